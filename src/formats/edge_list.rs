@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::arrays::plain;
-use super::links::Links;
-use super::text::{Row, commonest, number};
+use super::links::{Links, WEIGHT_NAMES};
+use super::table::{Row, commonest, number};
 use crate::error::Result;
 use crate::graph::GivenGraph;
 use crate::strings::excerpt;
@@ -11,26 +11,25 @@ use crate::{ensure, error, t};
 
 const SOURCES: [&str; 9] = ["source", "from", "src", "node1", "fromnodeid", "sourceid", "sourcenode", "u", "query"];
 const TARGETS: [&str; 9] = ["target", "to", "dst", "node2", "tonodeid", "targetid", "targetnode", "v", "key"];
-const WEIGHTS: [&str; 5] = ["weight", "attention", "alpha", "value", "w"];
+/// A larger fraction beneath a header is the name of a node.
+const LARGEST_SCORE: f32 = 100.0;
 
 pub enum Likelihood {
     Certain,
     /// Its cells are numbers, so it could be a narrow matrix.
     Likely,
+    /// It is a narrow matrix, unless its nodes have names such as `1706.03762`.
+    Possible,
     Unlikely,
 }
 
-/// Also a rule of dashes, or Markdown's fence. A word piece such as `##ing`, or the token `#`, starts none.
-pub fn is_comment(row: &Row) -> bool {
-    let first = row.cell(0).trim_start();
-    let is_data =
-        row.filled() > 1 && row.cells.iter().skip(1).all(|cell| cell.trim().is_empty() || number(cell).is_some());
-    let is_rule = row.cells.iter().all(|cell| cell.trim().chars().all(|letter| "-:".contains(letter)));
-    first.starts_with(['#', '%']) && !is_data || first.starts_with("//") || first.starts_with("```") || is_rule
+fn fraction(cell: &str) -> Option<f32> {
+    number(cell).filter(|number| number.is_finite() && number.fract() != 0.0)
 }
 
+/// The one with the earliest of these names.
 fn column(header: &Row, names: &[&str]) -> Option<usize> {
-    header.cells.iter().position(|cell| names.contains(&&*plain(cell)))
+    names.iter().find_map(|name| header.cells.iter().position(|cell| plain(cell) == *name))
 }
 
 /// The row that names a source and a target column. A matrix's header starts with an empty corner instead.
@@ -40,33 +39,31 @@ fn header(rows: &[&Row]) -> Option<(usize, [usize; 2])> {
             .iter()
             .zip(TARGETS)
             .find_map(|(source, target)| Some([column(row, &[source])?, column(row, &[target])?]))?;
-        // In a sentence, "from" and "to" are only words, and the cells beneath them are weights.
-        let is_weight =
-            |next: &&&Row| pair.iter().any(|&end| number(next.cell(end)).is_some_and(|cell| cell.fract() != 0.0));
-        (!rows[place + 1..].iter().any(|row| is_weight(&row))).then_some((place, pair))
+        // In a sentence, "from" and "to" are only words, and the cells beneath them are weights or scores.
+        let is_weight = |cell: &str| fraction(cell).is_some_and(|number| number.abs() < LARGEST_SCORE);
+        (!rows[place + 1..].iter().any(|row| pair.iter().any(|&end| is_weight(row.cell(end))))).then_some((place, pair))
     })
 }
 
-/// The cells before networkx's dictionary of attributes.
-fn width(row: &Row) -> usize {
-    row.cells.iter().take(row.filled()).take_while(|cell| !cell.trim().starts_with('{')).count()
-}
-
-pub fn likelihood(rows: &[Row]) -> Likelihood {
-    let rows: Vec<_> = rows.iter().filter(|row| !is_comment(row)).collect();
-    let usual = commonest(rows.iter().map(|row| width(row)));
-    let body = || rows.iter().filter(|row| width(row) == usual);
+pub fn likelihood(rows: &[&Row]) -> Likelihood {
+    let usual = commonest(rows.iter().map(|row| row.width()));
+    let body = || rows.iter().filter(|row| row.width() == usual);
     let has_corner = body().next().is_some_and(|row| row.cell(0).trim().is_empty());
-    let is_fraction = |cell: &str| number(cell).is_some_and(|cell| cell.fract() != 0.0);
     let sums_to_one = |row: &&Row| row.cells.iter().filter_map(number).sum::<f32>() == 1.0;
     match usual {
-        _ if header(&rows).is_some()
-            || rows.iter().any(|row| width(row) == 2 && row.cell(2).trim().starts_with('{')) =>
+        _ if header(rows).is_some()
+            || rows.iter().any(|row| row.width() == 2 && row.cell(2).trim().starts_with('{')) =>
         {
             Likelihood::Certain
         }
-        2 | 3 if has_corner || body().any(|row| is_fraction(row.cell(1))) || body().all(sums_to_one) => {
-            Likelihood::Unlikely
+        2 | 3 if has_corner || body().all(sums_to_one) => Likelihood::Unlikely,
+        // A square one is read as a graph by its cells, and not by its rows.
+        2 | 3 if body().any(|row| fraction(row.cell(1)).is_some()) => {
+            if rows.len() > usual + 1 {
+                Likelihood::Possible
+            } else {
+                Likelihood::Unlikely
+            }
         }
         2 | 3 if body().skip(1).any(|row| number(row.cell(1)).is_none()) => Likelihood::Certain,
         2 | 3 => Likelihood::Likely,
@@ -82,22 +79,23 @@ fn node_id(cell: &str) -> String {
 
 /// From `{'weight': 4}`.
 fn weight_in_attributes(row: &Row) -> Option<f32> {
-    let attributes = row.cells.iter().skip(width(row)).collect::<Vec<_>>().join(" ");
+    let attributes = row.cells.iter().skip(row.width()).collect::<Vec<_>>().join(" ");
     let (_, after) = attributes.split_once("'weight':").or(attributes.split_once("\"weight\":"))?;
     number(after.split([',', '}']).next()?.split_whitespace().next()?)
 }
 
 impl Reader<'_> {
-    pub(super) fn edge_list(&mut self, rows: &[Row]) -> Result<GivenGraph> {
-        let (comments, rows): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| is_comment(row));
-        let (header, usual) = (header(&rows), commonest(rows.iter().map(|row| width(row))));
+    pub(super) fn edge_list(&mut self, rows: &[&Row], comments: &[&Row]) -> Result<GivenGraph> {
+        let (header, usual) = (header(rows), commonest(rows.iter().map(|row| row.width())));
         let titles = header.map_or_else(
-            || rows.iter().take_while(|row| width(row) != usual && !(2..=3).contains(&width(row))).count(),
+            || rows.iter().take_while(|row| row.width() != usual && !(2..=3).contains(&row.width())).count(),
             |(place, _)| place,
         );
         self.note_titles(&rows[..titles]);
         let (ends, weight, kind) = match header {
-            Some((place, ends)) => (ends, column(rows[place], &WEIGHTS), column(rows[place], &["type", "direction"])),
+            Some((place, ends)) => {
+                (ends, column(rows[place], &WEIGHT_NAMES), column(rows[place], &["type", "direction"]))
+            }
             None => ([0, 1], Some(2), None),
         };
         let mut rows = &rows[titles + usize::from(header.is_some())..];
@@ -106,9 +104,9 @@ impl Reader<'_> {
         if let [first, rest @ ..] = rows
             && header.is_none()
             && !rest.is_empty()
-            && (0..width(first))
+            && (0..first.width())
                 .any(|column| !is_numeric(first, column) && rest.iter().all(|row| is_numeric(row, column)))
-            && (0..width(first)).all(|column| !is_numeric(first, column))
+            && (0..first.width()).all(|column| !is_numeric(first, column))
         {
             self.note_titles(&[first]);
             rows = rest;
@@ -126,10 +124,10 @@ impl Reader<'_> {
         links.directed = rows.iter().map(|row| by_row(row)).max().flatten().or(in_comments);
         for row in rows {
             let ([source, target], line) = (ends.map(|end| row.cell(end).trim()), row.line);
-            let fits = !source.is_empty() && !target.is_empty() && (header.is_some() || width(row) <= 3);
+            let fits = !source.is_empty() && !target.is_empty() && (header.is_some() || row.width() <= 3);
             ensure!(fits, Input, "error-edge-row", file = self.file, line = line);
             let weight = match weight
-                .filter(|&column| column < width(row))
+                .filter(|&column| column < row.width())
                 .map(|column| row.cell(column).trim())
                 .filter(|cell| !cell.is_empty())
             {

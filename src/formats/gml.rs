@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::links::Links;
-use super::text::number;
+use super::links::{Links, weight_among};
 use super::xml::unescaped;
 use super::{MAX_DEPTH, Reader};
 use crate::error::Result;
@@ -61,7 +60,7 @@ impl Reader<'_> {
                 .get("source")
                 .zip(edge.get("target"))
                 .ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
-            let weight = ["alpha", "attention", "weight", "value"].iter().find_map(|name| number(edge.get(*name)?));
+            let weight = weight_among(edge);
             links.edge(source, target, weight.into_iter().collect())?;
         }
         Ok(links.finish())

@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::arrays::{Array, Bundle, MAX_ARRAYS, Values, plain};
-use super::links::Links;
+use super::links::{Links, WEIGHT_NAMES};
 use super::{Content, MAX_GRAPH_TEXT_BYTES, Reader};
 use crate::analysis::nested::Nested;
 use crate::decode::parse_json;
@@ -68,8 +68,7 @@ impl Reader<'_> {
         let mut bundle = Bundle::default();
         for (name, value) in fields.iter().map(|(name, value)| (name, value.get())) {
             let is_small = value.len() <= MAX_TOKEN_LIST_BYTES
-                && !plain(name).starts_with("att")
-                && (value.contains('"') || !value.starts_with('['));
+                && (!value.starts_with('[') || (value.contains('"') && !plain(name).starts_with("att")));
             let tree: Option<Value> = is_small.then(|| serde_json::from_str(value).ok()).flatten();
             match (tree.as_ref().and_then(|tree| texts(name, tree)), tree) {
                 (Some(array), _) => bundle.arrays.push(array),
@@ -121,7 +120,7 @@ impl Reader<'_> {
             let ends =
                 field(edge, &["source", "from"]).or(edge.get(0)).zip(field(edge, &["target", "to"]).or(edge.get(1)));
             let (source, target) = ends.ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
-            let weights = field(edge, &["alpha", "attention", "weight", "value"]).or(edge.get(2));
+            let weights = field(edge, &WEIGHT_NAMES).or(edge.get(2));
             let weights = weights
                 .map_or(&[][..], |weights| weights.as_array().map_or(std::slice::from_ref(weights), Vec::as_slice));
             let weights = weights.iter().filter_map(Value::as_f64).map(|weight| weight as f32).take(MAX_HEADS + 1);

@@ -1,16 +1,40 @@
 //! Collects a graph's nodes and edges as a file names them.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 
+use super::arrays::plain;
+use super::table::number;
 use crate::error::Result;
 use crate::graph::{GivenGraph, GivenTensor, check_size};
+
+/// Plain names of an edge's weight. Where a file has several, the earliest counts, so attention comes first.
+pub const WEIGHT_NAMES: [&str; 11] = [
+    "alpha",
+    "attention",
+    "attentionweights",
+    "attn",
+    "att",
+    "edgeweight",
+    "edgeweights",
+    "weights",
+    "weight",
+    "value",
+    "w",
+];
+/// Those that mean nothing else, even beside a layer's parameters.
+pub const SURE_WEIGHT_NAMES: &[&str] = WEIGHT_NAMES.split_at(8).0;
+
+pub fn weight_among(attributes: &HashMap<String, String>) -> Option<f32> {
+    WEIGHT_NAMES.iter().find_map(|name| number(attributes.iter().find(|(key, _)| plain(key) == *name)?.1))
+}
 
 #[derive(Default)]
 pub struct Links {
     indices: HashMap<String, u32>,
     nodes: Vec<String>,
-    seen: HashSet<[u32; 2]>,
+    /// Where each edge is in `edges`.
+    places: HashMap<[u32; 2], usize>,
     edges: Vec<[u32; 2]>,
     /// For each edge, if it has any.
     weights: Vec<Vec<f32>>,
@@ -33,11 +57,14 @@ impl Links {
         check_size(self.nodes.len(), self.edges.len()).map(|()| index)
     }
 
-    /// An edge that comes again is dropped, and keeps its first weights.
+    /// An edge that comes again is dropped, and keeps its first weights. In an undirected graph so is its reverse,
+    /// unless that has weights of its own.
     pub fn edge(&mut self, source: &str, target: &str, weights: Vec<f32>) -> Result<()> {
         let ends @ [source, target] = [self.node(source, None)?, self.node(target, None)?];
-        let is_reversed = self.directed == Some(false) && self.seen.contains(&[target, source]);
-        if !is_reversed && self.seen.insert(ends) {
+        let reverse = self.places.get(&[target, source]).filter(|_| self.directed == Some(false));
+        let is_mirror = reverse.is_some_and(|&place| weights.is_empty() || weights == self.weights[place]);
+        if !is_mirror && !self.places.contains_key(&ends) {
+            self.places.insert(ends, self.edges.len());
             self.edges.push(ends);
             self.weights.push(weights);
         }
@@ -53,7 +80,7 @@ impl Links {
     /// A matrix or an `edge_index` is directed if it is not symmetric, and otherwise does not say.
     pub fn infer_direction(&mut self) {
         self.directed =
-            self.edges.iter().any(|&[source, target]| !self.seen.contains(&[target, source])).then_some(true);
+            self.edges.iter().any(|&[source, target]| !self.places.contains_key(&[target, source])).then_some(true);
     }
 
     /// Where only some edges have a weight, the others' is 1, as graph formats have it.

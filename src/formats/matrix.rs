@@ -2,8 +2,7 @@
 
 use super::Reader;
 use super::arrays::{Array, Bundle, Values, plain};
-use super::edge_list::is_comment;
-use super::text::{Row, commonest, number};
+use super::table::{Row, commonest, number};
 use crate::analysis::given::MAX_NUMBERS;
 use crate::error::Result;
 use crate::strings::excerpt;
@@ -99,12 +98,11 @@ impl Reader<'_> {
         (body, end)
     }
 
-    pub(super) fn matrix(&mut self, rows: &[Row]) -> Result<Bundle> {
-        let rows: Vec<&Row> = rows.iter().filter(|row| !is_comment(row)).collect();
+    pub(super) fn matrix(&mut self, rows: &[&Row]) -> Result<Bundle> {
         // Empty columns on the left.
         let indent = |row: &&Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
         let margin = rows.iter().filter(|row| census(row, 0)[0] > 0).map(indent).min().unwrap_or(0);
-        let (header, body) = self.block(&rows, margin)?;
+        let (header, body) = self.block(rows, margin)?;
         let (body, end) = self.without_extras(header, body, margin);
 
         // R leaves out the corner, so its header is one cell short.

@@ -1,6 +1,7 @@
 //! Reads users' attention maps and graphs, and writes a run. A file is known by its content, whatever its name.
 
 mod arrays;
+mod comments;
 mod edge_list;
 mod gml;
 mod json;
@@ -10,6 +11,7 @@ mod matrix;
 mod numpy;
 mod pyg;
 mod safetensors;
+mod table;
 mod text;
 mod xml;
 

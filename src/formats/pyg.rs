@@ -2,15 +2,17 @@
 
 use super::Reader;
 use super::arrays::{Array, Bundle, Values, are_whole};
-use super::links::Links;
+use super::links::{Links, SURE_WEIGHT_NAMES, WEIGHT_NAMES};
 use crate::error::Result;
 use crate::graph::{GivenGraph, GivenSplit, GivenTensor, MAX_HEADS, check_size};
 use crate::reading::Form;
 use crate::strings::excerpt;
 use crate::{ensure, error};
 
-const WEIGHTS: [&str; 8] =
-    ["alpha", "attention", "attentionweights", "attn", "att", "edgeweight", "edgeweights", "weights"];
+/// A single one labels the whole graph.
+fn node_labels<'a>(bundle: &'a Bundle, names: &[&str]) -> Option<&'a Array> {
+    bundle.find(names).filter(|labels| labels.shape.first().is_some_and(|&count| count > 1))
+}
 
 /// Attention's rows sum to 1. An adjacency matrix holds counts, or weights that are symmetric, with no self-loops.
 fn looks_adjacent(cells: &[f32], side: usize) -> bool {
@@ -80,10 +82,20 @@ impl Reader<'_> {
         let rows = |names: &[&str]| bundle.find(names).and_then(|array| array.shape.first().copied());
         let said = bundle.find(&["numnodes"]).and_then(|array| array.numbers().first()).map(|&count| count as usize);
         let reached = ends.iter().fold(0, |reached: usize, &end| reached.max((end as usize).saturating_add(1)));
-        let nodes = said.or(rows(&["x", "features", "y", "nodes", "nodenames", "names"])).unwrap_or(reached);
+        let labelled = node_labels(bundle, &["y"]).map(|labels| labels.shape[0]);
+        let nodes = said
+            .or(rows(&["x", "features"]))
+            .or(labelled)
+            .or(rows(&["nodes", "nodenames", "names"]))
+            .unwrap_or(reached);
         ensure!(reached <= nodes, Input, "error-no-such-node", name = "edge_index", node = reached - 1, nodes = nodes);
 
-        let weights = bundle.find(&WEIGHTS).map(|array| (array, array.numbers().len().checked_div(count).unwrap_or(0)));
+        let fitting =
+            || bundle.find(&WEIGHT_NAMES).filter(|array| array.shape == [count] && !array.numbers().is_empty());
+        let weights = bundle
+            .find(SURE_WEIGHT_NAMES)
+            .or_else(fitting)
+            .map(|array| (array, array.numbers().len().checked_div(count).unwrap_or(0)));
         if let Some((array, heads)) = weights {
             let shape = excerpt(&format!("{:?}", array.shape));
             let fits = array.shape.first() == Some(&count) && heads <= MAX_HEADS;
@@ -109,7 +121,7 @@ fn with_training_data(graph: GivenGraph, bundle: &Bundle) -> GivenGraph {
         let shape = if x.shape.len() == 1 { vec![x.shape[0], 1] } else { x.shape.clone() };
         GivenTensor { shape, data: x.numbers().to_vec() }
     });
-    let labels = bundle.find(&["y", "labels"]).map(|y| match (&y.values, &y.shape[..]) {
+    let labels = node_labels(bundle, &["y", "labels"]).map(|y| match (&y.values, &y.shape[..]) {
         (Values::Texts(names), _) => {
             let classes: Vec<_> = names.iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
             names.iter().map(|name| classes.partition_point(|class| *class < name) as i64).collect()

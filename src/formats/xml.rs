@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::links::Links;
-use super::text::number;
+use super::links::{Links, weight_among};
 use super::{MAX_DEPTH, Reader};
 use crate::error::Result;
 use crate::graph::GivenGraph;
@@ -101,7 +100,7 @@ impl Reader<'_> {
                 .get("source")
                 .zip(edge.get("target"))
                 .ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
-            let weight = ["alpha", "attention", "weight"].iter().find_map(|name| number(edge.get(*name)?));
+            let weight = weight_among(edge);
             let add = if said(edge).or(default) == Some(false) { Links::mutual_edge } else { Links::edge };
             add(&mut links, source, target, weight.into_iter().collect())?;
         }

@@ -199,6 +199,89 @@ fn an_edge_list_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn a_token_that_looks_like_a_comment_is_kept() {
+    let edges = |text: &str| {
+        let found = graph(text);
+        found.edges.iter().map(|ends| ends.map(|end| &*found.nodes[end as usize]).join(">")).collect::<Vec<_>>()
+    };
+    assert_eq!(edges("query,key,weight\nplay,##ing,0.7\n##ing,play,0.3"), ["play>##ing", "##ing>play"]);
+    assert_eq!(edges("# tags\n#rust,#wasm\n#wasm,web\nweb,#rust"), ["#rust>#wasm", "#wasm>web", "web>#rust"]);
+    assert_eq!(edges("# 34 78\n0 1 2\n1 2 5\n2 0 5"), ["0>1", "1>2", "2>0"]);
+    assert_eq!(edges("# 34 78\na b\nb c"), ["a>b", "b>c"]);
+    assert_eq!(maps("// code\n,x,//,```\nx,1,0,0\n//,0.2,0.8,0\n```,0,0.5,0.5").queries, ["x", "//", "```"]);
+
+    let doubtful = "a,b,1\n#c,a,2\nb,d,3";
+    assert_eq!(edges(doubtful), ["a>b", "b>d"]);
+    assert!(open(doubtful).unwrap().1.notes[0].contains("#c a 2"));
+}
+
+#[test]
+fn a_node_may_be_named_like_a_number() {
+    assert_eq!(graph("source,target\n1706.03762,1409.0473").nodes, ["1706.03762", "1409.0473"]);
+    assert_eq!(graph("source,target\nAl,Nan\nNan,Inf").nodes, ["Al", "Nan", "Inf"]);
+    let bare = "1706.03762,1409.0473\n1810.04805,1706.03762\n1710.10903,1706.03762\n1710.10903,1409.0473";
+    assert_eq!(maps_with(bare, ReadOptions::default()).1.other, Some(Form::Graph));
+    let as_graph = ReadOptions { form: Some(Form::Graph), ..ReadOptions::default() };
+    assert!(matches!(read("f", bare.into(), &as_graph), Ok((Content::Graph(graph), _)) if graph.edges.len() == 4));
+}
+
+#[test]
+fn every_format_takes_the_same_weights() {
+    let graphml = |fields: &[(&str, f32)]| {
+        let keys = fields.iter().map(|(name, _)| format!(r#"<key id="{name}" for="edge" attr.name="{name}"/>"#));
+        let data = fields.iter().map(|(name, value)| format!(r#"<data key="{name}">{value}</data>"#));
+        let (keys, data): (String, String) = (keys.collect(), data.collect());
+        format!(r#"<graphml>{keys}<graph><edge source="0" target="1">{data}</edge></graph></graphml>"#)
+    };
+    for fields in
+        [&[("weight", 3.0), ("attention", 0.5)][..], &[("weight", 0.5)], &[("value", 0.5)], &[("edge_weight", 0.5)]]
+    {
+        let joined = |each: fn(&(&str, f32)) -> String| fields.iter().map(each).collect::<String>();
+        let arrays = fields.iter().map(|&(name, value)| (name, floats("(1,)", &[value])));
+        let files = [
+            format!(
+                "source,target{}\n0,1{}",
+                joined(|field| format!(",{}", field.0)),
+                joined(|field| format!(",{}", field.1))
+            )
+            .into_bytes(),
+            format!("graph [ edge [ source 0 target 1 {} ] ]", joined(|(name, value)| format!("{name} {value} ")))
+                .into(),
+            format!(
+                r#"{{"links": [{{"source": 0, "target": 1{}}}]}}"#,
+                joined(|(name, value)| format!(r#", "{name}": {value}"#))
+            )
+            .into(),
+            graphml(fields).into(),
+            npz(&arrays.chain([("edge_index", floats("(2, 1)", &[0.0, 1.0]))]).collect::<Vec<_>>()),
+        ];
+        for (place, file) in files.into_iter().enumerate() {
+            assert_eq!(graph(file).weights.map(|weights| weights.data), Some(vec![0.5]), "{fields:?} in file {place}");
+        }
+    }
+
+    let link = |source, target, alpha| json!({ "source": source, "target": target, "alpha": alpha });
+    let links = [link(0, 1, 0.75), link(1, 0, 0.25), link(1, 2, 0.5), link(2, 1, 0.5)];
+    let undirected = graph(json!({ "directed": false, "links": links }).to_string());
+    assert_eq!(
+        json!([undirected.edges, undirected.weights.unwrap().data]),
+        json!([[[0, 1], [1, 0], [1, 2]], [0.75, 0.25, 0.5]])
+    );
+}
+
+#[test]
+fn settings_and_parameters_beside_the_data_are_passed_over() {
+    let settings = json!({ "tokens": ["a\u{202E}"], "attention": [[1]], "attn_implementation": "eager", "attention_scaled": true });
+    assert_eq!(maps(settings.to_string()).keys, ["aU+202E"]);
+    let molecule = graph(npz(&[
+        ("edge_index", floats("(2, 3)", &[0.0, 1.0, 2.0, 1.0, 2.0, 0.0])),
+        ("y", floats("(1,)", &[1.0])),
+        ("weight", floats("(2, 2)", &[1.0; 4])),
+    ]));
+    assert_eq!((molecule.nodes.len(), molecule.labels, molecule.weights), (3, None, None));
+}
+
+#[test]
 fn pytorch_geometrics_arrays_give_a_graph_to_train_on() {
     let found = graph(npz(&[
         ("x", floats("(3, 2)", &[1.0, 0.0, 0.0, 1.0, 2.0, 2.0])),
