@@ -14,6 +14,9 @@ export const SOFTWARE_WEBGPU = [
 /** The page is drawn faster without the software GPU than with it. */
 const PLAIN_DRAWING = ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-accelerated-2d-canvas"];
 
+/** Dawn then zeroes workgroup memory with a loop, and SwiftShader compiles a shader in a third of the time. */
+const QUICK_COMPILING = "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension";
+
 export const executable = process.env.CHROMIUM ? { executablePath: process.env.CHROMIUM } : { channel: "chromium" };
 
 /** @param {string[]} flags */
@@ -26,9 +29,7 @@ export default defineConfig({
   testDir: "tests/browser",
   outputDir: "target/browser-tests",
   reporter: "list",
-  workers: 1,
-  // A test that passes only on a later try is listed as flaky.
-  retries: 2,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 300_000,
   expect: { timeout: 60_000 },
@@ -36,7 +37,7 @@ export default defineConfig({
   // Untagged tests run with WebGPU; `@both` also without it, `@no-webgpu` only without it, and
   // `@firefox` also in Firefox.
   projects: [
-    { name: "webgpu", grepInvert: /@no-webgpu/, use: browser([...SOFTWARE_WEBGPU, ...PLAIN_DRAWING]) },
+    { name: "webgpu", grepInvert: /@no-webgpu/, use: browser([...SOFTWARE_WEBGPU, ...PLAIN_DRAWING, QUICK_COMPILING]) },
     { name: "no-webgpu", grep: /@both|@no-webgpu/, use: browser(["--disable-gpu"]) },
     {
       name: "firefox",

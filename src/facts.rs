@@ -114,6 +114,7 @@ pub struct ModelInfo {
     pub mask_token: Option<String>,
     pub task: Option<Task>,
     pub backend: BackendKind,
+    /// The commit where the hub tells it, and else the revision that was asked for.
     pub revision: Option<String>,
 }
 
@@ -127,6 +128,11 @@ pub struct DecoderInfo {
 }
 
 impl ModelInfo {
+    /// Given no target, it writes one.
+    pub fn translates(&self) -> bool {
+        self.generates && self.decoder.is_some()
+    }
+
     /// The layers and the heads of a kind of attention. Both are 0 if the model lacks it.
     pub fn counts(&self, kind: Kind) -> [usize; 2] {
         match kind {

@@ -52,6 +52,9 @@ pub mod state;
 #[cfg(feature = "browser")]
 pub mod protocol;
 
+#[cfg(feature = "browser")]
+pub mod cancellation;
+
 #[cfg(feature = "worker")]
 pub mod engine;
 

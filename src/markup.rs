@@ -1,4 +1,4 @@
-//! Text that stays text inside HTML or XML.
+//! Text that stays text inside HTML or XML, and hides nothing.
 
 /// For content, or for an attribute in double quotes. What XML cannot hold becomes U+FFFD.
 pub fn escaped(text: &str) -> String {
@@ -21,4 +21,13 @@ pub fn escaped(text: &str) -> String {
 /// ` name="value"` for each. The names must be the program's own, or checked.
 pub fn attributes<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     pairs.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
+}
+
+/// It cannot be seen, and may turn the text around it.
+pub fn is_formatting(character: char) -> bool {
+    matches!(character, '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+}
+
+pub fn code_point(character: char) -> String {
+    format!("U+{:04X}", u32::from(character))
 }

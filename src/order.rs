@@ -1,4 +1,5 @@
-//! Stable sorting through one copy of the algorithm. `slice::sort_by` adds 3 KB to the download for each of its uses.
+//! Stable sorting through one copy of the algorithm. `slice::sort_by` adds 3 KB to the download for each of its uses,
+//! so it is kept for where speed matters more.
 
 use std::cmp::Ordering;
 

@@ -200,7 +200,7 @@ pub enum Reply {
     Finished {},
     /// From `www/js/client.js`: the worker or the GPU has gone, and the job with it.
     Lost {},
-    /// `text` is the error in English, for callers without the strings.
+    /// `text` is the error in the job's language, for callers without the strings.
     Failed {
         error: Error,
         text: String,

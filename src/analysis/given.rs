@@ -9,6 +9,7 @@ use super::nested::Nested;
 use crate::decode::parse_json;
 use crate::error::Result;
 use crate::facts::Grid;
+use crate::markup::{code_point, is_formatting};
 use crate::reading::MAX_FILE_BYTES;
 use crate::tensor::{Tensor, element_count, first_non_finite};
 use crate::{ensure, error, t};
@@ -222,9 +223,10 @@ impl Oddities {
 /// With a picture for each control character, and for a token that is only spaces.
 fn visible(token: &str) -> String {
     let picture = |letter: char| match letter {
-        ' ' if token.trim().is_empty() => '␣',
-        '\0'..' ' => char::from_u32(0x2400 + u32::from(letter)).unwrap_or(letter),
-        _ => letter,
+        ' ' if token.trim().is_empty() => '␣'.into(),
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(letter)).unwrap_or(letter).into(),
+        _ if is_formatting(letter) => code_point(letter),
+        _ => letter.into(),
     };
     token.chars().map(picture).collect()
 }

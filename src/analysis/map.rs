@@ -58,6 +58,11 @@ impl Map {
         self.cells.iter().map(|&cell| Some(cell).filter(|cell| !cell.is_nan()))
     }
 
+    /// Never 0, so that it can be divided by.
+    pub fn largest_magnitude(&self) -> f32 {
+        self.cells().flatten().map(f32::abs).fold(f32::MIN_POSITIVE, f32::max)
+    }
+
     pub fn has_masked_cells(&self) -> bool {
         self.cells.iter().any(|cell| cell.is_nan())
     }

@@ -22,7 +22,7 @@ pub struct Scale {
 
 impl Scale {
     pub fn fit(kind: ScaleKind, map: &Map) -> Self {
-        let largest = map.cells().flatten().map(f32::abs).fold(f32::MIN_POSITIVE, f32::max);
+        let largest = map.largest_magnitude();
         if map.cells().flatten().any(|value| value < 0.0) {
             return Self { kind: ScaleKind::Linear, low: -largest, high: largest };
         }

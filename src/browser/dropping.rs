@@ -11,12 +11,21 @@ pub fn picked_file(event: Event) -> Option<File> {
     input.files()?.get(0).inspect(|_| input.set_value(""))
 }
 
+fn holds(transfer: &DataTransfer, kind: &str) -> bool {
+    transfer.types().includes(&kind.into(), 0)
+}
+
+fn is_in_text_box(event: &Event) -> bool {
+    event.target_dyn_into::<Element>().is_some_and(|target| target.matches(":read-write") == Ok(true))
+}
+
 fn carried(event: &Event) -> Option<DataTransfer> {
     let transfer = match event.dyn_ref::<ClipboardEvent>() {
-        Some(paste) => paste.clipboard_data(),
+        // Office programs copy a picture along with their text.
+        Some(paste) => paste.clipboard_data().filter(|copied| !(holds(copied, "text/plain") && is_in_text_box(event))),
         None => event.dyn_ref::<DragEvent>()?.data_transfer(),
     };
-    transfer.filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+    transfer.filter(|transfer| holds(transfer, "Files"))
 }
 
 /// Listens on the whole site, or inside an element, on that element alone. Gives whether a file is held over it.

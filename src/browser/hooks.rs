@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::task::Poll;
@@ -115,42 +115,18 @@ where
     Load: AsyncFnOnce(S) -> T + 'static,
 {
     let redraw = use_force_update();
-    let loaded = use_memo(source, move |source| {
+    // The memo owns the loading, which therefore ends with it.
+    let held = use_memo(source, move |source| {
+        let loading = Rc::new(RefCell::new(Box::pin(load(source.clone()?))));
         let loaded = Rc::new(OnceCell::new());
-        if let Some(source) = source.clone() {
-            let (target, mut loading) = (Rc::downgrade(&loaded), Box::pin(load(source)));
-            yew::platform::spawn_local(std::future::poll_fn(move |context| {
-                let Some(target) = target.upgrade() else { return Poll::Ready(()) };
-                _ = target.set(std::task::ready!(loading.as_mut().poll(context)));
-                redraw.force_update();
-                Poll::Ready(())
-            }));
-        }
-        loaded
+        let (owned, target) = (Rc::downgrade(&loading), loaded.clone());
+        yew::platform::spawn_local(std::future::poll_fn(move |context| {
+            let Some(loading) = owned.upgrade() else { return Poll::Ready(()) };
+            _ = target.set(std::task::ready!(loading.borrow_mut().as_mut().poll(context)));
+            redraw.force_update();
+            Poll::Ready(())
+        }));
+        Some((loaded, loading))
     });
-    loaded.get().cloned()
-}
-
-/// Long work on the page awaits this often, so that no task keeps the page from answering.
-pub struct Breath(f64);
-
-impl Default for Breath {
-    fn default() -> Self {
-        Self(js_sys::Date::now())
-    }
-}
-
-impl Breath {
-    /// For work that may start many times in one frame: each then begins in a task of its own.
-    pub fn overdue() -> Self {
-        Self(0.0)
-    }
-
-    pub async fn take(&mut self) {
-        const MILLISECONDS_A_TURN: f64 = 25.0;
-        if js_sys::Date::now() - self.0 > MILLISECONDS_A_TURN {
-            gloo_timers::future::TimeoutFuture::new(0).await;
-            *self = Self::default();
-        }
-    }
+    held.as_ref().as_ref()?.0.get().cloned()
 }

@@ -1,7 +1,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use yew::Callback;
+use yew::prelude::*;
 
 use crate::error::Error;
 
@@ -64,4 +64,14 @@ impl StatusRelay {
             self.target.emit(latest);
         }
     }
+}
+
+/// For a part of a figure. Once it has gone, its next showing starts from "loading".
+#[hook]
+pub fn use_reported(status: Status, on_status: &Callback<Status>) {
+    use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
+    use_effect_with(on_status.clone(), |on_status| {
+        let on_status = on_status.clone();
+        move || on_status.emit(Status::Loading)
+    });
 }

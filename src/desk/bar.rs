@@ -9,9 +9,10 @@ use super::Desk;
 use crate::browser::{EmitSome, picked_file, use_latest};
 use crate::order::Arrange;
 use crate::reading::{Form, Reading, Takes};
-use crate::state::{Link, Page, Patch, Settings};
+use crate::state::{Link, Page, Patch, Settings, change, reset};
 use crate::t;
-use crate::views::knobs::{NumberBox, change, field, reset};
+use crate::views::knobs::field;
+use crate::views::number_box::NumberBox;
 
 /// What belongs to one file, and must not outlast it.
 const OF_ONE_FILE: [&str; 20] = [

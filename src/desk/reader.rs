@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
+use crate::cancellation::AbortOnDrop;
 use crate::error::{Code, Error, Result};
 use crate::protocol::{WirePicture, describe, to_js};
 use crate::reading::{ReadOptions, Reading, Takes};
@@ -65,8 +66,10 @@ impl Read {
 
 pub async fn read(file: &Blob, options: &ReadOptions, takes: Takes) -> Result<Read> {
     let reader = READER.with(|cell| cell.get().cloned()).ok_or_else(|| error!(Unsupported, "error-no-reader"))?;
+    let (job, options) = (AbortOnDrop::default(), to_js(options));
     let reading = async {
-        reader.call3(&JsValue::NULL, file, &to_js(options), &to_js(&takes))?.unchecked_into::<Promise>().await
+        Reflect::set(&options, &"signal".into(), &job.signal())?;
+        reader.call3(&JsValue::NULL, file, &options, &to_js(&takes))?.unchecked_into::<Promise>().await
     };
     reading.await.map(Read).map_err(|failure| Error {
         message: message!("error-verbatim", text = describe(&failure)),

@@ -219,7 +219,7 @@ impl<T: Shown> Content for DataElement<T> {
     }
 
     fn is_too_large(&self) -> bool {
-        self.data.is_some() && self.json.is_none()
+        self.data.as_ref().is_some_and(|data| data.is_ok()) && self.json.is_none() && !self.is_readers()
     }
 }
 

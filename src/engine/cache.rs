@@ -9,6 +9,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use xxhash_rust::xxh64::xxh64;
 
+use super::buffers::{release, take_bytes};
 use crate::checkpoint::{Cache, Span};
 use crate::facts::StoredModel;
 
@@ -140,7 +141,7 @@ impl Cache for Shelf {
 
     async fn get(&self, key: &str) -> Option<Vec<u8>> {
         let key = format!("{}{key}", self.prefix);
-        let mut stored = self.database.bytes(&key).await?.to_vec();
+        let mut stored = take_bytes(&self.database.bytes(&key).await?);
         let (bytes, _) = stored.split_last_chunk().filter(|(bytes, sum)| checksum(&key, bytes) == **sum)?;
         stored.truncate(bytes.len());
         Some(stored)
@@ -151,6 +152,8 @@ impl Cache for Shelf {
         let stored = Uint8Array::new_with_length(length + 8);
         stored.subarray(0, length).copy_from(bytes);
         stored.subarray(length, length + 8).copy_from(&checksum(&key, bytes));
-        self.database.put(PIECES, &key, &stored).await.is_some()
+        let outcome = self.database.put(PIECES, &key, &stored).await;
+        release(&stored);
+        outcome.is_some()
     }
 }

@@ -10,10 +10,12 @@ use gloo_timers::future::TimeoutFuture;
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    AbortController, Headers, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache,
-    RequestInit, Url, WorkerGlobalScope,
+    Headers, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestInit, Url,
+    WorkerGlobalScope,
 };
 
+use super::buffers::take_bytes;
+use crate::cancellation::AbortOnDrop;
 use crate::error;
 use crate::error::{Error, Result};
 
@@ -28,22 +30,14 @@ pub enum Request {
 
 pub struct Response {
     inner: web_sys::Response,
-    transfer: Transfer,
+    transfer: AbortOnDrop,
     pub host: String,
-}
-
-struct Transfer(AbortController);
-
-impl Drop for Transfer {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
 }
 
 pub async fn fetch(url: &str, request: Request) -> Result<Response> {
     let host = Url::new(url).map_or(url.to_owned(), |url| url.host());
     let unreachable = |_| error!(Network, "error-network", host = &host);
-    let transfer = Transfer(AbortController::new().map_err(unreachable)?);
+    let transfer = AbortOnDrop::default();
     let (options, headers) = (RequestInit::new(), Headers::new().map_err(unreachable)?);
     match &request {
         Request::Head => options.set_method("HEAD"),
@@ -56,7 +50,7 @@ pub async fn fetch(url: &str, request: Request) -> Result<Response> {
     // The HTTP cache would hold the weights twice, and would queue ranges of one file behind each other.
     options.set_cache(if matches!(request, Request::Whole) { RequestCache::NoCache } else { RequestCache::NoStore });
     options.set_headers(&headers);
-    options.set_signal(Some(&transfer.0.signal()));
+    options.set_signal(Some(&transfer.signal()));
     let pending = js_sys::global().unchecked_into::<WorkerGlobalScope>().fetch_with_str_and_init(url, &options);
     let inner = unless_stalled(pending).await.ok_or_else(|| stalled(&host))?.map_err(unreachable)?.unchecked_into();
     Ok(Response { inner, transfer, host })
@@ -97,7 +91,7 @@ pub fn chunks_of(stream: &ReadableStream, broken: Error, stalled: Error) -> Loca
     let chunks = futures::stream::try_unfold((reader, broken, stalled), |(reader, broken, stalled)| async {
         let read = unless_stalled(reader.read()).await.ok_or_else(|| stalled.clone())?.map_err(|_| broken.clone())?;
         let chunk = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>();
-        Ok(chunk.ok().map(|chunk| (chunk.to_vec(), (reader, broken, stalled))))
+        Ok(chunk.ok().map(|chunk| (take_bytes(&chunk), (reader, broken, stalled))))
     });
     chunks.boxed_local()
 }

@@ -139,7 +139,7 @@ impl Engine {
                 previews = Some(photo.previews()?);
             }
         }
-        let lacks_target = model.info().generates && model.info().decoder.is_some() && target.is_none();
+        let lacks_target = model.info().translates() && target.is_none();
         let usual = Generate { tokens: if lacks_target { USUAL_TARGET_TOKENS } else { 0 }, ..Generate::default() };
         let (text, ablate) = (text.unwrap_or_default(), ablate.into_iter().flatten().map(Into::into).collect());
         let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };

@@ -1,6 +1,7 @@
 //! The worker: it owns the device and the models, and runs the page's jobs in turns.
 
 mod backends;
+mod buffers;
 mod cache;
 mod fetch;
 mod files;
@@ -31,7 +32,8 @@ use crate::protocol::{Job, JobId, Reply, describe, to_js};
 use crate::strings::{Language, excerpt};
 
 /// What the worker itself may have to say.
-const CHINESE: [&str; 3] = [
+const CHINESE: [&str; 4] = [
+    include_str!("../../www/locales/zh/engine.ftl"),
     include_str!("../../www/locales/zh/errors.ftl"),
     include_str!("../../www/locales/zh/files.ftl"),
     include_str!("../../www/locales/zh/interface.ftl"),

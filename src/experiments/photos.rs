@@ -17,6 +17,25 @@ pub const SIDE: usize = 48;
 pub struct Picture(pub Vec<[u8; 3]>);
 
 impl Picture {
+    /// The middle square of an RGBA image of this width. Each pixel is the mean of those that it covers.
+    pub fn from_middle(colours: &[[u8; 4]], width: usize) -> Self {
+        let height = colours.len() / width;
+        let side = width.min(height);
+        let covered = |at: usize, length: usize| {
+            let margin = (length - side) / 2;
+            margin + at * side / SIDE..margin + ((at + 1) * side).div_ceil(SIDE)
+        };
+        let mean = |at: usize| {
+            let (rows, columns) = (covered(at / SIDE, height), covered(at % SIDE, width));
+            let pixels = || rows.clone().flat_map(|row| &colours[row * width..][columns.clone()]);
+            let count = rows.len() * columns.len();
+            [0, 1, 2].map(|channel| {
+                ((pixels().map(|pixel| usize::from(pixel[channel])).sum::<usize>() + count / 2) / count) as u8
+            })
+        };
+        Self((0..SIDE * SIDE).map(mean).collect())
+    }
+
     pub fn side(&self) -> usize {
         self.0.len().isqrt()
     }

@@ -18,6 +18,8 @@ pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
 /// In BERT, the layer whose head 10 follows what "it" means.
 pub const PRONOUN_LAYER: usize = 6;
+pub const OBJECTS_LAYER: usize = 5;
+pub const UNLABELLED_LAYER: usize = 11;
 /// Of Clark et al.'s heads.
 pub const SYNTAX_LAYERS: [usize; 3] = [4, 7, 8];
 
@@ -97,7 +99,11 @@ pub fn class_token(image: &str) -> Probe {
 }
 
 pub fn objects(image: &str) -> Probe {
-    of_image("facebook/detr-resnet-50", image, vec![Ask::Maps(Kind::Cross, vec![5], Keep::MeanOfHeads), Ask::Objects])
+    of_image(
+        "facebook/detr-resnet-50",
+        image,
+        vec![Ask::Maps(Kind::Cross, vec![OBJECTS_LAYER], Keep::MeanOfHeads), Ask::Objects],
+    )
 }
 
 pub fn syntax(text: &str) -> Probe {
@@ -105,7 +111,7 @@ pub fn syntax(text: &str) -> Probe {
 }
 
 pub fn unlabelled(image: &str) -> Probe {
-    of_image("facebook/dinov2-small", image, vec![own_maps(&[11], Keep::FirstQuery)])
+    of_image("facebook/dinov2-small", image, vec![own_maps(&[UNLABELLED_LAYER], Keep::FirstQuery)])
 }
 
 pub fn mean_maps(text: &str) -> Probe {

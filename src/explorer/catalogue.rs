@@ -7,10 +7,9 @@ use serde::Deserialize;
 use yew::prelude::*;
 
 use crate::experiments::photos::Photo;
-use crate::state::{Action, ExplorerState, FOLDER_PREFIX, Named};
+use crate::state::{Action, ExplorerState, FOLDER_PREFIX, Named, change, reset};
 use crate::strings::megabytes;
 use crate::t;
-use crate::views::knobs::{change, reset};
 
 #[derive(Deserialize)]
 pub struct Entry {

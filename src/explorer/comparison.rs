@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::banner::{Banner, progress};
 use super::catalogue::display_name;
+use super::folder::use_folder;
 use super::photo_input::Samples;
 use super::picker::ModelPicker;
 use super::run_view::RunView;
@@ -14,14 +15,15 @@ use crate::analysis::alignment::{align, difference};
 use crate::analysis::focus::{Focus, Selection};
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::scale::{Scale, ScaleKind};
-use crate::browser::{Same, Status};
+use crate::browser::{Same, Status, use_reported};
 use crate::protocol::FolderFile;
 use crate::scene::toolbar::setter;
 use crate::scene::{Exhibit, Scene, use_scene};
-use crate::state::{Action, ExplorerState, Versus};
+use crate::state::{Action, ExplorerState, Versus, Weighting, change, reset};
 use crate::t;
 use crate::views::figure::{Figure, Gesture, Label};
-use crate::views::knobs::{Knob, NumberBox, change, field, reset};
+use crate::views::knobs::{Knob, field};
+use crate::views::number_box::NumberBox;
 use crate::views::tiles::tile;
 
 pub const SETTINGS: [&str; 5] = ["versus-model", "versus-text", "versus-image", "versus-layer", "versus-head"];
@@ -77,7 +79,7 @@ fn paired(first: &Scene, second: &Scene) -> Option<(Pairs, Same<Figure>)> {
     let [queries, keys] = [0, 1]
         .map(|axis| pairs[axis].iter().map(|&[a, b]| Label::of_both(&sides[axis][0][a], &sides[axis][1][b])).collect());
     let map = difference(figures.map(|figure| &figure.map), &pairs[0], &pairs[1]);
-    let high = map.cells().flatten().fold(1e-4, |high: f32, change| high.max(change.abs()));
+    let high = map.largest_magnitude().max(1e-4);
     Some((pairs, Same::new(Figure { map, queries, keys, scale: Scale { kind: ScaleKind::Linear, low: -high, high } })))
 }
 
@@ -130,20 +132,23 @@ fn following(
 
 #[component]
 pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) -> Html {
-    let (agreed_to, attempt, own_folder) =
-        (use_state(|| None::<String>), use_state(|| 0), use_state(|| None::<(String, Vec<FolderFile>)>));
+    let (agreed_to, attempt) = (use_state(|| None::<String>), use_state(|| 0));
     let state = Rc::new(ExplorerState { pinned: Selection::default(), ..second_state(state, agreed_to.as_ref()) });
-    let files = own_folder.as_ref().filter(|(model, _)| *model == state.model).map(|(_, files)| files);
+    let (files, on_folder) = use_folder(&state.model);
     let session = use_session(
         &state,
-        files.or(folder.as_ref().filter(|_| state.model == first.state.model)).map(Vec::as_slice),
+        files.as_ref().or(folder.as_ref().filter(|_| state.model == first.state.model)).map(Vec::as_slice),
         *attempt,
     );
     let (maps, norms_status) = use_attentions(&state, &session);
     let (ignored, is_apart) = (use_callback((), |_, ()| ()), use_state_eq(|| false));
     let second = use_scene(&state, maps, &ignored);
     let status = session.status.clone().and(norms_status);
-    use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
+    let awaits_reader = matches!(session.download, Download::Offered(_)) && state.weights == Weighting::Norms;
+    use_reported(
+        status.clone().and(second.as_ref().filter(|_| !awaits_reader).map_or(Status::Ready, Scene::status)),
+        on_status,
+    );
     let drawn = [Some(first), second.as_ref()].map(|scene| scene.and_then(|scene| scene.drawn.clone()));
     let joined = use_memo(drawn, |_| paired(first, second.as_ref()?).map(|(pairs, figure)| (Rc::new(pairs), figure)));
 
@@ -155,10 +160,6 @@ pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) ->
         Action::Download(agreed) => agree.set(agreed.then(|| model.clone())),
         Action::Set(_) => {}
         other => outer.emit(other),
-    });
-    let on_folder = dispatch.reform(move |(model, files): (String, _)| {
-        own_folder.set(Some((model.clone(), files)));
-        Action::PickModel(model, None)
     });
     let index = |name: &'static str, label: String, value: usize| {
         let on_number = setter(&first.dispatch, name).reform(|number: f64| number as u16);

@@ -5,9 +5,10 @@ use yew::prelude::*;
 use super::growth::Growth;
 use crate::facts::Sampling;
 use crate::scene::toolbar::{dial, setter};
-use crate::state::{Action, MAX_GENERATED_TOKENS, MAX_TEMPERATURE};
+use crate::state::{Action, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, change, reset};
 use crate::t;
-use crate::views::knobs::{NumberBox, change, field, reset};
+use crate::views::knobs::field;
+use crate::views::number_box::NumberBox;
 
 /// How many tokens one press asks for.
 pub const TOKENS_A_PRESS: usize = 12;

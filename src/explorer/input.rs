@@ -7,9 +7,8 @@ use super::generation::TOKENS_A_PRESS;
 use crate::browser::Same;
 use crate::facts::{ModelInfo, Task};
 use crate::scene::toolbar::setter;
-use crate::state::Action;
+use crate::state::{Action, change, reset};
 use crate::t;
-use crate::views::knobs::{change, reset};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -1,12 +1,11 @@
 //! The chosen token's strongest links, and the chosen cell's arithmetic.
 
-use gloo_timers::future::TimeoutFuture;
 use yew::prelude::*;
 
 use super::run_view::RunView;
 use crate::analysis::arithmetic::HeadVectors;
 use crate::analysis::focus::Direction;
-use crate::browser::{Same, use_job, use_latest, use_loaded};
+use crate::browser::{Same, painted, use_job, use_latest, use_loaded};
 use crate::protocol::{Job, Reply};
 use crate::scene::Scene;
 use crate::views::arithmetic::{self, CellArithmetic};
@@ -31,8 +30,8 @@ pub fn Inspector(Props { scene, run, is_settled }: &Props) -> Html {
     let ((layer, head), kind) = (scene.chosen(), scene.maps.kind);
     let source = scene.drawn.as_ref().map(|drawn| scene.grouping.strongest_source(&drawn.weights, head, row, column));
     // The values' weights are a further download, which should not hold up the first map.
-    let has_waited = use_loaded(Some(()), async |()| TimeoutFuture::new(100).await).is_some();
-    let job = source.filter(|_| *is_settled && has_waited).map(|(source, _)| Job::Vectors {
+    let is_painted = use_loaded(source.map(drop), async |()| painted().await).is_some();
+    let job = source.filter(|_| *is_settled && is_painted).map(|(source, _)| Job::Vectors {
         run: run.id,
         kind,
         layer,

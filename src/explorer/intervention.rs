@@ -6,15 +6,15 @@ use super::predictions::LISTED_PREDICTIONS;
 use super::run_view::RunView;
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::map::Map;
-use crate::browser::{use_job, use_size};
+use crate::browser::{Outcome, Status, use_job, use_reported, use_size};
 use crate::facts::{Kind, Prediction, Task};
 use crate::protocol::{Job, Reply};
 use crate::scene::Scene;
 use crate::scene::toolbar::setter;
-use crate::state::{Action, head_names};
+use crate::state::{Action, change, head_names, reset};
 use crate::views::cells::{Cells, Pointed};
 use crate::views::controls::checkbox;
-use crate::views::knobs::{change, field, reset};
+use crate::views::knobs::field;
 use crate::views::text::{number, token};
 use crate::{rich, t};
 
@@ -48,6 +48,7 @@ pub struct Props {
     pub run: RunView,
     /// The position to predict at, once the run is ready for it, or why there is nothing to predict.
     pub position: Result<Option<Option<usize>>, String>,
+    pub on_status: Callback<Status>,
 }
 
 fn collect(all: &mut Vec<Prediction>, reply: Reply) {
@@ -78,14 +79,17 @@ fn use_sweep(job: Option<Job>, revision: u32) -> (Option<Prediction>, Vec<f32>, 
 }
 
 #[component]
-pub fn Sweep(Props { scene, run, position }: &Props) -> Html {
+pub fn Sweep(Props { scene, run, position, on_status }: &Props) -> Html {
     let (area, [layers, heads], ready) = (use_node_ref(), run.info.counts(Kind::Own), position.clone().ok().flatten());
     let size = use_size(&area);
     let top = ready.map(|position| Job::Top { run: run.id, count: 2 * LISTED_PREDICTIONS, position, compares: None });
-    let mut choices = use_job(top, run.revision, collect).value;
+    let Outcome { value: mut choices, error: top_error, .. } = use_job(top, run.revision, collect);
     let id = scene.state.prediction.or(choices.first().map(|likeliest| likeliest.id as usize));
     let job = ready.zip(id).map(|(position, id)| Job::Sweep { run: run.id, id, position, first: 0 });
     let (intact, without, error, is_stopped, toggle) = use_sweep(job, run.revision);
+    let obstacle = error.or(top_error.map(|error| error.to_string())).or(position.clone().err());
+    let is_at_rest = obstacle.is_some() || is_stopped || without.len() == layers * heads;
+    use_reported(if is_at_rest { Status::Ready } else { Status::Loading }, on_status);
 
     choices.extend(intact.clone().filter(|intact| choices.iter().all(|choice| choice.id != intact.id)));
     let options = choices.iter().map(|Prediction { id: own, label, probability, .. }| {
@@ -96,7 +100,7 @@ pub fn Sweep(Props { scene, run, position }: &Props) -> Html {
     let figure = intact.as_ref().filter(|_| size.width > 0.0).map(|intact| {
         let map =
             Map::from_fn(layers, heads, |layer, head| Some(without.get(layer * heads + head)? - intact.probability));
-        let high = map.cells().flatten().fold(1e-6, |high: f32, change| high.max(change.abs()));
+        let high = map.largest_magnitude().max(1e-6);
         let named = |count: usize| (0..count).map(|index| index.to_string()).collect::<Vec<_>>();
         let cell = [(size.width - 40.0) / heads as f32, (size.height - 70.0) / layers as f32]
             .map(|side| side.min(72.0).floor());
@@ -144,7 +148,7 @@ pub fn Sweep(Props { scene, run, position }: &Props) -> Html {
             <p class="note">{ t!("sweep-title") }</p>
             <figure class="stage">
                 <div ref={area} class="drawing">
-                    if let Some(reason) = error.or(position.clone().err()) { <p class="placeholder">{ reason }</p> } else { <div class="centred">{ figure }</div> }
+                    if let Some(reason) = obstacle { <p class="placeholder">{ reason }</p> } else { <div class="centred">{ figure }</div> }
                 </div>
                 <figcaption><p class="caption" aria-live="polite">{ sentence }</p></figcaption>
             </figure>

@@ -4,6 +4,7 @@ pub mod banner;
 mod camera;
 pub mod catalogue;
 mod comparison;
+pub mod folder;
 mod generation;
 mod growth;
 mod input;
@@ -23,6 +24,7 @@ use yew::prelude::*;
 use self::banner::Banner;
 use self::catalogue::Entry;
 use self::comparison::Comparison;
+use self::folder::use_folder;
 use self::input::TextInput;
 use self::inspector::Inspector;
 use self::intervention::Sweep;
@@ -34,16 +36,15 @@ use self::session::{Download, Session, use_attentions, use_session};
 use crate::browser::{Status, ask};
 use crate::desk::use_photo_taker;
 use crate::export::{Saving, blob, use_whole};
-use crate::facts::{Kind, Task};
-use crate::protocol::{FolderFile, Job, Reply};
+use crate::facts::Task;
+use crate::protocol::{Job, Reply};
 use crate::scene::toolbar::{TokenOptions, kind_switch};
 use crate::scene::{Scene, use_head_clicker, use_scene};
-use crate::state::{Action, BUILTIN, ExplorerState, Named, Versus, View, Weighting};
+use crate::state::{Action, BUILTIN, ExplorerState, Versus, View, Weighting, change, reset};
 use crate::strings::Message;
 use crate::t;
 use crate::views::bench::{backend_switch, fallback};
 use crate::views::chips::{Chips, Side};
-use crate::views::knobs::{change, reset};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -56,25 +57,29 @@ pub struct Props {
 
 #[component]
 pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
-    let (workspace, second_status) = (use_node_ref(), use_state_eq(|| Status::Loading));
-    let (folder, attempt) = (use_state(|| None::<(String, Vec<FolderFile>)>), use_state(|| 0));
-    let files = folder.as_ref().filter(|(model, _)| *model == state.model).map(|(_, files)| &files[..]);
-    let session = use_session(state, files, *attempt);
+    let (workspace, panel_status) = (use_node_ref(), use_state_eq(|| Status::Loading));
+    let ((files, on_folder), attempt) = (use_folder(&state.model), use_state(|| 0));
+    let session = use_session(state, files.as_deref(), *attempt);
     let (maps, norms_status) = use_attentions(state, &session);
     let scene = use_scene(state, maps, dispatch);
     let (is_downloaded, is_comparing) = (session.download == Download::Done, state.versus != Versus::default());
     let own_status = session.status.clone().and(norms_status);
     let awaits_reader = state.weights == Weighting::Norms && matches!(session.download, Download::Offered(_));
     let status = own_status.clone().and(scene.as_ref().filter(|_| !awaits_reader).map_or(Status::Ready, Scene::status));
-    let status = if is_comparing { status.and((*second_status).clone()) } else { status };
+    let is_sweeping = state.view == Some(View::Sweep)
+        && session.shown.as_ref().is_some_and(|run| run.info.task != Some(Task::Objects));
+    let is_measuring = scene.as_ref().is_some_and(|scene| scene.view == View::Distance);
+    let is_stopped = session.work.as_ref().map(|work| work.is_stopped);
+    // These figures need more than the chosen layer.
+    let status = match is_stopped {
+        Some(true) if is_sweeping => status,
+        _ if is_sweeping || is_comparing => status.and((*panel_status).clone()),
+        Some(false) if is_measuring => status.and(Status::Loading),
+        _ => status,
+    };
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
-    let on_second_status = use_callback(second_status.setter(), |status, setter| setter.set(status));
+    let on_panel_status = use_callback(panel_status.setter(), |status, setter| setter.set(status));
 
-    let on_folder =
-        use_callback((folder.setter(), dispatch.clone()), |(model, files): (String, _), (folder, dispatch)| {
-            folder.set(Some((model.clone(), files)));
-            dispatch.emit(Action::PickModel(model, None));
-        });
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
     // While another model opens, the inputs stay as they were.
     let info = session.info.as_ref().or(session.shown.as_ref().map(|run| &run.info));
@@ -85,24 +90,28 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let current = scene.as_ref().filter(|_| session.is_current);
     let drawn = current.filter(|scene| scene.drawn.is_some());
     use_whole(&workspace, drawn.cloned().map(|scene| move || scene.layers()));
-    let whole_run = session.shown.as_ref().filter(|run| session.is_settled() && is_downloaded && run.is_complete());
+    // Saving computes whatever layers are still missing.
+    let is_agreed = matches!(session.download, Download::Running(_) | Download::Done);
+    let whole_run = session.shown.as_ref().filter(|_| session.is_settled() && is_agreed);
     use_whole(&workspace, whole_run.map(|run| saver(run, state)));
     use_head_clicker(scene.as_ref());
     let notices: Vec<_> =
         notices.iter().cloned().chain(current.into_iter().flat_map(|scene| state.out_of_range(&scene.state))).collect();
     let waiting = waiting(&session, current);
     let is_generating = info.is_some_and(|info| {
-        info.generates && (state.generate.is_some() || (info.decoder.is_some() && state.target.trim().is_empty()))
+        (info.generates && state.generate.is_some()) || (info.translates() && state.target.trim().is_empty())
     });
     let main = match scene.as_ref().zip(session.shown.as_ref()) {
-        Some((scene, run)) if state.view == Some(View::Sweep) && run.info.task != Some(Task::Objects) => {
+        Some((scene, run)) if is_sweeping => {
             let question = predictions::question(run, is_downloaded, &chosen_token(scene));
-            let position =
-                question.map(|(_, position)| (session.is_settled() && run.is_complete()).then_some(position));
-            html! { <Sweep scene={scene.clone()} run={run.clone()} {position} /> }
+            let position = match session.download {
+                Download::Starting | Download::Running(_) => Ok(None),
+                _ => question.map(|(_, position)| (session.is_settled() && run.is_complete()).then_some(position)),
+            };
+            html! { <Sweep scene={scene.clone()} run={run.clone()} {position} on_status={on_panel_status} /> }
         }
         Some((scene, _)) if is_comparing => {
-            html! { <Comparison {state} first={scene.clone()} folder={files.map(<[_]>::to_vec)} {waiting} on_status={on_second_status} /> }
+            html! { <Comparison {state} first={scene.clone()} folder={files} {waiting} on_status={on_panel_status} /> }
         }
         _ => html! {
             <section class="panel main" data-about={drawn.map(Scene::about)}>
@@ -196,13 +205,9 @@ fn saver(run: &RunView, state: &ExplorerState) -> impl Fn() -> Saving + use<> {
 /// Every head, and what the model says.
 fn overview(scene: &Scene, run: &RunView, session: &Session) -> Html {
     let about = Entry::find(&scene.state.model).filter(|entry| entry.id == BUILTIN && scene.state.rank.is_none());
-    // A token's number means nothing in another kind of attention.
-    let on_kind = scene
-        .dispatch
-        .reform(|kind: Kind| Action::Set(vec![change("kind", kind.name()), reset("query"), reset("key")]));
     html! {
         <div class="overview" key={run.model}>
-            { kind_switch(scene.maps.kind, run.kinds(), on_kind) }
+            { kind_switch(scene.maps.kind, run.kinds(), &scene.dispatch.reform(Action::Set)) }
             { scene.heads(html! { if let Some(entry) = about { <p class="note">{ entry.about() }</p> } }) }
             { intervention::switches(scene, run) }
             if run.info.task == Some(Task::Objects) {

@@ -9,11 +9,10 @@ use crate::experiments::photos::{Photo, SIDE};
 use crate::facts::ImageSize;
 use crate::reading::Takes;
 use crate::scene::toolbar::setter;
-use crate::state::{Action, FILE_PREFIX, Named};
+use crate::state::{Action, FILE_PREFIX, Named, change, reset};
 use crate::t;
 use crate::views::cells::Cells;
 use crate::views::controls::select;
-use crate::views::knobs::{change, reset};
 
 pub fn choose(image: &str) -> Action {
     Action::Set(vec![change("image", image), reset("query"), reset("key")])

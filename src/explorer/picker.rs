@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
-use js_sys::Reflect;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::catalogue::{CATALOGUE, Entry, display_name};
+use super::folder::{Folder, picked_folder};
 use super::storage::Storage;
 use crate::browser::{read_asset, use_loaded};
 use crate::decode::parse_json;
 use crate::facts::SiteSettings;
-use crate::protocol::FolderFile;
-use crate::state::{Action, ExplorerState, FOLDER_PREFIX};
+use crate::state::{Action, ExplorerState};
 use crate::t;
 use crate::views::controls::checkbox;
 
@@ -23,20 +22,8 @@ pub struct Props {
     #[prop_or_default]
     pub text_only: bool,
     pub dispatch: Callback<Action>,
-    /// With the name that the model goes by.
-    pub on_folder: Callback<(String, Vec<FolderFile>)>,
-}
-
-fn picked_folder(input: &HtmlInputElement) -> Option<(String, Vec<FolderFile>)> {
-    let list = input.files()?;
-    let files = (0..list.length()).filter_map(|index| list.get(index)).map(|file| {
-        let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
-        FolderFile { path: path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name()), file }
-    });
-    let files: Vec<_> = files.collect();
-    // So that picking the same folder again is also a change.
-    input.set_value("");
-    Some((format!("{FOLDER_PREFIX}{}", files.first()?.path.split('/').next()?), files))
+    /// From `use_folder`.
+    pub on_folder: Callback<Folder>,
 }
 
 #[component]
@@ -69,11 +56,12 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
         }
     };
     let on_files = {
-        let (on_folder, close) = (on_folder.clone(), close.clone());
+        let (on_folder, close, dispatch) = (on_folder.clone(), close.clone(), dispatch.clone());
         move |event: Event| {
-            if let Some(folder) = picked_folder(&event.target_unchecked_into()) {
+            if let Some((model, files)) = picked_folder(&event.target_unchecked_into()) {
                 close.emit(());
-                on_folder.emit(folder);
+                on_folder.emit((model.clone(), files));
+                dispatch.emit(Action::PickModel(model, None));
             }
         }
     };

@@ -192,7 +192,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
         Some(RunView { id: run?, model: model?, info, tokens, backdrop, layers, detections: None, revision: 0 })
     })();
     let (current, detection_error) = use_objects(current, download == Download::Done);
-    let needs_target = info.as_ref().is_some_and(|info| info.decoder.is_some()) && state.target.trim().is_empty();
+    let needs_target = info.as_ref().is_some_and(|info| info.translates()) && state.target.trim().is_empty();
     let wanted = state.generate.unwrap_or(if needs_target { USUAL_TARGET_TOKENS } else { 0 });
     let (current, growth) = use_growth(current, wanted, state.sampling, download == Download::Done);
 

@@ -1,14 +1,26 @@
 //! The models that this browser keeps, and a way to remove each.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::catalogue::display_name;
-use crate::browser::{Status, use_job, use_latest};
+use crate::browser::{Status, ask, use_job, use_latest};
 use crate::facts::StoredModel;
 use crate::protocol::{Job, Reply};
 use crate::strings::megabytes;
 use crate::t;
 use crate::views::bench::Remedies;
+
+struct Attempt(u32);
+
+impl Reducible for Attempt {
+    type Action = ();
+
+    fn reduce(self: Rc<Self>, (): ()) -> Rc<Self> {
+        Rc::new(Self(self.0 + 1))
+    }
+}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -18,22 +30,27 @@ pub struct Props {
 
 #[component]
 pub fn Storage(Props { on_status }: &Props) -> Html {
-    let (asked, summary) = (use_state(|| (None::<StoredModel>, 0)), use_node_ref());
-    let (forget, attempt) = (*asked).clone();
-    let found = use_job(Some(Job::Store { forget }), attempt, |found: &mut Option<Option<Vec<StoredModel>>>, reply| {
-        if let Reply::Stored { models } = reply {
-            *found = Some(models);
-        }
-    });
+    let (attempt, summary) = (use_reducer(|| Attempt(0)), use_node_ref());
+    let found =
+        use_job(Some(Job::Store { forget: None }), attempt.0, |found: &mut Option<Option<Vec<StoredModel>>>, reply| {
+            if let Reply::Stored { models } = reply {
+                *found = Some(models);
+            }
+        });
     let (models, is_stale) = use_latest(found.value);
     let status = found.error.map_or(if is_stale { Status::Loading } else { Status::Ready }, Status::Failed);
     use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
     let focused = summary.clone();
-    let ask = Callback::from(move |forget| {
+    let forget = Callback::from(move |forget: Option<StoredModel>| {
         // The button is about to go, and the focus would go with it.
         _ = focused.cast::<web_sys::HtmlElement>().map(|summary| summary.focus());
-        asked.set((forget, attempt + 1));
+        let look_again = attempt.dispatcher();
+        // Apart from the listing, which starts again if the worker does.
+        yew::platform::spawn_local(async move {
+            _ = ask(Job::Store { forget }).await;
+            look_again.dispatch(());
+        });
     });
     let text = match &models {
         None => t!("storage-reading"),
@@ -48,13 +65,13 @@ pub fn Storage(Props { on_status }: &Props) -> Html {
             <li>
                 <span><strong>{ &name }</strong><small>{ hub }</small></span>
                 <span>{ size }</span>
-                <button aria-label={t!("storage-remove-named", name = name.to_string())} onclick={ask.reform(move |_| Some(model.clone()))}>{ t!("storage-remove") }</button>
+                <button aria-label={t!("storage-remove-named", name = name.to_string())} onclick={forget.reform(move |_| Some(model.clone()))}>{ t!("storage-remove") }</button>
             </li>
         }
     });
     html! {
         <div class="storage">
-            { Remedies { on_retry: ask.reform(|()| None), notice: None }.banner(&status, Html::default()) }
+            { Remedies { on_retry: forget.reform(|()| None), notice: None }.banner(&status, Html::default()) }
             <p ref={summary} role="status" tabindex="-1">{ text }</p>
             <ul>{ for rows }</ul>
         </div>

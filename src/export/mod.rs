@@ -2,7 +2,9 @@
 //!
 //! A figure is an element with `data-about`, which says where its numbers came from. Its tiles can be saved alone.
 
+mod canvas;
 mod colours;
+mod drawing;
 mod offers;
 mod page;
 mod png;
@@ -21,6 +23,7 @@ use crate::state::Named;
 use crate::table::{Table, csv};
 use crate::{ensure, error};
 
+const FONTS: [(&str, &str); 2] = [("Atlas Sans", "fonts/inter.woff2"), ("Atlas Mono", "fonts/jetbrains-mono.woff2")];
 pub const LARGEST_SCALE: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,10 +104,10 @@ impl Part {
         ensure!(self.offers(format), Unsupported, "error-export-none", format = format.name());
         let about = self.about();
         match format {
-            Format::Svg => Ok(svg::Drawing::of(&self.0, &about).await?.blob),
-            Format::Png => png::rasterised(svg::Drawing::of(&self.0, &about).await?, scale).await,
+            Format::Svg => Ok(drawing::Drawing::of(&self.0, &about).await?.blob),
+            Format::Png => png::rasterised(drawing::Drawing::of(&self.0, &about).await?, scale).await,
             Format::Safetensors => offers::whole_of::<Saving>(&self.0).expect("it is offered")().await,
-            Format::Html => page::standalone(&offers::whole_of(&self.0).expect("it is offered")(), &about).await,
+            Format::Html => page::standalone(&offers::whole_of(&self.0).expect("it is offered")()).await,
             Format::Csv => Ok(blob([&csv(&self.tables())[..]], "text/csv;charset=utf-8")),
         }
     }

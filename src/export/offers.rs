@@ -2,20 +2,21 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::pin::Pin;
 use std::rc::{Rc, Weak};
 
-use crate::error::Result;
-use crate::order::Arrange;
-use std::pin::Pin;
 use web_sys::{Blob, Element};
 use yew::prelude::*;
 
 use crate::analysis::given::Description;
 use crate::analysis::map::Map;
+use crate::error::Result;
+use crate::order::Arrange;
 use crate::table::Table;
 
 /// Every map of a run, as it is shown.
 pub struct Layers {
+    pub title: String,
     /// Layers, heads, queries and keys.
     pub shape: [usize; 4],
     /// By layer and head.

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 use web_sys::Blob;
 
-use super::Layers;
+use super::{FONTS, Layers};
 use crate::browser::read_asset;
 use crate::ensure;
 use crate::error::Result;
@@ -14,16 +14,9 @@ use crate::strings::Language;
 
 /// 150 MB as float32. A browser's longest string would not hold twice as many.
 const MAX_NUMBERS: usize = 12 * 12 * 512 * 512;
-const FILES: [&str; 6] = [
-    "js/standalone.js",
-    "wasm/viewer.js",
-    "wasm/viewer_bg.wasm",
-    "viewer.css",
-    "fonts/inter.woff2",
-    "fonts/jetbrains-mono.woff2",
-];
+const FILES: [&str; 4] = ["js/standalone.js", "wasm/viewer.js", "wasm/viewer_bg.wasm", "viewer.css"];
 
-pub async fn standalone(Layers { shape, map, description, attributes }: &Layers, about: &str) -> Result<Blob> {
+pub async fn standalone(Layers { title, shape, map, description, attributes }: &Layers) -> Result<Blob> {
     let count: usize = shape.iter().product();
     ensure!(count <= MAX_NUMBERS, Limit, "error-export-too-large", count = count, most = MAX_NUMBERS);
     // Base64 and this JSON hold no `<`, so nothing in them can end its element.
@@ -38,11 +31,11 @@ pub async fn standalone(Layers { shape, map, description, attributes }: &Layers,
             "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{}</title>\n<body class=\"atlas-site\" status=\"loading\">\n",
             language.tag(),
-            escaped(about)
+            escaped(title)
         ),
         held("settings", settings),
     ];
-    for path in FILES {
+    for path in FILES.into_iter().chain(FONTS.map(|(_, path)| path)) {
         parts.push(held(path, STANDARD.encode(read_asset(path).await?)));
     }
     if language != Language::English {

@@ -2,7 +2,7 @@ use js_sys::Promise;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, HtmlImageElement, Url};
 
-use super::svg::Drawing;
+use super::drawing::Drawing;
 use crate::browser::new_canvas;
 use crate::error;
 use crate::error::Result;

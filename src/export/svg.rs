@@ -1,31 +1,15 @@
-//! A figure on the page as one SVG file: its shapes as shapes, its words as text, and its cells as rectangles.
+//! Traces a figure on the page into SVG: its shapes as shapes, its words as text, and its cells as rectangles.
 
 use std::fmt::Write;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, CssStyleDeclaration, DomRect, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement, Node};
+use web_sys::{CssStyleDeclaration, DomRect, Element, HtmlCanvasElement, HtmlInputElement, Node};
 
 use super::colours::{Colours, hex};
-use crate::browser::{context_of, new_canvas, read_asset, window};
-use crate::error::Result;
-use crate::markup::escaped;
-use crate::{error, t};
+use crate::browser::window;
 
 /// Controls, and what only follows the pointer.
 pub const LEFT_OUT: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, .live-figure > :not(.stage), .zoom, .banners, .unseen, .reach, .area, .hover, .reading, .advice, .message";
-const MARGIN: f64 = 14.0;
-const FOOTNOTE_LINE: f64 = 15.0;
-/// A larger canvas goes in as a picture.
-const MOST_RECTANGLES: u32 = 128 * 128;
-const FONTS: [(&str, &str); 2] = [("Atlas Sans", "fonts/inter.woff2"), ("Atlas Mono", "fonts/jetbrains-mono.woff2")];
-
-pub struct Drawing {
-    pub blob: Blob,
-    pub size: [f64; 2],
-}
-
 pub(super) struct Style(CssStyleDeclaration);
 
 impl Style {
@@ -57,20 +41,20 @@ pub(super) type Frame = [f64; 4];
 pub(super) struct Tracer {
     pub markup: String,
     pub colours: Colours,
-    origin: DomRect,
+    pub origin: DomRect,
     /// A slide may be drawn larger or smaller than it is laid out.
     pub scale: f64,
     /// How far down things move, since a view that scrolls is saved whole.
-    drop: f64,
+    pub drop: f64,
     /// Left, top, right and bottom of what has been drawn.
-    bounds: [f64; 4],
+    pub bounds: [f64; 4],
 }
 
 pub(super) fn children(node: &Node) -> impl Iterator<Item = Node> + use<> {
     std::iter::successors(node.first_child(), Node::next_sibling)
 }
 
-fn placed([x, y, width, height]: Frame) -> String {
+pub(super) fn placed([x, y, width, height]: Frame) -> String {
     format!(" x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\"")
 }
 
@@ -88,7 +72,7 @@ impl Tracer {
         [x, y, width, height]
     }
 
-    fn element(&mut self, element: &Element) -> Option<()> {
+    pub fn element(&mut self, element: &Element) -> Option<()> {
         let (style, on_screen) = (Style::of(element)?, element.get_bounding_client_rect());
         if element.matches(LEFT_OUT).ok()? || style.get("display") == "none" {
             return None;
@@ -170,132 +154,5 @@ impl Tracer {
                 if border == "dashed" { dashes } else { "" }
             );
         }
-    }
-
-    fn cells(&mut self, canvas: &HtmlCanvasElement, frame @ [x, y, width, height]: Frame) -> Option<()> {
-        let (columns, rows) = (canvas.width(), canvas.height());
-        if canvas.class_list().contains("smooth") {
-            let picture = canvas.to_data_url().ok()?;
-            return writeln!(self.markup, "<image{} preserveAspectRatio=\"none\" href=\"{picture}\"/>", placed(frame))
-                .ok();
-        }
-        if columns * rows > MOST_RECTANGLES {
-            // Enlarged here, because some programs would blur it.
-            let large = new_canvas(3 * columns, 3 * rows)?;
-            large.set_image_smoothing_enabled(false);
-            large
-                .draw_image_with_html_canvas_element_and_dw_and_dh(
-                    canvas,
-                    0.0,
-                    0.0,
-                    3.0 * f64::from(columns),
-                    3.0 * f64::from(rows),
-                )
-                .ok()?;
-            let picture = large.canvas()?.to_data_url().ok()?;
-            return writeln!(
-                self.markup,
-                "<image{} preserveAspectRatio=\"none\" image-rendering=\"pixelated\" href=\"{picture}\"/>",
-                placed(frame)
-            )
-            .ok();
-        }
-        let pixels = context_of(canvas)?.get_image_data(0.0, 0.0, columns.into(), rows.into()).ok()?.data().0;
-        let (across, down) = (width / f64::from(columns), height / f64::from(rows));
-        _ = write!(
-            self.markup,
-            "<g class=\"cells\" shape-rendering=\"crispEdges\" transform=\"translate({x:.2} {y:.2}) scale({across:.5} {down:.5})\">"
-        );
-        for (row, colours) in pixels.as_chunks::<4>().0.chunks(columns as usize).enumerate() {
-            let mut column = 0;
-            for run in colours.chunk_by(|a, b| a == b) {
-                if run[0][3] > 0 {
-                    _ = write!(
-                        self.markup,
-                        "<rect x=\"{column}\" y=\"{row}\" width=\"{}\" height=\"1\" fill=\"{}\"{}/>",
-                        run.len(),
-                        hex(run[0]),
-                        if run[0][3] < 255 {
-                            format!(" fill-opacity=\"{:.2}\"", f32::from(run[0][3]) / 255.0)
-                        } else {
-                            String::new()
-                        }
-                    );
-                }
-                column += run.len();
-            }
-        }
-        writeln!(self.markup, "</g>").ok()
-    }
-}
-
-/// At most `letters` to a line, but a word is never split.
-fn wrapped(text: &str, letters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_inclusive(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() <= letters) {
-            Some(line) => line.push_str(word),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}
-
-/// All but the start of the root element and the fonts, and the size.
-fn trace(part: &Element, about: &str) -> Option<(String, [f64; 2])> {
-    const FOOTNOTE_LETTER: f64 = 6.6;
-    let (origin, style) = (part.get_bounding_client_rect(), Style::of(part)?);
-    let scale =
-        Some(origin.width() / f64::from(part.dyn_ref::<HtmlElement>()?.offset_width())).filter(|scale| *scale > 0.0)?;
-    let bounds = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
-    let mut tracer = Tracer { markup: String::new(), colours: Colours::new()?, origin, scale, drop: 0.0, bounds };
-    tracer.element(part)?;
-
-    let [left, top, right, bottom] = Some(tracer.bounds).filter(|[left, _, right, _]| left < right)?;
-    let [paper, line, muted] =
-        ["--surface", "--line", "--muted"].map(|name| hex(tracer.colours.read(&style.get(name)).unwrap_or([255; 4])));
-    let width = (right - left).max(300.0);
-    let footnote = wrapped(&t!("export-footnote", about = about), (width / FOOTNOTE_LETTER) as usize);
-    let size = [width, bottom - top + 6.0 + FOOTNOTE_LINE * footnote.len() as f64]
-        .map(|length| (length + 2.0 * MARGIN).ceil());
-    let footnote = (1..).zip(&footnote).map(|(line, words)| {
-        format!(
-            "<text class=\"sans\" x=\"{left:.1}\" y=\"{:.1}\" font-size=\"11\" fill=\"{muted}\">{}</text>\n",
-            bottom + 6.0 + FOOTNOTE_LINE * f64::from(line),
-            escaped(words)
-        )
-    });
-    let body = format!(
-        "<pattern id=\"hatch\" width=\"5\" height=\"5\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\"><rect width=\"1\" height=\"5\" fill=\"{line}\"/></pattern>\n\
-         <rect width=\"100%\" height=\"100%\" fill=\"{paper}\"/>\n<g transform=\"translate({:.0} {:.0})\">\n{}{}</g>\n</svg>\n",
-        MARGIN - left,
-        MARGIN - top,
-        tracer.markup,
-        footnote.collect::<String>()
-    );
-    Some((body, size))
-}
-
-impl Drawing {
-    pub async fn of(part: &Element, about: &str) -> Result<Self> {
-        let mut fonts = String::new();
-        // Without them the file still opens, in the reader's own fonts.
-        for (family, path) in FONTS {
-            if let Ok(font) = read_asset(path).await {
-                _ = writeln!(
-                    fonts,
-                    "@font-face{{font-family:'{family}';font-weight:100 900;src:url(data:font/woff2;base64,{})}}",
-                    STANDARD.encode(font)
-                );
-            }
-        }
-        let (body, size @ [width, height]) = trace(part, about).ok_or_else(|| error!(Input, "error-export-undrawn"))?;
-        let start = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" xml:space=\"preserve\">\n\
-             <title>{}</title>\n<style>\n{fonts}.sans{{font-family:'Atlas Sans',Inter,sans-serif}}\n\
-             .mono{{font-family:'Atlas Mono','JetBrains Mono',monospace;font-variant-ligatures:none}}\n</style>\n",
-            escaped(about)
-        );
-        Ok(Self { blob: super::blob([start.as_bytes(), body.as_bytes()], "image/svg+xml"), size })
     }
 }

@@ -141,7 +141,7 @@ impl GivenGraph {
         for (node, &class) in nodes.iter_mut().zip(self.labels.iter().flatten()).filter(|(_, class)| **class >= 0) {
             let class = class as usize;
             node.class = Some(class);
-            node.split = self.split.is_none().then_some(if seen[class] % 10 == 0 { Split::Train } else { Split::Test });
+            node.split = self.split.is_none().then_some(Split::by_default(seen[class]));
             seen[class] += 1;
         }
         if let Some(GivenSplit { train, validation, test }) = &self.split {

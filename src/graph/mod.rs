@@ -56,6 +56,13 @@ pub enum Split {
     Test,
 }
 
+impl Split {
+    /// Where none is given, every tenth node of a class trains.
+    fn by_default(place_in_class: usize) -> Self {
+        if place_in_class.is_multiple_of(10) { Self::Train } else { Self::Test }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub name: String,

@@ -22,7 +22,6 @@ const FEATURES: usize = 8;
 const FEATURE_NOISE: f64 = 0.7;
 /// Of the links, those that stay within a class.
 const LOYALTY: f64 = 0.93;
-const ONE_TRAINS_IN: usize = 10;
 
 /// A member's only feature is who they are. Training is told the clubs of the two leaders alone.
 pub fn karate() -> Graph {
@@ -65,7 +64,7 @@ pub fn generate(shape: Shape, nodes: usize, links: usize, seed: u64) -> Result<G
     for index in random.permutation(nodes) {
         let class = classes[index];
         let feature = |at: usize| (at as u32, (f64::from(at == class) + FEATURE_NOISE * random.normal()) as f32);
-        let split = if seen[class] % ONE_TRAINS_IN == 0 { Split::Train } else { Split::Test };
+        let split = Split::by_default(seen[class]);
         let features = (0..FEATURES).map(feature).collect();
         made[index] = Node { name: index.to_string(), features, class: Some(class), split: Some(split) };
         seen[class] += 1;

@@ -20,11 +20,11 @@ use crate::browser::{Same, Status};
 use crate::desk::bar::FileBar;
 use crate::desk::{Given, Supply, use_given};
 use crate::graph::GivenGraph;
-use crate::state::{Patch, Settings};
+use crate::state::{Patch, Settings, change, reset};
 use crate::strings::Message;
 use crate::t;
 use crate::views::bench::{notices, use_bench};
-use crate::views::knobs::{Knob, Knobs, change, reset};
+use crate::views::knobs::{Knob, Knobs};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

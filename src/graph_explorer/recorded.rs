@@ -59,7 +59,7 @@ pub fn Recorded(Props { given, is_directed, name, places, picker, head, node }: 
         html! { <li><button class="bar-row" onclick={node.set.reform(move |_| source)}>{ bar_of(token("key", &given.nodes[source]), shares[edge], number(weights[edge].into())) }</button></li> }
     });
     let sum = number(arriving.iter().map(|&edge| f64::from(weights[edge])).sum());
-    let on_gesture = node.set.emit_some(|gesture| if let Gesture::Node(node) = gesture { Some(node) } else { None });
+    let on_gesture = node.set.emit_some(Gesture::node);
     html! {
         <>
             <section class="panel canvas recorded" data-about={t!("about-given-weights", name = name, head = head.value, node = node.value)}>

@@ -10,10 +10,11 @@ use crate::error::Result;
 use crate::experiments::graph::Arranging;
 use crate::graph::samples::{Shape, generate, grid_places, karate};
 use crate::graph::{GivenGraph, Graph, Point};
-use crate::state::Named;
+use crate::state::{Named, change, reset};
 use crate::t;
 use crate::views::controls::{checkbox, select};
-use crate::views::knobs::{Knobs, NumberBox, change, field, reset};
+use crate::views::knobs::{Knobs, field};
+use crate::views::number_box::NumberBox;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

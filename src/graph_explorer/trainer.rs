@@ -13,11 +13,11 @@ use crate::browser::{Bench, Size, Status, Trial, use_clicker, use_latest, use_no
 use crate::error::Result;
 use crate::experiments::graph::Training;
 use crate::graph::{Edges, Edits, Node, Point, Split};
-use crate::state::{Named, Patch, Settings};
+use crate::state::{Named, Patch, Settings, change, reset};
 use crate::strings::Message;
 use crate::t;
 use crate::views::bench::{Remedies, notices};
-use crate::views::knobs::{Knobs, change, reset};
+use crate::views::knobs::Knobs;
 use crate::views::network::editor::use_editor;
 use crate::views::network::{Frame, Gesture, Look, Network, Tone};
 use crate::views::player::Player;

@@ -5,6 +5,10 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 const MOST_KEPT: usize = 12;
+/// One figure may train this many at once.
+const LEAST_KEPT: usize = 3;
+/// A key holds its whole set-up, such as a graph with its features, so the work's size goes with it.
+const MOST_KEY_BYTES: usize = 16_000_000;
 
 #[derive(Default)]
 pub struct Memory(RefCell<VecDeque<Work>>);
@@ -27,5 +31,8 @@ impl Memory {
         let mut kept = self.0.borrow_mut();
         kept.push_front(Work { key, state: Box::new(state) });
         kept.truncate(MOST_KEPT);
+        while kept.len() > LEAST_KEPT && kept.iter().map(|work| work.key.len()).sum::<usize>() > MOST_KEY_BYTES {
+            kept.pop_back();
+        }
     }
 }

@@ -14,6 +14,8 @@ use crate::random::Random;
 /// Browsers round their clocks, so each sample repeats the work for at least this many milliseconds.
 const SAMPLE: f64 = 12.0;
 const SAMPLES: usize = 5;
+/// On a slow device, sampling ends after this many milliseconds.
+const PATIENCE: f64 = 1500.0;
 /// Tokens between two reads, since a read from a GPU can take longer than a token does.
 const BATCH: usize = 8;
 
@@ -22,7 +24,7 @@ impl Lab<'_> {
     pub(super) async fn median_time(&self, work: impl AsyncFn() -> Result<usize>) -> Result<f64> {
         work().await?;
         let mut samples = Vec::new();
-        for _ in 0..SAMPLES {
+        while samples.len() < SAMPLES && samples.iter().sum::<f64>() < PATIENCE {
             self.pause.pause().await;
             let (start, mut count) = ((self.clock)(), 0);
             while count == 0 || (self.clock)() - start < SAMPLE {
@@ -31,7 +33,7 @@ impl Lab<'_> {
             samples.push(((self.clock)() - start) / count as f64);
         }
         samples.arrange(f64::total_cmp);
-        Ok(samples[SAMPLES / 2])
+        Ok(samples[samples.len() / 2])
     }
 
     async fn time(&self, token: impl Fn() -> Matrix) -> Result<f64> {

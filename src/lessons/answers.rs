@@ -1,64 +1,20 @@
 //! A trained model's answers to a step's probes: from the lesson's recording, or once the reader agrees, live.
 
-use std::ops::Deref;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::heard::{AllHeard, Heard};
+use super::live::use_live;
 use super::step::{Shown, StepProps};
-use crate::browser::{Outcome, Same, Status, use_job, use_latest};
-use crate::desk::use_image;
-use crate::error::Error;
-use crate::experiments::probes::{Answer, Probe};
-use crate::experiments::{decode, encode};
+use crate::browser::{Same, Status, use_latest};
+use crate::experiments::probes::Probe;
 use crate::explorer::catalogue::{Entry, display_name};
-use crate::facts::{Progress, Token};
-use crate::protocol::{Bytes, Job, JobId, Reply, Source, Unchecked};
+use crate::facts::Progress;
 use crate::state::BUILTIN;
 use crate::strings::megabytes;
 use crate::t;
-use crate::tensor::Tensor;
 use crate::views::knobs::Knobs;
-
-/// An answer, with the parts that views compare by identity.
-pub struct Heard {
-    pub probe: Probe,
-    pub maps: Vec<Same<Tensor>>,
-    /// Of the text or the image, and of the decoder.
-    pub tokens: [Same<Vec<Token>>; 2],
-    pub first_token: Same<Vec<Token>>,
-    answer: Answer,
-}
-
-impl Heard {
-    pub fn new((probe, mut answer): (Probe, Answer)) -> Same<Self> {
-        let (maps, outline) = (answer.maps.drain(..).map(Same::new).collect(), answer.outline.clone());
-        let tokens = [outline.grid.map_or(outline.tokens, |grid| grid.labels()), outline.decoder_tokens].map(Same::new);
-        let first_token = Same::new(tokens[0].iter().take(1).cloned().collect());
-        Same::new(Self { probe, maps, tokens, first_token, answer })
-    }
-
-    pub fn labels(&self) -> Vec<String> {
-        self.tokens[0].iter().map(|token| token.label.clone()).collect()
-    }
-
-    fn source(&self) -> String {
-        let model = &self.probe.model;
-        self.revision
-            .as_ref()
-            .map_or_else(|| model.clone(), |revision| t!("about-revision", model = model, revision = revision))
-    }
-}
-
-impl Deref for Heard {
-    type Target = Answer;
-
-    fn deref(&self) -> &Answer {
-        &self.answer
-    }
-}
-
-pub type AllHeard = Vec<Same<Heard>>;
 
 pub struct Answers {
     /// One for each probe. They stay while the next are awaited.
@@ -89,60 +45,6 @@ impl Answers {
         });
         props.show(knobs, self.status, html! { <>{ controls }{ self.provenance }</> }, shown)
     }
-}
-
-/// Its id once all its weights are here, how far they have come, and any failure.
-#[hook]
-fn use_model(props: &StepProps, name: Option<&String>) -> (Option<JobId>, Progress, Option<Error>) {
-    let open = name.map(|name| Job::Open {
-        source: Source::Named(name.clone()),
-        hub: props.settings.get("hub").map(str::to_owned),
-        revision: None,
-        backend: Some(props.bench.backend),
-        read_rows: false,
-    });
-    let opening = use_job(open, props.bench.attempt, |(is_open, progress): &mut (bool, Progress), reply| match reply {
-        Reply::Progress(now) => *progress = now,
-        _ => *is_open = true,
-    });
-    let model = opening.id.filter(|_| opening.value.0);
-    let download = use_job(model.map(|model| Job::Download { model }), 0, |is_here: &mut bool, _| *is_here = true);
-    (model.filter(|_| download.value), opening.value.1, opening.error.or(download.error))
-}
-
-/// `models` has at most two, and is empty until the reader agrees.
-#[hook]
-fn use_live(props: &StepProps, probes: &[Probe], models: &[String]) -> (Outcome<Option<AllHeard>>, Option<Progress>) {
-    let opened = [use_model(props, models.first()), use_model(props, models.get(1))];
-    let name = probes[0].image.as_deref().filter(|_| !models.is_empty());
-    let (image, image_error) =
-        use_image(name, props.bench.attempt).map_or((None, None), |image| (image.clone().ok(), image.err()));
-    let ids = probes.iter().map(|probe| opened[models.iter().position(|model| *model == probe.model)?].0);
-    let ids = ids.collect::<Option<Vec<_>>>().filter(|_| name.is_some() == image.is_some());
-    let job = use_memo((ids.clone(), probes.to_vec(), image), |(ids, probes, image)| {
-        let (probes, image) = (Bytes(encode(probes)[..].into()), image.clone().map(|image| Unchecked(image.into())));
-        Some(Job::Probe { models: ids.clone()?, probes, image })
-    });
-    let found = use_job((*job).clone(), 0, |found: &mut Option<(_, Same<Vec<Answer>>)>, reply| {
-        if let Reply::Found { backend, finding } = reply {
-            *found = Some((backend, Same::new(decode(&finding.0.to_vec()))));
-        }
-    });
-    let (backend, answers) = found.value.unzip();
-    use_effect_with((backend, props.bench.on_backend.clone()), |(backend, on_backend)| {
-        backend.iter().for_each(|&backend| on_backend.emit(backend));
-    });
-    let heard = use_memo(answers, |answers| {
-        Some(probes.iter().cloned().zip(answers.as_ref()?.to_vec()).map(Heard::new).collect())
-    });
-
-    let [(_, first, first_error), (_, second, second_error)] = opened;
-    let progress = Progress { loaded: first.loaded + second.loaded, total: first.total + second.total };
-    let error = first_error.or(second_error).or(image_error).or(found.error);
-    (
-        Outcome { id: found.id, value: (*heard).clone(), error },
-        (ids.is_none() && progress.total > 0).then_some(progress),
-    )
 }
 
 #[hook]

@@ -15,11 +15,11 @@ use super::{Entry, LESSONS};
 use crate::browser::{
     Arrangement, EmitSome, Same, Status, recall, remember, use_clicker, use_in_turn, use_size, window,
 };
-use crate::state::{Patch, Progress, Settings};
+use crate::state::{Patch, Progress, Settings, change, reset};
 use crate::strings::{Language, Message, excerpt};
 use crate::views::bench::{Remedies, use_bench};
 use crate::views::controls::arrow_step;
-use crate::views::knobs::{Knobs, change, reset};
+use crate::views::knobs::Knobs;
 use crate::{error, t};
 
 #[derive(PartialEq, Properties)]

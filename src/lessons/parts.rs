@@ -4,11 +4,12 @@ use yew::prelude::*;
 
 use crate::analysis::map::Map;
 use crate::experiments::recorded::examples;
+use crate::state::{change, reset};
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::cells::{Cells, Pointed};
 use crate::views::controls::{bar, bar_of};
-use crate::views::knobs::{Knob, Knobs, change, reset};
+use crate::views::knobs::{Knob, Knobs};
 use crate::views::text::token;
 use crate::views::tiles::controls;
 

@@ -2,15 +2,18 @@
 
 use yew::prelude::*;
 
-use crate::browser::{picked_file, read_picture};
+use crate::browser::picked_file;
+use crate::desk::read;
 use crate::error::Error;
 use crate::experiments::bitmap::Bitmap;
 use crate::experiments::photos::{Photo, Picture, SIDE};
 use crate::graph::Point;
-use crate::state::Named;
+use crate::reading::{ReadOptions, Takes};
+use crate::state::{Named, change};
 use crate::t;
 use crate::views::cells::{Cells, Pointed, Touch};
-use crate::views::knobs::{Knobs, change, join, pair};
+use crate::views::knobs::{Knobs, join, pair};
+use crate::views::raster::Pixels;
 
 const PEN_RADIUS: f32 = 1.3;
 const PAPER_AND_INK: [[u8; 3]; 2] = [[240, 232, 214], [40, 48, 96]];
@@ -47,6 +50,12 @@ impl Source {
     pub fn handled(&self, cells: Cells) -> Cells {
         cells.on_drag(self.hint.clone(), self.on_point.clone())
     }
+}
+
+async fn read_picture(file: web_sys::File) -> Result<Picture, Error> {
+    let (_, [preview, _]) = read(&file, &ReadOptions::default(), Takes::Image).await?.image()?;
+    let Pixels { width, colours } = preview.into();
+    Ok(Picture::from_middle(&colours, width))
 }
 
 fn with_stroke(drawing: &Bitmap<SIDE>, from: Point, to: Point) -> Bitmap<SIDE> {

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::Entry;
-use super::answers::{AllHeard, Heard};
-use crate::browser::{Bench, Same, forget_asset, read_asset, use_job, use_loaded};
+use super::live::use_model;
+use crate::browser::{Bench, Same, forget_asset, read_asset, use_loaded};
 use crate::desk::image_named;
 use crate::error;
 use crate::error::Result;
 use crate::experiments::probes::Recording;
 use crate::experiments::recorded;
-use crate::protocol::{Job, Source};
+use crate::lessons::heard::{AllHeard, Heard};
 use crate::state::BUILTIN;
 
 #[derive(Clone, PartialEq)]
@@ -36,15 +36,7 @@ async fn load(lesson: &str) -> Result<Same<AllHeard>> {
 
 #[hook]
 pub fn use_shelf(entry: Option<&'static Entry>, bench: &Bench) -> Shelf {
-    let open = entry.filter(|entry| entry.uses_builtin).map(|_| Job::Open {
-        source: Source::Named(BUILTIN.to_owned()),
-        hub: None,
-        revision: None,
-        backend: Some(bench.backend),
-        read_rows: false,
-    });
-    let opened = use_job(open, bench.attempt, |is_open: &mut bool, _| *is_open = true);
-    use_job(opened.id.filter(|_| opened.value).map(|model| Job::Download { model }), 0, |(): &mut (), _| {});
+    use_model(bench, None, entry.filter(|entry| entry.uses_builtin).map(|_| BUILTIN));
 
     let recorded = entry.map(|entry| (entry.name, bench.attempt)).filter(|(name, _)| recorded::LESSONS.contains(name));
     let recording = use_loaded(recorded, async |(name, _): (&str, u32)| load(name).await);

@@ -27,7 +27,7 @@ pub fn settings(config: &Config) -> Result<Settings> {
     let width = config.size("hidden_size", 768)?;
     Ok(Settings {
         layers: config.size("num_hidden_layers", 12)?,
-        heads: config.heads("num_attention_heads", width)?,
+        heads: config.heads("num_attention_heads", 12, width)?,
         width,
         inner_width: config.size("intermediate_size", 3072)?,
         activation: config.activation("hidden_act", "gelu")?,

@@ -80,8 +80,8 @@ impl Config {
     }
 
     /// A number of heads, which must share `width` equally.
-    pub fn heads(&self, field: &str, width: usize) -> Result<usize> {
-        let heads = self.size(field, 12)?;
+    pub fn heads(&self, field: &str, default: usize, width: usize) -> Result<usize> {
+        let heads = self.size(field, default)?;
         ensure!(width.is_multiple_of(heads), Input, "error-config-heads", heads = heads, width = width);
         Ok(heads)
     }

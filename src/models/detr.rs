@@ -66,7 +66,7 @@ impl Settings {
     fn read(config: &Config, stack: &str, width: usize) -> Result<Self> {
         Ok(Self {
             width,
-            heads: config.heads(&format!("{stack}_attention_heads"), width)?,
+            heads: config.heads(&format!("{stack}_attention_heads"), 8, width)?,
             inner_width: config.size(&format!("{stack}_ffn_dim"), 2048)?,
             activation: config.activation("activation_function", "relu")?,
         })

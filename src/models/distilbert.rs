@@ -26,7 +26,7 @@ const NAMES: Names = Names {
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let (width, inner_width) = (config.size("dim", 768)?, config.size("hidden_dim", 3072)?);
-    let (layers, heads) = (config.size("n_layers", 6)?, config.heads("n_heads", width)?);
+    let (layers, heads) = (config.size("n_layers", 6)?, config.heads("n_heads", 12, width)?);
     let activation = config.activation("activation", "gelu")?;
     let settings = Settings { layers, heads, width, inner_width, activation, epsilon: EPSILON, causal: false };
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let width = config.size("n_embd", 768)?;
-    let (heads, inner_width) = (config.heads("n_head", width)?, config.size("n_inner", width.saturating_mul(4))?);
+    let (heads, inner_width) = (config.heads("n_head", 12, width)?, config.size("n_inner", width.saturating_mul(4))?);
     let activation = config.activation("activation_function", "gelu_new")?;
     let epsilon = config.epsilon("layer_norm_epsilon", 1e-5)?;
     let scale = if config.or("scale_attn_weights", true)? { 1.0 / ((width / heads) as f32).sqrt() } else { 1.0 };

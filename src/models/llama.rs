@@ -9,6 +9,7 @@ use super::blocks::{Attention, Block, Embeddings, FeedForward, Linear, Norm, Ord
 use super::config::Config;
 use super::head::{Head, WordTables};
 use super::network::{Intake, Network};
+use crate::attention::positions::rotary_rates;
 use crate::checkpoint::{Need, Scope};
 use crate::error::Result;
 use crate::strings::excerpt;
@@ -77,10 +78,10 @@ struct Rotary {
 fn rotary(config: &Config, head_width: usize) -> Result<Positions> {
     let rotary: Rotary = config.optional("rope_parameters")?.or(config.optional("rope_scaling")?).unwrap_or_default();
     let base = rotary.rope_theta.unwrap_or(config.or("rope_theta", 10_000.0)?);
-    let rates = (0..head_width / 2).map(|pair| base.powf((2 * pair) as f32 / head_width as f32).recip());
+    let rates = rotary_rates(head_width, base);
     let rates = match rotary.rope_type.as_deref().or(rotary.r#type.as_deref()).unwrap_or("default") {
-        "default" => rates.collect(),
-        "llama3" => rates.map(|rate| rotary.stretched(rate)).collect(),
+        "default" => rates,
+        "llama3" => rates.into_iter().map(|rate| rotary.stretched(rate)).collect(),
         other => return Err(error!(Unsupported, "error-config-setting", field = "rope_type", value = excerpt(other))),
     };
     Ok(Positions::Rotary(rates))

@@ -52,7 +52,8 @@ pub fn stack(
     [width, inner_width]: [usize; 2],
     epsilon: f32,
 ) -> Result<Stack> {
-    let (heads, activation) = (config.heads("num_attention_heads", width)?, config.activation("hidden_act", "gelu")?);
+    let (heads, activation) =
+        (config.heads("num_attention_heads", 12, width)?, config.activation("hidden_act", "gelu")?);
     let has_bias = config.or("qkv_bias", true)?;
     let blocks = (0..config.size("num_hidden_layers", 12)?).map(|index| {
         let layer = body.at("encoder.layer").at(index).needed_for(Need::Layer(index));

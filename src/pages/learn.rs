@@ -6,10 +6,9 @@ use crate::analysis::map::Map;
 use crate::browser::{Status, recall, remember};
 use crate::lessons::prose::{Reader, use_prose};
 use crate::lessons::{CHAPTERS, Entry, LESSONS};
-use crate::state::{Link, Page, Progress, Settings};
+use crate::state::{Link, Page, Progress, Settings, change};
 use crate::t;
 use crate::views::cells::Cells;
-use crate::views::knobs::change;
 
 fn card(href: String, heading: Html, about: String, emblem: fn(usize, usize) -> bool, more: Html) -> Html {
     let emblem = Cells::weights_up_to(Map::from_fn(7, 7, |row, column| Some(emblem(row, column).into())), 1.4, 8.0);

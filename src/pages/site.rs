@@ -124,7 +124,7 @@ pub fn Site(&Props { is_framed }: &Props) -> Html {
     let switches = html! {
         <>{ language_switch(&link) }<button class="theme-switch" aria-label={theme_label.clone()} title={theme_label} onclick={toggle_theme} /></>
     };
-    let has_figure = !matches!(link.page, Page::Home | Page::Lessons | Page::Speed | Page::Storage);
+    let has_figure = link.page.has_figure();
     html! {
         <Themed {dark}>
             <Shell link={has_figure.then(|| link.clone())} header={(!is_framed).then_some([navigation, switches])}>

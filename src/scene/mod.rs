@@ -1,5 +1,6 @@
 //! From the state and some maps to what the views draw. The maps may be a live model's, or given.
 
+mod derived;
 mod ranking;
 mod stage;
 pub mod toolbar;
@@ -8,19 +9,18 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use self::derived::{use_distances, use_drawn, use_weights};
 pub use self::stage::Exhibit;
 use crate::analysis::focus::{Direction, Focus, Selection};
 use crate::analysis::given::Description;
 use crate::analysis::grouping::{Grouping, HeadChoice, Unit};
-use crate::analysis::scale::Scale;
-use crate::analysis::weighting::{rollout, scaled_by_norms};
-use crate::browser::{Breath, Same, Status, use_clicker, use_loaded};
+use crate::browser::{Same, Status, use_clicker};
 use crate::export::Layers;
 use crate::facts::{Detection, Kind, Token, TokenKind};
 use crate::state::{Action, ExplorerState, View, Weighting};
 use crate::t;
 use crate::tensor::Tensor;
-use crate::views::figure::{Figure, Gesture, Label};
+use crate::views::figure::{Figure, Gesture};
 use crate::views::picture::Backdrop;
 use crate::views::stage::about;
 
@@ -57,11 +57,13 @@ pub enum Norms {
 
 impl Attentions {
     pub fn weightings(&self) -> Vec<Weighting> {
-        let derived = [
-            self.is_square().then_some(Weighting::Rollout),
-            (self.norms != Norms::Unknown).then_some(Weighting::Norms),
-        ];
+        let derived = [self.is_square().then_some(Weighting::Rollout), self.is_live().then_some(Weighting::Norms)];
         [Weighting::Raw].into_iter().chain(derived.into_iter().flatten()).collect()
+    }
+
+    /// A model made them, and can be asked for more.
+    pub fn is_live(&self) -> bool {
+        self.norms != Norms::Unknown
     }
 
     /// The queries are the keys.
@@ -82,6 +84,8 @@ pub struct Scene {
     pub drawn: Option<Drawn>,
     /// The head's own weights, where others are drawn.
     pub raw: Option<Same<Figure>>,
+    /// From `use_distances`.
+    pub distances: (Option<Rc<Vec<Vec<f32>>>>, bool),
     pub focus: Rc<Focus>,
     /// In the figure's rows and columns.
     pub pinned: Selection,
@@ -124,41 +128,6 @@ fn views(maps: &Attentions, is_signed: bool) -> Vec<View> {
     }
 }
 
-/// The chosen layer's weights, of the chosen weighting.
-#[hook]
-fn use_weights(maps: Option<&Attentions>, state: &ExplorerState) -> Option<Same<Tensor>> {
-    // Once all are here, they are rolled out together, so that changing the layer costs nothing.
-    let needed =
-        maps.filter(|_| state.weights == Weighting::Rollout).and_then(|Attentions { layers, counts, .. }| {
-            layers.get(..counts[0]).or(layers.get(..=state.layer)).map(<[_]>::to_vec)
-        });
-    let rolled = use_loaded(needed, async |layers: Vec<Same<Tensor>>| {
-        let (layers, mut breath) = (layers.iter().map(|layer| &**layer).collect::<Vec<_>>(), Breath::default());
-        rollout(&layers, async || breath.take().await).await.into_iter().map(Same::new).collect::<Vec<_>>()
-    });
-    let raw = maps.and_then(|maps| maps.layers.get(state.layer).cloned());
-    let scaled = use_memo((raw.clone(), maps.map(|maps| maps.norms.clone())), |parts| match parts {
-        (Some(raw), Some(Norms::Known(norms))) => Some(Same::new(scaled_by_norms(raw, norms))),
-        _ => None,
-    });
-    match state.weights {
-        Weighting::Raw => raw,
-        Weighting::Norms => (*scaled).clone(),
-        Weighting::Rollout => rolled?.get(state.layer).cloned(),
-    }
-}
-
-#[hook]
-fn use_drawn(weights: Option<Same<Tensor>>, grouping: Option<Same<Grouping>>, state: &ExplorerState) -> Option<Drawn> {
-    let drawn = use_memo((weights, grouping, state.head, state.scale), |(weights, grouping, head, scale)| {
-        let (weights, grouping) = (weights.clone()?, grouping.as_ref()?);
-        let map = grouping.map(&weights, head.within(weights.rows()));
-        let [queries, keys] = [&grouping.queries, &grouping.keys].map(|units| units.iter().map(Label::new).collect());
-        Some(Drawn { weights, figure: Same::new(Figure { scale: Scale::fit(*scale, &map), queries, keys, map }) })
-    });
-    (*drawn).clone()
-}
-
 #[hook]
 pub fn use_scene(state: &ExplorerState, maps: Option<Attentions>, dispatch: &Callback<Action>) -> Option<Scene> {
     let state = Rc::new(maps.as_ref().map_or_else(|| state.clone(), |maps| fitted(state, maps)));
@@ -173,6 +142,7 @@ pub fn use_scene(state: &ExplorerState, maps: Option<Attentions>, dispatch: &Cal
         .filter(|_| state.weights != Weighting::Raw)
         .and_then(|maps| maps.layers.get(state.layer).cloned());
     let raw = use_drawn(raw, grouping.clone(), &state).map(|raw| raw.figure);
+    let distances = use_distances(maps.as_ref(), &state);
 
     // A preview is in rows and columns, so it counts only for the grouping that it was made in.
     let preview = use_state_eq(|| None::<(Same<Grouping>, Selection)>);
@@ -203,6 +173,7 @@ pub fn use_scene(state: &ExplorerState, maps: Option<Attentions>, dispatch: &Cal
         grouping,
         drawn,
         raw,
+        distances,
         focus,
         pinned,
         subject,
@@ -249,7 +220,8 @@ impl Scene {
 
     /// Loading while the page itself works on a layer that has arrived.
     pub fn status(&self) -> Status {
-        if self.drawn.is_none() && self.state.layer < self.maps.layers.len() { Status::Loading } else { Status::Ready }
+        let is_drawing = self.drawn.is_none() && self.state.layer < self.maps.layers.len();
+        if is_drawing || self.distances.1 { Status::Loading } else { Status::Ready }
     }
 
     pub fn on_head(&self) -> Callback<(usize, HeadChoice)> {
@@ -258,7 +230,11 @@ impl Scene {
 
     /// What an export records.
     pub fn about(&self) -> String {
-        let ExplorerState { layer, head, weights, pinned, .. } = *self.state;
+        self.about_with(self.state.weights)
+    }
+
+    fn about_with(&self, weights: Weighting) -> String {
+        let ExplorerState { layer, head, pinned, .. } = *self.state;
         match weights {
             Weighting::Raw => about(&self.maps.source, layer, head, pinned),
             Weighting::Norms => about(&t!("about-norms", source = &self.maps.source), layer, head, pinned),
@@ -273,10 +249,16 @@ impl Scene {
         let (Attentions { layers, counts, causal, source, .. }, grouping) = (self.maps.clone(), self.grouping.clone());
         let labels = |units: &[Unit]| Some(units.iter().map(|unit| unit.label.clone()).collect());
         let (query_tokens, key_tokens) = (labels(&grouping.queries), labels(&grouping.keys));
+        // A viewer has no values' norms, and the rollout of grouped tokens is not the grouped rollout.
+        let weights = match self.state.weights {
+            Weighting::Rollout if !self.state.merge_words && !self.state.hide_special => Weighting::Rollout,
+            _ => Weighting::Raw,
+        };
         Layers {
+            title: self.about_with(weights),
             shape: [layers.len(), counts[1], grouping.queries.len(), grouping.keys.len()],
             description: Description { query_tokens, key_tokens, causal, about: source, ..Description::default() },
-            attributes: ExplorerState { kind: Kind::Own, pinned: self.pinned, ..(*self.state).clone() }
+            attributes: ExplorerState { kind: Kind::Own, pinned: self.pinned, weights, ..(*self.state).clone() }
                 .view_attributes(),
             map: Box::new(move |layer, head| grouping.map(&layers[layer], HeadChoice::One(head))),
         }

@@ -15,7 +15,7 @@ use crate::order::Arrange;
 use crate::table::{Cell, Table};
 use crate::tensor::Tensor;
 use crate::views::controls::{bar_of, checkbox};
-use crate::views::head_grid::{Reading, Thumbnail};
+use crate::views::head_grid::{Reading, Thumbnail, head_name};
 use crate::views::text::{number, token};
 use crate::{rich, t};
 
@@ -69,10 +69,12 @@ pub struct Props {
     pub scene: Scene,
     pub measure: Measure,
     pub reading: Reading,
+    /// The heads that are switched off.
+    pub silenced: Vec<(usize, usize)>,
 }
 
 #[component]
-pub fn Ranking(Props { scene, measure, reading }: &Props) -> Html {
+pub fn Ranking(Props { scene, measure, reading, silenced }: &Props) -> Html {
     let (Scene { maps, state, .. }, list, listed) = (scene, use_node_ref(), use_state(|| LISTED));
     let link = if *measure == Measure::Link { scene.grouping.in_tokens(scene.pinned) } else { Selection::default() };
     let keys = maps.tokens[1].iter().map(|token| token.id).collect();
@@ -97,11 +99,12 @@ pub fn Ranking(Props { scene, measure, reading }: &Props) -> Html {
     let rows = scores.iter().take(*listed).map(|&(layer, head, score)| {
         let choice = (layer, HeadChoice::One(head));
         let weights = maps.layers.get(layer).filter(|weights| head < weights.rows());
+        let is_off = silenced.contains(&(layer, head));
         html! {
             <li key={format!("{layer}.{head}")}>
                 <button class={classes!("bar-row", (scene.chosen() == choice).then_some("chosen"))} onclick={scene.on_head().reform(move |_| choice)}>
-                    <span class="small-map">if let Some(weights) = weights { <Thumbnail weights={weights.clone()} {head} reading={reading.clone()} scale={state.scale} pixels=32 /> }</span>
-                    { bar_of(html! { <span>{ t!("head-name", layer = layer, head = head) }</span> }, score / top, number(score.into())) }
+                    <span class={classes!("small-map", is_off.then_some("off"))}>if let Some(weights) = weights { <Thumbnail weights={weights.clone()} {head} reading={reading.clone()} scale={state.scale} pixels=32 /> }</span>
+                    { bar_of(html! { <span>{ head_name(layer, head, is_off) }</span> }, score / top, number(score.into())) }
                 </button>
             </li>
         }

@@ -4,19 +4,19 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::Scene;
 use super::ranking::{self, Ranking};
 use super::toolbar::setter;
-use super::{Norms, Scene};
 use crate::analysis::focus::{Focus, Selection};
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::heads::Measure;
+use crate::analysis::patches::Overlay;
 use crate::browser::Same;
 use crate::facts::Kind;
-use crate::state::{Action, Named, View, Weighting};
+use crate::state::{Action, Named, View, Weighting, change, reset};
 use crate::views::controls::{checkbox, select};
 use crate::views::figure::{Figure, Gesture, roles};
 use crate::views::head_grid::{HeadGrid, Reading};
-use crate::views::knobs::{change, reset};
 use crate::views::picture::{Distances, Gallery, Picture};
 use crate::views::stage::{Stage, caption, place};
 use crate::views::text::token;
@@ -40,7 +40,7 @@ impl Scene {
         let (overlay, is_cross) = (state.overlay, !maps.is_square());
         match (view, maps.backdrop.clone(), self.own_exhibit(), maps.layers.get(state.layer).cloned()) {
             (View::Distance, Some(backdrop), ..) if !maps.layers.is_empty() => html! {
-                <Distances grid={backdrop.grid} layers={maps.layers.clone()} layer_count={maps.counts[0]} chosen={self.chosen()} on_choose={self.on_head()} />
+                <Distances grid={backdrop.grid} distances={self.distances.0.clone().unwrap_or_default()} layer_count={maps.counts[0]} chosen={self.chosen()} on_choose={self.on_head()} />
             },
             (View::Gallery, Some(backdrop), _, Some(layer)) => {
                 let (subjects, _) = state.direction.order(&self.grouping.queries, &self.grouping.keys);
@@ -103,8 +103,7 @@ impl Scene {
 
     /// In this scene's view, or if it has negative values, in one that can show them.
     pub fn exhibit(&self, Exhibit { figure, focus, pinned, on_gesture, place }: Exhibit) -> Html {
-        let is_translation =
-            self.maps.kind == Kind::Cross && self.maps.backdrop.is_none() && self.maps.norms != Norms::Unknown;
+        let is_translation = self.maps.kind == Kind::Cross && self.maps.backdrop.is_none() && self.maps.is_live();
         let next = figure.queries.get(focus.cell().0 + 1).filter(|_| is_translation && !figure.scale.is_signed());
         let caption = html! {
             <>
@@ -113,9 +112,12 @@ impl Scene {
                 if self.grouping.renormalised { <small>{ " " }{ t!("caption-renormalised") }</small> }
             </>
         };
+        // Negative values are no shares of a whole.
+        let overlay =
+            Overlay { keep: self.state.overlay.keep.filter(|_| !figure.scale.is_signed()), ..self.state.overlay };
         match self.maps.backdrop.clone().filter(|_| self.view != View::Heatmap) {
             Some(backdrop) => html! {
-                <Picture {backdrop} overlay={self.state.overlay} {caption} {figure} {focus} {pinned} is_cross={!self.maps.is_square()}
+                <Picture {backdrop} {overlay} {caption} {figure} {focus} {pinned} is_cross={!self.maps.is_square()}
                     found={self.maps.found.clone()} on_object={self.on_object()} on_patch={self.on_patch(&on_gesture)} {on_gesture} />
             },
             None => {
@@ -133,7 +135,7 @@ impl Scene {
     /// Shows a patch's attention within the image, or where there is none to show, its weight.
     fn on_patch(&self, on_gesture: &Callback<Gesture>) -> Callback<usize> {
         let focus = self.focus.clone();
-        match (self.maps.is_square(), self.maps.norms == Norms::Unknown) {
+        match (self.maps.is_square(), !self.maps.is_live()) {
             (true, _) => on_gesture.reform(move |patch| Gesture::Pin(Selection::subject(focus.direction, patch))),
             (_, true) => on_gesture.reform(move |patch| Gesture::Pin(focus.with_partner(patch))),
             _ => self.dispatch.reform(|patch| Action::Set(vec![reset("kind"), change("query", patch), reset("key")])),
@@ -167,7 +169,7 @@ impl Scene {
                     { checkbox(t!("mean"), t!("mean-hint"), head == HeadChoice::Mean, on_mean) }
                 </header>
                 if let Some(measure) = state.rank {
-                    <Ranking scene={self.clone()} {measure} {reading} />
+                    <Ranking scene={self.clone()} {measure} {reading} {silenced} />
                 } else {
                     <HeadGrid key={maps.kind.name()} layers={maps.counts[0]} heads={maps.counts[1]} groups={maps.groups} weights={maps.layers.clone()} {reading}
                         scale={state.scale} {silenced} {chosen} on_choose={self.on_head()} />

@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 
 use yew::prelude::*;
 
-use super::{Norms, Scene};
+use super::Scene;
 use crate::analysis::focus::Direction;
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::patches::Overlay;
 use crate::analysis::scale::ScaleKind;
 use crate::facts::Kind;
-use crate::state::{Action, Named, View, Weighting};
+use crate::state::{Action, Named, Patch, View, Weighting, change, reset};
 use crate::t;
 use crate::views::controls::{checkbox, segmented, select};
-use crate::views::knobs::{Dial, change, reset};
+use crate::views::knobs::Dial;
 
 /// DINO's masks keep this many per cent (Caron et al., 2021).
 const USUAL_KEPT_SHARE: u8 = 60;
@@ -33,7 +33,9 @@ pub fn dial<T: Display + 'static>(
     Dial { value, set: setter(dispatch, name), range }
 }
 
-pub fn kind_switch(kind: Kind, kinds: &[Kind], on_kind: Callback<Kind>) -> Html {
+pub fn kind_switch(kind: Kind, kinds: &[Kind], on_patch: &Callback<Patch>) -> Html {
+    // A token's number means nothing in another kind of attention.
+    let on_kind = on_patch.reform(|kind: Kind| vec![change("kind", kind.name()), reset("query"), reset("key")]);
     let named = kinds.iter().map(|&kind| match kind {
         Kind::Own => (kind, t!("kind-encoder")),
         Kind::Decoder => (kind, t!("kind-decoder")),
@@ -97,7 +99,7 @@ impl Scene {
                     if *view != View::Distance && (maps.backdrop.is_none() || maps.is_square()) {
                         { segmented(t!("direction"), state.direction, directions, dispatch.reform(Action::Direction)) }
                     }
-                    if maps.backdrop.is_some() && !maps.is_square() && maps.norms == Norms::Unknown {
+                    if maps.backdrop.is_some() && !maps.is_square() && !maps.is_live() {
                         { dial(dispatch, "query", self.subject, 0..=maps.tokens[0].len() - 1).slider(t!("query-slider"), 1) }
                     }
                     <div class="menus">

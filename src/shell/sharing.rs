@@ -22,7 +22,9 @@ fn lasting(link: &Link, figure: &NodeRef) -> Link {
     };
     let [source, image] = ["src", "image"].map(|name| (name, link.settings.get(name).and_then(whole)));
     let (mut link, named) = (link.clone(), [("step", step), source, image]);
-    link.explorer.image = link.explorer.image.map(|image| whole(&image).unwrap_or(image));
+    for image in [&mut link.explorer.image, &mut link.explorer.versus.image] {
+        *image = image.take().map(|image| whole(&image).unwrap_or(image));
+    }
     Rc::make_mut(&mut link.settings).apply(
         named.into_iter().filter(|(_, value)| value.is_some()).map(|(name, value)| (name.into(), value)).collect(),
     );
@@ -46,7 +48,8 @@ pub fn Sharing(Props { link, is_too_large, figure }: &Props) -> Html {
         return html! { <p>{ t!("share-too-large") }</p> };
     }
     let (link, site) = (lasting(link, figure), site());
-    let uses_folder = link.parameters().iter().any(|(name, value)| name == "model" && value.starts_with(FOLDER_PREFIX));
+    let uses_folder =
+        link.parameters().iter().any(|(name, value)| name.ends_with("model") && value.starts_with(FOLDER_PREFIX));
     let notes = [
         uses_folder.then(|| t!("share-folder")),
         link.parameters()

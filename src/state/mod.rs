@@ -16,4 +16,4 @@ pub use self::named::{Named, Theme, switch};
 pub use self::parameters::{head_names, unreadable};
 pub use self::progress::Progress;
 pub use self::route::{Link, Page};
-pub use self::settings::{Patch, Settings, is_setting};
+pub use self::settings::{Patch, Settings, change, is_setting, reset};

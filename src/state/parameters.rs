@@ -71,7 +71,7 @@ impl ExplorerState {
         if understood { Ok(()) } else { Err(unreadable(name, value.unwrap_or(""))) }
     }
 
-    /// What `set` needs to restore this state. It leaves out `autoload`, so that a link never agrees for its reader.
+    /// What `set` needs to restore this state. It leaves out `autoload`, so that a shared link never agrees for its reader.
     pub fn parameters(&self) -> Vec<(&'static str, String)> {
         let default = Self::default();
         fn changed<T: Named>(value: T, default: T) -> Option<String> {

@@ -25,6 +25,12 @@ pub enum Page {
     Lesson(String),
 }
 
+impl Page {
+    pub fn has_figure(&self) -> bool {
+        !matches!(self, Self::Home | Self::Lessons | Self::Speed | Self::Storage)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub page: Page,
@@ -106,7 +112,7 @@ impl Link {
     /// Its page's state, under the attributes' names.
     pub fn parameters(&self) -> Vec<(String, String)> {
         match self.page {
-            Page::Home | Page::Lessons | Page::Speed | Page::Storage => Vec::new(),
+            _ if !self.page.has_figure() => Vec::new(),
             Page::Explore => {
                 self.explorer.parameters().into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
             }

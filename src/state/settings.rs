@@ -5,6 +5,14 @@ use std::collections::BTreeMap;
 /// Names with their new values. `None` goes back to the default.
 pub type Patch = Vec<(String, Option<String>)>;
 
+pub fn change(name: &str, value: impl ToString) -> (String, Option<String>) {
+    (name.to_owned(), Some(value.to_string()))
+}
+
+pub fn reset(name: &str) -> (String, Option<String>) {
+    (name.to_owned(), None)
+}
+
 /// HTML gives these a meaning on every element.
 const NOT_SETTINGS: [&str; 23] = [
     "accesskey",

@@ -11,10 +11,9 @@ use crate::export::use_whole;
 use crate::facts::{Kind, Token, TokenKind};
 use crate::scene::toolbar::kind_switch;
 use crate::scene::{Attentions, Norms, Scene, use_head_clicker, use_scene};
-use crate::state::{ExplorerState, Named, Patch, Settings};
+use crate::state::{ExplorerState, Patch, Settings};
 use crate::t;
 use crate::views::bench::notices;
-use crate::views::knobs::{change, reset};
 use crate::views::picture::Backdrop;
 
 #[derive(PartialEq, Properties)]
@@ -71,7 +70,8 @@ pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status 
     let dispatch = use_callback((state.clone(), on_patch.clone()), |action, (state, on_patch)| {
         let mut state = state.clone();
         state.apply(action);
-        on_patch.emit(state.view_patch());
+        // Any change of the kind reads the file again.
+        on_patch.emit(state.view_patch().into_iter().filter(|(name, _)| name != "kind").collect());
     });
     let kind = kinds.first().copied().unwrap_or(state.kind);
     let shown = use_memo((maps.clone(), kind, name.clone(), backdrop.clone()), |(maps, kind, name, backdrop)| {
@@ -88,7 +88,6 @@ pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status 
     problems.extend(ExplorerState { kind, ..state }.out_of_range(&scene.state));
     let kinds: Vec<_> =
         [Kind::Own, Kind::Decoder, Kind::Cross].into_iter().filter(|kind| kinds.contains(kind)).collect();
-    let on_kind = on_patch.reform(|kind: Kind| vec![change("kind", kind.name()), reset("query"), reset("key")]);
 
     html! {
         <>
@@ -98,7 +97,7 @@ pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status 
             </div>
             <div class="sheet">
                 <section ref={panel} class="panel main" data-about={scene.about()}>
-                    { kind_switch(kind, &kinds, on_kind) }{ scene.toolbar() }{ scene.stage(t!("placeholder-working")) }
+                    { kind_switch(kind, &kinds, on_patch) }{ scene.toolbar() }{ scene.stage(t!("placeholder-working")) }
                 </section>
                 if shown.counts != [1, 1] { { scene.heads(html! { <p class="note">{ &shown.source }</p> }) } }
             </div>

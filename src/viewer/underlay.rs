@@ -12,9 +12,10 @@ use crate::desk::{Desk, use_photo_taker, use_previews};
 use crate::error::Result;
 use crate::facts::Grid;
 use crate::reading::Takes;
-use crate::state::{Patch, Settings};
+use crate::state::{Patch, Settings, change, reset};
 use crate::strings::Message;
-use crate::views::knobs::{Knobs, NumberBox, change, field, join, pair, reset};
+use crate::views::knobs::{Knobs, field, join, pair};
+use crate::views::number_box::NumberBox;
 use crate::views::picture::Backdrop;
 use crate::{error, t};
 

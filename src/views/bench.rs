@@ -29,6 +29,8 @@ pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_ch
 pub fn fallback(choice: BackendChoice, running: Option<BackendKind>) -> Option<String> {
     let fault = gpu_fault().filter(|_| choice != BackendChoice::Cpu && running == Some(BackendKind::Cpu))?;
     let key = match &*fault.message.key {
+        // "Auto" would not have used one either.
+        "error-no-adapter" if choice == BackendChoice::Auto => return None,
         "error-no-adapter" => "fallback-no-adapter",
         "error-gpu-wrong" => "fallback-wrong",
         _ => "fallback-failed",

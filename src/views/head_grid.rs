@@ -173,7 +173,7 @@ fn Row(RowProps { layer, heads, source, silenced, chosen, on_choose }: &RowProps
     let (thumbnails, stale) = use_thumbnails(source.clone(), 0..heads);
     let buttons = (0..heads).map(|head| {
         let is_off = silenced.contains(&head);
-        let name = if is_off { t!("head-name-off", layer = layer, head = head) } else { t!("head-name", layer = layer, head = head) };
+        let name = head_name(layer, head, is_off);
         let is_tab_stop = chosen.is_some_and(|chosen| chosen.index().unwrap_or(0) == head);
         html! {
             <button class={classes!(is_off.then_some("off"))} aria-label={name.clone()} title={name} tabindex={if is_tab_stop { "0" } else { "-1" }}
@@ -187,4 +187,8 @@ fn Row(RowProps { layer, heads, source, silenced, chosen, on_choose }: &RowProps
     });
     let class = classes!("head-row", stale.then_some("stale"), (*chosen == Some(HeadChoice::Mean)).then_some("mean"));
     html! { <div {class}><span aria-hidden="true">{ layer }</span>{ for buttons }</div> }
+}
+
+pub fn head_name(layer: usize, head: usize, is_off: bool) -> String {
+    if is_off { t!("head-name-off", layer = layer, head = head) } else { t!("head-name", layer = layer, head = head) }
 }

@@ -15,6 +15,7 @@ mod heatmap;
 pub mod knobs;
 mod legend;
 pub mod network;
+pub mod number_box;
 pub mod picture;
 pub mod player;
 pub mod plot;

@@ -22,7 +22,7 @@ pub fn in_cell(value: f32) -> String {
     format!("{}{}", if value < 0.0 { "−" } else { "" }, digits.trim_start_matches('0').trim_end_matches(".00"))
 }
 
-/// Three significant figures or better, with a true minus sign.
+/// Two significant figures or better, with a true minus sign.
 pub fn number(value: f64) -> String {
     let text = match value.abs() {
         0.0 => "0".to_owned(),

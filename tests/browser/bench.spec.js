@@ -43,6 +43,8 @@ test("heads are ranked as transformers' attention ranks them", async ({ page, ex
   const [, { layer, head }] = await expectRanking(page, scores.previous, 4);
   await page.locator(".ranking li button").nth(1).click();
   await expect(page.locator(".caption")).toContainText(new RegExp(`layer ${layer}, head ${head}`, "i"));
+  await page.getByLabel("Switch this head off").check();
+  await expect(page.locator(".ranking li:has(.off)")).toHaveText([new RegExp(`${layer}, head ${head}, switched off`)]);
 });
 
 if (process.env.ATLAS_FULL) {
@@ -78,10 +80,12 @@ test("a head is switched off, and the predictions show before and after @both @f
 
 test("the sweep maps every head's effect", async ({ page, host, hub }) => {
   const { text, prediction, without } = analysis["tiny/llama"];
-  await host.open(`<attn-explorer model="tiny/llama" hub="${hub.url}" text="${text}" view="sweep"></attn-explorer>`);
-  await expect(page.locator(".sweep .caption")).toContainText("Without head 0 of layer 0");
-  await expect(page.locator(".sweep progress")).toHaveCount(0);
+  // A comparison waits behind it, and the export waits for its last head.
+  await host.open(
+    `<attn-explorer model="tiny/llama" hub="${hub.url}" text="${text}" view="sweep" versus-text="a"></attn-explorer>`,
+  );
   const changes = (await exported(page.locator("attn-explorer"))).flat();
+  await expect(page.locator(".sweep .caption")).toContainText("Without head 0 of layer 0");
   expect(
     largestDifference(
       changes,
@@ -125,8 +129,14 @@ test("rollout and value norms stand beside the raw weights", async ({ page, host
     return scaled.map((value) => value / scaled.reduce((a, b) => a + b));
   });
   expect(largestDifference((await exported(element)).flat(), expected)).toBeLessThan(1e-5);
+  const pageTitle = async () =>
+    (await element.evaluate(async (element) => (await element.export("html")).text())).match(/<title>(.*)</)[1];
+  expect(await pageTitle(), "a page has no norms").not.toMatch(/norm/i);
   await page.getByLabel("Weights", { exact: true }).selectOption("rollout");
   await expect(page.locator("[data-part=derived]")).toContainText("Rollout");
+  expect(await pageTitle()).toMatch(/roll/i);
+  await page.getByLabel("Hide special tokens").check();
+  expect(await pageTitle(), "nor the hidden tokens that a rollout passes through").not.toMatch(/roll/i);
 });
 
 test("two inputs are compared, with their difference where tokens align", async ({ page, explore }) => {

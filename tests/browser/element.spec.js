@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import { expect, test } from "./support/fixtures.js";
-import { button, expectStatus, giveMaps, MAPS } from "./support/page.js";
+import { MAPS, button, expectStatus, giveMaps, pointOn, restingBox } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 
 const setAttributes = (element, attributes) =>
@@ -109,11 +109,8 @@ test("a heatmap reads JSON, draws any rectangle and signed values, and names wha
   await setAttributes(element, { layer: "0", head: "0" });
   await giveMaps(element, { queryTokens: ["q"], keyTokens: null, attention: [[0.5, -2, 1]] });
   await expect(page.locator(".key-labels text")).toHaveText(["0", "1", "2"]);
-  // The layout may still be settling under the pointer.
-  await expect(async () => {
-    await page.locator(".heatmap canvas").hover({ force: true });
-    await expect(caption).toContainText("from q to 1 is −2.000", { timeout: 1000 });
-  }).toPass();
+  await page.mouse.move(...(await pointOn(page.locator(".heatmap canvas"))));
+  await expect(caption).toContainText("from q to 1 is −2.000");
   await expectStatus(element);
 
   for (const [maps, message] of [
@@ -194,7 +191,7 @@ test("it may start hidden and scaled, follows its container, and never scrolls t
   await page.evaluate(() => scrollTo(0, 0));
   await box.evaluate((box) => (box.hidden = false));
   await expectStatus(page.locator("attn-heatmap"));
-  const { x, y, width } = await canvas.boundingBox();
+  const { x, y, width } = await restingBox(canvas);
   await page.mouse.move(x + (2.5 * width) / 4, y + (1.5 * width) / 4);
   await expect(page.locator("attn-heatmap .caption")).toContainText('=1+1 gives 0.12 of its attention to a,"b"');
   await box.evaluate((box) => (box.style.width = "300px"));

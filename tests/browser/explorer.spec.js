@@ -1,7 +1,7 @@
 // The explorer as a reader uses it.
 
 import { expect, test } from "./support/fixtures.js";
-import { button, parameters } from "./support/page.js";
+import { button, parameters, pointOn } from "./support/page.js";
 import { readCase } from "./support/reference.js";
 import { ROOT, serveStatic } from "./support/servers.js";
 
@@ -19,14 +19,8 @@ const step = async (page, name) =>
 const expectShare = (page, weight) =>
   expect.poll(async () => Number(await page.locator(".share").textContent())).toBeCloseTo(weight, 2);
 
-async function cellCentre(page, row, column, cells) {
-  // A longer caption leaves less room, and the map follows a frame later.
-  await page.evaluate(async () => {
-    for (let frames = 0; frames < 4; frames++) await new Promise(requestAnimationFrame);
-  });
-  const { x, y, width } = await page.locator(".heatmap canvas").boundingBox();
-  return [x + ((column + 0.5) * width) / cells, y + ((row + 0.5) * width) / cells];
-}
+const cellCentre = (page, row, column, cells) =>
+  pointOn(page.locator(".heatmap canvas"), (column + 0.5) / cells, (row + 0.5) / cells);
 
 test("type, hover, pin and reload @both @firefox", async ({ page, explore }, { project }) => {
   await explore(project.name === "webgpu" ? { backend: "webgpu" } : {});
@@ -82,6 +76,8 @@ test("a real model asks before its download, and then shows PyTorch's numbers in
   await expect(page.locator(".placeholder")).toHaveText("Layer 4 appears once the model is downloaded.");
   await button(page, "Download 89 MB").click();
   await expect(page.locator(".head-grid canvas")).toHaveCount(72);
+  // The download outlasts the layers, and the map moves up when its banner goes.
+  await expect(page.locator(".banner")).toHaveCount(0);
   const row = fromIt(4, 7);
   await expectShare(page, row[2]);
   await expect.poll(() => step(page, "weight")).toBeCloseTo(row[2], 3);

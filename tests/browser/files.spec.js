@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 
 import { expect, test } from "./support/fixtures.js";
-import { button, parameters, settled } from "./support/page.js";
+import { button, expectStatus, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 
 const path = (file) => `${ROOT}/tests/inputs/${file}`;
@@ -76,6 +76,42 @@ test("a file opens from any page, and a refused one leaves the figure @firefox",
 
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("Pick it again");
+});
+
+test("text that comes with a picture of itself is pasted as text", async ({ page, explore }) => {
+  await explore();
+  const isLeftToTheBrowser = (target) =>
+    target.evaluate((target) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", "a cell");
+      clipboardData.items.add(new File(["?"], "image.png"));
+      return target.dispatchEvent(new ClipboardEvent("paste", { bubbles: true, cancelable: true, clipboardData }));
+    });
+  expect(await isLeftToTheBrowser(page.getByLabel("Type a sentence"))).toBe(true);
+  expect(await isLeftToTheBrowser(page.locator("body"))).toBe(false);
+});
+
+test("a file is fetched only while it is wanted, and not again for another head", async ({ page, host }) => {
+  const maps = [[[[1]], [[1]]]];
+  host.pages["/both.json"] = { body: JSON.stringify({ encoder_attentions: maps, decoder_attentions: maps }) };
+  await page.route("**/slow.npy", () => {});
+  const [asked, dropped] = [page.waitForRequest("**/slow.npy"), page.waitForEvent("requestfailed")];
+  await host.open('<attn-heatmap src="slow.npy"></attn-heatmap>');
+  const element = page.locator("attn-heatmap");
+  await asked;
+  await element.evaluate((element) => element.setAttribute("src", "both.json"));
+  expect((await dropped).url()).toContain("slow.npy");
+
+  for (const kind of ["Decoder", "Encoder"]) {
+    await button(page, kind).click();
+    await expect(button(page, kind)).toHaveAttribute("aria-pressed", "true");
+  }
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await button(page, "Layer 0, head 1").click();
+  await expect(page.locator(".caption")).toContainText("head 1");
+  await expectStatus(element);
+  expect(requests).toEqual([]);
 });
 
 test("the reader can switch how a file was read", async ({ page, visit }) => {

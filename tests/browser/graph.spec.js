@@ -1,16 +1,13 @@
 // The graph page and `<attn-graph>`.
 
 import { expect, test } from "./support/fixtures.js";
-import { button, parameters, settled } from "./support/page.js";
+import { button, parameters, pointOn, restingBox, settled } from "./support/page.js";
 
 const size = (page) => page.locator(".canvas .keys b");
 const column = async (page, index) => page.locator(`.ledger tbody td:nth-of-type(${index})`).allTextContents();
 const numbers = async (page, index) => (await column(page, index)).map((text) => Number(text.replace("−", "-")));
 
-async function centre(page, name) {
-  const { x, y, width, height } = await page.locator(`.body[data-name="${name}"] .disc`).boundingBox();
-  return [x + width / 2, y + height / 2];
-}
+const centre = (page, name) => pointOn(page.locator(`.body[data-name="${name}"] .disc`));
 
 for (const backend of ["cpu", "webgpu"]) {
   test(`a node opens into its softmax under each mechanism, on ${backend}`, async ({ page, visit }) => {
@@ -82,7 +79,7 @@ test("the mouse and the keyboard edit, drag, zoom and pan, and a reload keeps th
   await drawing.press("+");
   expect((await centre(page, 2))[0] - anchor[0]).toBeCloseTo(1.6 * (still[0] - anchor[0]), 0);
   await button(page, "Show all").click();
-  const corner = await drawing.boundingBox();
+  const corner = await restingBox(drawing);
   await page.mouse.move(corner.x + 2, corner.y + 2);
   await page.mouse.down();
   await page.mouse.move(corner.x + 32, corner.y + 12);

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 
 import { expect, test } from "./support/fixtures.js";
-import { button, expectStatus, giveMaps } from "./support/page.js";
+import { button, expectStatus, giveMaps, pointOn } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 
 test("a reveal.js deck keeps its keys, and the figure keeps its own", async ({ page, host }) => {
@@ -117,8 +117,7 @@ test("presenting fills a projector with large type, and a clicker goes from head
   await page.keyboard.press("PageUp");
   await expect(caption).toContainText("In layer 0, head 3");
 
-  const { x, y, width } = await page.locator(".heatmap canvas").boundingBox();
-  await page.mouse.move(x + width / 2, y + (2.5 * width) / 3);
+  await page.mouse.move(...(await pointOn(page.locator(".heatmap canvas"), 1 / 2, 2.5 / 3)));
   await expect(caption).toContainText(/b gives .* to a\./);
   await page.evaluate(() => document.exitFullscreen());
   await expect(page.locator(".presenting")).toHaveCount(0);

@@ -156,6 +156,16 @@ test("an unknown word gets a message, and the story and its figure stay", async 
   await expect(live(page, "answer")).toHaveText("office");
 });
 
+test("three trainers are shown together only on one graph", async ({ page, visit }) => {
+  await visit("learn/gat", { step: "compare", graph: "communities", node: 79 });
+  const edges = page.locator(".ledger tfoot th");
+  const before = await edges.textContent();
+  await page.getByLabel("Edges", { exact: true }).fill("600");
+  await page.keyboard.press("Enter");
+  await expect(edges).not.toHaveText(before);
+  await expect(page.locator(".ledger tfoot td")).toHaveText([/\d/, "1.00", "1.00"]);
+});
+
 test("dragged points and boxes go into the link, and a stage of the flow opens in place", async ({ page, visit }) => {
   await visit("learn/average", { step: "hull" });
   await drag(page, page.locator(".grip.query"), [0.5, 0.5], [-9, 0.5]);
@@ -218,6 +228,12 @@ test.describe("in a Chinese browser", () => {
     await expect(page.locator(".viewer .banner")).toHaveText(/^[^a-z]*(Dropout|dropout|eval|[^a-z])*$/);
     await page.locator("input[type=file]").first().setInputFiles(`${ROOT}/tests/inputs/refused/untitled.csv`);
     await expect(page.getByRole("alert")).toContainText(/untitled\.csv.*空/);
+    const cut = readFileSync(`${ROOT}/tests/inputs/images/portrait.png`).subarray(0, 40);
+    await page
+      .locator("input[type=file]")
+      .first()
+      .setInputFiles({ name: "cut.png", mimeType: "image/png", buffer: cut });
+    await expect(page.getByRole("alert")).toContainText(/cut\.png.*图/);
 
     await visit("learn");
     await expect(page.locator(".site-footer")).toContainText("模型");

@@ -185,6 +185,12 @@ fullTest("widgets work side by side in JupyterLab, offline and after a reload", 
     await expect(cross.locator(".caption")).toContainText("chat gives 0.90");
   });
 
+  await test.step("the mean of the heads stays chosen", async () => {
+    await own.getByLabel("Mean", { exact: true }).check();
+    await expect(own.locator(".caption")).toContainText("averaged over heads");
+    await button(own, "Layer 1, head 1").click();
+  });
+
   await test.step("it follows the theme", async () => {
     await expect(own.locator(".atlas")).toHaveAttribute("data-theme", "light");
     await lab.command("apputils:change-theme", { theme: "JupyterLab Dark" });

@@ -39,7 +39,7 @@ const parts = async (page) => [
     .evaluate(() => Boolean(globalThis.isNext)),
 ];
 
-test("after one visit, the site, its lessons and a downloaded model work with no server @firefox", async ({
+test("after one visit, the site, every step of its lessons and a downloaded model work with no server @firefox", async ({
   page,
   hub,
 }) => {
@@ -51,12 +51,22 @@ test("after one visit, the site, its lessons and a downloaded model work with no
   host.close();
   hub.close();
 
-  const lessons = Object.keys(STEPS).map((name, index) => `learn/${name}?lang=${index % 2 ? "zh" : "en"}`);
-  for (const route of ["", "graph", ...lessons, link.replace(/text=.*/, "text=blue fox old hen blue fox")]) {
+  const open = async (route) => {
     await page.goto("about:blank");
     await page.goto(`${host.url}${PREFIX}#/${route}`);
     await settled(page);
+  };
+  for (const route of ["", "graph"]) await open(route);
+  for (const [index, [name, steps]] of Object.entries(STEPS).entries()) {
+    await open(`learn/${name}?lang=${index % 2 ? "zh" : "en"}`);
+    for (const step of Object.keys(steps)) {
+      await expect(page.locator(`[data-step-id="${step}"]`)).toBeAttached();
+      await settled(page);
+      await expect(page.locator(".banner, .live.awaited"), `${name} ${step}`).toHaveCount(0);
+      await page.keyboard.press("ArrowRight");
+    }
   }
+  await open(link.replace(/text=.*/, "text=blue fox old hen blue fox"));
   await expect(page.locator(".predictions li").first()).toContainText("old");
 });
 

@@ -98,6 +98,14 @@ test("small maps travel in the link, and large ones say that they cannot", async
   await expect(page.getByRole("dialog")).toContainText("too large for a link");
 });
 
+test("both photos of a comparison are shared by their whole addresses", async ({ page, host, hub }) => {
+  await host.open(
+    `<attn-explorer model="tiny/vit" hub="${hub.url}" image="a.png" versus-image="b.png"></attn-explorer>`,
+  );
+  const shared = new URLSearchParams((await snippets(page)).link.split("?")[1]);
+  expect([shared.get("image"), shared.get("versus-image")]).toEqual([`${host.url}/a.png`, `${host.url}/b.png`]);
+});
+
 test("Copy fills the clipboard, from the home page's figure too", async ({ page, visit }) => {
   await page.context().grantPermissions(["clipboard-read"]);
   await visit("");

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { crc32, deflateSync } from "node:zlib";
 
 import { expect, test } from "./support/fixtures.js";
-import { button, parameters, settled } from "./support/page.js";
+import { button, parameters, pointOn, restingBox, settled } from "./support/page.js";
 import { readCase } from "./support/reference.js";
 import { ROOT } from "./support/servers.js";
 
@@ -17,12 +17,6 @@ const expectShare = (page, weight) =>
   expect.poll(async () => Math.abs(Number(await page.locator(".share").textContent()) - weight)).toBeLessThan(0.0051);
 const pixelOf = (canvas, x, y) =>
   canvas.evaluate((canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data], [x, y]);
-
-/** A point on screen, from shares of a canvas's width and height. */
-async function pointOn(canvas, across, down) {
-  const { x, y, width, height } = await canvas.boundingBox();
-  return [x + across * width, y + down * height];
-}
 
 /** A grey PNG whose left half is black and right half white. `rows` may be fewer than its header claims. */
 function halves(width, height, rows = height) {
@@ -137,7 +131,7 @@ test("the overlay lies on the crop, and shows PyTorch's weight under the pointer
   await expect(page.locator("canvas.photo")).toHaveAttribute("height", "112");
   await settled(page);
   const [photo, overlay] = ["photo", "overlay"].map((name) => page.locator(`canvas.${name}`));
-  const [outer, inner] = [await photo.boundingBox(), await overlay.boundingBox()];
+  const [outer, inner] = [await restingBox(photo), await restingBox(overlay)];
   // 64 × 112 is resized to 57 × 99, of which 48 × 32 is kept from 4, 33.
   const shares = [
     (inner.x - outer.x) / outer.width,
@@ -197,6 +191,13 @@ test("registers stand apart, and the gallery, the distances and rollout lead to 
   await page.locator(".point").last().click();
   await expect(caption(page)).toContainText(/In layer 2, head 2, a patch looks \d+\.\d pixels away/);
 
+  await explore({ model: "tiny/dinov2-registers", hub: hub.url, view: "distance" });
+  expect(await page.locator(".point").count(), "once it is ready").toBe(9);
+
+  await explore({ model: "tiny/vit", hub: hub.url, image: "cat", "versus-image": "coffee", keep: 60 });
+  const masks = (part) => page.locator(`[data-part=${part}] .kept`).count();
+  expect([await masks("first"), await masks("second"), await masks("difference")]).toEqual([1, 1, 0]);
+
   await explore({ model: "tiny/vit", hub: hub.url, weights: "rollout", query: 0, key: 0 });
   const first = readCase("tiny/vit", "cat").weights["self.0"].data;
   const rolled = page.locator("[data-part=derived]");
@@ -211,7 +212,7 @@ test("a box shows its cross-attention, and a point the encoder's", async ({ page
     detections.map(({ label, score }) => `${label} ${score.toFixed(2)}`),
   );
   await expect(page.locator(".leading .chip")).toHaveCount(0);
-  const [photo, edge] = [await page.locator("canvas.photo").boundingBox(), page.locator(".box .edge").nth(1)];
+  const [photo, edge] = [await restingBox(page.locator("canvas.photo")), page.locator(".box .edge").nth(1)];
   expect(Number(await edge.getAttribute("width"))).toBeCloseTo(
     ((Math.min(600, detections[1].box[2]) - Math.max(0, detections[1].box[0])) / 600) * photo.width,
     0,

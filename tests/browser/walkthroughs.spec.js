@@ -1,7 +1,7 @@
 // What is particular to each of the three walkthroughs.
 
 import { expect, test } from "./support/fixtures.js";
-import { button, drag, parameters, settled } from "./support/page.js";
+import { button, drag, parameters, pointOn, settled } from "./support/page.js";
 
 const field = (page, name) => page.getByLabel(name, { exact: true }).and(page.locator("input, select"));
 const part = (page, name) => page.locator(`.tile[data-part~="${name}"]`);
@@ -112,8 +112,7 @@ test("messages arrive one at a time, on a graph that the reader edits", async ({
   await button(page, "Play").click();
   await expect(result).toHaveText("1.15  1.05  1.20");
   await button(page, "Edit edges").click();
-  const { x, y, width, height } = await page.locator('.body[data-name="B"] .disc').boundingBox();
-  await page.mouse.click(x + width / 2, y + height / 2);
+  await page.mouse.click(...(await pointOn(page.locator('.body[data-name="B"] .disc'))));
   await expect(result).toHaveText("0.70  0.85  1.15");
   await button(page, "Step 3: Each layer reaches one edge further").click();
   await expect.poll(() => live(page)).toEqual(["1", "A", "4", "9"]);

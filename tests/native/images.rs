@@ -2,6 +2,7 @@
 
 use attention_atlas::compute::NoPause;
 use attention_atlas::error::{Code, Result};
+use attention_atlas::experiments::photos::Picture;
 use attention_atlas::facts::Grid;
 use attention_atlas::models::Input;
 use attention_atlas::models::image::resize;
@@ -80,4 +81,16 @@ fn an_image_or_a_processor_that_cannot_work_is_named() {
     assert_refused(refusal(json!({ "image_std": [1, 0, 1] }), [9, 9]), Code::Unsupported, &["image_std"]);
     assert_refused(refusal(json!({ "image_processor_type": "Other" }), [9, 9]), Code::Unsupported, &["Other"]);
     assert_refused(refusal(json!({ "size": 0 }), [9, 9]), Code::Input, &["preprocessor_config.json"]);
+}
+
+#[test]
+fn a_lessons_picture_is_the_middle_square_at_any_size() {
+    // Red counts the columns, and green the rows.
+    let ramp = |width: usize, height: usize| {
+        (0..width * height).map(|at| [(at % width) as u8, (at / width) as u8, 7, 255]).collect::<Vec<_>>()
+    };
+    let Picture(shrunk) = Picture::from_middle(&ramp(200, 144), 200);
+    assert_eq!([shrunk[0], shrunk[48 * 48 - 1]], [[29, 1, 7], [170, 142, 7]]);
+    let Picture(enlarged) = Picture::from_middle(&ramp(2, 6), 2);
+    assert_eq!([enlarged[0], enlarged[48 * 48 - 1]], [[0, 2, 7], [1, 3, 7]]);
 }

@@ -62,10 +62,10 @@ export const loadModel = guarded(async (from, options) => {
   const open = { source, hub: hub && new URL(hub, location.href).href, revision, backend, readRows: readRows ?? true };
   const handle = new Handle(() => ({ open }), onProgress);
   await handle.make(signal);
-  const { layers, heads, groups, decoder, revision: commit } = handle.reply.opened.info;
-  const about = [typeof from === "string" ? from : "folder", commit].filter(Boolean).join("@");
+  const { layers, heads, groups, decoder, revision: opened } = handle.reply.opened.info;
+  const about = [typeof from === "string" ? from : "folder", opened].filter(Boolean).join("@");
   // If it has to be opened again, it must be the same model.
-  if (/^[\da-f]{40}$/.test(commit)) open.revision = commit;
+  open.revision = opened ?? revision;
   return {
     layers,
     heads,

@@ -13,15 +13,33 @@ use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, command, root};
 use crate::{prose, release, rename, reorder};
 
-/// In the order of the cascade.
-const STYLES: [&str; 24] = [
-    "theme", "controls", "views", "knobs", "tiles", "cells", "plot", "ledger", "verdict", "network", "explorer",
-    "panels", "picture", "prose", "lesson", "course", "chapters", "handles", "flow", "graph", "viewer", "bench",
-    "shell", "site",
+/// In the order of the cascade, each with whether `<attn-heatmap>` needs it.
+const STYLES: [(&str, bool); 24] = [
+    ("theme", true),
+    ("controls", true),
+    ("views", true),
+    ("knobs", true),
+    ("tiles", true),
+    ("cells", false),
+    ("plot", true),
+    ("ledger", true),
+    ("verdict", false),
+    ("network", false),
+    ("explorer", true),
+    ("panels", true),
+    ("picture", true),
+    ("prose", false),
+    ("lesson", false),
+    ("course", false),
+    ("chapters", false),
+    ("handles", false),
+    ("flow", false),
+    ("graph", false),
+    ("viewer", true),
+    ("bench", true),
+    ("shell", true),
+    ("site", true),
 ];
-/// Those that `<attn-heatmap>` has no use for.
-const PAGE_STYLES: [&str; 10] =
-    ["cells", "verdict", "network", "prose", "lesson", "course", "chapters", "handles", "flow", "graph"];
 
 pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
     let bindings = bindings(quick)?;
@@ -36,8 +54,8 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
     }
     let page = fs::read_to_string(site.join("index.html"))?;
     fs::write(site.join("embed.html"), page.replacen("<body ", "<body data-framed ", 1))?;
-    fs::write(site.join("attention-atlas.css"), stylesheet(&[])?)?;
-    fs::write(site.join("viewer.css"), stylesheet(&PAGE_STYLES)?)?;
+    fs::write(site.join("attention-atlas.css"), stylesheet(false)?)?;
+    fs::write(site.join("viewer.css"), stylesheet(true)?)?;
     fs::remove_dir_all(site.join("styles"))?;
     compile_locales(&site)?;
     release::stamp(&site)?;
@@ -45,9 +63,9 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
 }
 
 /// Without comments or indents.
-fn stylesheet(left_out: &[&str]) -> Result<String> {
+fn stylesheet(is_for_viewer: bool) -> Result<String> {
     let mut sheet = String::new();
-    for name in STYLES.iter().filter(|name| !left_out.contains(name)) {
+    for (name, _) in STYLES.into_iter().filter(|&(_, in_viewer)| in_viewer || !is_for_viewer) {
         let source = fs::read_to_string(root().join(format!("www/styles/{name}.css")))?;
         let rules: String =
             source.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest)).collect();

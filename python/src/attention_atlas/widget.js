@@ -112,7 +112,8 @@ async function draw(model, root, container, signal) {
     // After the module has returned, since the model's listeners call into it.
     queueMicrotask(() => {
       model.set("layer", detail.layer ?? 0);
-      model.set("head", detail.head ?? 0);
+      // The mean has no number, and any that were set would come back to the figure.
+      model.set("head", detail.head ?? model.get("head"));
       model.save_changes();
     });
   };

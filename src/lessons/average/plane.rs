@@ -8,12 +8,13 @@ use crate::experiments::words::Qkv;
 use crate::graph::Point;
 use crate::lessons::step::{Shown, StepProps};
 use crate::order::Arrange;
+use crate::state::{change, reset};
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::controls::bar;
 use crate::views::figure::px;
 use crate::views::handles::{Handle, Handles};
-use crate::views::knobs::{change, join, numbers, reset};
+use crate::views::knobs::{join, numbers};
 use crate::views::text::{number, token, weight};
 use crate::views::tiles::{controls, row, share, tile};
 

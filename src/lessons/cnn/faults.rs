@@ -6,9 +6,10 @@ use super::tiles::{View, dot, numbered_dot, pixel_size};
 use crate::browser::EmitSome;
 use crate::experiments::image::Faults;
 use crate::lessons::step::{Shown, StepProps};
+use crate::state::{change, reset};
 use crate::t;
 use crate::views::cells::{Cells, Pointed, Touch};
-use crate::views::knobs::{Knobs, change, join, pair, reset};
+use crate::views::knobs::{Knobs, join, pair};
 use crate::views::tiles::{row, tile};
 
 /// The board shows this many pixels on each side of the query.

@@ -2,11 +2,12 @@
 
 use yew::prelude::*;
 
-use crate::state::Named;
+use crate::state::{Named, change};
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::controls::select;
-use crate::views::knobs::{Knobs, NumberBox, change, field, join, numbers};
+use crate::views::knobs::{Knobs, field, join, numbers};
+use crate::views::number_box::NumberBox;
 
 const LARGEST_TAP: f32 = 1000.0;
 

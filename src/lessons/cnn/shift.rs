@@ -4,16 +4,16 @@ use yew::prelude::*;
 
 use super::kernel::Kernel;
 use super::tiles::{exact, output_picture, pixel_size};
-use crate::browser::{use_experiment, use_noted_experiment};
+use crate::browser::{use_experiment, use_latest, use_noted_experiment};
 use crate::experiments::Agreement;
 use crate::experiments::image::{Convolving, Faults};
 use crate::experiments::photos::SIDE;
 use crate::lessons::picture::use_source;
 use crate::lessons::step::{Shown, StepProps};
+use crate::state::change;
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::cells::{Cells, Pointed};
-use crate::views::knobs::change;
 use crate::views::tiles::{controls, row, tile, verdict};
 
 /// Leaves room for the longest shift and the widest kernel, so that nothing falls off the edge.
@@ -52,7 +52,10 @@ pub fn Shift(props: &StepProps) -> Html {
         let [down, across] = cell.map(|at| (at as isize - SIDE as isize / 2).clamp(-LONGEST, LONGEST));
         vec![change("down", down), change("across", across)]
     });
-    let shown = still.latest.zip(moved.latest).map(|(still, moved)| {
+    let (both, _) = use_latest(still.latest.zip(moved.latest).filter(|(still, moved)| {
+        moved.setup == Convolving { image: shifted(&still.setup.image, moved.note), ..still.setup.clone() }
+    }));
+    let shown = both.map(|(still, moved)| {
         let (cell, shifted_after) = (pixel_size(props.width, 2, 4.5), shifted(&still.attended, moved.note));
         let handle = Cells::picture(moved.setup.image.clone(), cell)
             .keys_from(by.map(|by| (SIDE / 2).saturating_add_signed(by)));

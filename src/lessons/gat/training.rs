@@ -13,8 +13,9 @@ use crate::graph_explorer::trainer::Scene;
 use crate::graph_explorer::{curves, node, ranking};
 use crate::lessons::parts::{percent, weighed};
 use crate::lessons::step::{Shown, StepProps};
+use crate::state::change;
 use crate::t;
-use crate::views::knobs::{Dial, change};
+use crate::views::knobs::Dial;
 use crate::views::network::Gesture;
 use crate::views::player::Player;
 use crate::views::plot::{Axis, Plot, Series};
@@ -52,7 +53,7 @@ fn latest_accuracy(trained: &Trained) -> String {
 }
 
 fn drawing(scene: &Scene, node: &Dial<usize>, width: f32) -> Html {
-    let on_gesture = node.set.emit_some(|gesture| if let Gesture::Node(node) = gesture { Some(node) } else { None });
+    let on_gesture = node.set.emit_some(Gesture::node);
     tile(
         "graph",
         "",
@@ -109,7 +110,10 @@ pub fn Compare(props: &StepProps) -> Html {
     let gatv2 = use_training(props, &source, Mechanism::Gatv2, [4, 0], TRAINED_EPOCHS, seed);
     let (status, scenes) =
         (gcn.1.and(gat.1).and(gatv2.1), [gcn.0, gat.0, gatv2.0].into_iter().collect::<Option<Vec<_>>>());
-    let shown = scenes.filter(|all| all.iter().all(|scene| scene.places.len() == all[0].places.len())).map(|all| {
+    // Each trains at its own pace, and one edge's number must mean the same in all.
+    let (scenes, _) =
+        use_latest(scenes.filter(|all| all.iter().all(|scene| scene.trial.setup.graph == all[0].trial.setup.graph)));
+    let shown = scenes.map(|all| {
         let (names, node) = ([t!("mechanism-gcn"), t!("mechanism-gat"), t!("mechanism-gatv2")], knobs.index("node", all[0].places.len(), 9));
         let (edges, arriving) = (&all[0].edges, all[0].edges.arriving(node.value));
         let rows = arriving.clone().take(6).map(|edge| html! {

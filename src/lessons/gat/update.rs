@@ -9,10 +9,12 @@ use crate::experiments::Agreement;
 use crate::experiments::graph::Updating;
 use crate::graph::{Edges, Point};
 use crate::lessons::step::{Shown, StepProps};
+use crate::state::change;
 use crate::t;
 use crate::tensor::Tensor;
-use crate::views::knobs::{NumberBox, change, field, join, numbers};
+use crate::views::knobs::{field, join, numbers};
 use crate::views::network::{Frame, Gesture, Look, Network};
+use crate::views::number_box::NumberBox;
 use crate::views::text::{token, weight};
 use crate::views::tiles::{controls, row, tile, verdict};
 
@@ -71,7 +73,7 @@ pub fn Update(props: &StepProps) -> Html {
         let (lines, output) = &worked[node.value];
         let weights: Vec<f32> = worked.iter().flat_map(|(lines, _)| lines).map(|line| line[2] as f32).collect();
         let (size, looks) = (Size { width: props.width.min(420.0), height: 190.0 }, NAMES.map(|name| Look { label: name.into(), ..Look::default() }));
-        let on_gesture = node.set.emit_some(|gesture| if let Gesture::Node(node) = gesture { Some(node) } else { None });
+        let on_gesture = node.set.emit_some(Gesture::node);
         let graph = html! {
             <Network places={Rc::new(PLACES.to_vec())} looks={Rc::new(looks.to_vec())} edges={Rc::new(edges.clone())} weights={Rc::new(weights)}
                 frame={Frame::around(&PLACES, size, 34.0)} {size} selected={node.value} largest_radius={16.0} {on_gesture} />

@@ -5,9 +5,9 @@ use yew::prelude::*;
 use crate::experiments::bitmap::Bitmap;
 use crate::experiments::words::MAX_WORDS;
 use crate::graph::Edges;
-use crate::state::Named;
+use crate::state::{Named, change};
 use crate::t;
-use crate::views::knobs::{Dial, Knob, Knobs, change};
+use crate::views::knobs::{Dial, Knob, Knobs};
 use crate::views::plot::{Axis, Plot, Series};
 
 const LONGEST_PLOTTED: usize = 64;

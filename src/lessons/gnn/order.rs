@@ -39,7 +39,10 @@ pub fn Order(props: &StepProps) -> Html {
             let ranks = ranks(words.len(), shuffle);
             let (inputs, allowed) =
                 (Qkv::of(&embed(&in_order(&words, &ranks), positions.value)), edges_where(words.len(), |_, _| true));
-            Some((Masking { scale: inputs.scale(), inputs, allowed, cut: None, multiplies: false }, (words, ranks)))
+            Some((
+                Masking { scale: inputs.scale(), inputs, allowed, cut: None, multiplies: false },
+                ((words, positions.value), ranks),
+            ))
         })
     };
     let (first, second) =
@@ -47,7 +50,7 @@ pub fn Order(props: &StepProps) -> Html {
     let (both, _) = use_latest(first.latest.zip(second.latest).filter(|(first, second)| first.note.0 == second.note.0));
 
     let shown = both.map(|(first, second)| {
-        let ((words, ranks), count) = (&second.note, second.note.0.len());
+        let (((words, _), ranks), count) = (&second.note, second.note.1.len());
         let (query, width) = (chosen_word(&knobs, count), props.width.min(400.0));
         let unshuffled = Tensor::from_fn(count, WIDTH, |word, at| second.edge_output.slice(ranks[word])[at]);
         let weights = first.edges.ends().iter().filter_map(|&[key, query]| second.matrix.get(ranks[query as usize], ranks[key as usize]));

@@ -10,9 +10,10 @@ use crate::experiments::graph::Masking;
 use crate::graph::{Edges, Point};
 use crate::lessons::sentence::chosen_word;
 use crate::lessons::step::StepProps;
+use crate::state::{change, reset};
 use crate::views::cells::{Cells, Pointed, Touch};
 use crate::views::figure::{shortened, width_of};
-use crate::views::knobs::{Knobs, change, reset};
+use crate::views::knobs::Knobs;
 use crate::views::network::{Frame, Gesture, Look, Network, Tone};
 use crate::views::text::{token, weight};
 use crate::views::tiles::{caption, row, share, tile, verdict};
@@ -97,7 +98,7 @@ pub fn WordGraph(
     );
     let (edges, weights) =
         if *is_text { (Rc::new(Edges::new(words.len(), [])), None) } else { (edges.clone(), Some(weights.clone())) };
-    let on_gesture = on_word.emit_some(|gesture| if let Gesture::Node(word) = gesture { Some(word) } else { None });
+    let on_gesture = on_word.emit_some(Gesture::node);
     html! {
         <Network {places} {looks} {edges} {weights} frame={Frame::IDENTITY} size={*size} selected={*query} sender={sender.map(|word| (word, None))}
             largest_radius={WORD_RADIUS} {on_gesture} />

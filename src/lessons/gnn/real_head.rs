@@ -13,13 +13,14 @@ use crate::experiments::Agreement;
 use crate::experiments::graph::Masking;
 use crate::experiments::words::Qkv;
 use crate::explorer::banner::Banner;
+use crate::explorer::folder::use_folder;
 use crate::explorer::picker::ModelPicker;
 use crate::explorer::session::{Download, use_session};
 use crate::facts::Kind;
 use crate::lessons::step::{Shown, StepProps};
-use crate::protocol::{FolderFile, Job, Reply};
-use crate::state::{Action, BUILTIN, ExplorerState, Named};
-use crate::views::knobs::{Knob, change, reset};
+use crate::protocol::{Job, Reply};
+use crate::state::{Action, BUILTIN, ExplorerState, Named, change, reset};
+use crate::views::knobs::Knob;
 use crate::views::stage::about;
 use crate::views::text::scientific;
 use crate::views::tiles::controls;
@@ -29,8 +30,7 @@ const MOST_TOKENS: usize = 32;
 
 #[component]
 pub fn RealHead(props: &StepProps) -> Html {
-    let (knobs, agreed_to, folder) =
-        (props.knobs(), use_state(|| None::<String>), use_state(|| None::<(String, Vec<FolderFile>)>));
+    let (knobs, agreed_to) = (props.knobs(), use_state(|| None::<String>));
     let (model, text): (String, Knob<String>) =
         (knobs.parsed("model", || BUILTIN.to_owned()).value, knobs.parsed("text", || t!("example-echo")));
     let opening_layer = if model == BUILTIN { ExplorerState::opening().layer } else { 0 };
@@ -38,27 +38,29 @@ pub fn RealHead(props: &StepProps) -> Html {
         hub: props.settings.get("hub").map(str::to_owned),
         backend: props.bench.backend,
         read_rows: knobs.switch("read-rows", true).value,
-        autoload: agreed_to.as_ref() == Some(&model),
+        autoload: agreed_to.as_ref() == Some(&model) || knobs.switch("autoload", false).value,
         text: text.value.clone(),
         layer: knobs.parsed("layer", || opening_layer).value,
         model,
         ..ExplorerState::default()
     };
-    let files = folder.as_ref().filter(|(name, _)| *name == state.model).map(|(_, files)| &files[..]);
-    let session = use_session(&state, files, props.bench.attempt);
+    let (files, on_folder) = use_folder(&state.model);
+    let session = use_session(&state, files.as_deref(), props.bench.attempt);
     let (layers, heads) = session.info.as_ref().map_or((1, 1), |info| (info.layers, info.heads));
     let (layer, head) = (knobs.index("layer", layers, opening_layer), knobs.index("head", heads, 0));
 
     let run = session.shown.as_ref().filter(|run| session.is_current && run.has(Kind::Own, layer.value));
     let job = run.map(|run| Job::Vectors { run: run.id, kind: Kind::Own, layer: layer.value, head: head.value });
-    let vectors = use_job(job, 0, |vectors: &mut Option<Rc<(Qkv, f32)>>, reply| {
-        if let Reply::Vectors { q, k, v, scale, .. } = reply {
-            *vectors = Some(Rc::new((Qkv { q: q.into(), k: k.into(), v: v.into() }, scale)));
+    let vectors = use_job(job, 0, |vectors: &mut Option<Rc<(Qkv, f32, bool)>>, reply| {
+        if let Reply::Vectors { q, k, v, scale, bias } = reply {
+            *vectors = Some(Rc::new((Qkv { q: q.into(), k: k.into(), v: v.into() }, scale, bias.is_some())));
         }
     });
+    // The edges here carry no position bias, such as T5's.
+    let has_bias = vectors.value.as_ref().is_some_and(|vectors| vectors.2);
     let wanted = match (run, vectors.value, vectors.error) {
         (.., Some(error)) => Err(error),
-        _ if session.info.as_ref().is_some_and(|info| info.reads_images || info.decoder.is_some()) => {
+        _ if has_bias || session.info.as_ref().is_some_and(|info| info.reads_images || info.decoder.is_some()) => {
             Err(error!(Unsupported, "error-lesson-model"))
         }
         (Some(run), ..) if run.tokens[0].len() > MOST_TOKENS => {
@@ -105,10 +107,6 @@ pub fn RealHead(props: &StepProps) -> Html {
             agree.set((other == Action::Download(true)).then(|| current.clone()));
             Vec::new()
         }
-    });
-    let on_folder = dispatch.reform(move |(model, files): (String, _)| {
-        folder.set(Some((model.clone(), files)));
-        Action::PickModel(model, None)
     });
     let picker =
         html! { <ModelPicker state={Rc::new(state.clone())} text_only=true dispatch={&dispatch} {on_folder} /> };

@@ -6,7 +6,7 @@ use crate::experiments::recorded::sweep;
 use crate::lessons::answers::use_answers;
 use crate::lessons::parts::text_with_examples;
 use crate::lessons::step::{Shown, StepProps};
-use crate::views::knobs::change;
+use crate::state::change;
 use crate::views::plot::{Axis, Plot, Point};
 use crate::views::text::{number, token, weight};
 use crate::views::tiles::{caption, controls, row, tile};

@@ -7,17 +7,21 @@ use crate::analysis::grouping::HeadChoice;
 use crate::analysis::patches::{Overlay, strongest};
 use crate::analysis::weighting::rollout;
 use crate::browser::{Same, Status, use_latest, use_loaded};
-use crate::experiments::recorded::{DINO_PHOTOS, SYNTAX_LAYERS, examples, mean_maps, syntax, unlabelled};
+use crate::experiments::recorded::{
+    DINO_PHOTOS, SYNTAX_LAYERS, UNLABELLED_LAYER, examples, mean_maps, syntax, unlabelled,
+};
 use crate::facts::TokenKind;
-use crate::lessons::answers::{Heard, use_answers};
-use crate::lessons::head_view::{HeadView, use_backdrop, use_photo_choice};
+use crate::lessons::answers::use_answers;
+use crate::lessons::head_view::HeadView;
+use crate::lessons::heard::Heard;
 use crate::lessons::parts::{cell_for, head_map, text_with_examples};
+use crate::lessons::photo::{use_backdrop, use_photo_choice};
 use crate::lessons::step::{Shown, StepProps};
-use crate::state::{Named, View};
+use crate::state::{Named, View, change, reset};
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::cells::{Cells, Pointed};
-use crate::views::knobs::{Knob, change, reset};
+use crate::views::knobs::Knob;
 use crate::views::stage::place;
 use crate::views::text::{token, weight};
 use crate::views::tiles::{controls, row, share, tile};
@@ -80,14 +84,13 @@ pub fn Syntax(props: &StepProps) -> Html {
 
 #[component]
 pub fn Objects(props: &StepProps) -> Html {
-    const LAYER: usize = 11;
     let knobs = props.knobs();
     let ((image, picker), keep) = (use_photo_choice(&knobs, DINO_PHOTOS[0]), knobs.number("keep", 10..=100, 60_u8));
     let (answers, head) = (use_answers(props, &knobs, vec![unlabelled(&image)]), knobs.index("head", 6, 2));
     let (backdrop, status) = use_backdrop(answers.first(), props.bench.attempt);
     let shown = answers.first().zip(backdrop).map(|(heard, backdrop)| {
         let kept = strongest(&heard.maps[0].slice(head.value)[backdrop.grid.leading..], keep.value);
-        let view = HeadView::of_class_token(heard, 0, HeadChoice::One(head.value), LAYER, backdrop, &knobs);
+        let view = HeadView::of_class_token(heard, 0, HeadChoice::One(head.value), UNLABELLED_LAYER, backdrop, &knobs);
         Shown::new([tile(
             "photo",
             "",

@@ -8,8 +8,9 @@ use yew::prelude::*;
 use super::step::{Shown, StepProps};
 use crate::browser::{Status, use_noted_experiment};
 use crate::experiments::stories::{Asking, Examining, Story, vocabulary};
+use crate::state::change;
 use crate::t;
-use crate::views::knobs::{Knob, change};
+use crate::views::knobs::Knob;
 use crate::views::text::{token, weight, whole};
 use crate::views::tiles::{controls, row};
 

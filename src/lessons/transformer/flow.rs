@@ -9,11 +9,10 @@ use crate::facts::Flow;
 use crate::lessons::answers::use_answers;
 use crate::lessons::parts::{chips, guesses, head_map, text_with_examples};
 use crate::lessons::step::{Shown, StepProps};
-use crate::state::BUILTIN;
+use crate::state::{BUILTIN, change, reset};
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::cells::Cells;
-use crate::views::knobs::{change, reset};
 use crate::views::text::{token, weight};
 use crate::views::tiles::{controls, row, share, tile, verdict};
 

@@ -9,10 +9,10 @@ use crate::experiments::variants::{Mixed, Mixing, Tuning, Variant};
 use crate::lessons::parts::percent;
 use crate::lessons::picture::use_source;
 use crate::lessons::step::{Shown, StepProps};
-use crate::state::Named;
+use crate::state::{Named, change};
 use crate::t;
 use crate::views::cells::{Cells, Pointed};
-use crate::views::knobs::{Knob, Knobs, change, join};
+use crate::views::knobs::{Knob, Knobs, join};
 use crate::views::plot::{Axis, Plot, Series};
 use crate::views::text::{weight, whole};
 use crate::views::tiles::{controls, row, share, tile, verdict};
@@ -96,7 +96,7 @@ pub fn Mix(props: &StepProps) -> Html {
             (picture.columns() / Mixing::SIDE, share(props.width, if props.is_narrow() { 2 } else { 3 }).min(256.0));
         let place = source.pixel.map(|at| at / size);
         let query = place[0] * Mixing::SIDE + place[1];
-        let largest = |map: &Map| map.cells().flatten().fold(1e-3, |high: f32, cell| high.max(cell.abs()));
+        let largest = |map: &Map| map.largest_magnitude().max(1e-3);
         let painted = |map: Map, cell: f32| {
             if *variant == Variant::Mixer {
                 let high = largest(&map);

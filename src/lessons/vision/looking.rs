@@ -5,11 +5,12 @@ use yew::prelude::*;
 use crate::analysis::focus::Selection;
 use crate::analysis::grouping::HeadChoice;
 use crate::browser::Same;
-use crate::experiments::recorded::{DETR_PHOTOS, VIT_PHOTOS, class_token, objects};
+use crate::experiments::recorded::{DETR_PHOTOS, OBJECTS_LAYER, VIT_PHOTOS, class_token, objects};
 use crate::explorer::run_view::object_queries;
 use crate::lessons::answers::use_answers;
-use crate::lessons::head_view::{HeadView, use_backdrop, use_photo_choice};
+use crate::lessons::head_view::HeadView;
 use crate::lessons::parts::guesses;
+use crate::lessons::photo::{use_backdrop, use_photo_choice};
 use crate::lessons::step::{Shown, StepProps};
 use crate::state::View;
 use crate::t;
@@ -56,7 +57,8 @@ pub fn Queries(props: &StepProps) -> Html {
     let shown = answers.first().zip(backdrop).map(|(heard, backdrop)| {
         let is_sure = |score: f32| 100.0 * score > threshold.value.into();
         let found = all.iter().filter(|object| is_sure(object.score) || object.query == query.value).cloned().collect();
-        let view = HeadView::new(heard, &heard.maps[0], HeadChoice::One(0), place(5, HeadChoice::Mean), &knobs);
+        let view =
+            HeadView::new(heard, &heard.maps[0], HeadChoice::One(0), place(OBJECTS_LAYER, HeadChoice::Mean), &knobs);
         let (tokens, pinned) =
             ([(*queries).clone(), heard.tokens[0].clone()], Selection { query: Some(query.value), ..view.pinned });
         Shown::new([tile(

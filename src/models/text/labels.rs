@@ -7,6 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::facts::{Token, TokenKind};
+use crate::markup::{code_point, is_formatting};
 
 /// How byte-level and SentencePiece vocabularies spell a space.
 pub const SPACE_MARKS: [char; 2] = ['Ġ', '▁'];
@@ -127,13 +128,16 @@ fn spell_out(text: &str) -> String {
     for character in text.chars() {
         // Joiners and variation selectors shape their neighbours, so they show only when they have none.
         let is_joiner = matches!(character, '\u{200C}' | '\u{200D}' | '\u{FE00}'..='\u{FE0F}');
-        let is_format = matches!(character, '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}');
         match character {
             ' ' => visible.push('␣'),
             '\n' => visible.push('↵'),
             '\t' => visible.push('⇥'),
-            _ if character.is_control() || character.is_whitespace() || is_format || (is_joiner && stands_alone) => {
-                visible.push_str(&format!("U+{:04X}", u32::from(character)));
+            _ if character.is_control()
+                || character.is_whitespace()
+                || is_formatting(character)
+                || (is_joiner && stands_alone) =>
+            {
+                visible.push_str(&code_point(character));
             }
             // A combining mark needs something to sit on.
             _ if stands_alone && visible.is_empty() => visible.extend(['◌', character]),

@@ -5,9 +5,9 @@ use yew::prelude::*;
 use super::Gesture;
 use crate::browser::EmitSome;
 use crate::graph::{Edit, Edits, Point};
-use crate::state::Patch;
+use crate::state::{Patch, change, reset};
 use crate::t;
-use crate::views::knobs::{Knobs, change, reset};
+use crate::views::knobs::Knobs;
 
 pub struct Editor {
     pub toolbar: Html,

@@ -70,6 +70,12 @@ pub enum Gesture {
     Remove(usize),
 }
 
+impl Gesture {
+    pub fn node(self) -> Option<usize> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
+}
+
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub places: Rc<Vec<Point>>,

@@ -6,9 +6,8 @@ use yew::prelude::*;
 
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::patches::{convolution_distance, mean_distance};
-use crate::browser::{Breath, Same, use_latest, use_loaded, use_size};
+use crate::browser::use_size;
 use crate::facts::Grid;
-use crate::tensor::Tensor;
 use crate::views::plot::{Axis, Plot, Point, Series};
 use crate::views::stage::place;
 use crate::{rich, t};
@@ -16,34 +15,17 @@ use crate::{rich, t};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub grid: Grid,
-    /// Those that have arrived.
-    pub layers: Vec<Same<Tensor>>,
+    /// By layer and head, as far as they are known.
+    pub distances: Rc<Vec<Vec<f32>>>,
     pub layer_count: usize,
     pub chosen: (usize, HeadChoice),
     pub on_choose: Callback<(usize, HeadChoice)>,
 }
 
-/// By layer and head.
-async fn measure((grid, layers): (Grid, Vec<Same<Tensor>>)) -> Rc<Vec<Vec<f32>>> {
-    let (mut breath, mut all, tokens) = (Breath::default(), Vec::new(), grid.tokens());
-    for layer in &layers {
-        let mut distances = Vec::new();
-        for weights in (0..layer.rows()).map(|head| layer.slice(head)) {
-            distances
-                .push(mean_distance(grid, |patch| &weights[(grid.leading + patch) * tokens..][grid.leading..tokens]));
-            breath.take().await;
-        }
-        all.push(distances);
-    }
-    Rc::new(all)
-}
-
 #[component]
-pub fn Distances(Props { grid, layers, layer_count, chosen, on_choose }: &Props) -> Html {
+pub fn Distances(Props { grid, distances, layer_count, chosen, on_choose }: &Props) -> Html {
     let area = use_node_ref();
     let size = use_size(&area);
-    let measured = use_loaded(Some((*grid, layers.clone())), measure);
-    let distances = use_latest(measured).0.unwrap_or_default();
     let even = *use_memo(*grid, |&grid| {
         let weights = vec![1.0; grid.rows * grid.columns];
         mean_distance(grid, |_| &weights)

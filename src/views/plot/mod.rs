@@ -175,7 +175,9 @@ fn PlotView(Props { plot, points }: &Props) -> Html {
         let records = marked.iter().map(|point| (&point.name, &point.at)).chain(lines);
         let records = records
             .map(|(name, &(x, y))| vec![Cell::Text(name.clone()), Cell::Number(x as f32), Cell::Number(y as f32)]);
-        Table::of_records(&t!("columns-plot", x = &shown.x_title), records)
+        let mut table = Table::of_records(&t!("columns-plot"), records);
+        table.columns.insert(1, shown.x_title.clone());
+        table
     });
     let places = plot.draw(points, &mut drawn).unwrap_or_default();
     drawn.extend(points.iter().zip(places).map(|(point, [x, y])| html! {

@@ -50,6 +50,9 @@ const FAILURES = {
 test("with no adapter @no-webgpu", async ({ api }) => {
   await expectOnCpu(api, await explorer(api, TEXT), "no WebGPU adapter");
   expect(await refusalOf(api, "builtin", { backend: "webgpu" })).toMatch(/^backend: .*no WebGPU adapter/);
+  const automatic = await addElement(api, "attn-explorer", { text: TEXT });
+  await expect(automatic.locator(".backend.running option:checked")).toHaveText("CPU (auto)");
+  await expect(automatic.locator(".fallback")).toHaveCount(0);
 });
 
 test("with a driver that gives wrong numbers", async ({ api }) => {

@@ -27,9 +27,26 @@ export const giveMaps = (element, maps = MAPS) =>
     element.data = { type: "map", shape, data: Float32Array.from(attention.flat(4)), ...rest };
   }, maps);
 
+/** Where an element is, once it has stayed there for a few frames. A figure follows its container a frame late. */
+export const restingBox = (element) =>
+  element.evaluate(async (element) => {
+    for (let [last, still] = ["", 0]; ; await new Promise(requestAnimationFrame)) {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const now = String([x, y, width, height]);
+      [last, still] = [now, now === last ? still + 1 : 0];
+      if (still === 4) return { x, y, width, height };
+    }
+  });
+
+/** A point on screen, from fractions of an element's width and height. */
+export async function pointOn(element, across = 0.5, down = 0.5) {
+  const { x, y, width, height } = await restingBox(element);
+  return [x + across * width, y + down * height];
+}
+
 /** Drags between two places given as fractions of an element. */
 export async function drag(page, element, from, to) {
-  const { x, y, width, height } = await element.boundingBox();
+  const { x, y, width, height } = await restingBox(element);
   await page.mouse.move(x + from[0] * width, y + from[1] * height);
   await page.mouse.down();
   await page.mouse.move(x + to[0] * width, y + to[1] * height, { steps: 4 });

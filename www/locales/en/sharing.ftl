@@ -59,7 +59,7 @@ about-step = Lesson { $lesson }, step { $step }
 about-network = { $graph }, { $mechanism }, seed { $seed }, epoch { $epochs }
 about-ranking = GAT and GATv2 on a lookup task, step { $steps }
 columns-picture = row, column, red, green, blue
-columns-plot = series, { $x }, value
+columns-plot = series, value
 columns-edges = source, target, weight
 
 ## Given maps

@@ -59,7 +59,7 @@ about-step = 课程 { $lesson }，步骤 { $step }
 about-network = { $graph }，{ $mechanism }，种子 { $seed }，第 { $epochs } 轮
 about-ranking = GAT 与 GATv2 在查找任务上的表现，第 { $steps } 步
 columns-picture = 行, 列, 红, 绿, 蓝
-columns-plot = 系列, { $x }, 数值
+columns-plot = 系列, 数值
 columns-edges = 源节点, 目标节点, 权重
 
 ## Given maps
