@@ -56,10 +56,7 @@ impl Reader<'_> {
         }
         ensure!(path.is_empty(), Input, "error-cut-off", file = self.file);
         for (place, edge) in edges.iter().enumerate() {
-            let (source, target) = edge
-                .get("source")
-                .zip(edge.get("target"))
-                .ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
+            let (source, target) = self.ends_of(edge, place)?;
             let weight = weight_among(edge);
             links.edge(source, target, weight.into_iter().collect())?;
         }

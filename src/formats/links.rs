@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use super::Reader;
 use super::arrays::plain;
 use super::table::number;
 use crate::error::Result;
 use crate::graph::{GivenGraph, GivenTensor, check_size};
+use crate::t;
 
 /// Plain names of an edge's weight. Where a file has several, the earliest counts, so attention comes first.
 pub const WEIGHT_NAMES: [&str; 11] = [
@@ -89,5 +91,16 @@ impl Links {
         let padded = self.weights.iter().flat_map(|own| own.iter().copied().chain(std::iter::repeat(1.0)).take(heads));
         let weights = (heads > 0).then(|| GivenTensor { shape: vec![self.edges.len(), heads], data: padded.collect() });
         GivenGraph { nodes: self.nodes, edges: self.edges, directed: self.directed, weights, ..GivenGraph::default() }
+    }
+}
+
+impl Reader<'_> {
+    /// The source and the target, from the attributes of the edge at this place in the file.
+    pub(super) fn ends_of<'a>(
+        &self,
+        edge: &'a HashMap<String, String>,
+        place: usize,
+    ) -> Result<(&'a String, &'a String)> {
+        edge.get("source").zip(edge.get("target")).ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))
     }
 }

@@ -96,10 +96,7 @@ impl Reader<'_> {
         let default = links.directed;
         links.directed = edges.iter().map(|edge| said(edge).or(default)).max().unwrap_or(default);
         for (place, edge) in edges.iter().enumerate() {
-            let (source, target) = edge
-                .get("source")
-                .zip(edge.get("target"))
-                .ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
+            let (source, target) = self.ends_of(edge, place)?;
             let weight = weight_among(edge);
             let add = if said(edge).or(default) == Some(false) { Links::mutual_edge } else { Links::edge };
             add(&mut links, source, target, weight.into_iter().collect())?;

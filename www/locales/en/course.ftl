@@ -290,7 +290,7 @@ speed-feed-forward = Feed-forward, n = { $tokens }
 speed-attention = 12 heads, n = { $tokens }
 speed-adapter = WebGPU { $adapter }
 speed-software = WebGPU in software, with no GPU { $adapter }
-speed-method = Each row is part of a BERT base layer, on n tokens of random numbers. A time is the median of five, and includes reading the results back. The check gives the largest difference from the CPU’s output, as a share of its scale.
+speed-method = Each row is part of a BERT base layer, on n tokens of random numbers. A time is the median of up to five, and includes reading the results back. The check gives the largest difference from the CPU’s output, as a share of its scale.
 speed-report = Report
 speed-report-hint = In Markdown, with your browser’s name.
 speed-device = { $browser }; logical cores: { $cores }

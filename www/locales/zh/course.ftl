@@ -284,7 +284,7 @@ speed-feed-forward = 前馈网络，n = { $tokens }
 speed-attention = 12 个头，n = { $tokens }
 speed-adapter = WebGPU { $adapter }
 speed-software = WebGPU（软件模拟，没有 GPU）{ $adapter }
-speed-method = 每一行是 BERT base 一层中的一部分，输入为 n 个由随机数构成的词元。时间取五次测量的中位数，包含读回结果的时间。核对一栏给出与 CPU 输出的最大差值，以输出的量级为基准。
+speed-method = 每一行是 BERT base 一层中的一部分，输入为 n 个由随机数构成的词元。时间取至多五次测量的中位数，包含读回结果的时间。核对一栏给出与 CPU 输出的最大差值，以输出的量级为基准。
 speed-report = 报告
 speed-report-hint = Markdown 格式，含浏览器名称。
 speed-device = { $browser }；逻辑核心数：{ $cores }
