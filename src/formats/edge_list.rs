@@ -122,6 +122,7 @@ impl Reader<'_> {
         let in_comments =
             comments.iter().flat_map(|row| row.cells.iter().flat_map(str::split_whitespace)).find_map(says);
         links.directed = rows.iter().map(|row| by_row(row)).max().flatten().or(in_comments);
+        self.check_numbered(rows, ends)?;
         for row in rows {
             let ([source, target], line) = (ends.map(|end| row.cell(end).trim()), row.line);
             let fits = !source.is_empty() && !target.is_empty() && (header.is_some() || row.width() <= 3);
@@ -144,6 +145,16 @@ impl Reader<'_> {
             self.note(t!("note-unweighted", count = unweighted));
         }
         Ok(links.finish())
+    }
+
+    /// Among numbered nodes, NaN is a missing one, and not a name.
+    fn check_numbered(&self, rows: &[&Row], ends: [usize; 2]) -> Result<()> {
+        let cells = || rows.iter().flat_map(|row| ends.map(|end| (row.line, end + 1, row.cell(end))));
+        let is_numbered = cells().all(|(.., cell)| number(cell).is_some());
+        let is_missing = |cell: &str| is_numbered && !cell.contains(|letter: char| letter.is_ascii_digit());
+        cells().find(|(.., cell)| is_missing(cell)).map_or(Ok(()), |(line, column, cell)| {
+            Err(error!(Input, "error-cell", file = self.file, line = line, column = column, cell = excerpt(cell)))
+        })
     }
 
     pub(super) fn note_titles(&mut self, rows: &[&Row]) {

@@ -219,6 +219,7 @@ fn a_token_that_looks_like_a_comment_is_kept() {
 fn a_node_may_be_named_like_a_number() {
     assert_eq!(graph("source,target\n1706.03762,1409.0473").nodes, ["1706.03762", "1409.0473"]);
     assert_eq!(graph("source,target\nAl,Nan\nNan,Inf").nodes, ["Al", "Nan", "Inf"]);
+    assert_refused(open("source,target\n0,1\nNaN,2"), Code::Input, &["line 3", "column 1", "NaN"]);
     let bare = "1706.03762,1409.0473\n1810.04805,1706.03762\n1710.10903,1706.03762\n1710.10903,1409.0473";
     assert_eq!(maps_with(bare, ReadOptions::default()).1.other, Some(Form::Graph));
     let as_graph = ReadOptions { form: Some(Form::Graph), ..ReadOptions::default() };
