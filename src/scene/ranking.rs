@@ -102,9 +102,9 @@ pub fn Ranking(Props { scene, measure, reading, silenced }: &Props) -> Html {
         let is_off = silenced.contains(&(layer, head));
         html! {
             <li key={format!("{layer}.{head}")}>
-                <button class={classes!("bar-row", (scene.chosen() == choice).then_some("chosen"))} onclick={scene.on_head().reform(move |_| choice)}>
+                <button class={classes!("bar-row", (scene.chosen() == choice).then_some("chosen"))} title={is_off.then(|| head_name(layer, head, true))} onclick={scene.on_head().reform(move |_| choice)}>
                     <span class={classes!("small-map", is_off.then_some("off"))}>if let Some(weights) = weights { <Thumbnail weights={weights.clone()} {head} reading={reading.clone()} scale={state.scale} pixels=32 /> }</span>
-                    { bar_of(html! { <span>{ head_name(layer, head, is_off) }</span> }, score / top, number(score.into())) }
+                    { bar_of(html! { <span>{ head_name(layer, head, false) }</span> }, score / top, number(score.into())) }
                 </button>
             </li>
         }

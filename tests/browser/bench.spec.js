@@ -44,7 +44,9 @@ test("heads are ranked as transformers' attention ranks them", async ({ page, ex
   await page.locator(".ranking li button").nth(1).click();
   await expect(page.locator(".caption")).toContainText(new RegExp(`layer ${layer}, head ${head}`, "i"));
   await page.getByLabel("Switch this head off").check();
-  await expect(page.locator(".ranking li:has(.off)")).toHaveText([new RegExp(`${layer}, head ${head}, switched off`)]);
+  await expect(page.locator(".ranking button:has(.off)")).toHaveAccessibleDescription(
+    `Layer ${layer}, head ${head}, switched off`,
+  );
 });
 
 if (process.env.ATLAS_FULL) {
