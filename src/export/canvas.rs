@@ -5,12 +5,12 @@ use std::fmt::Write;
 use web_sys::HtmlCanvasElement;
 
 use super::colours::hex;
-use crate::browser::{context_of, new_canvas};
-
 use super::svg::{Frame, Tracer, placed};
+use crate::browser::{context_of, new_canvas};
 
 /// A larger canvas goes in as a picture.
 const MOST_RECTANGLES: u32 = 128 * 128;
+
 impl Tracer {
     pub fn cells(&mut self, canvas: &HtmlCanvasElement, frame @ [x, y, width, height]: Frame) -> Option<()> {
         let (columns, rows) = (canvas.width(), canvas.height());

@@ -7,14 +7,13 @@ use base64::engine::general_purpose::STANDARD;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, Element, HtmlElement};
 
+use super::FONTS;
 use super::colours::{Colours, hex};
+use super::svg::{Style, Tracer};
 use crate::browser::read_asset;
 use crate::error::Result;
 use crate::markup::escaped;
 use crate::{error, t};
-
-use super::FONTS;
-use super::svg::{Style, Tracer};
 
 const MARGIN: f64 = 14.0;
 const FOOTNOTE_LINE: f64 = 15.0;

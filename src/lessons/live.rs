@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::heard::{AllHeard, Heard};
 use super::step::StepProps;
 use crate::browser::{Bench, Outcome, Same, use_job};
 use crate::desk::use_image;
@@ -10,8 +11,6 @@ use crate::experiments::probes::{Answer, Probe};
 use crate::experiments::{decode, encode};
 use crate::facts::Progress;
 use crate::protocol::{Bytes, Job, JobId, Reply, Source, Unchecked};
-
-use super::heard::{AllHeard, Heard};
 
 /// Its id once all its weights are here, how far they have come, and any failure.
 #[hook]

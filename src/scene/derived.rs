@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::{Attentions, Drawn, Norms};
 use crate::analysis::grouping::Grouping;
 use crate::analysis::patches::mean_distance;
 use crate::analysis::scale::Scale;
@@ -13,8 +14,6 @@ use crate::facts::Grid;
 use crate::state::{ExplorerState, View, Weighting};
 use crate::tensor::Tensor;
 use crate::views::figure::{Figure, Label};
-
-use super::{Attentions, Drawn, Norms};
 
 /// The chosen layer's weights, of the chosen weighting.
 #[hook]
