@@ -1,4 +1,4 @@
-//! Frees JavaScript buffers at once. Left to the collector, a download's pile up to 90 MB.
+//! Frees JavaScript buffers at once. Left to the collector, those of a download pile up by tens of megabytes.
 
 use js_sys::Uint8Array;
 

@@ -19,7 +19,7 @@ use crate::browser::{Same, Status, use_reported};
 use crate::protocol::FolderFile;
 use crate::scene::toolbar::setter;
 use crate::scene::{Exhibit, Scene, use_scene};
-use crate::state::{Action, ExplorerState, Versus, Weighting, change, reset};
+use crate::state::{Action, ExplorerState, Versus, change, reset};
 use crate::t;
 use crate::views::figure::{Figure, Gesture, Label};
 use crate::views::knobs::{Knob, field};
@@ -144,11 +144,7 @@ pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) ->
     let (ignored, is_apart) = (use_callback((), |_, ()| ()), use_state_eq(|| false));
     let second = use_scene(&state, maps, &ignored);
     let status = session.status.clone().and(norms_status);
-    let awaits_reader = matches!(session.download, Download::Offered(_)) && state.weights == Weighting::Norms;
-    use_reported(
-        status.clone().and(second.as_ref().filter(|_| !awaits_reader).map_or(Status::Ready, Scene::status)),
-        on_status,
-    );
+    use_reported(status.clone().and(session.drawing_status(second.as_ref())), on_status);
     let drawn = [Some(first), second.as_ref()].map(|scene| scene.and_then(|scene| scene.drawn.clone()));
     let joined = use_memo(drawn, |_| paired(first, second.as_ref()?).map(|(pairs, figure)| (Rc::new(pairs), figure)));
 

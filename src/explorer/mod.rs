@@ -32,7 +32,7 @@ use self::photo_input::PhotoInput;
 use self::picker::ModelPicker;
 use self::predictions::Predictions;
 use self::run_view::RunView;
-use self::session::{Download, Session, use_attentions, use_session};
+use self::session::{Download, Session, Work, use_attentions, use_session};
 use crate::browser::{Status, ask};
 use crate::desk::use_photo_taker;
 use crate::export::{Saving, blob, use_whole};
@@ -64,17 +64,15 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let scene = use_scene(state, maps, dispatch);
     let (is_downloaded, is_comparing) = (session.download == Download::Done, state.versus != Versus::default());
     let own_status = session.status.clone().and(norms_status);
-    let awaits_reader = state.weights == Weighting::Norms && matches!(session.download, Download::Offered(_));
-    let status = own_status.clone().and(scene.as_ref().filter(|_| !awaits_reader).map_or(Status::Ready, Scene::status));
+    let status = own_status.clone().and(session.drawing_status(scene.as_ref()));
     let is_sweeping = state.view == Some(View::Sweep)
         && session.shown.as_ref().is_some_and(|run| run.info.task != Some(Task::Objects));
-    let is_measuring = scene.as_ref().is_some_and(|scene| scene.view == View::Distance);
-    let is_stopped = session.work.as_ref().map(|work| work.is_stopped);
+    let shows_distances = scene.as_ref().is_some_and(|scene| scene.view == View::Distance);
     // These figures need more than the chosen layer.
-    let status = match is_stopped {
-        Some(true) if is_sweeping => status,
+    let status = match &session.work {
+        Some(Work { is_stopped: true, .. }) if is_sweeping => status,
         _ if is_sweeping || is_comparing => status.and((*panel_status).clone()),
-        Some(false) if is_measuring => status.and(Status::Loading),
+        Some(Work { is_stopped: false, .. }) if shows_distances => status.and(Status::Loading),
         _ => status,
     };
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));

@@ -14,7 +14,7 @@ use crate::facts::{Detection, ModelInfo, Progress, Task};
 use crate::protocol::{
     FolderFile, Generate, Job, JobId, Reply, RunInput, Source, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS, Unchecked,
 };
-use crate::scene::{Attentions, Norms};
+use crate::scene::{Attentions, Norms, Scene};
 use crate::state::{ExplorerState, FOLDER_PREFIX, Weighting};
 use crate::tensor::Tensor;
 
@@ -56,6 +56,13 @@ impl Session {
     /// The worker has the very run that is shown, and is not adding to it.
     pub fn is_settled(&self) -> bool {
         self.is_current && !self.growth.is_growing
+    }
+
+    /// Of the page's own work on a scene. Value norms that wait for the reader to agree to a download are not loading.
+    pub fn drawing_status(&self, scene: Option<&Scene>) -> Status {
+        let is_offered = matches!(self.download, Download::Offered(_));
+        let awaits_reader = |scene: &&Scene| is_offered && scene.state.weights == Weighting::Norms;
+        scene.filter(|scene| !awaits_reader(scene)).map_or(Status::Ready, Scene::status)
     }
 }
 

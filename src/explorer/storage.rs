@@ -41,15 +41,17 @@ pub fn Storage(Props { on_status }: &Props) -> Html {
     let status = found.error.map_or(if is_stale { Status::Loading } else { Status::Ready }, Status::Failed);
     use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
-    let focused = summary.clone();
-    let forget = Callback::from(move |forget: Option<StoredModel>| {
-        // The button is about to go, and the focus would go with it.
-        _ = focused.cast::<web_sys::HtmlElement>().map(|summary| summary.focus());
-        let look_again = attempt.dispatcher();
+    let (focused, attempts) = (summary.clone(), attempt.dispatcher());
+    // The button is about to go, and the focus would go with it.
+    let keep_focus =
+        Callback::from(move |()| _ = focused.cast::<web_sys::HtmlElement>().map(|summary| summary.focus()));
+    let on_retry = keep_focus.reform(move |()| attempts.dispatch(()));
+    let forget = keep_focus.reform(move |model| {
+        let attempts = attempt.dispatcher();
         // Apart from the listing, which starts again if the worker does.
         yew::platform::spawn_local(async move {
-            _ = ask(Job::Store { forget }).await;
-            look_again.dispatch(());
+            _ = ask(Job::Store { forget: Some(model) }).await;
+            attempts.dispatch(());
         });
     });
     let text = match &models {
@@ -65,13 +67,13 @@ pub fn Storage(Props { on_status }: &Props) -> Html {
             <li>
                 <span><strong>{ &name }</strong><small>{ hub }</small></span>
                 <span>{ size }</span>
-                <button aria-label={t!("storage-remove-named", name = name.to_string())} onclick={forget.reform(move |_| Some(model.clone()))}>{ t!("storage-remove") }</button>
+                <button aria-label={t!("storage-remove-named", name = name.to_string())} onclick={forget.reform(move |_| model.clone())}>{ t!("storage-remove") }</button>
             </li>
         }
     });
     html! {
         <div class="storage">
-            { Remedies { on_retry: forget.reform(|()| None), notice: None }.banner(&status, Html::default()) }
+            { Remedies { on_retry, notice: None }.banner(&status, Html::default()) }
             <p ref={summary} role="status" tabindex="-1">{ text }</p>
             <ul>{ for rows }</ul>
         </div>

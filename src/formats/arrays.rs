@@ -30,6 +30,15 @@ pub fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Of some named things, the first whose plain name comes earliest in `names`.
+pub fn preferred<'a, T>(names: &[&str], named: impl Iterator<Item = (&'a str, T)>) -> Option<T> {
+    let ranked = named.filter_map(|(name, thing)| {
+        let name = plain(name);
+        Some((names.iter().position(|known| *known == name)?, thing))
+    });
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, thing)| thing)
+}
+
 pub fn are_whole(numbers: &[f32]) -> bool {
     numbers.iter().all(|&number| number >= 0.0 && number.fract() == 0.0)
 }
@@ -55,7 +64,7 @@ impl Bundle {
 
     /// The first of these plain names that it has.
     pub fn find(&self, names: &[&str]) -> Option<&Array> {
-        names.iter().find_map(|name| self.arrays.iter().find(|array| plain(&array.name) == *name))
+        preferred(names, self.arrays.iter().map(|array| (&*array.name, array)))
     }
 }
 

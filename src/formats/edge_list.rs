@@ -1,7 +1,7 @@
 //! A table with an edge on each row: networkx's, SNAP's, Gephi's or a spreadsheet's.
 
 use super::Reader;
-use super::arrays::plain;
+use super::arrays::{plain, preferred};
 use super::links::{Links, WEIGHT_NAMES};
 use super::table::{Row, commonest, number};
 use crate::error::Result;
@@ -27,9 +27,8 @@ fn fraction(cell: &str) -> Option<f32> {
     number(cell).filter(|number| number.is_finite() && number.fract() != 0.0)
 }
 
-/// The one with the earliest of these names.
 fn column(header: &Row, names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.cells.iter().position(|cell| plain(cell) == *name))
+    preferred(names, header.cells.iter().zip(0..))
 }
 
 /// The row that names a source and a target column. A matrix's header starts with an empty corner instead.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::arrays::{Array, Bundle, MAX_ARRAYS, Values, plain};
+use super::arrays::{Array, Bundle, MAX_ARRAYS, Values, plain, preferred};
 use super::links::{Links, WEIGHT_NAMES};
 use super::{Content, MAX_GRAPH_TEXT_BYTES, Reader};
 use crate::analysis::nested::Nested;
@@ -41,10 +41,7 @@ pub fn texts(name: &str, list: &Value) -> Option<Array> {
 
 /// By any of these plain names.
 fn field<'a>(object: &'a Value, names: &[&str]) -> Option<&'a Value> {
-    names
-        .iter()
-        .find_map(|name| object.as_object()?.iter().find(|(key, _)| plain(key) == *name))
-        .map(|(_, value)| value)
+    preferred(names, object.as_object()?.iter().map(|(name, value)| (&**name, value)))
 }
 
 impl Reader<'_> {

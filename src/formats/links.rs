@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::Reader;
-use super::arrays::plain;
+use super::arrays::preferred;
 use super::table::number;
 use crate::error::Result;
 use crate::graph::{GivenGraph, GivenTensor, check_size};
@@ -28,7 +28,7 @@ pub const WEIGHT_NAMES: [&str; 11] = [
 pub const SURE_WEIGHT_NAMES: &[&str] = WEIGHT_NAMES.split_at(8).0;
 
 pub fn weight_among(attributes: &HashMap<String, String>) -> Option<f32> {
-    WEIGHT_NAMES.iter().find_map(|name| number(attributes.iter().find(|(key, _)| plain(key) == *name)?.1))
+    preferred(&WEIGHT_NAMES, attributes.iter().filter_map(|(name, value)| Some((&**name, number(value)?))))
 }
 
 #[derive(Default)]

@@ -84,8 +84,10 @@ pub struct Scene {
     pub drawn: Option<Drawn>,
     /// The head's own weights, where others are drawn.
     pub raw: Option<Same<Figure>>,
-    /// From `use_distances`.
-    pub distances: (Option<Rc<Vec<Vec<f32>>>>, bool),
+    /// By layer and head, once the view has asked for them.
+    pub distances: Option<Rc<Vec<Vec<f32>>>>,
+    /// Newer distances are on the way.
+    pub is_measuring: bool,
     pub focus: Rc<Focus>,
     /// In the figure's rows and columns.
     pub pinned: Selection,
@@ -142,7 +144,7 @@ pub fn use_scene(state: &ExplorerState, maps: Option<Attentions>, dispatch: &Cal
         .filter(|_| state.weights != Weighting::Raw)
         .and_then(|maps| maps.layers.get(state.layer).cloned());
     let raw = use_drawn(raw, grouping.clone(), &state).map(|raw| raw.figure);
-    let distances = use_distances(maps.as_ref(), &state);
+    let (distances, is_measuring) = use_distances(maps.as_ref(), &state);
 
     // A preview is in rows and columns, so it counts only for the grouping that it was made in.
     let preview = use_state_eq(|| None::<(Same<Grouping>, Selection)>);
@@ -174,6 +176,7 @@ pub fn use_scene(state: &ExplorerState, maps: Option<Attentions>, dispatch: &Cal
         drawn,
         raw,
         distances,
+        is_measuring,
         focus,
         pinned,
         subject,
@@ -221,7 +224,7 @@ impl Scene {
     /// Loading while the page itself works on a layer that has arrived.
     pub fn status(&self) -> Status {
         let is_drawing = self.drawn.is_none() && self.state.layer < self.maps.layers.len();
-        if is_drawing || self.distances.1 { Status::Loading } else { Status::Ready }
+        if is_drawing || self.is_measuring { Status::Loading } else { Status::Ready }
     }
 
     pub fn on_head(&self) -> Callback<(usize, HeadChoice)> {

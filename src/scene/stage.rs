@@ -40,7 +40,7 @@ impl Scene {
         let (overlay, is_cross) = (state.overlay, !maps.is_square());
         match (view, maps.backdrop.clone(), self.own_exhibit(), maps.layers.get(state.layer).cloned()) {
             (View::Distance, Some(backdrop), ..) if !maps.layers.is_empty() => html! {
-                <Distances grid={backdrop.grid} distances={self.distances.0.clone().unwrap_or_default()} layer_count={maps.counts[0]} chosen={self.chosen()} on_choose={self.on_head()} />
+                <Distances grid={backdrop.grid} distances={self.distances.clone().unwrap_or_default()} layer_count={maps.counts[0]} chosen={self.chosen()} on_choose={self.on_head()} />
             },
             (View::Gallery, Some(backdrop), _, Some(layer)) => {
                 let (subjects, _) = state.direction.order(&self.grouping.queries, &self.grouping.keys);
@@ -135,9 +135,9 @@ impl Scene {
     /// Shows a patch's attention within the image, or where there is none to show, its weight.
     fn on_patch(&self, on_gesture: &Callback<Gesture>) -> Callback<usize> {
         let focus = self.focus.clone();
-        match (self.maps.is_square(), !self.maps.is_live()) {
+        match (self.maps.is_square(), self.maps.is_live()) {
             (true, _) => on_gesture.reform(move |patch| Gesture::Pin(Selection::subject(focus.direction, patch))),
-            (_, true) => on_gesture.reform(move |patch| Gesture::Pin(focus.with_partner(patch))),
+            (_, false) => on_gesture.reform(move |patch| Gesture::Pin(focus.with_partner(patch))),
             _ => self.dispatch.reform(|patch| Action::Set(vec![reset("kind"), change("query", patch), reset("key")])),
         }
     }

@@ -88,6 +88,7 @@ test("the sweep maps every head's effect", async ({ page, host, hub }) => {
   );
   const changes = (await exported(page.locator("attn-explorer"))).flat();
   await expect(page.locator(".sweep .caption")).toContainText("Without head 0 of layer 0");
+  await expect(page.locator(".sweep progress")).toHaveCount(0);
   expect(
     largestDifference(
       changes,
