@@ -21,6 +21,9 @@ pub const MORE_ENGLISH: &str = concat!(
     include_str!("../www/locales/en/explorer.ftl"),
     include_str!("../www/locales/en/figures.ftl"),
     include_str!("../www/locales/en/graph.ftl"),
+    include_str!("../www/locales/en/graph-errors.ftl"),
+    include_str!("../www/locales/en/lesson-errors.ftl"),
+    include_str!("../www/locales/en/loading.ftl"),
 );
 
 /// A string's key and arguments. It is put into words only when shown, so it can cross from the worker.

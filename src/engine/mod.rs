@@ -32,11 +32,14 @@ use crate::protocol::{Job, JobId, Reply, describe, to_js};
 use crate::strings::{Language, excerpt};
 
 /// What the worker itself may have to say.
-const CHINESE: [&str; 4] = [
+const CHINESE: [&str; 7] = [
     include_str!("../../www/locales/zh/engine.ftl"),
     include_str!("../../www/locales/zh/errors.ftl"),
     include_str!("../../www/locales/zh/files.ftl"),
+    include_str!("../../www/locales/zh/graph-errors.ftl"),
     include_str!("../../www/locales/zh/interface.ftl"),
+    include_str!("../../www/locales/zh/lesson-errors.ftl"),
+    include_str!("../../www/locales/zh/loading.ftl"),
 ];
 
 thread_local! {

@@ -1,12 +1,13 @@
 //! Text to token ids, by the checkpoint's own tokenizer.
 
+mod generated;
 mod labels;
 mod rebuild;
 
 use serde::Deserialize;
 use tokenizers::normalizers::Precompiled;
 
-use self::labels::{Piece, SPACE_MARKS, label_pieces, make_visible};
+use self::labels::{Piece, label_pieces};
 use crate::checkpoint::Reader;
 use crate::decode::parse_json;
 use crate::error::Result;
@@ -82,25 +83,6 @@ impl Tokenizer {
             })
             .collect();
         Ok(Encoding { tokens: label_pieces(texts, &pieces), segments: encoded.get_type_ids().to_vec() })
-    }
-
-    /// For a predicted token, which has no source text.
-    pub fn label(&self, id: u32) -> String {
-        match self.inner.decode(&[id], false) {
-            // Part of a character has no reading of its own.
-            Ok(text) if !text.is_empty() && !text.contains(char::REPLACEMENT_CHARACTER) => make_visible(&text),
-            _ => make_visible(&self.spelling(id).replace(SPACE_MARKS, " ")),
-        }
-    }
-
-    /// A generated token. It carries on the word of the one before if no space or mark parts them.
-    pub fn token(&self, id: u32, before: Option<&Token>) -> Token {
-        let (label, kind) = (self.label(id), self.kind(id));
-        let joins = |before: &Token| before.label.ends_with(|letter: char| letter.is_alphanumeric() || letter == '␣');
-        let continues = before.is_some_and(joins)
-            && label.starts_with(char::is_alphanumeric)
-            && !self.spelling(id).starts_with(SPACE_MARKS);
-        Token { id, word: (!continues).then(|| label.clone()), label, kind }
     }
 
     fn spelling(&self, id: u32) -> String {

@@ -1,11 +1,10 @@
-# The errors of models, lessons and the API. Each names its cause and the next step.
+# The errors of models and the API. Each names its cause and the next step.
 
 ## Text
 
 error-empty-text = There is no text to read. Type a word or a sentence.
 error-too-long = The text is { $tokens } tokens long, and this model takes at most { $most }. Shorten it.
 error-far-too-long = The text is { $characters } characters long, and this model takes at most { $most } tokens. Shorten it.
-error-too-many-maps = The maps of { $tokens } tokens would take { $size }, and the explorer holds at most { $most }. Shorten the text.
 error-token-id = The tokenizer gives “{ $token }” the id { $id }, but the model has only { $words } embeddings. Use the tokenizer that was saved with these weights.
 error-tokenizer = The model’s tokenizer failed: { $cause }. Save it again with transformers, or pick another model.
 
@@ -20,23 +19,6 @@ error-image-input = Resized for this model, the image is { $size } pixels, and t
 error-image-tokens = At { $size } pixels the image makes { $tokens } tokens, and this model takes at most { $most }. Crop it nearer to a square, or shrink it.
 error-features-too-many = A layer’s features for this image would pass the limit of { $most } numbers. Use the smaller size.
 error-processor-setting = In preprocessor_config.json, “{ $field }” is { $value }, which is not supported. Pick another model.
-
-## Finding a model
-
-error-model-id = “{ $id }” is not a model id. Write it as owner/name, for example google-bert/bert-base-uncased.
-error-revision = “{ $revision }” is not a revision. Give a branch, a tag or a commit.
-error-hub-address = “{ $hub }” is not the address of a hub. It must start with http:// or https://.
-error-model-unknown = The hub has no model “{ $id }” at revision { $revision }. Check the spelling.
-error-model-closed = The hub refused “{ $id }” (HTTP { $status }): it is misspelt, private or gated. Check the spelling, or download it with your account and open its folder.
-error-network = Could not reach { $host }. Check the network connection and try again. The built-in model needs no network.
-error-stalled = The network connection to { $host } stalled. Try again: what has arrived is kept.
-error-hub-busy = { $host } is limiting requests (HTTP 429). Wait a few minutes and try again.
-error-hub-status = { $host } could not send { $file } (HTTP { $status }). Check the network connection, or try again later.
-error-transfer-cut = The download of { $file } was cut off. Try again: what has arrived is kept.
-error-folder-empty = The folder has no config.json. Pick the folder that save_pretrained wrote.
-error-folder-ambiguous = The folder holds several models ({ $folders }). Pick one of them.
-error-folder-unreadable = { $file } can no longer be read; it may have moved or changed. Pick the folder again.
-error-folder-forgotten = The model “{ $name }” is a folder on your device, which a page cannot open by itself. Pick the folder again.
 
 ## A model's files
 
@@ -60,37 +42,6 @@ error-weights-shape = The tensor { $tensor } has shape { $shape }, but config.js
 error-number-format = The tensor { $tensor } is stored as { $format }, which is not supported. Use a float32, float16 or bfloat16 checkpoint.
 error-weights-not-finite = The tensor { $tensor } holds NaN or infinite values. Download or save the checkpoint again.
 error-overflow = The model’s numbers overflowed on this input. Check that the checkpoint is not damaged.
-
-## Graphs and lessons
-
-error-graph-empty = The graph has no nodes. Give it at least one.
-error-graph-too-large = The graph has { $nodes } nodes and { $links } edges, and the limit is { $most_nodes } nodes and { $most_links } edges. Use a smaller one.
-error-graph-type = This is not a graph: { $cause }. Give “nodes”, a list of names, and “edges”, a list of [source, target].
-error-no-such-node = “{ $name }” refers to node { $node }, but there are { $nodes } nodes, counted from 0. Correct it.
-error-too-many-features = Each node has { $count } features, and the limit is { $most }. Use fewer.
-error-features-too-large = Some features are larger than a million. Scale them down.
-error-graph-not-finite = The graph’s { $name } hold NaN or an infinity. Use finite numbers.
-error-edge-weights = The weights have shape { $shape }. Give [edges, heads] for the { $edges } edges, with at most { $most } heads; GATConv returns its own edge_index, with self-loops, beside them.
-error-label-count = There are { $labels } labels for { $nodes } nodes. Give one for each node, and −1 where it is unknown.
-error-classes = Labels must be below { $most }. Number the classes from 0.
-error-too-many-edits = A graph keeps at most { $most } edits. Undo some, or clear them.
-error-edit-node = An edit refers to node { $node }, which this graph does not have. Clear the edits.
-error-toy-too-large = This figure draws at most { $most } nodes. Undo an edit, or use the graph page.
-error-too-many-nodes = The text has { $count } tokens, and the figure draws at most { $most }. Shorten it.
-error-lesson-model = This figure takes a text model with one stack of layers and no position bias, such as BERT or GPT-2. Pick one of those.
-error-no-lesson = There is no lesson “{ $name }”. Choose one of these: { $names }.
-error-not-a-picture = { $file } is not a picture that this browser can read. Pick a JPEG, PNG, WebP or GIF.
-error-too-few-words = The figure needs at least two words. Type a sentence.
-error-too-many-words = The sentence has { $count } words, and the figure draws at most { $most }. Shorten it.
-
-## Devices
-
-error-no-adapter = This browser offers no WebGPU adapter. Use the CPU backend, which gives the same results.
-error-model-changed = “{ $id }” changed on the hub during the download. Try again to read the new version.
-error-device-too-small = The model needs { $size } of memory, and this device can spare about { $most }. Pick a smaller one.
-error-gpu-wrong = The GPU gave wrong numbers in a self-check. Use the CPU backend, or update the graphics driver.
-error-lost = The engine was restarted meanwhile. Try again.
-error-gpu-failed = The GPU failed ({ $cause }). Try again, or use the CPU backend.
 
 ## The JavaScript API
 

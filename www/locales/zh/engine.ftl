@@ -3,7 +3,6 @@
 error-empty-text = 没有可读的文本。请输入一个词或一句话。
 error-too-long = 文本有 { $tokens } 个词元，而此模型最多接受 { $most } 个。请缩短文本。
 error-far-too-long = 文本有 { $characters } 个字符，而此模型最多接受 { $most } 个词元。请缩短文本。
-error-too-many-maps = { $tokens } 个词元的注意力图将占用 { $size }，而探索页最多容纳 { $most }。请缩短文本。
 error-token-id = 分词器给“{ $token }”的编号是 { $id }，但模型只有 { $words } 个嵌入。请使用与这些权重一同保存的分词器。
 error-tokenizer = 模型的分词器出错：{ $cause }。请用 transformers 重新保存，或换一个模型。
 
@@ -18,23 +17,6 @@ error-image-input = 按此模型的要求缩放后，图像为 { $size } 像素�
 error-image-tokens = 图像在 { $size } 像素下会产生 { $tokens } 个词元，而此模型最多接受 { $most } 个。请裁剪得更接近正方形，或缩小图像。
 error-features-too-many = 此图像在某一层的特征将超过 { $most } 个数的上限。请使用较小的尺寸。
 error-processor-setting = preprocessor_config.json 中的“{ $field }”为 { $value }，不支持这一设置。请换一个模型。
-
-## Finding a model
-
-error-model-id = “{ $id }”不是模型 ID。请写成 owner/name 的形式，例如 google-bert/bert-base-uncased。
-error-revision = “{ $revision }”不是有效的版本。请给出分支、标签或提交。
-error-hub-address = “{ $hub }”不是模型库的地址。地址必须以 http:// 或 https:// 开头。
-error-model-unknown = 模型库中没有版本为 { $revision } 的模型“{ $id }”。请检查拼写。
-error-model-closed = 模型库拒绝提供“{ $id }”（HTTP { $status }）：可能是拼写有误，或该模型为私有、需要授权。请检查拼写，或用你的账号下载后打开其文件夹。
-error-network = 无法连接到 { $host }。请检查网络连接后重试。内置模型无需联网。
-error-stalled = 与 { $host } 的网络连接已停滞。请重试，已下载的部分会保留。
-error-hub-busy = { $host } 正在限制请求（HTTP 429）。请过几分钟再试。
-error-hub-status = { $host } 未能发送 { $file }（HTTP { $status }）。请检查网络连接，或稍后再试。
-error-transfer-cut = { $file } 的下载已中断。请重试，已下载的部分会保留。
-error-folder-empty = 文件夹中没有 config.json。请选择 save_pretrained 写出的文件夹。
-error-folder-ambiguous = 文件夹中有多个模型（{ $folders }）。请选择其中一个。
-error-folder-unreadable = 已无法读取 { $file }，它可能被移动或修改过。请重新选择文件夹。
-error-folder-forgotten = 模型“{ $name }”是你设备上的文件夹，网页无法自行打开。请重新选择该文件夹。
 
 ## A model's files
 
@@ -58,37 +40,6 @@ error-weights-shape = 张量 { $tensor } 的形状为 { $shape }，但按 config
 error-number-format = 张量 { $tensor } 以 { $format } 存储，不支持这一格式。请使用 float32、float16 或 bfloat16 的检查点。
 error-weights-not-finite = 张量 { $tensor } 含有 NaN 或无穷大。请重新下载或保存检查点。
 error-overflow = 模型在此输入上发生了数值溢出。请确认检查点没有损坏。
-
-## Graphs and lessons
-
-error-graph-empty = 图中没有节点。请至少给出一个。
-error-graph-too-large = 图中有 { $nodes } 个节点、{ $links } 条边，而上限是 { $most_nodes } 个节点、{ $most_links } 条边。请使用小一些的图。
-error-graph-type = 这不是一个图：{ $cause }。请给出“nodes”（名称的列表）和“edges”（[source, target] 的列表）。
-error-no-such-node = “{ $name }”引用了节点 { $node }，但节点只有 { $nodes } 个，且从 0 开始编号。请改正。
-error-too-many-features = 每个节点有 { $count } 个特征，而上限是 { $most } 个。请减少特征。
-error-features-too-large = 有些特征的值超过了一百万。请按比例缩小。
-error-graph-not-finite = 图的 { $name } 中含有 NaN 或无穷大。请使用有限的数。
-error-edge-weights = 权重的形状为 { $shape }。请为这 { $edges } 条边给出形状为 [edges, heads] 的权重，头数不超过 { $most }；GATConv 在返回权重时，会一并返回它自己带自环的 edge_index。
-error-label-count = 节点有 { $nodes } 个，标签却有 { $labels } 个。请为每个节点给出一个标签，未知的用 −1。
-error-classes = 标签必须小于 { $most }。请从 0 开始为类别编号。
-error-too-many-edits = 一个图最多保留 { $most } 次编辑。请撤销一部分，或全部清除。
-error-edit-node = 某次编辑引用了节点 { $node }，但图中没有这个节点。请清除编辑。
-error-toy-too-large = 此图示最多绘制 { $most } 个节点。请撤销一次编辑，或改用图网络页。
-error-too-many-nodes = 文本有 { $count } 个词元，而图示最多绘制 { $most } 个。请缩短文本。
-error-lesson-model = 此图示需要仅含编码器或仅含解码器、且没有位置偏置的文本模型，如 BERT 或 GPT-2。请选择这类模型。
-error-no-lesson = 没有名为“{ $name }”的课程。请从以下课程中选择：{ $names }。
-error-not-a-picture = { $file } 不是此浏览器能读取的图片。请选择 JPEG、PNG、WebP 或 GIF 图片。
-error-too-few-words = 图示至少需要两个词（每个汉字算一个词）。请输入一句话。
-error-too-many-words = 句子有 { $count } 个词（每个汉字算一个词），而图示最多绘制 { $most } 个。请缩短句子。
-
-## Devices
-
-error-no-adapter = 此浏览器没有可用的 WebGPU 适配器。请使用 CPU 后端，结果相同。
-error-model-changed = 下载期间，模型库中的“{ $id }”已被更改。请重试，以读取新版本。
-error-device-too-small = 此模型需要 { $size } 内存，而本设备大约只能提供 { $most }。请选择小一些的模型。
-error-gpu-wrong = GPU 在自检中算出了错误的结果。请使用 CPU 后端，或更新显卡驱动。
-error-lost = 引擎在此期间已重新启动。请重试。
-error-gpu-failed = GPU 出错（{ $cause }）。请重试，或使用 CPU 后端。
 
 ## The JavaScript API
 

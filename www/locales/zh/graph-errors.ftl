@@ -1,0 +1,12 @@
+error-graph-empty = 图中没有节点。请至少给出一个。
+error-graph-too-large = 图中有 { $nodes } 个节点、{ $links } 条边，而上限是 { $most_nodes } 个节点、{ $most_links } 条边。请使用小一些的图。
+error-graph-type = 这不是一个图：{ $cause }。请给出“nodes”（名称的列表）和“edges”（[source, target] 的列表）。
+error-no-such-node = “{ $name }”引用了节点 { $node }，但节点只有 { $nodes } 个，且从 0 开始编号。请改正。
+error-too-many-features = 每个节点有 { $count } 个特征，而上限是 { $most } 个。请减少特征。
+error-features-too-large = 有些特征的值超过了一百万。请按比例缩小。
+error-graph-not-finite = 图的 { $name } 中含有 NaN 或无穷大。请使用有限的数。
+error-edge-weights = 权重的形状为 { $shape }。请为这 { $edges } 条边给出形状为 [edges, heads] 的权重，头数不超过 { $most }；GATConv 在返回权重时，会一并返回它自己带自环的 edge_index。
+error-label-count = 节点有 { $nodes } 个，标签却有 { $labels } 个。请为每个节点给出一个标签，未知的用 −1。
+error-classes = 标签必须小于 { $most }。请从 0 开始为类别编号。
+error-too-many-edits = 一个图最多保留 { $most } 次编辑。请撤销一部分，或全部清除。
+error-edit-node = 某次编辑引用了节点 { $node }，但图中没有这个节点。请清除编辑。
