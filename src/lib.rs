@@ -8,6 +8,8 @@ pub mod decode;
 
 pub mod markup;
 
+pub mod labels;
+
 pub mod order;
 
 pub mod tensor;

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::nested::Nested;
+use super::oddities::{Oddities, mask_ceiling};
 use crate::decode::parse_json;
 use crate::error::Result;
-use crate::facts::Grid;
-use crate::markup::{code_point, is_formatting};
+use crate::facts::{Grid, Token};
+use crate::labels::label_vocabulary_tokens;
 use crate::reading::MAX_FILE_BYTES;
 use crate::tensor::{Tensor, element_count, first_non_finite};
-use crate::{ensure, error, t};
+use crate::{ensure, error};
 
 /// As many as a file of float32 can hold, so that every saved run opens.
 pub const MAX_NUMBERS: usize = MAX_FILE_BYTES as usize / 4;
@@ -21,8 +22,6 @@ const MAX_HEADS: usize = 4_096;
 /// Each has a label.
 const MAX_TOKENS: usize = 65_536;
 const MAX_AXES: usize = 5;
-/// Half-precision weights, or four decimals of them, miss a sum of 1 by less than this.
-const SUM_TOLERANCE: f32 = 0.01;
 
 /// All but the numbers.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,6 +38,19 @@ pub struct Description {
     /// If the keys are an image's tokens.
     pub grid: Option<Grid>,
     pub warnings: Vec<String>,
+    /// Only an exported page has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokenization: Option<Tokenization>,
+}
+
+/// What a tokenizer said of the tokens, and how the figure grouped them.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tokenization {
+    pub queries: Vec<Token>,
+    pub keys: Vec<Token>,
+    pub merge_words: bool,
+    pub hide_special: bool,
 }
 
 pub struct Maps {
@@ -100,9 +112,21 @@ impl Maps {
             shape: [usize; 4],
             data: Vec<f32>,
         }
-        let data = self.layers.iter().flat_map(|layer| layer.data()).copied().collect();
+        // JSON has no infinity, so a masked cell is written as the least finite number.
+        let finite = |&value: &f32| if value.is_finite() { value } else { f32::MIN };
+        let data = self.layers.iter().flat_map(|layer| layer.data()).map(finite).collect();
         serde_json::to_string(&Flat { description: &self.description, shape: self.shape(), data })
             .expect("maps serialise")
+    }
+
+    /// For drawing: each masked cell becomes NaN, as in a `Map`.
+    pub fn with_masks_marked(mut self) -> Self {
+        for layer in &mut self.layers {
+            if let Some(ceiling) = mask_ceiling(layer.data()) {
+                *layer = Rc::new(layer.map(|value| if value <= ceiling { f32::NAN } else { value }));
+            }
+        }
+        self
     }
 
     pub fn shape(&self) -> [usize; 4] {
@@ -140,7 +164,7 @@ impl Filling {
             .or(description.tokens.as_ref())
         {
             None => Ok((0..count).map(|index| index.to_string()).collect()),
-            Some(tokens) if tokens.len() == count => Ok(tokens.iter().map(|token| visible(token)).collect()),
+            Some(tokens) if tokens.len() == count => Ok(label_vocabulary_tokens(tokens)),
             Some(tokens) => Err(error!(Input, "error-token-count", tokens = tokens.len(), count = count, name = name)),
         };
         let (query_labels, key_labels) = (
@@ -148,6 +172,7 @@ impl Filling {
             labels(&description.key_tokens, "keyTokens", keys)?,
         );
         description.grid.take_if(|grid| !grid.fits(keys));
+        description.tokenization.take_if(|known| [known.queries.len(), known.keys.len()] != [queries, keys]);
         let maps = Maps { layers: Vec::new(), queries: query_labels, keys: key_labels, description };
         Ok(Self { maps, shape: [layers, heads, queries, keys], oddities: Oddities::default() })
     }
@@ -158,75 +183,32 @@ impl Filling {
         (layer < self.shape[0]).then_some(layer * size..(layer + 1) * size)
     }
 
+    /// −∞ marks a masked cell, and is the only number allowed that is not finite.
     pub fn push(&mut self, numbers: Vec<f32>) -> Result<()> {
-        let (layer, [_, heads, queries, keys]) = (self.maps.layers.len(), self.shape);
-        if let Some(at) = first_non_finite(&numbers) {
-            let (index, head, query) = (layer * numbers.len() + at, at / keys / queries, at / keys % queries);
+        let layer = self.maps.layers.len();
+        let [_, heads, queries, keys] = self.shape;
+        let is_invalid = |&value: &f32| value.is_nan() || value == f32::INFINITY;
+        if let Some(at) = first_non_finite(&numbers).and_then(|_| numbers.iter().position(is_invalid)) {
             return Err(error!(
                 Input,
                 "error-map-not-finite",
-                index = index,
+                index = layer * numbers.len() + at,
                 layer = layer,
-                head = head,
-                query = query
+                head = at / keys / queries,
+                query = at / keys % queries
             ));
         }
-        numbers.chunks_exact(keys).for_each(|row| self.oddities.count(row));
-        self.maps.layers.push(Rc::new(Tensor::new([heads, queries, keys], numbers)));
+        let tensor = Tensor::new([heads, queries, keys], numbers);
+        self.oddities.count(&tensor);
+        self.maps.layers.push(Rc::new(tensor));
         Ok(())
     }
 
     pub fn finish(mut self) -> Maps {
-        let (Oddities { rows, negative, empty, off, farthest }, keys) = (self.oddities, self.shape[3]);
-        let first = self.maps.layers[0].slice(0);
-        let is_transposed =
-            || (0..keys).all(|key| (first[key..].iter().step_by(keys).sum::<f32>() - 1.0).abs() < SUM_TOLERANCE);
-        let warnings = [
-            negative.then(|| t!("warning-negative")),
-            (empty > 0).then(|| t!("warning-empty-rows", count = empty, rows = rows)),
-            (off > 0 && !negative)
-                .then(|| t!("warning-sums", count = off, rows = rows, sum = format!("{:.3}", 1.0 + farthest))),
-            (off > 0 && is_transposed()).then(|| t!("warning-transposed")),
-        ];
         let known = &mut self.maps.description.warnings;
-        let new: Vec<_> = warnings.into_iter().flatten().filter(|warning| !known.contains(warning)).collect();
+        let mut new = self.oddities.warnings(&self.maps.layers[0]);
+        new.retain(|warning| !known.contains(warning));
         known.extend(new);
         self.maps
     }
-}
-
-/// The ways in which rows differ from a softmax's.
-#[derive(Clone, Copy, Default)]
-struct Oddities {
-    rows: usize,
-    negative: bool,
-    empty: usize,
-    off: usize,
-    /// The sum that is farthest from 1, less 1.
-    farthest: f32,
-}
-
-impl Oddities {
-    fn count(&mut self, row: &[f32]) {
-        let (sum, is_negative) =
-            row.iter().fold((0.0, false), |(sum, any), &weight| (sum + weight, any | (weight < 0.0)));
-        (self.rows, self.negative) = (self.rows + 1, self.negative || is_negative);
-        if sum == 0.0 && !is_negative {
-            self.empty += 1;
-        } else if (sum - 1.0_f32).abs() > SUM_TOLERANCE {
-            self.off += 1;
-            self.farthest = if (sum - 1.0).abs() > self.farthest.abs() { sum - 1.0 } else { self.farthest };
-        }
-    }
-}
-
-/// With a picture for each control character, and for a token that is only spaces.
-fn visible(token: &str) -> String {
-    let picture = |letter: char| match letter {
-        ' ' if token.trim().is_empty() => '␣'.into(),
-        '\0'..' ' => char::from_u32(0x2400 + u32::from(letter)).unwrap_or(letter).into(),
-        _ if is_formatting(letter) => code_point(letter),
-        _ => letter.into(),
-    };
-    token.chars().map(picture).collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::focus::Selection;
 use super::map::Map;
 use crate::facts::{Token, TokenKind};
-use crate::tensor::Tensor;
+use crate::tensor::{Tensor, first_non_finite};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadChoice {
@@ -164,6 +164,7 @@ impl Grouping {
     }
 }
 
+/// NaN marks a masked cell, which the mean leaves out. So a layer that lacks some heads gives the mean of the rest.
 pub fn head_weights(layer: &Tensor, head: HeadChoice) -> Cow<'_, [f32]> {
     let heads = layer.shape()[0];
     match head {
@@ -173,7 +174,24 @@ pub fn head_weights(layer: &Tensor, head: HeadChoice) -> Cow<'_, [f32]> {
             for head in 0..heads {
                 mean.iter_mut().zip(layer.slice(head)).for_each(|(mean, weight)| *mean += weight / heads as f32);
             }
+            for (cell, mean) in mean.iter_mut().enumerate().filter(|(_, mean)| mean.is_nan()) {
+                let unmasked = || (0..heads).map(|head| layer.slice(head)[cell]).filter(|weight| !weight.is_nan());
+                *mean = unmasked().sum::<f32>() / unmasked().count() as f32;
+            }
             Cow::Owned(mean)
         }
     }
+}
+
+/// With 0 for each masked cell.
+pub fn without_masks(weights: &[f32]) -> Cow<'_, [f32]> {
+    match first_non_finite(weights) {
+        Some(_) => weights.iter().map(|&weight| if weight.is_nan() { 0.0 } else { weight }).collect(),
+        None => Cow::Borrowed(weights),
+    }
+}
+
+/// A head whose every cell is masked stands for one that its layer does not have.
+pub fn is_missing(head: &[f32]) -> bool {
+    head.iter().all(|weight| weight.is_nan())
 }

@@ -1,6 +1,7 @@
 //! Scores that say what a head does, from its weights alone.
 
 use super::focus::Selection;
+use super::grouping::{is_missing, without_masks};
 use super::patches::mean_distance;
 use crate::facts::Grid;
 
@@ -44,6 +45,10 @@ impl Measure {
 
     /// Of one head's `[queries, keys]`: a mean over the queries that it applies to. `None` if there are none.
     pub fn score(self, weights: &[f32], Axes { keys, is_square, grid, link }: &Axes) -> Option<f32> {
+        if is_missing(weights) {
+            return None;
+        }
+        let weights = without_masks(weights);
         let row = |query: usize| &weights[query * keys.len()..][..keys.len()];
         if let Some(grid) = grid.filter(|_| self == Self::Distance) {
             return Some(mean_distance(grid, |patch| &row(grid.leading + patch)[grid.leading..]));

@@ -9,6 +9,7 @@ pub mod heads;
 pub mod map;
 pub mod matching;
 pub mod nested;
+pub mod oddities;
 pub mod patches;
 pub mod scale;
 pub mod weighting;

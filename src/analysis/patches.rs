@@ -73,18 +73,38 @@ pub fn convolution_distance(grid: Grid) -> f32 {
     grid.stride as f32 * 4.0 * (1.0 + std::f32::consts::SQRT_2) / 9.0
 }
 
-/// The rows and columns that this many keys most likely have on an image of this width and height: a square after
-/// the usual numbers of leading tokens, or else the grid that is nearest to the image's shape.
-pub fn likely_grid(keys: usize, [width, height]: [usize; 2]) -> [usize; 2] {
-    let patches = |leading: usize| keys.checked_sub(leading).filter(|&patches| patches > 0);
-    let square = [1, 0, 5, 2].into_iter().filter_map(patches).find(|patches| patches.isqrt().pow(2) == *patches);
-    let grids = [0, 1].into_iter().filter_map(patches).flat_map(|patches| {
+/// The class token, none, the class token with four registers, or with DeiT's distillation token.
+const USUAL_LEADING_TOKENS: [usize; 4] = [1, 0, 5, 2];
+/// Models with this many patches a side squash or crop every image to a square, as ViT, CLIP and SigLIP do.
+const USUAL_SQUARE_SIDES: [usize; 9] = [7, 8, 14, 16, 24, 27, 28, 32, 37];
+const USUAL_PATCH_PIXELS: [usize; 4] = [8, 14, 16, 32];
+/// A grid fits an image if their aspect ratios differ by less than this share.
+const ASPECT_TOLERANCE: f64 = 0.03;
+/// With fewer patches, some grid fits the image by chance for one count of leading tokens or another.
+const FEWEST_TELLING_PATCHES: usize = 48;
+
+/// The rows and columns that this many keys may have on an image of this width and height, the likeliest first.
+/// There are at most two: a square, and the grid that is nearest to the image's shape.
+pub fn likely_grids(keys: usize, [width, height]: [usize; 2]) -> Vec<[usize; 2]> {
+    let counts = || USUAL_LEADING_TOKENS.iter().filter_map(|&leading| keys.checked_sub(leading)).filter(|&n| n > 0);
+    let grids_of = |patches: usize| {
         (1..=patches).filter(move |&rows| patches.is_multiple_of(rows)).map(move |rows| [rows, patches / rows])
-    });
+    };
     let misfit =
         |&[rows, columns]: &[usize; 2]| (rows as f64 * width as f64 / (columns as f64 * height as f64)).ln().abs();
-    square
-        .map(|patches| [patches.isqrt(); 2])
-        .or(grids.min_by(|a, b| misfit(a).total_cmp(&misfit(b))))
-        .unwrap_or([1; 2])
+    let fitting = counts().flat_map(grids_of).find(|grid| misfit(grid) < ASPECT_TOLERANCE);
+    let Some(side) = counts().find(|patches| patches.isqrt().pow(2) == *patches).map(usize::isqrt) else {
+        let nearest = || counts().flat_map(grids_of).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        return vec![fitting.or_else(nearest).unwrap_or([1; 2])];
+    };
+    let square = [side; 2];
+    let Some(grid @ [rows, columns]) = fitting.filter(|[rows, columns]| rows != columns) else { return vec![square] };
+
+    let has_same_patches = rows * columns == side * side;
+    let is_likelier = if USUAL_SQUARE_SIDES.contains(&side) {
+        has_same_patches && USUAL_PATCH_PIXELS.iter().any(|pixels| [columns * pixels, rows * pixels] == [width, height])
+    } else {
+        has_same_patches || rows * columns >= FEWEST_TELLING_PATCHES
+    };
+    if is_likelier { vec![grid, square] } else { vec![square, grid] }
 }

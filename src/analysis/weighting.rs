@@ -2,7 +2,7 @@
 
 use simd::vectors::add_scaled;
 
-use super::grouping::{HeadChoice, head_weights};
+use super::grouping::{HeadChoice, head_weights, is_missing, without_masks};
 use crate::tensor::Tensor;
 
 /// Each weight times its key's norm, with rows rescaled to sum to 1. `norms` is `[heads, keys or more]`.
@@ -22,11 +22,15 @@ pub fn scaled_by_norms(layer: &Tensor, norms: &Tensor) -> Tensor {
 pub async fn rollout(layers: &[&Tensor], mut pause: impl AsyncFnMut()) -> Vec<Tensor> {
     let mut through: Vec<Tensor> = Vec::new();
     for layer in layers {
-        let (n, mean) = (layer.columns(), head_weights(layer, HeadChoice::Mean));
+        let n = layer.columns();
+        let mean = head_weights(layer, HeadChoice::Mean);
+        // Nothing is known of a layer that has no heads, so it passes each token on unchanged.
+        let residual_share = if is_missing(&mean) { 1.0 } else { 0.5 };
+        let mean = without_masks(&mean);
         let mut rolled = vec![0.0; n * n];
         for (query, (row, weights)) in rolled.chunks_exact_mut(n).zip(mean.chunks_exact(n)).enumerate() {
             for (key, weight) in weights.iter().enumerate() {
-                let share = (weight + f32::from(key == query)) / 2.0;
+                let share = weight / 2.0 + residual_share * f32::from(key == query);
                 match through.last() {
                     Some(before) if share != 0.0 => add_scaled(row, share, &before.data()[key * n..][..n]),
                     Some(_) => {}

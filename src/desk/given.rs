@@ -73,17 +73,17 @@ impl Data for Maps {
     const FORM: Form = Form::Map;
 
     fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
-        Self::from_json(file, bytes)
+        Self::from_json(file, bytes).map(Self::with_masks_marked)
     }
 
     fn from_js(data: &Read) -> Result<Self> {
         let Some((mut filling, numbers)) = filling(data).transpose()? else {
             let json = JSON::stringify(&data.0).ok().and_then(|json| json.as_string()).unwrap_or_default();
             ensure!(json.starts_with('{'), Input, "error-map-type", cause = excerpt(&json));
-            return Self::from_json("data", json.as_bytes());
+            return <Self as Data>::from_json("data", json.as_bytes());
         };
         while copy_layer(&mut filling, &numbers)? {}
-        Ok(filling.finish())
+        Ok(filling.finish().with_masks_marked())
     }
 
     async fn gradually(data: &Read) -> Result<Self> {
@@ -92,7 +92,7 @@ impl Data for Maps {
         while copy_layer(&mut filling, &numbers)? {
             breath.take().await;
         }
-        Ok(filling.finish())
+        Ok(filling.finish().with_masks_marked())
     }
 }
 

@@ -17,6 +17,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Blob, BlobPropertyBag, Element, HtmlElement, Url};
 
 pub use self::offers::{Layers, Saving, use_table, use_whole};
+pub use self::page::MAX_PAGE_NUMBERS;
 use crate::browser::{select_all, window};
 use crate::error::Result;
 use crate::state::Named;
@@ -96,6 +97,12 @@ impl Part {
             Format::Html => offers::whole_of::<Layers>(&self.0).is_some(),
             Format::Safetensors => offers::whole_of::<Saving>(&self.0).is_some(),
         }
+    }
+
+    /// How a file of this format would differ from what is on screen.
+    pub fn differences(&self, format: Format) -> Vec<String> {
+        let layers = offers::whole_of::<Layers>(&self.0).filter(|_| format == Format::Html);
+        layers.map(|layers| layers().differences).unwrap_or_default()
     }
 
     /// `scale` is a PNG's pixels for each CSS pixel.

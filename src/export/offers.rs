@@ -9,21 +9,22 @@ use web_sys::{Blob, Element};
 use yew::prelude::*;
 
 use crate::analysis::given::Description;
-use crate::analysis::map::Map;
 use crate::error::Result;
 use crate::order::Arrange;
 use crate::table::Table;
 
-/// Every map of a run, as it is shown.
+/// Every map of a run, for a web page.
 pub struct Layers {
     pub title: String,
     /// Layers, heads, queries and keys.
     pub shape: [usize; 4],
-    /// By layer and head.
-    pub map: Box<dyn Fn(usize, usize) -> Map>,
+    /// One layer's `[heads, queries, keys]`.
+    pub layer: Box<dyn Fn(usize) -> Vec<f32>>,
     pub description: Description,
     /// Of an `<attn-heatmap>` that opens on the same view.
     pub attributes: Vec<(String, String)>,
+    /// Sentences on how the page differs from the figure on screen. The Export dialog and the page both show them.
+    pub differences: Vec<String>,
 }
 
 pub type Saving = Pin<Box<dyn Future<Output = Result<Blob>>>>;

@@ -6,6 +6,7 @@ use serde_json::json;
 use web_sys::Blob;
 
 use super::{FONTS, Layers};
+use crate::analysis::given::Description;
 use crate::browser::read_asset;
 use crate::ensure;
 use crate::error::Result;
@@ -13,12 +14,14 @@ use crate::markup::escaped;
 use crate::strings::Language;
 
 /// 150 MB as float32. A browser's longest string would not hold twice as many.
-const MAX_NUMBERS: usize = 12 * 12 * 512 * 512;
+pub const MAX_PAGE_NUMBERS: usize = 12 * 12 * 512 * 512;
 const FILES: [&str; 4] = ["js/standalone.js", "wasm/viewer.js", "wasm/viewer_bg.wasm", "viewer.css"];
 
-pub async fn standalone(Layers { title, shape, map, description, attributes }: &Layers) -> Result<Blob> {
+pub async fn standalone(layers: &Layers) -> Result<Blob> {
+    let Layers { title, shape, layer, description, attributes, differences } = layers;
+    let description = Description { warnings: differences.clone(), ..description.clone() };
     let count: usize = shape.iter().product();
-    ensure!(count <= MAX_NUMBERS, Limit, "error-export-too-large", count = count, most = MAX_NUMBERS);
+    ensure!(count <= MAX_PAGE_NUMBERS, Limit, "error-export-too-large", count = count, most = MAX_PAGE_NUMBERS);
     // Base64 and this JSON hold no `<`, so nothing in them can end its element.
     let held =
         |name: &str, content: String| format!("<script type=\"text/plain\" data-name=\"{name}\">{content}</script>\n");
@@ -43,11 +46,8 @@ pub async fn standalone(Layers { title, shape, map, description, attributes }: &
         parts.push(held(&path, STANDARD.encode(read_asset(&path).await?)));
     }
     let mut parts: Vec<Blob> = vec![super::blob(parts.iter().map(String::as_bytes), "")];
-    for layer in 0..shape[0] {
-        let maps = (0..shape[1]).map(|head| map(layer, head));
-        let bytes: Vec<u8> = maps
-            .flat_map(|map| map.cells().flat_map(|cell| cell.unwrap_or(0.0).to_le_bytes()).collect::<Vec<_>>())
-            .collect();
+    for index in 0..shape[0] {
+        let bytes: Vec<u8> = layer(index).into_iter().flat_map(f32::to_le_bytes).collect();
         parts.push(super::blob([held("layer", STANDARD.encode(bytes)).as_bytes()], ""));
     }
     let script = read_asset(FILES[0]).await?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{Attentions, Drawn, Norms};
-use crate::analysis::grouping::Grouping;
+use crate::analysis::grouping::{Grouping, without_masks};
 use crate::analysis::patches::mean_distance;
 use crate::analysis::scale::Scale;
 use crate::analysis::weighting::{rollout, scaled_by_norms};
@@ -59,7 +59,7 @@ async fn measure_distances((grid, layers): (Grid, Vec<Same<Tensor>>)) -> Rc<Vec<
     let (mut breath, mut all, tokens) = (Breath::default(), Vec::new(), grid.tokens());
     for layer in &layers {
         let mut distances = Vec::new();
-        for weights in (0..layer.rows()).map(|head| layer.slice(head)) {
+        for weights in (0..layer.rows()).map(|head| without_masks(layer.slice(head))) {
             distances
                 .push(mean_distance(grid, |patch| &weights[(grid.leading + patch) * tokens..][grid.leading..tokens]));
             breath.take().await;

@@ -4,6 +4,7 @@ mod derived;
 mod ranking;
 mod stage;
 pub mod toolbar;
+mod web_page;
 
 use std::rc::Rc;
 
@@ -12,10 +13,8 @@ use yew::prelude::*;
 use self::derived::{use_distances, use_drawn, use_weights};
 pub use self::stage::Exhibit;
 use crate::analysis::focus::{Direction, Focus, Selection};
-use crate::analysis::given::Description;
 use crate::analysis::grouping::{Grouping, HeadChoice, Unit};
 use crate::browser::{Same, Status, use_clicker};
-use crate::export::Layers;
 use crate::facts::{Detection, Kind, Token, TokenKind};
 use crate::state::{Action, ExplorerState, View, Weighting};
 use crate::t;
@@ -244,26 +243,6 @@ impl Scene {
             Weighting::Rollout => {
                 about(&t!("about-rollout", source = &self.maps.source), layer, HeadChoice::Mean, pinned)
             }
-        }
-    }
-
-    /// The layers that have arrived, as they are shown.
-    pub fn layers(&self) -> Layers {
-        let (Attentions { layers, counts, causal, source, .. }, grouping) = (self.maps.clone(), self.grouping.clone());
-        let labels = |units: &[Unit]| Some(units.iter().map(|unit| unit.label.clone()).collect());
-        let (query_tokens, key_tokens) = (labels(&grouping.queries), labels(&grouping.keys));
-        // A viewer has no values' norms, and the rollout of grouped tokens is not the grouped rollout.
-        let weights = match self.state.weights {
-            Weighting::Rollout if !self.state.merge_words && !self.state.hide_special => Weighting::Rollout,
-            _ => Weighting::Raw,
-        };
-        Layers {
-            title: self.about_with(weights),
-            shape: [layers.len(), counts[1], grouping.queries.len(), grouping.keys.len()],
-            description: Description { query_tokens, key_tokens, causal, about: source, ..Description::default() },
-            attributes: ExplorerState { kind: Kind::Own, pinned: self.pinned, weights, ..(*self.state).clone() }
-                .view_attributes(),
-            map: Box::new(move |layer, head| grouping.map(&layers[layer], HeadChoice::One(head))),
         }
     }
 }

@@ -51,6 +51,9 @@ impl Scene {
                     .reform(|head| Action::Set(vec![change("head", head), reset("view"), reset("weights")]));
                 html! { <Gallery {backdrop} {overlay} {layer} direction={state.direction} subject={self.subject} {is_cross} {caption} {on_head} /> }
             }
+            (_, _, Some(own), _) if own.figure.map.cells().all(|cell| cell.is_none()) => {
+                html! { <p class="placeholder">{ t!("placeholder-missing-head", place = own.place) }</p> }
+            }
             (_, _, Some(own), _) => match &self.raw {
                 Some(raw) => self.beside_raw(own, raw),
                 None => self.exhibit(own),

@@ -44,6 +44,7 @@ pub fn Saving(Props { figure }: &Props) -> Html {
         (Format::Safetensors, t!("export-run"), t!("export-run-hint")),
     ];
     let buttons = formats.into_iter().filter(|(format, ..)| part.offers(*format)).map(|(format, name, hint)| {
+        let differences = part.differences(format).join(" ");
         let (part, scale, failure) = (part.clone(), *scale as f64, failure.setter());
         let onclick = move |_| {
             let (part, failure) = (part.clone(), failure.clone());
@@ -52,7 +53,13 @@ pub fn Saving(Props { figure }: &Props) -> Html {
                     .set(part.export(format, scale).await.map(|file| download(&file, &part.file_name(format))).err());
             });
         };
-        html! { <button class="card" {onclick}><strong>{ name }</strong><span class="about">{ hint }</span></button> }
+        html! {
+            <button class="card" {onclick}>
+                <strong>{ name }</strong>
+                <span class="about">{ hint }</span>
+                if !differences.is_empty() { <span class="about differences">{ differences }</span> }
+            </button>
+        }
     });
     let set_scale = scale.setter();
     let scale = Dial {

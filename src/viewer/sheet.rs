@@ -6,12 +6,13 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::given::Maps;
+use crate::analysis::grouping::is_missing;
 use crate::browser::{Same, Status};
 use crate::export::use_whole;
 use crate::facts::{Kind, Token, TokenKind};
 use crate::scene::toolbar::kind_switch;
 use crate::scene::{Attentions, Norms, Scene, use_head_clicker, use_scene};
-use crate::state::{ExplorerState, Patch, Settings};
+use crate::state::{ExplorerState, Patch, Settings, change};
 use crate::t;
 use crate::views::bench::notices;
 use crate::views::picture::Backdrop;
@@ -29,31 +30,44 @@ pub struct Props {
     pub on_patch: Callback<Patch>,
 }
 
-/// Equal labels get equal ids.
-fn tokens(labels: &[String]) -> Same<Vec<Token>> {
+/// Tokens that are spelt alike get equal ids. `Ġthe` and `the` have one label, but are two tokens.
+fn tokens(labels: &[String], spellings: Option<&Vec<String>>) -> Vec<Token> {
     let mut ids = BTreeMap::new();
-    let token =
-        |(place, label)| Token::named(*ids.entry(label).or_insert(place), String::clone(label), TokenKind::Text);
-    Same::new(labels.iter().enumerate().map(token).collect())
+    let token = |(place, label): (usize, &String)| {
+        let spelling = spellings.map_or(label, |spellings| &spellings[place]);
+        Token::named(*ids.entry(spelling.clone()).or_insert(place), label.clone(), TokenKind::Text)
+    };
+    labels.iter().enumerate().map(token).collect()
+}
+
+/// The queries and the keys.
+fn axes(maps: &Maps, kind: Kind, backdrop: Option<&Backdrop>) -> [Same<Vec<Token>>; 2] {
+    let description = &maps.description;
+    let query_spellings = description.query_tokens.as_ref().or(description.tokens.as_ref());
+    let key_spellings = description.key_tokens.as_ref().or(description.tokens.as_ref());
+    let keys = Same::new(match (&description.tokenization, backdrop) {
+        (Some(tokenization), _) => tokenization.keys.clone(),
+        (None, Some(backdrop)) if key_spellings.is_none() => backdrop.grid.labels(),
+        (None, _) => tokens(&maps.keys, key_spellings),
+    });
+    let queries = match &description.tokenization {
+        _ if maps.queries == maps.keys && kind != Kind::Cross => keys.clone(),
+        Some(tokenization) => Same::new(tokenization.queries.clone()),
+        None => Same::new(tokens(&maps.queries, query_spellings)),
+    };
+    [queries, keys]
 }
 
 fn attentions(maps: &Maps, kind: Kind, name: Option<String>, backdrop: Option<Backdrop>) -> Attentions {
-    let ([layers, heads, ..], description) = (maps.shape(), &maps.description);
-    let is_unnamed = description.key_tokens.is_none() && description.tokens.is_none();
-    let keys = backdrop
-        .as_ref()
-        .filter(|_| is_unnamed)
-        .map_or_else(|| tokens(&maps.keys), |backdrop| Same::new(backdrop.grid.labels()));
+    let [layers, heads, ..] = maps.shape();
+    let description = &maps.description;
     let source = Some(description.about.clone()).filter(|about| !about.is_empty());
     Attentions {
         kind,
         layers: maps.layers.iter().cloned().map(Same::from).collect(),
         counts: [layers, heads],
         groups: heads,
-        tokens: [
-            if maps.queries == maps.keys && kind != Kind::Cross { keys.clone() } else { tokens(&maps.queries) },
-            keys,
-        ],
+        tokens: axes(maps, kind, backdrop.as_ref()),
         causal: description.causal,
         backdrop,
         found: Vec::new(),
@@ -67,11 +81,22 @@ pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status 
     let (panel, mut state) = (use_node_ref(), ExplorerState::default());
     let mut problems: Vec<_> =
         ExplorerState::VIEW_SETTINGS.iter().filter_map(|name| state.set(name, settings.get(name)).err()).collect();
-    let dispatch = use_callback((state.clone(), on_patch.clone()), |action, (state, on_patch)| {
+    let first_layer = maps.layers.iter().position(|layer| !is_missing(layer.data())).unwrap_or(0);
+    if settings.get("layer").is_none() {
+        state.layer = first_layer;
+    }
+    if let Some(tokenization) = &maps.description.tokenization {
+        state.merge_words = tokenization.merge_words;
+        state.hide_special = tokenization.hide_special;
+    }
+    let dependencies = (state.clone(), on_patch.clone(), first_layer > 0);
+    let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_later)| {
         let mut state = state.clone();
         state.apply(action);
         // Any change of the kind reads the file again.
-        on_patch.emit(state.view_patch().into_iter().filter(|(name, _)| name != "kind").collect());
+        let view = state.view_patch().into_iter().filter(|(name, _)| name != "kind");
+        // Layer 0 is written out too where the figure opens on a later one.
+        on_patch.emit(view.chain((*opens_later).then(|| change("layer", state.layer))).collect());
     });
     let kind = kinds.first().copied().unwrap_or(state.kind);
     let shown = use_memo((maps.clone(), kind, name.clone(), backdrop.clone()), |(maps, kind, name, backdrop)| {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::given::Maps;
-use crate::analysis::patches::likely_grid;
+use crate::analysis::patches::likely_grids;
 use crate::browser::{Same, Status};
 use crate::desk::bar::Pick;
 use crate::desk::{Desk, use_photo_taker, use_previews};
@@ -65,7 +65,7 @@ pub fn use_underlay(
     let saved = maps.and_then(|maps| maps.description.grid).filter(|_| asked.is_none() && !crop.value);
     let backdrop = loaded.map(|loaded| {
         let (image, [photo, thumbnail]) = loaded?;
-        let sides = asked.or(saved.map(|grid| [grid.rows, grid.columns])).unwrap_or_else(|| likely_grid(keys, image));
+        let sides = asked.or(saved.map(|grid| [grid.rows, grid.columns])).unwrap_or_else(|| likely_grids(keys, image)[0]);
         let grid =
             saved.filter(|grid| grid.image == image).map_or_else(|| placed(sides, keys, image, crop.value), Ok)?;
         Ok(Backdrop { grid, photo, thumbnail })
@@ -88,9 +88,15 @@ pub fn use_underlay(
         });
         Some(field(label.clone(), html! { <NumberBox {label} value={sides[axis] as f64} {on_number} /> }))
     };
+    let guesses = backdrop.as_ref().filter(|_| saved.is_none()).map(|backdrop| likely_grids(keys, backdrop.grid.image));
+    let other_grid = guesses.into_iter().flatten().find(|&guess| Some(guess) != sides).map(|guess @ [rows, columns]| {
+        let onclick = knobs.patching(vec![change("grid", join(&guess))]);
+        html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
+    });
     let controls = html! {
         if name.is_some() {
-            { side(0, t!("file-rows")) }{ side(1, t!("file-columns")) }{ crop.checkbox(t!("file-crop")) }
+            { side(0, t!("file-rows")) }{ side(1, t!("file-columns")) }{ other_grid.unwrap_or_default() }
+            { crop.checkbox(t!("file-crop")) }
             if let Some(backdrop) = &backdrop { <span class="note">{ t!("file-leading", count = backdrop.grid.leading) }</span> }
             <button onclick={knobs.patching(["image", "grid", "crop", "view"].map(reset).into())}>{ t!("file-image-off") }</button>
         } else if is_site && keys >= FEWEST_KEYS {

@@ -4,7 +4,7 @@ use attention_atlas::analysis::alignment::{align, difference};
 use attention_atlas::analysis::focus::Selection;
 use attention_atlas::analysis::heads::{Axes, Measure};
 use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::patches::likely_grid;
+use attention_atlas::analysis::patches::likely_grids;
 use attention_atlas::analysis::weighting::scaled_by_norms;
 use attention_atlas::error::Code;
 use attention_atlas::facts::Kind;
@@ -125,6 +125,6 @@ fn tokens_align_across_insertions_swaps_and_letter_case() {
 #[test]
 fn a_grid_is_guessed_from_the_keys_and_the_image() {
     for (keys, image, grid) in [(197, [640, 480], [14, 14]), (261, [500, 500], [16, 16]), (850, [640, 480], [25, 34])] {
-        assert_eq!(likely_grid(keys, image), grid);
+        assert_eq!(likely_grids(keys, image)[0], grid);
     }
 }

@@ -33,7 +33,7 @@ pub struct Backdrop {
 pub fn on_patches(grid: Grid, weights: &[f32], direction: Direction, subject: usize) -> Vec<f32> {
     let weight = |partner: usize| {
         let (query, key) = direction.order(subject, partner);
-        weights[query * grid.tokens() + key]
+        Some(weights[query * grid.tokens() + key]).filter(|weight| !weight.is_nan()).unwrap_or(0.0)
     };
     (grid.leading..grid.tokens()).map(weight).collect()
 }

@@ -4,7 +4,7 @@
 
 error-map-type = This is not an attention map: { $cause }. Give “shape” and “data”, or “tokens” and “attention”.
 error-map-axes = The maps have shape { $shape }. Give [layers, heads, queries, keys], or leave out the first axes, for one input and with no axis empty.
-error-map-not-finite = The maps hold NaN or an infinity at index { $index } (layer { $layer }, head { $head }, query { $query }). Use finite numbers; a softmax over a wholly masked row gives NaN.
+error-map-not-finite = The maps hold NaN or +∞ at index { $index } (layer { $layer }, head { $head }, query { $query }). Use finite numbers, or −∞ for a masked score; a softmax over a wholly masked row gives NaN.
 error-too-many-heads = There are { $count } maps, and the limit is { $most }. Give fewer layers or heads.
 error-axis-too-long = An axis has { $count } tokens, and the limit is { $most }. Give a part of the map.
 error-token-count = There are { $tokens } tokens for an axis of { $count }. Give one for each, in “tokens” or “{ $name }”.

@@ -45,6 +45,17 @@ note-arrays-left-out = Left out: { $arrays }.
 note-renumbered = Layers count from 0 here: the first is “{ $first }” and the last “{ $last }”.
 
 warning-negative = Some values are negative, so these are scores and not weights. They are shown as they are.
+warning-masked = { $count ->
+    [1] 1 cell holds
+   *[other] { $count } cells hold
+  } −∞ or a huge negative number, as a mask leaves in scores, and { $count ->
+    [1] is
+   *[other] are
+  } drawn as masked.
+warning-missing-heads = Some layers have fewer heads than others, or none. The { $count ->
+    [1] missing map is
+   *[other] { $count } missing maps are
+  } left blank, and out of means and rankings.
 warning-empty-rows = { $count } of { $rows } rows are all zeros, as padding often is. They are shown as they are.
 warning-sums = { $count } of { $rows } rows do not sum to 1; the farthest sums to { $sum }. They are shown as they are. Dropout does this, unless the model is in eval mode.
 warning-transposed = The columns sum to 1, so the maps may be transposed. Rows are shown as queries.
@@ -75,6 +86,7 @@ file-image = Lay over an image…
 file-image-off = Remove the image
 file-rows = Rows
 file-columns = Columns
+file-other-grid = Try { $rows } × { $columns }
 file-crop = The model saw the middle only
 file-leading = { $count ->
     [1] 1 token comes

@@ -33,6 +33,11 @@ export-csv = CSV
 export-csv-hint = The numbers, for a spreadsheet or a script.
 export-html = Web page
 export-html-hint = Every map in one interactive file, which needs no network.
+page-no-photo = The page holds no photo, so it shows the maps as a heatmap of the patches.
+page-no-norms = The page holds no value norms, so it shows the raw weights.
+page-no-sweep = The page holds no sweep, so it shows the attention maps.
+page-some-layers = The page holds only the { $count } of { $layers } layers that had been downloaded.
+page-grouped = The run is so large that the page holds each head with its tokens already merged or hidden. It opens on raw weights, and its means and rollout, which are taken after that grouping, differ from the explorer’s.
 export-footnote = { $about }. Made with Attention Atlas.
 about-revision = { $model }, revision { $revision }
 about-encoder = { $source }, encoder
@@ -66,6 +71,7 @@ columns-edges = source, target, weight
 
 placeholder-maps = Loading the maps…
 placeholder-no-maps = There are no maps yet. Set “data” or “src”.
+placeholder-missing-head = { $place }, the data has no map. Choose another head or layer.
 caption-signed = { $place }, the value from { $query } to { $key } is { $share }.
 size-on-site = on this site
 

@@ -4,7 +4,7 @@
 
 error-map-type = 这不是注意力图：{ $cause }。请给出“shape”和“data”，或者“tokens”和“attention”。
 error-map-axes = 注意力图的形状为 { $shape }。请给出单个输入的 [layers, heads, queries, keys]，靠前的轴可以省略，但任何轴都不能为空。
-error-map-not-finite = 注意力图在索引 { $index } 处（第 { $layer } 层、头 { $head }、查询 { $query }）含有 NaN 或无穷大。请使用有限的数；对整行都被掩码遮住的分数做 softmax 会得到 NaN。
+error-map-not-finite = 注意力图在索引 { $index } 处（第 { $layer } 层，头 { $head }，查询 { $query }）含有 NaN 或 +∞。请使用有限的数，被掩码的分数可用 −∞；对整行都被掩码的行做 softmax 会得到 NaN。
 error-too-many-heads = 共有 { $count } 张注意力图，而上限是 { $most } 张。请减少层数或头数。
 error-axis-too-long = 某个轴有 { $count } 个词元，而上限是 { $most } 个。请只给出注意力图的一部分。
 error-token-count = 轴的长度为 { $count }，词元却有 { $tokens } 个。请在“tokens”或“{ $name }”中为每个位置给出一个词元。

@@ -45,6 +45,8 @@ note-arrays-left-out = 已略去：{ $arrays }。
 note-renumbered = 这里的层从 0 开始编号：最前一层是“{ $first }”，最后一层是“{ $last }”。
 
 warning-negative = 有些数值为负，可见这些是分数而不是权重。现按原样显示。
+warning-masked = 有 { $count } 个单元格是 −∞ 或极大的负数（掩码在分数中留下的值），已按掩码绘制。
+warning-missing-heads = 有些层的头比其他层少，或者没有头。缺少的 { $count } 张图留空，也不计入平均和排名。
 warning-empty-rows = { $rows } 行中有 { $count } 行全为零，填充位置常常如此。现按原样显示。
 warning-sums = { $rows } 行中有 { $count } 行的和不为 1，偏差最大的一行和为 { $sum }。现按原样显示。模型不在 eval 模式时，dropout 会造成这种情况。
 warning-transposed = 各列的和为 1，注意力图可能被转置了。这里把行显示为查询。
@@ -75,6 +77,7 @@ file-image = 叠加到图像上…
 file-image-off = 移除图像
 file-rows = 行数
 file-columns = 列数
+file-other-grid = 试试 { $rows } × { $columns }
 file-crop = 模型只看到了中间部分
 file-leading = 图像块之前有 { $count } 个词元。
 file-directed = 有向

@@ -33,6 +33,11 @@ export-csv = CSV
 export-csv-hint = 数值，适合电子表格或脚本。
 export-html = 网页
 export-html-hint = 一个包含全部注意力图的交互式文件，无需联网。
+page-no-photo = 网页不含照片，因此以图像块的热力图显示注意力图。
+page-no-norms = 网页不含值的范数，因此显示原始权重。
+page-no-sweep = 网页不含逐头消融的结果，因此显示注意力图。
+page-some-layers = 网页只含 { $layers } 层中已下载的 { $count } 层。
+page-grouped = 这次运行太大，网页中每个头的词元已预先合并或隐藏。网页打开时显示原始权重；其平均和注意力展开在分组之后计算，与探索页中的数值不同。
 export-footnote = { $about }。由 Attention Atlas 制作。
 about-revision = { $model }，版本 { $revision }
 about-encoder = { $source }，编码器
@@ -66,6 +71,7 @@ columns-edges = 源节点, 目标节点, 权重
 
 placeholder-maps = 正在加载注意力图…
 placeholder-no-maps = 还没有注意力图。请设置“data”或“src”。
+placeholder-missing-head = { $place }，数据中没有注意力图。请选择其他头或层。
 caption-signed = { $place }，从 { $query } 到 { $key } 的数值为 { $share }。
 size-on-site = 本站提供
 

@@ -1,0 +1,92 @@
+//! What an exported web page holds, and how it differs from the figure on screen.
+
+use super::Scene;
+use crate::analysis::given::{Description, Tokenization};
+use crate::analysis::grouping::{HeadChoice, Unit};
+use crate::browser::Same;
+use crate::export::{Layers, MAX_PAGE_NUMBERS};
+use crate::facts::{Kind, Token};
+use crate::state::{ExplorerState, View, Weighting};
+use crate::t;
+
+impl Scene {
+    /// The layers that have arrived. The page gets their raw weights and groups the tokens itself, as this scene does,
+    /// because the mean or the rollout of grouped maps is not the grouped mean or rollout.
+    pub fn layers(&self) -> Layers {
+        let raw_numbers: usize = self.maps.layers.iter().map(|layer| layer.data().len()).sum();
+        let is_grouped = self.state.merge_words || self.state.hide_special;
+        if is_grouped && raw_numbers > MAX_PAGE_NUMBERS { self.grouped_layers() } else { self.raw_layers() }
+    }
+
+    fn raw_layers(&self) -> Layers {
+        let ExplorerState { merge_words, hide_special, .. } = *self.state;
+        let [queries, keys] = &self.maps.tokens;
+        let labels = |tokens: &Same<Vec<Token>>| Some(tokens.iter().map(|token| token.label.clone()).collect());
+        // A viewer has no values' norms.
+        let weights = if self.state.weights == Weighting::Norms { Weighting::Raw } else { self.state.weights };
+        let layers = self.maps.layers.clone();
+        let unmasked = |&value: &f32| if value.is_nan() { f32::NEG_INFINITY } else { value };
+        Layers {
+            title: self.about_with(weights),
+            shape: [layers.len(), self.maps.counts[1], queries.len(), keys.len()],
+            description: Description {
+                query_tokens: labels(queries),
+                key_tokens: labels(keys),
+                tokenization: Some(Tokenization {
+                    queries: queries.to_vec(),
+                    keys: keys.to_vec(),
+                    merge_words,
+                    hide_special,
+                }),
+                ..self.description()
+            },
+            attributes: self.page_attributes(ExplorerState { weights, ..(*self.state).clone() }),
+            differences: self.differences(),
+            layer: Box::new(move |layer| layers[layer].data().iter().map(unmasked).collect()),
+        }
+    }
+
+    /// For a run that fits in a page only with its tokens merged or hidden.
+    fn grouped_layers(&self) -> Layers {
+        let grouping = self.grouping.clone();
+        let labels = |units: &[Unit]| Some(units.iter().map(|unit| unit.label.clone()).collect());
+        let layers = self.maps.layers.clone();
+        let heads = self.maps.counts[1];
+        let state = ExplorerState { pinned: self.pinned, weights: Weighting::Raw, ..(*self.state).clone() };
+        Layers {
+            title: self.about_with(Weighting::Raw),
+            shape: [layers.len(), heads, grouping.queries.len(), grouping.keys.len()],
+            description: Description {
+                query_tokens: labels(&grouping.queries),
+                key_tokens: labels(&grouping.keys),
+                ..self.description()
+            },
+            attributes: self.page_attributes(state),
+            differences: [self.differences(), vec![t!("page-grouped")]].concat(),
+            layer: Box::new(move |layer| {
+                let maps: Vec<_> = (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head))).collect();
+                maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(0.0)).collect()
+            }),
+        }
+    }
+
+    fn description(&self) -> Description {
+        Description { causal: self.maps.causal, about: self.maps.source.clone(), ..Description::default() }
+    }
+
+    fn page_attributes(&self, state: ExplorerState) -> Vec<(String, String)> {
+        ExplorerState { kind: Kind::Own, ..state }.view_attributes()
+    }
+
+    fn differences(&self) -> Vec<String> {
+        let arrived = self.maps.layers.len();
+        let layers = self.maps.counts[0];
+        let differences = [
+            (self.maps.backdrop.is_some() && self.view != View::Heatmap).then(|| t!("page-no-photo")),
+            (self.state.weights == Weighting::Norms).then(|| t!("page-no-norms")),
+            (self.state.view == Some(View::Sweep) && self.maps.is_live()).then(|| t!("page-no-sweep")),
+            (arrived < layers).then(|| t!("page-some-layers", count = arrived, layers = layers)),
+        ];
+        differences.into_iter().flatten().collect()
+    }
+}
