@@ -181,6 +181,13 @@ pub enum Reply {
         size: [usize; 2],
         previews: [WirePicture; 2],
     },
+    /// A file that was refused, with the guesses that led there, which the caller may overrule.
+    #[serde(skip_deserializing)]
+    Unread {
+        code: crate::error::Code,
+        text: String,
+        reading: Reading,
+    },
     Layer(WireTensor),
     Vectors {
         q: WireTensor,
