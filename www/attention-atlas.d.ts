@@ -14,6 +14,8 @@ export interface Computed { backend: "webgpu" | "cpu" }
 /** Every rejection. The message names the cause and what to do. The next call works as usual. */
 export class AtlasError extends Error {
   code: "input" | "limit" | "unsupported" | "network" | "backend" | "aborted";
+  /** From `readFile`: the guesses that it had made when it refused the file. Its options can overrule them. */
+  reading?: Reading;
 }
 
 // ---- Operators. Inputs are left intact. Wrong shapes and non-finite values reject with "input".
@@ -106,19 +108,51 @@ export interface Run extends Computed {
 
 // ---- Files. docs/files.md has the formats and limits.
 
-/** `as` settles a file that could be either; `kind` picks a stack of a saved encoder-decoder run; `axes` is one of
- *  `reading.axes`. */
-export function readFile(file: Blob, options?: {
-  as?: "map" | "graph"; batchItem?: number; kind?: Kind; axes?: string; signal?: AbortSignal;
-}): Promise<ReadMap | ReadGraph>;
+export function readFile(file: Blob, options?: ReadOptions): Promise<ReadMap | ReadGraph>;
 
-/** What the reader chose, and what else it could have. In each list, the first was taken. */
-export interface Reading {
+/** A column by its name in the header or its number from 0, or an edge's attribute or an array by its name. */
+export type Column = string | number;
+
+/** What the reader has to guess. A reading has those that apply to its file, and the options overrule them. */
+export interface Switches {
+  header?: boolean;             // a table's first row names its columns
+  labels?: boolean;             // a matrix's first column names its rows
+  source?: Column;              // or the query
+  target?: Column;              // or the key
+  weight?: Column | null;       // null: the edges have no weights
+  layout?: "matrix" | "list";   // a list has an edge, or a cell of a map, on each row
+  separator?: "comma" | "semicolon" | "tab" | "bar" | "space";
+  decimal?: "." | ",";          // the other mark parts thousands
+  comments?: boolean;           // rows such as "#rust,web" are comments
+  blocks?: boolean;             // each block of a table's rows is a map of its own
+  array?: string;               // holds the maps or the edges; of a stack, its first
+  padding?: boolean;            // keeps the positions that attention_mask hides
+}
+
+export interface ReadOptions extends Omit<Switches, "weight"> {
+  weight?: Column | null | false;
+  as?: "map" | "graph";  // settles a file that could be either
+  batchItem?: number;
+  kind?: Kind;           // picks a stack of a saved encoder-decoder run
+  axes?: string;         // one of `reading.axes`
+  signal?: AbortSignal;
+}
+
+/** A switch's value, and those that it could have, for a menu. */
+export interface Choice {
+  name: keyof Switches;
+  value: Column | boolean | null;
+  options: { value: Column | boolean | null; label: string }[];
+}
+
+/** What the reader chose, and what else it could have. In `axes` and `kinds`, the first was taken. */
+export interface Reading extends Switches {
   other: "map" | "graph" | null;  // the form that the file could also be read in
   axes: string[];                 // what the axes before queries and keys could be, such as "layers-heads"
   kinds: Kind[];
   batch: number;
-  notes: string[];                // what was left out or guessed
+  choices: Choice[];
+  notes: string[];                // each row, column or array that was left out, and each doubtful guess
 }
 
 /** Its shape has all four axes. */
@@ -148,6 +182,7 @@ export interface Graph {
   edges: [number, number][];  // [source, target]; an undirected edge stands once
   directed?: boolean | null;
   weights?: Tensor;           // [edges, heads], shown as they are
+  layerHeads?: number[];      // with several layers, how many of the weights' columns belong to each
   warnings?: string[];
   features?: Tensor;          // [nodes, f]; without them, a node's only feature is which node it is
   labels?: number[];          // classes from 0; a negative one is unknown
@@ -156,7 +191,8 @@ export interface Graph {
 
 // ---- Elements. docs/api.md has their attributes.
 
-/** The `data` of an `<attn-heatmap>`. shape: [layers, heads, queries, keys]; the first axes may be left out. */
+/** The `data` of an `<attn-heatmap>`. shape: [layers, heads, queries, keys]; the first axes may be left out.
+ *  -Infinity marks a masked cell, and a head that is all -Infinity is one that its layer lacks. */
 export interface AttentionMap extends Tensor {
   type?: "map";
   tokens?: string[] | null;       // for both axes

@@ -18,7 +18,7 @@ use crate::{ensure, error};
 /// As many as a file of float32 can hold, so that every saved run opens.
 pub const MAX_NUMBERS: usize = MAX_FILE_BYTES as usize / 4;
 /// Each is drawn as a thumbnail.
-const MAX_HEADS: usize = 4_096;
+pub const MAX_HEADS: usize = 4_096;
 /// Each has a label.
 const MAX_TOKENS: usize = 65_536;
 const MAX_AXES: usize = 5;
@@ -76,6 +76,23 @@ fn four_axes(shape: &[usize]) -> Option<[usize; 4]> {
 }
 
 impl Maps {
+    /// The names of the fields that `from_json` reads, in lower case.
+    pub const FIELDS: [&str; 13] = [
+        "type",
+        "attention",
+        "attentions",
+        "data",
+        "shape",
+        "tokens",
+        "querytokens",
+        "keytokens",
+        "causal",
+        "about",
+        "grid",
+        "batch",
+        "warnings",
+    ];
+
     /// `numbers` gives part of the `length` that there are, so that a refusal copies none of them.
     pub fn new(
         shape: &[usize],

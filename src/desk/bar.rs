@@ -2,33 +2,41 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::Desk;
+use super::switches::{other_form_label, reset_switches, switches};
+use super::{Desk, SourceFile};
 use crate::browser::{EmitSome, picked_file, use_latest};
-use crate::order::Arrange;
-use crate::reading::{Form, Reading, Takes};
-use crate::state::{Link, Page, Patch, Settings, change, reset};
+use crate::reading::{Form, Switch, Takes};
+use crate::state::{FILE_PREFIX, Link, Page, Patch, Settings, change, reset};
 use crate::t;
-use crate::views::knobs::field;
-use crate::views::number_box::NumberBox;
 
-/// What belongs to one file, and must not outlast it.
-const OF_ONE_FILE: [&str; 20] = [
-    "json", "item", "axes", "kind", "layer", "head", "query", "key", "view", "weights", "image", "grid", "crop",
-    "graph", "edits", "node", "epoch", "directed", "train", "rank",
+/// What belongs to one file, and must not outlast it. So do the switches of its reading.
+const OF_ONE_FILE: [&str; 18] = [
+    "json", "kind", "layer", "head", "query", "key", "view", "weights", "image", "grid", "crop", "graph", "edits",
+    "node", "epoch", "directed", "train", "rank",
 ];
 
-/// Shows the file of this name.
-pub fn opening(name: String) -> Patch {
-    OF_ONE_FILE.into_iter().map(reset).chain([change("src", name)]).collect()
+/// Shows the file of this name, with the switches that `settings` has.
+pub fn opening(name: String, settings: &Settings) -> Patch {
+    let resets = OF_ONE_FILE.into_iter().map(reset).chain(reset_switches());
+    resets.chain(settings.iter().map(|(name, value)| change(name, value))).chain([change("src", name)]).collect()
 }
 
-pub fn page_of(form: Form, source: String) -> Link {
+pub fn page_of(form: Form, source: String, switches: &Settings) -> Link {
     let mut settings = Settings::default();
-    settings.apply(opening(source));
+    settings.apply(opening(source, switches));
     Link::to_page(if form == Form::Map { Page::Heatmap } else { Page::Graph }, Rc::new(settings))
+}
+
+/// The switches among the settings that also hold when the file is read in its other form.
+fn lasting_switches(settings: &Settings) -> Settings {
+    let is_lasting = |&(name, value): &(&str, &str)| {
+        Switch::ALL.iter().any(|switch| switch.name() == name) && (name, value) != (Switch::Layout.name(), "matrix")
+    };
+    let mut lasting = Settings::default();
+    lasting.apply(settings.iter().filter(is_lasting).map(|(name, value)| change(name, value)).collect());
+    lasting
 }
 
 #[derive(PartialEq, Properties)]
@@ -48,7 +56,7 @@ pub fn Pick(PickProps { label, takes, class }: &PickProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub file: Option<(String, Reading)>,
+    pub file: Option<SourceFile>,
     pub settings: Rc<Settings>,
     pub on_patch: Callback<Patch>,
     /// The figure's own controls for its file.
@@ -59,38 +67,30 @@ pub struct Props {
 #[component]
 pub fn FileBar(Props { file, settings, on_patch, children }: &Props) -> Html {
     let is_site = use_context::<Desk>().is_some_and(|desk| desk.is_site);
-    // It stays while the file is read another way, or if that fails, so that the choice can be undone.
+    // It stays while the file is read another way, so that the menu in use keeps the focus.
     let source = settings.get("src").map(str::to_owned);
     let file = use_latest(file.clone().zip(source.clone())).0.filter(|(_, read)| Some(read) == source.as_ref());
-    let choices = file.map(|((name, Reading { other, axes, batch, notes, .. }), source)| {
-        let onchange = on_patch.reform(|event: Event| {
-            vec![change("axes", event.target_unchecked_into::<HtmlSelectElement>().value()), reset("item"), reset("layer"), reset("head")]
+    let can_pick = is_site || source.is_some_and(|source| source.starts_with(FILE_PREFIX));
+    let notes = file.as_ref().map(|(file, _)| file.reading.notes.join(" ")).unwrap_or_default();
+    let choices = file.map(|(SourceFile { name, reading }, source)| {
+        let other = reading.other.filter(|_| is_site).map(|other| {
+            let href = page_of(other, source, &lasting_switches(settings)).fragment();
+            html! { <a {href}>{ other_form_label(other) }</a> }
         });
-        let mut sorted = axes.clone();
-        sorted.arrange(Ord::cmp);
-        let options = sorted.into_iter().map(|name| {
-            let text = t!("file-axes-are", axes = name.replace('-', ", "));
-            html! { <option key={format!("{name} {}", axes[0])} selected={name == axes[0]} value={name.clone()}>{ text }</option> }
-        });
-        let item = settings.get("item").and_then(|item| item.trim().parse().ok()).unwrap_or(0.0);
-        let on_number = on_patch.reform(move |item: f64| vec![change("item", (item as usize).min(batch.saturating_sub(1)))]);
-        let label = t!("file-item", last = batch.saturating_sub(1));
         html! {
             <>
                 if is_site { <b class="file-name">{ name }</b> }
-                if axes.len() > 1 { { field(t!("file-axes"), html! { <select aria-label={t!("file-axes")} {onchange}>{ for options }</select> }) } }
-                if batch > 1 { { field(label.clone(), html! { <NumberBox {label} value={item} {on_number} /> }) } }
-                if let Some(other) = other.filter(|_| is_site) {
-                    <a href={page_of(other, source).fragment()}>{ if other == Form::Graph { t!("file-as-graph") } else { t!("file-as-map") } }</a>
-                }
-                if !notes.is_empty() { <p class="note">{ notes.join(" ") }</p> }
+                { switches(&reading, settings, on_patch) }
+                { other.unwrap_or_default() }
             </>
         }
     });
     html! {
         <div class="controls file-bar">
-            if is_site { <Pick label={t!("file-open")} takes={Takes::Data} /> }
-            { choices }{ children.clone() }
+            if can_pick { <Pick label={t!("file-open")} takes={Takes::Data} /> }
+            { choices.unwrap_or_default() }
+            { children.clone() }
+            if !notes.is_empty() { <p class="note file-notes">{ notes }</p> }
         </div>
     }
 }

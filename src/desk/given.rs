@@ -1,22 +1,26 @@
 //! A figure's maps or graph: from an element's `data`, the setting `json` or `src`, or the reader's file.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use js_sys::{Array, Float32Array, JSON, Object, Reflect};
+use serde::de::IgnoredAny;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::File;
 use yew::prelude::*;
 
+use super::reader::Refusal;
+use super::switches::read_options;
 use super::{Held, Read, read, use_held};
 use crate::analysis::given::{Filling, Maps};
 use crate::browser::{Breath, Same, bytes_of, fetch_blob, use_loaded};
+use crate::decode::parse_json;
 use crate::error::Result;
-use crate::facts::Kind;
 use crate::graph::{GivenGraph, GivenTensor};
-use crate::reading::{Form, ReadOptions, Reading, Takes};
-use crate::state::{FILE_PREFIX, Named, Settings, unreadable};
+use crate::reading::{Form, ReadOptions, Reading, Switch, Takes};
+use crate::state::{FILE_PREFIX, Settings, unreadable};
 use crate::strings::{Message, excerpt};
-use crate::{ensure, error};
+use crate::{ensure, error, t};
 
 /// JSON up to this size is tried on the page first, which then needs no worker.
 const MOST_BYTES_ON_THE_PAGE: f64 = 5e6;
@@ -32,13 +36,40 @@ pub enum Giving<T> {
 
 pub struct Supply<T> {
     pub giving: Giving<T>,
-    /// The file's name and how it was read, if it came from one.
-    pub file: Option<(String, Reading)>,
+    /// The data is a file's, whether or not that has been read yet.
+    pub is_file: bool,
+    /// Once it has been read or refused.
+    pub file: Option<SourceFile>,
     pub problems: Vec<Message>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct SourceFile {
+    pub name: String,
+    pub reading: Reading,
+}
+
+impl SourceFile {
+    /// What an export records: `source`, and which part of the file this is.
+    pub fn about(&self, source: String, settings: &Settings) -> String {
+        let Reading { axes, batch, choices, .. } = &self.reading;
+        let item = settings.get("item").map_or("0", str::trim);
+        let is_recorded = |name: Switch| name == Switch::Array || settings.get(name.name()).is_some();
+        let switches = choices.iter().filter(|choice| is_recorded(choice.name));
+        let parts = [
+            Some(source),
+            (*batch > 1).then(|| t!("about-item", item = item)),
+            axes.first().filter(|_| settings.get("axes").is_some()).map(|axes| format!("axes={axes}")),
+        ];
+        let switches = switches.map(|choice| format!("{}={}", choice.name.name(), excerpt(&choice.value)));
+        parts.into_iter().flatten().chain(switches).collect::<Vec<_>>().join(", ")
+    }
 }
 
 pub trait Data: Sized + 'static {
     const FORM: Form;
+    /// Those that `from_json` reads, in lower case.
+    const JSON_FIELDS: &[&str];
 
     fn from_json(file: &str, bytes: &[u8]) -> Result<Self>;
 
@@ -71,6 +102,7 @@ fn copy_layer(filling: &mut Filling, numbers: &Float32Array) -> Result<bool> {
 
 impl Data for Maps {
     const FORM: Form = Form::Map;
+    const JSON_FIELDS: &[&str] = &Self::FIELDS;
 
     fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
         Self::from_json(file, bytes).map(Self::with_masks_marked)
@@ -98,6 +130,7 @@ impl Data for Maps {
 
 impl Data for GivenGraph {
     const FORM: Form = Form::Graph;
+    const JSON_FIELDS: &[&str] = &Self::FIELDS;
 
     fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
         Self::from_json(file, bytes)
@@ -118,23 +151,34 @@ impl Data for GivenGraph {
             }
             Err(_) => data.parsed("error-graph-type")?,
         };
-        graph.check().map(|()| graph)
+        let is_from_file = graph.is_from_file || data.field("reading").0.is_object();
+        graph.check().map(|()| Self { is_from_file, ..graph })
     }
 }
 
-async fn load<T: Data>(source: &str, held: Option<Held>, options: &ReadOptions) -> Result<(T, Reading)> {
-    let is_plain = *options == ReadOptions { form: options.form, ..ReadOptions::default() };
+/// JSON with any other field, such as an `attention_mask`, needs the worker's reader.
+fn from_own_json<T: Data>(file: &str, bytes: &[u8]) -> Option<T> {
+    let fields: BTreeMap<String, IgnoredAny> = parse_json(file, bytes).ok()?;
+    let is_own = fields.keys().all(|name| T::JSON_FIELDS.contains(&&*name.to_lowercase()));
+    is_own.then(|| T::from_json(file, bytes).ok())?
+}
+
+async fn load<T: Data>(source: &str, held: Option<Held>, options: &ReadOptions) -> Result<(T, Reading), Refusal> {
+    let formless = |options: &ReadOptions| ReadOptions { form: None, ..options.clone() };
+    let is_reusable = |(earlier, found): &(ReadOptions, Read)| {
+        formless(earlier) == formless(options) && found.field("type").parsed("error-argument").ok() == Some(T::FORM)
+    };
     let found = match (source.strip_prefix(FILE_PREFIX), held) {
-        (Some(name), None) => return Err(error!(Input, "error-file-forgotten", name = excerpt(name))),
-        (_, Some(held)) if is_plain && held.read.field("type").parsed("error-argument").ok() == Some(T::FORM) => {
-            held.read
-        }
-        (_, Some(held)) => read(&held.file, options, Takes::Data).await?,
+        (Some(name), None) => return Err(error!(Input, "error-file-forgotten", name = excerpt(name)).into()),
+        (_, Some(held)) => match held.read.filter(is_reusable) {
+            Some((_, found)) => found,
+            None => read(&held.file, options, Takes::Data).await?,
+        },
         (None, None) => {
             let blob = fetch_blob(source).await?;
-            if is_plain
+            if formless(options) == ReadOptions::default()
                 && blob.size() <= MOST_BYTES_ON_THE_PAGE
-                && let Ok(data) = T::from_json(source, &bytes_of(&blob).await)
+                && let Some(data) = from_own_json(source, &bytes_of(&blob).await)
             {
                 return Ok((data, Reading::default()));
             }
@@ -153,13 +197,8 @@ pub fn use_given<T: Data>(data: Option<&Given<T>>, settings: &Settings, attempt:
     let (data, json) = (data.filter(|_| !is_picked), setting("json").filter(|_| !is_picked && data.is_none()));
     let source = setting("src").filter(|_| data.is_none() && json.is_none());
 
-    let item = setting("item").map(|item| item.parse().map_err(|_| unreadable("item", item))).transpose();
-    let options = ReadOptions {
-        form: Some(T::FORM),
-        batch_item: item.clone().unwrap_or_default(),
-        kind: setting("kind").and_then(Kind::named),
-        axes: setting("axes").map(str::to_owned),
-    };
+    let options = read_options(settings, Some(T::FORM));
+    let problem = setting("item").filter(|_| options.batch_item.is_none()).map(|item| unreadable("item", item));
     let given = |read: Result<T>| Same::new(read.map(Rc::new));
     let inline = use_memo(json.map(str::to_owned), |json| {
         json.as_ref().map(|json| given(T::from_json("json", json.as_bytes())))
@@ -168,9 +207,11 @@ pub fn use_given<T: Data>(data: Option<&Given<T>>, settings: &Settings, attempt:
     let fetched = use_loaded(
         source.map(|source| (source.to_owned(), held, options, attempt)),
         async move |(source, held, options, _): (String, _, _, u32)| {
-            let found = load(&source, held, &options).await;
-            let reading = found.as_ref().ok().map(|(_, reading): &(T, Reading)| reading.clone());
-            (given(found.map(|(data, _)| data)), reading)
+            match load(&source, held, &options).await {
+                Ok((data, reading)) => (given(Ok(data)), reading),
+                // What would have been left out is beside the point once the whole file is refused.
+                Err(Refusal { error, reading }) => (given(Err(error)), Reading { notes: Vec::new(), ..*reading }),
+            }
         },
     );
     let (fetched, reading) = fetched.unzip();
@@ -181,5 +222,6 @@ pub fn use_given<T: Data>(data: Option<&Given<T>>, settings: &Settings, attempt:
     };
     let name =
         source.map(|source| excerpt(source.strip_prefix(FILE_PREFIX).or(source.rsplit('/').next()).unwrap_or(source)));
-    Supply { giving, file: name.zip(reading.flatten()), problems: item.err().into_iter().collect() }
+    let file = name.zip(reading).map(|(name, reading)| SourceFile { name, reading });
+    Supply { giving, is_file: source.is_some(), file, problems: problem.into_iter().collect() }
 }

@@ -5,34 +5,56 @@
 
 pub mod bar;
 mod given;
+mod offer;
 mod photo;
 mod reader;
+mod switches;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
+use wasm_bindgen::JsCast;
 use web_sys::File;
 use yew::prelude::*;
 
-pub use self::given::{Data, Given, Giving, Supply, use_given};
+pub use self::given::{Data, Given, Giving, SourceFile, Supply, use_given};
+use self::offer::{Accepted, Offer, refusal_banner};
 pub use self::photo::{image_named, use_image, use_previews};
-pub use self::reader::{Opened, Read, read};
+use self::reader::Refusal;
+pub use self::reader::{Opened, Read, keep, kept, read};
 use crate::browser::{Same, use_dropped_file, use_loaded};
 use crate::reading::{Form, ReadOptions, Takes};
-use crate::state::FILE_PREFIX;
+use crate::state::{FILE_PREFIX, Link, Settings};
 use crate::strings::excerpt;
 use crate::{error, t};
 
-/// A file, and what reading it gave.
+const HELD_IMAGES: usize = 4;
+
 #[derive(Clone, PartialEq)]
 pub struct Held {
     pub file: File,
-    pub read: Read,
+    /// How it was read when it was opened, and what that gave. Only the latest files keep this.
+    read: Option<(ReadOptions, Read)>,
 }
 
 impl Held {
-    pub fn name(&self) -> String {
-        format!("{FILE_PREFIX}{}", self.file.name().trim_end())
+    fn opened(&self) -> Option<Opened> {
+        self.read.as_ref().map(|(_, read)| read.opened())
     }
+}
+
+/// As the state has it.
+fn name_of(file: &File) -> String {
+    format!("{FILE_PREFIX}{}", file.name().trim_end())
+}
+
+/// A file that has been read, for a figure to show.
+pub struct Opening {
+    pub opened: Opened,
+    /// As the state has it.
+    pub name: String,
+    /// The switches that it took to read it.
+    pub settings: Rc<Settings>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,7 +69,11 @@ pub struct Desk {
 
 #[hook]
 pub fn use_held(name: Option<&str>) -> Option<Held> {
-    use_context::<Desk>()?.held.into_iter().find(|held| Some(&*held.name()) == name.map(str::trim))
+    let desk = use_context::<Desk>();
+    let name = name?.trim();
+    let file: File = kept(name)?.dyn_into().ok()?;
+    let held = desk.and_then(|desk| desk.held.into_iter().find(|held| held.file == file));
+    Some(held.unwrap_or(Held { file, read: None }))
 }
 
 /// While there is a taker, it hears the name of each image that is opened, and the desk's own listener does not.
@@ -67,60 +93,95 @@ pub struct Props {
     /// The form that data must have.
     #[prop_or_default]
     pub form: Option<Form>,
-    /// With the file's name in the state. It gives back `false` if it has no use for the file.
-    pub on_opened: Callback<(Opened, String), bool>,
+    /// The figure's state, which may name a file that the page no longer has.
+    pub link: Rc<Link>,
+    /// It gives back `false` if it has no use for the file.
+    pub on_opened: Callback<Opening, bool>,
     pub children: Html,
 }
 
+/// `new` first, and then the latest of the others: one file of maps or a graph in all, and a few images.
+fn with_latest(new: &Held, held: &[Held]) -> Vec<Held> {
+    let others = held.iter().filter(|old| name_of(&old.file) != name_of(&new.file));
+    let is_image = |held: &Held| held.opened() == Some(Opened::Image);
+    let (images, data): (Vec<_>, Vec<_>) = [new].into_iter().chain(others).cloned().partition(is_image);
+    images.into_iter().take(HELD_IMAGES).chain(data.into_iter().take(1)).collect()
+}
+
 #[component]
-pub fn DeskProvider(Props { takes, form, on_opened, children }: &Props) -> Html {
-    const HELD_IMAGES: usize = 4;
-    let (root, held, offered) = (use_node_ref(), use_state(Vec::<Held>::new), use_state(|| None::<(File, Takes)>));
-    let (photo_taker, refusal) =
-        (Same::from(use_memo((), |()| RefCell::new(None::<Callback<String>>))), use_state(|| None));
-    let open = use_callback((offered.setter(), refusal.setter()), |file, (offer, refuse)| {
-        refuse.set(None);
-        offer.set(Some(file));
-    });
-    let (takes, options) = (*takes, ReadOptions { form: *form, ..ReadOptions::default() });
+pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) -> Html {
+    let root = use_node_ref();
+    let held = use_state(Vec::<Held>::new);
+    let offered = use_state(|| None::<Offer>);
+    let refused = use_state(|| None::<(Offer, Refusal)>);
+    let photo_taker = Same::from(use_memo((), |()| RefCell::new(None::<Callback<String>>)));
+    // In a cell, so that the desk stays the same while the figure's state changes.
+    let latest_link = use_mut_ref(|| link.clone());
+    latest_link.replace(link.clone());
+    let open =
+        use_callback((offered.setter(), refused.setter(), *form), move |(file, takes), (offer, refuse, form)| {
+            let name = name_of(&file);
+            let link = latest_link.borrow().clone();
+            let is_awaited = kept(&name).is_none() && link.parameters().iter().any(|(_, value)| value.trim() == name);
+            refuse.set(None);
+            offer.set(Some(Offer {
+                file,
+                takes,
+                form: *form,
+                settings: Rc::default(),
+                awaited_by: is_awaited.then_some(link),
+            }));
+        });
+    let takes = *takes;
     let is_dropping = use_dropped_file(&root, open.reform(move |file| (file, takes)));
 
-    let outcome = use_loaded((*offered).clone(), async move |(file, takes): (File, Takes)| {
-        read(&file, &options, takes).await.map(|read| Held { file, read })
-    });
-    let (holding, offer, refuse, taker, on_opened) =
-        (held.clone(), offered.setter(), refusal.setter(), photo_taker.clone(), on_opened.clone());
-    use_effect_with(outcome, move |outcome| {
-        let Some(outcome) = outcome.clone() else { return };
-        offer.set(None);
-        let taken = outcome.and_then(|new| {
-            let (opened, name, is_image) =
-                (new.read.opened(), new.name(), |held: &Held| held.read.opened() == Opened::Image);
-            let others = holding.iter().filter(|old| old.name() != name);
-            let (images, data): (Vec<_>, Vec<_>) = [new.clone()].into_iter().chain(others.cloned()).partition(is_image);
-            holding.set(images.into_iter().take(HELD_IMAGES).chain(data.into_iter().take(1)).collect());
-            let taker = taker.borrow().clone().filter(|_| opened == Opened::Image);
-            let is_used = taker.map(|taker| taker.emit(name.clone())).is_some() || on_opened.emit((opened, name));
-            if is_used { Ok(()) } else { Err(error!(Input, "error-file-unused", file = excerpt(&new.file.name()))) }
-        });
-        refuse.set(taken.err());
+    let outcome = use_loaded((*offered).clone(), async |offer: Offer| (offer.clone(), offer.read().await));
+    use_effect_with(outcome, {
+        let held = held.clone();
+        let offered = offered.setter();
+        let refused = refused.setter();
+        let photo_taker = photo_taker.clone();
+        let on_opened = on_opened.clone();
+        move |outcome| {
+            let Some((offer, outcome)) = outcome.clone() else { return };
+            offered.set(None);
+            let taken = outcome.and_then(|Accepted { held: new, is_awaited }| {
+                let name = name_of(&new.file);
+                let opened = new.opened().unwrap_or(Opened::Maps);
+                keep(&name, &new.file);
+                held.set(with_latest(&new, &held));
+                let taker = photo_taker.borrow().clone().filter(|_| opened == Opened::Image);
+                let is_used = is_awaited
+                    || taker.map(|taker| taker.emit(name.clone())).is_some()
+                    || on_opened.emit(Opening { opened, name, settings: offer.settings.clone() });
+                let unused = || error!(Input, "error-file-unused", file = excerpt(&new.file.name()));
+                if is_used { Ok(()) } else { Err(unused().into()) }
+            });
+            refused.set(taken.err().map(|refusal| (offer, refusal)));
+        }
     });
 
     let desk = Desk { held: (*held).clone(), open, is_site: takes == Takes::Either && form.is_none(), photo_taker };
     let dismiss = Callback::from({
-        let (offer, refuse) = (offered.setter(), refusal.setter());
+        let offered = offered.setter();
+        let refused = refused.setter();
         move |_| {
-            offer.set(None);
-            refuse.set(None);
+            offered.set(None);
+            refused.set(None);
         }
     });
+    let offer_again = offered.setter();
+    let on_offer = Callback::from(move |offer| offer_again.set(Some(offer)));
     html! {
         <div ref={root} class={classes!("desk", is_dropping.then_some("dropping"))}>
             <div class="banners">
-                if let Some(refusal) = &*refusal {
-                    <div class="banner error" role="alert"><p>{ refusal.to_string() }</p><button onclick={dismiss}>{ t!("close") }</button></div>
-                } else if let Some((file, _)) = &*offered {
-                    <div class="banner opening" role="status"><p>{ t!("file-opening", name = excerpt(&file.name())) }</p><button onclick={dismiss}>{ t!("cancel") }</button></div>
+                if let Some((offer, refusal)) = &*refused {
+                    { refusal_banner(offer, refusal, *form, &on_offer, dismiss) }
+                } else if let Some(offer) = &*offered {
+                    <div class="banner opening" role="status">
+                        <p>{ t!("file-opening", name = excerpt(&offer.file.name())) }</p>
+                        <button onclick={dismiss}>{ t!("cancel") }</button>
+                    </div>
                 }
             </div>
             <ContextProvider<Desk> context={desk}>{ children.clone() }</ContextProvider<Desk>>

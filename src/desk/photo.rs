@@ -41,9 +41,9 @@ pub fn use_previews(name: Option<&str>, attempt: u32) -> Option<Result<Previews>
     use_loaded(
         name.map(|name| (name.to_owned(), held, attempt)),
         async |(name, held, _): (String, Option<Held>, u32)| {
-            let found = match held {
-                Some(held) => held.read,
-                None => read(&image_named(&name, None).await?, &ReadOptions::default(), Takes::Image).await?,
+            let found = match held.as_ref().and_then(|held| held.read.clone()) {
+                Some((_, found)) => found,
+                None => read(&image_named(&name, held).await?, &ReadOptions::default(), Takes::Image).await?,
             };
             found.image().map(|(size, previews)| (size, previews.map(|picture| Same::new(picture.into()))))
         },

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use crate::analysis::given::Maps;
 use crate::browser::{Same, Status};
 use crate::desk::bar::opening;
-use crate::desk::{Data, DeskProvider, Given, Opened, Read};
+use crate::desk::{Data, DeskProvider, Given, Opened, Opening, Read};
 use crate::error::Result;
 use crate::explorer::Explorer;
 use crate::facts::Kind;
@@ -18,7 +18,7 @@ use crate::graph::GivenGraph;
 use crate::graph_explorer::GraphExplorer;
 use crate::lessons::{Entry, Lesson};
 use crate::reading::Takes;
-use crate::state::{Action, ExplorerState, FILE_PREFIX, Link, Named, Page, Patch, Settings};
+use crate::state::{Action, ExplorerState, FILE_PREFIX, Link, Named, Page, Patch, Settings, change};
 use crate::strings::Message;
 use crate::viewer::Viewer;
 
@@ -78,7 +78,11 @@ impl Content for ExplorerElement {
     }
 
     fn view(&self, notices: Vec<Message>, Outlets { dispatch, on_status, .. }: Outlets) -> Html {
-        html! { <DeskProvider takes={Takes::Image} on_opened={|_| false}><Explorer state={&self.0} {notices} {dispatch} {on_status} /></DeskProvider> }
+        html! {
+            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} on_opened={|_| false}>
+                <Explorer state={&self.0} {notices} {dispatch} {on_status} />
+            </DeskProvider>
+        }
     }
 
     fn apply(&mut self, change: Change) {
@@ -120,7 +124,7 @@ impl Content for LessonElement {
 
     fn view(&self, notices: Vec<Message>, Outlets { on_patch, on_status, .. }: Outlets) -> Html {
         html! {
-            <DeskProvider takes={Takes::Image} on_opened={|_| false}>
+            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} on_opened={|_| false}>
                 <Lesson key={self.name()} name={self.name()} settings={&self.settings} {notices} is_embedded=true {on_patch} {on_status} />
             </DeskProvider>
         }
@@ -197,10 +201,19 @@ impl<T: Shown> Content for DataElement<T> {
 
     fn view(&self, notices: Vec<Message>, outlets: Outlets) -> Html {
         let on_patch = outlets.on_patch.clone();
-        let on_opened = Callback::from(move |(opened, name)| {
-            (opened != Opened::Image).then(|| on_patch.emit(opening(name))).is_some()
+        let on_opened = Callback::from(move |Opening { opened, name, settings }| {
+            // The page's author may have set up a network for their own graph, but the reader has not asked for one.
+            let untrained = (opened == Opened::Graph).then(|| change("train", false));
+            let patch = opening(name, &settings).into_iter().chain(untrained).collect();
+            (opened != Opened::Image).then(|| on_patch.emit(patch)).is_some()
         });
-        html! { <DeskProvider takes={Takes::Either} form={T::FORM} {on_opened}>{ T::view(&self.settings, self.data.clone(), notices, outlets) }</DeskProvider> }
+        // Without `data`, which may be large, and names no file.
+        let link = Rc::new(Link::to_page(T::PAGE, self.settings.clone()));
+        html! {
+            <DeskProvider takes={Takes::Either} form={T::FORM} {link} {on_opened}>
+                { T::view(&self.settings, self.data.clone(), notices, outlets) }
+            </DeskProvider>
+        }
     }
 
     fn apply(&mut self, change: Change) {

@@ -8,7 +8,7 @@ use web_sys::Blob;
 use super::fetch::chunks_of;
 use super::photo::{Bitmap, file_name};
 use crate::error::Result;
-use crate::formats::{self, Content};
+use crate::formats::{self, Content, Outcome};
 use crate::graph::GivenTensor;
 use crate::models::image::Photo;
 use crate::protocol::{Reply, WireTensor};
@@ -39,8 +39,10 @@ pub async fn read(file: &JsValue, options: &ReadOptions, takes: Takes) -> Result
     while let Some(chunk) = chunks.try_next().await? {
         bytes.extend_from_slice(&chunk);
     }
-    Ok(match formats::read(&name, bytes, options)? {
-        (Content::Maps(maps), reading) => {
+    let Outcome { content, reading } = formats::attempt(&name, bytes, options);
+    Ok(match content {
+        Err(error) => Reply::Unread { code: error.code, text: error.to_string(), reading },
+        Ok(Content::Maps(maps)) => {
             let (shape, size) = (maps.shape(), maps.layers[0].data().len() as u32);
             let data = Float32Array::new_with_length(size * shape[0] as u32);
             (0..)
@@ -48,7 +50,7 @@ pub async fn read(file: &JsValue, options: &ReadOptions, takes: Takes) -> Result
                 .for_each(|(layer, numbers)| data.subarray(layer * size, (layer + 1) * size).copy_from(numbers.data()));
             Reply::Maps { maps: WireTensor { shape: shape.into(), data }, description: maps.description, reading }
         }
-        (Content::Graph(mut graph), reading) => {
+        Ok(Content::Graph(mut graph)) => {
             let [weights, features] = [graph.weights.take(), graph.features.take()]
                 .map(|tensor| tensor.map(|GivenTensor { shape, data }| WireTensor { shape, data: data[..].into() }));
             Reply::Graph { graph, weights, features, reading }

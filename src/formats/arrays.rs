@@ -1,5 +1,6 @@
 //! Named arrays: what `.npy`, `.npz`, safetensors and JSON all come down to.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use crate::checkpoint::Float;
@@ -11,6 +12,8 @@ pub struct Array {
     pub name: String,
     pub shape: Vec<usize>,
     pub values: Values,
+    /// The reading names every array for which this is still false at the end.
+    pub is_used: Cell<bool>,
 }
 
 pub enum Values {
@@ -43,7 +46,35 @@ pub fn are_whole(numbers: &[f32]) -> bool {
     numbers.iter().all(|&number| number >= 0.0 && number.fract() == 0.0)
 }
 
+/// A plain name without its digits. Arrays whose names differ only in their numbers belong together.
+pub fn stem(name: &str) -> String {
+    plain(name).replace(|letter: char| letter.is_ascii_digit(), "")
+}
+
+pub fn numbers_in(name: &str) -> Vec<usize> {
+    name.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
 impl Array {
+    pub fn new(name: &str, shape: Vec<usize>, values: Values) -> Self {
+        Self { name: name.to_owned(), shape, values, is_used: Cell::new(false) }
+    }
+
+    /// Marks it as read.
+    pub fn used(&self) -> &Self {
+        self.is_used.set(true);
+        self
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.values, Values::Numbers(_))
+    }
+
+    /// Such as `hidden [4, 768]`.
+    pub fn described(&self) -> String {
+        format!("{} {:?}", self.name, self.shape)
+    }
+
     /// Empty if it holds text.
     pub fn numbers(&self) -> &[f32] {
         if let Values::Numbers(numbers) = &self.values { numbers } else { &[] }
@@ -65,6 +96,11 @@ impl Bundle {
     /// The first of these plain names that it has.
     pub fn find(&self, names: &[&str]) -> Option<&Array> {
         preferred(names, self.arrays.iter().map(|array| (&*array.name, array)))
+    }
+
+    /// The same, and marks it as read.
+    pub fn take(&self, names: &[&str]) -> Option<&Array> {
+        self.find(names).map(Array::used)
     }
 }
 

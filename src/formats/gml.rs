@@ -1,13 +1,10 @@
 //! GML: keys and values, where a value may be a list in square brackets.
 
-use std::collections::HashMap;
-
-use super::links::{Links, weight_among};
-use super::xml::unescaped;
+use super::xml::{Attributes, Elements, unescaped};
 use super::{MAX_DEPTH, Reader};
 use crate::error::Result;
 use crate::graph::GivenGraph;
-use crate::{ensure, error, t};
+use crate::{ensure, error};
 
 /// Words, brackets and strings. A string keeps its opening quote.
 pub fn words(mut rest: &str) -> impl Iterator<Item = &str> {
@@ -28,19 +25,19 @@ pub fn words(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Reader<'_> {
-    pub(super) fn gml(&self, text: &str) -> Result<GivenGraph> {
-        let (mut words, mut path, mut links) = (words(text), Vec::<String>::new(), Links::default());
-        let (mut fields, mut edges) = (HashMap::<String, String>::new(), Vec::new());
-        links.directed = Some(false);
+    pub(super) fn gml(&mut self, text: &str) -> Result<GivenGraph> {
+        let mut words = words(text);
+        let mut path = Vec::<String>::new();
+        let mut fields = Attributes::new();
+        let mut elements = Elements::default();
+        let mut graphs = 0_usize;
+        elements.links.directed = Some(false);
         while let Some(key) = words.next().map(str::to_lowercase) {
             if key == "]" {
                 match (path.pop().as_deref(), path.len()) {
-                    (Some("edge"), 1) => edges.push(std::mem::take(&mut fields)),
-                    (Some("node"), 1) => {
-                        let node = std::mem::take(&mut fields);
-                        let id = node.get("id").ok_or_else(|| self.damaged(t!("cause-node-id")))?;
-                        links.node(id, node.get("label").or(node.get("name")).map(String::as_str))?;
-                    }
+                    (Some("edge"), 1) => self.add_edge(&mut elements, std::mem::take(&mut fields))?,
+                    (Some("node"), 1) => self.add_node(&mut elements, std::mem::take(&mut fields))?,
+                    (Some("graph"), 0) => graphs += 1,
                     (_, 1) => fields.clear(),
                     _ => {}
                 }
@@ -48,18 +45,29 @@ impl Reader<'_> {
             }
             match (words.next().ok_or_else(|| error!(Input, "error-cut-off", file = self.file))?, path.len()) {
                 ("[", _) => path.push(key),
-                (value, 1) if key == "directed" => links.directed = Some(value != "0"),
-                (value, 2) => _ = fields.insert(key, unescaped(value.strip_prefix('"').unwrap_or(value))),
+                (value, 1) if key == "directed" => elements.links.directed = Some(value != "0"),
+                (value, 2) => add_field(&mut fields, key, unescaped(value.strip_prefix('"').unwrap_or(value))),
                 _ => {}
             }
             ensure!(path.len() <= MAX_DEPTH, Limit, "error-too-deep", file = self.file, most = MAX_DEPTH);
         }
         ensure!(path.is_empty(), Input, "error-cut-off", file = self.file);
-        for (place, edge) in edges.iter().enumerate() {
-            let (source, target) = self.ends_of(edge, place)?;
-            let weight = weight_among(edge);
-            links.edge(source, target, weight.into_iter().collect())?;
+        ensure!(graphs <= 1, Input, "error-several-graphs", file = self.file, count = graphs);
+        self.graph_of_elements(elements)
+    }
+}
+
+/// networkx writes a list, such as one weight for each head, by repeating its key.
+fn add_field(fields: &mut Attributes, key: String, value: String) {
+    match fields.get_mut(&key) {
+        Some(list) => {
+            if list.starts_with('[') && list.ends_with(']') {
+                list.pop();
+            } else {
+                list.insert(0, '[');
+            }
+            list.extend([", ", &value, "]"]);
         }
-        Ok(links.finish())
+        None => _ = fields.insert(key, value),
     }
 }

@@ -1,18 +1,27 @@
 //! Reads users' attention maps and graphs, and writes a run. A file is known by its content, whatever its name.
+//!
+//! Wherever a file could be read in two ways, a reader calls `choose`, which records the guess in the `Reading` and
+//! lets `ReadOptions` overrule it. Whatever a reader leaves out, it names in a note.
 
 mod arrays;
-mod comments;
-mod edge_list;
+mod choices;
+mod edge_arrays;
+mod edge_records;
+mod foreign;
 mod gml;
 mod json;
 mod links;
 mod maps;
-mod matrix;
+mod matrix_market;
+mod node_link;
+mod numbers;
 mod numpy;
 mod pyg;
 mod safetensors;
-mod table;
+mod stack;
+mod tables;
 mod text;
+mod tokens;
 mod xml;
 
 use self::arrays::Bundle;
@@ -21,6 +30,7 @@ use crate::analysis::given::Maps;
 use crate::decode::reject_stand_ins;
 use crate::error::Result;
 use crate::graph::GivenGraph;
+use crate::order::Arrange;
 use crate::reading::{Form, MAX_FILE_BYTES, ReadOptions, Reading};
 use crate::strings::{excerpt, megabytes};
 use crate::{ensure, error};
@@ -36,7 +46,14 @@ pub enum Content {
     Graph(GivenGraph),
 }
 
+/// A refused file has a reading too, as far as it got, since a guess may be what caused the refusal.
+pub struct Outcome {
+    pub content: Result<Content>,
+    pub reading: Reading,
+}
+
 /// A file on its way through the readers.
+#[derive(Clone)]
 struct Reader<'a> {
     file: &'a str,
     options: &'a ReadOptions,
@@ -51,17 +68,6 @@ impl Reader<'_> {
     fn limit(&self, size: usize, most: usize) -> Result<()> {
         ensure!(size <= most, Limit, "error-file-too-large", file = self.file, most = megabytes(most as u64));
         Ok(())
-    }
-
-    fn note(&mut self, note: String) {
-        self.reading.notes.push(note);
-    }
-
-    /// The form to read it in, where it could be either.
-    fn settle(&mut self, likelier: Form) -> Form {
-        let form = self.options.form.unwrap_or(likelier);
-        self.reading.other = Some(if form == Form::Map { Form::Graph } else { Form::Map });
-        form
     }
 
     fn content(&mut self, bytes: Vec<u8>) -> Result<Content> {
@@ -81,10 +87,30 @@ impl Reader<'_> {
     }
 
     fn bundle(&mut self, bundle: Bundle) -> Result<Content> {
-        match self.graph_in(&bundle)? {
-            Some(graph) => Ok(Content::Graph(graph)),
-            None => self.maps_in(bundle).map(Content::Maps),
+        let content = match self.graph_in(&bundle)? {
+            Some(graph) => Content::Graph(graph),
+            None => Content::Maps(self.maps_in(&bundle)?),
+        };
+        self.note_unused_arrays(&bundle);
+        Ok(content)
+    }
+
+    fn whole_file(&mut self, bytes: Vec<u8>) -> Result<Content> {
+        let bytes = if bytes.starts_with(&[0x1F, 0x8B]) { self.gunzip(&bytes)? } else { bytes };
+        let content = self.content(bytes)?;
+        let (form, refusal) = match &content {
+            Content::Maps(_) => (Form::Map, error!(Input, "error-not-a-graph", file = self.file)),
+            Content::Graph(_) => (Form::Graph, error!(Input, "error-not-a-map", file = self.file)),
+        };
+        if self.options.form.is_some_and(|asked| asked != form) {
+            self.reading.other = Some(form);
+            return Err(refusal);
         }
+        if let Content::Graph(graph) = &content {
+            graph.check()?;
+        }
+        self.note_unused_switches();
+        Ok(content)
     }
 }
 
@@ -93,16 +119,14 @@ pub fn check_size(file: &str, bytes: u64) -> Result<()> {
     Ok(())
 }
 
+pub fn attempt(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Outcome {
+    let mut reader = Reader { file: &excerpt(file), options, reading: Reading::default() };
+    let content = reader.whole_file(bytes);
+    reader.reading.choices.arrange_by_key(|choice| choice.name);
+    Outcome { content, reading: reader.reading }
+}
+
 pub fn read(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<(Content, Reading)> {
-    let file = &excerpt(file);
-    let mut reader = Reader { file, options, reading: Reading::default() };
-    let bytes = if bytes.starts_with(&[0x1F, 0x8B]) { reader.gunzip(&bytes)? } else { bytes };
-    let content = reader.content(bytes)?;
-    match (&content, options.form) {
-        (Content::Maps(_), Some(Form::Graph)) => return Err(error!(Input, "error-not-a-graph", file = file)),
-        (Content::Graph(_), Some(Form::Map)) => return Err(error!(Input, "error-not-a-map", file = file)),
-        (Content::Graph(graph), _) => graph.check()?,
-        (Content::Maps(_), _) => {}
-    }
-    Ok((content, reader.reading))
+    let Outcome { content, reading } = attempt(file, bytes, options);
+    Ok((content?, reading))
 }

@@ -116,7 +116,7 @@ impl Reader<'_> {
             (None, Order::C) => Values::Texts(data.chunks_exact(item).map(text).collect()),
             (None, Order::Fortran) => Values::Texts(row_major(data.chunks_exact(item).map(text).collect(), &shape)),
         };
-        Ok(Array { name: name.to_owned(), shape, values })
+        Ok(Array::new(name, shape, values))
     }
 
     /// Stops at the size that the archive claims, so that a false claim cannot fill the memory.
@@ -144,11 +144,12 @@ impl Reader<'_> {
         self.unpack(GzDecoder::new(bytes), claimed)
     }
 
-    pub(super) fn npz(&self, bytes: &[u8]) -> Result<Bundle> {
+    pub(super) fn npz(&mut self, bytes: &[u8]) -> Result<Bundle> {
         let mut archive =
             ZipArchive::new(Cursor::new(bytes)).map_err(|_| error!(Input, "error-cut-off", file = self.file))?;
         ensure!(archive.len() <= MAX_ARRAYS, Limit, "error-too-many-arrays", file = self.file, most = MAX_ARRAYS);
         let (mut members, mut total) = (Vec::new(), 0_u64);
+        let mut others = Vec::new();
         for index in 0..archive.len() {
             let member = archive.by_index_raw(index).map_err(|cause| self.damaged(cause))?;
             let path = String::from_utf8_lossy(member.name_raw()).into_owned();
@@ -159,8 +160,11 @@ impl Reader<'_> {
             {
                 members.push((index, name.to_owned(), member.size()));
                 total = total.saturating_add(member.size());
+            } else if path.rsplit('/').next().is_some_and(|name| !name.is_empty() && !name.starts_with('.')) {
+                others.push(path);
             }
         }
+        self.note_left_out(others);
         ensure!(!members.is_empty(), Unsupported, "error-unknown-format", file = self.file);
         self.limit_unpacked(total)?;
 

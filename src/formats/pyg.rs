@@ -1,13 +1,19 @@
-//! Graphs as arrays: PyTorch Geometric's `edge_index` with its companions, or an adjacency matrix.
+//! Graphs as arrays: a list of edges with PyTorch Geometric's companions, or an adjacency matrix.
+
+use std::collections::{HashMap, HashSet};
 
 use super::Reader;
 use super::arrays::{Array, Bundle, Values, are_whole};
-use super::links::{Links, SURE_WEIGHT_NAMES, WEIGHT_NAMES};
+use super::edge_arrays::EdgeArrays;
+use super::links::Links;
+use super::tokens::{KEY_TOKENS, QUERY_TOKENS};
 use crate::error::Result;
-use crate::graph::{GivenGraph, GivenSplit, GivenTensor, MAX_HEADS, check_size};
-use crate::reading::Form;
+use crate::graph::{GivenGraph, GivenSplit, GivenTensor, check_size};
+use crate::reading::{Form, Switch};
 use crate::strings::excerpt;
-use crate::{ensure, error};
+use crate::{ensure, t};
+
+const NODE_NAMES: [&str; 4] = ["nodes", "nodenames", "names", "tokens"];
 
 /// A single one labels the whole graph.
 fn node_labels<'a>(bundle: &'a Bundle, names: &[&str]) -> Option<&'a Array> {
@@ -24,33 +30,53 @@ fn looks_adjacent(cells: &[f32], side: usize) -> bool {
     !sums_to_one && (are_whole(cells) || is_mirrored())
 }
 
+/// Rows of a source, a target and a weight, as `numpy.column_stack` makes them.
+fn looks_like_weighted_edges(cells: &[f32]) -> bool {
+    let rows = cells.as_chunks::<3>().0;
+    rows.iter().all(|row| are_whole(&row[..2])) && rows.iter().any(|row| row[0].max(row[1]) > 1.0)
+}
+
+/// How many nodes the arrays beside the edges speak of.
+fn stated_node_count(bundle: &Bundle) -> Option<usize> {
+    let rows = |names: &[&str]| bundle.find(names).and_then(|array| array.shape.first().copied());
+    let in_array = bundle.take(&["numnodes"]).and_then(|array| array.numbers().first()).map(|&count| count as usize);
+    let in_metadata = bundle.metadata.get("numnodes").and_then(|count| count.parse().ok());
+    let labelled = node_labels(bundle, &["y"]).map(|labels| labels.shape[0]);
+    in_array.or(in_metadata).or(rows(&["x", "features"])).or(labelled).or(rows(&NODE_NAMES))
+}
+
 impl Reader<'_> {
     pub(super) fn graph_in(&mut self, bundle: &Bundle) -> Result<Option<GivenGraph>> {
-        if let Some(edge_index) = bundle.find(&["edgeindex", "edges"]) {
-            return self.indexed(edge_index, bundle).map(Some);
+        if let Some(edges) = self.named_edge_arrays(bundle)? {
+            return self.graph_of_arrays(&edges, bundle).map(Some);
         }
         let mut matrices = bundle.arrays.iter().filter(|array| array.shape.len() >= 2 && !array.numbers().is_empty());
         let named = bundle.find(&["adjacency", "adj", "adjacencymatrix"]).filter(|array| !array.numbers().is_empty());
         let Some(matrix) = named.or(matrices.next().filter(|_| matrices.next().is_none())) else { return Ok(None) };
-        let (cells, says_attention) = (matrix.numbers(), matrix.name.to_lowercase().contains("att"));
-        let likelier = |is_graph: bool| if is_graph && !says_attention { Form::Graph } else { Form::Map };
-        match matrix.shape[..] {
-            [rows, columns] if rows == columns => {
-                let form = self.settle(likelier(named.is_some() || looks_adjacent(cells, rows)));
-                (form == Form::Graph).then(|| self.adjacency(cells, rows, bundle)).transpose()
+        let cells = matrix.numbers();
+        let says_attention = matrix.name.to_lowercase().contains("att");
+        // A table with tokens is a matrix, and so is any table that was asked for as one.
+        let may_list_edges =
+            self.reading.taken(Switch::Labels) != Some("true") && self.options.asked(Switch::Layout).is_none();
+        let is_graph = match matrix.shape[..] {
+            [rows, columns] if rows == columns => named.is_some() || looks_adjacent(cells, rows),
+            [2, columns] | [_, columns @ 2] if may_list_edges && are_whole(cells) => {
+                !cells.chunks_exact(columns).all(|row| row.iter().sum::<f32>() == 1.0)
             }
-            [2, _] | [_, 2] if are_whole(cells) => {
-                let is_one_hot = cells.chunks_exact(matrix.shape[1]).all(|row| row.iter().sum::<f32>() == 1.0);
-                (self.settle(likelier(!is_one_hot)) == Form::Graph).then(|| self.indexed(matrix, bundle)).transpose()
-            }
-            _ => Ok(None),
+            [_, 3] if may_list_edges && looks_like_weighted_edges(cells) => true,
+            _ => return Ok(None),
+        };
+        if self.settle(if is_graph && !says_attention { Form::Graph } else { Form::Map }) == Form::Map {
+            Ok(None)
+        } else if matrix.shape[0] == matrix.shape[1] {
+            self.adjacency(matrix.used(), bundle).map(Some)
+        } else {
+            self.graph_of_arrays(&EdgeArrays::of_index(matrix)?, bundle).map(Some)
         }
     }
 
-    fn with_nodes(&self, count: usize, bundle: &Bundle) -> Result<Links> {
+    fn with_nodes(&self, count: usize, names: Option<Vec<String>>) -> Result<Links> {
         check_size(count, 0)?;
-        let names =
-            bundle.find(&["nodes", "nodenames", "names", "querytokens", "keytokens", "tokens"]).map(Array::texts);
         let mut links = Links::default();
         if let Some(names) = &names {
             ensure!(names.len() == count, Input, "error-name-count", names = names.len(), nodes = count);
@@ -62,66 +88,66 @@ impl Reader<'_> {
     }
 
     /// Edges run from row to column.
-    fn adjacency(&self, cells: &[f32], side: usize, bundle: &Bundle) -> Result<GivenGraph> {
-        let (mut links, is_weighted) =
-            (self.with_nodes(side, bundle)?, cells.iter().any(|&cell| cell != 0.0 && cell != 1.0));
-        for (at, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell != 0.0) {
-            links.edge(&(at / side).to_string(), &(at % side).to_string(), vec![cell; usize::from(is_weighted)])?;
+    fn adjacency(&mut self, matrix: &Array, bundle: &Bundle) -> Result<GivenGraph> {
+        let side = matrix.shape[0];
+        let cells = matrix.numbers();
+        let rows = bundle.take(&QUERY_TOKENS).map(Array::texts);
+        let columns = bundle.take(&KEY_TOKENS).map(Array::texts);
+        let column_nodes = self.column_nodes(rows.as_deref().zip(columns.as_deref()), side)?;
+        let names = rows.or(columns).or_else(|| bundle.take(&NODE_NAMES).map(Array::texts));
+        let mut links = self.with_nodes(side, names)?;
+        let is_weighted = cells.iter().any(|&cell| cell != 0.0 && cell != 1.0);
+        for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| **cell != 0.0) {
+            let weights = if is_weighted { std::slice::from_ref(cell) } else { &[] };
+            links.edge(&(at / side).to_string(), &column_nodes[at % side].to_string(), weights)?;
         }
         links.infer_direction();
-        Ok(with_training_data(links.finish(), bundle))
+        Ok(with_training_data(self.finish_graph(links), bundle))
     }
 
-    fn indexed(&self, edge_index: &Array, bundle: &Bundle) -> Result<GivenGraph> {
-        let (ends, shape) = (edge_index.numbers(), excerpt(&format!("{:?}", edge_index.shape)));
-        let (count, edge_step, end_step) = match edge_index.shape[..] {
-            [2, count] if ends.len() == 2 * count && are_whole(ends) => (count, 1, count),
-            [count, 2] if ends.len() == 2 * count && are_whole(ends) => (count, 2, 1),
-            _ => return Err(error!(Input, "error-edge-index", shape = shape)),
-        };
-        let rows = |names: &[&str]| bundle.find(names).and_then(|array| array.shape.first().copied());
-        let said = bundle.find(&["numnodes"]).and_then(|array| array.numbers().first()).map(|&count| count as usize);
-        let reached = ends.iter().fold(0, |reached: usize, &end| reached.max((end as usize).saturating_add(1)));
-        let labelled = node_labels(bundle, &["y"]).map(|labels| labels.shape[0]);
-        let nodes = said
-            .or(rows(&["x", "features"]))
-            .or(labelled)
-            .or(rows(&["nodes", "nodenames", "names"]))
-            .unwrap_or(reached);
-        ensure!(reached <= nodes, Input, "error-no-such-node", name = "edge_index", node = reached - 1, nodes = nodes);
+    /// The row that each column of an adjacency matrix stands for. A pivot table may list them in another order.
+    fn column_nodes(&mut self, names: Option<(&[String], &[String])>, side: usize) -> Result<Vec<usize>> {
+        let in_order = (0..side).collect();
+        let Some((rows, columns)) = names.filter(|(rows, columns)| rows != columns) else { return Ok(in_order) };
+        let places: HashMap<&String, usize> = rows.iter().zip(0..side).collect();
+        let matched: Vec<usize> = columns.iter().filter_map(|name| places.get(name).copied()).collect();
+        if columns.len() == side && matched.iter().collect::<HashSet<_>>().len() == side {
+            return Ok(matched);
+        }
+        // A cross-tabulation of edges has a row for each source and a column for each target, which may differ.
+        let stray =
+            columns.iter().find(|name| !places.contains_key(name)).map(|name| excerpt(name)).unwrap_or_default();
+        let is_shifted = columns.iter().enumerate().any(|(at, name)| places.get(name).is_some_and(|&row| row != at));
+        ensure!(!is_shifted || stray.is_empty(), Input, "error-column-names", file = self.file, name = stray);
+        self.note(t!("note-column-names"));
+        Ok(in_order)
+    }
 
-        let fitting =
-            || bundle.find(&WEIGHT_NAMES).filter(|array| array.shape == [count] && !array.numbers().is_empty());
-        let weights = bundle
-            .find(SURE_WEIGHT_NAMES)
-            .or_else(fitting)
-            .map(|array| (array, array.numbers().len().checked_div(count).unwrap_or(0)));
-        if let Some((array, heads)) = weights {
-            let shape = excerpt(&format!("{:?}", array.shape));
-            let fits = array.shape.first() == Some(&count) && heads <= MAX_HEADS;
-            ensure!(fits, Input, "error-edge-weights", shape = shape, edges = count, most = MAX_HEADS);
-        }
-        let mut links = self.with_nodes(nodes, bundle)?;
-        for edge in 0..count {
-            let [source, target] = [0, end_step].map(|offset| (ends[edge * edge_step + offset] as usize).to_string());
-            links.edge(
-                &source,
-                &target,
-                weights.map_or(Vec::new(), |(array, heads)| array.numbers()[edge * heads..][..heads].to_vec()),
-            )?;
-        }
+    fn graph_of_arrays(&mut self, edges: &EdgeArrays, bundle: &Bundle) -> Result<GivenGraph> {
+        let mut links = match edges.nodes_reached {
+            Some(reached) => {
+                let nodes = stated_node_count(bundle).or(edges.stated_nodes).unwrap_or(reached);
+                let last = reached.saturating_sub(1);
+                ensure!(reached <= nodes, Input, "error-no-such-node", name = &edges.name, node = last, nodes = nodes);
+                self.with_nodes(nodes, bundle.take(&NODE_NAMES).map(Array::texts))?
+            }
+            None => Links::default(),
+        };
+        self.add_edge_arrays(&mut links, edges, bundle)?;
         links.infer_direction();
-        Ok(with_training_data(links.finish(), bundle))
+        let graph = self.finish_graph(links);
+        // Features and labels are in the order of the nodes' numbers, which named nodes lack.
+        Ok(if edges.nodes_reached.is_some() { with_training_data(graph, bundle) } else { graph })
     }
 }
 
 fn with_training_data(graph: GivenGraph, bundle: &Bundle) -> GivenGraph {
     let nodes = graph.nodes.len();
-    let features = bundle.find(&["x", "features"]).map(|x| {
+    let features = bundle.take(&["x", "features"]).map(|x| {
         let shape = if x.shape.len() == 1 { vec![x.shape[0], 1] } else { x.shape.clone() };
         GivenTensor { shape, data: x.numbers().to_vec() }
     });
-    let labels = node_labels(bundle, &["y", "labels"]).map(|y| match (&y.values, &y.shape[..]) {
+    let labels = node_labels(bundle, &["y", "labels"]).map(Array::used).map(|y| match (&y.values, &y.shape[..]) {
         (Values::Texts(names), _) => {
             let classes: Vec<_> = names.iter().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
             names.iter().map(|name| classes.partition_point(|class| *class < name) as i64).collect()
@@ -137,11 +163,11 @@ fn with_training_data(graph: GivenGraph, bundle: &Bundle) -> GivenGraph {
     });
     // A mask may have a column for each of several splits. The first is taken.
     let members = |masks: &[&str], lists: &[&str]| {
-        let masked = bundle.find(masks).map(|mask| {
+        let masked = bundle.take(masks).map(|mask| {
             let column = mask.numbers().iter().step_by(mask.shape.get(1).map_or(1, |&splits| splits.max(1)));
             column.enumerate().filter(|(_, flag)| **flag != 0.0).map(|(node, _)| node).take(nodes + 1).collect()
         });
-        masked.or(bundle.find(lists).map(|list| list.numbers().iter().map(|&node| node as usize).collect()))
+        masked.or_else(|| bundle.take(lists).map(|list| list.numbers().iter().map(|&node| node as usize).collect()))
     };
     let split = members(&["trainmask"], &["trainidx", "idxtrain", "train"]).map(|train| GivenSplit {
         train,

@@ -42,7 +42,7 @@ impl Reader<'_> {
                 error!(Unsupported, "error-array-type", file = self.file, format = entry.dtype.to_string())
             })?;
             let numbers = number.decode(&bytes[entry.span.start as usize..entry.span.end as usize]);
-            Ok(Array { name, shape: entry.shape, values: Values::Numbers(numbers) })
+            Ok(Array::new(&name, entry.shape, Values::Numbers(numbers)))
         });
         let mut bundle = Bundle { arrays: arrays.collect::<Result<_>>()?, ..Bundle::default() };
         // Metadata holds only strings, so a list of tokens is kept there as JSON.

@@ -25,10 +25,16 @@ pub struct GivenGraph {
     pub directed: Option<bool>,
     /// `[edges, heads]`
     pub weights: Option<GivenTensor>,
+    /// How many of the weights' columns belong to each layer, if there are several layers.
+    #[serde(rename = "layerHeads", skip_serializing_if = "Option::is_none")]
+    pub layer_heads: Option<Vec<usize>>,
     pub features: Option<GivenTensor>,
     /// A negative one is unknown.
     pub labels: Option<Vec<i64>>,
     pub split: Option<GivenSplit>,
+    /// It is what `readFile` gave, so it is drawn as it is until the reader asks to train a network on it.
+    #[serde(default, rename = "fromFile", skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_file: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +79,22 @@ impl GivenTensor {
 }
 
 impl GivenGraph {
+    /// The names of its fields in JSON, in lower case.
+    pub const FIELDS: [&str; 12] = [
+        "type",
+        "nodes",
+        "edges",
+        "directed",
+        "weights",
+        "layerheads",
+        "features",
+        "labels",
+        "split",
+        "fromfile",
+        "warnings",
+        "reading",
+    ];
+
     pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
         let graph: Self = parse_json(file, bytes)?;
         graph.check().map(|()| graph)
@@ -102,6 +124,12 @@ impl GivenGraph {
                 edges = self.edges.len(),
                 most = MAX_HEADS
             );
+        }
+        if let Some(layers) = &self.layer_heads {
+            let columns = self.weights.as_ref().map_or(0, |weights| weights.shape[1]);
+            let is_valid = layers.iter().all(|heads| (1..=MAX_HEADS).contains(heads));
+            let fits = is_valid && columns > 0 && layers.iter().sum::<usize>() == columns;
+            ensure!(fits, Input, "error-layer-heads", columns = columns);
         }
         if let Some(features) = &self.features {
             let width = features.columns("features", count)?;
@@ -159,13 +187,24 @@ impl GivenGraph {
         Graph { nodes, links, directed }
     }
 
+    /// After `check`. A graph without weights has one layer of one head.
+    pub fn heads_in_layers(&self) -> Vec<usize> {
+        self.layer_heads.clone().unwrap_or_else(|| vec![self.weights.as_ref().map_or(1, |weights| weights.shape[1])])
+    }
+
+    /// After `check`. In an undirected graph each edge runs both ways.
+    pub fn edges_as_drawn(&self, is_directed: bool) -> Edges {
+        let back = self.edges.iter().filter(|_| !is_directed).map(|&[source, target]| [target, source]);
+        Edges::new(self.nodes.len(), self.edges.iter().copied().chain(back))
+    }
+
     /// After `check`: the edges that it gives weights to, and one head's weight on each. In an undirected graph an
     /// edge's weight serves the other way too, unless that way has its own.
     pub fn weighted(&self, head: usize, is_directed: bool) -> Option<(Edges, Vec<f32>)> {
         let given = self.weights.as_ref()?;
         let own = self.edges.iter().copied().zip(given.data.iter().copied().skip(head).step_by(given.shape[1]));
         let back = own.clone().filter(|_| !is_directed).map(|([source, target], weight)| ([target, source], weight));
-        let edges = Edges::new(self.nodes.len(), back.clone().chain(own.clone()).map(|(ends, _)| ends));
+        let edges = self.edges_as_drawn(is_directed);
         let mut weights = vec![0.0; edges.len()];
         for ([source, target], weight) in back.chain(own) {
             weights[edges.find(source as usize, target as usize)?] = weight;

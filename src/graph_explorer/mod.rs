@@ -18,13 +18,16 @@ use self::source::use_source;
 use self::trainer::Trainer;
 use crate::browser::{Same, Status};
 use crate::desk::bar::FileBar;
-use crate::desk::{Given, Supply, use_given};
+use crate::desk::{Given, Giving, Supply, use_given};
 use crate::graph::GivenGraph;
 use crate::state::{Patch, Settings, change, reset};
 use crate::strings::Message;
 use crate::t;
 use crate::views::bench::{notices, use_bench};
-use crate::views::knobs::{Knob, Knobs};
+use crate::views::knobs::{Dial, Knob, Knobs};
+
+/// Whoever sets one of these has asked for a network, as `train` does.
+const NETWORK_SETTINGS: [&str; 6] = ["mechanism", "heads", "merge", "seed", "epoch", "edits"];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -40,31 +43,58 @@ pub struct Props {
 pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, on_status }: &Props) -> Html {
     let knobs = Knobs::new(settings, on_patch);
     let (bench, remedies, backend_switch) = use_bench(&knobs);
-    let Supply { giving, file, problems } = use_given(data.as_ref(), settings, bench.attempt);
-    let source = use_source(&knobs, &bench, giving);
-    let weighted = source.given.clone().filter(|given| given.weights.is_some());
-    let train = knobs.switch("train", false);
+    let Supply { giving, is_file, file, problems } = use_given(data.as_ref(), settings, bench.attempt);
+    let is_awaited = matches!(giving, Giving::Awaited);
+    let mut source = use_source(&knobs, &bench, giving);
+    if let Some(file) = file.as_ref().filter(|_| source.given.is_some()) {
+        source.name = file.about(file.name.clone(), settings);
+    }
+
+    // A network starts with random weights, which must not pass for those of the reader's file.
+    let has_weights = source.given.as_ref().is_some_and(|given| given.weights.is_some());
+    let is_from_file = source.given.as_ref().is_some_and(|given| given.is_from_file);
+    let is_given = settings.get("graph").is_none_or(|graph| graph == "given");
+    let needs_asking = has_weights || is_from_file || (is_file && is_given);
+    let names_network = NETWORK_SETTINGS.iter().any(|name| settings.get(name).is_some());
+    let train = knobs.switch("train", names_network && !has_weights).value;
+    let is_trained = train || !needs_asking;
+    let on_train = on_patch.reform(|train| vec![change("train", train), reset("layer"), reset("head")]);
     let bar = html! {
-        <FileBar file={file.clone()} {settings} {on_patch}>
-            if weighted.is_some() { { Knob { value: train.value, set: on_patch.reform(|train| vec![change("train", train), reset("head")]) }.checkbox(t!("file-train")) } }
+        <FileBar {file} {settings} {on_patch}>
+            if needs_asking && (is_awaited || source.given.is_some()) {
+                { Knob { value: train, set: on_train }.checkbox(t!("file-train")) }
+            }
         </FileBar>
     };
-    let recorded = weighted.filter(|_| !train.value).zip(source.graph.clone().ok());
-    use_effect_with((recorded.as_ref().map(|_| source.status.clone()), on_status.clone()), |(status, on_status)| {
+    use_effect_with(((!is_trained).then(|| source.status.clone()), on_status.clone()), |(status, on_status)| {
         status.iter().for_each(|status| on_status.emit(status.clone()));
     });
     let all_notices = |knobs: &Knobs| [&given_notices[..], &problems, &knobs.problems()].concat();
-    let Some((given, graph)) = recorded else {
-        return html! { <Trainer {settings} notices={all_notices(&knobs)} {source} {bar} {bench} {remedies} {backend_switch} {on_patch} {on_status} /> };
-    };
-    let heads = given.weights.as_ref().map_or(1, |weights| weights.shape[1]);
-    let (head, node) = (knobs.index("head", heads, 0), knobs.index("node", given.nodes.len(), 0));
+    if is_trained {
+        return html! {
+            <Trainer {settings} notices={all_notices(&knobs)} {source} {bar} {bench} {remedies} {backend_switch}
+                {on_patch} {on_status} />
+        };
+    }
+
+    let recorded = source.given.zip(source.graph.ok()).map(|(given, graph)| {
+        let heads = given.heads_in_layers();
+        let layer = knobs.index("layer", heads.len(), 0);
+        let head = knobs.index("head", heads[layer.value], 0);
+        let node = knobs.index("node", given.nodes.len(), 0);
+        let layer = Dial { set: on_patch.reform(|layer| vec![change("layer", layer), reset("head")]), ..layer };
+        html! {
+            <Recorded given={Same::from(given)} is_directed={graph.directed} name={source.name}
+                places={Rc::new(source.places.unwrap_or_default())} picker={source.picker} {layer} {head} {node} />
+        }
+    });
     html! {
         <div class="graph-explorer">
             { bar }
-            <div class="banners">{ notices(&all_notices(&knobs)) }{ remedies.banner(&source.status, Html::default()) }</div>
-            <Recorded given={Same::from(given)} is_directed={graph.directed} name={file.map_or(source.name, |(name, _)| name)}
-                places={Rc::new(source.places.unwrap_or_default())} picker={source.picker} {head} {node} />
+            <div class="banners">
+                { notices(&all_notices(&knobs)) }{ remedies.banner(&source.status, Html::default()) }
+            </div>
+            { recorded.unwrap_or_default() }
         </div>
     }
 }

@@ -1,11 +1,11 @@
-//! A graph with the weights that came with it. Nothing is trained.
+//! A graph as it was given, with the weights that came with it, if any. Nothing is trained.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
 use crate::browser::{EmitSome, Same, use_size};
-use crate::graph::{GivenGraph, Point};
+use crate::graph::{Edges, GivenGraph, Point};
 use crate::order::Arrange;
 use crate::t;
 use crate::views::controls::bar_of;
@@ -23,65 +23,131 @@ pub struct Props {
     pub name: String,
     pub places: Rc<Vec<Point>>,
     pub picker: Html,
+    pub layer: Dial<usize>,
+    /// Within the layer.
     pub head: Dial<usize>,
     pub node: Dial<usize>,
 }
 
-#[component]
-pub fn Recorded(Props { given, is_directed, name, places, picker, head, node }: &Props) -> Html {
-    let area = use_node_ref();
-    let size = use_size(&area);
-    let drawn = use_memo((given.clone(), head.value, *is_directed), |(given, head, is_directed)| {
-        let (edges, weights) = given.weighted(*head, *is_directed)?;
-        let largest = weights.iter().fold(f32::MIN_POSITIVE, |largest, weight| largest.max(weight.abs()));
-        let divisor = weights.iter().any(|weight| !(0.0..=1.0).contains(weight)).then_some(largest);
-        let shares: Vec<f32> = weights.iter().map(|weight| weight.abs() / divisor.unwrap_or(1.0)).collect();
+/// One head's weight on each edge.
+struct Weights {
+    values: Rc<Vec<f32>>,
+    /// From 0 to 1, for the lines' widths.
+    shares: Rc<Vec<f32>>,
+    /// What the values were divided by, if some lie outside 0 to 1.
+    divisor: Option<f32>,
+}
+
+impl Weights {
+    fn new(values: Vec<f32>) -> Self {
+        let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, weight| largest.max(weight.abs()));
+        let divisor = values.iter().any(|weight| !(0.0..=1.0).contains(weight)).then_some(largest);
+        let shares = values.iter().map(|weight| weight.abs() / divisor.unwrap_or(1.0)).collect();
+        Self { values: Rc::new(values), shares: Rc::new(shares), divisor }
+    }
+}
+
+struct Drawing {
+    edges: Rc<Edges>,
+    weights: Option<Weights>,
+    looks: Rc<Vec<Look>>,
+}
+
+impl Drawing {
+    /// `column` is the head's, among those of all the layers.
+    fn new(given: &GivenGraph, column: usize, is_directed: bool) -> Self {
         let class = |index: usize| usize::try_from(given.labels.as_ref()?[index]).ok();
         let look = |(index, name): (usize, &String)| Look {
             label: name.clone().into(),
             tone: class(index).map_or(Tone::Plain, Tone::Class),
             ..Look::default()
         };
-        Some((
-            Rc::new(edges),
-            weights,
-            Rc::new(shares),
-            divisor,
-            Rc::new(given.nodes.iter().enumerate().map(look).collect::<Vec<_>>()),
-        ))
+        let (edges, weights) = given.weighted(column, is_directed).unzip();
+        Self {
+            edges: Rc::new(edges.unwrap_or_else(|| given.edges_as_drawn(is_directed))),
+            weights: weights.map(Weights::new),
+            looks: Rc::new(given.nodes.iter().enumerate().map(look).collect()),
+        }
+    }
+}
+
+#[component]
+pub fn Recorded(Props { given, is_directed, name, places, picker, layer, head, node }: &Props) -> Html {
+    let area = use_node_ref();
+    let size = use_size(&area);
+    let column = given.heads_in_layers()[..layer.value].iter().sum::<usize>() + head.value;
+    let drawing = use_memo((given.clone(), column, *is_directed), |(given, column, is_directed)| {
+        Drawing::new(given, *column, *is_directed)
     });
-    let Some((edges, weights, shares, divisor, looks)) = &*drawn else { return Html::default() };
+    let Drawing { edges, weights, looks } = &*drawing;
 
     let mut arriving: Vec<usize> = edges.arriving(node.value).collect();
-    arriving.arrange(|&a, &b| weights[b].total_cmp(&weights[a]));
+    if let Some(Weights { values, .. }) = weights {
+        arriving.arrange(|&a, &b| values[b].total_cmp(&values[a]));
+    }
     let rows = arriving.iter().take(LISTED).map(|&edge| {
         let source = edges.source(edge);
-        html! { <li><button class="bar-row" onclick={node.set.reform(move |_| source)}>{ bar_of(token("key", &given.nodes[source]), shares[edge], number(weights[edge].into())) }</button></li> }
+        let label = token("key", &given.nodes[source]);
+        let row = match weights {
+            Some(Weights { values, shares, .. }) => bar_of(label, shares[edge], number(values[edge].into())),
+            None => label,
+        };
+        html! { <li><button class="bar-row" onclick={node.set.reform(move |_| source)}>{ row }</button></li> }
     });
-    let sum = number(arriving.iter().map(|&edge| f64::from(weights[edge])).sum());
+    let summary = match weights {
+        _ if arriving.is_empty() => t!("given-none"),
+        Some(Weights { values, .. }) => {
+            t!("given-sum", sum = number(arriving.iter().map(|&edge| f64::from(values[edge])).sum()))
+        }
+        None => t!("given-count", count = arriving.len()),
+    };
+    let legend = match weights {
+        Some(Weights { divisor: Some(largest), .. }) => t!("given-weights-scaled", largest = number((*largest).into())),
+        Some(_) => t!("given-weights-note"),
+        None => t!("given-no-weights"),
+    };
+    let has_layers = *layer.range.end() > 0;
+    let has_heads = *head.range.end() > 0;
+    let about = [
+        Some(name.clone()),
+        has_layers.then(|| t!("about-layer", layer = layer.value)),
+        weights.is_some().then(|| t!("about-head", head = head.value)),
+        Some(t!("about-node", name = &given.nodes[node.value])),
+    ];
+    let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let shares = weights.as_ref().map(|weights| weights.shares.clone());
+    let recorded = weights.as_ref().map(|weights| weights.values.clone());
     let on_gesture = node.set.emit_some(Gesture::node);
     html! {
         <>
-            <section class="panel canvas recorded" data-about={t!("about-given-weights", name = name, head = head.value, node = node.value)}>
+            <section class="panel canvas recorded" data-about={about}>
                 { controls([picker.clone()]) }
                 <div ref={area} class="drawing">
                     if size.width > 0.0 && places.len() == looks.len() {
-                        <Network {places} {looks} {edges} weights={shares} recorded={Rc::new(weights.clone())} weighs_all=true frame={Frame::around(places, size, 28.0)} {size}
-                            selected={node.value} is_movable=true is_fixed=true {on_gesture} />
+                        <Network {places} {looks} {edges} weighs_all={shares.is_some()} weights={shares} {recorded}
+                            frame={Frame::around(places, size, 28.0)} {size} selected={node.value} is_movable=true
+                            is_fixed=true {on_gesture} />
                     }
                 </div>
                 <p class="note">
-                    <b>{ t!("graph-size", nodes = whole(given.nodes.len()), edges = whole(given.edges.len())) }</b>{ ". " }
-                    { divisor.map_or_else(|| t!("given-weights-note"), |largest| t!("given-weights-scaled", largest = number(largest.into()))) }
+                    <b>{ t!("graph-size", nodes = whole(given.nodes.len()), edges = whole(given.edges.len())) }</b>
+                    { ". " }{ legend }
                 </p>
             </section>
             <section class="panel opened">
-                if *head.range.end() > 0 { { controls([head.slider(t!("head"), 1)]) } }
-                <p class="standing"><strong>{ t!("node") }{ " " }{ token("query", &given.nodes[node.value]) }</strong></p>
+                if has_layers || has_heads {
+                    <div class="controls">
+                        if has_layers { { layer.buttons(t!("layer")) } }
+                        if has_heads { { head.slider(t!("head"), 1) } }
+                    </div>
+                }
+                <p class="standing">
+                    <strong>{ t!("node") }{ " " }{ token("query", &given.nodes[node.value]) }</strong>
+                </p>
                 <ol>{ for rows }</ol>
                 <p class="note">
                     if arriving.len() > LISTED { { t!("ledger-more", count = arriving.len() - LISTED) }{ ". " } }
-                    { if arriving.is_empty() { t!("given-none") } else { t!("given-sum", sum = sum) } }
+                    { summary }
                 </p>
             </section>
         </>

@@ -7,21 +7,18 @@ use yew::prelude::*;
 use super::ranking::Rankings;
 use super::source::Source;
 use super::{adjacency, curves, design, node};
-use crate::analysis::focus::Selection;
-use crate::analysis::grouping::HeadChoice;
 use crate::browser::{Bench, Size, Status, Trial, use_clicker, use_latest, use_noted_experiment, use_size};
 use crate::error::Result;
 use crate::experiments::graph::Training;
 use crate::graph::{Edges, Edits, Node, Point, Split};
 use crate::state::{Named, Patch, Settings, change, reset};
-use crate::strings::Message;
+use crate::strings::{Message, excerpt};
 use crate::t;
 use crate::views::bench::{Remedies, notices};
 use crate::views::knobs::Knobs;
 use crate::views::network::editor::use_editor;
 use crate::views::network::{Frame, Gesture, Look, Network, Tone};
 use crate::views::player::Player;
-use crate::views::stage::about;
 use crate::views::text::whole;
 use crate::views::tiles::controls;
 
@@ -137,10 +134,21 @@ pub fn Trainer(props: &Props) -> Html {
         seed = seed.to_string(),
         epochs = epochs
     );
-    let recorded =
-        about(&network, layer.value, HeadChoice::One(head.value), Selection { query: Some(node.value), key: None });
     let scene = scene.as_ref().filter(|_| size.width > 0.0);
     let shown = scene.map_or(0, |scene| node.value.min(scene.places.len() - 1));
+    // After a removal, a node's place in the list is no longer the number that it is drawn with.
+    let node_name = scene.and_then(|scene| Some(&scene.trial.setup.graph.nodes.get(shown)?.name));
+    let changes = edits.without_moves();
+    let recorded = [
+        Some(network),
+        settings.get("heads").map(|_| format!("heads={}", design.heads)),
+        settings.get("merge").map(|_| format!("merge={}", design.merge.name())),
+        (!changes.is_empty()).then(|| t!("about-edits", edits = excerpt(&changes.to_string()))),
+        Some(t!("about-layer", layer = layer.value)),
+        Some(t!("about-head", head = head.value)),
+        node_name.map(|name| t!("about-query", index = name)),
+    ];
+    let recorded = recorded.into_iter().flatten().collect::<Vec<_>>().join(", ");
     html! {
         <div class="graph-explorer" data-source={recorded.clone()} aria-busy={(status == Status::Loading).to_string()}>
             { props.bar.clone() }

@@ -10,7 +10,7 @@ use super::learn::Learn;
 use super::speed::Speed;
 use crate::browser::{recall, remember, window};
 use crate::desk::bar::page_of;
-use crate::desk::{DeskProvider, Opened};
+use crate::desk::{DeskProvider, Opened, Opening};
 use crate::explorer::Explorer;
 use crate::explorer::storage::Storage;
 use crate::graph_explorer::GraphExplorer;
@@ -48,10 +48,10 @@ fn language_switch(link: &Link) -> Html {
 }
 
 /// Where a file goes that no figure on the page has asked for.
-fn page_for(opened: Opened, name: String) -> Link {
+fn page_for(Opening { opened, name, settings }: Opening) -> Link {
     match opened {
-        Opened::Maps => page_of(Form::Map, name),
-        Opened::Graph => page_of(Form::Graph, name),
+        Opened::Maps => page_of(Form::Map, name, &settings),
+        Opened::Graph => page_of(Form::Graph, name, &settings),
         Opened::Image => Link::to_explorer(ExplorerState {
             model: USUAL_IMAGE_MODEL.to_owned(),
             image: Some(name),
@@ -81,8 +81,8 @@ pub fn Site(&Props { is_framed }: &Props) -> Html {
         }
     };
     let dispatch = use_callback(on_change.clone(), |action, on_change| on_change.emit(Change::Act(action)));
-    let on_opened = use_callback(on_change.clone(), |(opened, name), on_change| {
-        on_change.emit(Change::Open(Box::new(page_for(opened, name))));
+    let on_opened = use_callback(on_change.clone(), |opening, on_change| {
+        on_change.emit(Change::Open(Box::new(page_for(opening))));
         true
     });
     let on_patch = use_callback(on_change, |patch, on_change| on_change.emit(Change::Set(patch)));
@@ -128,7 +128,9 @@ pub fn Site(&Props { is_framed }: &Props) -> Html {
     html! {
         <Themed {dark}>
             <Shell link={has_figure.then(|| link.clone())} header={(!is_framed).then_some([navigation, switches])}>
-                <main><DeskProvider takes={Takes::Either} {on_opened}>{ page }</DeskProvider></main>
+                <main>
+                    <DeskProvider takes={Takes::Either} link={Rc::new(link.clone())} {on_opened}>{ page }</DeskProvider>
+                </main>
                 if !has_figure { <footer class="site-footer note"><a href="#/bench">{ t!("speed-title") }</a>{ " · " }<a href="#/storage">{ t!("storage-title") }</a>{ " · " }{ t!("translation-note") }{ " " }{ language_switch(&link) }</footer> }
             </Shell>
         </Themed>

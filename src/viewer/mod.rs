@@ -12,7 +12,8 @@ use self::underlay::use_underlay;
 use crate::analysis::given::Maps;
 use crate::browser::{Same, Status, use_latest};
 use crate::desk::bar::{FileBar, Pick};
-use crate::desk::{Desk, Given, Giving, Supply, use_given};
+use crate::desk::{Desk, Given, Giving, SourceFile, Supply, use_given};
+use crate::facts::Kind;
 use crate::reading::Takes;
 use crate::state::{Patch, Settings};
 use crate::strings::Message;
@@ -27,6 +28,28 @@ pub struct Props {
     pub notices: Vec<Message>,
     pub on_patch: Callback<Patch>,
     pub on_status: Callback<Status>,
+}
+
+#[derive(Clone)]
+struct Shown {
+    maps: Same<Maps>,
+    /// The stacks of its file, with its own first.
+    kinds: Vec<Kind>,
+    source: String,
+}
+
+/// What an export says that the maps came from.
+fn source_of(maps: &Maps, file: Option<&SourceFile>, settings: &Settings) -> String {
+    let about = Some(maps.description.about.clone()).filter(|about| !about.is_empty());
+    let Some(file) = file else { return about.unwrap_or_else(|| t!("about-given")) };
+    let source = about.unwrap_or_else(|| t!("about-file", name = &file.name));
+    let source = match file.reading.kinds[..] {
+        [] | [Kind::Own] => source,
+        [Kind::Own, ..] => t!("about-encoder", source = source),
+        [Kind::Decoder, ..] => t!("about-decoder", source = source),
+        [Kind::Cross, ..] => t!("about-cross", source = source),
+    };
+    file.about(source, settings)
 }
 
 fn invitation() -> Html {
@@ -45,7 +68,7 @@ fn invitation() -> Html {
 #[component]
 pub fn Viewer(Props { settings, data, notices, on_patch, on_status }: &Props) -> Html {
     let (attempt, is_site) = (use_state(|| 0), use_context::<Desk>().is_some_and(|desk| desk.is_site));
-    let Supply { giving, file, problems } = use_given(data.as_ref(), settings, *attempt);
+    let Supply { giving, file, problems, .. } = use_given(data.as_ref(), settings, *attempt);
     let (found, status) = match &giving {
         Giving::Read(given) => {
             (given.as_ref().ok().cloned(), given.as_ref().err().cloned().map_or(Status::Ready, Status::Failed))
@@ -54,10 +77,14 @@ pub fn Viewer(Props { settings, data, notices, on_patch, on_status }: &Props) ->
         Giving::Nothing | Giving::Awaited => (None, Status::Loading),
     };
     // The figure stays while the next file is read, and if that is refused.
-    let kinds = file.as_ref().map(|(_, reading)| reading.kinds.clone()).unwrap_or_default();
-    let (shown, is_stale) = use_latest(found.map(|maps| (Same::from(maps), kinds, file.clone().map(|(name, _)| name))));
+    let latest = found.map(|maps| Shown {
+        kinds: file.as_ref().map(|file| file.reading.kinds.clone()).unwrap_or_default(),
+        source: source_of(&maps, file.as_ref(), settings),
+        maps: Same::from(maps),
+    });
+    let (shown, is_stale) = use_latest(latest);
     let shown = shown.filter(|_| !matches!(giving, Giving::Nothing));
-    let underlay = use_underlay(shown.as_ref().map(|(maps, ..)| maps), settings, on_patch, *attempt);
+    let underlay = use_underlay(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
 
     let sheet_status = use_state_eq(|| Status::Ready);
     let on_sheet_status = use_callback(sheet_status.setter(), |status, setter| setter.set(status));
@@ -65,12 +92,15 @@ pub fn Viewer(Props { settings, data, notices, on_patch, on_status }: &Props) ->
     let whole_status = status.clone().and(shown.as_ref().map_or(Status::Ready, |_| (*sheet_status).clone()));
     use_effect_with((whole_status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
     let remedies = Remedies { on_retry: Callback::from(move |()| attempt.set(*attempt + 1)), notice: None };
+    // The site's invitation has a button of its own that picks a file.
+    let has_bar = shown.is_some() || file.as_ref().is_some_and(|file| file.reading.has_switches() || !is_site);
     html! {
-        <div class={classes!("viewer", (is_stale && status == Status::Loading).then_some("stale"))}>
-            if shown.is_some() { <FileBar {file} {settings} {on_patch}>{ underlay.controls }</FileBar> }
+        <div class={classes!("viewer", (is_stale && shown.is_some()).then_some("stale"))}>
+            if has_bar { <FileBar {file} {settings} {on_patch}>{ underlay.controls }</FileBar> }
             <div class="banners">{ bench::notices(notices.iter().chain(&problems).chain(&underlay.problems)) }{ remedies.banner(&status, Html::default()) }</div>
-            if let Some((maps, kinds, name)) = shown {
-                <Sheet {maps} {kinds} {name} backdrop={underlay.backdrop} {settings} {on_patch} on_status={on_sheet_status} />
+            if let Some(Shown { maps, kinds, source }) = shown {
+                <Sheet {maps} {kinds} {source} backdrop={underlay.backdrop} {settings} {on_patch}
+                    on_status={on_sheet_status} />
             } else if let Giving::Awaited = giving {
                 <p class="placeholder">{ t!("placeholder-maps") }</p>
             } else if is_site {

@@ -22,8 +22,8 @@ pub struct Props {
     pub maps: Same<Maps>,
     /// The stacks of its file, with its own first.
     pub kinds: Vec<Kind>,
-    /// Of its file.
-    pub name: Option<String>,
+    /// What an export says that the maps came from.
+    pub source: String,
     pub backdrop: Option<Backdrop>,
     pub on_status: Callback<Status>,
     pub settings: Rc<Settings>,
@@ -58,10 +58,9 @@ fn axes(maps: &Maps, kind: Kind, backdrop: Option<&Backdrop>) -> [Same<Vec<Token
     [queries, keys]
 }
 
-fn attentions(maps: &Maps, kind: Kind, name: Option<String>, backdrop: Option<Backdrop>) -> Attentions {
+fn attentions(maps: &Maps, kind: Kind, source: String, backdrop: Option<Backdrop>) -> Attentions {
     let [layers, heads, ..] = maps.shape();
     let description = &maps.description;
-    let source = Some(description.about.clone()).filter(|about| !about.is_empty());
     Attentions {
         kind,
         layers: maps.layers.iter().cloned().map(Same::from).collect(),
@@ -72,12 +71,12 @@ fn attentions(maps: &Maps, kind: Kind, name: Option<String>, backdrop: Option<Ba
         backdrop,
         found: Vec::new(),
         norms: Norms::Unknown,
-        source: source.or(name.map(|name| t!("about-file", name = name))).unwrap_or_else(|| t!("about-given")),
+        source,
     }
 }
 
 #[component]
-pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status }: &Props) -> Html {
+pub fn Sheet(Props { maps, kinds, source, backdrop, settings, on_patch, on_status }: &Props) -> Html {
     let (panel, mut state) = (use_node_ref(), ExplorerState::default());
     let mut problems: Vec<_> =
         ExplorerState::VIEW_SETTINGS.iter().filter_map(|name| state.set(name, settings.get(name)).err()).collect();
@@ -99,8 +98,8 @@ pub fn Sheet(Props { maps, kinds, name, backdrop, settings, on_patch, on_status 
         on_patch.emit(view.chain((*opens_later).then(|| change("layer", state.layer))).collect());
     });
     let kind = kinds.first().copied().unwrap_or(state.kind);
-    let shown = use_memo((maps.clone(), kind, name.clone(), backdrop.clone()), |(maps, kind, name, backdrop)| {
-        attentions(maps, *kind, name.clone(), backdrop.clone())
+    let shown = use_memo((maps.clone(), kind, source.clone(), backdrop.clone()), |(maps, kind, source, backdrop)| {
+        attentions(maps, *kind, source.clone(), backdrop.clone())
     });
     let scene = use_scene(&state, Some((*shown).clone()), &dispatch);
     use_effect_with((scene.as_ref().map_or(Status::Ready, Scene::status), on_status.clone()), |(status, on_status)| {

@@ -65,7 +65,8 @@ pub fn use_underlay(
     let saved = maps.and_then(|maps| maps.description.grid).filter(|_| asked.is_none() && !crop.value);
     let backdrop = loaded.map(|loaded| {
         let (image, [photo, thumbnail]) = loaded?;
-        let sides = asked.or(saved.map(|grid| [grid.rows, grid.columns])).unwrap_or_else(|| likely_grids(keys, image)[0]);
+        let sides =
+            asked.or(saved.map(|grid| [grid.rows, grid.columns])).unwrap_or_else(|| likely_grids(keys, image)[0]);
         let grid =
             saved.filter(|grid| grid.image == image).map_or_else(|| placed(sides, keys, image, crop.value), Ok)?;
         Ok(Backdrop { grid, photo, thumbnail })
@@ -75,6 +76,7 @@ pub fn use_underlay(
         None if name.is_some() => Status::Loading,
         _ => Status::Ready,
     };
+    let is_forgotten = matches!(&status, Status::Failed(error) if error.message.key == "error-file-forgotten");
     let backdrop = backdrop.and_then(Result::ok);
 
     let sides = backdrop.as_ref().map(|backdrop| [backdrop.grid.rows, backdrop.grid.columns]).or(asked);
@@ -89,15 +91,17 @@ pub fn use_underlay(
         Some(field(label.clone(), html! { <NumberBox {label} value={sides[axis] as f64} {on_number} /> }))
     };
     let guesses = backdrop.as_ref().filter(|_| saved.is_none()).map(|backdrop| likely_grids(keys, backdrop.grid.image));
-    let other_grid = guesses.into_iter().flatten().find(|&guess| Some(guess) != sides).map(|guess @ [rows, columns]| {
-        let onclick = knobs.patching(vec![change("grid", join(&guess))]);
-        html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
-    });
+    let other_grid =
+        guesses.into_iter().flatten().find(|&guess| Some(guess) != sides).map(|guess @ [rows, columns]| {
+            let onclick = knobs.patching(vec![change("grid", join(&guess))]);
+            html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
+        });
     let controls = html! {
         if name.is_some() {
             { side(0, t!("file-rows")) }{ side(1, t!("file-columns")) }{ other_grid.unwrap_or_default() }
             { crop.checkbox(t!("file-crop")) }
             if let Some(backdrop) = &backdrop { <span class="note">{ t!("file-leading", count = backdrop.grid.leading) }</span> }
+            if is_forgotten { <Pick label={t!("file-image")} takes={Takes::Image} /> }
             <button onclick={knobs.patching(["image", "grid", "crop", "view"].map(reset).into())}>{ t!("file-image-off") }</button>
         } else if is_site && keys >= FEWEST_KEYS {
             <Pick label={t!("file-image")} takes={Takes::Image} />

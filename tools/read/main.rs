@@ -1,15 +1,23 @@
-//! Prints what the readers make of a file: `cargo run --example read FILE`.
+//! Prints what the readers make of a file: `cargo run --example read FILE [header=false as=graph …]`.
 
 use std::error::Error;
 
-use attention_atlas::formats::{Content, read};
+use attention_atlas::formats::{Content, Outcome, attempt};
+use attention_atlas::reading::ReadOptions;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("give a file")?;
-    let (content, reading) =
-        read(&path, std::fs::read(&path)?, &Default::default()).map_err(|error| error.to_string())?;
+    let mut options = ReadOptions::default();
+    for argument in std::env::args().skip(2) {
+        match argument.split_once('=').ok_or("give each switch as name=value")? {
+            ("as", form) => options.form = Some(serde_json::from_value(form.into())?),
+            (name, value) => options.switches.push((name.to_owned(), value.to_owned())),
+        }
+    }
+    let Outcome { content, reading } = attempt(&path, std::fs::read(&path)?, &options);
+    reading.choices.iter().for_each(|choice| eprintln!("{}={}", choice.name.name(), choice.value));
     reading.notes.iter().for_each(|note| eprintln!("{note}"));
-    match content {
+    match content.map_err(|error| error.to_string())? {
         Content::Maps(maps) => println!("{}", maps.to_json()),
         Content::Graph(graph) => println!("{}", serde_json::to_string(&graph)?),
     }

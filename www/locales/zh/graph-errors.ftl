@@ -6,6 +6,7 @@ error-too-many-features = 每个节点有 { $count } 个特征，而上限是 { 
 error-features-too-large = 有些特征的值超过了一百万。请按比例缩小。
 error-graph-not-finite = 图的 { $name } 中含有 NaN 或无穷大。请使用有限的数。
 error-edge-weights = 权重的形状为 { $shape }。请为这 { $edges } 条边给出形状为 [edges, heads] 的权重，头数不超过 { $most }；GATConv 在返回权重时，会一并返回它自己带自环的 edge_index。
+error-layer-heads = “layerHeads”须给出每层的头数（至少为 1），其总和须等于“weights”的列数 { $columns }。
 error-label-count = 节点有 { $nodes } 个，标签却有 { $labels } 个。请为每个节点给出一个标签，未知的用 −1。
 error-classes = 标签必须小于 { $most }。请从 0 开始为类别编号。
 error-too-many-edits = 一个图最多保留 { $most } 次编辑。请撤销一部分，或全部清除。

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::table::{Row, commonest, number};
+use super::rows::{Row, commonest};
+use crate::formats::numbers::number;
 
 fn is_marked(cell: &str) -> bool {
     ["#", "%", "//", "```"].iter().any(|mark| cell.trim_start().starts_with(mark))
@@ -13,8 +14,10 @@ fn is_marked_word(cell: &str) -> bool {
     is_marked(cell) && cell.contains(char::is_alphanumeric) && !cell.trim().contains(char::is_whitespace)
 }
 
-fn is_rule(row: &Row) -> bool {
+/// Markdown's line beneath a header, or the fence around its code.
+pub fn is_rule(row: &Row) -> bool {
     row.cells.iter().all(|cell| cell.trim().chars().all(|letter| "-:".contains(letter)))
+        || row.cells.as_slice() == "```"
 }
 
 fn holds_numbers(row: &Row) -> bool {
@@ -31,6 +34,14 @@ pub struct Sorted<'a> {
     pub comments: Vec<&'a Row>,
     /// Those comments that could as well be data.
     pub doubtful: Vec<&'a Row>,
+}
+
+/// A comment's cells without its mark, as a header would have them. `numpy.savetxt` and SNAP write headers so.
+pub fn uncommented(comment: &Row) -> Row {
+    let first = comment.cell(0).trim_start().trim_start_matches(['#', '%', '/']).trim_start();
+    let is_mark_alone = first.is_empty() && comment.is_spaced;
+    let cells = [first].into_iter().filter(|_| !is_mark_alone).chain(comment.cells.iter().skip(1)).collect();
+    Row { cells, ..*comment }
 }
 
 pub fn sort(rows: &[Row]) -> Sorted<'_> {

@@ -1,0 +1,70 @@
+//! Formats that are not read, but look enough like a table to be misread as one. Each is refused by its name.
+
+use super::Reader;
+use super::numbers::number;
+use crate::error::Result;
+use crate::reading::Switch;
+use crate::{ensure, error};
+
+const SAMPLED_LINES: usize = 200;
+
+/// `# name` for each node, and then a neighbour on each line, perhaps with a weight.
+fn is_lgl(lines: &[&str]) -> bool {
+    let is_node = |line: &str| line.strip_prefix("# ").is_some_and(|name| name.split_whitespace().count() == 1);
+    let is_name = |word: &str| !word.contains([',', ';']) && number(word).is_none_or(|number| number.fract() == 0.0);
+    let is_neighbour = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [name] => is_name(name),
+        [name, weight] => is_name(name) && number(weight).is_some(),
+        _ => false,
+    };
+    let has_lone_name = lines.iter().any(|line| !line.contains(char::is_whitespace));
+    let has_later_node = lines.windows(2).any(|pair| !is_node(pair[0]) && is_node(pair[1]));
+    lines.first().is_some_and(|line| is_node(line))
+        && lines.iter().all(|line| is_node(line) || is_neighbour(line))
+        && (has_lone_name || has_later_node)
+}
+
+fn graph_format(lines: &[&str]) -> Option<&'static str> {
+    let first = lines.iter().find(|line| !line.starts_with(['%', '#']) && !line.starts_with("//"))?.to_lowercase();
+    let words: Vec<&str> = first.split([' ', '\t', '{']).collect();
+    let opens_braces =
+        lines.iter().take(5).any(|line| line.contains('{') && !line.contains("{'") && !line.contains("{}"));
+    match words[..] {
+        ["*vertices" | "*network", ..] => Some("Pajek"),
+        ["digraph" | "graph" | "strict", ..] if opens_braces => Some("Graphviz DOT"),
+        ["dl", size, ..] if size.starts_with("n=") || size == "n" => Some("UCINET DL"),
+        _ if lines.iter().any(|line| line.starts_with("p edge ") || line.starts_with("p sp ")) => Some("DIMACS"),
+        _ => is_lgl(lines).then_some("LGL"),
+    }
+}
+
+/// Translation toolkits write each sentence pair's text, and then its alignment.
+fn translation_toolkit(lines: &[&str]) -> Option<&'static str> {
+    let has_line = |start: &str| lines.iter().any(|line| line.starts_with(start) && line.contains('\t'));
+    if lines.first()?.contains(" ||| ") {
+        Some("Nematus, Marian, OpenNMT")
+    } else {
+        (has_line("S-") && has_line("H-") && has_line("P-")).then_some("fairseq")
+    }
+}
+
+impl Reader<'_> {
+    /// Whoever names a layout has said that it is a table.
+    pub(super) fn refuse_foreign_format(&mut self, text: &str) -> Result<()> {
+        if self.options.asked(Switch::Layout).is_some() {
+            return Ok(());
+        }
+        let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let lines: Vec<&str> = lines.take(SAMPLED_LINES).collect();
+        if let Some(toolkit) = translation_toolkit(&lines) {
+            return Err(error!(Unsupported, "error-alignments", file = self.file, toolkit = toolkit));
+        }
+        let format = graph_format(&lines).unwrap_or_default();
+        // LGL has no signature, so an edge list with comments can look like it.
+        if format == "LGL" {
+            self.choose_layout(true)?;
+        }
+        ensure!(format.is_empty(), Unsupported, "error-graph-format", file = self.file, format = format);
+        Ok(())
+    }
+}
