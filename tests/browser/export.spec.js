@@ -167,3 +167,32 @@ test("a saved page records the revision, and shows every head from disk with no 
   expect(readFileSync(await save(page, "Web page")).length).toBeCloseTo(readFileSync(file).length, -3);
   expect(requests).toEqual([]);
 });
+
+test("a saved page gives the explorer's numbers when tokens are hidden and merged", async ({ page, explore, hub }) => {
+  const table = async () => {
+    await button(page, "Export").click();
+    const csv = readFileSync(await save(page, "CSV"), "utf8");
+    return csv.split("\r\n").slice(1);
+  };
+  for (const view of [{ head: "mean" }, { weights: "rollout", "merge-words": "true" }]) {
+    await explore({ model: "tiny/bert", hub: hub.url, text: "the cats sat", layer: 1, "hide-special": "true", ...view });
+    const live = await table();
+    await page.goto(pathToFileURL(await save(page, "Web page")).href);
+    await expectStatus(page.locator("body"));
+    expect(live.length).toBeGreaterThan(3);
+    expect(await table()).toEqual(live);
+  }
+});
+
+test("a saved page that cannot show the figure says so, before and after", async ({ page, explore, hub }) => {
+  for (const [settings, notice] of [
+    [{ text: "red dog", weights: "norms" }, "holds no value norms"],
+    [{ model: "tiny/vit", hub: hub.url }, "holds no photo"],
+  ]) {
+    await explore(settings);
+    await button(page, "Export").click();
+    await expect(page.getByRole("button", { name: /^Web page/ })).toContainText(notice);
+    await page.goto(pathToFileURL(await save(page, "Web page")).href);
+    await expect(page.locator(".banner")).toContainText(notice);
+  }
+});

@@ -7,7 +7,9 @@ import { button, expectStatus, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 
 const path = (file) => `${ROOT}/tests/inputs/${file}`;
-const entries = JSON.parse(readFileSync(path("expected.json"))).filter(({ type }) => type !== "image");
+const listed = (folder) =>
+  JSON.parse(readFileSync(path(`${folder}expected.json`))).map((entry) => ({ ...entry, file: folder + entry.file }));
+const entries = [...listed(""), ...listed("reported/")].filter(({ type }) => type !== "image");
 const entry = (name) => entries.find(({ file }) => file === name);
 const shape = (page) => page.locator(".heatmap canvas").evaluate(({ height, width }) => [height, width]);
 const pick = (page, file) => page.getByLabel("Open a file…").setInputFiles(path(file));
@@ -36,9 +38,9 @@ test("readFile gives every sample's stated result, with no file name to go by", 
       },
       [...readFileSync(path(file))],
     );
-    if (type === "refused") {
+    if (type === "refused" || (expected.orRefused && typeof found === "string")) {
       expect(found, file).toMatch(/^(input|limit|unsupported): /);
-      expect(found, file).toMatch(new RegExp(expected.mentions, "i"));
+      expect(found, file).toMatch(new RegExp(expected.mentions ?? expected.orRefused, "i"));
     } else if (type === "graph") {
       expect([found.type, found.nodes.length, found.edges.length, found.directed], file).toEqual([
         type,

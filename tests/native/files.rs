@@ -14,21 +14,28 @@ use serde_json::{Value, json};
 
 use crate::support::{assert_close, assert_refused, project};
 
-fn input(file: &str) -> Vec<u8> {
+pub fn input(file: &str) -> Vec<u8> {
     std::fs::read(project("tests/inputs").join(file)).unwrap()
 }
 
+/// Those of both `expected.json` files, but for the images.
 fn entries() -> Vec<Value> {
-    let all: Vec<Value> = serde_json::from_slice(&input("expected.json")).unwrap();
-    all.into_iter().filter(|entry| entry["type"] != "image").collect()
+    let listed = |folder: &'static str| {
+        let all: Vec<Value> = serde_json::from_slice(&input(&format!("{folder}expected.json"))).unwrap();
+        all.into_iter().map(move |mut entry| {
+            entry["file"] = format!("{folder}{}", entry["file"].as_str().unwrap()).into();
+            entry
+        })
+    };
+    listed("").chain(listed("reported/")).filter(|entry| entry["type"] != "image").collect()
 }
 
-fn open(bytes: impl Into<Vec<u8>>) -> Result<(Content, Reading)> {
+pub fn open(bytes: impl Into<Vec<u8>>) -> Result<(Content, Reading)> {
     read("file", bytes.into(), &ReadOptions::default())
 }
 
 #[track_caller]
-fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (Maps, Reading) {
+pub fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (Maps, Reading) {
     let (Content::Maps(maps), reading) = read("file", bytes.into(), &options).unwrap() else {
         panic!("read as a graph")
     };
@@ -36,26 +43,26 @@ fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (Maps, Reading)
 }
 
 #[track_caller]
-fn maps(bytes: impl Into<Vec<u8>>) -> Maps {
+pub fn maps(bytes: impl Into<Vec<u8>>) -> Maps {
     maps_with(bytes, ReadOptions::default()).0
 }
 
 #[track_caller]
-fn graph(bytes: impl Into<Vec<u8>>) -> GivenGraph {
+pub fn graph(bytes: impl Into<Vec<u8>>) -> GivenGraph {
     let (Content::Graph(graph), _) = open(bytes).unwrap() else { panic!("read as maps") };
     graph
 }
 
-fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
-fn floats(shape: &str, values: &[f32]) -> Vec<u8> {
+pub fn floats(shape: &str, values: &[f32]) -> Vec<u8> {
     npy("<f4", shape, bytemuck::cast_slice(values))
 }
 
-fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in arrays {
         archive.start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default()).unwrap();
@@ -66,7 +73,7 @@ fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
 
 #[test]
 fn every_sample_gives_its_stated_result() {
-    assert_eq!(entries().len(), 64);
+    assert_eq!(entries().len(), 79);
     for entry in entries() {
         let file = entry["file"].as_str().unwrap();
         match (entry["type"].as_str().unwrap(), open(input(file))) {
@@ -118,6 +125,10 @@ fn every_sample_gives_its_stated_result() {
                         "{file}: {error}"
                     );
                 }
+            }
+            (_, Err(error)) if entry["orRefused"].is_string() => {
+                let pattern = RegexBuilder::new(entry["orRefused"].as_str().unwrap()).case_insensitive(true).build();
+                assert!(pattern.unwrap().is_match(&error.to_string()), "{file}: {error}");
             }
             (expected, found) => panic!("{file} is no {expected}: {:?}", found.err().map(|error| error.to_string())),
         }
@@ -367,10 +378,28 @@ fn faults_and_limits_are_named() {
 fn no_cut_or_mutation_panics() {
     const SPICE: [&[u8]; 14] =
         [b"0", b"9999999999", b"-", b",", b"\n", b"\"", b"[", b"]", b"{", b"<", b" ", b"\xFF", "é".as_bytes(), b"\0"];
+    const SWITCHES: [(&str, &str); 12] = [
+        ("header", "true"),
+        ("header", "false"),
+        ("labels", "true"),
+        ("labels", "false"),
+        ("layout", "list"),
+        ("layout", "matrix"),
+        ("source", "1"),
+        ("target", "2"),
+        ("weight", "0"),
+        ("separator", "space"),
+        ("decimal", ","),
+        ("comments", "false"),
+    ];
     let (rng, mut outcomes) = (&mut Rng::with_seed(6), [0; 2]);
     let rounds = std::env::var("ATLAS_MUTATIONS").map_or(120, |rounds| rounds.parse().unwrap());
-    for entry in entries() {
-        let original = input(entry["file"].as_str().unwrap());
+    let folders = ["maps", "graphs", "refused", "reported"];
+    let mut files: Vec<_> =
+        folders.iter().flat_map(|folder| project("tests/inputs").join(folder).read_dir().unwrap()).collect();
+    files.sort_by_key(|file| file.as_ref().unwrap().path());
+    for file in files.into_iter().map(|file| file.unwrap().path()) {
+        let original = std::fs::read(&file).unwrap();
         for round in 0..rounds {
             let mut bytes = original.clone();
             for _ in 0..rng.usize(1..5) {
@@ -385,8 +414,12 @@ fn no_cut_or_mutation_panics() {
                     _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = rng.u8(..)),
                 }
             }
-            let options =
-                ReadOptions { form: [None, Some(Form::Map), Some(Form::Graph)][round % 3], ..ReadOptions::default() };
+            let switches = SWITCHES.iter().filter(|_| rng.u8(..) < 16);
+            let options = ReadOptions {
+                form: [None, Some(Form::Map), Some(Form::Graph)][round % 3],
+                switches: switches.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect(),
+                ..ReadOptions::default()
+            };
             let outcome = std::panic::catch_unwind(|| match read("file", bytes.clone(), &options) {
                 Ok((Content::Graph(graph), _)) => graph.graph(false).edges().nodes() == graph.nodes.len(),
                 Ok((Content::Maps(maps), _)) => !maps.shape().contains(&0),
@@ -396,7 +429,7 @@ fn no_cut_or_mutation_panics() {
                 }
             });
             outcomes[usize::from(outcome.unwrap_or_else(|_| {
-                panic!("{}: {:?}", entry["file"], String::from_utf8_lossy(&bytes[..bytes.len().min(600)]))
+                panic!("{file:?} {options:?}: {:?}", String::from_utf8_lossy(&bytes[..bytes.len().min(600)]))
             }))] += 1;
         }
     }

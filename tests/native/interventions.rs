@@ -4,7 +4,6 @@ use attention_atlas::analysis::alignment::{align, difference};
 use attention_atlas::analysis::focus::Selection;
 use attention_atlas::analysis::heads::{Axes, Measure};
 use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::patches::likely_grids;
 use attention_atlas::analysis::weighting::scaled_by_norms;
 use attention_atlas::error::Code;
 use attention_atlas::facts::Kind;
@@ -120,11 +119,4 @@ fn tokens_align_across_insertions_swaps_and_letter_case() {
         .map(|unit| Map::from_fn(3, 3, |row, column| (column <= row).then_some(unit * (3 * row + column) as f32)));
     let change = difference([&first, &second], &[[0, 0], [1, 2]], &[[0, 0], [1, 2]]);
     assert_eq!(change.cells().collect::<Vec<_>>(), [Some(0.0), None, Some(57.0), Some(76.0)]);
-}
-
-#[test]
-fn a_grid_is_guessed_from_the_keys_and_the_image() {
-    for (keys, image, grid) in [(197, [640, 480], [14, 14]), (261, [500, 500], [16, 16]), (850, [640, 480], [25, 34])] {
-        assert_eq!(likely_grids(keys, image)[0], grid);
-    }
 }

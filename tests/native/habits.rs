@@ -1,0 +1,81 @@
+//! Known maps and graphs, saved in each of the ways that NumPy, pandas, networkx and SciPy do, must come back whole.
+
+use std::collections::BTreeSet;
+
+use attention_atlas::analysis::given::Maps;
+use attention_atlas::formats::{Content, attempt};
+use attention_atlas::graph::GivenGraph;
+use attention_atlas::reading::{Form, ReadOptions};
+use base64::Engine;
+use serde_json::{Value, json};
+
+use crate::files::input;
+
+/// Files that hold another map or graph just as well. Each must say so, and come back whole with these switches.
+const AMBIGUOUS: [(&str, &[(&str, &str)]); 0] = [];
+
+fn maps_match(maps: &Maps, entry: &Value) -> bool {
+    let expected: Vec<Vec<Option<f32>>> = serde_json::from_value(entry["values"].clone()).unwrap();
+    let is_close = |(found, expected): (&f32, Option<f32>)| match expected {
+        Some(expected) => (found - expected).abs() < 1e-6,
+        None => *found == f32::NEG_INFINITY,
+    };
+    let tokens = json!([maps.description.query_tokens, maps.description.key_tokens]);
+    maps.shape() == [1, 1, expected.len(), expected[0].len()]
+        && maps.layers[0].data().iter().zip(expected.concat()).all(is_close)
+        && tokens == json!([entry["queryTokens"], entry["keyTokens"]])
+}
+
+fn graph_matches(graph: &GivenGraph, entry: &Value) -> bool {
+    let is_directed = entry["directed"] == true;
+    let in_words = |mut ends: [&str; 2], weight: Option<f32>| {
+        if !is_directed {
+            ends.sort_unstable();
+        }
+        format!("{ends:?} {weight:?}")
+    };
+    let found = graph.edges.iter().enumerate().map(|(place, ends)| {
+        in_words(ends.map(|end| &*graph.nodes[end as usize]), graph.weights.as_ref().map(|weights| weights.data[place]))
+    });
+    let listed: Vec<(String, String, Option<f32>)> = serde_json::from_value(entry["edges"].clone()).unwrap();
+    let expected = listed.iter().map(|(source, target, weight)| in_words([source, target], *weight));
+    let nodes: BTreeSet<&String> = listed.iter().flat_map(|(source, target, _)| [source, target]).collect();
+    found.collect::<BTreeSet<_>>() == expected.collect()
+        && graph.nodes.len() == nodes.len()
+        && graph.directed.is_none_or(|said| said == is_directed)
+}
+
+#[test]
+fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
+    let entries: Vec<Value> = serde_json::from_slice(&input("habits.json")).unwrap();
+    assert!(entries.len() > 300);
+    let mut misread = Vec::new();
+    for entry in &entries {
+        let name = entry["name"].as_str().unwrap();
+        let bytes = match entry["text"].as_str() {
+            Some(text) => text.as_bytes().to_vec(),
+            None => base64::engine::general_purpose::STANDARD.decode(entry["base64"].as_str().unwrap()).unwrap(),
+        };
+        let form = if entry["edges"].is_null() { Form::Map } else { Form::Graph };
+        let switches = AMBIGUOUS.iter().find(|(known, _)| *known == name).map(|(_, switches)| *switches);
+        if switches.is_some() {
+            let guessed = attempt("file", bytes.clone(), &ReadOptions::default());
+            assert!(guessed.content.is_err() || !guessed.reading.notes.is_empty(), "{name} is guessed in silence");
+        }
+        // An element asks for its own form, and the site does not.
+        for form in [None, Some(form)] {
+            let switches = switches.into_iter().flatten().map(|&(name, value)| (name.to_owned(), value.to_owned()));
+            let options = ReadOptions { form, switches: switches.collect(), ..ReadOptions::default() };
+            let found = match attempt("file", bytes.clone(), &options).content {
+                Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,
+                Ok(Content::Graph(graph)) if !entry["edges"].is_null() && graph_matches(&graph, entry) => continue,
+                Ok(Content::Maps(maps)) => maps.to_json(),
+                Ok(Content::Graph(graph)) => json!(graph).to_string(),
+                Err(error) => error.to_string(),
+            };
+            misread.push(format!("{name}, as {form:?}: {found:.300}"));
+            break;
+        }
+    }
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
+}

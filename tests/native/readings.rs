@@ -1,0 +1,237 @@
+//! A reading says what it guessed and what it left out, and each guess can be overruled.
+
+use attention_atlas::error::Code;
+use attention_atlas::formats::{Content, Outcome, attempt};
+use attention_atlas::graph::GivenGraph;
+use attention_atlas::reading::{Form, ReadOptions, Reading, Switch};
+use serde_json::json;
+
+use crate::files::{floats, graph, input, maps, maps_with, npy, npz, open};
+use crate::support::assert_refused;
+
+fn reported(file: &str) -> Vec<u8> {
+    input(&format!("reported/{file}"))
+}
+
+fn with(switches: &[(&str, &str)]) -> ReadOptions {
+    let switches = switches.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    ReadOptions { switches, ..ReadOptions::default() }
+}
+
+/// Such as `a>b 0.5, b>c 2`.
+fn in_words(graph: &GivenGraph) -> String {
+    let edges = graph.edges.iter().enumerate().map(|(place, ends)| {
+        let weights =
+            graph.weights.iter().flat_map(|weights| &weights.data[place * weights.shape[1]..][..weights.shape[1]]);
+        let ends = ends.map(|end| &*graph.nodes[end as usize]).join(">");
+        [ends].into_iter().chain(weights.map(f32::to_string)).collect::<Vec<_>>().join(" ")
+    });
+    edges.collect::<Vec<_>>().join(", ")
+}
+
+#[track_caller]
+fn edges_with(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> (String, Reading) {
+    let Outcome { content, reading } = attempt("file", bytes.into(), &with(switches));
+    let Content::Graph(graph) = content.unwrap() else { panic!("read as maps") };
+    (in_words(&graph), reading)
+}
+
+#[track_caller]
+fn edges(bytes: impl Into<Vec<u8>>) -> String {
+    edges_with(bytes, &[]).0
+}
+
+#[track_caller]
+fn notes(bytes: impl Into<Vec<u8>>) -> String {
+    open(bytes).unwrap().1.notes.join(" ")
+}
+
+/// Such as `header=true labels=false`.
+fn taken(reading: &Reading) -> String {
+    let choices = reading.choices.iter().map(|choice| format!("{}={}", choice.name.name(), choice.value));
+    choices.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn reported_edge_lists_give_their_right_results() {
+    let cases = [
+        ("header_names.csv", "TP53>MDM2, MDM2>EGFR, EGFR>KRAS"),
+        ("header_pandas.csv", "5>6 0.5, 6>7 0.2, 7>8 0.9, 8>9 0.4, 9>5 0.1"),
+        ("empty_rows.csv", "ash>elm 0.5, elm>oak 0.25"),
+        ("empty_rows.tsv", "ash>elm 0.5, elm>oak 0.25"),
+        ("weight_named_score.csv", "TP53>MDM2 0.9, MDM2>EGFR 0.4, EGFR>KRAS 0.7"),
+        ("numpy2_weights.edgelist", "a>b 0.25, b>c 2.5"),
+        ("edge_attribute.gexf", "ash>elm 0.25, oak>elm 0.75"),
+        ("default_weight.graphml", "a>b 0.5, c>b 0.25"),
+        ("parallel_edges.graphml", "a>b 1, b>c 2"),
+        ("thousands.csv", "Ann>Bob 1200, Bob>Cy 950, Cy>Dee 12500"),
+    ];
+    for (file, expected) in cases {
+        assert_eq!(edges(reported(file)), expected, "{file}");
+    }
+    assert!(notes(reported("parallel_edges.graphml")).contains("from “a” to “b” is repeated"));
+    assert!(notes(reported("thousands.csv")).contains("“1,200” could be read in two ways, and was read as 1200"));
+    assert_eq!(graph(reported("src_dst.npz")).weights.unwrap().shape, [6, 2]);
+    let layered = graph(reported("two_gat_layers.npz"));
+    assert_eq!((layered.layer_heads, layered.weights.unwrap().shape), (Some(vec![3, 1]), vec![190, 4]));
+}
+
+#[test]
+fn reported_maps_give_their_right_results() {
+    let long = maps(reported("long_form.csv"));
+    assert_eq!(json!([long.shape(), long.keys]), json!([[1, 1, 5, 5], ["the", "cat", "saw", "the", "dog"]]));
+    assert_eq!(long.layers[0].data()[15..20], [0.149, 0.139, 0.511, 0.13, 0.072]);
+    assert_eq!(maps(reported("long_form_heads.csv")).shape(), [1, 2, 2, 2]);
+    let numeric = maps(reported("numeric_tokens.csv"));
+    assert_eq!(json!([numeric.shape(), numeric.keys]), json!([[1, 1, 5, 5], ["2", "+", "2", "=", "4"]]));
+    assert_refused(open(reported("empty_last_row.csv")), Code::Input, &["“d” on line 5 is empty"]);
+    assert_refused(open(",a,b,c\na,,,\nb,0,1,0\nc,0,0,1"), Code::Input, &["“a” on line 2 is empty"]);
+    assert_eq!(maps(reported("token_named_total.csv")).shape(), [1, 1, 4, 4]);
+    let split = maps(reported("pandas_split.json"));
+    assert_eq!(json!([split.queries, split.keys]), json!([["a", "b", "c"], ["a", "b", "c"]]));
+
+    let item = |item| maps_with(reported("one_layer_batch.npz"), ReadOptions { batch_item: Some(item), ..with(&[]) });
+    let [(first, reading), (second, _)] = [0, 1].map(item);
+    assert_eq!((first.shape(), reading.batch), ([1, 12, 10, 10], 2));
+    assert!(first.keys != second.keys && first.layers != second.layers);
+}
+
+#[test]
+fn a_symmetric_table_without_names_keeps_its_first_row_and_column() {
+    let karate = graph(input("graphs/karate.graphml"));
+    let (edges, weights) = karate.weighted(0, false).unwrap();
+    for is_weighted in [false, true] {
+        let cell =
+            |row, column| edges.find(row, column).map_or(0.0, |edge| if is_weighted { weights[edge] } else { 1.0 });
+        let line = |row| (0..34).map(|column| format!("{:.18e}", cell(row, column))).collect::<Vec<_>>().join(" ");
+        let found = graph((0..34).map(line).collect::<Vec<_>>().join("\n"));
+        assert_eq!((found.nodes.len(), found.edges.len()), (34, 156));
+    }
+    // Distances along a path, whose first row and column count up as names would.
+    let distances = "0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0";
+    assert_eq!(graph(distances).nodes.len(), 4);
+    assert!(notes(distances).contains("taken as data"));
+    assert_eq!(edges_with("0,1,2\n1,0,1\n2,1,0", &[("header", "true"), ("labels", "true")]).0, "1>2, 2>1");
+}
+
+#[test]
+fn a_reading_says_what_it_took_and_each_can_be_changed() {
+    let table = "from,to,year,score,count\nash,elm,2020,0.5,7\nelm,oak,2021,0.25,9";
+    let (found, reading) = edges_with(table, &[]);
+    assert_eq!(found, "ash>elm 0.5, elm>oak 0.25");
+    assert_eq!(taken(&reading), "layout=list header=true source=from target=to weight=score");
+    assert_eq!(reading.notes, ["Left out: the column “year”, the column “count”."]);
+    assert_eq!(edges_with(table, &[("weight", "count")]).0, "ash>elm 7, elm>oak 9");
+    assert_eq!(edges_with(table, &[("weight", "none"), ("source", "to")]).0, "elm>ash, oak>elm");
+    assert_eq!(edges_with(table, &[("target", "2"), ("weight", "4")]).0, "ash>2020 7, elm>2021 9");
+    assert_refused(attempt("f", table.into(), &with(&[("weight", "size")])).content, Code::Input, &["year, score"]);
+
+    let doubtful = "boss,deputy\nann,bob\nbob,cy";
+    assert!(notes(doubtful).contains("“boss deputy”, was taken as an edge"));
+    assert_eq!(edges_with(doubtful, &[("header", "")]).0, "ann>bob, bob>cy");
+    assert!(edges_with(reported("header_pandas.csv"), &[("header", "false")]).0.starts_with("0>1 2, 5>6"));
+    assert_eq!(edges_with(reported("thousands.csv"), &[("decimal", ",")]).0, "Ann>Bob 1.2, Bob>Cy 950, Cy>Dee 12.5");
+    assert_eq!(edges_with("a,b,1\n#c,a,2\nb,d,3", &[("comments", "false")]).0, "a>b 1, #c>a 2, b>d 3");
+
+    let (plain, reading) = maps_with(reported("symmetric_map.csv"), with(&[]));
+    assert_eq!((plain.shape(), &*taken(&reading)), ([1, 1, 4, 4], "layout=matrix header=false labels=false"));
+    let (named, _) = maps_with(reported("symmetric_map.csv"), with(&[("header", "true"), ("labels", "true")]));
+    assert_eq!(named.keys, ["0.25", "0.15", "0.10"]);
+    let unused = maps_with(floats("(1, 2)", &[0.5, 0.5]), with(&[("header", "true")])).1;
+    assert_eq!(unused.notes, ["These options do not apply to this file: header."]);
+}
+
+#[test]
+fn a_refusal_offers_the_guesses_that_led_to_it() {
+    let text = "ash elm friend\nelm oak rival";
+    let refused = attempt("f", text.into(), &with(&[]));
+    assert_refused(refused.content, Code::Input, &["“friend” where a weight belongs"]);
+    assert_eq!(refused.reading.taken(Switch::Weight), Some("2"));
+    assert_eq!(edges_with(text, &[("weight", "none")]).0, "ash>elm, elm>oak");
+
+    let arrays = json!({ "before": [[0.5, 0.5]], "after": [[0.25, 0.75]] }).to_string();
+    assert_eq!(attempt("f", arrays.clone().into(), &with(&[])).reading.taken(Switch::Array), Some(""));
+    let (after, reading) = maps_with(arrays, with(&[("array", "after")]));
+    assert_eq!((after.layers[0].data(), &*reading.notes[0]), (&[0.25, 0.75][..], "Left out: before [1, 2]."));
+}
+
+#[test]
+fn whatever_is_left_out_is_named() {
+    let table = "Layer 3\n# by Ann\n,a,b,Sum,Remarks\na,0.25,0.75,1,fine\nb,1,0,1,\nTotal,1.25,0.75,2,";
+    for part in ["“Layer 3”", "“# by Ann”", "line 6, “Total", "“Sum”", "“Remarks”"] {
+        assert!(notes(table).contains(part), "{part}: {}", notes(table));
+    }
+    assert!(notes("0.2,0.3,0.5\n,,\n0.1,0.1,0.8").contains("empty cells were left out: 2"));
+    let arrays = [
+        ("attention", floats("(1, 2)", &[0.5; 2])),
+        ("loss", floats("()", &[1.0])),
+        ("hidden", floats("(1, 3)", &[0.5; 3])),
+    ];
+    assert_eq!(notes(npz(&arrays)), "Left out: hidden [1, 3], loss [].");
+    assert_eq!(notes("a b {'weight': 2, 'colour': 'red, dark'}"), "Left out: the edges’ “colour”.");
+    assert!(notes(input("graphs/karate.graphml")).contains("the nodes’ “club”"));
+    assert!(notes("graph [ edge [ source 0 target 1 weight 2 ] edge [ source 1 target 2 ] ]").contains("1 edge lacks"));
+}
+
+#[test]
+fn a_format_that_is_not_read_is_refused_by_its_name() {
+    let cases = [
+        (reported("birds.net"), "Pajek"),
+        (reported("trees.lgl"), "LGL"),
+        (reported("alignments.txt"), "Nematus"),
+        (reported("translation.json"), "nested inside 0"),
+        (b"digraph G {\n  a -> b;\n}".to_vec(), "Graphviz"),
+        (b"c a graph\np edge 3 2\ne 1 2\ne 2 3".to_vec(), "DIMACS"),
+        (b"S-0\tder Fluss\nH-0\t-0.2\tthe river\nP-0\t-0.1 -0.3\nA-0\t0 1".to_vec(), "fairseq"),
+        (br#"[{"tokens": ["a"], "attention": [[1]]}]"#.to_vec(), "list of records"),
+    ];
+    for (bytes, cause) in cases {
+        assert_refused(open(bytes), Code::Unsupported, &[cause]);
+    }
+    assert_refused(open("0 1 2 3\n1 2\n2 3\n3"), Code::Input, &["adjacency list"]);
+    assert_refused(open("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 0.5"), Code::Input, &["cut off"]);
+}
+
+#[test]
+fn an_attention_mask_hides_padding_until_it_is_asked_for() {
+    let (hidden, reading) = maps_with(reported("padded.npz"), with(&[]));
+    assert_eq!((hidden.shape(), reading.taken(Switch::Padding)), ([2, 2, 4, 4], Some("false")));
+    assert_eq!(maps_with(reported("padded.npz"), with(&[("padding", "true")])).0.shape(), [2, 2, 64, 64]);
+
+    // The second item is padded on the left, as a decoder's batch is.
+    let counting: Vec<f32> = (0..18).map(|value| value as f32 + 0.5).collect();
+    let batch = npz(&[
+        ("attentions", floats("(2, 3, 3)", &counting)),
+        ("attention_mask", npy("|u1", "(2, 3)", &[1, 1, 1, 0, 1, 1])),
+        ("tokens", npy("|S1", "(2, 3)", b"abc_de")),
+    ]);
+    let (second, _) = maps_with(batch, ReadOptions { batch_item: Some(1), ..with(&[]) });
+    assert_eq!(json!([second.layers[0].data(), second.keys]), json!([[13.5, 14.5, 16.5, 17.5], ["d", "e"]]));
+}
+
+#[test]
+fn layers_and_heads_come_from_columns_blocks_and_names() {
+    let by_head =
+        "layer,head,source,target,alpha\n0,0,a,b,0.5\n0,1,a,b,0.25\n1,0,a,b,1\n0,0,b,c,2\n0,1,b,c,3\n1,0,b,c,4";
+    assert_eq!((&*edges(by_head), graph(by_head).layer_heads), ("a>b 0.5 0.25 1, b>c 2 3 4", Some(vec![2, 1])));
+
+    let triangle = maps("query,key,weight\na,a,1\nb,a,0.5\nb,b,0.5\na,a,0.2\na,b,0.3\na,a,0.5");
+    assert_eq!(json!([triangle.keys, triangle.description.causal]), json!([["a", "b", "a"], true]));
+    let as_map = ReadOptions { form: Some(Form::Map), ..with(&[]) };
+    let (sparse, reading) = maps_with("query,key,weight\na,b,1\nb,a,0.5\nb,c,0.5", as_map.clone());
+    assert_eq!(sparse.layers[0].data(), [0.0, 1.0, 0.0, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0]);
+    assert!(reading.notes[0].starts_with("6 pairs"));
+    let unordered = "query,key,weight\na,b,0.5\nb,b,0.5\na,b,0.5\nb,a,1\nb,b,1";
+    assert_refused(attempt("f", unordered.into(), &as_map).content, Code::Input, &["query_position"]);
+
+    let blocks = "# head 0\n1 0 0\n0.5 0.5 0\n0 0 1\n# head 1\n0 1 0\n0.25 0.75 0\n1 0 0";
+    assert_eq!(maps(blocks).layers[0].slice(1)[3..6], [0.25, 0.75, 0.0]);
+    assert_eq!(maps_with(blocks, with(&[("blocks", "false")])).0.shape(), [1, 1, 6, 3]);
+
+    let named = json!({ "head0_layer0": [[1, 0]], "head1_layer0": [[2, 0]], "head0_layer1": [[3, 0]] });
+    let found = maps(named.to_string());
+    assert_eq!(
+        [found.layers[0].data()[2], found.layers[1].data()[0], found.layers[1].data()[2]],
+        [2.0, 3.0, f32::NEG_INFINITY]
+    );
+}
