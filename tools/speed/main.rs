@@ -1,0 +1,45 @@
+//! Times the shaders on this machine's GPU through wgpu, with no browser: `cargo run --release --example speed`.
+//!
+//! It does the work of the site's `#/bench` page, and prints a Markdown table.
+
+use std::error::Error;
+use std::time::Instant;
+
+use attention_atlas::compute::NoPause;
+use attention_atlas::compute::gpu::{Adapter, Gpu};
+use attention_atlas::experiments::Experiment;
+use attention_atlas::experiments::speed::{Benchmarking, Work};
+use attention_atlas::lab::{Lab, Memory, Perform};
+
+async fn measure() -> Result<(), Box<dyn Error>> {
+    let gpu = Gpu::new(Adapter::find().await?).await?;
+    let start = Instant::now();
+    let clock = || start.elapsed().as_secs_f64() * 1e3;
+    let lab = Lab { backend: &gpu, pause: &NoPause, memory: &Memory::default(), clock: &clock };
+    let setup = Benchmarking { attempt: 0 };
+    let (adapter, measurements) = loop {
+        let finding = setup.perform(&lab).await?;
+        if setup.is_finished(&finding) {
+            break finding;
+        }
+    };
+
+    println!("{}\n", adapter.map(|(name, _)| name).unwrap_or_default());
+    println!("| Work | Tokens | Time | GFLOP/s | Read back | Difference from the CPU |\n|---|---|---|---|---|---|");
+    for (work, measured) in Work::ALL.into_iter().zip(measurements) {
+        let (name, tokens) = match work {
+            Work::FeedForward(tokens) => ("Feed-forward network", tokens),
+            Work::Attention(tokens) => ("Twelve heads", tokens),
+        };
+        let milliseconds = measured.milliseconds;
+        let speed = work.operations() / milliseconds / 1e6;
+        let kilobytes = measured.traffic.bytes_read / 1000;
+        let difference = measured.agreement.relative();
+        println!("| {name} | {tokens} | {milliseconds:.2} ms | {speed:.0} | {kilobytes} KB | {difference:.1e} |");
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    futures::executor::block_on(measure())
+}
