@@ -2,6 +2,7 @@
 
 import json
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,6 +62,27 @@ def test_an_encoder_decoder_run_comes_back_whole(path):
     assert (run.tokens, run.decoder_tokens, run.causal, run.ids) == (list("abc"), list("xy"), ["decoder"], None)
 
 
+def test_each_layer_is_saved_with_its_own_number_and_heads(path):
+    save(path, (None, np.full((1, 1, 1, 1), 0.5), None, np.array([[[[1.0]], [[2.0]]]])))
+    assert unpack(path)[0] == {"self.1": ("F32", [1, 1, 1], [0.5]), "self.3": ("F32", [2, 1, 1], [1, 2])}
+    assert load(path).maps["self"][:, :, 0, 0].tolist() == [[-np.inf] * 2, [0.5, -np.inf], [-np.inf] * 2, [1, 2]]
+
+
+def test_masked_scores_are_saved_as_they_are(path):
+    save(path, [[1.5, -np.inf], [-2, 3]], causal=True)
+    assert unpack(path)[0] == {"self.0": ("F32", [1, 2, 2], [1.5, -np.inf, -2, 3])}
+
+
+def test_a_run_that_the_first_release_saved_loads_whole():
+    stored = Path(__file__).parents[2] / "tests/compatibility/v1/run.safetensors"
+    tensors, metadata = unpack(stored)
+    run = load(stored)
+    assert {f"self.{index}": layer.ravel().tolist() for index, layer in enumerate(run.maps["self"])} == {
+        name: numbers for name, (_, _, numbers) in tensors.items()
+    }
+    assert run.tokens == json.loads(metadata["tokens"])
+
+
 def test_layers_load_in_the_order_of_their_numbers(path):
     metadata = {"attention_atlas": "1", "tokens": '["a"]', "ids": "[7]", "grid": '{"rows":1}', "about": "[not JSON"}
     pack(path, {f"self.{layer}": [1, 1, 1] for layer in range(12)}, metadata)
@@ -95,8 +117,9 @@ def test_a_refusal_leaves_the_old_file(path, attentions, options, message):
         ({"weight": [1]}, None, "did not write it"),
         ({"self.0": [1, 1, 1]}, "2", "version 2"),
         ({"weight": [1]}, "1", "no maps"),
-        ({"self.0": [1, 1, 1], "self.2": [1, 1, 1]}, "1", r"self\.1"),
-        ({"self.0": [1, 1, 1], "self.1": [2, 1, 1]}, "1", "one shape"),
+        ({"self.0": [1, 1, 1], "self.last": [1, 1, 1]}, "1", r"self\.last"),
+        ({"self.0": [1, 1, 1], "self.1": [1, 2, 2]}, "1", "the same queries and keys"),
+        ({"self.999999999999": [1, 1, 1]}, "1", "too large"),
     ],
 )
 def test_other_safetensors_are_refused(path, shapes, version, message):

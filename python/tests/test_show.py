@@ -111,12 +111,14 @@ EAGER = r'output_attentions=True.*attn_implementation="eager"'
         ((None, None), {}, EAGER),
         ({"attentions": ()}, {}, "outputs.attentions"),
         ("maps.npy", {}, "not str"),
-        (((counting(1, 1, 2, 2),), (counting(1, 1, 1, 3),)), {}, "generate"),
-        (np.ones(3), {}, r"2 to 5 axes.*\[3\]"),
-        (np.ones([1] * 6), {}, "2 to 5 axes"),
+        (np.float32(1), {}, r"1 to 5 axes.*\[\]"),
+        (np.ones([1] * 6), {}, "1 to 5 axes"),
+        ([[]], {}, "none empty"),
+        ([0.5, None], {}, "real numbers"),
+        (np.full((2, 2), -np.inf), {}, "Every value is -inf"),
         (np.ones((0, 2, 2)), {}, "none empty"),
         ((np.ones((1, 0, 2, 2)),), {}, "none empty"),
-        ((np.ones((2, 3, 3)), np.ones((1, 3, 3))), {}, r"layer 0 is \[2, 3, 3\] and layer 1 is \[1, 3, 3\]"),
+        ((np.ones((2, 3, 3)), np.ones((2, 4, 4))), {}, r"layer 0 is \[2, 3, 3\] and layer 1 is \[2, 4, 4\]"),
         ([[1, 0], [1]], {}, "ragged"),
         (np.eye(2) * 1j, {}, "real numbers, not complex128"),
         (np.array([["1"]]), {}, "real numbers"),
@@ -166,6 +168,7 @@ def test_the_installed_package_stands_alone(tmp_path):
     folder = Path(attention_atlas.__file__).parent
     assert not folder.is_relative_to(Path(__file__).parents[1])
     assert (folder / "py.typed").is_file()
-    script = "import attention_atlas; print(attention_atlas.show([[1.0]]))"
+    # pandas is only for those who have it, so here any import of it fails.
+    script = "import sys; sys.modules['pandas'] = None; import attention_atlas; print(attention_atlas.show([[1.0]]))"
     printed = subprocess.check_output([sys.executable, "-I", "-c", script], cwd=tmp_path, text=True)
     assert printed.strip() == "AttentionWidget(layers=1, heads=1, queries=1, keys=1)"

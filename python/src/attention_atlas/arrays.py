@@ -1,8 +1,8 @@
-"""Finds the layers in whatever a model gave, and copies them out as float32. PyTorch is never imported."""
+"""A model's maps as layers, and how they are copied out as float32. PyTorch is never imported."""
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -13,6 +13,8 @@ NO_ATTENTIONS = (
     "The model gave no attention weights. Call it with output_attentions=True, and load it with "
     'attn_implementation="eager": the faster implementations never form the weights.'
 )
+# The viewer draws such a cell as masked, and a head that holds nothing else as absent.
+MASKED = -np.inf
 
 
 class Array(Protocol):
@@ -29,86 +31,65 @@ Attentions = Array | Sequence[Any] | None
 
 
 @dataclass(frozen=True)
+class Layer:
+    heads: int
+    read: Callable[[], NDArray[Any]]
+    """Gives [heads, queries, keys], or [queries, keys] for one head."""
+
+
+@dataclass(frozen=True)
+class Generation:
+    """How the axes of generate()'s maps lie in its sequence, whose last token was never read."""
+
+    is_cross: bool
+    first_query: int
+    """The first query's position, which is past 0 if generate() began with a filled cache."""
+    most_unread: int
+    """How many tokens may follow the last query: one, and the padding of a beam that ended early."""
+
+
+@dataclass(frozen=True)
 class Layers:
     """One batch item's maps, still in the caller's memory, so that they can be refused before they are copied."""
 
-    arrays: list[Array]
-    shape: tuple[int, int, int, int]  # layers, heads, queries, keys
-    batch: int
-    item: int
+    layers: list[Layer | None]
+    queries: int
+    keys: int
+    about: str = ""
+    """What was chosen from the caller's arrays."""
+    query_labels: list[str] | None = None
+    key_labels: list[str] | None = None
+    generation: Generation | None = None
+
+    @property
+    def shape(self) -> tuple[int, int, int, int]:
+        """[layers, heads, queries, keys], with as many heads as the widest layer has."""
+        return len(self.layers), max(layer.heads for layer in self.layers if layer), self.queries, self.keys
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
 
     def to_float32(self) -> NDArray[np.float32]:
-        values = np.empty(self.shape, "<f4")
-        for layer, array in enumerate(self.arrays):
+        """The heads and layers that are missing are MASKED, so that the others keep their numbers."""
+        values = np.full(self.shape, MASKED, "<f4")
+        for index, layer in enumerate(self.layers):
+            if layer is None:
+                continue
             # What overflows becomes infinite, and is reported with its place below.
             with np.errstate(over="ignore"):
-                values[layer] = _to_numpy(array)
-            is_finite = np.isfinite(values[layer])
-            if not is_finite.all():
-                head, query, key = np.unravel_index(is_finite.argmin(), is_finite.shape)
+                values[index, : layer.heads] = layer.read()
+            is_valid = values[index] < np.inf
+            if not is_valid.all():
+                head, query, key = np.unravel_index(is_valid.argmin(), is_valid.shape)
                 raise ValueError(
-                    f"Layer {layer}, head {head}, query {query}, key {key} is {values[layer, head, query, key]} "
-                    "as float32. Weights must be finite; a softmax over a row that is all masked gives nan."
+                    f"Layer {index}, head {head}, query {query}, key {key} is {values[index, head, query, key]} "
+                    "as float32. Weights must be finite, or -inf where they are masked. "
+                    "A softmax over a row that is all masked gives nan."
                 )
+        if values.max() == MASKED:
+            raise ValueError("Every value is -inf, which marks a masked cell, so there is nothing to draw.")
         return values
-
-
-def find_layers(attentions: Attentions, batch_item: int | None) -> Layers:
-    if attentions is None:
-        raise ValueError(NO_ATTENTIONS)
-    if isinstance(attentions, Mapping):
-        raise TypeError("Pass the attention weights, such as outputs.attentions, and not the model's whole output.")
-    if isinstance(attentions, list | tuple):
-        if not attentions or any(layer is None for layer in attentions):
-            raise ValueError(NO_ATTENTIONS)
-        if all(len(getattr(layer, "shape", ())) >= 2 for layer in attentions):
-            return _choose_item(list(attentions), batch_item)
-        attentions = _from_nested(attentions)
-    if isinstance(attentions, Sequence) or not hasattr(attentions, "shape"):
-        raise TypeError(f"Attentions must be a tensor, an array or a tuple of them, not {type(attentions).__name__}.")
-    return _choose_item(_split_layers(attentions, batch_item), batch_item)
-
-
-def _from_nested(lists: Sequence[Any]) -> Array:
-    first = lists[0]
-    if isinstance(first, list | tuple) and first and len(getattr(first[0], "shape", ())) == 4:
-        raise ValueError("These are generate()'s attentions, a tuple for each step. Pass one step, such as the first.")
-    try:
-        return np.asarray(lists)
-    except ValueError as error:
-        raise ValueError("The nested lists are ragged: those at one depth must all have the same length.") from error
-
-
-def _split_layers(array: Array, batch_item: int | None) -> list[Array]:
-    shape = list(array.shape)
-    if not 2 <= len(shape) <= 5 or 0 in shape:
-        raise ValueError(f"Attentions need 2 to 5 axes, none empty, ending in queries and keys. These are {shape}.")
-    if len(shape) == 5 and shape[0] == 1 and batch_item is None:
-        array, shape = array[0], shape[1:]  # As on the site, a leading 1 is taken for the batch.
-    has_layers = len(shape) == 5 or (len(shape) == 4 and batch_item is None)
-    return [array[layer] for layer in range(shape[0])] if has_layers else [array]
-
-
-def _choose_item(layers: list[Array], batch_item: int | None) -> Layers:
-    shape = list(layers[0].shape)
-    for index, layer in enumerate(layers):
-        if list(layer.shape) != shape:
-            raise ValueError(
-                f"Layers must have one shape, but layer 0 is {shape} and layer {index} is {list(layer.shape)}. "
-                "Pass those of each shape separately."
-            )
-    if len(shape) > 4 or 0 in shape:
-        raise ValueError(f"A layer needs 2 to 4 axes, none empty, as in [batch, heads, queries, keys]. It is {shape}.")
-    has_batch = len(shape) == 4 or (len(shape) == 3 and batch_item is not None)
-    batch = shape.pop(0) if has_batch else 1
-    item = checked_index("batch_item", 0 if batch_item is None else batch_item, batch)
-    heads, queries, keys = [1, *shape][-3:]
-    arrays = [layer[item] for layer in layers] if has_batch else layers
-    return Layers(arrays, (len(layers), heads, queries, keys), batch, item)
 
 
 def checked_index(name: str, index: int, count: int) -> int:
@@ -120,7 +101,11 @@ def checked_index(name: str, index: int, count: int) -> int:
     return operator.index(index) % count
 
 
-def _to_numpy(array: Any) -> NDArray[Any]:
+def describe_item(item: int, batch: int) -> str:
+    return f"Batch item {item} of {batch}, counting from 0" if batch > 1 else ""
+
+
+def to_numpy(array: Any) -> NDArray[Any]:
     if hasattr(array, "detach"):
         tensor = array.detach().cpu()
         # NumPy has no bfloat16.

@@ -1,6 +1,7 @@
 """What the viewer asks of maps and their tokens, checked here so that a mistake is raised in the cell that made it."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,9 @@ from .arrays import Layers
 # As in src/analysis/given.rs.
 MAX_HEADS = 4_096
 MAX_TOKENS = 65_536
+MASKED_SCORE = -1e4
+
+Axis = Literal["query", "key"]
 
 
 def check_axes(layers: Layers) -> None:
@@ -34,10 +38,21 @@ def check_causal(values: NDArray[np.float32]) -> None:
     if queries != keys:
         raise ValueError(f"causal=True needs square maps, but these have {queries} queries and {keys} keys.")
     for layer, maps in enumerate(values):
-        later = np.triu(maps != 0, 1)
+        later = _later_weights(maps)
         if later.any():
             head, query, key = np.unravel_index(later.argmax(), later.shape)
             raise ValueError(f"causal=True, but in layer {layer}, head {head}, query {query} attends to key {key}.")
+
+
+def is_causal_generation(layers: Layers, values: NDArray[np.float32]) -> bool:
+    """generate()'s self-attention is causal, unless the model reads its prompt in both directions."""
+    if layers.generation is None or layers.generation.is_cross or layers.queries != layers.keys:
+        return False
+    return not any(_later_weights(maps).any() for maps in values)
+
+
+def _later_weights(maps: NDArray[np.float32]) -> NDArray[np.bool_]:
+    return np.asarray(np.triu((maps != 0) & (maps > MASKED_SCORE), 1))
 
 
 def as_labels(name: str, tokens: Iterable[str] | None) -> list[str] | None:
@@ -64,25 +79,42 @@ def axis_labels(
 ) -> tuple[list[str] | None, list[str] | None]:
     """The labels of the queries and of the keys. `tokens` stands for whichever has none of its own."""
     shared = as_labels("tokens", tokens)
-    queries, keys = layers.shape[2:]
 
-    def of_axis(name: str, own: Iterable[str] | None, count: int) -> list[str] | None:
-        labels = shared if own is None else as_labels(name, own)
-        if own is None and queries != keys:
-            check_count("tokens", labels, count, layers, "For cross-attention, pass query_tokens and key_tokens.")
-        check_count("tokens" if own is None else name, labels, count, layers)
-        return labels
+    def of_axis(axis: Axis, own: Iterable[str] | None, count: int, built_in: list[str] | None) -> list[str] | None:
+        name = f"{axis}_tokens"
+        if own is not None:
+            return fit_labels(name, as_labels(name, own), axis, layers)
+        # With one weight for each token, the tokens label only the long axis.
+        if shared is None or (count == 1 and len(shared) == max(layers.queries, layers.keys) > 1):
+            return as_labels(name, built_in)
+        if layers.generation.is_cross if layers.generation else layers.queries != layers.keys:
+            return fit_labels("tokens", shared, axis, layers, "For cross-attention, pass query_tokens and key_tokens.")
+        return fit_labels("tokens", shared, axis, layers)
 
-    return of_axis("query_tokens", query_tokens, queries), of_axis("key_tokens", key_tokens, keys)
+    return (
+        of_axis("query", query_tokens, layers.queries, layers.query_labels),
+        of_axis("key", key_tokens, layers.keys, layers.key_labels),
+    )
 
 
-def check_count(
+def fit_labels(
     name: str,
     labels: list[str] | None,
-    count: int,
+    axis: Axis,
     layers: Layers,
     remedy: str = "Special tokens and padding count too.",
-) -> None:
-    if labels is not None and len(labels) != count:
-        queries, keys = layers.shape[2:]
-        raise ValueError(f"{name} has {len(labels)}, but the maps have {queries} queries and {keys} keys. {remedy}")
+) -> list[str] | None:
+    """Gives one label for each position on the axis. Of generate()'s sequence, those are the tokens that it read."""
+    count = layers.queries if axis == "query" else layers.keys
+    if labels is None:
+        return None
+    generation = layers.generation
+    if generation and (axis == "query" or not generation.is_cross):
+        read = generation.first_query + layers.queries
+        if read <= len(labels) <= read + generation.most_unread:
+            return labels[read - count : read]
+    if len(labels) != count:
+        raise ValueError(
+            f"{name} has {len(labels)}, but the maps have {layers.queries} queries and {layers.keys} keys. {remedy}"
+        )
+    return labels

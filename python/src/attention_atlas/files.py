@@ -1,9 +1,11 @@
 """Saved runs: safetensors, laid out as in src/formats/safetensors.rs."""
 
 import json
+import math
 import os
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,8 +14,10 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from .arrays import Attentions, Layers, find_layers
-from .checks import as_labels, axis_labels, check_axes, check_causal, check_count, check_size
+from .arrays import MASKED, Array, Attentions, Layers, checked_index
+from .checks import Axis, as_labels, axis_labels, check_axes, check_causal, check_size, fit_labels, is_causal_generation
+from .generation import is_steps
+from .layouts import find_layers
 
 Kind = Literal["self", "decoder", "cross"]
 KINDS: tuple[Kind, ...] = ("self", "decoder", "cross")
@@ -22,6 +26,7 @@ FORMAT_VERSION = "1"
 MAX_FILE_BYTES = 700_000_000
 # The lists that label each kind's queries and keys.
 SIDES = {"self": ("tokens", "tokens"), "decoder": ("decoder_tokens",) * 2, "cross": ("decoder_tokens", "tokens")}
+AXES: tuple[Axis, Axis] = ("query", "key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +34,7 @@ class Run:
     """A saved run. What the file leaves out is None."""
 
     maps: dict[Kind, NDArray[np.float32]]
-    """Each is [layers, heads, queries, keys]."""
+    """Each is [layers, heads, queries, keys], with -inf for a layer or head that the file lacks."""
     tokens: list[str] | None
     """Both axes of "self", and the keys of "cross"."""
     decoder_tokens: list[str] | None
@@ -52,6 +57,7 @@ def save(
     key_tokens: Iterable[str] | None = None,
     decoder_tokens: Iterable[str] | None = None,
     batch_item: int | None = None,
+    beam_indices: Array | None = None,
     causal: bool = False,
     about: str = "",
 ) -> None:
@@ -66,32 +72,68 @@ def save(
             raise ValueError(f"Pass outputs.attentions, or a dict with keys among {KINDS}, not {list(attentions)}.")
         if query_tokens is not None or key_tokens is not None:
             raise ValueError("A dict of kinds takes tokens and decoder_tokens, not query_tokens or key_tokens.")
-        stacks = {kind: find_layers(attentions[kind], batch_item) for kind in KINDS if kind in attentions}
-        labels = {"tokens": as_labels("tokens", tokens), "decoder_tokens": as_labels("decoder_tokens", decoder_tokens)}
+        stacks = {
+            kind: _find_kind(kind, attentions[kind], batch_item, beam_indices) for kind in KINDS if kind in attentions
+        }
+        labels = _label_kinds(stacks, {"tokens": tokens, "decoder_tokens": decoder_tokens})
     else:
         if decoder_tokens is not None:
             raise ValueError("decoder_tokens goes with a dict of kinds. For one kind, use query_tokens and key_tokens.")
-        layers = find_layers(attentions, batch_item)
+        layers = find_layers(attentions, batch_item, beam_indices)
         queries, keys = axis_labels(layers, tokens, query_tokens, key_tokens)
-        is_cross = queries != keys or layers.shape[2] != layers.shape[3]
+        is_cross = (
+            queries != keys or layers.queries != layers.keys or bool(layers.generation and layers.generation.is_cross)
+        )
         stacks = {"cross" if is_cross else "self": layers}
         labels = {"tokens": keys, "decoder_tokens": queries if is_cross else None}
 
-    for kind, layers in stacks.items():
+    for layers in stacks.values():
         check_axes(layers)
-        for name, count in zip(SIDES[kind], layers.shape[2:], strict=True):
-            check_count(name, labels[name], count, layers, f'It labels "{kind}".')
     check_size(sum(layers.size for layers in stacks.values()), MAX_FILE_BYTES // 4, "Save fewer layers in each file.")
 
     maps = {kind: layers.to_float32() for kind, layers in stacks.items()}
-    masked: Kind = "decoder" if "decoder" in maps else next(iter(maps))
+    claimed: Kind = "decoder" if "decoder" in maps else next(iter(maps))
     if causal:
-        check_causal(maps[masked])
-    _write(Path(path), maps, {**labels, "causal": [masked] if causal else []}, about)
+        check_causal(maps[claimed])
+    masked = [kind for kind in maps if (causal and kind == claimed) or is_causal_generation(stacks[kind], maps[kind])]
+    tensors = {
+        f"{kind}.{index}": maps[kind][index, : layer.heads]
+        for kind in maps
+        for index, layer in enumerate(stacks[kind].layers)
+        if layer is not None
+    }
+    _write(Path(path), tensors, {**labels, "causal": masked}, about or stacks[claimed].about)
 
 
-def _write(path: Path, maps: Mapping[Kind, NDArray[np.float32]], lists: Mapping[str, object], about: str) -> None:
-    tensors = {f"{kind}.{index}": layer for kind, layers in maps.items() for index, layer in enumerate(layers)}
+def _find_kind(kind: Kind, attentions: Attentions, batch_item: int | None, beam_indices: Array | None) -> Layers:
+    if beam_indices is not None and isinstance(attentions, list | tuple) and not is_steps(attentions):
+        # The encoder ran once for each input, however many sequences were returned for it.
+        sequences = beam_indices.shape[0]
+        inputs = max((layer.shape[0] for layer in attentions if layer is not None), default=1)
+        return find_layers(attentions, checked_index("batch_item", batch_item or 0, sequences) * inputs // sequences)
+    return find_layers(attentions, batch_item, beam_indices, is_cross=kind == "cross")
+
+
+def _label_kinds(
+    stacks: Mapping[Kind, Layers], given: Mapping[str, Iterable[str] | None]
+) -> dict[str, list[str] | None]:
+    """The file's two lists of tokens. Each must fit every axis that it labels."""
+    labels = {name: as_labels(name, tokens) for name, tokens in given.items()}
+    for kind, layers in stacks.items():
+        for name, axis, built_in in zip(SIDES[kind], AXES, (layers.query_labels, layers.key_labels), strict=True):
+            if given[name] is None and built_in is not None:
+                if labels[name] not in (None, as_labels(name, built_in)):
+                    raise ValueError(f'The DataFrame of "{kind}" disagrees with the other labels. Pass {name}.')
+                labels[name] = as_labels(name, built_in)
+            labels[name] = fit_labels(name, labels[name], axis, layers, f'It labels "{kind}".')
+    # A list that was cut to fit one axis must still fit the others.
+    for kind, layers in stacks.items():
+        for name, axis in zip(SIDES[kind], AXES, strict=True):
+            fit_labels(name, labels[name], axis, replace(layers, generation=None), f'It labels "{kind}".')
+    return labels
+
+
+def _write(path: Path, tensors: dict[str, NDArray[np.float32]], lists: Mapping[str, object], about: str) -> None:
     metadata = {name: json.dumps(value, ensure_ascii=False) for name, value in lists.items() if value is not None}
     content = safetensors.numpy.save(tensors, {**metadata, "attention_atlas": FORMAT_VERSION, "about": about})
     if len(content) > MAX_FILE_BYTES:
@@ -118,8 +160,9 @@ def _read(file: Any) -> Run:
     if version != FORMAT_VERSION:
         raise ValueError(f"its format is version {version}. Upgrade this package, which reads {FORMAT_VERSION}.")
 
-    names = set(file.keys())
-    maps = {kind: _read_stack(file, kind, count) for kind in KINDS if (count := _count_layers(names, kind))}
+    stored = sorted(file.keys())
+    names = {kind: [name for name in stored if name.startswith(f"{kind}.")] for kind in KINDS}
+    maps = {kind: _read_stack(file, kind, names[kind]) for kind in KINDS if names[kind]}
     if not maps:
         raise ValueError("it holds no maps.")
 
@@ -138,12 +181,19 @@ def _read(file: Any) -> Run:
     )
 
 
-def _count_layers(names: set[str], kind: Kind) -> int:
-    return sum(name.startswith(f"{kind}.") for name in names)
-
-
-def _read_stack(file: Any, kind: Kind, count: int) -> NDArray[np.float32]:
-    layers = [file.get_tensor(f"{kind}.{layer}") for layer in range(count)]
-    if any(layer.ndim != 3 or layer.shape != layers[0].shape for layer in layers):
-        raise ValueError(f'the layers of "{kind}" are not all [heads, queries, keys] of one shape.')
-    return np.stack(layers, dtype=np.float32)
+def _read_stack(file: Any, kind: Kind, names: list[str]) -> NDArray[np.float32]:
+    """Layers keep the numbers in their names. The layers and heads that the file lacks are MASKED."""
+    if odd := [name for name in names if not re.fullmatch(rf"{kind}\.(0|[1-9][0-9]*)", name)]:
+        raise ValueError(f"{odd[0]} does not end in a layer's number.")
+    layers = {int(name.removeprefix(f"{kind}.")): file.get_tensor(name) for name in names}
+    first = layers[min(layers)]
+    if any(layer.ndim != 3 or layer.shape[1:] != first.shape[1:] for layer in layers.values()):
+        raise ValueError(f'the layers of "{kind}" are not all [heads, queries, keys] with the same queries and keys.')
+    shape = [max(layers) + 1, max(len(layer) for layer in layers.values()), *first.shape[1:]]
+    # A small file could otherwise ask for any amount of memory, by the number of one layer.
+    if math.prod(shape) > max(MAX_FILE_BYTES // 4, sum(layer.size for layer in layers.values())):
+        raise ValueError(f'with its missing layers and heads, "{kind}" would be {shape}, which is too large.')
+    stack = np.full(shape, MASKED, np.float32)
+    for index, layer in layers.items():
+        stack[index, : len(layer)] = layer
+    return stack

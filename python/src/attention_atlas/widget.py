@@ -8,9 +8,10 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from .arrays import Attentions, checked_index, find_layers
+from .arrays import MASKED, Array, Attentions, checked_index
 from .assets import Assets, shared_assets
-from .checks import axis_labels, check_axes, check_causal, check_size
+from .checks import axis_labels, check_axes, check_causal, check_size, is_causal_generation
+from .layouts import find_layers
 
 View = Literal["heatmap", "arcs", "graph"]
 # All of BERT-base at 512 tokens. The maps cross to the browser in one message, and again on each reload.
@@ -46,7 +47,8 @@ def show(
     query_tokens: Iterable[str] | None = None,
     key_tokens: Iterable[str] | None = None,
     batch_item: int | None = None,
-    layer: int = 0,
+    beam_indices: Array | None = None,
+    layer: int | None = None,
     head: int = 0,
     view: View = "heatmap",
     causal: bool = False,
@@ -54,36 +56,41 @@ def show(
     """Gives a widget that draws these maps. End a cell with it, or pass it to `display`.
 
     Args:
-        attentions: A tuple with a [batch, heads, queries, keys] for each layer, as transformers gives. Or one tensor
-            or array: [queries, keys], [heads, queries, keys], [layers, heads, queries, keys] or
-            [layers, batch, heads, queries, keys]. Values are drawn as they are, never rescaled or transposed.
-        tokens: A label for each position. Without them, positions are numbered.
+        attentions: A tuple with a [batch, heads, queries, keys] for each layer, as transformers gives, or
+            generate()'s tuple of those. Layers may be None, or differ in their heads. Or a DataFrame, or one tensor
+            or array: [keys], [queries, keys], [heads, queries, keys], [layers, heads, queries, keys] or
+            [layers, batch, heads, queries, keys]. Values are drawn as they are, and -inf as masked.
+        tokens: A label for each position. Without them, a DataFrame's labels are used, or positions are numbered.
         query_tokens: The rows' labels, for cross-attention.
         key_tokens: The columns' labels, for cross-attention.
         batch_item: Which item of a batch; the first by default. Giving it also says that an array of three or four
             axes begins with the batch.
-        layer: The layer shown first. A negative one counts from the end.
+        beam_indices: After beam search, generate()'s `beam_indices`. `batch_item` then chooses one of its sequences.
+        layer: The layer shown first; by default, the first that has weights. A negative one counts from the end.
         head: The head shown first.
         view: "heatmap", "arcs" or "graph".
-        causal: Draws the cells past the diagonal as masked. They must be zero.
+        causal: Draws the cells past the diagonal as masked. They must be zero or masked.
     """
-    layers = find_layers(attentions, batch_item)
+    layers = find_layers(attentions, batch_item, beam_indices)
     check_axes(layers)
     check_size(layers.size, MAX_NUMBERS, "Pass fewer layers, such as attentions[:2], or save() them for the site.")
     queries, keys = axis_labels(layers, tokens, query_tokens, key_tokens)
-    layer, head = checked_index("layer", layer, layers.shape[0]), checked_index("head", head, layers.shape[1])
+    head = checked_index("head", head, layers.shape[1])
     if view not in get_args(View):
         raise ValueError(f"view is {view!r}, but must be one of {get_args(View)}.")
 
     values = layers.to_float32()
     if causal:
         check_causal(values)
+    if layer is None:
+        layer = next((index for index, maps in enumerate(values) if maps[head].max() > MASKED), 0)
+    layer = checked_index("layer", layer, layers.shape[0])
     description = {
         "shape": list(layers.shape),
         "queryTokens": queries,
         "keyTokens": keys,
-        "causal": bool(causal),
-        "about": f"Batch item {layers.item} of {layers.batch}, counting from 0" if layers.batch > 1 else "",
+        "causal": bool(causal) or is_causal_generation(layers, values),
+        "about": layers.about,
     }
     return AttentionWidget(
         _assets=shared_assets(), _description=description, _data=values.tobytes(), layer=layer, head=head, view=view

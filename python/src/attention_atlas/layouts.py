@@ -1,0 +1,115 @@
+"""Finds the layers in whatever a model gave: one array, a tuple of layers, a DataFrame or generate()'s steps."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .arrays import NO_ATTENTIONS, Array, Attentions, Layer, Layers, checked_index, describe_item, to_numpy
+from .frames import is_frame, read_frames
+from .generation import is_steps, join_steps
+
+
+def find_layers(
+    attentions: Attentions, batch_item: int | None, beam_indices: Array | None = None, *, is_cross: bool | None = None
+) -> Layers:
+    """`is_cross` says what generate()'s steps hold. Without it, their shapes and values tell."""
+    if attentions is None:
+        raise ValueError(NO_ATTENTIONS)
+    if isinstance(attentions, Mapping):
+        raise TypeError("Pass the attention weights, such as outputs.attentions, and not the model's whole output.")
+    if isinstance(attentions, list | tuple) and is_steps(attentions):
+        return join_steps(attentions, batch_item, beam_indices, is_cross)
+    if beam_indices is not None:
+        raise ValueError("beam_indices goes with generate()'s attentions, which have a tuple of layers for each step.")
+
+    if is_frame(attentions):
+        attentions = [attentions]
+    if isinstance(attentions, list | tuple):
+        if all(layer is None for layer in attentions):
+            raise ValueError(NO_ATTENTIONS)
+        if all(layer is None or is_frame(layer) for layer in attentions):
+            frames = read_frames(attentions)
+            return replace(_choose_item(frames.arrays, batch_item), query_labels=frames.rows, key_labels=frames.columns)
+        if _is_layers(attentions):
+            arrays = [_from_nested(layer) if isinstance(layer, list | tuple) else layer for layer in attentions]
+            return _choose_item(arrays, batch_item)
+        attentions = _from_nested(attentions)
+    if isinstance(attentions, Sequence) or not hasattr(attentions, "shape"):
+        raise TypeError(f"Attentions must be a tensor, an array or a tuple of them, not {type(attentions).__name__}.")
+    return _choose_item(_split_layers(attentions, batch_item), batch_item)
+
+
+def _count_axes(item: Any) -> int:
+    if isinstance(item, list | tuple):
+        return 1 + _count_axes(item[0]) if item else 1
+    return len(getattr(item, "shape", ()))
+
+
+def _is_layers(items: Sequence[Any]) -> bool:
+    """Nested lists are one array, unless a None or a different number of heads shows that they are layers."""
+    given = [item for item in items if item is not None]
+    if any(_count_axes(item) < 2 for item in given):
+        return False
+    if len(given) < len(items) or any(hasattr(item, "shape") for item in given):
+        return True
+    return _count_axes(given[0]) > 2 and len({len(item) for item in given}) > 1
+
+
+def _from_nested(lists: Sequence[Any]) -> Array:
+    try:
+        return np.asarray(lists)
+    except ValueError as error:
+        raise ValueError("The nested lists are ragged: those at one depth must all have the same length.") from error
+
+
+def _split_layers(array: Array, batch_item: int | None) -> list[Array]:
+    shape = list(array.shape)
+    if not 1 <= len(shape) <= 5 or 0 in shape:
+        raise ValueError(f"Attentions need 1 to 5 axes, none empty, ending in the keys. These are {shape}.")
+    if len(shape) == 1:
+        return [array[None]]  # One weight for each token is one query's row.
+    if len(shape) == 5 and shape[0] == 1 and batch_item is None:
+        array, shape = array[0], shape[1:]  # As on the site, a leading 1 is taken for the batch.
+    has_layers = len(shape) == 5 or (len(shape) == 4 and batch_item is None)
+    return [array[layer] for layer in range(shape[0])] if has_layers else [array]
+
+
+def _check_shapes(shapes: Mapping[int, list[int]]) -> None:
+    """The layers may differ in their heads and windows, but they share one figure's queries and keys."""
+    first = min(shapes)
+    for index, shape in shapes.items():
+        if len(shape) > 4 or 0 in shape:
+            raise ValueError(
+                f"A layer needs 2 to 4 axes, none empty, as in [batch, heads, queries, keys]. It is {shape}."
+            )
+        if len(shape) != len(shapes[first]) or shape[-2:] != shapes[first][-2:]:
+            raise ValueError(
+                f"Layers must have the same axes, queries and keys, but layer {first} is {shapes[first]} and layer "
+                f"{index} is {shape}. Pass a slice for each shape, such as attentions[{index}:{index + 1}]. "
+                "A slice is still a tuple, so that a layer's batch or windows are not taken for layers."
+            )
+
+
+def _choose_item(arrays: Sequence[Array | None], batch_item: int | None) -> Layers:
+    shapes = {index: list(array.shape) for index, array in enumerate(arrays) if array is not None}
+    _check_shapes(shapes)
+    *leading, queries, keys = shapes[min(shapes)]
+    has_batch = len(leading) == 2 or (len(leading) == 1 and batch_item is not None)
+    batches = [shape[0] if has_batch else 1 for shape in shapes.values()]
+    item = checked_index("batch_item", 0 if batch_item is None else batch_item, max(batches))
+
+    def layer_of(array: Array | None) -> Layer | None:
+        if array is None or (has_batch and item >= array.shape[0]):
+            return None
+        maps = array[item] if has_batch else array
+        return Layer(maps.shape[0] if len(maps.shape) == 3 else 1, partial(to_numpy, maps))
+
+    about = describe_item(item, batches[0])
+    if len(set(batches)) > 1:
+        # A batch is the same in every layer. Swin has windows there, and fewer of them in each stage.
+        counts = ", ".join(map(str, batches))
+        about = f"Window {item}, counting from 0, which batch_item chooses. The layers have {counts} windows"
+    return Layers([layer_of(array) for array in arrays], queries, keys, about)
