@@ -85,3 +85,51 @@ test("it serves only the site and model files", async ({ mirror, hub }) => {
   hub.intercept = ({ response }) => response.writeHead(401).end();
   expect(await statusOf("/hub/atlas/gated/resolve/main/config.json")).toBe(401);
 });
+
+const CONFIG = "hub/atlas/small/resolve/main/config.json";
+
+test("a request that the hub leaves unanswered holds up no reader", async ({ mirror, hub }) => {
+  const unanswered = new Map();
+  hub.intercept = ({ response }) =>
+    !unanswered.has(response.req.method) && unanswered.set(response.req.method, response);
+  const answers = await Promise.all(Array.from({ length: 5 }, () => mirror.read()));
+  expect(answers.map(({ body }) => body.equals(FILE))).toEqual(Array(5).fill(true));
+  expect([...unanswered.keys()]).toEqual(["HEAD", "GET"]);
+  // The readers were served while the first request for the bytes was still open.
+  expect(unanswered.get("GET").destroyed).toBe(false);
+});
+
+test("a silent transfer resumes, and a silent hub fails all its waiting readers at once", async ({ mirror, hub }) => {
+  hub.intercept = ({ name, first, body, response }) => {
+    if (name === "config.json") return true;
+    if (response.req.method !== "GET" || first > 0) return false;
+    response.writeHead(200, { "content-length": body.length }).write(body.subarray(0, 300_000));
+    return true;
+  };
+  const [weights, ...waiting] = await Promise.all([mirror.read(), ...[1, 2, 3].map(() => mirror.read(null, CONFIG))]);
+  expect(weights.body.equals(FILE)).toBe(true);
+  expect(hub.requests.filter(({ method }) => method === "GET").map(({ first }) => first)).toEqual([0, 300_000]);
+  expect(waiting.map(({ status }) => status)).toEqual([504, 504, 504]);
+  expect(hub.requests.filter(({ name }) => name === "config.json")).toHaveLength(3);
+
+  hub.intercept = () => false;
+  expect((await mirror.read(null, CONFIG)).status).toBe(200);
+});
+
+test("a refusal keeps the hub's headers, and one that may pass is not remembered", async ({ mirror, hub }) => {
+  for (const [method, status, headers] of [
+    ["HEAD", 429, { "retry-after": "7" }],
+    ["HEAD", 403, {}],
+    ["GET", 503, { "retry-after": "120" }],
+  ]) {
+    hub.intercept = ({ response }) => response.req.method === method && response.writeHead(status, headers).end();
+    expect(await mirror.read()).toMatchObject({ status, headers });
+  }
+  hub.intercept = () => false;
+  expect((await mirror.read()).body.equals(FILE)).toBe(true);
+
+  const gated = { "x-error-code": "GatedRepo" };
+  hub.intercept = ({ response }) => response.writeHead(403, gated).end();
+  const exposed = { ...gated, "access-control-expose-headers": "*" };
+  expect(await mirror.read(null, CONFIG)).toMatchObject({ status: 403, headers: exposed });
+});

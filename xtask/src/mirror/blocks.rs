@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::transfer::Transfer;
 use super::upstream::{Failure, RemoteFile, Upstream};
 
 const BLOCK_BYTES: u64 = 256 << 10;
@@ -83,7 +84,7 @@ impl Blocks {
         in_flight.extend(claimed.iter().map(|(block, outcome)| (block.path.clone(), outcome.clone())));
         drop(in_flight);
 
-        let mut body = upstream.get(file, first.bytes.start..last.bytes.end);
+        let mut body: Result<_, Failure> = Ok(Transfer::new(upstream, file, first.bytes.start..last.bytes.end));
         let (first_outcome, in_flight) = (first_outcome.clone(), self.in_flight.clone());
         // On its own thread, so that a slow client does not hold up the others who want these blocks.
         std::thread::spawn(move || {
@@ -100,7 +101,8 @@ impl Blocks {
     }
 }
 
-fn save(body: &mut impl Read, block: &Block) -> Result<(), Failure> {
+fn save(body: &mut Transfer, block: &Block) -> Result<(), Failure> {
     let mut bytes = vec![0; (block.bytes.end - block.bytes.start) as usize];
-    body.read_exact(&mut bytes).and_then(|()| write_whole(&block.path, &bytes)).map_err(Failure::gateway)
+    body.fill(&mut bytes)?;
+    write_whole(&block.path, &bytes).map_err(Failure::gateway)
 }

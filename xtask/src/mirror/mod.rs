@@ -3,6 +3,8 @@
 mod blocks;
 mod names;
 mod pack;
+mod requests;
+mod transfer;
 mod upstream;
 mod versions;
 
@@ -53,7 +55,7 @@ fn digest(text: &str) -> String {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.status, self.reason).into_response()
+        (self.status, *self.headers, self.reason).into_response()
     }
 }
 
@@ -64,8 +66,7 @@ pub async fn respond(
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
     let name = uri.path().strip_prefix("/hub/").and_then(FileName::parse);
-    let name =
-        name.ok_or(Failure { status: StatusCode::NOT_FOUND, reason: "The mirror serves only model files.".into() })?;
+    let name = name.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "The mirror serves only model files."))?;
     let file = {
         let mirror = mirror.clone();
         tokio::task::spawn_blocking(move || mirror.versions.resolve(&mirror.upstream, name))

@@ -13,8 +13,15 @@ use super::Mirror;
 use super::names::{FileName, is_commit};
 use super::upstream::RemoteFile;
 
-const TOKENIZER_FILES: [&str; 6] =
-    ["tokenizer.json", "tokenizer_config.json", "added_tokens.json", "vocab.txt", "vocab.json", "merges.txt"];
+const TOKENIZER_FILES: [&str; 7] = [
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "added_tokens.json",
+    "special_tokens_map.json",
+    "vocab.txt",
+    "vocab.json",
+    "merges.txt",
+];
 const SHARD_LIST: &str = "model.safetensors.index.json";
 
 impl Mirror {
@@ -57,7 +64,7 @@ impl Mirror {
             self.write(&remote, &folder.join(file)).map(|()| true)
         };
 
-        ["config.json", "preprocessor_config.json"]
+        ["config.json", "generation_config.json", "preprocessor_config.json"]
             .into_iter()
             .chain(TOKENIZER_FILES)
             .try_for_each(|file| copy(file).map(drop))?;

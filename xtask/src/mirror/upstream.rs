@@ -3,30 +3,63 @@
 use std::fmt::Display;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::time::Duration;
 
-use axum::http::{Response, StatusCode};
+use axum::http::{HeaderMap, Response, StatusCode};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body};
+use ureq::{Agent, Body, BodyReader};
 
 use super::digest;
 use super::names::{FileName, is_commit};
+use super::requests::{SILENCE, first_response};
+
+/// The hub's own refusals have this header. A 403 without it comes from the hub's CDN, and may pass.
+const ERROR_CODE: &str = "x-error-code";
+/// From these, a page learns whether to try again, and when.
+const PASSED_ON: [&str; 2] = ["retry-after", ERROR_CODE];
 
 /// What the mirror answers in place of a file.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub status: StatusCode,
     pub reason: String,
+    pub headers: Box<HeaderMap>,
 }
 
 impl Failure {
+    pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
+        Self { status, reason: reason.into(), headers: Box::default() }
+    }
+
     pub fn gateway(cause: impl Display) -> Self {
         eprintln!("mirror: {cause}");
-        Self { status: StatusCode::BAD_GATEWAY, reason: format!("The mirror could not get this file: {cause}") }
+        Self::new(StatusCode::BAD_GATEWAY, format!("The mirror could not get this file: {cause}"))
+    }
+
+    pub fn silent() -> Self {
+        Self { status: StatusCode::GATEWAY_TIMEOUT, ..Self::gateway("the hub did not answer") }
     }
 
     pub fn from_hub(status: StatusCode) -> Self {
-        Self { status, reason: format!("The hub answered {status}.") }
+        Self::new(status, format!("The hub answered {status}."))
+    }
+
+    pub fn refused(response: &Response<Body>) -> Self {
+        let mut failure = Self::from_hub(response.status());
+        for name in PASSED_ON {
+            if let Some(value) = response.headers().get(name) {
+                failure.headers.insert(name, value.clone());
+            }
+        }
+        failure
+    }
+
+    /// Whether the same request may succeed later.
+    pub fn is_passing(&self) -> bool {
+        match self.status {
+            StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => true,
+            StatusCode::FORBIDDEN => !self.headers.contains_key(ERROR_CODE),
+            status => status.is_server_error(),
+        }
     }
 }
 
@@ -39,6 +72,7 @@ pub struct RemoteFile {
     pub size: u64,
 }
 
+#[derive(Clone)]
 pub struct Upstream {
     hub: String,
     agent: Agent,
@@ -48,11 +82,6 @@ fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
 }
 
-fn accept(response: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>, Failure> {
-    let response = response.map_err(Failure::gateway)?;
-    if response.status().as_u16() >= 400 { Err(Failure::from_hub(response.status())) } else { Ok(response) }
-}
-
 impl Upstream {
     pub fn new(hub: &str) -> Self {
         // The system's certificates, so that it works behind a school's proxy.
@@ -60,15 +89,18 @@ impl Upstream {
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)
-            .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_recv_body(Some(Duration::from_secs(600)));
+            .timeout_resolve(Some(SILENCE))
+            .timeout_connect(Some(SILENCE))
+            .timeout_per_write(Some(SILENCE))
+            .timeout_per_read(Some(SILENCE));
         Self { hub: hub.to_owned(), agent: config.build().new_agent() }
     }
 
     pub fn describe(&self, name: &FileName) -> Result<RemoteFile, Failure> {
         let head = |redirects| {
-            let request = self.agent.head(format!("{}/{}", self.hub, name.url_path())).config();
-            accept(request.max_redirects(redirects).timeout_global(Some(Duration::from_secs(45))).build().call())
+            let agent = self.agent.clone();
+            let url = format!("{}/{}", self.hub, name.url_path());
+            first_response(move || agent.head(&url).config().max_redirects(redirects).build().call())
         };
         // The hub names the commit on its redirect, and the host that it redirects to gives the size.
         let first = head(0)?;
@@ -83,11 +115,12 @@ impl Upstream {
     }
 
     /// A reader that is at the start of the range.
-    pub fn get(&self, file: &RemoteFile, range: Range<u64>) -> Result<impl Read + use<>, Failure> {
+    pub fn get(&self, file: &RemoteFile, range: Range<u64>) -> Result<BodyReader<'static>, Failure> {
         let span = format!("{}-{}", range.start, range.end - 1);
-        let request =
-            self.agent.get(format!("{}/{}", self.hub, file.name.url_path())).header("Range", format!("bytes={span}"));
-        let response = accept(request.call())?;
+        let agent = self.agent.clone();
+        let url = format!("{}/{}", self.hub, file.name.url_path());
+        let wanted = format!("bytes={span}");
+        let response = first_response(move || agent.get(&url).header("Range", &wanted).call())?;
         let is_part = response.status() == StatusCode::PARTIAL_CONTENT;
         let as_described = match is_part {
             true => header(&response, "content-range") == Some(&format!("bytes {span}/{}", file.size)),

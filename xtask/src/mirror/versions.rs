@@ -31,8 +31,14 @@ impl Versions {
 
     pub fn resolve(&self, upstream: &Upstream, name: FileName) -> Answer {
         let slot = self.recent.lock().expect("no holder panics").entry(name.clone()).or_default().clone();
+        let asked = Instant::now();
         let mut slot = slot.lock().expect("no holder panics");
-        if let Some((_, answer)) = slot.as_ref().filter(|(when, _)| when.elapsed() < FRESH_FOR) {
+        // A passing failure serves only those who waited for it. Otherwise each would wait for the hub in turn.
+        let serves = |(when, answer): &&(Instant, Answer)| match answer {
+            Err(failure) if failure.is_passing() => *when > asked,
+            _ => when.elapsed() < FRESH_FOR,
+        };
+        if let Some((_, answer)) = slot.as_ref().filter(serves) {
             return answer.clone();
         }
         let record = self.folder.join(name.disk_path(&name.revision));
@@ -40,7 +46,7 @@ impl Versions {
             // A commit never changes.
             Some(Ok(file)) if file.version == name.revision => Ok(file),
             kept => match upstream.describe(&name) {
-                Err(failure) if is_passing(&failure) => kept.ok_or(failure)?,
+                Err(failure) if failure.is_passing() => kept.unwrap_or(Err(failure)),
                 answer => {
                     keep(&record, &answer);
                     answer
@@ -49,10 +55,6 @@ impl Versions {
         };
         slot.insert((Instant::now(), answer)).1.clone()
     }
-}
-
-fn is_passing(failure: &Failure) -> bool {
-    failure.status.is_server_error() || failure.status == StatusCode::TOO_MANY_REQUESTS
 }
 
 fn keep(record: &Path, answer: &Answer) {
