@@ -8,9 +8,22 @@ const here = import.meta.url;
 /** @type {((path: string) => Promise<string>) | undefined} */
 let unpack;
 
+/**
+ * `URL.parse`, which many browsers that can run the figures lack.
+ * @param {string} address
+ * @param {string} base
+ */
+function parseUrl(address, base) {
+  try {
+    return new URL(address, base);
+  } catch {
+    return undefined;
+  }
+}
+
 export const assets = {
   /** @type {string | undefined} Where shared links lead. */
-  site: URL.canParse("..", here) ? new URL("..", here).href : undefined,
+  site: parseUrl("..", here)?.href,
 
   /** @param {string} path */
   locate: async (path) => unpack?.(path) ?? new URL("../" + path, here).href,
@@ -32,7 +45,7 @@ export function usePacked(files) {
 
 /** @type {typeof import("../attention-atlas.js").setSite} */
 export function setSite(address) {
-  const url = URL.canParse(address, location.href) && new URL(address, location.href);
+  const url = parseUrl(address, location.href);
   if (!url || !/^https?:$/.test(url.protocol)) throw new AtlasError("input", strings.site(address));
   assets.site = url.origin + url.pathname.replace(/\/(index\.html)?$/, "") + "/";
 }

@@ -4,6 +4,7 @@ import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
 import { glue, languageOf } from "./language.js";
 import { declareFonts, loadPage, loadPageStyles, loadViewer, loadViewerStyles } from "./page.js";
+import { supportProblem } from "./support.js";
 
 /** Until it is drawn, an element takes about the room that it will need, so that far ones stay far. */
 const HOST_STYLES = `
@@ -40,11 +41,11 @@ function tieListeners(container) {
   return controller;
 }
 
-function register() {
+function workingElement() {
   const hostStyles = new CSSStyleSheet();
   hostStyles.replaceSync(HOST_STYLES);
 
-  class AtlasElement extends HTMLElement {
+  return class AtlasElement extends HTMLElement {
     #root = this.attachShadow({ mode: "open" });
     /** @type {Promise<void> | undefined} */
     #mounting;
@@ -205,10 +206,41 @@ function register() {
         this.dispatchEvent(new CustomEvent(`attn-${kind}`, { detail, bubbles: true, composed: true })),
       );
     }
-  }
+  };
+}
 
+/** In a browser that cannot run the figures, each element says so in its place. */
+function unsupportedElement() {
+  return class extends HTMLElement {
+    #root = this.attachShadow({ mode: "open" });
+
+    #error() {
+      return new AtlasError("unsupported", supportProblem(languageOf(this.closest("[lang]")?.getAttribute("lang"))));
+    }
+
+    connectedCallback() {
+      const detail = this.#error();
+      const paragraph = Object.assign(document.createElement("p"), { textContent: detail.message });
+      paragraph.setAttribute("role", "alert");
+      this.#root.replaceChildren(paragraph);
+      this.setAttribute("status", "error");
+      // After the script that added this element, which may go on to listen to it.
+      queueMicrotask(() =>
+        this.dispatchEvent(new CustomEvent("attn-error", { detail, bubbles: true, composed: true })),
+      );
+    }
+
+    async export() {
+      throw this.#error();
+    }
+  };
+}
+
+function register() {
+  /** @type {typeof HTMLElement} */
+  const Base = supportProblem("en") ? unsupportedElement() : workingElement();
   for (const tag of ["attn-explorer", "attn-graph", "attn-heatmap", "attn-lesson"]) {
-    if (!customElements.get(tag)) customElements.define(tag, class extends AtlasElement {});
+    if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }
 }
 

@@ -15,7 +15,7 @@ export const LANGUAGES = /** @type {Language[]} */ (Object.keys(glue));
  */
 export function firstKnown(tags) {
   const bases = tags.map((tag) => tag?.trim().toLowerCase().split(/[-_]/)[0] ?? "");
-  return /** @type {Language | undefined} */ (bases.find((base) => Object.hasOwn(glue, base)));
+  return /** @type {Language | undefined} */ (bases.find((base) => Object.keys(glue).includes(base)));
 }
 
 /**

@@ -116,6 +116,9 @@ fn question(blocks: &[&Element]) -> Result<Value> {
         Ok(json!([term.attribute("data-term").context("a choice has no #id")?, term.children_json()]))
     };
     let settings = heading.attributes.iter().filter(|(name, _)| name != "class");
+    if let Some((name, _)) = settings.clone().find(|(_, value)| value.is_empty()) {
+        bail!("a question's “{name}” has no value; leave it out, since a question resets all that it does not set");
+    }
     Ok(json!({
         "prompt": heading.children_json(),
         "settings": settings.map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>(),

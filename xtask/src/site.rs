@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 use walkdir::WalkDir;
 use wasm_bindgen_cli_support::Bindgen;
@@ -58,8 +58,21 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
     fs::write(site.join("viewer.css"), stylesheet(true)?)?;
     fs::remove_dir_all(site.join("styles"))?;
     compile_locales(&site)?;
+    inline_support(&site)?;
     release::stamp(&site)?;
     Ok(site)
+}
+
+/// A classic script and an exported page cannot import `support.js`, so it takes the place of their import.
+fn inline_support(site: &Path) -> Result<()> {
+    const IMPORT: &str = "import { showInstead, supportProblem } from \"./support.js\";";
+    let support = fs::read_to_string(site.join("js/support.js"))?.replace("export function", "function");
+    for name in ["js/site-check.js", "js/standalone.js"] {
+        let script = fs::read_to_string(site.join(name))?;
+        ensure!(script.contains(IMPORT), "www/{name} must have the line `{IMPORT}`");
+        fs::write(site.join(name), script.replacen(IMPORT, &support, 1))?;
+    }
+    Ok(())
 }
 
 /// Without comments or indents.

@@ -19,6 +19,14 @@ const HOST_STYLES = `
 const FONTS = { "Atlas Sans": "fonts/inter.woff2", "Atlas Mono": "fonts/jetbrains-mono.woff2" };
 const SETTINGS = ["layer", "head", "view"];
 
+// As in www/js/support.js, which cannot be unpacked until this check has passed.
+const isSupported = () =>
+  "DecompressionStream" in window &&
+  "adoptedStyleSheets" in document &&
+  CSS.supports("color", "color-mix(in srgb, red, blue)");
+const UNSUPPORTED =
+  "This browser cannot run Attention Atlas. Use Chrome or Edge 111, Firefox 114, Safari 16.4, or a later version.";
+
 /** @type {any} Each widget has its own copy of this module, so the page holds what they share. */
 const page = globalThis;
 /** @type {Map<string, Promise<Viewer>>} By the digest of their files. */
@@ -135,6 +143,13 @@ export default {
   /** @param {{ model: Model, el: HTMLElement }} view */
   render({ model, el }) {
     const host = Object.assign(document.createElement("div"), { className: "attention-atlas" });
+    if (!isSupported()) {
+      host.textContent = UNSUPPORTED;
+      host.setAttribute("role", "alert");
+      host.setAttribute("status", "error");
+      el.append(host);
+      return () => host.remove();
+    }
     host.setAttribute("status", "loading");
     host.style.setProperty("--attn-height", `${figureHeight(model.get("_description").shape)}px`);
     // Otherwise JupyterLab takes the arrow keys, to move between cells.
