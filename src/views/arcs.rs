@@ -1,9 +1,9 @@
 //! One token's strongest links, as arcs beside the text. The text runs across if it fits, and otherwise down.
 
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::figure::{FONT_SIZE, Figure, NUMBERED_LINKS, Pointing, ViewProps, px, roles};
+use super::scrolling::{ranks, use_scrolling};
 use super::text;
 use crate::analysis::focus::{Link, Selection};
 use crate::browser::Size;
@@ -72,17 +72,10 @@ impl Layout {
 
 #[component]
 pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
-    let (layout, scroller) =
-        (use_memo((figure.clone(), *size), |(figure, size)| Layout::new(figure, *size)), use_node_ref());
+    let layout = use_memo((figure.clone(), *size), |(figure, size)| Layout::new(figure, *size));
     let wanted =
         focus.direction.order(anchor.query, anchor.key).0.or(Some(focus.subject)).and_then(|at| layout.slots.get(at));
-    let (wanted, node, height) = (wanted.map_or(0.0, |slot| slot.0), scroller.clone(), size.height);
-    use_effect_with((*anchor, layout.slots.len()), move |_| {
-        let out_of_sight = |scroller: &Element| !(0.0..height).contains(&(wanted - scroller.scroll_top() as f32));
-        if let Some(scroller) = node.cast().filter(out_of_sight) {
-            scroller.set_scroll_top((wanted - height / 2.0) as i32);
-        }
-    });
+    let scrolling = use_scrolling(layout.slots.len(), size.height, *anchor, wanted.map_or(0.0, |slot| slot.0));
 
     let (links, (subject_role, partner_role)) = (focus.strongest_links(), roles(focus.direction));
     let arcs = links.iter().rev().map(|&Link { partner, weight }| {
@@ -94,8 +87,13 @@ pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -
         )
     });
     let widest = figure.widest_label();
-    let tokens = figure.keys.iter().zip(&layout.slots).enumerate().map(|(index, (label, &(along, length)))| {
-        let rank = links.iter().position(|link| link.partner == index);
+    let ranks = ranks(&links, figure.keys.len());
+    let (first, pitch) = layout.slots[0];
+    let ends = links.iter().map(|link| link.partner).chain([focus.subject]);
+    let tokens = scrolling.rows(figure.keys.len(), first, pitch, ends).into_iter().map(|index| {
+        let label = &figure.keys[index];
+        let (along, length) = layout.slots[index];
+        let rank = ranks[index];
         let role = if index == focus.subject { Some(subject_role) } else { rank.map(|_| partner_role) };
         let ([x, y], room) = (layout.point(along, 0.0), widest);
         let (area, words, number, value) = match layout.across {
@@ -120,7 +118,8 @@ pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -
         })
     });
     html! {
-        <div ref={scroller} class="arcs">
+        <div ref={&scrolling.scroller} class="arcs" onscroll={&scrolling.on_scroll}>
+            { scrolling.note() }
             <svg aria-hidden="true" width={px(layout.size.width)} height={px(layout.size.height)}>
                 <g>{ for arcs }</g>
                 <g>{ for tokens }</g>

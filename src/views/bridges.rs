@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::figure::{Figure, NUMBERED_LINKS, Pointing, ViewProps, px, roles};
+use super::scrolling::{MOST_ROWS, ranks, use_scrolling};
 use super::text;
 use crate::analysis::focus::{Direction, Link, Selection, links};
 
@@ -14,7 +15,7 @@ const WIDEST_SPAN: f32 = 300.0;
 const MOST_WITH_CONTEXT: usize = 64;
 
 #[component]
-pub fn Bridges(ViewProps { figure, focus, size, on_gesture, .. }: &ViewProps) -> Html {
+pub fn Bridges(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
     let Figure { map, queries, keys, scale } = &**figure;
     let (sides, longest) = ([queries, keys], queries.len().max(keys.len()) as f32);
     let row = ((size.height - 2.0 * MARGIN) / longest).clamp(19.0, 36.0);
@@ -24,8 +25,20 @@ pub fn Bridges(ViewProps { figure, focus, size, on_gesture, .. }: &ViewProps) ->
     let taken = words[0] + words[1] + NOTE_ROOM;
     let span = (width - taken).clamp(40.0, WIDEST_SPAN);
     let left = (width - taken - span) / 2.0 + words[0] + notes[0];
+    let from_middle = |side: usize, index: usize| row * (index as f32 - (sides[side].len() - 1) as f32 / 2.0);
+    let fits = sides.map(|labels| row * labels.len() as f32 <= size.height);
+
+    // The view follows the subject, or its partner if the subject stays on screen anyway.
+    let subject_side = focus.direction.order(0, 1).0;
+    let rows = queries.len().max(keys.len());
+    let followed = if rows > MOST_ROWS && fits[subject_side] { 1 - subject_side } else { subject_side };
+    let (query, key) = focus.cell();
+    let wanted = [anchor.query.unwrap_or(query), anchor.key.unwrap_or(key)][followed];
+    let scrolling = use_scrolling(rows, size.height, *anchor, height / 2.0 + from_middle(followed, wanted));
     let point = |side: usize, index: usize| {
-        [left + span * side as f32, height / 2.0 + row * (index as f32 - (sides[side].len() - 1) as f32 / 2.0)]
+        // Beside a long column, a short one stays on screen.
+        let middle = scrolling.middle().filter(|_| fits[side]).unwrap_or(height / 2.0);
+        [left + span * side as f32, middle + from_middle(side, index)]
     };
     let curve = |(query, key): (usize, usize)| {
         let ([x0, y0], [x1, y1], middle) = (point(0, query), point(1, key), px(left + span / 2.0));
@@ -44,10 +57,15 @@ pub fn Bridges(ViewProps { figure, focus, size, on_gesture, .. }: &ViewProps) ->
             html! { <><path class="line" d={d.clone()} stroke-width={px(1.0 + 11.0 * weight)} opacity={strength} /><path class="reach" {d} /></> },
         )
     });
-    let subject_side = focus.direction.order(0, 1).0;
-    let nodes = (0..2).flat_map(|side| sides[side].iter().enumerate().map(move |(index, label)| (side, index, label)));
+    let ranks = ranks(&drawn, sides[1 - subject_side].len());
+    let nodes = (0..2).flat_map(|side| {
+        let partners = drawn.iter().map(|link| link.partner).filter(move |_| side != subject_side);
+        let ends = partners.chain((side == subject_side).then_some(focus.subject));
+        let rows = scrolling.rows(sides[side].len(), point(side, 0)[1], row, ends);
+        rows.into_iter().map(move |index| (side, index, &sides[side][index]))
+    });
     let nodes = nodes.map(|(side, index, label)| {
-        let rank = drawn.iter().position(|link| link.partner == index).filter(|_| side != subject_side);
+        let rank = if side == subject_side { None } else { ranks[index] };
         let is_subject = side == subject_side && index == focus.subject;
         let role = if is_subject { Some(subject_role) } else { rank.map(|_| partner_role) };
         let selection = if side == subject_side { Selection::subject(focus.direction, index) } else { focus.with_partner(index) };
@@ -64,7 +82,8 @@ pub fn Bridges(ViewProps { figure, focus, size, on_gesture, .. }: &ViewProps) ->
         })
     });
     html! {
-        <div class="arcs bridges">
+        <div ref={&scrolling.scroller} class="arcs bridges" onscroll={&scrolling.on_scroll}>
+            { scrolling.note() }
             <svg aria-hidden="true" width={px(width)} height={px(height)}>
                 <g class="context"><path class="line" d={context.iter().copied().map(curve).collect::<String>()} /></g>
                 <g>{ for lines }</g>

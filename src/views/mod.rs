@@ -21,6 +21,7 @@ pub mod player;
 pub mod plot;
 mod pointer;
 pub mod raster;
+mod scrolling;
 pub mod stage;
 pub mod text;
 pub mod theme;
