@@ -39,8 +39,14 @@ impl Edits {
         Self(edits)
     }
 
-    pub fn undone(&self) -> Self {
-        Self(self.0.split_last().map_or(Vec::new(), |(_, earlier)| earlier.to_vec()))
+    /// Without the reader's last action. `nodes` is how many the edited graph has.
+    pub fn undone(&self, nodes: usize) -> Self {
+        match &self.0[..] {
+            // A node is added together with the link that joins it to the graph.
+            [earlier @ .., Edit::Add(_), Edit::Link(added, _)] if added + 1 == nodes => Self(earlier.to_vec()),
+            [earlier @ .., _] => Self(earlier.to_vec()),
+            [] => Self::default(),
+        }
     }
 
     /// Those that change what is computed.

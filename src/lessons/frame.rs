@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::example::use_example_state;
 use super::prose::{Prose, use_prose};
 use super::shelf::use_shelf;
 use super::step::StepProps;
@@ -15,7 +16,7 @@ use super::{Entry, LESSONS};
 use crate::browser::{
     Arrangement, EmitSome, Same, Status, recall, remember, use_clicker, use_in_turn, use_size, window,
 };
-use crate::state::{Patch, Progress, Settings, change, reset};
+use crate::state::{Patch, Progress, Settings, change};
 use crate::strings::{Language, Message, excerpt};
 use crate::views::bench::{Remedies, use_bench};
 use crate::views::controls::arrow_step;
@@ -97,16 +98,15 @@ pub fn Lesson(Props { name, settings, notices, is_embedded, on_patch, on_status 
     use_effect_with((current, *is_embedded), |(_, is_embedded)| {
         _ = (!is_embedded).then(|| window().scroll_to_with_x_and_y(0.0, 0.0));
     });
+    let example = use_example_state();
     let go = use_callback(
-        (prose.clone(), settings.clone(), on_patch.clone(), current),
-        move |index: usize, (prose, settings, on_patch, current)| {
-            let Some((step, entry)) =
-                prose.as_ref().and_then(|prose| prose.steps.get(index)).zip(entry).filter(|_| index != *current)
-            else {
-                return;
-            };
-            let dropped = settings.iter().filter(|(name, _)| !entry.keeps(name));
-            on_patch.emit(dropped.map(|(name, _)| reset(name)).chain([change("step", &step.id)]).collect());
+        (prose.clone(), settings.clone(), on_patch.clone(), current, example.clone()),
+        move |index: usize, (prose, settings, on_patch, current, example)| {
+            let Some((prose, entry)) = prose.as_ref().zip(entry) else { return };
+            if let Some(step) = prose.steps.get(index).filter(|_| index != *current) {
+                let from = &prose.steps[*current].id;
+                on_patch.emit(example.move_on(entry, settings, from, &step.id, index > *current));
+            }
         },
     );
     let step_by = go.emit_some(move |by| current.checked_add_signed(by));
@@ -153,6 +153,7 @@ pub fn Lesson(Props { name, settings, notices, is_embedded, on_patch, on_status 
             bench,
             width,
             shelf,
+            example,
             remedies,
             notices,
             is_embedded: *is_embedded,

@@ -4,6 +4,7 @@ mod answers;
 mod average;
 mod bert;
 mod cnn;
+mod example;
 mod frame;
 mod gat;
 mod gnn;

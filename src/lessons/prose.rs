@@ -32,7 +32,7 @@ pub struct Step {
 #[derive(PartialEq, Eq, Deserialize)]
 pub struct Question {
     pub prompt: Vec<Node>,
-    /// What checking it sets. An empty value goes back to the default.
+    /// What checking it sets. All else goes back to the step's example.
     pub settings: BTreeMap<String, String>,
     /// Each with its id.
     pub choices: Vec<(String, Vec<Node>)>,

@@ -1,43 +1,41 @@
 //! Predict, then check. No answer is stored: picking a choice runs the experiment, and the figure says what happened.
+//!
+//! The experiment is the step's own example with the question's settings, so no change by the reader alters the answer.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::example::{Example, Reason};
 use super::prose::{Reader, Step};
-use crate::state::{Patch, Settings};
+use crate::state::{Patch, change};
 use crate::t;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub step: Rc<Step>,
     pub reader: Reader,
-    pub settings: Rc<Settings>,
+    pub example: Example,
     /// The choice that the figure bears out as it stands.
     pub outcome: Option<&'static str>,
-    pub on_patch: Callback<Patch>,
 }
 
 #[component]
-pub fn Question(Props { step, reader, settings, outcome, on_patch }: &Props) -> Html {
+pub fn Question(Props { step, reader, example, outcome }: &Props) -> Html {
     let (picked, checked) = (use_state(|| None::<String>), use_mut_ref(|| None));
     let Some(question) = &step.question else { return Html::default() };
-    let wanted =
-        question.settings.iter().map(|(name, value)| (name.clone(), (!value.is_empty()).then(|| value.clone())));
-    let patch: Patch = wanted.collect();
-    if picked.is_some()
-        && checked.borrow().is_none()
-        && patch.iter().all(|(name, value)| settings.get(name) == value.as_deref())
-    {
+    let patch: Patch = question.settings.iter().map(|(name, value)| change(name, value)).collect();
+    if picked.is_some() && checked.borrow().is_none() && example.is_only(&patch) {
         checked.replace(*outcome);
     }
     let right = *checked.borrow();
     let choices = question.choices.iter().map(|(id, words)| {
         let (setter, patch, own, is_open) = (picked.setter(), patch.clone(), id.clone(), picked.is_none());
-        let onclick = on_patch.reform(move |_| {
+        let example = example.clone();
+        let onclick = move |_| {
             is_open.then(|| setter.set(Some(own.clone())));
-            patch.clone()
-        });
+            example.restore(Reason::Question, &patch);
+        };
         let is_picked = picked.as_ref() == Some(id);
         let class = right.and_then(|right| if right == id { Some("right") } else { is_picked.then_some("wrong") });
         html! { <button {class} aria-pressed={is_picked.to_string()} {onclick}>{ reader.all(words) }</button> }

@@ -13,7 +13,8 @@ pub struct Entry {
     pub about: &'static str,
     /// Which cells of its card's little matrix are filled, by row and column.
     pub emblem: fn(usize, usize) -> bool,
-    /// The settings that last from step to step. The others go back to their defaults.
+    /// The settings that last from step to step. The others go back to their defaults. One that is
+    /// written `name=value` lasts only with that value.
     kept: &'static [&'static str],
     pub(super) uses_builtin: bool,
     pub(super) figure: fn(StepProps) -> Html,
@@ -41,7 +42,7 @@ pub static LESSONS: [Entry; 12] = [
         non_local::figure,
         |row, column| (row < 3 && column < 3) || (row * 3 + column * 2) % 11 == 8,
     ),
-    Entry::new("vision", ["lesson-vision", "about-vision"], &[], vision::figure, |row, column| {
+    Entry::new("vision", ["lesson-vision", "about-vision"], vision::KEPT, vision::figure, |row, column| {
         (row / 2 + column / 2) % 2 == 0
     }),
     Entry::new("gat", ["lesson-gat", "about-gat"], &[], gat::figure, |row, column| {
@@ -80,6 +81,11 @@ impl Entry {
     /// Whether a setting lasts from step to step.
     pub fn keeps(&self, setting: &str) -> bool {
         ["name", "backend", "hub", "autoload"].contains(&setting) || self.kept.contains(&setting)
+    }
+
+    /// Whether a setting lasts from step to step with this value.
+    pub fn carries(&self, setting: &str, value: &str) -> bool {
+        self.keeps(setting) || self.kept.iter().any(|kept| kept.split_once('=') == Some((setting, value)))
     }
 
     pub fn find(name: &str) -> Option<&'static Self> {

@@ -7,6 +7,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use super::Entry;
+use super::example::{Example, ExampleState, Reason, Sources};
 use super::prose::{Reader, Step};
 use super::question::Question;
 use super::shelf::Shelf;
@@ -33,6 +35,7 @@ pub struct StepProps {
     /// Inside the figure's panel, in pixels.
     pub width: f32,
     pub(super) shelf: Shelf,
+    pub(super) example: ExampleState,
     pub(super) remedies: Remedies,
     pub(super) notices: Vec<Message>,
     pub(super) is_embedded: bool,
@@ -79,7 +82,8 @@ impl StepProps {
 
     /// The controls stay while there is nothing to show, so that the reader can mend a bad input.
     pub fn show(&self, knobs: &Knobs, status: Status, controls: Html, shown: Option<Shown>) -> Html {
-        html! { <StepView given={self.clone()} problems={knobs.problems()} {status} {controls} {shown} /> }
+        let problems = knobs.problems();
+        html! { <StepView given={self.clone()} {problems} read={knobs.read()} {status} {controls} {shown} /> }
     }
 }
 
@@ -87,6 +91,8 @@ impl StepProps {
 struct ViewProps {
     given: StepProps,
     problems: Vec<Message>,
+    /// The settings that the figure reads.
+    read: Vec<String>,
     status: Status,
     controls: Html,
     shown: Option<Shown>,
@@ -109,9 +115,34 @@ fn dismiss(event: KeyboardEvent) {
     _ = term.filter(|_| event.key() == "Escape").map(|term| term.blur());
 }
 
+/// Also gives the status to show. A step that fails on what it was handed is still loading, since it falls back.
+#[hook]
+fn use_example(given: &StepProps, read: &[String], status: &Status) -> (Example, Status) {
+    let opening = use_memo(given.step.clone(), |_| given.settings.clone());
+    let entry = Entry::find(given.lesson).expect("a step belongs to a lesson");
+    let sources = Sources { entry, step: given.id(), settings: &given.settings, opening: &opening, read };
+    let example = Example::new(&sources, &given.example, &given.on_patch);
+    let unsuited = match status {
+        Status::Failed(error) if example.falls_back_on(error) => Some(error.clone()),
+        _ => None,
+    };
+
+    let own = example.clone();
+    let has_result = *status != Status::Loading;
+    use_effect_with((given.step.clone(), has_result, unsuited.clone()), move |(_, has_result, unsuited)| {
+        if let Some(error) = unsuited {
+            own.restore(Reason::Unsuited(error.clone()), &Patch::new());
+        } else if *has_result {
+            own.end_trial();
+        }
+    });
+    (example, if unsuited.is_some() { Status::Loading } else { status.clone() })
+}
+
 #[component]
-fn StepView(ViewProps { given, problems, status, controls, shown }: &ViewProps) -> Html {
+fn StepView(ViewProps { given, problems, read, status, controls, shown }: &ViewProps) -> Html {
     let (figure, step) = (use_node_ref(), &given.step);
+    let (example, status) = &use_example(given, read, status);
     use_effect_with((status.clone(), given.on_status.clone(), step.clone()), |(status, on_status, _)| {
         on_status.emit(status.clone());
     });
@@ -146,7 +177,8 @@ fn StepView(ViewProps { given, problems, status, controls, shown }: &ViewProps) 
     let body = html! {
         <>
             { reader.all(&step.body) }
-            <Question {step} reader={reader.clone()} settings={&given.settings} outcome={outcome.filter(|_| *status == Status::Ready)} on_patch={&given.on_patch} />
+            <Question {step} reader={reader.clone()} example={example.clone()}
+                outcome={outcome.filter(|_| *status == Status::Ready)} />
             { reader.all(&step.sources) }
         </>
     };
@@ -154,13 +186,18 @@ fn StepView(ViewProps { given, problems, status, controls, shown }: &ViewProps) 
         <>
             { words("opening", html! { <><h2>{ &step.title }</h2>{ reader.one(&step.lead) }</> }) }
             <figure key="figure" ref={&figure} class="panel exhibit" data-about={about} aria-busy={(*status == Status::Loading).to_string()}>
-                <div class="banners">{ notices(given.notices.iter().chain(problems)) }{ given.remedies.banner(status, Html::default()) }</div>
+                <div class="banners">
+                    { notices(given.notices.iter().chain(problems)) }
+                    { example.notice() }
+                    { given.remedies.banner(status, Html::default()) }
+                </div>
                 { controls.clone() }
                 if shown.is_some() {
                     { drawing }
                 } else if *status == Status::Loading {
                     <p class="placeholder">{ t!("placeholder-computing") }</p>
                 }
+                { example.controls() }
             </figure>
             { words("rest", body) }
         </>

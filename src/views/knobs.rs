@@ -18,6 +18,7 @@ pub struct Knobs {
     settings: Rc<Settings>,
     pub on_patch: Callback<Patch>,
     problems: RefCell<Vec<Message>>,
+    read: RefCell<Vec<String>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -36,7 +37,12 @@ pub struct Dial<T> {
 
 impl Knobs {
     pub fn new(settings: &Rc<Settings>, on_patch: &Callback<Patch>) -> Self {
-        Self { settings: settings.clone(), on_patch: on_patch.clone(), problems: RefCell::default() }
+        Self {
+            settings: settings.clone(),
+            on_patch: on_patch.clone(),
+            problems: RefCell::default(),
+            read: RefCell::default(),
+        }
     }
 
     /// The values that were asked for and could not be read.
@@ -44,8 +50,17 @@ impl Knobs {
         self.problems.borrow().clone()
     }
 
+    /// The names that were asked for and have a value.
+    pub fn read(&self) -> Vec<String> {
+        self.read.borrow().clone()
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.settings.get(name).inspect(|_| self.read.borrow_mut().push(name.to_owned()))
+    }
+
     pub fn optional<T>(&self, name: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let text = self.settings.get(name)?;
+        let text = self.text(name)?;
         let value = parse(text);
         self.problems.borrow_mut().extend(value.is_none().then(|| unreadable(name, text)));
         value

@@ -76,6 +76,7 @@ for (const [name, steps] of Object.entries(STEPS)) {
         const [act, ...value] = steps[id];
         await act(page, lang);
         await expectValue(page, value, lang, id);
+        await expect(button(page, lang === "en" ? "Reset the example" : "恢复示例"), id).toBeVisible();
         await page.evaluate(() => document.activeElement.blur());
         await page.keyboard.press("ArrowRight");
       }

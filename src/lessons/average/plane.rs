@@ -8,7 +8,7 @@ use crate::experiments::words::Qkv;
 use crate::graph::Point;
 use crate::lessons::step::{Shown, StepProps};
 use crate::order::Arrange;
-use crate::state::{change, reset};
+use crate::state::change;
 use crate::t;
 use crate::tensor::Tensor;
 use crate::views::controls::bar;
@@ -124,6 +124,5 @@ pub fn Plane(props: &StepProps) -> Html {
     let heat = html! {
         <label class="field slider"><span>{ t!("temperature") }</span>{ exponent.track(t!("temperature"), 0.1) }<b>{ number(10_f64.powf(exponent.value.into())) }</b></label>
     };
-    let restore = html! { <button onclick={knobs.patching(vec![reset("points")])}>{ t!("plane-restore") }</button> };
-    props.show(&knobs, found.status, controls(is_heated.then_some(heat).into_iter().chain([restore])), shown)
+    props.show(&knobs, found.status, controls(is_heated.then_some(heat)), shown)
 }

@@ -13,7 +13,7 @@ use crate::views::plot::{Axis, Plot, Series};
 const LONGEST_PLOTTED: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pattern {
+enum Pattern {
     Full,
     Causal,
     Window,
@@ -46,9 +46,9 @@ pub struct Mask {
 }
 
 impl Mask {
-    pub fn read(knobs: &Knobs, default: Pattern) -> Self {
+    pub fn read(knobs: &Knobs) -> Self {
         let drawn = knobs.parsed("drawn", || Bitmap::from_fn(|query, key| query == key)).value;
-        Self { pattern: knobs.choice("mask", default), reach: knobs.number("reach", 1..=3, 2), drawn }
+        Self { pattern: knobs.choice("mask", Pattern::Window), reach: knobs.number("reach", 1..=3, 2), drawn }
     }
 
     pub fn allows(&self, query: usize, key: usize) -> bool {

@@ -14,7 +14,7 @@ use yew::prelude::*;
 
 use super::step::StepProps;
 
-pub const KEPT: &[&str] = &["edits", "node", "text", "drawn"];
+pub const KEPT: &[&str] = &["edits", "node", "text", "drawn", "mask=drawn"];
 
 pub fn figure(props: StepProps) -> Html {
     match props.id() {

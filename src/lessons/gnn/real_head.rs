@@ -20,13 +20,19 @@ use crate::facts::Kind;
 use crate::lessons::step::{Shown, StepProps};
 use crate::protocol::{Job, Reply};
 use crate::state::{Action, BUILTIN, ExplorerState, Named, change, reset};
+use crate::tensor::Tensor;
 use crate::views::knobs::Knob;
 use crate::views::stage::about;
 use crate::views::text::scientific;
 use crate::views::tiles::controls;
-use crate::{error, t};
+use crate::{error, message, t};
 
 const MOST_TOKENS: usize = 32;
+
+fn first_rows(inputs: &Qkv, count: usize) -> Qkv {
+    let [q, k, v] = inputs.parts().map(|part| Tensor::from_fn(count, part.columns(), |row, at| part.slice(row)[at]));
+    Qkv { q, k, v }
+}
 
 #[component]
 pub fn RealHead(props: &StepProps) -> Html {
@@ -58,18 +64,27 @@ pub fn RealHead(props: &StepProps) -> Html {
     });
     // The edges here carry no position bias, such as T5's.
     let has_bias = vectors.value.as_ref().is_some_and(|vectors| vectors.2);
+    // A causal model's first tokens can be drawn alone. A long text from the step before gives way to the example.
+    let may_cut = !props.example.is_on_trial(props.id());
     let wanted = match (run, vectors.value, vectors.error) {
         (.., Some(error)) => Err(error),
         _ if has_bias || session.info.as_ref().is_some_and(|info| info.reads_images || info.decoder.is_some()) => {
             Err(error!(Unsupported, "error-lesson-model"))
         }
-        (Some(run), ..) if run.tokens[0].len() > MOST_TOKENS => {
+        (Some(run), ..) if run.tokens[0].len() > MOST_TOKENS && !(run.info.causal && may_cut) => {
             Err(error!(Limit, "error-too-many-nodes", count = run.tokens[0].len(), most = MOST_TOKENS))
         }
         (Some(run), Some(vectors), _) => {
-            let allowed = edges_where(run.tokens[0].len(), |query, key| !run.info.causal || key <= query);
-            let setup = Masking { inputs: vectors.0.clone(), scale: vectors.1, allowed, cut: None, multiplies: false };
-            Ok(Some((setup, run.tokens[0].iter().map(|token| token.label.clone()).collect::<Vec<_>>())))
+            let count = run.tokens[0].len().min(MOST_TOKENS);
+            let allowed = edges_where(count, |query, key| !run.info.causal || key <= query);
+            let setup = Masking {
+                inputs: first_rows(&vectors.0, count),
+                scale: vectors.1,
+                allowed,
+                cut: None,
+                multiplies: false,
+            };
+            Ok(Some((setup, run.tokens[0].iter().take(count).map(|token| token.label.clone()).collect::<Vec<_>>())))
         }
         _ => Ok(None),
     };
@@ -87,7 +102,7 @@ pub fn RealHead(props: &StepProps) -> Html {
             .edges
             .ends()
             .iter()
-            .map(|&[key, query]| own[query as usize * trial.note.len() + key as usize])
+            .map(|&[key, query]| own[query as usize * run.tokens[0].len() + key as usize])
             .collect();
         let source =
             about(&run.source(&state), layer.value, HeadChoice::One(head.value), Selection::cell(pair.query, pair.key));
@@ -110,11 +125,17 @@ pub fn RealHead(props: &StepProps) -> Html {
     });
     let picker =
         html! { <ModelPicker state={Rc::new(state.clone())} text_only=true dispatch={&dispatch} {on_folder} /> };
+    let cut_from = run.filter(|run| run.info.causal && may_cut).map(|run| run.tokens[0].len());
+    let notices: Vec<_> = cut_from
+        .filter(|&count| count > MOST_TOKENS)
+        .map(|count| message!("first-tokens-only", count = count, most = MOST_TOKENS))
+        .into_iter()
+        .collect();
     let inputs = html! {
         <>
             { controls([picker, text.text_box(t!("text-label"))]) }
             { controls([layer.slider(t!("layer"), 1), head.slider(t!("head"), 1)]) }
-            <Banner status={Status::Ready} download={session.download} model={state.model} notices={Vec::new()}
+            <Banner status={Status::Ready} download={session.download} model={state.model} {notices}
                 live_layers={session.shown.as_ref().map_or(0, |run| run.arrived())} {dispatch} on_retry={Callback::noop()} />
         </>
     };

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::masks::{Mask, Pattern, edges_where};
+use super::masks::{Mask, edges_where};
 use super::pair::Pair;
 use crate::browser::use_noted_experiment;
 use crate::experiments::graph::Masking;
@@ -17,13 +17,14 @@ use crate::views::tiles::{controls, row, share, tile};
 #[component]
 pub fn Words(props: &StepProps) -> Html {
     let (knobs, id) = (props.knobs(), props.id());
-    let (sentence, mask) =
-        (Sentence::read(&knobs), Mask::read(&knobs, if id == "sentence" { Pattern::Full } else { Pattern::Window }));
+    let sentence = Sentence::read(&knobs);
+    // The `sentence` step is about the complete graph, whatever mask was drawn in a later one.
+    let mask = (id != "sentence").then(|| Mask::read(&knobs));
+    let allows = |query, key| mask.as_ref().is_none_or(|mask| mask.allows(query, key));
     let [is_graph, cuts, multiplies] =
         [("graph", true), ("cut", false), ("multiply", false)].map(|(name, default)| knobs.switch(name, default));
     let wanted = sentence.words.map(|words| {
-        let (inputs, allowed) =
-            (Qkv::of(&embed(&words, true)), edges_where(words.len(), |query, key| mask.allows(query, key)));
+        let (inputs, allowed) = (Qkv::of(&embed(&words, true)), edges_where(words.len(), allows));
         let query = chosen_word(&knobs, words.len()).value;
         let chosen =
             knobs.optional("key", |text| text.parse().ok()).and_then(|key: u32| allowed.find(key as usize, query));
@@ -36,13 +37,13 @@ pub fn Words(props: &StepProps) -> Html {
         let (mut pair, count) = (Pair::new(&trial, &knobs), trial.note.len());
         pair.is_text = !is_graph.value;
         pair.key = trial.setup.cut.map_or(pair.key, |[key, _]| key as usize);
-        let below = match id {
-            "masks" => {
+        let below = match (id, &mask) {
+            ("masks", Some(mask)) => {
                 pair = pair.pressing(mask.flipping(&knobs));
                 pair.height = 270.0;
                 row([tile("curve", t!("tile-edge-count"), mask.plot(count, [props.width, 150.0]))])
             }
-            "break" => {
+            ("break", _) => {
                 pair.height = 290.0;
                 let high = trial.matrix_output.largest_magnitude().max(trial.edge_output.largest_magnitude());
                 let output = |tensor| {
@@ -66,7 +67,7 @@ pub fn Words(props: &StepProps) -> Html {
             .value("stray", weight(strays.filter_map(|key| trial.matrix.get(pair.query, key)).sum::<f32>() + 0.0))
     });
     let dials = match id {
-        "masks" => vec![mask.picker()],
+        "masks" => mask.iter().map(Mask::picker).collect(),
         "break" => vec![cuts.checkbox(t!("fault-cut")), multiplies.checkbox(t!("fault-multiply"))],
         _ => vec![is_graph.checkbox(t!("as-graph"))],
     };

@@ -8,6 +8,9 @@ use yew::prelude::*;
 
 use super::step::StepProps;
 
+/// The steps mean different things by `image`, so only the reader's own photo lasts, among those to choose from.
+pub const KEPT: &[&str] = &["photo"];
+
 pub fn figure(props: StepProps) -> Html {
     match props.id() {
         "patches" | "embedding" => html! { <patches::Patches ..props /> },

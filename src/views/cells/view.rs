@@ -8,7 +8,7 @@ use crate::browser::EmitSome;
 use crate::export::use_table;
 use crate::views::controls::{Key, use_keys};
 use crate::views::figure::{can_hover, px};
-use crate::views::pointer::point_in;
+use crate::views::pointer::{Presses, point_in};
 use crate::views::raster::{Pixels, use_painted_canvas};
 use crate::views::theme::use_palette;
 
@@ -16,6 +16,11 @@ impl From<Cells> for Html {
     fn from(cells: Cells) -> Self {
         html! { <CellsView ..cells /> }
     }
+}
+
+/// A finger or a pen may be about to scroll the page, which a mouse never is.
+fn may_scroll(event: &PointerEvent) -> bool {
+    matches!(&*event.pointer_type(), "touch" | "pen")
 }
 
 #[component]
@@ -37,21 +42,49 @@ fn CellsView(cells: &Cells) -> Html {
             Some(Pointed { cell: [0, 1].map(|axis| (exact[axis] as usize).min(size[axis] - 1)), exact, touch })
         }
     };
-    let onpointerdown = {
-        let (at, pointed) = (at.clone(), pointed.setter());
-        on_point.emit_some(move |event: PointerEvent| {
-            _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
-            let found = at(&event, Touch::Press).filter(|_| event.button() == 0)?;
+    // Where the page can scroll, a finger's press counts only once it has lifted without moving.
+    let taps = use_mut_ref(Presses::default);
+    let is_dragged = cells.is_dragged;
+    let waits_for_tap = move |event: &PointerEvent| !is_dragged && may_scroll(event);
+    let on_screen = |event: &PointerEvent| [event.client_x() as f32, event.client_y() as f32];
+    let press = {
+        let at = at.clone();
+        let pointed = pointed.setter();
+        move |event: &PointerEvent| {
+            let found = at(event, Touch::Press).filter(|_| event.button() == 0)?;
             pointed.set(Some(found.cell));
             Some(found)
+        }
+    };
+    let onpointerdown = {
+        let press = press.clone();
+        let taps = taps.clone();
+        on_point.emit_some(move |event: PointerEvent| {
+            _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
+            if waits_for_tap(&event) {
+                taps.borrow_mut().press(event.pointer_id(), on_screen(&event));
+                return None;
+            }
+            press(&event)
+        })
+    };
+    let on_lift = {
+        let taps = taps.clone();
+        on_point.emit_some(move |event: PointerEvent| {
+            let mut taps = taps.borrow_mut();
+            let was_down = taps.drag(event.pointer_id(), on_screen(&event)).is_some();
+            taps.release(event.pointer_id());
+            let is_tap = was_down && !taps.was_drag() && event.type_() == "pointerup";
+            is_tap.then(|| press(&event))?
         })
     };
     let onpointermove = {
-        let (pointed, is_dragged) = (pointed.setter(), cells.is_dragged);
+        let pointed = pointed.setter();
         on_point.emit_some(move |event: PointerEvent| {
+            taps.borrow_mut().drag(event.pointer_id(), on_screen(&event));
             let found = at(&event, Touch::Drag)?;
             pointed.set((can_hover(&event) && found.exact.iter().all(|&at| at >= 0.0)).then_some(found.cell));
-            Some(found).filter(|_| event.buttons() == 1 && (is_dragged || can_hover(&event)))
+            Some(found).filter(|_| event.buttons() == 1 && !waits_for_tap(&event))
         })
     };
     let shown = pointed.filter(|cell| cell[0] < size[0] && cell[1] < size[1]);
@@ -72,6 +105,7 @@ fn CellsView(cells: &Cells) -> Html {
     html! {
         <div class={classes!("cells", hint.is_some().then_some("pointed"), cells.is_dragged.then_some("dragged"))}>
             <div ref={surface} {tabindex} {role} aria-label={hint} {onpointerdown} {onpointermove} {onkeydown}
+                onpointerup={&on_lift} onpointercancel={&on_lift}
                 onpointerleave={leave.reform(drop)} onblur={leave.reform(drop)}>
                 { canvas }
                 <svg aria-hidden="true" width={px(left + width)} height={px(top + height)}>

@@ -41,13 +41,15 @@ pub fn use_editor(knobs: &Knobs, edits: &Edits, places: &[Point], selected: usiz
             }
         }
     });
+    let earlier = edits.undone(count);
+    let undo = if earlier.is_empty() { reset("edits") } else { change("edits", earlier) };
     let toolbar = html! {
         <div class="editor" role="group" aria-label={t!("edit-graph")}>
             <button aria-pressed={linking.to_string()} onclick={move |_| is_linking.set(!linking)}>{ t!("edit-links") }</button>
             <button disabled={count == 0} onclick={on_add}>{ t!("add-node") }</button>
             <button disabled={count < 2} onclick={on_gesture.reform(move |_| Gesture::Remove(selected))}>{ t!("remove-node") }</button>
             if !edits.is_empty() {
-                <button onclick={knobs.patching(vec![change("edits", edits.undone())])}>{ t!("undo") }</button>
+                <button onclick={knobs.patching(vec![undo])}>{ t!("undo") }</button>
                 <button onclick={knobs.patching(vec![reset("edits")])}>{ t!("clear-edits") }</button>
             }
             if linking { <p class="note" role="status">{ t!("edit-links-hint") }</p> }

@@ -85,7 +85,6 @@ plane-weights = Weights
 plane-query = The query. Drag it, or use the arrow keys.
 plane-key = Key { $name }. Drag it, or use the arrow keys.
 plane-value = Value { $name }. Drag it, or use the arrow keys.
-plane-restore = Put the points back
 width-d = Width d
 width-plain = Unscaled
 width-scaled = Divide by √d

@@ -82,7 +82,6 @@ plane-weights = 权重
 plane-query = 查询。拖动或使用方向键来移动它。
 plane-key = 键 { $name }。拖动或使用方向键来移动它。
 plane-value = 值 { $name }。拖动或使用方向键来移动它。
-plane-restore = 各点复位
 width-d = 宽度 d
 width-plain = 不缩放
 width-scaled = 除以 √d
