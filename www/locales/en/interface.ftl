@@ -151,6 +151,7 @@ legend-links = { $weaker ->
   }
 legend-arrows = Key → query. Grey: each token’s strongest.
 legend-bridges = Grey: each query’s strongest link.
+arcs-far-rows = Tokens with no link are drawn as you scroll to them.
 legend-column = What a token receives need not sum to 1.
 
 ## Images

@@ -148,6 +148,7 @@ legend-links = { $weaker ->
   }
 legend-arrows = 键 → 查询。灰色：各词元最强的连线。
 legend-bridges = 灰色：各查询最强的连线。
+arcs-far-rows = 没有连线的词元会在滚动到附近时才画出。
 legend-column = 一个词元收到的权重之和不一定为 1。
 
 ## Images
