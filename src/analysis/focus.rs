@@ -5,6 +5,8 @@ use crate::order::Arrange;
 
 /// How much of the weight the drawn links account for.
 pub const LINK_COVERAGE: f32 = 0.9;
+/// A flat row of many keys would need a link to nearly every one. The legend counts those that are left out.
+const MOST_LINKS: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -82,15 +84,15 @@ impl Focus {
         self.links.iter().map(|link| link.weight).sum()
     }
 
-    /// The fewest links that hold `LINK_COVERAGE` of the weight, and the chosen partner's.
+    /// The fewest links that hold `LINK_COVERAGE` of the weight, up to `MOST_LINKS`, and the chosen partner's.
     pub fn strongest_links(&self) -> Vec<Link> {
         let mut missing = LINK_COVERAGE * self.total();
-        let needed = self.links.iter().filter(|link| {
-            let is_needed = missing > 0.0;
+        let needed = self.links.iter().enumerate().filter(|&(rank, link)| {
+            let is_needed = missing > 0.0 && rank < MOST_LINKS;
             missing -= link.weight;
             is_needed || link.partner == self.partner
         });
-        needed.copied().collect()
+        needed.map(|(_, link)| *link).collect()
     }
 }
 
