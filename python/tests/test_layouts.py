@@ -51,7 +51,7 @@ def test_the_advice_on_layers_of_other_sizes_does_not_turn_windows_into_layers()
     assert drawn(show(stages[1:2]))[0].shape == (1, 3, 4, 4)
 
 
-@pytest.mark.parametrize("mask", [-np.inf, np.finfo(np.float32).min, -1e9])
+@pytest.mark.parametrize("mask", [-np.inf, np.finfo(np.float32).min, -1e9, 3.5 - 1e4])
 def test_masked_scores_are_sent_as_they_are_and_may_be_causal(mask):
     values, description = drawn(show([[1.5, mask], [-2, 3]], causal=True))
     assert (values.ravel().tolist(), description["causal"]) == ([1.5, mask, -2, 3], True)

@@ -174,7 +174,7 @@ impl Example {
         });
         html! {
             <div class="controls example">
-                <p class="note">{ self.is_inherited.then(|| t!("changes-inherited")).unwrap_or_default() }</p>
+                <p class="note">if self.is_inherited { { t!("changes-inherited") } }</p>
                 { bring_back.unwrap_or_default() }
                 <button aria-disabled={self.changes.is_empty().to_string()} onclick={on_reset}>
                     { t!("changes-reset") }

@@ -104,6 +104,7 @@ test("a step that cannot draw the sentence before shows its example, and hands i
   await visit("learn/gnn", { step: "real-head", text });
   await expect(page.locator(".notice")).toContainText("draws the first 32");
   await expect(page.locator(".body")).toHaveCount(32);
+  await expect(live(page, "own")).toHaveText(/^0$|10⁻[⁶⁷⁸⁹]/);
   expect(Number(await page.locator(".verdict").getAttribute("data-difference"))).toBeLessThanOrEqual(1e-5);
 });
 
@@ -159,13 +160,14 @@ test.describe("on a phone", () => {
     await visit("learn/gnn", { step: "masks", mask: "full" });
     const matrix = page.locator('[data-part~="matrix"] canvas');
     await matrix.scrollIntoViewIfNeeded();
-    const [x, y] = await pointOn(matrix, 0.55, 0.55);
     const before = await page.evaluate(() => scrollY);
     const touch = await page.context().newCDPSession(page);
-    for (const [across, down] of [
-      [15, 0],
-      [0, -15],
+    // They begin on different cells, or the second would undo an edit by the first.
+    for (const [start, across, down] of [
+      [0.3, 15, 0],
+      [0.55, 0, -15],
     ]) {
+      const [x, y] = await pointOn(matrix, start, 0.55);
       for (let step = 0; step < 6; step++) {
         const touchPoints = [{ x: x + across * step, y: y + down * step }];
         await touch.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });

@@ -14,7 +14,11 @@ const PYTHON = process.env.ATLAS_PYTHON ?? "python3";
 const IMPORTS = "import json, numpy as np, attention_atlas";
 
 const python = (script) =>
-  execFileSync(PYTHON, ["-I", "-c", `${IMPORTS}\n${script}`], { cwd: test.info().outputPath(), encoding: "utf8" });
+  execFileSync(PYTHON, ["-I", "-c", `${IMPORTS}\n${script}`], {
+    cwd: test.info().outputPath(),
+    encoding: "utf8",
+    maxBuffer: 1e8,
+  });
 
 const notebook = (cells) => ({
   nbformat: 4,
@@ -136,6 +140,42 @@ maps = run.maps["self"]
 found = dict(tokens=run.tokens, ids=run.ids, shape=maps.shape, data=maps.ravel().tolist())
 print(json.dumps(dict(found, kinds=list(run.maps), causal=run.causal)))`);
   expect(JSON.parse(loaded)).toEqual({ ...run, kinds: ["self"], causal: ["self"] });
+});
+
+/** Draws what `show` sends, with a plain object in place of Jupyter's widget manager. */
+async function showWithoutJupyter(page, host, call) {
+  const sent = python(`
+widget = attention_atlas.show(${call})
+state = {name: getattr(widget, name) for name in ["_description", "_data", "layer", "head", "view"]}
+print(json.dumps([widget._esm, state, widget._assets.files], default=bytes.hex))`);
+  await host.open("", { bare: true });
+  await page.evaluate(async (sent) => {
+    const [source, state, packed] = JSON.parse(sent);
+    const bytes = (hex) => new DataView(Uint8Array.fromHex(hex).buffer);
+    const files = Object.fromEntries(Object.entries(packed).map(([path, hex]) => [path, bytes(hex)]));
+    const model = Object.assign(new Map(Object.entries({ ...state, _data: bytes(state._data), _assets: "" })), {
+      on() {},
+      save_changes() {},
+      widget_manager: { get_model: async () => new Map([["files", files]]) },
+    });
+    const widget = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    widget.default.render({ model, el: document.body });
+  }, sent);
+  await expectStatus(page.locator(".attention-atlas"));
+}
+
+test("the widget decodes byte-level tokens, and keeps the numbers of uneven layers @no-webgpu", async ({
+  page,
+  host,
+}) => {
+  await showWithoutJupyter(page, host, `np.eye(4), ["The", "ĠcafÃ©", "Ġæ²", "³"]`);
+  await expect(page.locator(".key-labels text")).toHaveText(["The", "café", "河[1/2]", "河[2/2]"]);
+
+  const layer = (heads) => `np.full((1, ${heads}, 4, 4), 1 / 4)`;
+  await showWithoutJupyter(page, host, `(None, ${layer(1)}, None, ${layer(2)}), list("wxyz")`);
+  await expect(page.locator(".caption")).toContainText("In layer 1, head 0, z gives 0.25");
+  await button(page, "Layer 3, head 1").click();
+  await expect(page.locator(".caption")).toContainText("In layer 3, head 1, z gives 0.25");
 });
 
 // In layer l, head h, query q gives 0.7 to key q + 2l + h, wrapping round.

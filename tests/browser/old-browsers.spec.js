@@ -75,7 +75,7 @@ test("the oldest supported browsers run without what came after them @no-webgpu"
     window.atlas.setSite("https://example.edu/atlas/");
     const model = await window.atlas.loadModel("builtin");
     const stop = new AbortController();
-    const stopped = window.refusal(model.run({ text: "red dog", signal: stop.signal }));
+    const stopped = window.refusal(model.run({ text: "red dog" }, { signal: stop.signal }));
     stop.abort();
     return [(await model.run({ text: "red dog" })).tokens.at(-1), await stopped];
   });

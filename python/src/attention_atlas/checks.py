@@ -11,7 +11,8 @@ from .arrays import Layers
 # As in src/analysis/given.rs.
 MAX_HEADS = 4_096
 MAX_TOKENS = 65_536
-MASKED_SCORE = -1e4
+# As in src/analysis/oddities.rs. BERT masks a score by adding -10,000 to it.
+MASKED_SCORE = -9e3
 
 Axis = Literal["query", "key"]
 
