@@ -7,7 +7,7 @@ use attention_atlas::strings::{Language, MORE_ENGLISH};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
-use yew::Renderer;
+use yew::{AppHandle, Renderer};
 
 #[wasm_bindgen(js_name = connectWorker)]
 pub fn connect_worker(client: Client) {
@@ -16,9 +16,19 @@ pub fn connect_worker(client: Client) {
     browser::connect(client);
 }
 
+#[wasm_bindgen]
+pub struct MountedSite(AppHandle<Site>);
+
+#[wasm_bindgen]
+impl MountedSite {
+    pub fn destroy(self) {
+        self.0.destroy();
+    }
+}
+
 #[wasm_bindgen(js_name = mountSite)]
-pub fn mount_site(root: Element, is_framed: bool) {
-    Renderer::<Site>::with_root_and_props(root, Props { is_framed }).render();
+pub fn mount_site(root: Element, is_framed: bool) -> MountedSite {
+    MountedSite(Renderer::<Site>::with_root_and_props(root, Props { is_framed }).render())
 }
 
 #[wasm_bindgen]

@@ -17,18 +17,42 @@ function chosen() {
   }
 }
 
-const language = languageOf(linked(), chosen());
-document.documentElement.lang = language;
-// A module speaks one language, and the address holds the rest of the state.
-addEventListener("hashchange", () => (linked() ?? language) === language || location.reload());
+const isFramed = document.body.hasAttribute("data-framed");
+let language = languageOf(linked(), chosen());
+/** @type {import("../wasm/page.js").MountedSite | undefined} */
+let site;
 
-async function start() {
-  const isFramed = document.body.hasAttribute("data-framed");
-  if (!isFramed && top === self) workOffline();
-  const [page] = await Promise.all([loadPage(language), declareFonts()]);
-  page.mountSite(document.body, isFramed);
+/**
+ * A module speaks one language, so another language takes another module. The address holds the state, and the page is
+ * not reloaded, since that would forget the files that the reader has opened.
+ */
+async function show() {
+  const wanted = language;
+  site?.destroy();
+  site = undefined;
+  document.body.setAttribute("status", "loading");
+  try {
+    const [page] = await Promise.all([loadPage(wanted), declareFonts()]);
+    if (wanted === language) site ??= page.mountSite(document.body, isFramed);
+  } catch (thrown) {
+    if (wanted === language) showInstead(glue[wanted].notLoaded(describe(thrown)));
+  }
 }
 
+function followLanguage() {
+  const wanted = linked() ?? language;
+  if (wanted === language) return;
+  language = wanted;
+  document.documentElement.lang = language;
+  show();
+}
+
+document.documentElement.lang = language;
 const problem = supportProblem(language);
-if (problem) showInstead(problem);
-else start().catch((thrown) => showInstead(glue[language].notLoaded(describe(thrown))));
+if (problem) {
+  showInstead(problem);
+} else {
+  if (!isFramed && top === self) workOffline();
+  addEventListener("hashchange", followLanguage);
+  show();
+}
