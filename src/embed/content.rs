@@ -140,8 +140,10 @@ impl Content for LessonElement {
     /// A switch that the reader turned on in one step must not break another, which may have no way to turn it off.
     fn set(&mut self, name: &str, value: Option<&str>) -> Result<(), Message> {
         let lesson = Entry::find(&self.name()).filter(|_| name == "step");
-        let ends =
-            |setting: &String| matches!(name, "name" | "step") && !lesson.is_some_and(|lesson| lesson.keeps(setting));
+        let is_carried = |setting: &String| {
+            lesson.is_some_and(|lesson| lesson.carries(setting, self.settings.get(setting).unwrap_or_default()))
+        };
+        let ends = |setting: &String| matches!(name, "name" | "step") && !is_carried(setting);
         let dropped = self
             .readers
             .iter()

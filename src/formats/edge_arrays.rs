@@ -13,17 +13,18 @@ use crate::reading::Switch;
 use crate::strings::excerpt;
 use crate::{ensure, error, t};
 
-/// Plain names of the arrays of sources and of targets.
+/// Plain names of the arrays of sources and of targets. The first few are DGL's, Jraph's and SciPy's.
 const END_NAMES: [[&str; 2]; 8] = [
     ["src", "dst"],
+    ["senders", "receivers"],
+    ["row", "col"],
     ["source", "target"],
     ["sources", "targets"],
-    ["senders", "receivers"],
     ["srcs", "dsts"],
     ["from", "to"],
     ["u", "v"],
-    ["row", "col"],
 ];
+const LIBRARIES_NAMES: usize = 3;
 /// Stems of arrays that describe the nodes, even where there happen to be as many of those as edges.
 const OF_NODES: [&str; 10] = ["x", "y", "features", "labels", "pos", "batch", "nodes", "names", "shape", "indptr"];
 /// An array may repeat its edges, but one with many more than a graph may have is refused before they are read.
@@ -38,6 +39,8 @@ pub struct EdgeArrays {
     pub nodes_reached: Option<usize>,
     /// A sparse matrix's side.
     pub stated_nodes: Option<usize>,
+    /// An undirected edge would be listed both ways, as graph libraries do. A plain edge list does not say.
+    pub lists_both_ways: bool,
     /// The third column of `[edges, 3]`.
     own_weights: Option<Vec<f32>>,
 }
@@ -74,7 +77,14 @@ impl EdgeArrays {
         let ends: Vec<[usize; 2]> = ends.map(|ends| ends.map(|end| end as usize)).collect();
         let reached = ends.as_flattened().iter().max().map_or(0, |last| last.saturating_add(1));
         let ends = ends.iter().map(|ends| ends.map(|end| end.to_string())).collect();
-        Ok(Self { name: excerpt(name), ends, nodes_reached: Some(reached), stated_nodes: None, own_weights: None })
+        Ok(Self {
+            name: excerpt(name),
+            ends,
+            nodes_reached: Some(reached),
+            stated_nodes: None,
+            lists_both_ways: true,
+            own_weights: None,
+        })
     }
 
     /// `[2, edges]`, `[edges, 2]`, or `[edges, 3]` with a weight.
@@ -95,17 +105,18 @@ impl EdgeArrays {
             return Err(refusal());
         }
         let own_weights = (edge_step == 3).then(|| cells.iter().skip(2).step_by(3).copied().collect());
-        Ok(Self { own_weights, ..Self::numbered(name, ends)? })
+        Ok(Self { own_weights, lists_both_ways: edge_step != 3, ..Self::numbered(name, ends)? })
     }
 
     fn of_pair(sources: &Array, targets: &Array) -> Result<Self> {
         let name = format!("{}, {}", sources.name, targets.name);
         if [sources, targets].iter().all(|ends| ends.used().is_numeric() && are_whole(ends.numbers())) {
             let ends = sources.numbers().iter().zip(targets.numbers()).map(|(&source, &target)| [source, target]);
-            return Self::numbered(&name, ends);
+            let lists_both_ways = END_NAMES[..LIBRARIES_NAMES].iter().flatten().any(|&own| own == plain(&sources.name));
+            return Ok(Self { lists_both_ways, ..Self::numbered(&name, ends)? });
         }
         let ends = sources.used().texts().into_iter().zip(targets.used().texts()).map(Into::into).collect();
-        Ok(Self { name, ends, nodes_reached: None, stated_nodes: None, own_weights: None })
+        Ok(Self { name, ends, nodes_reached: None, stated_nodes: None, lists_both_ways: false, own_weights: None })
     }
 
     /// `scipy.sparse.save_npz` in CSR or CSC format: `indptr` says where each row's, or column's, `indices` begin.

@@ -197,7 +197,7 @@ impl Reader<'_> {
         let taken = self.choose_weight_quietly(fields, fallback)?;
         let is_left_out = |(place, field): &(usize, &Field)| Some(*place) != taken && field.numbers + field.words > 0;
         self.note_left_out(fields.iter().enumerate().filter(is_left_out).map(|(_, field)| match field.column {
-            Some(_) if field.name.is_empty() => field.option.label.clone(),
+            Some(_) if field.name != field.option.value => field.option.label.clone(),
             Some(_) => t!("column-named", name = &field.option.label),
             None => t!("edge-attribute", name = &field.option.label),
         }));

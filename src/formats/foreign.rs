@@ -49,6 +49,16 @@ fn translation_toolkit(lines: &[&str]) -> Option<&'static str> {
 }
 
 impl Reader<'_> {
+    /// `print` rounds an array's numbers, and leaves out the middle of a large one.
+    pub(super) fn refuse_printed_array(&self, text: &str) -> Result<()> {
+        let first_row = text.strip_prefix("[[").and_then(|rest| rest.split_once(']')).map_or("", |(row, _)| row);
+        let is_spaced =
+            !first_row.contains(',') && first_row.split_whitespace().nth(1).is_some_and(|cell| number(cell).is_some());
+        let is_printed = is_spaced || text.starts_with("tensor([") || text.starts_with("array([");
+        ensure!(!is_printed, Unsupported, "error-printed-array", file = self.file);
+        Ok(())
+    }
+
     /// Whoever names a layout has said that it is a table.
     pub(super) fn refuse_foreign_format(&mut self, text: &str) -> Result<()> {
         if self.options.asked(Switch::Layout).is_some() {

@@ -20,14 +20,15 @@ fn node_labels<'a>(bundle: &'a Bundle, names: &[&str]) -> Option<&'a Array> {
     bundle.find(names).filter(|labels| labels.shape.first().is_some_and(|&count| count > 1))
 }
 
-/// Attention's rows sum to 1. An adjacency matrix holds counts, or weights that are symmetric, with no self-loops.
+/// Attention's rows sum to 1, or to 0 where they are padding. An adjacency matrix holds counts, or weights with no
+/// self-loops.
 fn looks_adjacent(cells: &[f32], side: usize) -> bool {
-    let sums_to_one = cells.chunks_exact(side).all(|row| (row.iter().sum::<f32>() - 1.0).abs() < 0.01);
-    let is_mirrored = || {
-        (0..side * side)
-            .all(|at| cells[at] == cells[at % side * side + at / side] && (at % (side + 1) > 0 || cells[at] == 0.0))
-    };
-    !sums_to_one && (are_whole(cells) || is_mirrored())
+    let sums = || cells.chunks_exact(side).map(|row| row.iter().sum::<f32>());
+    let is_one = |sum: f32| (sum - 1.0).abs() < 0.01;
+    let is_symmetric = || (0..side * side).all(|at| cells[at] == cells[at % side * side + at / side]);
+    let are_weights = || cells.iter().all(|&cell| cell >= 0.0) && !sums().all(|sum| is_one(sum) || sum == 0.0);
+    let has_no_loops = cells.iter().step_by(side + 1).all(|&cell| cell == 0.0);
+    !sums().all(is_one) && (are_whole(cells) || (has_no_loops && (is_symmetric() || are_weights())))
 }
 
 /// Rows of a source, a target and a weight, as `numpy.column_stack` makes them.
@@ -134,7 +135,9 @@ impl Reader<'_> {
             None => Links::default(),
         };
         self.add_edge_arrays(&mut links, edges, bundle)?;
-        links.infer_direction();
+        if edges.lists_both_ways {
+            links.infer_direction();
+        }
         let graph = self.finish_graph(links);
         // Features and labels are in the order of the nodes' numbers, which named nodes lack.
         Ok(if edges.nodes_reached.is_some() { with_training_data(graph, bundle) } else { graph })

@@ -33,6 +33,7 @@ impl Reader<'_> {
         let start = whole.trim_start();
         ensure!(!start.is_empty(), Input, "error-file-empty", file = self.file);
         let begins = |text: &str| start.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
+        self.refuse_printed_array(start)?;
         let opens_list = start.strip_prefix('[').is_some_and(|rest| {
             rest.trim_start().starts_with(|letter: char| "[]{-".contains(letter) || letter.is_ascii_digit())
         });

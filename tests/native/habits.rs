@@ -9,10 +9,11 @@ use attention_atlas::reading::{Form, ReadOptions};
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::files::input;
+use crate::files::{input, maps_with};
 
-/// Files that hold another map or graph just as well. Each must say so, and come back whole with these switches.
-const AMBIGUOUS: [(&str, &[(&str, &str)]); 0] = [];
+/// These graphs are also a map of scores. They open as one, with a warning and a way to read them as a graph.
+const AMBIGUOUS: [&str; 2] =
+    ["trees: adjacency with its columns in another order", "numbered: adjacency with its columns in another order"];
 
 fn maps_match(maps: &Maps, entry: &Value) -> bool {
     let expected: Vec<Vec<Option<f32>>> = serde_json::from_value(entry["values"].clone()).unwrap();
@@ -57,15 +58,14 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             None => base64::engine::general_purpose::STANDARD.decode(entry["base64"].as_str().unwrap()).unwrap(),
         };
         let form = if entry["edges"].is_null() { Form::Map } else { Form::Graph };
-        let switches = AMBIGUOUS.iter().find(|(known, _)| *known == name).map(|(_, switches)| *switches);
-        if switches.is_some() {
-            let guessed = attempt("file", bytes.clone(), &ReadOptions::default());
-            assert!(guessed.content.is_err() || !guessed.reading.notes.is_empty(), "{name} is guessed in silence");
+        let is_ambiguous = AMBIGUOUS.contains(&name);
+        if is_ambiguous {
+            let (guessed, reading) = maps_with(bytes.clone(), ReadOptions::default());
+            assert!(!guessed.description.warnings.is_empty() && reading.other == Some(form), "{name}");
         }
         // An element asks for its own form, and the site does not.
-        for form in [None, Some(form)] {
-            let switches = switches.into_iter().flatten().map(|&(name, value)| (name.to_owned(), value.to_owned()));
-            let options = ReadOptions { form, switches: switches.collect(), ..ReadOptions::default() };
+        for form in [None, Some(form)].into_iter().skip(usize::from(is_ambiguous)) {
+            let options = ReadOptions { form, ..ReadOptions::default() };
             let found = match attempt("file", bytes.clone(), &options).content {
                 Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,
                 Ok(Content::Graph(graph)) if !entry["edges"].is_null() && graph_matches(&graph, entry) => continue,

@@ -111,7 +111,8 @@ fn a_symmetric_table_without_names_keeps_its_first_row_and_column() {
     let distances = "0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0";
     assert_eq!(graph(distances).nodes.len(), 4);
     assert!(notes(distances).contains("taken as data"));
-    assert_eq!(edges_with("0,1,2\n1,0,1\n2,1,0", &[("header", "true"), ("labels", "true")]).0, "1>2, 2>1");
+    let named = edges_with("0,1,2,3\n1,0,1,1\n2,1,0,0\n3,0,0,0", &[("header", "true"), ("labels", "true")]);
+    assert_eq!(named.0, "1>2, 1>3, 2>1");
 }
 
 #[test]
@@ -180,6 +181,8 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
         (reported("trees.lgl"), "LGL"),
         (reported("alignments.txt"), "Nematus"),
         (reported("translation.json"), "nested inside 0"),
+        (b"tensor([[0.5, 0.5],\n        [0.25, 0.75]])".to_vec(), "as Python prints it"),
+        (b"[[0.5  0.5 ]\n [0.25 0.75]]".to_vec(), "as Python prints it"),
         (b"digraph G {\n  a -> b;\n}".to_vec(), "Graphviz"),
         (b"c a graph\np edge 3 2\ne 1 2\ne 2 3".to_vec(), "DIMACS"),
         (b"S-0\tder Fluss\nH-0\t-0.2\tthe river\nP-0\t-0.1 -0.3\nA-0\t0 1".to_vec(), "fairseq"),
@@ -234,4 +237,21 @@ fn layers_and_heads_come_from_columns_blocks_and_names() {
         [found.layers[0].data()[2], found.layers[1].data()[0], found.layers[1].data()[2]],
         [2.0, 3.0, f32::NEG_INFINITY]
     );
+}
+
+#[test]
+fn an_edge_lists_names_and_ends_are_found_in_its_usual_forms() {
+    let lists = [
+        "\"from\" \"to\" \"w\"\n\"1\" \"Ana María\" \"b\" 0.5\n\"2\" \"Ana María\" \"c\" 0.5\n\"3\" \"b\" \"c\" 2",
+        "0,Ana María,b,0.5\n1,Ana María,c,0.5\n2,b,c,2",
+        "# target\tsource\tweight\nb\tAna María\t0.5\nc\tAna María\t0.5\nc\tb\t2",
+        "source,target,weight\nAna María,b,0.5\nAna María,c,0.5\nb,c,2\nTotal,,3\nSource: me",
+        "Ana María,likes,b,0.5\nAna María,knows,c,0.5\nb,likes,Ana María,2",
+    ];
+    for list in lists {
+        assert!(edges(list).starts_with("Ana María>b 0.5, Ana María>c 0.5, b>"), "{list}: {}", edges(list));
+    }
+    assert_eq!(edges("a,b,0.5\na,c,0.5"), "a>b 0.5, a>c 0.5");
+    assert_eq!(edges("5 4\n1 2\n2 3\n3 4\n4 5"), "1>2, 2>3, 3>4, 4>5");
+    assert_refused(open("source,target\nAl,Bob\nSmith, J,Al"), Code::Input, &["Line 3", "more cells"]);
 }

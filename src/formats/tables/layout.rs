@@ -2,6 +2,7 @@
 
 use super::Table;
 use super::columns::{is_known_header, known_header};
+use super::list::are_paired_names;
 use super::rows::{Row, commonest, counts_up, sum_to_one};
 
 /// A list's source and target are among this many columns, where no header names them.
@@ -19,7 +20,8 @@ pub enum Layout {
 
 /// The first of two columns side by side that are mostly words, and come before any fractions.
 pub fn columns_of_names(body: &[&Row]) -> Option<usize> {
-    let is_words = |column: usize| 2 * body.iter().filter(|row| row.is_word(column)).count() > body.len();
+    let words = |column: usize| body.iter().filter(|row| row.is_word(column) && column < row.width()).count();
+    let is_words = |column: usize| 2 * words(column) > body.len();
     let has_no_fractions = |&column: &usize| is_words(column) || !body.iter().any(|row| row.is_fraction(column));
     (0..FARTHEST_END).take_while(has_no_fractions).find(|&column| is_words(column) && is_words(column + 1))
 }
@@ -59,6 +61,10 @@ pub fn guess(table: &Table) -> Layout {
             all[0].is_spaced && usual > 3 && body.iter().all(|row| row.is_word(usual - 1) && row.is_word(usual - 2));
         return if is_matrix || is_prose { Layout::Matrix } else { Layout::List };
     }
+    let has_whole_ends = body.iter().all(|row| row.is_whole(start) && row.is_whole(start + 1));
+    if has_whole_ends && are_paired_names(all[0], start, body) {
+        return Layout::NumberedList;
+    }
     let repeats_labels = all[0].cells.iter().map(str::trim).skip(1).eq(body.iter().map(|row| row.cell(0).trim()));
     let is_labelled = (has_corner && start == 0) || (repeats_labels && body.len() > 1 && all[0].is_word(1));
     let numeric_rows = if (start..usual).any(|column| all[0].is_word(column)) || has_corner { body } else { &all };
@@ -67,10 +73,10 @@ pub fn guess(table: &Table) -> Layout {
     }
     let is_long = numeric_rows.len() > width && (start == 0 || numeric_rows.len() > width + 1);
     if width > 3 {
-        let numbers_nodes = body.iter().all(|row| row.is_whole(start) && row.is_whole(start + 1));
         let is_varied = |column: usize| body.iter().any(|row| row.is_whole(column) && row.number(column) > Some(1.0));
-        let has_many_nodes = (start + 1..usual).any(is_varied);
-        let is_list = numbers_nodes && has_many_nodes && width <= FARTHEST_END && numeric_rows.len() > width + 1;
+        let has_many_nodes = (start + 1..usual).any(is_varied)
+            || (body.iter().all(|row| row.is_whole(usual - 2)) && body.iter().any(|row| row.is_fraction(usual - 1)));
+        let is_list = has_whole_ends && has_many_nodes && width <= FARTHEST_END && numeric_rows.len() > width + 1;
         return if is_list { Layout::NumberedList } else { Layout::Matrix };
     }
     if numeric_rows.iter().any(|row| row.is_fraction(start) || row.is_fraction(start + 1)) {

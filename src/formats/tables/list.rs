@@ -17,6 +17,8 @@ use crate::{ensure, t};
 
 /// A list has few columns. This keeps a matrix that was asked for as one from taking long.
 const MAX_COLUMNS: usize = 1_000;
+/// And as many footnotes.
+const MOST_TITLES: usize = 20;
 
 pub struct List<'a> {
     pub table: &'a Table<'a>,
@@ -43,11 +45,15 @@ fn ends_recur(row: &Row, others: &[&Row]) -> [bool; 2] {
 }
 
 /// Such as `gene1` and `gene2`, or `Protein A` and `Protein B`, above rows that are named in another way.
-fn are_paired_names(row: &Row, rest: &[&Row]) -> bool {
-    let [first, second] = [0, 1].map(|end| plain(row.cell(end)));
+pub fn are_paired_names(row: &Row, start: usize, rest: &[&Row]) -> bool {
+    let [first, second, third] = [0, 1, 2].map(|offset| plain(row.cell(start + offset)));
     let shared_stem = |[a, b]: [char; 2]| first.strip_suffix(a).filter(|&stem| Some(stem) == second.strip_suffix(b));
     let stem = [['1', '2'], ['a', 'b'], ['0', '1']].into_iter().find_map(shared_stem);
-    stem.is_some_and(|stem| stem.len() > 1 && !rest.iter().any(|row| plain(row.cell(0)).starts_with(stem)))
+    let is_used_again = |stem: &str| {
+        third.strip_prefix(stem).is_some_and(|rest| rest.len() == 1)
+            || rest.iter().any(|row| plain(row.cell(start)).starts_with(stem))
+    };
+    stem.is_some_and(|stem| stem.len() > 1 && !is_used_again(stem))
 }
 
 /// Such as `34 78`: how many nodes and edges follow.
@@ -81,7 +87,7 @@ fn judge_first_row(first: &Row, rest: &[&Row]) -> FirstRow {
     if first.is_blank(0) || (is_all_words && (0..width).any(is_numeric)) {
         return FirstRow::Header;
     }
-    if recur == [false; 2] && are_paired_names(first, rest) {
+    if recur == [false; 2] && are_paired_names(first, 0, rest) {
         return FirstRow::Header;
     }
     // pandas names the columns 0, 1 and 2, and writes every float with a decimal point.
@@ -98,7 +104,7 @@ fn judge_first_row(first: &Row, rest: &[&Row]) -> FirstRow {
 }
 
 /// The columns of the source and the target, where no header names them.
-fn likely_ends(rows: &[&Row], roles: &Roles, columns: &[Field], has_header: bool) -> [usize; 2] {
+fn likely_ends(rows: &[&Row], roles: &Roles, columns: &[Field]) -> [usize; 2] {
     if let Some(source) = columns_of_names(rows) {
         // In `subject, relation, object`, the column that shares its names with the first is the third.
         let sources: HashSet<&str> = rows.iter().map(|row| row.cell(source)).collect();
@@ -106,9 +112,7 @@ fn likely_ends(rows: &[&Row], roles: &Roles, columns: &[Field], has_header: bool
         let skips_one = !shares_names(source + 1) && shares_names(source + 2);
         return [source, source + 1 + usize::from(skips_one)];
     }
-    let is_index = |column: usize| {
-        has_header && column == 0 && ["", "unnamed0", "index", "id"].contains(&&*plain(&columns[0].name))
-    };
+    let is_index = |column: usize| column == 0 && ["index", "unnamed0", "id"].contains(&&*plain(&columns[0].name));
     let has_role = |column: usize| [roles.layer, roles.head, roles.item].contains(&Some(column));
     let free: Vec<usize> = (0..columns.len()).filter(|&column| !is_index(column) && !has_role(column)).collect();
     free.first_chunk().copied().unwrap_or([0, 1])
@@ -166,7 +170,8 @@ impl Reader<'_> {
                 && !is_edge_wide
                 && (row.width() < 2 || ends_recur(row, &rows[place + 1..]) == [false; 2])
         };
-        let start = known.unwrap_or_else(|| (0..rows.len().min(20)).take_while(is_title).count().min(rows.len() - 1));
+        let start =
+            known.unwrap_or_else(|| (0..rows.len().min(MOST_TITLES)).take_while(is_title).count().min(rows.len() - 1));
         let (first, rest) = (rows[start], &rows[start + 1..]);
         let commented =
             table.comment_above.as_ref().filter(|comment| known.is_none() && is_known_header(comment, rows));
@@ -184,10 +189,17 @@ impl Reader<'_> {
         }
         let header = has_header.then(|| commented.unwrap_or(first));
         let records = if has_header && commented.is_none() { rest } else { &rows[start..] };
+        let is_footnote = |place: &usize| {
+            let row = records[*place];
+            let has_one_cell = row.filled() == 1 || (row.is_blank(1) && plain(row.cell(0)).contains("total"));
+            has_one_cell && row.is_word(0) && !ends_recur(row, &records[..*place])[0]
+        };
+        let footnotes = (1..records.len()).rev().take(MOST_TITLES).take_while(is_footnote).count();
+        let (records, footnotes) = records.split_at(records.len() - footnotes);
         // Files that were joined end to end repeat their header.
         let is_header_again = |row: &&Row| header.is_some_and(|header| header.is_word(1) && header.cells == row.cells);
         let (repeats, records): (Vec<&Row>, Vec<&Row>) = records.iter().copied().partition(is_header_again);
-        self.note_rows_left_out(table, &[&rows[..start], &repeats].concat(), header);
+        self.note_rows_left_out(table, &[&rows[..start], &repeats, footnotes].concat(), header);
         ensure!(!records.is_empty(), Input, "error-no-rows", file = self.file);
         Ok(Parts { header, records })
     }
@@ -207,14 +219,26 @@ impl Reader<'_> {
         }
         // Only some edges may have a weight.
         let widest = rows.iter().map(|row| row.width()).max().unwrap_or(0);
-        let width = names.len().max(usual).max(if header.is_some() { 2 } else { widest.clamp(2, 3) });
+        let narrowest = rows.iter().map(|row| row.width()).min().unwrap_or(0);
+        let width = if header.is_some() { names.len().max(narrowest).max(2) } else { usual.max(widest.clamp(2, 3)) };
         ensure!(width <= MAX_COLUMNS, Limit, "error-too-many-columns", file = self.file, most = MAX_COLUMNS);
         names.resize(width, "");
-        let columns = fields(&names, &rows);
+        let mut columns = fields(&names, &rows);
+        // pandas writes a frame's row numbers first, under no name.
+        let is_unnamed_index = match header {
+            Some(_) => names[0].is_empty(),
+            None => {
+                let has_ends_after = columns_of_names(&rows) == Some(1)
+                    || (width > 3 && !rows[0].is_spaced && !columns[1].has_fractions && !columns[2].has_fractions);
+                has_ends_after && counts_up(rows.iter().map(|row| row.number(0)))
+            }
+        };
+        if is_unnamed_index && width > 2 {
+            "index".clone_into(&mut columns[0].name);
+        }
         let roles = if header.is_some() { Roles::of(names.into_iter()) } else { roles_without_header(&rows, &columns) };
 
-        let likely =
-            roles.source_and_target().unwrap_or_else(|| likely_ends(&rows, &roles, &columns, header.is_some()));
+        let likely = roles.source_and_target().unwrap_or_else(|| likely_ends(&rows, &roles, &columns));
         let numbers: Vec<usize> = (0..width).collect();
         let options = || columns.iter().map(|column| column.option.clone()).collect();
         let source = self.choose_column(Switch::Source, options(), &numbers, likely[0].min(width - 1))?;

@@ -67,7 +67,8 @@ impl MatrixRows<'_> {
     /// The labels' column. A data frame may have its row numbers before them.
     fn label_column(&self) -> usize {
         let is_numbered = counts_up(self.body.iter().map(|row| row.number(self.margin)));
-        let has_words_next = 2 * self.body.iter().filter(|row| row.is_word(self.margin + 1)).count() > self.body.len();
+        let words = self.body.iter().filter(|row| row.is_word(self.margin + 1)).count();
+        let has_words_next = 2 * words > self.body.len() || (words > 0 && sum_to_one(&self.body, self.margin + 2));
         self.margin + usize::from(is_numbered && has_words_next)
     }
 

@@ -3,11 +3,13 @@
 mod columns;
 mod comments;
 mod edge_list;
+mod heads;
 mod layout;
 mod list;
 mod long_form;
 mod matrix;
 mod matrix_rows;
+mod positions;
 mod rows;
 
 pub use self::columns::names_ends;
@@ -16,7 +18,7 @@ use self::layout::Layout;
 use self::rows::{Row, SEPARATORS, guess_separator, rows};
 use super::choices::{alternative, listed};
 use super::{Content, Reader};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::reading::{Form, Switch};
 use crate::strings::excerpt;
 use crate::{ensure, t};
@@ -46,7 +48,7 @@ impl Reader<'_> {
             None => guess.separator,
         };
         let content = self.parted_table(rows(text, separator).skip(usize::from(named.is_some())), separator);
-        let is_misparted = content.as_ref().is_err_and(|error| error.code == crate::error::Code::Input);
+        let is_misparted = content.as_ref().is_err_and(|error| error.code == Code::Input);
         if is_misparted && named.is_none() {
             self.choose_separator(guess.separator)?;
         }

@@ -17,7 +17,7 @@ pub struct Row {
     /// Counted from 1.
     pub line: usize,
     pub cells: StringRecord,
-    /// White space parts its cells, so none of them is empty.
+    /// White space parts its cells.
     pub is_spaced: bool,
 }
 
@@ -91,11 +91,25 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
 }
 
+/// R and networkx put a name with spaces in double quotes. A quotation mark by itself is a token.
+fn spaced_cells(line: &str) -> StringRecord {
+    let mut cells = StringRecord::new();
+    let mut rest = line.trim_start();
+    while !rest.is_empty() {
+        let quoted = rest.strip_prefix('"').filter(|inside| !inside.starts_with(char::is_whitespace));
+        let quoted = quoted.and_then(|inside| inside.split_once('"'));
+        let is_closed = |(_, after): &(&str, &str)| after.is_empty() || after.starts_with(char::is_whitespace);
+        let (cell, after) = quoted.filter(is_closed).or(rest.split_once(char::is_whitespace)).unwrap_or((rest, ""));
+        cells.push_field(cell);
+        rest = after.trim_start();
+    }
+    cells
+}
+
 /// A space stands for any run of white space. Blank lines are skipped, but not rows of empty cells.
 pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     let all: Box<dyn Iterator<Item = Row>> = if separator == b' ' {
-        let row =
-            |(line, words): (usize, &str)| Row { line, cells: words.split_whitespace().collect(), is_spaced: true };
+        let row = |(line, words): (usize, &str)| Row { line, cells: spaced_cells(words), is_spaced: true };
         Box::new((1..).zip(lines(text)).map(row))
     } else {
         let reader = csv::ReaderBuilder::new()
@@ -131,7 +145,9 @@ fn fit(text: &str, separator: u8) -> Fit {
     let sample: Vec<_> = sample.take(SAMPLED_ROWS).collect();
     let width = |row: &Row| row.cells.iter().take_while(|cell| !cell.trim().starts_with('{')).count();
     let usual = commonest(sample.iter().map(width).filter(|&width| width > 1));
-    let alike: Vec<_> = sample.iter().filter(|row| usual > 1 && width(row) == usual).collect();
+    // The commas in networkx's `a b {'weight': 4, 'color': 'red'}` part no cells.
+    let cuts_dictionary = |row: &Row| !row.cell(0).starts_with('{') && row.cell(0).contains("{'");
+    let alike: Vec<_> = sample.iter().filter(|row| usual > 1 && width(row) == usual && !cuts_dictionary(row)).collect();
     let score = |row: &&Row| {
         let numbers = (1..usual).filter(|&column| !row.is_word(column)).count();
         // In `a;b;0,5` the comma also leaves a number, but it is a decimal comma.

@@ -39,6 +39,7 @@ error-sparse-shape = { $file } holds a sparse matrix that is not square, so it i
 error-matrix-market-line = Line { $line } of { $file }, “{ $text }”, does not fit Matrix Market’s format, or the size that the file states. Save it again.
 error-graph-format = { $file } is in the { $format } format, which is not read. Convert it to GraphML or an edge list, for example with networkx or igraph.
 error-alignments = { $file } holds a translation toolkit’s alignments ({ $toolkit }), with the text of several sentences among the numbers, and that format is not read. Save one sentence’s matrix as CSV or .npy.
+error-printed-array = { $file } is an array as Python prints it, which is rounded and may have its middle left out. Save it with numpy.save or numpy.savetxt.
 error-json-records = { $file } is a list of records with the fields { $names }. Records are read only if each is an edge, with a source and a target, or a cell, with a query and a key. Save one record’s “attention” and “tokens” as an object of their own.
 error-json-nested = The data in { $file } is nested inside { $names }, and only its top level is read. Save “attention” and “tokens” at the top level, or from pandas, use to_json(orient="split").
 error-run-too-large = The run’s maps take { $size }, and a file holds at most { $most }. Shorten the text.

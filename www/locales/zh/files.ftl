@@ -39,6 +39,7 @@ error-sparse-shape = { $file } 中的稀疏矩阵不是方阵，因此不是图�
 error-matrix-market-line = { $file } 的第 { $line } 行“{ $text }”不符合 Matrix Market 格式，或与文件声明的大小不符。请重新保存。
 error-graph-format = { $file } 是 { $format } 格式，不支持这一格式。请用 networkx 或 igraph 等工具转换为 GraphML 或边列表。
 error-alignments = { $file } 是翻译工具包（{ $toolkit }）输出的对齐结果，多个句子的文本与数值混在一起，不支持这一格式。请把一个句子的矩阵保存为 CSV 或 .npy。
+error-printed-array = { $file } 是 Python 打印出来的数组，数值经过舍入，中间部分还可能被省略。请用 numpy.save 或 numpy.savetxt 保存。
 error-json-records = { $file } 是记录的列表，字段有 { $names }。只有每条记录都是一条边（有 source 和 target）或一个单元格（有 query 和 key）时才能读取。请把一条记录的“attention”和“tokens”单独保存为一个对象。
 error-json-nested = { $file } 中的数据嵌套在 { $names } 里面，而这里只读取最外层。请把“attention”和“tokens”保存在最外层；如果用 pandas，请使用 to_json(orient="split")。
 error-run-too-large = 本次运行的注意力图占用 { $size }，而一个文件最多容纳 { $most }。请缩短文本。
