@@ -2,8 +2,10 @@
 //!
 //! Head `h` scores the key at offset `δ` from its query by `−α ‖δ − Δ_h‖²`, and its values are multiplied by one tap
 //! of the kernel. That score is a row's term plus a column's, so the softmax over all pixels is exactly a softmax
-//! over rows times a softmax over columns. No pixels × pixels matrix is ever made.
+//! over rows times a softmax over columns. No pixels × pixels matrix is ever made, and `gaussian.rs` applies each of
+//! the two softmaxes in a time that is linear in the pixels.
 
+use super::gaussian;
 use super::inputs::{MAX_MAGNITUDE, check_fits, largest};
 use crate::compute::image::Window;
 use crate::compute::{Backend, Mask, Matrix, Pause};
@@ -43,6 +45,13 @@ pub struct Head {
     pub tap: usize,
     /// `Δ`, down and across.
     pub centre: [f64; 2],
+}
+
+/// One head's attention along the rows or along the columns.
+struct Axis {
+    /// Where each query's score peaks, counted in keys from the first.
+    centres: Vec<f64>,
+    keys: usize,
 }
 
 impl Convolution {
@@ -99,38 +108,56 @@ impl Convolution {
     pub async fn by_attention(&self, layer: &Layer, backend: &dyn Backend, pause: &dyn Pause) -> Result<Tensor> {
         ensure!(layer.alpha.is_finite() && layer.alpha >= 0.0, Input, "error-alpha");
         let (outputs, inputs, [rows, columns]) = (self.kernel.rows(), self.image.rows(), self.window.places());
-        let image = self.image_with(if layer.padded { self.padding } else { 0 }).transposed();
-        let x = backend.upload_tensor(&image).heads(1); // [key rows, inputs * key columns]
+        let image = self.image_with(if layer.padded { self.padding } else { 0 });
+        let key_columns = image.columns();
+        let x = backend.upload_tensor(&image); // [inputs, key rows * key columns]
+        // Attends along the middle axis of `[·, keys, inner]`.
+        let attend = |x: &Matrix, head: &Head, axis: usize, inner: usize| {
+            let Axis { centres, keys } = self.axis(layer, head, axis);
+            let factors = gaussian::factors(backend, layer.alpha, &centres, keys);
+            factors.iter().fold(x.clone(), |x, factor| backend.banded_sum(factor, &x, inner))
+        };
 
         let mut sum = backend.upload(outputs, rows * columns, vec![0.0; outputs * rows * columns]);
-        for head in &layer.heads {
-            let [down, across] = self.head_weights(layer, head, backend);
-            let over_rows = backend.weighted_sum(&down, rows, &x); // [rows, inputs * key columns]
-            let over_both = backend.scores(&over_rows.heads(inputs), &across.heads(1), 1.0); // [inputs * rows, columns]
-            let attended = over_both.reshaped(inputs, rows * columns).heads(1);
-            let tap = self.kernel.data()[head.tap..].iter().step_by(self.window.size.pow(2)).copied().collect();
-            sum = backend.add(&sum, &backend.weighted_sum(&backend.upload(outputs, inputs, tap), outputs, &attended));
-            pause.pause().await;
+        // The heads of one row of the kernel share their softmax over rows.
+        for heads in layer.heads.chunk_by(|a, b| a.centre[0] == b.centre[0]) {
+            let over_rows = attend(&x, &heads[0], 0, key_columns); // [inputs, rows * key columns]
+            for head in heads {
+                let attended = attend(&over_rows, head, 1, 1).reshaped(inputs, rows * columns).heads(1);
+                let tap = self.kernel.data()[head.tap..].iter().step_by(self.window.size.pow(2)).copied().collect();
+                sum =
+                    backend.add(&sum, &backend.weighted_sum(&backend.upload(outputs, inputs, tap), outputs, &attended));
+                pause.pause().await;
+            }
         }
         self.with_bias(backend, &sum).await
     }
 
     /// `[rows, key rows]` and `[columns, key columns]`. A pixel's weight is its row's times its column's.
     pub fn head_weights(&self, layer: &Layer, head: &Head, backend: &dyn Backend) -> [Matrix; 2] {
-        let Window { height, width, size, stride, dilation } = self.window;
         [0, 1].map(|axis| {
-            let (side, queries) = ([height, width][axis], self.window.places()[axis]);
-            let keys = if layer.padded { 0..side } else { self.padding..side - self.padding };
-            let mut scores = Vec::with_capacity(queries * keys.len());
-            for query in 0..queries {
-                let origin = if layer.relative { query * stride + dilation * (size / 2) } else { side / 2 };
-                let distances = keys.clone().map(|key| (key as f64 - origin as f64 - head.centre[axis]).powi(2));
+            let Axis { centres, keys } = self.axis(layer, head, axis);
+            let mut scores = Vec::with_capacity(centres.len() * keys);
+            for centre in &centres {
+                let distances = (0..keys).map(|key| (key as f64 - centre).powi(2));
                 // Taken from the best score here, in f64, so that no α can overflow float32.
                 let nearest = distances.clone().fold(f64::INFINITY, f64::min);
                 scores.extend(distances.map(|distance| (-layer.alpha * (distance - nearest)).max(-1e30) as f32));
             }
-            backend.softmax(backend.upload(queries, keys.len(), scores), queries, &Mask::None, None)
+            backend.softmax(backend.upload(centres.len(), keys, scores), centres.len(), &Mask::None, None)
         })
+    }
+
+    /// Axis 0 runs down the image, and axis 1 across.
+    fn axis(&self, layer: &Layer, head: &Head, axis: usize) -> Axis {
+        let Window { height, width, size, stride, dilation } = self.window;
+        let side = [height, width][axis];
+        let first_key = if layer.padded { 0 } else { self.padding };
+        let centres = (0..self.window.places()[axis]).map(|query| {
+            let origin = if layer.relative { query * stride + dilation * (size / 2) } else { side / 2 };
+            origin as f64 - first_key as f64 + head.centre[axis]
+        });
+        Axis { centres: centres.collect(), keys: side - 2 * first_key }
     }
 
     /// With this many rings of zeros.

@@ -4,6 +4,7 @@ pub mod band;
 pub mod blocks;
 pub mod convolution;
 pub mod forgetting;
+mod gaussian;
 pub mod graph;
 pub mod grouped;
 pub mod hard;

@@ -1,4 +1,5 @@
-//! Kernels on images: a plain convolution, which attention is compared with, and those of the models' convolutions.
+//! Kernels on images: attention along one axis, the plain convolution that it is compared with,
+//! and those of the models' convolutions.
 
 use std::ops::Range;
 
@@ -39,7 +40,19 @@ impl Patches {
     }
 }
 
+/// A `[queries, keys]` matrix in which each query has weights for only one run of neighbouring keys.
+pub struct BandedMatrix {
+    /// `[queries, width]`
+    pub weights: Matrix,
+    /// `[queries, 1]`: where each query's run begins. All `width` keys from there exist.
+    pub first_keys: Matrix,
+    pub keys: usize,
+}
+
 pub trait ImageKernels {
+    /// Multiplies along the middle axis: `[planes, keys, inner]` to `[planes, queries * inner]`.
+    fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix;
+
     /// Each of these patches as a row, pixel after pixel, with zeros for padding: `[places, size² * channels]`.
     fn unfold(&self, image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix;
 

@@ -1,11 +1,14 @@
 //! Attention that convolves, against PyTorch and against dense f64 attention over every pixel.
 
+mod counting;
+
 use attention_atlas::attention::convolution::{Convolution, DEFAULT_ALPHA, Layer};
 use attention_atlas::compute::NoPause;
 use attention_atlas::error::Code;
 use attention_atlas::tensor::Tensor;
 use fastrand::Rng;
 
+use self::counting::CountingCpu;
 use crate::support::{Reference, assert_near, assert_refused, backends, block_on, random_tensor};
 
 const REFERENCES: [&str; 8] =
@@ -126,6 +129,64 @@ fn a_broken_layer_is_still_dense_attention() {
             layer.heads[0].centre = [0.4, -2.7];
             let found = block_on(convolution.by_attention(&layer, &*backend, &NoPause)).unwrap();
             assert_near(found.data(), &case.dense(&layer), &format!("{:?} case {index}", backend.kind()));
+        }
+    }
+}
+
+#[test]
+fn it_is_dense_attention_along_a_long_side() {
+    for backend in backends() {
+        let rng = &mut Rng::with_seed(3);
+        for shape in [[2, 2, 150], [1, 131, 2]] {
+            let image = random_tensor(rng, &shape, 1.0);
+            let kernel = random_tensor(rng, &[1, shape[0], 3, 3], 1.0);
+            let case = Case { image, kernel, stride: 2, dilation: 2, padding: 2 };
+            let convolution = case.convolution();
+            for alpha in [0.0, 1e-320, 1e-9, 1e-4, 3e-3, 0.03, 0.04, 0.5, 46.0] {
+                let mut broken = Layer { padded: false, ..convolution.layer(alpha) };
+                broken.heads[0].centre = [-70.3, 90.6];
+                for layer in [convolution.layer(alpha), broken] {
+                    let found = block_on(convolution.by_attention(&layer, &*backend, &NoPause)).unwrap();
+                    assert_near(found.data(), &case.dense(&layer), &format!("{:?} at {alpha}", backend.kind()));
+                }
+            }
+        }
+    }
+}
+
+/// One lit pixel shows each query's weight on it, so even the smallest weights are compared by their ratio.
+#[test]
+fn small_weights_are_right_too() {
+    const KEYS: usize = 2048;
+    for backend in backends() {
+        for (alpha, lit) in [(1e-7, 0), (1e-5, 2047), (1e-3, 1000), (0.03, 7), (0.04, 7), (2.0, 1000)] {
+            let image = Tensor::new([1, 1, KEYS], (0..KEYS).map(|key| f32::from(key == lit)).collect());
+            let convolution = Convolution::new(image, Tensor::new([1; 4], vec![1.0]), None, [1, 1], None).unwrap();
+            let found = block_on(convolution.by_attention(&convolution.layer(alpha), &*backend, &NoPause)).unwrap();
+            for (query, &found) in found.data().iter().enumerate() {
+                let exponential = |key: usize| (-alpha * (key.abs_diff(query) as f64).powi(2)).exp();
+                let weight = exponential(lit) / (0..KEYS).map(exponential).sum::<f64>();
+                let error = (f64::from(found) - weight).abs();
+                assert!(error <= 1e-5 * weight + 1e-28, "{:?} at {alpha}: {found} for {weight}", backend.kind());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_work_is_linear_in_the_pixels_at_every_alpha() {
+    let work = |side: usize, alpha: f64| {
+        let image = Tensor::new([1, side, side], vec![1.0; side * side]);
+        let convolution = Convolution::new(image, Tensor::new([1; 4], vec![1.0]), None, [1, 1], None).unwrap();
+        let backend = CountingCpu::default();
+        block_on(convolution.by_attention(&convolution.layer(alpha), &backend, &NoPause)).unwrap();
+        backend.work() as f64 / (side * side) as f64
+    };
+    for alpha in [0.0, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.04, 1.0, DEFAULT_ALPHA, 1e300] {
+        // One bound serves every size. Whole rows of weights would take 2 × side products for each pixel.
+        for side in [200, 640] {
+            let per_pixel = work(side, alpha);
+            assert!(per_pixel <= 240.0, "{per_pixel} for each of {side} × {side} pixels, at {alpha}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
-use attention_atlas::compute::image::Patches;
+use attention_atlas::compute::image::{BandedMatrix, Patches};
 use attention_atlas::compute::{Activation, Combine};
 use fastrand::Rng;
 
@@ -204,6 +204,32 @@ fn unfolding_and_pooling_match_their_definitions() {
             let stacked = backend.stack(&bands.map(|band| backend.unfold(&image, patches, band)).collect::<Vec<_>>());
             assert_eq!(block_on(backend.download(&stacked)).unwrap(), unfolded, "{patches:?}");
             assert_eq!(block_on(backend.download(&backend.max_pool(&image, patches))).unwrap(), pooled, "{patches:?}");
+        }
+    }
+}
+
+#[test]
+fn banded_sums() {
+    for backend in backends() {
+        let rng = &mut Rng::with_seed(21);
+        for [planes, queries, keys, width, inner] in
+            [[1, 1, 1, 1, 1], [3, 7, 9, 3, 1], [2, 5, 11, 6, 7], [2, 3, 300, 261, 5]]
+        {
+            let weights = random_values(rng, queries * width, 1.0 / width as f32);
+            let first_keys: Vec<usize> = (0..queries).map(|_| rng.usize(..=keys - width)).collect();
+            let x = random_values(rng, planes * keys * inner, 1.0);
+            let expected = (0..planes * queries * inner).map(|index| {
+                let plane = index / inner / queries;
+                let query = index / inner % queries;
+                let value = |key: usize| f64::from(x[(plane * keys + first_keys[query] + key) * inner + index % inner]);
+                (0..width).map(|key| f64::from(weights[query * width + key]) * value(key)).sum::<f64>()
+            });
+            let expected: Vec<f64> = expected.collect();
+
+            let first_keys = backend.upload(queries, 1, first_keys.iter().map(|&key| key as f32).collect());
+            let banded = BandedMatrix { weights: backend.upload(queries, width, weights), first_keys, keys };
+            let found = backend.banded_sum(&banded, &backend.upload(planes, keys * inner, x), inner);
+            assert_close(&block_on(backend.download(&found)).unwrap(), &expected, 1e-6, "banded sum");
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Twins of `shaders/unfold.wgsl`, `shaders/max_pool.wgsl` and `shaders/convolve.wgsl`.
+//! Twins of `shaders/banded_sum.wgsl`, `shaders/unfold.wgsl`, `shaders/max_pool.wgsl` and `shaders/convolve.wgsl`.
 
 use std::ops::Range;
 
-use simd::vectors::{add_scaled, keep_larger};
+use simd::vectors::{add_scaled, dot, keep_larger};
 
-use super::{Cpu, whole};
-use crate::compute::image::{ImageKernels, Patches, Window};
+use super::{Cpu, values, whole};
+use crate::compute::image::{BandedMatrix, ImageKernels, Patches, Window};
 use crate::compute::{Backend, Matrix};
 
 /// The channels of each pixel of a patch, or `None` where it is padding.
@@ -20,6 +20,25 @@ fn taps(image: &Matrix, patches: Patches, place: usize) -> impl Iterator<Item = 
 }
 
 impl ImageKernels for Cpu {
+    fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix {
+        let Matrix { rows: queries, columns: width, .. } = banded.weights;
+        let planes = values(x).chunks_exact(banded.keys * inner);
+        let count = planes.len();
+        let mut output = vec![0.0; count * queries * inner];
+        for (plane, sums) in planes.zip(output.chunks_exact_mut(queries * inner)) {
+            let runs = values(&banded.weights).chunks_exact(width).zip(values(&banded.first_keys));
+            for ((weights, &first), sum) in runs.zip(sums.chunks_exact_mut(inner)) {
+                let run = &plane[first as usize * inner..][..width * inner];
+                if inner == 1 {
+                    sum[0] = dot(weights, run);
+                } else {
+                    weights.iter().zip(run.chunks_exact(inner)).for_each(|(&weight, key)| add_scaled(sum, weight, key));
+                }
+            }
+        }
+        self.upload(count, queries * inner, output)
+    }
+
     fn unfold(&self, image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix {
         let (rows, columns) = (places.len(), patches.size * patches.size * image.columns);
         let (mut output, padding) = (Vec::with_capacity(rows * columns), vec![0.0; image.columns]);

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{Gpu, kernels};
 use crate::compute::Matrix;
-use crate::compute::image::{ImageKernels, Patches, Window};
+use crate::compute::image::{BandedMatrix, ImageKernels, Patches, Window};
 
 /// Matches `Patches` in `shaders/shared/patches.wgsl`.
 fn parameters(image: &Matrix, patches: Patches, places: &Range<usize>) -> [usize; 9] {
@@ -11,6 +11,15 @@ fn parameters(image: &Matrix, patches: Patches, places: &Range<usize>) -> [usize
 }
 
 impl ImageKernels for Gpu {
+    fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix {
+        let Matrix { rows: queries, columns: width, .. } = banded.weights;
+        let planes = x.rows * x.columns / (banded.keys * inner);
+        let parameters = [planes, queries, banded.keys, width, inner];
+        let inputs = [&banded.weights, &banded.first_keys, x];
+        let invocations = planes * queries * inner.div_ceil(4);
+        self.run_each(kernels::BANDED_SUM, &parameters, &inputs, [planes, queries * inner], invocations)
+    }
+
     fn unfold(&self, image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix {
         let taps = patches.size * patches.size;
         let (shape, invocations) =

@@ -13,6 +13,7 @@ macro_rules! shader {
 }
 
 pub const ACTIVATE: Kernel = shader!("activate");
+pub const BANDED_SUM: Kernel = shader!("banded_sum");
 pub const COMBINE: Kernel = shader!("combine");
 pub const CONVOLVE: Kernel = shader!("convolve");
 pub const EDGE_SCORES: Kernel = shader!("edge_scores");

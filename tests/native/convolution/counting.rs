@@ -1,0 +1,86 @@
+//! The CPU backend, counting its work so that a test need not time it.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use async_trait::async_trait;
+use attention_atlas::compute::cpu::Cpu;
+use attention_atlas::compute::graph::{EdgeList, GraphKernels, Scoring};
+use attention_atlas::compute::image::{BandedMatrix, ImageKernels, Patches, Window};
+use attention_atlas::compute::sequence::{Scanned, SequenceKernels, Steps};
+use attention_atlas::compute::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
+use attention_atlas::error::Result;
+use attention_atlas::facts::BackendKind;
+
+#[derive(Default)]
+pub struct CountingCpu(Cell<usize>);
+
+impl CountingCpu {
+    /// The products of every matrix multiplication, and the numbers uploaded.
+    pub fn work(&self) -> usize {
+        self.0.get()
+    }
+}
+
+/// Passes each method to `Cpu`. An expression after `=>` is the work for each number of its result.
+macro_rules! forward {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty $(=> $work:expr)?;)*) => {$(
+        fn $name(&self, $($argument: $kind),*) -> $result {
+            let result = Cpu.$name($($argument),*);
+            $(self.0.set(self.0.get() + result.rows * result.columns * $work);)?
+            result
+        }
+    )*};
+}
+
+#[async_trait(?Send)]
+impl Backend for CountingCpu {
+    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
+        Cpu.download(matrix).await
+    }
+
+    forward! {
+        kind() -> BackendKind;
+        has_failed() -> bool;
+        upload(rows: usize, columns: usize, values: Vec<f32>) -> Matrix => 1;
+        upload_weights(outputs: usize, inputs: usize, values: &[f32]) -> Weights;
+        gather(rows: &[(Weights, usize)]) -> Matrix;
+        rows(x: &Matrix, rows: Range<usize>) -> Matrix;
+        stack(parts: &[Matrix]) -> Matrix;
+        activate(x: &Matrix, activation: Activation) -> Matrix;
+        linear(x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix => x.columns;
+        layer_norm(x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix;
+        rms_norm(x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix;
+        rotate(x: &Heads, turns: &Matrix) -> Heads;
+        combine(a: &Matrix, operation: Combine, b: &Matrix) -> Matrix;
+        scores(q: &Heads, k: &Heads, scale: f32) -> Matrix => q.width;
+        softmax(scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix;
+        weighted_sum(weights: &Matrix, queries: usize, v: &Heads) -> Matrix => v.tokens();
+    }
+}
+
+impl ImageKernels for CountingCpu {
+    forward! {
+        banded_sum(banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix => banded.weights.columns;
+        unfold(image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix;
+        max_pool(image: &Matrix, patches: Patches) -> Matrix;
+        convolve(image: &Matrix, kernel: &Matrix, window: Window) -> Matrix => kernel.columns;
+    }
+}
+
+impl GraphKernels for CountingCpu {
+    forward! {
+        edge_scores(edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix;
+        edge_softmax(edges: &EdgeList, scores: &Matrix) -> Matrix;
+        edge_sum(edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix;
+    }
+}
+
+impl SequenceKernels for CountingCpu {
+    forward! {
+        lower_triangle(scores: &Matrix, queries: usize, offset: i32) -> Matrix;
+        gated_scores(q: &Matrix, k: &Matrix, gates: &Matrix) -> Matrix;
+        solve_lower(lower: &Matrix, right: &Matrix) -> Matrix;
+        scan(state: &Matrix, steps: &Steps) -> Scanned;
+    }
+}
