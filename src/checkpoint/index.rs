@@ -70,6 +70,11 @@ impl Index {
         self.0.get(name)
     }
 
+    /// Whether PEFT's low-rank matrices are stored beside the weights that they should be added to.
+    pub fn has_unmerged_lora(&self) -> bool {
+        self.0.keys().any(|name| name.contains(".lora_A."))
+    }
+
     pub fn has_prefix(&self, prefix: &str) -> bool {
         self.0.keys().any(|name| name.starts_with(prefix))
     }

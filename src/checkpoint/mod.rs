@@ -1,5 +1,6 @@
 //! Reads a Hugging Face checkpoint a piece at a time, from wherever its files are.
 
+mod copies;
 mod files;
 mod float;
 mod index;
@@ -8,6 +9,7 @@ mod scope;
 mod store;
 mod table;
 
+pub use self::copies::Copies;
 pub use self::files::{Body, Cache, Files, MemoryFiles, Standing};
 pub use self::float::Float;
 pub use self::index::{Index, read_whole_header};

@@ -6,9 +6,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use futures::{StreamExt, TryStreamExt, stream};
+use serde::de::DeserializeOwned;
 
 use super::files::{Body, Cache, Files, Standing};
-use crate::error::Result;
+use crate::decode::parse_json;
+use crate::error::{Code, Result};
 use crate::order::Arrange;
 use crate::strings::megabytes;
 use crate::{ensure, error};
@@ -98,6 +100,16 @@ impl Reader {
             if bytes.len() as u64 > MAX_SMALL_FILE_BYTES { Err(too_large()) } else { Ok(Some(bytes)) }
         };
         self.remembered(name, fetch, parse).await
+    }
+
+    /// A JSON file that a checkpoint may lack. It also counts as missing where a static host answers with its own
+    /// page, and where a stored model is opened offline and was stored without it.
+    pub async fn optional_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        match self.small_file(name, |bytes| parse_json(name, bytes)).await {
+            Err(error) if error == error!(Network, "error-web-page", file = name) => Ok(None),
+            Err(error) if error.code == Code::Network && self.files.standing() == Standing::Offline => Ok(None),
+            read => read,
+        }
     }
 
     /// Caches only what parses, and fetches again what no longer does. Absence is cached too, for use offline.

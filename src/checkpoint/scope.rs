@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::copies::Copies;
 use super::float::Float;
 use super::index::Index;
 use super::reader::{Reader, Span};
@@ -64,6 +65,11 @@ impl Scope<'_> {
         Some(self.at(name)).filter(Self::exists).unwrap_or_else(|| self.clone())
     }
 
+    /// Whether the two have the same prefix.
+    pub fn is_at(&self, other: &Scope) -> bool {
+        self.prefix == other.prefix
+    }
+
     pub fn exists(&self) -> bool {
         self.registry.index.has_prefix(&self.prefix)
     }
@@ -113,13 +119,22 @@ impl Scope<'_> {
     }
 
     pub fn table(&self, name: &str, rows: usize, width: usize) -> Result<Rc<Table>> {
+        self.table_among(None, name, rows, width)
+    }
+
+    /// With `copies`, a table whose slabs share memory with any equal ones among those.
+    pub fn table_among(&self, copies: Option<&Rc<Copies>>, name: &str, rows: usize, width: usize) -> Result<Rc<Table>> {
         let (name, span, float) = self.find(name, &[rows, width])?;
         let need = if self.need == Need::Head { Need::Head } else { Need::Table };
         let rows_per_slab = (SLAB_NUMBERS / width).max(1);
         let slab_bytes = (rows_per_slab * width) as u64 * float.bytes();
         let slabs = (span.start..span.end).step_by(slab_bytes as usize).map(|start| {
             let span = Span { start, end: span.end.min(start + slab_bytes), ..span.clone() };
-            self.register(Parameter::new(name.clone(), span, float, Form::Weights { inputs: width }, need))
+            let form = match copies {
+                Some(copies) => Form::PossibleCopy { inputs: width, copies: copies.clone() },
+                None => Form::Weights { inputs: width },
+            };
+            self.register(Parameter::new(name.clone(), span, float, form, need))
         });
         Ok(Rc::new(Table { rows, width, rows_per_slab, slabs: slabs.collect(), single_rows: RefCell::default() }))
     }

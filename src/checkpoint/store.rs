@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use event_listener::Event;
 
+use super::copies::{Copies, Slab};
 use super::float::Float;
 use super::reader::{Piece, Reader, Span};
 use crate::compute::{Backend, Matrix, Weights};
@@ -24,7 +25,6 @@ pub enum Need {
     Head,
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum Form {
     /// Stays on the host, to be worked on before any kernel reads it.
     Numbers,
@@ -32,6 +32,8 @@ pub(super) enum Form {
     Vector { part: usize },
     /// `[outputs, inputs]`
     Weights { inputs: usize },
+    /// The same, for a slab of a table that the checkpoint may also hold under another name.
+    PossibleCopy { inputs: usize, copies: Rc<Copies> },
     /// `[inputs, outputs]`, cut into parts of this many outputs.
     TransposedWeights { inputs: usize, part: usize },
 }
@@ -40,6 +42,7 @@ enum Value {
     Numbers(RefCell<Vec<f32>>),
     Vectors(Vec<Matrix>),
     Weights(Vec<Weights>),
+    Slab(Slab),
 }
 
 /// One tensor of the checkpoint, or one slab of a table.
@@ -63,6 +66,10 @@ impl Parameter {
 
     pub fn is_loaded(&self) -> bool {
         self.value.get().is_some()
+    }
+
+    fn shares_memory(&self) -> bool {
+        matches!(self.value.get(), Some(Value::Slab(Slab { is_copy: true, .. })))
     }
 
     pub fn numbers(&self) -> Ref<'_, Vec<f32>> {
@@ -91,6 +98,7 @@ impl Parameter {
     pub fn weights(&self, part: usize) -> &Weights {
         match self.value.get() {
             Some(Value::Weights(parts)) => &parts[part],
+            Some(Value::Slab(slab)) => &slab.weights,
             _ => panic!("{} is used before it is loaded", self.name),
         }
     }
@@ -109,6 +117,9 @@ impl Parameter {
                 Value::Vectors(values.chunks(part).map(|part| backend.upload(1, part.len(), part.to_vec())).collect())
             }
             Form::Weights { inputs } => Value::Weights(vec![weights(inputs, values)]),
+            Form::PossibleCopy { inputs, ref copies } => {
+                Value::Slab(copies.find_or_upload(values, || weights(inputs, values)))
+            }
             Form::TransposedWeights { inputs, part } => {
                 let by_output = swap_outer_axes(values, [inputs, values.len() / inputs, 1]);
                 Value::Weights(by_output.chunks(part * inputs).map(|part| weights(inputs, part)).collect())
@@ -145,9 +156,10 @@ impl Store {
         !self.backend.has_failed() && !self.reader.has_changed()
     }
 
-    /// What all the weights take as float32.
+    /// What all the weights take as float32. A second copy of a table counts until it has arrived and proved equal.
     pub fn memory_bytes(&self) -> u64 {
-        self.parameters.iter().map(|parameter| 4 * parameter.span.bytes() / parameter.float.bytes()).sum()
+        let held = self.parameters.iter().filter(|parameter| !parameter.shares_memory());
+        held.map(|parameter| 4 * parameter.span.bytes() / parameter.float.bytes()).sum()
     }
 
     pub fn select(&self, wanted: impl Fn(Need) -> bool) -> Vec<Rc<Parameter>> {

@@ -3,8 +3,9 @@
 use super::blocks::{Embeddings, Linear, Norm};
 use super::config::Config;
 use super::encoder::{self, Names, Settings};
-use super::head::{Head, Output, WordTables};
+use super::head::{Head, Output};
 use super::network::Network;
+use super::word_tables::WordTables;
 use crate::checkpoint::{Need, Scope};
 use crate::compute::Activation;
 use crate::error::Result;
@@ -32,7 +33,7 @@ pub fn settings(config: &Config) -> Result<Settings> {
         inner_width: config.size("intermediate_size", 3072)?,
         activation: config.activation("hidden_act", "gelu")?,
         epsilon: config.epsilon("layer_norm_eps", 1e-12)?,
-        causal: config.or("is_decoder", false)?,
+        causal: config.is_causal(config.or("is_decoder", false)?)?,
     })
 }
 
@@ -59,7 +60,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     };
     let head = match config.task(predictions.has("bias").then_some(Task::MaskedWord))? {
         Some(task @ (Task::MaskedWord | Task::NextWord)) => Some(
-            Head::new(task, words.output(Some((&predictions, predictions.spelling(["bias", "decoder.bias"]))))?)
+            Head::new(task, words.output(Some(&predictions))?)
                 .after_dense(Linear::new(&predictions.at("transform.dense"), width, width)?, activation)
                 .after_norm(Norm::layer(&predictions.at("transform.LayerNorm"), width, epsilon)?),
         ),

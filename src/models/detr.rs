@@ -7,6 +7,7 @@ use super::config::Config;
 use super::head::softmax;
 use super::network::{Decoder, Intake, Network, Start};
 use super::resnet::ResNet;
+use super::resnet_config::ResNetConfig;
 use crate::checkpoint::{Need, Scope};
 use crate::compute::{Activation, Backend, Matrix};
 use crate::ensure;
@@ -27,11 +28,13 @@ struct Settings {
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     config.require("dilation", false.into())?;
+    config.require("is_causal", false.into())?;
+    config.require("num_channels", 3.into())?;
     config.require("position_embedding_type", "sine".into())?;
     let (body, width) = (root.at_if_present("detr").at_if_present("model"), config.size("d_model", 256)?);
     ensure!(width.is_multiple_of(4), Input, "error-config-field", field = "d_model", cause = width);
     let backbone = body.at("backbone").at_if_present("conv_encoder").at("model");
-    let backbone = ResNet::new(&backbone, &body.at("input_projection"), width)?;
+    let backbone = ResNet::new(&ResNetConfig::read(config)?, &backbone, &body.at("input_projection"), width)?;
 
     let (encoding, layers) = (Settings::read(config, "encoder", width)?, config.size("encoder_layers", 6)?);
     let blocks = (0..layers).map(|index| {

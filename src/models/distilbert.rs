@@ -3,8 +3,9 @@
 use super::blocks::{Embeddings, Linear, Norm};
 use super::config::Config;
 use super::encoder::{self, Names, Settings};
-use super::head::{Head, Output, WordTables};
+use super::head::{Head, Output};
 use super::network::Network;
+use super::word_tables::WordTables;
 use crate::checkpoint::{Need, Scope};
 use crate::compute::Activation;
 use crate::error::Result;
@@ -28,7 +29,8 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let (width, inner_width) = (config.size("dim", 768)?, config.size("hidden_dim", 3072)?);
     let (layers, heads) = (config.size("n_layers", 6)?, config.heads("n_heads", 12, width)?);
     let activation = config.activation("activation", "gelu")?;
-    let settings = Settings { layers, heads, width, inner_width, activation, epsilon: EPSILON, causal: false };
+    let causal = config.is_causal(false)?;
+    let settings = Settings { layers, heads, width, inner_width, activation, epsilon: EPSILON, causal };
 
     let (body, top) = (root.at_if_present("distilbert"), root.needed_for(Need::Head));
     let projector = top.at("vocab_projector");
@@ -41,7 +43,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
 
     let head = match config.task(projector.has("bias").then_some(Task::MaskedWord))? {
         Some(task @ (Task::MaskedWord | Task::NextWord)) => Some(
-            Head::new(task, words.output(Some((&projector, "bias")))?)
+            Head::new(task, words.output(Some(&projector))?)
                 .after_dense(Linear::new(&top.at("vocab_transform"), width, width)?, activation)
                 .after_norm(Norm::layer(&top.at("vocab_layer_norm"), width, EPSILON)?),
         ),

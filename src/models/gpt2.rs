@@ -2,8 +2,9 @@
 
 use super::blocks::{Attention, Block, Embeddings, FeedForward, Linear, Norm, Order, Sees, Stack};
 use super::config::Config;
-use super::head::{Head, WordTables};
+use super::head::Head;
 use super::network::{Intake, Network};
+use super::word_tables::WordTables;
 use crate::checkpoint::{Need, Scope};
 use crate::error::Result;
 
@@ -14,6 +15,8 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let epsilon = config.epsilon("layer_norm_epsilon", 1e-5)?;
     let scale = if config.or("scale_attn_weights", true)? { 1.0 / ((width / heads) as f32).sqrt() } else { 1.0 };
     let scale_by_depth = config.or("scale_attn_by_inverse_layer_idx", false)?;
+    let is_causal = config.is_causal(true)?;
+    let sees = if is_causal { Sees::Past } else { Sees::All };
 
     let (body, top) = (root.at_if_present("transformer"), root.needed_for(Need::Head));
     let words = WordTables::new(config, &body.at("wte"), top.at("lm_head"), config.size("vocab_size", 50_257)?, width)?;
@@ -30,7 +33,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
         Ok(Block {
             order: Order::NormFirst,
             attention_norm: Norm::layer(&layer.at("ln_1").needed_for_map(), width, epsilon)?,
-            attention: Attention { query, key, value, output, heads, groups: heads, scale, sees: Sees::Past },
+            attention: Attention { query, key, value, output, heads, groups: heads, scale, sees },
             feed_forward: Some((
                 FeedForward::plain(up, activation, down),
                 Norm::layer(&layer.at("ln_2"), width, epsilon)?,
@@ -41,6 +44,6 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
 
     let final_norm = || Norm::layer(&body.needed_for(Need::Head).at("ln_f"), width, epsilon);
     let head = Head::of_decoder(config, &top, &words, final_norm)?;
-    let ends = Some(config.end_tokens(50_256)?);
+    let ends = is_causal.then_some(config.end_tokens(50_256)?);
     Ok(Network { ends, ..Network::new(Intake::Words(embeddings), stack, head, inner_width) })
 }

@@ -4,22 +4,38 @@ use std::rc::Rc;
 
 use super::blocks::{Linear, Norm};
 use super::config::Config;
+use super::word_tables::WordTables;
 use crate::checkpoint::{Need, Parameter, Scope, Store, Table};
 use crate::compute::{Activation, Backend, Matrix};
 use crate::ensure;
 use crate::error::Result;
-use crate::facts::Task;
+use crate::facts::{Task, Token, TokenKind};
 use crate::order::Arrange;
 use crate::tensor::first_non_finite;
 
-/// `output(norm(activation(dense(x))))`, where only the output is always there.
+/// `output(norm(activation(dense(final_norm(x)))))`, where only the output is always there.
 pub struct Head {
     pub task: Task,
+    pooling: Pooling,
+    /// The norm that ends a pre-norm stack.
+    final_norm: Option<Norm>,
     dense: Option<(Linear, Activation)>,
     norm: Option<Norm>,
     output: Output,
     /// Of the logits.
     scale: f32,
+}
+
+/// Which token's hidden state a head reads, unless it is asked about another.
+pub enum Pooling {
+    First,
+    Last,
+    /// Or the last token, in a text with no mask.
+    FirstMask,
+    /// The last token that does not have this id. Some configurations give −1, which no token has.
+    LastNotPadding(i64),
+    /// The last token that has one of these ids.
+    LastEos(Vec<u32>),
 }
 
 pub enum Output {
@@ -49,40 +65,14 @@ impl Output {
     }
 }
 
-/// The word embeddings going in and coming out. When they are tied, a checkpoint keeps only one, under either name.
-pub struct WordTables<'a> {
-    pub input: Rc<Table>,
-    untied_output: Option<Scope<'a>>,
-}
-
-impl<'a> WordTables<'a> {
-    pub fn new(config: &Config, input: &Scope, output: Scope<'a>, words: usize, width: usize) -> Result<Self> {
-        Self::tied_if(config.or("tie_word_embeddings", true)?, input, output, words, width)
-    }
-
-    pub fn tied_if(tied: bool, input: &Scope, output: Scope<'a>, words: usize, width: usize) -> Result<Self> {
-        let input = match tied && !input.has("weight") && output.has("weight") {
-            true => output.needed_for(Need::Table).table("weight", words, width)?,
-            false => input.table("weight", words, width)?,
-        };
-        Ok(Self { input, untied_output: (!tied).then_some(output) })
-    }
-
-    pub fn output(&self, bias: Option<(&Scope, &str)>) -> Result<Output> {
-        let table = match &self.untied_output {
-            Some(scope) => scope.table("weight", self.input.rows, self.input.width)?,
-            None => self.input.clone(),
-        };
-        // Untied, the decoder has a bias of its own.
-        let own_bias = self.untied_output.as_ref().filter(|scope| scope.has("bias")).map(|scope| (scope, "bias"));
-        let bias = own_bias.or(bias).map(|(scope, name)| scope.vector_in_parts(name, table.rows, table.rows_per_slab));
-        Ok(Output::Words { bias: bias.transpose()?, table })
-    }
-}
-
 impl Head {
     pub fn new(task: Task, output: Output) -> Self {
-        Self { task, dense: None, norm: None, output, scale: 1.0 }
+        let pooling = match task {
+            Task::MaskedWord => Pooling::FirstMask,
+            Task::TextClass | Task::ImageClass => Pooling::First,
+            Task::NextWord | Task::TokenClass | Task::Objects => Pooling::Last,
+        };
+        Self { task, pooling, final_norm: None, dense: None, norm: None, output, scale: 1.0 }
     }
 
     /// Whichever head a decoder's checkpoint has.
@@ -93,15 +83,23 @@ impl Head {
         final_norm: impl FnOnce() -> Result<Norm>,
     ) -> Result<Option<Self>> {
         let width = words.input.width;
+        let score = top.at("score");
         let head = match config.task(Some(Task::NextWord))? {
             Some(Task::MaskedWord | Task::NextWord) => Self::new(Task::NextWord, words.output(None)?),
             Some(Task::TextClass) => {
-                Self::new(Task::TextClass, Output::classes(config, &top.at("score"), width, Linear::without_bias)?)
+                let pooling = config.optional("pad_token_id")?.map_or(Pooling::Last, Pooling::LastNotPadding);
+                Self::new(Task::TextClass, Output::classes(config, &score, width, Linear::without_bias)?)
+                    .reading(pooling)
             }
-            Some(Task::TokenClass) if top.at("classifier").exists() => Self::token_classifier(config, top, width)?,
+            Some(Task::TokenClass) if config.model_type == "gpt2" => Self::token_classifier(config, top, width)?,
+            Some(Task::TokenClass) => {
+                let has_bias = config.or("token_classification_bias", true)?;
+                let linear = if has_bias { Linear::new } else { Linear::without_bias };
+                Self::new(Task::TokenClass, Output::classes(config, &score, width, linear)?)
+            }
             _ => return Ok(None),
         };
-        Ok(Some(head.after_norm(final_norm()?)))
+        Ok(Some(head.after_final_norm(final_norm()?)))
     }
 
     pub fn token_classifier(config: &Config, top: &Scope, width: usize) -> Result<Self> {
@@ -110,6 +108,26 @@ impl Head {
 
     pub fn after_dense(self, dense: Linear, activation: Activation) -> Self {
         Self { dense: Some((dense, activation)), ..self }
+    }
+
+    pub fn after_final_norm(self, final_norm: Norm) -> Self {
+        Self { final_norm: Some(final_norm), ..self }
+    }
+
+    pub fn reading(self, pooling: Pooling) -> Self {
+        Self { pooling, ..self }
+    }
+
+    /// Where it reads, given the input's tokens. `None` means the last position.
+    pub fn position(&self, tokens: &[Token]) -> Option<usize> {
+        let mut tokens = tokens.iter();
+        match &self.pooling {
+            Pooling::First => Some(0),
+            Pooling::Last => None,
+            Pooling::FirstMask => tokens.position(|token| token.kind == TokenKind::Mask),
+            Pooling::LastNotPadding(id) => Some(tokens.rposition(|token| i64::from(token.id) != *id).unwrap_or(0)),
+            Pooling::LastEos(ids) => tokens.rposition(|token| ids.contains(&token.id)),
+        }
     }
 
     pub fn after_norm(self, norm: Norm) -> Self {
@@ -130,6 +148,9 @@ impl Head {
 
     /// `x` is `[1, width]`.
     pub async fn logits(&self, backend: &dyn Backend, mut x: Matrix) -> Result<Vec<f32>> {
+        if let Some(final_norm) = &self.final_norm {
+            x = final_norm.forward(backend, &x);
+        }
         if let Some((dense, activation)) = &self.dense {
             x = dense.forward_then(backend, &x, *activation);
         }

@@ -7,6 +7,7 @@ mod detr;
 mod dinov2;
 mod distilbert;
 mod encoder;
+mod generation_config;
 mod gpt2;
 mod head;
 pub mod image;
@@ -15,27 +16,30 @@ mod network;
 mod pass;
 mod patches;
 mod resnet;
+mod resnet_config;
 mod roberta;
+mod rope;
 mod run;
 mod t5;
 mod text;
 mod vit;
+mod word_tables;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use self::blocks::{Positions, Sees};
-use self::config::Config;
+use self::config::{Config, explain_absence};
 use self::image::{Photo, Prepared, Processor};
 use self::network::{Intake, Network, Start};
 pub use self::run::{Grown, Input, Run};
 use self::text::Tokenizer;
 use crate::checkpoint::{Index, Need, Reader, Registry, Scope, Store};
 use crate::compute::{Backend, MAX_MATRIX_NUMBERS, Pause};
-use crate::error;
 use crate::error::Result;
 use crate::facts::{DecoderInfo, ModelInfo, Task};
 use crate::strings::excerpt;
+use crate::{ensure, error};
 
 type Build = fn(&Config, &Scope) -> Result<Network>;
 
@@ -103,16 +107,29 @@ impl Model {
     pub async fn open(reader: Reader, backend: Rc<dyn Backend>) -> Result<Self> {
         let config = Config::read(&reader).await?;
         let (build, processor) = family(&config.model_type)?;
+        config.require_plain_weights()?;
         let preparer = async {
             match processor {
                 Some(usual) => Processor::read(&reader, usual).await.map(Preparer::Image),
-                None => Tokenizer::read(&reader, &config.model_type).await.map(Box::new).map(Preparer::Text),
+                None => Tokenizer::read(&reader, &config).await.map(Box::new).map(Preparer::Text),
             }
         };
         // Joined without an early exit, so that which fault is reported does not depend on timing.
-        let (index, preparer) = futures::join!(Index::read(&reader), preparer);
-        let (registry, preparer) = (Registry::new(index?), preparer?);
-        let network = build(&config, &registry.root())?;
+        let eos_token_ids = generation_config::eos_token_ids(&reader, &config.model_type);
+        let (index, preparer, eos_token_ids) = futures::join!(Index::read(&reader), preparer, eos_token_ids);
+        let index = match index {
+            Err(error) if error == error!(Unsupported, "error-no-safetensors") => {
+                return Err(explain_absence(&reader, error).await);
+            }
+            index => index?,
+        };
+        ensure!(!index.has_unmerged_lora(), Unsupported, "error-unmerged-lora");
+        let registry = Registry::new(index);
+        let preparer = preparer?;
+        let mut network = build(&config, &registry.root())?;
+        if let (Some(ends), Some(ids)) = (&mut network.ends, eos_token_ids?) {
+            *ends = ids;
+        }
         let info = describe(&network, &preparer, &reader, &*backend);
         Ok(Self { network, preparer, store: registry.into_store(reader, backend)?, info, prefix: RefCell::default() })
     }

@@ -17,7 +17,7 @@ pub struct Network {
     /// BERT's other head: whether the second text follows the first.
     pub succession: Option<Head>,
     pub detector: Option<Detector>,
-    /// The tokens that end a text, if the model can generate one.
+    /// The tokens that end a text, if the model can generate one. That takes a KV cache, and so a causal decoder.
     pub ends: Option<Vec<u32>>,
     /// The widest activation, which is inside the feed-forward layer.
     pub inner_width: usize,
@@ -40,8 +40,13 @@ pub struct Decoder {
 }
 
 pub enum Start {
-    /// A text that begins with this token.
-    Words(Embeddings, u32),
+    /// A text that begins with the token `start_id`.
+    Words {
+        embeddings: Embeddings,
+        start_id: u32,
+        /// Given no target, it reads the encoder's tokens, shifted right.
+        reads_source: bool,
+    },
     /// `[queries, width]` zeros, which only their positions tell apart.
     Queries([usize; 2]),
 }

@@ -31,8 +31,8 @@ impl PatchEmbeddings {
         resizing: fn(usize, usize) -> Vec<Taps<f64>>,
     ) -> Result<Self> {
         config.require("num_channels", 3.into())?;
-        let size = config.size("patch_size", 16)?;
-        let side = (config.size("image_size", 224)? / size).max(1);
+        let size = config.side("patch_size", if config.model_type == "dinov2" { 14 } else { 16 })?;
+        let side = (config.side("image_size", 224)? / size).max(1);
         Ok(Self {
             projection: Convolution::on_patches(&scope.at("patch_embeddings.projection"), 3, width, size)?,
             class: scope.numbers("cls_token", &[1, 1, width])?,

@@ -1,18 +1,20 @@
 //! The ResNet (He et al., 2015) that turns an image into DETR's tokens.
 
 use super::blocks::{Convolution, Features};
+use super::resnet_config::ResNetConfig;
 use crate::checkpoint::Scope;
 use crate::compute::Activation::{Identity, Relu};
-use crate::compute::{Backend, Pause};
+use crate::compute::{Activation, Backend, Pause};
 use crate::error::Result;
-
-const STAGES: usize = 4;
 
 pub struct ResNet {
     stem: Convolution,
     bottlenecks: Vec<Bottleneck>,
     /// To the Transformer's width.
     projection: Convolution,
+    activation: Activation,
+    /// The pixels from one feature to the next. Each halving of the image rounds up.
+    pub stride: usize,
 }
 
 struct Bottleneck {
@@ -33,21 +35,27 @@ fn pair<'a>(is_timm: bool, scope: &Scope<'a>, timm: [&str; 2], own: &str) -> [Sc
 }
 
 impl ResNet {
-    /// Each side of the image is halved five times, rounding up.
-    pub const STRIDE: usize = 32;
-
-    /// Under timm's names or under transformers' own. Its depths and widths are read off the checkpoint.
-    pub fn new(body: &Scope, projection: &Scope, width: usize) -> Result<Self> {
+    /// Under timm's names or under transformers' own. Its widths are read off the checkpoint.
+    pub fn new(config: &ResNetConfig, body: &Scope, projection: &Scope, width: usize) -> Result<Self> {
         let is_timm = body.at("conv1").exists();
         let stem = Convolution::normed(pair(is_timm, body, ["conv1", "bn1"], "embedder.embedder"), 3, 7, 2)?;
-        let (mut bottlenecks, mut channels) = (Vec::new(), stem.outputs);
-        for stage in 0..STAGES {
+        let mut bottlenecks = Vec::new();
+        let mut channels = stem.outputs;
+        // The stem's convolution and its pooling each halve the image.
+        let mut total_stride = 4_usize;
+        for (stage, depth) in config.depths.iter().enumerate() {
             let name = if is_timm { format!("layer{}", stage + 1) } else { format!("encoder.stages.{stage}.layers") };
-            for index in (0..).take_while(|&index| index == 0 || body.at(&name).at(index).exists()) {
-                let (scope, stride) = (body.at(&name).at(index), if stage > 0 && index == 0 { 2 } else { 1 });
-                let narrow = Convolution::normed(pair(is_timm, &scope, ["conv1", "bn1"], "layer.0"), channels, 1, 1)?;
-                let spatial =
-                    Convolution::normed(pair(is_timm, &scope, ["conv2", "bn2"], "layer.1"), narrow.outputs, 3, stride)?;
+            let has_block =
+                |index: usize| depth.map_or_else(|| body.at(&name).at(index).exists(), |depth| index < depth);
+            for index in (0..).take_while(|&index| index == 0 || has_block(index)) {
+                let scope = body.at(&name).at(index);
+                let stride = if index == 0 && (stage > 0 || config.downsample_in_first_stage) { 2 } else { 1 };
+                total_stride = total_stride.saturating_mul(stride);
+                let narrow_stride = if config.downsample_in_bottleneck { stride } else { 1 };
+                let names = pair(is_timm, &scope, ["conv1", "bn1"], "layer.0");
+                let narrow = Convolution::normed(names, channels, 1, narrow_stride)?;
+                let names = pair(is_timm, &scope, ["conv2", "bn2"], "layer.1");
+                let spatial = Convolution::normed(names, narrow.outputs, 3, stride / narrow_stride)?;
                 let widen =
                     Convolution::normed(pair(is_timm, &scope, ["conv3", "bn3"], "layer.2"), spatial.outputs, 1, 1)?;
                 let names = pair(is_timm, &scope, ["downsample.0", "downsample.1"], "shortcut");
@@ -59,7 +67,8 @@ impl ResNet {
                 bottlenecks.push(Bottleneck { narrow, spatial, widen, shortcut });
             }
         }
-        Ok(Self { stem, bottlenecks, projection: Convolution::on_patches(projection, channels, width, 1)? })
+        let projection = Convolution::on_patches(projection, channels, width, 1)?;
+        Ok(Self { stem, bottlenecks, projection, activation: config.activation, stride: total_stride })
     }
 
     pub fn steps(&self) -> usize {
@@ -69,20 +78,26 @@ impl ResNet {
     /// The stem, each bottleneck in turn, and last the projection.
     pub async fn step(&self, backend: &dyn Backend, pause: &dyn Pause, step: usize, x: &Features) -> Result<Features> {
         if step == 0 {
-            let x = self.stem.forward(backend, pause, x, Relu).await?;
+            let x = self.stem.forward(backend, pause, x, self.activation).await?;
             let patches = x.patches(3, 2, 1);
             let [height, width] = patches.places();
             return Ok(Features { pixels: backend.max_pool(&x.pixels, patches), height, width });
         }
         match self.bottlenecks.get(step - 1) {
-            Some(bottleneck) => bottleneck.forward(backend, pause, x).await,
+            Some(bottleneck) => bottleneck.forward(backend, pause, x, self.activation).await,
             None => self.projection.forward(backend, pause, x, Identity).await,
         }
     }
 }
 
 impl Bottleneck {
-    async fn forward(&self, backend: &dyn Backend, pause: &dyn Pause, x: &Features) -> Result<Features> {
+    async fn forward(
+        &self,
+        backend: &dyn Backend,
+        pause: &dyn Pause,
+        x: &Features,
+        activation: Activation,
+    ) -> Result<Features> {
         let y = self.narrow.forward(backend, pause, x, Relu).await?;
         let y = self.spatial.forward(backend, pause, &y, Relu).await?;
         let y = self.widen.forward(backend, pause, &y, Identity).await?;
@@ -90,6 +105,6 @@ impl Bottleneck {
             Some(shortcut) => shortcut.forward(backend, pause, x, Identity).await?,
             None => x.clone(),
         };
-        Ok(Features { pixels: backend.activate(&backend.add(&x.pixels, &y.pixels), Relu), ..y })
+        Ok(Features { pixels: backend.activate(&backend.add(&x.pixels, &y.pixels), activation), ..y })
     }
 }

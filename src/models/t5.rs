@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::blocks::{Attention, Block, Buckets, Embeddings, FeedForward, Linear, Norm, Order, Positions, Sees, Stack};
 use super::config::{Config, activation_named};
-use super::head::{Head, WordTables};
+use super::head::{Head, Output, Pooling};
 use super::network::{Decoder, Intake, Network, Start};
+use super::word_tables::SharedTable;
 use crate::checkpoint::{Need, Scope};
 use crate::compute::Activation;
 use crate::error::Result;
@@ -26,17 +27,19 @@ struct Settings {
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let settings = Settings::read(config)?;
-    let (Settings { width, epsilon, .. }, top) = (settings, root.needed_for(Need::Head));
-    // T5 1.1 has its own output matrix. The first T5 reuses the embeddings, and scales what it gives them.
-    let tied = config.or("tie_word_embeddings", true)?;
-    let scale = if config.or("scale_decoder_outputs", tied)? { 1.0 / (width as f32).sqrt() } else { 1.0 };
-    let (output, vocabulary) = (top.at("lm_head"), config.size("vocab_size", 32_128)?);
-    let words = WordTables::tied_if(tied || !output.exists(), &root.at("shared"), output, vocabulary, width)?;
+    let Settings { width, epsilon, .. } = settings;
+    // Classifiers keep their body under "transformer".
+    let body = root.at_if_present("transformer");
+    let top = root.needed_for(Need::Head);
+    let final_norm =
+        |stack: &str, need| Norm::rms(&body.at(stack).at("final_layer_norm").needed_for(need), width, epsilon);
+    let words = SharedTable::new(&body, &top, config.size("vocab_size", 32_128)?, width);
 
     let layers = config.size("num_layers", 6)?;
     let part = |stack: &str, index: usize, depth: usize| {
-        root.at(stack).at("block").at(index).at("layer").needed_for(Need::Layer(depth))
+        body.at(stack).at("block").at(index).at("layer").needed_for(Need::Layer(depth))
     };
+    let embeddings = Embeddings::new(&words.table(&body.at("encoder.embed_tokens"))?, None);
     let blocks = (0..layers).map(|index| {
         let layer = part("encoder", index, index);
         settings.block(&layer.at(0), Sees::All, Some(&layer.at(1)))
@@ -44,38 +47,85 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let positions = settings.positions(&part("encoder", 0, 0), true)?;
     let encoder = Stack { blocks: blocks.collect::<Result<_>>()?, positions };
     let widest = settings.inner_width.max(settings.heads * settings.head_width);
-    let encoder = Network::new(Intake::Words(Embeddings::new(&words.input, None)), encoder, None, widest);
-    if !root.at("decoder").exists() {
-        return Ok(encoder);
+    let encoder = Network::new(Intake::Words(embeddings), encoder, None, widest);
+    // No one value suits both an encoder and a decoder, and a causal encoder is not built.
+    if config.has("is_causal") && (body.at("decoder").exists() || config.or("is_causal", false)?) {
+        return Err(config.unsupported("is_causal"));
+    }
+    if !body.at("decoder").exists() {
+        config.require("is_decoder", false.into())?;
+        let head = match config.task(None)? {
+            Some(Task::TokenClass) => {
+                Some(Head::token_classifier(config, &top, width)?.after_final_norm(final_norm("encoder", Need::Head)?))
+            }
+            _ => None,
+        };
+        return Ok(Network { head, ..encoder });
     }
 
     let blocks = (0..config.size("num_decoder_layers", layers)?).flat_map(|index| {
         let layer = part("decoder", index, layers + index);
         [settings.block(&layer.at(0), Sees::Past, None), settings.block(&layer.at(1), Sees::Source, Some(&layer.at(2)))]
     });
-    let (positions, between) = (settings.positions(&part("decoder", 0, layers), false)?, Need::Layer(layers));
-    let decoder = Decoder {
-        start: Start::Words(Embeddings::new(&words.input, None), config.or("decoder_start_token_id", 0)?),
-        stack: Rc::new(Stack { blocks: blocks.collect::<Result<_>>()?, positions }),
-        source_norm: Some(Norm::rms(&root.at("encoder.final_layer_norm").needed_for(between), width, epsilon)?),
+    let positions = settings.positions(&part("decoder", 0, layers), false)?;
+    let class = config.class()?.unwrap_or_default();
+    let start = Start::Words {
+        embeddings: Embeddings::new(&words.table(&body.at("decoder.embed_tokens"))?, None),
+        start_id: config.or("decoder_start_token_id", 0)?,
+        reads_source: class.ends_with("ForSequenceClassification") || class.ends_with("ForQuestionAnswering"),
     };
-    let final_norm = Norm::rms(&top.at("decoder.final_layer_norm"), width, epsilon)?;
-    let head = Head::new(Task::NextWord, words.output(None)?).after_norm(final_norm).scaled(scale);
-    Ok(Network { decoder: Some(decoder), head: Some(head), ends: Some(config.end_tokens(1)?), ..encoder })
+    let decoder = Decoder {
+        start,
+        stack: Rc::new(Stack { blocks: blocks.collect::<Result<_>>()?, positions }),
+        source_norm: Some(final_norm("encoder", Need::Layer(layers))?),
+    };
+    let head = match decoder_head(config, &top, &words)? {
+        Some(head) => Some(head.after_final_norm(final_norm("decoder", Need::Head)?)),
+        None => None,
+    };
+    Ok(Network { decoder: Some(decoder), head, ends: Some(config.end_tokens(1)?), ..encoder })
+}
+
+fn decoder_head(config: &Config, top: &Scope, words: &SharedTable) -> Result<Option<Head>> {
+    let width = words.width;
+    // The first T5 reuses its embeddings, and scales what it gives them. T5 1.1 has an `lm_head` and no scale.
+    // transformers 5 saves both as tied, and tells them apart by `scale_decoder_outputs`.
+    let tied = config.or("tie_word_embeddings", true)?;
+    let is_scaled = config.or("scale_decoder_outputs", tied)?;
+    let lm_head = top.at("lm_head");
+    let is_stored = lm_head.has("weight");
+    match config.task((is_stored || is_scaled).then_some(Task::NextWord))? {
+        Some(Task::NextWord) if is_stored || tied => {
+            let output = Output::Words { table: words.table(&lm_head)?, bias: None };
+            let scale = if is_scaled { 1.0 / (width as f32).sqrt() } else { 1.0 };
+            Ok(Some(Head::new(Task::NextWord, output).scaled(scale)))
+        }
+        Some(Task::TextClass) => {
+            let classes = Output::classes(config, &top.at("classification_head.out_proj"), width, Linear::new)?;
+            let dense = Linear::new(&top.at("classification_head.dense"), width, width)?;
+            let head = Head::new(Task::TextClass, classes).after_dense(dense, Activation::Tanh);
+            Ok(Some(head.reading(Pooling::LastEos(config.end_tokens(1)?))))
+        }
+        _ => Ok(None),
+    }
 }
 
 impl Settings {
     fn read(config: &Config) -> Result<Self> {
+        // `dense_act_fn` and `is_gated_act` follow from this, but win where they are given.
         let feed_forward = config.or("feed_forward_proj", "relu".to_owned())?;
-        let activation =
-            if feed_forward == "gated-gelu" { "gelu_new" } else { feed_forward.trim_start_matches("gated-") };
+        let activation = match &*feed_forward {
+            _ if config.has("dense_act_fn") => config.activation("dense_act_fn", "relu")?,
+            "gated-gelu" => Activation::GeluTanh,
+            other => activation_named("feed_forward_proj", other.trim_start_matches("gated-"))?,
+        };
         Ok(Self {
             width: config.size("d_model", 512)?,
             heads: config.size("num_heads", 8)?,
             head_width: config.size("d_kv", 64)?,
             inner_width: config.size("d_ff", 2048)?,
-            activation: activation_named("feed_forward_proj", activation)?,
-            is_gated: feed_forward.starts_with("gated-"),
+            activation,
+            is_gated: config.or("is_gated_act", feed_forward.starts_with("gated-"))?,
             epsilon: config.epsilon("layer_norm_epsilon", 1e-6)?,
             buckets: config.size("relative_attention_num_buckets", 32)?.max(2),
             farthest: config.size("relative_attention_max_distance", 128)?,

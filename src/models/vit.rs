@@ -38,7 +38,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let head = match config.task(classifier.exists().then_some(Task::ImageClass))? {
         Some(Task::ImageClass) => Some(
             Head::new(Task::ImageClass, Output::classes(config, &classifier, width, Linear::new)?)
-                .after_norm(Norm::layer(&body.at("layernorm").needed_for(Need::Head), width, epsilon)?),
+                .after_final_norm(Norm::layer(&body.at("layernorm").needed_for(Need::Head), width, epsilon)?),
         ),
         _ => None,
     };
@@ -55,16 +55,19 @@ pub fn stack(
     let (heads, activation) =
         (config.heads("num_attention_heads", 12, width)?, config.activation("hidden_act", "gelu")?);
     let has_bias = config.or("qkv_bias", true)?;
+    let head_width = config.size("head_dim", width / heads)?;
+    let all_heads = heads.saturating_mul(head_width);
+    config.require("is_causal", false.into())?;
     let blocks = (0..config.size("num_hidden_layers", 12)?).map(|index| {
         let layer = body.at("encoder.layer").at(index).needed_for(Need::Layer(index));
         let [attention_gain, feed_forward_gain] =
             names.gains.map(|name| name.map(|name| layer.vector(name, width)).transpose());
         let attention = layer.at("attention.attention");
         let projections = [
-            Linear::with_bias_if(has_bias, &attention.at("query").needed_for_map(), width, width)?,
-            Linear::with_bias_if(has_bias, &attention.at("key").needed_for_map(), width, width)?,
-            Linear::with_bias_if(has_bias, &attention.at("value"), width, width)?,
-            Linear::new(&layer.at("attention.output.dense"), width, width)?.scaled_by(attention_gain?),
+            Linear::with_bias_if(has_bias, &attention.at("query").needed_for_map(), width, all_heads)?,
+            Linear::with_bias_if(has_bias, &attention.at("key").needed_for_map(), width, all_heads)?,
+            Linear::with_bias_if(has_bias, &attention.at("value"), width, all_heads)?,
+            Linear::new(&layer.at("attention.output.dense"), all_heads, width)?.scaled_by(attention_gain?),
         ];
         let up = Linear::new(&layer.at(names.up), width, inner_width)?;
         let down = Linear::new(&layer.at(names.down), inner_width, width)?.scaled_by(feed_forward_gain?);
@@ -72,7 +75,7 @@ pub fn stack(
         Ok(Block {
             order: Order::NormFirst,
             attention_norm: Norm::layer(&layer.at(names.attention_norm).needed_for_map(), width, epsilon)?,
-            attention: Attention::new(projections, heads, width / heads, Sees::All),
+            attention: Attention::new(projections, heads, head_width, Sees::All),
             feed_forward: Some((FeedForward::plain(up, activation, down), feed_forward_norm)),
         })
     });

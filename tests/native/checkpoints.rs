@@ -81,6 +81,15 @@ fn other_names_for_the_same_checkpoint_read_alike() {
     );
     assert_eq!(last_map(with_setting("gpt2", "model_type", Value::Null)), clean);
     assert_eq!(last_map(with_setting("gpt2", "architectures", Value::Null)), clean);
+
+    // The first BERT checkpoints keep TensorFlow's names.
+    let tensorflow = |name: String| name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+    let renamed = last_map(with_tensors("bert", |name, view| Some((tensorflow(name), view))));
+    assert_eq!(renamed, Ok(last_map(tiny("bert")).unwrap()));
+    for table in ["encoder.embed_tokens", "decoder.embed_tokens", "lm_head"] {
+        let renamed = last_map(with_tensors("t5", |name, view| Some((name.replace("shared", table), view))));
+        assert_eq!(renamed, Ok(last_map(tiny("t5")).unwrap()), "{table}");
+    }
 }
 
 #[test]

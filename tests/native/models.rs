@@ -1,5 +1,7 @@
 //! Tiny checkpoints of each family against transformers. The browser tests add the real ones.
 
+mod variants;
+
 use std::collections::HashMap;
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use attention_atlas::checkpoint::{Body, Cache, Files, MemoryFiles, Reader};
+use attention_atlas::checkpoint::{Body, Cache, Files, MemoryFiles, Reader, Standing};
 use attention_atlas::compute::cpu::Cpu;
 use attention_atlas::error;
 use attention_atlas::error::{Code, Result};
@@ -15,7 +15,7 @@ use attention_atlas::facts::Progress;
 use attention_atlas::models::{Input, Model};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
-use crate::support::{assert_refused, block_on, folder, open, run, start};
+use crate::support::{assert_refused, block_on, folder, laid_over, open, run, start};
 
 const TEXT: &str = "The cat sat on the mat";
 const BUILTIN: &str = "www/models/builtin";
@@ -26,6 +26,8 @@ enum Fault {
     None,
     Offline,
     IgnoresRanges,
+    /// It answers for a missing file with its front page.
+    NeverSaysMissing,
     /// Each transfer ends after this many chunks.
     Cuts(usize),
     /// Each transfer hangs after this many chunks.
@@ -50,6 +52,9 @@ impl Files for Hub {
         if fault == Fault::Offline {
             return Err(error!(Network, "error-network", host = "hub"));
         }
+        if fault == Fault::NeverSaysMissing && !self.0.files.0.contains_key(name) {
+            return MemoryFiles([(name.to_owned(), b"<!doctype html>".to_vec())].into()).open(name, None).await;
+        }
         self.0.ranges.borrow_mut().extend(range.clone());
         let Some(body) = self.0.files.open(name, range.filter(|_| fault != Fault::IgnoresRanges)).await? else {
             return Ok(None);
@@ -66,6 +71,10 @@ impl Files for Hub {
 
     fn is_remote(&self) -> bool {
         true
+    }
+
+    fn standing(&self) -> Standing {
+        if self.0.fault.get() == Fault::Offline { Standing::Offline } else { Standing::Current }
     }
 }
 
@@ -87,7 +96,11 @@ impl Cache for Hub {
 
 impl Hub {
     fn new() -> Self {
-        Self(Rc::new(HubState { files: folder(BUILTIN), ..HubState::default() }))
+        Self::with(folder(BUILTIN))
+    }
+
+    fn with(files: MemoryFiles) -> Self {
+        Self(Rc::new(HubState { files, ..HubState::default() }))
     }
 
     fn visit(&self) -> Rc<Model> {
@@ -201,4 +214,36 @@ fn damaged_cache_entries_are_fetched_again() {
     block_on(hub.visit().download()).unwrap();
     hub.0.cache.borrow_mut().values_mut().for_each(|bytes| bytes.truncate(bytes.len() / 2));
     assert_right(&hub.visit(), TEXT);
+}
+
+#[test]
+fn a_model_stored_without_its_optional_files_opens_offline() {
+    let hub = Hub::new();
+    block_on(hub.visit().download()).unwrap();
+    hub.0.cache.borrow_mut().retain(|key, _| !key.ends_with("#absent"));
+    hub.0.fault.set(Fault::Offline);
+    assert_right(&hub.visit(), TEXT);
+}
+
+#[test]
+fn a_web_page_in_place_of_an_optional_file_means_that_it_is_missing() {
+    let hub = Hub::new();
+    hub.0.fault.set(Fault::NeverSaysMissing);
+    assert_right(&hub.visit(), TEXT);
+}
+
+#[test]
+fn a_second_table_is_read_only_for_predictions_and_is_held_once_if_equal() {
+    // 400 words of width 6, stored in float16 and held in float32.
+    const TABLE_NUMBERS: u64 = 400 * 6;
+    for (weights, saved_bytes) in [("variants/gpt2-copied-head", 4 * TABLE_NUMBERS), ("variants/gpt2-own-head", 0)] {
+        let model = Hub::with(laid_over(&["tiny/gpt2", weights])).visit();
+        let most_memory = model.store().memory_bytes();
+        let run = run(&model, TEXT);
+        block_on(run.attention(Kind::Own, 0)).unwrap();
+        assert!(model.download_bytes() >= 2 * TABLE_NUMBERS, "{weights}");
+        block_on(run.top(1, None)).unwrap();
+        assert_eq!(model.download_bytes(), 0, "{weights}");
+        assert_eq!(most_memory - model.store().memory_bytes(), saved_bytes, "{weights}");
+    }
 }

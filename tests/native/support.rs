@@ -13,6 +13,7 @@ use attention_atlas::tensor::Tensor;
 use fastrand::Rng;
 pub use futures::executor::block_on;
 use safetensors::{Dtype, SafeTensors};
+use serde_json::Value;
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -126,6 +127,30 @@ pub fn folder(path: &str) -> MemoryFiles {
 
 pub fn tiny(name: &str) -> MemoryFiles {
     folder(&format!("tests/reference/tiny/{name}"))
+}
+
+/// Folders under `tests/reference`, in which a later one's files replace an earlier one's.
+pub fn laid_over(folders: &[impl AsRef<str>]) -> MemoryFiles {
+    MemoryFiles(folders.iter().flat_map(|name| folder(&format!("tests/reference/{}", name.as_ref())).0).collect())
+}
+
+/// Applies a JSON merge patch (RFC 7396) to one file, which is made if it is missing.
+pub fn edited(mut files: MemoryFiles, file: &str, patch: &Value) -> MemoryFiles {
+    fn merge(value: &mut Value, patch: &Value) {
+        let Value::Object(changes) = patch else { return *value = patch.clone() };
+        let mut fields = value.as_object().cloned().unwrap_or_default();
+        for (name, change) in changes {
+            match change {
+                Value::Null => drop(fields.remove(name)),
+                _ => merge(fields.entry(name).or_insert(Value::Null), change),
+            }
+        }
+        *value = fields.into();
+    }
+    let mut value = files.0.get(file).map_or(Value::Null, |bytes| serde_json::from_slice(bytes).unwrap());
+    merge(&mut value, patch);
+    files.0.insert(file.to_owned(), value.to_string().into_bytes());
+    files
 }
 
 pub fn open_on(files: impl Files + 'static, backend: Rc<dyn Backend>) -> Result<Rc<Model>> {

@@ -1,5 +1,7 @@
 """Writes tiny random-weight checkpoints of each family, saved in each of the ways that real ones are.
 
+Weights and configurations are left exactly as `save_pretrained` writes them. Older spellings are in make_variants.py.
+
 Usage: python tools/reference/make_tiny.py tests/reference/tiny
 """
 
@@ -9,13 +11,12 @@ import argparse
 import json
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 SEED = 0
@@ -138,15 +139,15 @@ class Recipe:
     write_input_files: Callable[[Path], int | None]
     dtype: torch.dtype = torch.float16
     shard_size: str = "1GB"
-    renames: dict[str, str] = field(default_factory=dict)
-    # T5 1.1 has an output matrix of its own, which transformers loads but no longer makes.
-    own_output: bool = False
+    # Parameters that get numbers of their own, although the configuration ties them to the word embeddings.
+    untied: tuple[str, ...] = ()
+    # The same, but with a copy of the numbers that they were tied to.
+    copied: tuple[str, ...] = ()
 
 
-TENSORFLOW_NAMES = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
 SHORT = {"max_position_embeddings": 64}
 RECIPES = {
-    "bert": Recipe("BertForMaskedLM", BERT, word_pieces, torch.float32, renames=TENSORFLOW_NAMES),
+    "bert": Recipe("BertForMaskedLM", BERT, word_pieces, torch.float32),
     "bert-classifier": Recipe("BertForSequenceClassification", BERT | SHORT | CLASSES, cased_word_pieces),
     "bert-tagger": Recipe("BertForTokenClassification", BERT | SHORT | CLASSES | {"hidden_act": "relu"}, word_pieces),
     "bert-decoder": Recipe(
@@ -179,7 +180,7 @@ RECIPES = {
         "T5ForConditionalGeneration",
         T5 | {"feed_forward_proj": "gated-gelu", "num_decoder_layers": 3, "tie_word_embeddings": False},
         t5_unigrams,
-        own_output=True,
+        untied=("lm_head.weight",),
     ),
     "vit": Recipe("ViTForImageClassification", VIT | CLASSES | {"intermediate_size": 50}, processor("ViT", size=40)),
     "dinov2": Recipe(
@@ -224,18 +225,13 @@ def write_checkpoint(recipe: Recipe, folder: Path) -> None:
     words = recipe.write_input_files(folder)
     model = model_class(model_class.config_class(**recipe.config | ({"vocab_size": words} if words else {})))
     randomise(model)
-    model.to(recipe.dtype).save_pretrained(folder, max_shard_size=recipe.shard_size)
-    (folder / "generation_config.json").unlink(missing_ok=True)
-    path = folder / "model.safetensors"
-    if recipe.own_output:
-        tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
-        tensors["lm_head.weight"] = 0.25 * torch.randn_like(tensors["shared.weight"])
-        save_file(tensors, path, metadata={"format": "pt"})
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        write_json(folder / "config.json", config | {"tie_word_embeddings": False})
-    for old, new in recipe.renames.items():
-        tensors = {name.replace(old, new): tensor.clone() for name, tensor in load_file(path).items()}
-        save_file(tensors, path, metadata={"format": "pt"})
+    model.to(recipe.dtype)
+    for name in recipe.untied + recipe.copied:
+        tied = model.get_parameter(name).detach()
+        own = 0.25 * torch.randn_like(tied) if name in recipe.untied else tied.clone()
+        module, _, attribute = name.rpartition(".")
+        setattr(model.get_submodule(module), attribute, torch.nn.Parameter(own))
+    model.save_pretrained(folder, max_shard_size=recipe.shard_size)
 
 
 def main() -> None:

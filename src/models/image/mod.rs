@@ -6,6 +6,7 @@ pub mod taps;
 use std::num::NonZeroU16;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 pub use self::resize::{Photo, Rgb, resize};
 use self::taps::Filter;
@@ -44,6 +45,11 @@ enum Size {
         shortest_edge: NonZeroU16,
         longest_edge: Option<NonZeroU16>,
     },
+    Within {
+        max_width: NonZeroU16,
+        max_height: NonZeroU16,
+    },
+    HeightAndWidth([NonZeroU16; 2]),
 }
 
 #[derive(Deserialize)]
@@ -60,6 +66,7 @@ struct Settings {
     do_resize: Option<bool>,
     size: Option<Size>,
     max_size: Option<NonZeroU16>,
+    default_to_square: Option<bool>,
     resample: Option<u8>,
     do_center_crop: Option<bool>,
     crop_size: Option<Size>,
@@ -68,6 +75,8 @@ struct Settings {
     do_normalize: Option<bool>,
     image_mean: Option<ByChannel>,
     image_std: Option<ByChannel>,
+    do_pad: Option<bool>,
+    pad_size: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +85,8 @@ enum Resizing {
     Exact([usize; 2]),
     /// The shortest edge becomes the first, unless the longest would then pass the second.
     Edges(usize, usize),
+    /// As large as fits in this width and height.
+    Within([usize; 2]),
 }
 
 pub struct Processor {
@@ -120,24 +131,37 @@ impl Processor {
         let class = settings.image_processor_type.or(settings.feature_extractor_type).unwrap_or(usual_class.to_owned());
         let usual = Self::defaults(&class).ok_or_else(|| unsupported("image_processor_type", excerpt(&class)))?;
 
+        // DETR's class pads by default, never crops, and alone reads `max_size`.
+        let is_detr = class.starts_with("Detr");
+        // Padding to the size of the batch does nothing to one image, but `pad_size` would add masked patches.
+        if let Some(pad_size) = settings.pad_size.filter(|_| settings.do_pad.unwrap_or(is_detr)) {
+            return Err(unsupported("pad_size", excerpt(&pad_size.to_string())));
+        }
+
         let length = |length: NonZeroU16| usize::from(length.get());
-        let resizing = match (settings.size, usual.resizing) {
+        let bare_size_is_square = settings.default_to_square.unwrap_or(matches!(usual.resizing, Resizing::Exact(_)));
+        let resizing = match settings.size {
             _ if settings.do_resize == Some(false) => Resizing::None,
-            (None, usual) => usual,
-            (Some(Size::Bare(edge)), Resizing::Edges(_, most)) => {
-                Resizing::Edges(length(edge), settings.max_size.map_or(most, length))
+            None => usual.resizing,
+            Some(Size::Bare(edge)) if is_detr => Resizing::Edges(length(edge), settings.max_size.map_or(1333, length)),
+            Some(Size::Bare(side)) if bare_size_is_square => Resizing::Exact([length(side); 2]),
+            Some(Size::Bare(edge)) => Resizing::Edges(length(edge), usize::MAX),
+            Some(Size::Exact { width, height } | Size::HeightAndWidth([height, width])) => {
+                Resizing::Exact([width, height].map(length))
             }
-            (Some(Size::Bare(side)), _) => Resizing::Exact([length(side); 2]),
-            (Some(Size::Exact { width, height }), _) => Resizing::Exact([width, height].map(length)),
-            (Some(Size::Edges { shortest_edge, longest_edge }), _) => {
+            Some(Size::Edges { shortest_edge, longest_edge }) => {
                 Resizing::Edges(length(shortest_edge), longest_edge.map_or(usize::MAX, length))
             }
+            Some(Size::Within { max_width, max_height }) => Resizing::Within([max_width, max_height].map(length)),
         };
         let crop = match settings.crop_size {
-            _ if !settings.do_center_crop.unwrap_or(usual.crop.is_some()) => None,
+            _ if is_detr || !settings.do_center_crop.unwrap_or(usual.crop.is_some()) => None,
             Some(Size::Bare(side) | Size::Edges { shortest_edge: side, .. }) => Some([length(side); 2]),
-            Some(Size::Exact { width, height }) => Some([width, height].map(length)),
-            None => usual.crop,
+            Some(Size::Exact { width, height } | Size::HeightAndWidth([height, width])) => {
+                Some([width, height].map(length))
+            }
+            Some(Size::Within { .. }) => return Err(unsupported("crop_size", "max_height, max_width".into())),
+            None => Some(usual.crop.ok_or_else(|| unsupported("crop_size", "null".into()))?),
         };
         let filter = match settings.resample {
             None => usual.filter,
@@ -199,6 +223,10 @@ impl Resizing {
         let (shortest, longest) = match self {
             Self::None => return original,
             Self::Exact(size) => return size,
+            Self::Within([max_width, max_height]) => {
+                let scale = (max_width as f64 / width as f64).min(max_height as f64 / height as f64);
+                return original.map(|side| (side as f64 * scale) as usize);
+            }
             Self::Edges(shortest, longest) => (shortest as f64, longest as f64),
         };
         let (short, long) = (width.min(height) as f64, width.max(height) as f64);

@@ -6,11 +6,10 @@ use std::rc::Rc;
 use super::{Run, Side};
 use crate::compute::Pause;
 use crate::error::Result;
-use crate::facts::{Grid, Kind};
+use crate::facts::{Grid, Kind, Task};
 use crate::models::blocks::Features;
 use crate::models::image::Prepared;
 use crate::models::network::{Intake, Start};
-use crate::models::resnet::ResNet;
 use crate::models::text::Encoding;
 use crate::models::{Model, Preparer};
 use crate::{ensure, error};
@@ -74,16 +73,22 @@ fn encode(model: &Model, input: &Input) -> Result<[Encoding; 2]> {
     };
     let most = model.info.max_tokens;
     let text = tokenizer.encode(text, text_pair.as_deref(), most)?;
-    let Some(&Start::Words(_, start)) = model.network.decoder.as_ref().map(|decoder| &decoder.start) else {
+    let Some(&Start::Words { start_id, reads_source, .. }) =
+        model.network.decoder.as_ref().map(|decoder| &decoder.start)
+    else {
         return if target.is_some() {
             Err(error!(Input, "error-no-decoder", name = "target"))
         } else {
             Ok([text, Encoding::default()])
         };
     };
-    let mut tokens = vec![tokenizer.token(start, None)];
+    let mut tokens = vec![tokenizer.token(start_id, None)];
     if let Some(target) = target.as_deref().filter(|target| !target.trim().is_empty()) {
+        ensure!(model.info.task != Some(Task::TextClass), Input, "error-classifier-target");
         tokens.extend(tokenizer.encode(target, None, most)?.tokens);
+        tokens.pop();
+    } else if reads_source {
+        tokens.extend_from_slice(&text.tokens);
         tokens.pop();
     }
     Ok([text, Encoding { tokens, segments: Vec::new() }])
@@ -94,9 +99,9 @@ fn grid(model: &Model, image: &Prepared) -> Result<Grid> {
     let whole = Grid { rows: 0, columns: 0, leading: 0, frame: image.frame, image: original, input, stride: 0 };
     let grid = match &model.network.intake {
         Intake::Words(_) => return Err(error!(Input, "error-text-only")),
-        Intake::Backbone(_) => {
-            let [columns, rows] = input.map(|side| side.div_ceil(ResNet::STRIDE));
-            Grid { rows, columns, stride: ResNet::STRIDE, ..whole }
+        Intake::Backbone(backbone) => {
+            let [columns, rows] = input.map(|side| side.div_ceil(backbone.stride));
+            Grid { rows, columns, stride: backbone.stride, ..whole }
         }
         // What is left over at the right and the bottom makes no patch.
         Intake::Patches(patches) => {

@@ -153,7 +153,9 @@ impl Run {
     fn embeddings(&self, kind: Kind) -> Option<&Embeddings> {
         let network = &self.model.network;
         match (kind, &network.intake, network.decoder.as_ref().map(|decoder| &decoder.start)) {
-            (Kind::Own, Intake::Words(embeddings), _) | (_, _, Some(Start::Words(embeddings, _))) => Some(embeddings),
+            (Kind::Own, Intake::Words(embeddings), _) | (_, _, Some(Start::Words { embeddings, .. })) => {
+                Some(embeddings)
+            }
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::error;
 use crate::error::Result;
-use crate::facts::{Detection, Prediction, Task, TokenKind};
+use crate::facts::{Detection, Prediction};
 use crate::models::Preparer;
 use crate::models::head::{likeliest, softmax};
 use crate::order::Arrange;
@@ -63,11 +63,7 @@ impl Run {
     pub(super) async fn logits(&self, position: Option<usize>) -> Result<Vec<f32>> {
         let Some(head) = &self.model.network.head else { return Ok(Vec::new()) };
         let x = self.finish().await?;
-        let usual = || match head.task {
-            Task::MaskedWord => self.tokens().iter().position(|token| token.kind == TokenKind::Mask),
-            Task::TextClass | Task::ImageClass if !self.model.info.causal => Some(0),
-            _ => None,
-        };
+        let usual = || head.position(&self.main.text.borrow().tokens);
         let position = position.or_else(usual).unwrap_or(usize::MAX).min(x.rows - 1);
         head.logits(self.backend(), self.backend().rows(&x, position..position + 1)).await
     }

@@ -90,7 +90,7 @@ impl Run {
             );
         };
         let x = match &decoder.start {
-            Start::Words(embeddings, _) => embeddings.forward(backend, &self.lookups(kind)),
+            Start::Words { embeddings, .. } => embeddings.forward(backend, &self.lookups(kind)),
             &Start::Queries([queries, width]) => backend.upload(queries, width, vec![0.0; queries * width]),
         };
         let encoder = self.pass(Kind::Own);

@@ -1,13 +1,21 @@
 //! Text to token ids, by the checkpoint's own tokenizer.
 
+mod class;
+mod configure;
 mod generated;
 mod labels;
 mod rebuild;
+mod settings;
 
 use serde::Deserialize;
+use tokenizers::ModelWrapper;
 use tokenizers::normalizers::Precompiled;
 
+use self::class::Class;
+use self::configure::Configuration;
 use self::labels::{Piece, label_pieces};
+use self::settings::Settings;
+use super::config::Config;
 use crate::checkpoint::Reader;
 use crate::decode::parse_json;
 use crate::error::Result;
@@ -37,14 +45,29 @@ pub struct Tokenizer {
     mask_id: Option<u32>,
     unknown_id: Option<u32>,
     special_ids: Vec<u32>,
+    gives_token_types: bool,
 }
 
 impl Tokenizer {
-    pub async fn read(reader: &Reader, model_type: &str) -> Result<Self> {
-        let mut inner = match reader.small_file(FILE, parse).await? {
-            Some(published) => published,
-            None => rebuild::from_vocabulary(reader, model_type).await?,
+    pub async fn read(reader: &Reader, config: &Config) -> Result<Self> {
+        let (published, settings) = futures::join!(reader.small_file(FILE, parse), Settings::read(reader));
+        let (settings, published) = match (published?, settings?) {
+            // With no settings beside it, a tokenizer.json is taken as it is.
+            (Some(published), None) => return Self::new(published, &Settings::default(), true),
+            (None, None) => (Settings::default().with_older_files(reader).await?, None),
+            (published, Some(settings)) => (settings, published),
         };
+        let is_published = published.is_some();
+        let class = Class::of(&settings, config)?;
+        let (mut inner, class) = match published {
+            Some(published) => (published, class),
+            None => rebuild::from_vocabulary(reader, class, &settings).await?,
+        };
+        Configuration { class: &class, settings: &settings, is_published }.apply(&mut inner)?;
+        Self::new(inner, &settings, class.gives_token_types(&settings))
+    }
+
+    fn new(mut inner: tokenizers::Tokenizer, settings: &Settings, gives_token_types: bool) -> Result<Self> {
         // Some checkpoints ask for both. Padding would add tokens, and truncation would silently drop text.
         inner.with_padding(None).with_truncation(None).map_err(|cause| failure(&*cause))?;
 
@@ -52,8 +75,17 @@ impl Tokenizer {
             inner.get_added_tokens_decoder().into_iter().filter(|(_, added)| added.special).collect();
         let find =
             |names: [&str; 2]| specials.iter().find(|(_, added)| names.contains(&&*added.content)).map(|(id, _)| *id);
-        let (mask_id, unknown_id) = (find(["[MASK]", "<mask>"]), find(["[UNK]", "<unk>"]));
-        Ok(Self { mask_id, unknown_id, special_ids: specials.iter().map(|(id, _)| *id).collect(), inner })
+        let mask_id = match settings.special_token("mask_token") {
+            Some(token) => inner.token_to_id(&token.content),
+            None => find(["[MASK]", "<mask>"]),
+        };
+        // The setting `unk_token` is no guide here: GPT-2 and many Llamas name their end token in it.
+        let unknown_id = match inner.get_model() {
+            ModelWrapper::WordPiece(model) => inner.token_to_id(&model.unk_token),
+            _ => find(["[UNK]", "<unk>"]),
+        };
+        let special_ids = specials.iter().map(|(id, _)| *id).collect();
+        Ok(Self { mask_id, unknown_id, special_ids, gives_token_types, inner })
     }
 
     pub fn mask_token(&self) -> Option<String> {
@@ -82,7 +114,8 @@ impl Tokenizer {
                 Piece { id, kind, spelling, sentence, bytes: start..end }
             })
             .collect();
-        Ok(Encoding { tokens: label_pieces(texts, &pieces), segments: encoded.get_type_ids().to_vec() })
+        let segments = if self.gives_token_types { encoded.get_type_ids().to_vec() } else { vec![0; encoded.len()] };
+        Ok(Encoding { tokens: label_pieces(texts, &pieces), segments })
     }
 
     fn spelling(&self, id: u32) -> String {

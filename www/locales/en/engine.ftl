@@ -26,17 +26,21 @@ error-missing-file = The model has no { $file }. Check that the checkpoint is co
 error-no-safetensors = The model has no model.safetensors, and pickled weights such as pytorch_model.bin are never opened. Save it again with transformers’ save_pretrained.
 error-no-tokenizer = The model has no tokenizer.json, vocab.txt or vocab.json. Save its tokenizer beside it with transformers’ save_pretrained.
 error-tokenizer-class = The tokenizer { $name } is not supported without a tokenizer.json. Pick another model.
+error-tokenizer-setting = The tokenizer’s “{ $field }” is { $value }, which is not supported. Pick another model, or run this one in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
+error-tokenizer-conflict = In tokenizer_config.json, “{ $field }” contradicts tokenizer.json, which is not supported for { $name }. Load the tokenizer with transformers, and save it again.
 error-vocabulary-lacks = The vocabulary has no { $token } token. Save the tokenizer again with transformers.
 error-cut-off-at = { $file } is cut off: it has { $found } of its { $expected } bytes. Download or copy it again.
 cause-tensor-offsets = the offsets of { $tensor } do not fit its shape and its neighbours
 error-not-safetensors = { $file } is not a safetensors file. Save it again with transformers’ save_pretrained.
 error-past-4-gb = { $file } describes more than the 4 GB that a browser can address. Pick a smaller model.
 error-model-too-large = The model needs { $size } of memory, and the limit is { $most }. Pick a smaller one.
-error-architecture = The architecture “{ $name }” is not supported. Pick a BERT, DistilBERT, RoBERTa, XLM-R, GPT-2, Llama, T5, ViT, DINOv2 or DETR model.
+error-architecture = The architecture “{ $name }” is not supported. Pick a BERT, DistilBERT, RoBERTa, XLM-R, GPT-2, Llama, T5, ViT, DINOv2 or DETR model. Or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
+error-adapter = This is a PEFT adapter, which holds only changes to another model’s weights. Load it with peft, call merge_and_unload(), and save the result with save_pretrained.
+error-unmerged-lora = The weights hold LoRA matrices that have not been merged. Call peft’s merge_and_unload(), and save the result with save_pretrained.
 error-config-missing = config.json has no “{ $field }”. Save the model again with transformers.
 error-config-field = In config.json, “{ $field }” is wrong: { $cause }. Correct it, or save the model again.
 error-config-heads = In config.json, { $heads } heads do not divide the width { $width }. Correct it, or save the model again.
-error-config-setting = In config.json, “{ $field }” is { $value }, which is not supported. Pick another model.
+error-config-setting = In config.json, “{ $field }” is { $value }, which is not supported. Pick another model, or run this one in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
 error-missing-tensor = The checkpoint is missing the tensor { $tensor }. Check that config.json and the weights belong together.
 error-weights-shape = The tensor { $tensor } has shape { $shape }, but config.json implies { $expected }. Check that the two belong together.
 error-number-format = The tensor { $tensor } is stored as { $format }, which is not supported. Use a float32, float16 or bfloat16 checkpoint.
@@ -70,6 +74,7 @@ error-no-such-head = There is no head { $head }. Choose one from 0 to { $last }.
 error-text-only = This model reads only text. Leave out “image”, or pick a ViT, DINOv2 or DETR model.
 error-image-only = This model reads only an image. Give “image”, a Blob or a File, and no text.
 error-no-decoder = This model has one stack of layers, and no decoder beside an encoder. Leave out “{ $name }”.
+error-classifier-target = This classifier’s decoder reads the text itself. Leave out “target”.
 error-no-generation = This model does not generate text. Pick a GPT-2, Llama or T5 model that predicts the next word.
 error-temperature = The temperature must be a finite number, at least 0.
 error-disposed = This model or run was disposed of, or the engine has restarted since it was made. Load or run it again.

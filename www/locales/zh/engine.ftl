@@ -24,17 +24,21 @@ error-missing-file = 模型缺少 { $file }。请确认检查点是否完整。
 error-no-safetensors = 模型没有 model.safetensors，而 pytorch_model.bin 等 pickle 格式的权重一律不会打开。请用 transformers 的 save_pretrained 重新保存。
 error-no-tokenizer = 模型没有 tokenizer.json、vocab.txt 或 vocab.json。请用 transformers 的 save_pretrained 把分词器保存到同一文件夹。
 error-tokenizer-class = 没有 tokenizer.json 时，不支持分词器 { $name }。请换一个模型。
+error-tokenizer-setting = 分词器的“{ $field }”为 { $value }，不支持这一设置。请换一个模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
+error-tokenizer-conflict = tokenizer_config.json 中的“{ $field }”与 tokenizer.json 矛盾，{ $name } 不支持这种情况。请用 transformers 加载分词器并重新保存。
 error-vocabulary-lacks = 词表中没有 { $token } 词元。请用 transformers 重新保存分词器。
 error-cut-off-at = { $file } 不完整：应有 { $expected } 字节，实际只有 { $found } 字节。请重新下载或复制。
 cause-tensor-offsets = { $tensor } 的偏移量与其形状及相邻张量不符
 error-not-safetensors = { $file } 不是 safetensors 文件。请用 transformers 的 save_pretrained 重新保存。
 error-past-4-gb = { $file } 描述的数据超出了浏览器 4 GB 的寻址范围。请选择小一些的模型。
 error-model-too-large = 此模型需要 { $size } 内存，而上限是 { $most }。请选择小一些的模型。
-error-architecture = 不支持“{ $name }”架构。请选择 BERT、DistilBERT、RoBERTa、XLM-R、GPT-2、Llama、T5、ViT、DINOv2 或 DETR 模型。
+error-architecture = 不支持“{ $name }”架构。请选择 BERT、DistilBERT、RoBERTa、XLM-R、GPT-2、Llama、T5、ViT、DINOv2 或 DETR 模型。也可以在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
+error-adapter = 这是一个 PEFT 适配器，只包含对另一个模型权重的改动。请用 peft 加载它，调用 merge_and_unload()，再用 save_pretrained 保存。
+error-unmerged-lora = 权重中含有尚未合并的 LoRA 矩阵。请调用 peft 的 merge_and_unload()，再用 save_pretrained 保存。
 error-config-missing = config.json 缺少“{ $field }”。请用 transformers 重新保存模型。
 error-config-field = config.json 中的“{ $field }”有误：{ $cause }。请改正，或重新保存模型。
 error-config-heads = config.json 中的宽度 { $width } 不能被头数 { $heads } 整除。请改正，或重新保存模型。
-error-config-setting = config.json 中的“{ $field }”为 { $value }，不支持这一设置。请换一个模型。
+error-config-setting = config.json 中的“{ $field }”为 { $value }，不支持这一设置。请换一个模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-missing-tensor = 检查点缺少张量 { $tensor }。请确认 config.json 与权重是否配套。
 error-weights-shape = 张量 { $tensor } 的形状为 { $shape }，但按 config.json 应为 { $expected }。请确认两者是否配套。
 error-number-format = 张量 { $tensor } 以 { $format } 存储，不支持这一格式。请使用 float32、float16 或 bfloat16 的检查点。
@@ -68,6 +72,7 @@ error-no-such-head = 没有头 { $head }。请在 0 到 { $last } 之间选择�
 error-text-only = 此模型只能读取文本。请去掉“image”，或选择 ViT、DINOv2 或 DETR 模型。
 error-image-only = 此模型只能读取图像。请给出“image”（Blob 或 File），不要给出文本。
 error-no-decoder = 此模型只有一组堆叠的层，不是编码器加解码器的结构。请去掉“{ $name }”。
+error-classifier-target = 此分类器的解码器读入的就是文本本身。请去掉“target”。
 error-no-generation = 此模型不能生成文本。请选择能预测下一个词的 GPT-2、Llama 或 T5 模型。
 error-temperature = 温度必须是不小于 0 的有限数。
 error-disposed = 此模型或运行结果已被释放，或者引擎在其创建后重启过。请重新加载或运行。
