@@ -71,6 +71,19 @@ impl Token {
     }
 }
 
+/// What a model has added to its text or its target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Continuation {
+    pub tokens: Vec<Token>,
+    /// The label of the last word that was given, if these tokens carry it on.
+    pub joined_word: Option<String>,
+    /// As plain text, with any space that parts it from the text that was given.
+    pub text: String,
+    /// The last tokens are then labelled as bytes, until further ones complete the character.
+    pub ends_inside_character: bool,
+}
+
 /// What a checkpoint's head predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
@@ -131,6 +144,16 @@ impl ModelInfo {
     /// Given no target, it writes one.
     pub fn translates(&self) -> bool {
         self.generates && self.decoder.is_some()
+    }
+
+    /// Its decoder reads a text of its own. A classifier's reads the encoder's text again.
+    pub fn takes_target(&self) -> bool {
+        self.decoder.is_some() && !self.reads_images && self.task != Some(Task::TextClass)
+    }
+
+    /// It is an encoder of text, which reads a second one as a segment of its own.
+    pub fn takes_pair(&self) -> bool {
+        !self.causal && self.decoder.is_none() && !self.reads_images
     }
 
     /// The layers and the heads of a kind of attention. Both are 0 if the model lacks it.
@@ -321,4 +344,15 @@ pub struct StoredModel {
     pub hub: String,
     pub id: String,
     pub bytes: u64,
+    /// It opens and runs with no download. `None` until that has been checked.
+    pub is_whole: Option<bool>,
+    /// It comes from the hub on which the asking figure would look for this id.
+    pub is_from_own_hub: bool,
+}
+
+/// Why a browser does not keep what it downloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StorageFault {
+    Denied,
+    Full,
 }

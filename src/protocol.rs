@@ -11,8 +11,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use crate::analysis::given::Description;
 use crate::error::Error;
 use crate::facts::{
-    BackendChoice, BackendKind, Detection, ImageSize, Kind, ModelInfo, Outline, Prediction, Progress, Sampling,
-    StoredModel, Token,
+    BackendChoice, BackendKind, Continuation, Detection, ImageSize, Kind, ModelInfo, Outline, Prediction, Progress,
+    Sampling, StorageFault, StoredModel, Token,
 };
 use crate::graph::GivenGraph;
 use crate::reading::{ReadOptions, Reading, Takes};
@@ -46,7 +46,7 @@ pub enum Job {
         probes: Bytes,
         image: Option<Unchecked>,
     },
-    /// Replies `Opened`, then `Progress` whenever weights arrive.
+    /// Replies `Opened`, then `Progress` whenever weights arrive, and `NotKept` if the browser fails to store them.
     Open {
         source: Source,
         hub: Option<String>,
@@ -60,9 +60,12 @@ pub enum Job {
         options: ReadOptions,
         takes: Takes,
     },
-    /// Removes a model from the browser's storage, if one is given. Replies `Stored`.
+    /// Removes a model from the browser's storage, if one is given. Replies `Stored`, and with no model to remove,
+    /// again once it has checked which are whole.
     Store {
         forget: Option<StoredModel>,
+        /// As in `Open`.
+        hub: Option<String>,
     },
     /// Reads all the weights. Replies `Finished`.
     Download {
@@ -146,9 +149,12 @@ pub enum Reply {
         download_bytes: u64,
     },
     Progress(Progress),
+    NotKept(StorageFault),
     Token(Token),
     Started {
         outline: Outline,
+        /// `None` from a model that does not generate.
+        generated_text: Option<String>,
         /// At a size for a figure, and for a thumbnail.
         previews: Option<[WirePicture; 2]>,
     },
@@ -157,7 +163,8 @@ pub enum Reply {
         total: usize,
     },
     Grown {
-        token: Token,
+        /// All that has been generated, since a new token can change the labels before it.
+        continuation: Continuation,
         rows: Vec<(Kind, WireTensor)>,
     },
     Detections(Vec<Detection>),
@@ -203,6 +210,8 @@ pub enum Reply {
     /// `None` where storage is denied.
     Stored {
         models: Option<Vec<StoredModel>>,
+        /// The browser has agreed not to remove them by itself.
+        is_persistent: bool,
     },
     Finished {},
     /// From `www/js/client.js`: the worker or the GPU has gone, and the job with it.

@@ -28,6 +28,11 @@ impl WorkerEngine {
         self.0.start(id, job, Language::of(language).unwrap_or_default());
     }
 
+    #[wasm_bindgen(js_name = noteTouchDevice)]
+    pub fn note_touch_device(&self) {
+        self.0.note_touch_device();
+    }
+
     pub fn end(&self, id: u32) {
         self.0.end(id);
     }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod clicker;
+mod double_click;
 mod dropping;
 mod experiment;
 mod files;
@@ -16,6 +17,7 @@ mod turns;
 
 pub use self::assets::{fetch_asset, forget_asset, read_asset, site};
 pub use self::clicker::{Presenting, capture_keys, use_clicker};
+pub use self::double_click::use_double_click_guard;
 pub use self::dropping::{picked_file, use_dropped_file};
 pub use self::experiment::{Bench, Found, Trial, use_experiment, use_noted_experiment};
 pub use self::files::{bytes_of, context_of, fetch_blob, new_canvas};

@@ -1,8 +1,10 @@
 //! Downloads kept in IndexedDB, which pages on plain HTTP also have. Any failure here only costs a download.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use async_trait::async_trait;
+use event_listener::Event;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{KeyRange, ObjectStore, Query, Transaction, TransactionMode};
 use js_sys::Uint8Array;
@@ -11,7 +13,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::buffers::{release, take_bytes};
 use crate::checkpoint::{Cache, Span};
-use crate::facts::StoredModel;
+use crate::facts::{StorageFault, StoredModel};
 
 const NAME: &str = "attention-atlas";
 /// Bytes and then their checksum, under "hub \n model \n version \n piece".
@@ -35,8 +37,15 @@ impl Database {
         finish(builder.build()).await?.ok().map(|database| Self(Rc::new(database)))
     }
 
-    pub fn shelf(self, prefix: String) -> Shelf {
-        Shelf { database: self, prefix }
+    pub fn shelf(self, hub: &str, id: &str, version: &str, watch: Rc<StorageWatch>) -> Shelf {
+        Shelf { database: self, prefix: format!("{hub}\n{id}\n{version}\n"), watch }
+    }
+
+    /// The version that each of a model's revisions last named.
+    pub async fn versions(&self, StoredModel { hub, id, .. }: &StoredModel) -> Option<Vec<String>> {
+        let (store, _) = self.begin(VERSIONS, TransactionMode::ReadOnly)?;
+        let request = store.get_all(starting_with(&format!("{hub}\n{id}\n")), None).ok()?;
+        Some(finish(request.into_future()).await?.ok()?.iter().filter_map(JsValue::as_string).collect())
     }
 
     pub async fn last_version(&self, name: &str) -> Option<String> {
@@ -58,7 +67,13 @@ impl Database {
             };
             match models.last_mut().filter(|last| last.hub == hub && last.id == id) {
                 Some(last) => last.bytes += bytes,
-                None => models.push(StoredModel { hub: hub.to_owned(), id: id.to_owned(), bytes }),
+                None => models.push(StoredModel {
+                    hub: hub.to_owned(),
+                    id: id.to_owned(),
+                    bytes,
+                    is_whole: None,
+                    is_from_own_hub: false,
+                }),
             }
         }
         models
@@ -120,11 +135,36 @@ fn checksum(key: &str, bytes: &[u8]) -> [u8; 8] {
     xxh64(bytes, xxh64(key.as_bytes(), 0)).to_le_bytes()
 }
 
+/// Tells all who use a model if the browser fails to keep any of it.
+#[derive(Default)]
+pub struct StorageWatch {
+    fault: Cell<Option<StorageFault>>,
+    changed: Event,
+}
+
+impl StorageWatch {
+    pub fn report(&self, fault: StorageFault) {
+        self.fault.set(Some(fault));
+        self.changed.notify(usize::MAX);
+    }
+
+    /// Waits for as long as all goes well.
+    pub async fn fault(&self) -> StorageFault {
+        loop {
+            match self.fault.get() {
+                Some(fault) => return fault,
+                None => self.changed.listen().await,
+            }
+        }
+    }
+}
+
 /// The pieces of one version of one model.
 #[derive(Clone)]
 pub struct Shelf {
     database: Database,
     prefix: String,
+    watch: Rc<StorageWatch>,
 }
 
 impl Shelf {
@@ -154,6 +194,9 @@ impl Cache for Shelf {
         stored.subarray(length, length + 8).copy_from(&checksum(&key, bytes));
         let outcome = self.database.put(PIECES, &key, &stored).await;
         release(&stored);
+        if outcome.is_none() {
+            self.watch.report(StorageFault::Full);
+        }
         outcome.is_some()
     }
 }

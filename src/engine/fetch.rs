@@ -66,9 +66,14 @@ impl Response {
         self.inner.headers().get(name).ok().flatten()
     }
 
+    pub fn is_web_page(&self) -> bool {
+        self.header("content-type").is_some_and(|kind| kind.starts_with("text/html"))
+    }
+
     /// For a status that the caller has no better words for.
     pub fn refusal(&self, file: &str) -> Error {
         match self.status() {
+            403 => error!(Network, "error-hub-forbidden", host = &self.host, file = file),
             429 => error!(Network, "error-hub-busy", host = &self.host),
             status => error!(Network, "error-hub-status", host = &self.host, file = file, status = status.to_string()),
         }

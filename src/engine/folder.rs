@@ -25,7 +25,10 @@ impl Folder {
         let roots = files.iter().filter_map(|(path, _)| path.strip_suffix("config.json"));
         let mut roots: Vec<&str> = roots.filter(|root| root.is_empty() || root.ends_with('/')).collect();
         let depth = |root: &&str| root.matches('/').count();
-        let least = roots.iter().map(depth).min().ok_or_else(|| error!(Input, "error-folder-empty"))?;
+        let Some(least) = roots.iter().map(depth).min() else {
+            ensure!(!files.iter().any(|(path, _)| path.ends_with("adapter_config.json")), Unsupported, "error-adapter");
+            return Err(error!(Input, "error-folder-empty"));
+        };
         roots.retain(|root| depth(root) == least);
         roots.arrange(Ord::cmp);
         ensure!(roots.len() == 1, Input, "error-folder-ambiguous", folders = excerpt(&roots.join(", ")));

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use futures::future::OptionFuture;
 
-use super::cache::Database;
+use super::budget::{Budget, Extra};
+use super::library::Opened;
 use super::pause::{TaskPause, now};
 use super::photo::Bitmap;
 use super::{Engine, OpenModel, Outbox, files, operators};
@@ -13,18 +14,14 @@ use crate::compute::Pause;
 use crate::error::Result;
 use crate::experiments::probes::Probe;
 use crate::experiments::{decode, encode};
-use crate::facts::{BackendKind, ImageSize, Kind, Progress};
+use crate::facts::{BackendKind, ImageSize, Kind, Progress, Sampling};
 use crate::formats::save_run;
 use crate::lab::Lab;
 use crate::models::{Grown, Input, Model, Run};
 use crate::protocol::{
     Bytes, Generate, Job, JobId, Reply, RunInput, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS, Unchecked,
 };
-use crate::strings::megabytes;
 use crate::{ensure, error};
-
-/// The page holds every layer's maps at once. This admits GPT-2's 144 heads at its full 1,024 tokens.
-const MAX_EXPLORER_BYTES: u64 = 640_000_000;
 
 impl Engine {
     pub(super) async fn perform(&self, job: Job, outbox: &Outbox) -> Result<()> {
@@ -43,35 +40,30 @@ impl Engine {
             }
             Job::Open { source, hub, revision, backend, read_rows } => {
                 let backend = self.backends.get(backend.unwrap_or_default()).await?;
-                let model = self.library.open(source, hub, revision, backend).await?;
+                let Opened { model, storage } = self.library.open(source, hub, revision, backend, &self.budget).await?;
                 let reply = Reply::Opened { info: model.info().clone(), download_bytes: model.download_bytes() };
                 let progress_outbox = outbox.clone();
                 let watcher: Rc<dyn Fn(Progress)> =
                     Rc::new(move |progress| progress_outbox.send(Reply::Progress(progress)));
                 model.store().watch(&watcher);
                 self.models.borrow_mut().insert(outbox.id, OpenModel { model, read_rows, _watcher: watcher });
-                reply
+                outbox.send(reply);
+                Reply::NotKept(storage.fault().await)
             }
             Job::Read { file, options, takes } => files::read(&file.0, &options, takes).await?,
-            Job::Store { forget } => {
-                let database = Database::open().await;
-                OptionFuture::from(
-                    database.as_ref().zip(forget.as_ref()).map(|(database, model)| database.forget(model)),
-                )
-                .await;
-                Reply::Stored { models: OptionFuture::from(database.as_ref().map(Database::models)).await }
-            }
+            Job::Store { forget, hub } => self.list_stored(forget, hub, outbox).await,
             Job::Download { model } => {
                 self.model(model)?.0.download().await?;
                 Reply::Finished {}
             }
             Job::Run { model, input } => self.start_run(model, input, outbox).await?,
-            Job::Explore { run, may_download } => explore(&*self.run(run)?, may_download, outbox).await?,
+            Job::Explore { run, may_download } => {
+                explore(&*self.run_with(run, Extra::MapsOnPage)?, may_download, outbox).await?
+            }
             Job::Grow { run, index, sampling } => {
-                let run = self.run(run)?;
-                check_explorer_memory(&run)?;
-                run.grow(index, sampling).await?.map_or(Reply::Finished {}, |Grown { token, rows }| Reply::Grown {
-                    token,
+                let run = self.run_with(run, Extra::MapsOnPage)?;
+                run.grow(index, sampling).await?.map_or(Reply::Finished {}, |Grown { rows, .. }| Reply::Grown {
+                    continuation: run.continuation().unwrap_or_default(),
                     rows: rows.into_iter().map(|(kind, rows)| (kind, rows.into())).collect(),
                 })
             }
@@ -83,23 +75,32 @@ impl Engine {
                 Reply::Vectors { q: q.into(), k: k.into(), v: v.into(), bias: bias.map(Into::into), scale }
             }
             Job::Detect { run } => Reply::Detections(self.run(run)?.detections().await?),
-            Job::Top { run, count, position, compares: Some(true) } => {
-                Reply::Top(self.run(run)?.top_beside_intact(count, position).await?)
+            Job::Top { run, count, position, compares } => {
+                let compares = compares == Some(true);
+                let run = self.run_with(run, if compares { Extra::SecondPass } else { Extra::Nothing })?;
+                let mut top = match compares {
+                    true => run.top_beside_intact(count, position).await?,
+                    false => run.top(count, position).await?,
+                };
+                run.label_in_place(&mut top, position);
+                Reply::Top(top)
             }
-            Job::Top { run, count, position, .. } => Reply::Top(self.run(run)?.top(count, position).await?),
             Job::Norms { run, kind, layer } => Reply::Layer(self.run(run)?.value_norms(kind, layer).await?.into()),
             Job::Sweep { run, id, position, first } => {
-                let run = self.run(run)?;
+                let run = self.run_with(run, Extra::SecondPass)?;
                 let [layers, heads] = run.model().info().counts(Kind::Own);
                 for head in
                     [None].into_iter().chain((first..layers * heads).map(|index| Some((index / heads, index % heads))))
                 {
-                    outbox.send(Reply::Top(vec![run.prediction_without(head, id, position).await?]));
+                    let mut top = vec![run.prediction_without(head, id, position).await?];
+                    run.label_in_place(&mut top, position);
+                    outbox.send(Reply::Top(top));
                 }
                 Reply::Finished {}
             }
             Job::Save { run, about, length } => {
-                Reply::Saved(Bytes(save_run(&*self.run(run)?, &about, length).await?[..].into()))
+                let run = self.run_with(run, Extra::SavedFile)?;
+                Reply::Saved(Bytes(save_run(&run, &about, length).await?[..].into()))
             }
         };
         outbox.send(last_reply);
@@ -113,7 +114,14 @@ impl Engine {
     }
 
     fn run(&self, id: JobId) -> Result<Rc<Run>> {
-        self.runs.borrow().get(&id).cloned().ok_or_else(|| error!(Input, "error-disposed"))
+        self.run_with(id, Extra::Nothing)
+    }
+
+    /// A run, if the page has the memory to work on it.
+    fn run_with(&self, id: JobId, extra: Extra) -> Result<Rc<Run>> {
+        let run = self.runs.borrow().get(&id).cloned().ok_or_else(|| error!(Input, "error-disposed"))?;
+        self.budget.admit_work(&run, extra)?;
+        Ok(run)
     }
 
     async fn probe(&self, models: &[JobId], probes: &[Probe], image: Option<Unchecked>) -> Result<Reply> {
@@ -146,33 +154,43 @@ impl Engine {
         let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?);
 
         let Generate { tokens, sampling } = generate.unwrap_or(usual);
-        for index in 0..tokens {
-            let Some(Grown { token, .. }) = run.grow(index, sampling).await? else { break };
-            outbox.send(Reply::Token(token));
-            TaskPause.pause().await;
-        }
+        generate_tokens(&run, tokens, sampling, &self.budget, outbox).await?;
         self.runs.borrow_mut().insert(outbox.id, run.clone());
-        Ok(Reply::Started { outline: run.outline(), previews })
+        let generated_text = run.continuation().map(|continuation| continuation.text);
+        Ok(Reply::Started { outline: run.outline(), generated_text, previews })
     }
 }
 
-fn check_explorer_memory(run: &Run) -> Result<()> {
-    let bytes = run.map_bytes();
-    let (tokens, most) = (run.sides(Kind::Own)[0].max(run.sides(Kind::Decoder)[0]), megabytes(MAX_EXPLORER_BYTES));
-    ensure!(
-        bytes <= MAX_EXPLORER_BYTES,
-        Limit,
-        "error-too-many-maps",
-        tokens = tokens,
-        size = megabytes(bytes),
-        most = most
-    );
+/// Tells each token once its label is final, so the parts of a character come together.
+async fn generate_tokens(
+    run: &Rc<Run>,
+    count: usize,
+    sampling: Sampling,
+    budget: &Budget,
+    outbox: &Outbox,
+) -> Result<()> {
+    let mut told = 0;
+    let mut tell = |is_last: bool| {
+        let continuation = run.continuation().filter(|continuation| is_last || !continuation.ends_inside_character);
+        for token in continuation.into_iter().flat_map(|continuation| continuation.tokens).skip(told) {
+            outbox.send(Reply::Token(token));
+            told += 1;
+        }
+    };
+    for index in 0..count {
+        budget.admit_work(run, Extra::Nothing)?;
+        if run.grow(index, sampling).await?.is_none() {
+            break;
+        }
+        tell(false);
+        TaskPause.pause().await;
+    }
+    tell(true);
     Ok(())
 }
 
 /// Without the reader's agreement, goes as far as the first map and whatever is already on the device.
 async fn explore(run: &Run, may_download: bool, outbox: &Outbox) -> Result<Reply> {
-    check_explorer_memory(run)?;
     for (index, (kind, layer)) in run.model().info().attentions().enumerate() {
         let unasked = if index == 0 { UNASKED_DOWNLOAD_BYTES } else { 0 };
         if !may_download && run.download_bytes(kind, layer) > unasked {

@@ -9,21 +9,19 @@ use js_sys::{Function, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Url;
 
-use super::cache::Database;
+use super::budget::Budget;
+use super::cache::{Database, StorageWatch};
 use super::fetch::{Request, fetch};
 use super::folder::Folder;
 use super::hub::HubModel;
-use super::navigator;
 use crate::checkpoint::{MemoryFiles, Reader};
 use crate::compute::Backend;
 use crate::decode::parse_json;
-use crate::ensure;
 use crate::error::Result;
-use crate::facts::{BackendKind, SiteSettings};
+use crate::facts::{BackendKind, SiteSettings, StorageFault};
 use crate::models::Model;
 use crate::protocol::Source;
 use crate::state::BUILTIN;
-use crate::strings::megabytes;
 
 const PUBLIC_HUB: &str = "https://huggingface.co";
 const BUILTIN_FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
@@ -36,7 +34,19 @@ pub struct Library {
     locate: Function,
     settings: Mutex<Option<SiteSettings>>,
     /// Locked while a model opens, so that a second caller waits for it.
-    shared: RefCell<HashMap<Key, Rc<Mutex<Weak<Model>>>>>,
+    shared: RefCell<HashMap<Key, Rc<Mutex<Slot>>>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    model: Weak<Model>,
+    storage: Rc<StorageWatch>,
+}
+
+pub struct Opened {
+    pub model: Rc<Model>,
+    /// It never reports on a model that is not from a hub.
+    pub storage: Rc<StorageWatch>,
 }
 
 impl Library {
@@ -50,30 +60,45 @@ impl Library {
         hub: Option<String>,
         revision: Option<String>,
         backend: Rc<dyn Backend>,
-    ) -> Result<Rc<Model>> {
+        budget: &Budget,
+    ) -> Result<Opened> {
         let on_hub = match source {
             Source::Folder(files) => {
                 let reader = Reader::new(Box::new(Folder::new(files)?), None).await;
-                return if_it_fits(Model::open(reader, backend).await?);
+                let model = budget.admit_model(Model::open(reader, backend).await?)?;
+                return Ok(Opened { model, storage: Rc::default() });
             }
             Source::Named(name) if name == BUILTIN => None,
-            Source::Named(id) => Some(match hub {
-                Some(hub) => HubModel::new(&hub, &id, revision.as_deref().unwrap_or("main"))?,
-                None => self.by_default(&id, revision.as_deref().unwrap_or("main")).await?,
-            }),
+            Source::Named(id) => Some(self.find(&id, hub.as_deref(), revision.as_deref()).await?),
         };
         let slot = self.shared.borrow_mut().entry((on_hub.clone(), backend.kind())).or_default().clone();
         let mut slot = slot.lock().await;
-        if let Some(model) = slot.upgrade().filter(|model| model.store().is_sound()) {
-            return Ok(model);
+        if let Some(model) = slot.model.upgrade().filter(|model| model.store().is_sound()) {
+            return Ok(Opened { model, storage: slot.storage.clone() });
         }
+        let storage = Rc::<StorageWatch>::default();
         let reader = match on_hub {
-            Some(on_hub) => on_hub.into_reader(Database::open().await).await?,
+            Some(on_hub) => {
+                let database = Database::open().await;
+                if database.is_none() {
+                    storage.report(StorageFault::Denied);
+                }
+                on_hub.into_reader(database, storage.clone()).await?
+            }
             None => Reader::new(Box::new(self.builtin_files().await?), None).await,
         };
-        let model = if_it_fits(Model::open(reader, backend).await?)?;
-        *slot = Rc::downgrade(&model);
-        Ok(model)
+        let model = budget.admit_model(Model::open(reader, backend).await?)?;
+        *slot = Slot { model: Rc::downgrade(&model), storage: storage.clone() };
+        Ok(Opened { model, storage })
+    }
+
+    /// Where a model would be read from. It asks no hub.
+    pub async fn find(&self, id: &str, hub: Option<&str>, revision: Option<&str>) -> Result<HubModel> {
+        let revision = revision.unwrap_or("main");
+        match hub {
+            Some(hub) => HubModel::new(hub, id, revision),
+            None => self.by_default(id, revision).await,
+        }
     }
 
     /// Read whole, since not every static host serves ranges.
@@ -111,12 +136,4 @@ impl Library {
             None => HubModel::new(&address(hub.as_deref().unwrap_or(PUBLIC_HUB)), id, revision),
         }
     }
-}
-
-/// A model may have half the device's memory, where the browser tells how much that is.
-fn if_it_fits(model: Model) -> Result<Rc<Model>> {
-    let most = navigator("deviceMemory").as_f64().map_or(u64::MAX, |gibibytes| (gibibytes * f64::from(1 << 29)) as u64);
-    let bytes = model.store().memory_bytes();
-    ensure!(bytes <= most, Limit, "error-device-too-small", size = megabytes(bytes), most = megabytes(most));
-    Ok(Rc::new(model))
 }

@@ -1,6 +1,7 @@
 //! The worker: it owns the device and the models, and runs the page's jobs in turns.
 
 mod backends;
+mod budget;
 mod buffers;
 mod cache;
 mod fetch;
@@ -12,6 +13,7 @@ mod library;
 mod operators;
 mod pause;
 mod photo;
+mod stored;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -22,7 +24,9 @@ use js_sys::{Function, Reflect};
 use wasm_bindgen::JsValue;
 
 use self::backends::Backends;
+use self::budget::Budget;
 use self::library::Library;
+use self::stored::Inventory;
 use crate::error;
 use crate::error::Result;
 use crate::facts::Progress;
@@ -64,6 +68,8 @@ pub struct Engine {
     post: Function,
     backends: Backends,
     library: Library,
+    inventory: Inventory,
+    budget: Budget,
     memory: Memory,
     running: RefCell<HashMap<JobId, AbortHandle>>,
     models: RefCell<HashMap<JobId, OpenModel>>,
@@ -87,7 +93,14 @@ impl Engine {
     pub fn new(locate: Function, post: Function) -> Rc<Self> {
         CHINESE.iter().for_each(|&source| Language::Chinese.learn(source.to_owned()));
         let (backends, memory, running, models, runs) = Default::default();
-        Rc::new(Self { post, backends, library: Library::new(locate), memory, running, models, runs })
+        let library = Library::new(locate);
+        let inventory = Inventory::default();
+        Rc::new(Self { post, backends, library, inventory, budget: Budget::default(), memory, running, models, runs })
+    }
+
+    /// A worker cannot find this out by itself.
+    pub fn note_touch_device(&self) {
+        self.budget.is_touch_device.set(true);
     }
 
     /// What the job puts into words is in `language`.

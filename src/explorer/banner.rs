@@ -6,7 +6,7 @@ use super::catalogue::display_name;
 use super::session::{Download, Work};
 use crate::browser::Status;
 use crate::error::Code;
-use crate::facts::Progress;
+use crate::facts::{Progress, StorageFault};
 use crate::protocol::UNASKED_DOWNLOAD_BYTES;
 use crate::state::{Action, BUILTIN};
 use crate::strings::{Message, megabytes};
@@ -21,6 +21,8 @@ pub struct Props {
     /// Why it runs on the CPU after all.
     #[prop_or_default]
     pub fallback: Option<String>,
+    #[prop_or_default]
+    pub storage_fault: Option<StorageFault>,
     pub live_layers: usize,
     pub notices: Vec<Message>,
     pub dispatch: Callback<Action>,
@@ -28,7 +30,8 @@ pub struct Props {
 }
 
 #[component]
-pub fn Banner(Props { status, download, model, fallback, live_layers, notices, dispatch, on_retry }: &Props) -> Html {
+pub fn Banner(props: &Props) -> Html {
+    let Props { status, download, model, fallback, storage_fault, live_layers, notices, dispatch, on_retry } = props;
     let action = |action: Action| dispatch.reform(move |_| action.clone());
     let name = display_name(model);
     // An offer stays up while each new text's first map is computed, so that the page does not jump.
@@ -40,16 +43,26 @@ pub fn Banner(Props { status, download, model, fallback, live_layers, notices, d
     };
     last_offer.replace(offer.clone());
 
-    let built_in = html! {
-        if matches!(status, Status::Failed(error) if matches!(error.code, Code::Network | Code::Unsupported)) && *model != BUILTIN {
+    // Memory that other figures hold may have been freed since.
+    let awaits_memory = matches!(status, Status::Failed(error)
+        if matches!(&*error.message.key, "error-no-room-for-model" | "error-no-room-for-run"));
+    let suggests_built_in = *model != BUILTIN
+        && matches!(status, Status::Failed(error) if matches!(error.code, Code::Network | Code::Unsupported));
+    let remedy = html! {
+        if awaits_memory {
+            <button onclick={on_retry.reform(drop)}>{ t!("retry") }</button>
+        } else if suggests_built_in {
             <button onclick={action(Action::PickModel(BUILTIN.to_owned(), None))}>{ t!("use-built-in") }</button>
         }
     };
+    let is_storage_full = *storage_fault == Some(StorageFault::Full) && !matches!(status, Status::Failed(_));
+    let offer_text =
+        |live: usize| t!("download-offer", live = live, name = name, kept = usize::from(storage_fault.is_none()));
     let main = match (status, *download, offer) {
         (Status::Failed(_), ..) => Html::default(),
         (_, _, Some((_, bytes, live))) => html! {
             <div class="banner offer" role="status">
-                <p>{ t!("download-offer", live = live, name = name, size = megabytes(bytes)) }</p>
+                <p>{ offer_text(live) }</p>
                 <button class="primary" onclick={action(Action::Download(true))}>{ t!("download", size = megabytes(bytes)) }</button>
             </div>
         },
@@ -65,7 +78,10 @@ pub fn Banner(Props { status, download, model, fallback, live_layers, notices, d
     html! {
         <div class="banners">
             { bench::notices(notices) }
-            { Remedies { on_retry: on_retry.clone(), notice: fallback.clone() }.banner(status, built_in) }
+            { Remedies { on_retry: on_retry.clone(), notice: fallback.clone() }.banner(status, remedy) }
+            if is_storage_full {
+                <div class="banner unkept" role="status"><p>{ t!("storage-full", name = name) }</p></div>
+            }
             { main }
         </div>
     }

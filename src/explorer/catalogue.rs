@@ -43,7 +43,9 @@ impl Entry {
 
     /// What picking it does. An example or a sample gives way to this model's, but the reader's own input stays.
     pub fn actions(&self, state: &ExplorerState) -> [Action; 2] {
-        let is_example = CATALOGUE.iter().any(|entry| entry.example().as_ref() == Some(&state.text));
+        // The reader's second text was written to go with the first.
+        let has_pair = state.text_pair.as_ref().is_some_and(|pair| !pair.trim().is_empty());
+        let is_example = !has_pair && CATALOGUE.iter().any(|entry| entry.example().as_ref() == Some(&state.text));
         let example = is_example.then(|| self.example().unwrap_or_else(|| ExplorerState::default().text));
         let is_sample = Photo::named(state.image_or_sample()).is_some();
         let named = self.opens.iter().map(|(name, value)| change(name, value));
@@ -53,10 +55,16 @@ impl Entry {
 
     /// The inside of a button or link that picks this model.
     pub fn card(&self) -> Html {
+        self.marked_card(Html::default())
+    }
+
+    /// The same, with a mark before its size.
+    pub fn marked_card(&self, mark: Html) -> Html {
+        let size = if self.bytes == 0 { t!("size-built-in") } else { megabytes(self.bytes) };
         html! {
             <>
                 <strong>{ self.name }</strong>
-                <span class="size">{ if self.bytes == 0 { t!("size-built-in") } else { megabytes(self.bytes) } }</span>
+                <span class="size">{ mark }{ size }</span>
                 <span class="about">{ self.about() }</span>
             </>
         }

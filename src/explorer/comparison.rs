@@ -7,19 +7,23 @@ use yew::prelude::*;
 use super::banner::{Banner, progress};
 use super::catalogue::display_name;
 use super::folder::use_folder;
+use super::generated_text::generated_text;
 use super::photo_input::Samples;
 use super::picker::ModelPicker;
 use super::run_view::RunView;
 use super::session::{Download, use_attentions, use_session};
+use super::usage::reads_images;
 use crate::analysis::alignment::{align, difference};
 use crate::analysis::focus::{Focus, Selection};
 use crate::analysis::grouping::HeadChoice;
 use crate::analysis::scale::{Scale, ScaleKind};
 use crate::browser::{Same, Status, use_reported};
+use crate::export::{Layers, use_whole};
+use crate::facts::Sampling;
 use crate::protocol::FolderFile;
 use crate::scene::toolbar::setter;
 use crate::scene::{Exhibit, Scene, use_scene};
-use crate::state::{Action, ExplorerState, Versus, change, reset};
+use crate::state::{Action, ExplorerState, Versus, change, head_names, reset};
 use crate::t;
 use crate::views::figure::{Figure, Gesture, Label};
 use crate::views::knobs::{Knob, field};
@@ -31,23 +35,43 @@ pub const SETTINGS: [&str; 5] = ["versus-model", "versus-text", "versus-image", 
 /// For the rows and for the columns: the first figure's index of each pair, and the second's.
 type Pairs = [Vec<[usize; 2]>; 2];
 
+/// Run A, which the explorer itself owns.
+#[derive(PartialEq)]
+pub struct FirstRun {
+    pub scene: Scene,
+    pub status: Status,
+    /// Its Retry is also run B's.
+    pub attempt: u32,
+    pub is_current: bool,
+    /// The controls of generation are on screen.
+    pub is_generating: bool,
+    /// So is a pair's second text.
+    pub has_pair: bool,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     /// As the reader set it.
     pub state: Rc<ExplorerState>,
-    pub first: Scene,
+    pub first: FirstRun,
     pub folder: Option<Vec<FolderFile>>,
     pub waiting: String,
     pub on_status: Callback<Status>,
+    /// Hears whether run B's model reads images, or `None` while that is not known.
+    pub on_second_model: Callback<Option<bool>>,
 }
 
-/// No head is switched off in it, so it also shows what switching off has changed.
-fn second_state(first: &ExplorerState, agreed_to: Option<&String>) -> ExplorerState {
+/// No head is switched off in it, so it also shows what switching off has changed. It takes no second text or
+/// temperature that run A has set aside.
+fn second_state(first: &ExplorerState, run: &FirstRun, agreed_to: Option<&String>) -> ExplorerState {
     let Versus { model, text, image, layer, head } = first.versus.clone();
     let model = model.unwrap_or(first.model.clone());
     ExplorerState {
         revision: first.revision.clone().filter(|_| model == first.model),
-        autoload: agreed_to == Some(&model) || (first.autoload && model == first.model),
+        autoload: if model == first.model { first.autoload } else { agreed_to == Some(&model) },
+        text_pair: first.text_pair.clone().filter(|_| run.has_pair),
+        is_pair_inherited: first.is_pair_inherited || model != first.model,
+        sampling: if run.is_generating || first.generate.is_some() { first.sampling } else { Sampling::default() },
         text: text.unwrap_or(first.text.clone()),
         image: image.or(first.image.clone()),
         layer: layer.unwrap_or(first.layer),
@@ -130,16 +154,49 @@ fn following(
     Exhibit { focus: shared.unwrap_or(exhibit.focus), pinned, on_gesture, ..exhibit }
 }
 
+/// The titles of runs A and B. Where A has heads off, each says so.
+fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
+    let [a, b] = [first, second].map(|state| display_name(&state.model).to_owned());
+    let [a, b] = match first.ablate.is_empty() {
+        true => [a, b],
+        false => [
+            t!("compare-heads-off", name = a, heads = head_names(&first.ablate, ", ")),
+            t!("compare-heads-on", name = b),
+        ],
+    };
+    [t!("compare-a", name = a), t!("compare-b", name = b)]
+}
+
+/// What an export records: each run that is drawn, under its letter.
+fn about(first: &Scene, second: Option<&Scene>) -> String {
+    let a = t!("compare-a", name = first.about());
+    let Some(second) = second.filter(|second| second.drawn.is_some()) else { return a };
+    let b = if first.state.ablate.is_empty() { second.about() } else { t!("compare-heads-on", name = second.about()) };
+    t!("about-versus", first = a, second = t!("compare-b", name = b))
+}
+
+/// An exported page has one set of maps, so it holds run A and says what it lacks.
+fn first_alone(first: &Scene, about: &str) -> Layers {
+    let mut layers = first.layers();
+    layers.differences.push(t!("compare-page-has-a", about = about));
+    layers
+}
+
 #[component]
-pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) -> Html {
+pub fn Comparison(Props { state, first: first_run, folder, waiting, on_status, on_second_model }: &Props) -> Html {
+    let first = &first_run.scene;
     let (agreed_to, attempt) = (use_state(|| None::<String>), use_state(|| 0));
-    let state = Rc::new(ExplorerState { pinned: Selection::default(), ..second_state(state, agreed_to.as_ref()) });
+    let state = second_state(state, first_run, agreed_to.as_ref());
+    let state = Rc::new(ExplorerState { pinned: Selection::default(), ..state });
+    let shares_model = state.model == first.state.model;
     let (files, on_folder) = use_folder(&state.model);
     let session = use_session(
         &state,
-        files.as_ref().or(folder.as_ref().filter(|_| state.model == first.state.model)).map(Vec::as_slice),
-        *attempt,
+        files.as_ref().or(folder.as_ref().filter(|_| shares_model)).map(Vec::as_slice),
+        *attempt + first_run.attempt,
     );
+    let reads_images = reads_images(&state.model, session.info.as_deref());
+    use_effect_with((reads_images, on_second_model.clone()), |(reads_images, listener)| listener.emit(*reads_images));
     let (maps, norms_status) = use_attentions(&state, &session);
     let (ignored, is_apart) = (use_callback((), |_, ()| ()), use_state_eq(|| false));
     let second = use_scene(&state, maps, &ignored);
@@ -162,7 +219,6 @@ pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) ->
         field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
     };
     let (layer, head) = second.as_ref().map_or((state.layer, state.head), Scene::chosen);
-    let reads_images = session.info.as_ref().is_some_and(|info| info.reads_images);
 
     let own = second.as_ref().and_then(|second| {
         let exhibit = second.own_exhibit()?;
@@ -191,16 +247,25 @@ pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) ->
     };
     let no_change =
         if own.is_some() && first.drawn.is_some() { t!("compare-unaligned") } else { t!("placeholder-failed") };
-    let about = second
-        .as_ref()
-        .filter(|_| own.is_some())
-        .map(|second| t!("about-versus", first = first.about(), second = second.about()));
+    let about = about(first, second.as_ref());
+    let panel = use_node_ref();
+    let exported = Some(first.clone()).filter(|first| first_run.is_current && first.drawn.is_some());
+    let recorded = about.clone();
+    use_whole(&panel, exported.map(|first| move || first_alone(&first, &recorded)));
+
+    // Run A's banner speaks for both where they would say the same.
+    let download = if shares_model { Download::Done } else { session.download };
+    let storage_fault = session.storage_fault.filter(|_| !shares_model);
+    let status = if status == first_run.status { Status::Ready } else { status };
+    let [first_title, second_title] = titles(&first.state, &state);
+    let first_figure = first.own_exhibit().map_or_else(|| placeholder(waiting.clone()), |own| first.exhibit(own));
     html! {
-        <section class={classes!("panel", "main", (!session.is_current).then_some("stale"))} data-about={about}>
+        <section ref={panel} class={classes!("panel", "main", (!session.is_current).then_some("stale"))}
+            data-about={about}>
             <div class="controls versus">
                 <b>{ t!("compare-second") }</b>
                 <ModelPicker state={&state} dispatch={&dispatch} {on_folder} />
-                if reads_images {
+                if reads_images == Some(true) {
                     <Samples image={state.image_or_sample().to_owned()} on_sample={setter(&first.dispatch, "versus-image")} />
                 } else {
                     { Knob { value: state.text.clone(), set: setter(&first.dispatch, "versus-text") }.text_box(t!("compare-text")) }
@@ -208,12 +273,13 @@ pub fn Comparison(Props { state, first, folder, waiting, on_status }: &Props) ->
                 { index("versus-layer", t!("layer"), layer) }
                 if let Some(head) = head.index() { { index("versus-head", t!("head"), head) } }
             </div>
-            <Banner {status} download={session.download} model={state.model.clone()} notices={Vec::new()} {dispatch}
+            <Banner {status} {download} {storage_fault} model={state.model.clone()} notices={Vec::new()} {dispatch}
                 live_layers={session.shown.as_ref().map_or(0, RunView::arrived)} on_retry={move |()| attempt.set(*attempt + 1)} />
+            { generated_text(&state, &session) }
             { Scene { views: first.views.iter().copied().filter(|view| view.is_one_map()).collect(), ..first.clone() }.toolbar() }
             <div class="beside">
-                { tile("first", t!("compare-a", name = display_name(&first.state.model)), first.own_exhibit().map_or_else(|| placeholder(waiting.clone()), |exhibit| first.exhibit(exhibit))) }
-                { tile("second", t!("compare-b", name = display_name(&state.model)), own.unwrap_or_else(|| placeholder(no_second))) }
+                { tile("first", first_title, first_figure) }
+                { tile("second", second_title, own.unwrap_or_else(|| placeholder(no_second))) }
                 { tile("difference", t!("compare-difference"), change.unwrap_or_else(|| placeholder(no_change))) }
             </div>
             { session.work.as_ref().filter(|_| session.download == Download::Done).map(progress).unwrap_or_default() }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::run_view::RunView;
 use crate::browser::{Running, Same};
 use crate::error::Error;
-use crate::facts::{Kind, Sampling, Token};
+use crate::facts::{Continuation, Kind, Sampling};
 use crate::protocol::{Job, JobId, Reply};
 use crate::tensor::Tensor;
 
@@ -16,6 +16,8 @@ use crate::tensor::Tensor;
 pub struct Growth {
     /// The tokens that are shown.
     pub count: usize,
+    /// The same, as plain text.
+    pub text: String,
     /// More are wanted, and can come.
     pub is_growing: bool,
     /// The model would add nothing to those shown.
@@ -24,7 +26,8 @@ pub struct Growth {
 }
 
 struct Step {
-    token: Token,
+    /// As it stood after this step.
+    continuation: Continuation,
     /// `[layers, heads, keys]`
     rows: Vec<(Kind, Tensor)>,
 }
@@ -53,14 +56,13 @@ fn extended(layer: &Tensor, index: usize, added: &[&Tensor]) -> Tensor {
 
 fn grown(mut run: RunView, steps: &[Step]) -> RunView {
     let mut tokens = run.last_tokens().to_vec();
-    for Step { token, .. } in steps {
-        if let Some(word) =
-            tokens.iter_mut().rev().find_map(|token| token.word.as_mut()).filter(|_| token.word.is_none())
-        {
-            word.push_str(&token.label);
-        }
-        tokens.push(token.clone());
+    let Continuation { tokens: generated, joined_word, .. } = &steps[steps.len() - 1].continuation;
+    if let Some((word, joined)) =
+        tokens.iter_mut().rev().find_map(|token| token.word.as_mut()).zip(joined_word.as_ref())
+    {
+        word.clone_from(joined);
     }
+    tokens.extend_from_slice(generated);
     run.tokens[usize::from(run.info.decoder.is_some())] = Same::new(tokens);
     for (place, (kind, _)) in steps[0].rows.iter().enumerate() {
         let added: Vec<_> = steps.iter().map(|step| &step.rows[place].1).collect();
@@ -92,10 +94,9 @@ pub fn use_growth(
             let Some(owner) = owner.upgrade() else { return };
             let mut steps = owner.borrow_mut();
             match reply {
-                Reply::Grown { token, rows } => {
-                    steps
-                        .made
-                        .push(Step { token, rows: rows.into_iter().map(|(kind, rows)| (kind, rows.into())).collect() });
+                Reply::Grown { continuation, rows } => {
+                    let rows = rows.into_iter().map(|(kind, rows)| (kind, rows.into())).collect();
+                    steps.made.push(Step { continuation, rows });
                 }
                 Reply::Failed { error, .. } => steps.end = Some(Err(error)),
                 Reply::Lost {} => return,
@@ -112,5 +113,6 @@ pub fn use_growth(
     });
     let end = steps.end.clone().filter(|_| count == steps.made.len());
     let is_growing = can_begin && can_grow && longer.as_ref().as_ref().is_some_and(|run| run.info.generates);
-    ((*longer).clone(), Growth { count, is_growing, has_ended: end.is_some(), error: end.and_then(Result::err) })
+    let text = steps.made[..count].last().map(|step| step.continuation.text.clone()).unwrap_or_default();
+    ((*longer).clone(), Growth { count, text, is_growing, has_ended: end.is_some(), error: end.and_then(Result::err) })
 }

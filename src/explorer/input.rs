@@ -48,7 +48,7 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
         |text| Action::TextPair(Some(text)),
         |text| Action::Set(vec![change("target", text), reset("generate")]),
     ];
-    let has_target = info.as_ref().is_some_and(|info| info.decoder.is_some());
+    let has_target = info.as_ref().is_some_and(|info| info.takes_target());
     let field = |index: usize, value: AttrValue, label: String| {
         let oninput = dispatch.reform(move |event: InputEvent| {
             actions[index](event.target_unchecked_into::<HtmlTextAreaElement>().value())
@@ -84,7 +84,7 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
             if info.as_ref().is_some_and(|info| info.generates) && *offers_generation {
                 <button title={t!("generate-hint")} onclick={setter(dispatch, "generate").reform(|_| TOKENS_A_PRESS)}>{ t!("generate") }</button>
             }
-            if pair.is_some() || info.as_ref().is_some_and(|info| !info.causal && !has_target) {
+            if pair.is_some() || info.as_ref().is_some_and(|info| info.takes_pair()) {
                 <button aria-pressed={pair.is_some().to_string()} title={t!("pair-hint")}
                     onclick={dispatch.reform(move |_| Action::TextPair(toggled.clone()))}>{ t!("pair") }</button>
             }

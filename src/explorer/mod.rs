@@ -5,6 +5,7 @@ mod camera;
 pub mod catalogue;
 mod comparison;
 pub mod folder;
+mod generated_text;
 mod generation;
 mod growth;
 mod input;
@@ -12,10 +13,12 @@ mod inspector;
 mod intervention;
 pub mod photo_input;
 pub mod picker;
+pub mod pin;
 mod predictions;
 pub mod run_view;
 pub mod session;
 pub mod storage;
+mod usage;
 
 use std::rc::Rc;
 
@@ -23,20 +26,23 @@ use yew::prelude::*;
 
 use self::banner::Banner;
 use self::catalogue::Entry;
-use self::comparison::Comparison;
+use self::comparison::{Comparison, FirstRun};
 use self::folder::use_folder;
+use self::generated_text::generated_text;
 use self::input::TextInput;
 use self::inspector::Inspector;
 use self::intervention::Sweep;
 use self::photo_input::PhotoInput;
 use self::picker::ModelPicker;
+use self::pin::use_moving_pin;
 use self::predictions::Predictions;
 use self::run_view::RunView;
 use self::session::{Download, Session, Work, use_attentions, use_session};
+use self::usage::{usage_of, use_usage};
 use crate::browser::{Status, ask};
 use crate::desk::use_photo_taker;
 use crate::export::{Saving, blob, use_whole};
-use crate::facts::Task;
+use crate::facts::{Kind, Task};
 use crate::protocol::{Job, Reply};
 use crate::scene::toolbar::{TokenOptions, kind_switch};
 use crate::scene::{Scene, use_head_clicker, use_scene};
@@ -62,11 +68,14 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let session = use_session(state, files.as_deref(), *attempt);
     let (maps, norms_status) = use_attentions(state, &session);
     let scene = use_scene(state, maps, dispatch);
+    use_moving_pin(state, &session, dispatch);
+    let second_reads_images = use_state_eq(|| None);
+    let on_second_model = use_callback(second_reads_images.setter(), |reads_images, setter| setter.set(reads_images));
+    use_usage(state, usage_of(state, session.info.as_deref(), *second_reads_images), notices, dispatch);
     let (is_downloaded, is_comparing) = (session.download == Download::Done, state.versus != Versus::default());
     let own_status = session.status.clone().and(norms_status);
     let status = own_status.clone().and(session.drawing_status(scene.as_ref()));
-    let is_sweeping = state.view == Some(View::Sweep)
-        && session.shown.as_ref().is_some_and(|run| run.info.task != Some(Task::Objects));
+    let is_sweeping = session.shown.as_ref().is_some_and(|run| state.is_sweeping(Some(&run.info)));
     let shows_distances = scene.as_ref().is_some_and(|scene| scene.view == View::Distance);
     // These figures need more than the chosen layer.
     let status = match &session.work {
@@ -87,7 +96,8 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
 
     let current = scene.as_ref().filter(|_| session.is_current);
     let drawn = current.filter(|scene| scene.drawn.is_some());
-    use_whole(&workspace, drawn.cloned().map(|scene| move || scene.layers()));
+    // A comparison offers its own.
+    use_whole(&workspace, drawn.filter(|_| is_sweeping || !is_comparing).cloned().map(|scene| move || scene.layers()));
     // Saving computes whatever layers are still missing.
     let is_agreed = matches!(session.download, Download::Running(_) | Download::Done);
     let whole_run = session.shown.as_ref().filter(|_| session.is_settled() && is_agreed);
@@ -96,9 +106,8 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let notices: Vec<_> =
         notices.iter().cloned().chain(current.into_iter().flat_map(|scene| state.out_of_range(&scene.state))).collect();
     let waiting = waiting(&session, current);
-    let is_generating = info.is_some_and(|info| {
-        (info.generates && state.generate.is_some()) || (info.translates() && state.target.trim().is_empty())
-    });
+    let is_generating = info.is_some_and(|info| state.is_generating(info));
+    let pair = info.map_or(state.text_pair.as_deref(), |info| state.pair_for(info)).map(str::to_owned);
     let main = match scene.as_ref().zip(session.shown.as_ref()) {
         Some((scene, run)) if is_sweeping => {
             let question = predictions::question(run, is_downloaded, &chosen_token(scene));
@@ -109,7 +118,17 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             html! { <Sweep scene={scene.clone()} run={run.clone()} {position} on_status={on_panel_status} /> }
         }
         Some((scene, _)) if is_comparing => {
-            html! { <Comparison {state} first={scene.clone()} folder={files} {waiting} on_status={on_panel_status} /> }
+            let first = FirstRun {
+                scene: scene.clone(),
+                status: own_status.clone(),
+                attempt: *attempt,
+                is_current: session.is_current,
+                is_generating,
+                has_pair: pair.is_some(),
+            };
+            html! {
+                <Comparison {state} {first} folder={files} {waiting} on_status={on_panel_status} {on_second_model} />
+            }
         }
         _ => html! {
             <section class="panel main" data-about={drawn.map(Scene::about)}>
@@ -119,7 +138,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
         },
     };
     let is_wide = is_comparing
-        || state.view == Some(View::Sweep)
+        || state.is_sweeping(info.map(|info| &**info))
         || scene.as_ref().is_some_and(|scene| scene.state.weights != Weighting::Raw);
     let comparing = match (is_comparing, reads_images) {
         (true, _) => comparison::SETTINGS.map(reset).into(),
@@ -136,18 +155,22 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 if reads_images {
                     <PhotoInput image={state.image_or_sample().to_owned()} size={info.filter(|info| info.shrinks).map(|_| state.image_size)} {dispatch} />
                 } else {
-                    <TextInput text={state.text.clone()} pair={state.text_pair.clone()} target={state.target.clone()} info={session.info.clone()}
-                        offers_generation={!is_generating} {dispatch} />
+                    <TextInput text={state.text.clone()} {pair} target={state.target.clone()}
+                        info={session.info.clone()} offers_generation={!is_generating} {dispatch} />
                 }
                 <button class="compare" aria-pressed={is_comparing.to_string()} title={t!("compare-hint")} onclick={dispatch.reform(move |_| Action::Set(comparing.clone()))}>{ t!("compare") }</button>
                 { backend_switch(state.backend, session.info.as_ref().map(|info| info.backend), dispatch.reform(Action::Backend)) }
             </div>
-            <Banner status={own_status} download={session.download} model={state.model.clone()}
-                fallback={fallback(state.backend, session.info.as_ref().map(|info| info.backend))} live_layers={session.shown.as_ref().filter(|_| session.is_current).map_or(0, RunView::arrived)} {notices} {dispatch} {on_retry} />
+            <Banner status={own_status} download={session.download} storage_fault={session.storage_fault}
+                model={state.model.clone()}
+                fallback={fallback(state.backend, session.info.as_ref().map(|info| info.backend))}
+                live_layers={session.shown.as_ref().filter(|_| session.is_current).map_or(0, RunView::arrived)}
+                {notices} {dispatch} {on_retry} />
             if is_generating { { generation::controls(&session.growth, state.sampling, is_downloaded, dispatch) } }
+            { generated_text(state, &session) }
             if !reads_images {
                 <div class="text-row">
-                    <div class="texts">{ scene.as_ref().map(chips) }</div>
+                    <div class="texts">{ scene.as_ref().map(|scene| chips(scene, &session)) }</div>
                     <TokenOptions merge_words={state.merge_words} hide_special={state.hide_special} {dispatch} />
                 </div>
             }
@@ -175,11 +198,14 @@ fn waiting(session: &Session, scene: Option<&Scene>) -> String {
     }
 }
 
-fn chips(scene: &Scene) -> Html {
+fn chips(scene: &Scene, session: &Session) -> Html {
+    let is_encoder = scene.maps.kind == Kind::Own && session.info.as_ref().is_some_and(|info| info.decoder.is_some());
+    let grows = session.growth.count > 0 && !is_encoder;
     let sides = if scene.maps.is_square() { &[None][..] } else { &[Some(Side::Keys), Some(Side::Queries)] };
     let row = |&side: &Option<Side>| {
         html! {
-            <Chips grouping={scene.grouping.clone()} {side} focus={&scene.focus} pinned={scene.pinned} on_gesture={&scene.on_gesture} />
+            <Chips grouping={scene.grouping.clone()} {side} focus={&scene.focus} pinned={scene.pinned}
+                on_gesture={&scene.on_gesture} is_growing={grows && side != Some(Side::Keys)} />
         }
     };
     sides.iter().map(row).collect()

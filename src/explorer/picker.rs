@@ -7,10 +7,10 @@ use yew::prelude::*;
 
 use super::catalogue::{CATALOGUE, Entry, display_name};
 use super::folder::{Folder, picked_folder};
-use super::storage::Storage;
+use super::storage::{Storage, mark};
 use crate::browser::{read_asset, use_loaded};
 use crate::decode::parse_json;
-use crate::facts::SiteSettings;
+use crate::facts::{SiteSettings, StoredModel};
 use crate::state::{Action, ExplorerState};
 use crate::t;
 use crate::views::controls::checkbox;
@@ -73,20 +73,25 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
             .unwrap_or_default()
     });
     // Each opening reads the storage afresh.
-    let (opened, storage) = (openings.clone(), html! { if *openings > 0 { <Storage key={*openings} /> } });
+    let stored = use_state_eq(Vec::<StoredModel>::new);
+    let on_models = use_callback(stored.setter(), |models, stored| stored.set(models));
+    let storage = html! { if *openings > 0 { <Storage key={*openings} hub={hub.clone()} {on_models} /> } };
+    let mark_of =
+        |id: &str| stored.iter().find(|model| model.id == id && model.is_from_own_hub).map(mark).unwrap_or_default();
+    let opened = openings.clone();
     let open = open.reform(move |()| opened.set(*opened + 1));
     let on_site = on_site.unwrap_or_default().models.into_keys().map(|id| {
         let picked = id.clone();
         html! {
             <button class="card" aria-pressed={(id == *model).to_string()} onclick={pick.reform(move |_| picked.clone())}>
-                <strong>{ display_name(&id) }</strong><span class="size">{ t!("size-on-site") }</span>
+                <strong>{ display_name(&id) }</strong><span class="size">{ mark_of(&id) }{ t!("size-on-site") }</span>
             </button>
         }
     });
     let entries = CATALOGUE.iter().filter(|entry| !text_only || entry.example().is_some()).map(|entry| {
         html! {
             <button class="card" aria-pressed={(entry.id == model).to_string()} onclick={pick.reform(|_| entry.id.to_owned())}>
-                { entry.card() }
+                { entry.marked_card(mark_of(entry.id)) }
             </button>
         }
     });

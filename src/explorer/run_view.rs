@@ -89,14 +89,24 @@ impl RunView {
         &self.tokens[usize::from(self.info.decoder.is_some())]
     }
 
+    /// The queries and the keys of this kind of attention, or of the nearest that the model has.
+    pub fn axes(&self, kind: Kind) -> [Same<Vec<Token>>; 2] {
+        let [main, decoder] = self.tokens.clone();
+        match self.nearest_kind(kind) {
+            Kind::Own => [main.clone(), main],
+            Kind::Decoder => [decoder.clone(), decoder],
+            Kind::Cross => [decoder, main],
+        }
+    }
+
     pub fn attentions(&self, state: &ExplorerState) -> Attentions {
-        let (kind, [main, decoder]) = (self.nearest_kind(state.kind), self.tokens.clone());
+        let kind = self.nearest_kind(state.kind);
         let (counts, source) = (self.info.counts(kind), self.source(state));
-        let (tokens, source) = match kind {
-            Kind::Own if self.info.decoder.is_none() => ([main.clone(), main], source),
-            Kind::Own => ([main.clone(), main], t!("about-encoder", source = source)),
-            Kind::Decoder => ([decoder.clone(), decoder], t!("about-decoder", source = source)),
-            Kind::Cross => ([decoder, main], t!("about-cross", source = source)),
+        let source = match kind {
+            Kind::Own if self.info.decoder.is_none() => source,
+            Kind::Own => t!("about-encoder", source = source),
+            Kind::Decoder => t!("about-decoder", source = source),
+            Kind::Cross => t!("about-cross", source = source),
         };
         let found = self
             .detections
@@ -108,7 +118,7 @@ impl RunView {
             layers: self.layers[kind as usize].clone(),
             counts,
             groups: if kind == Kind::Own { self.info.groups } else { counts[1] },
-            tokens,
+            tokens: self.axes(kind),
             causal: self.info.is_causal(kind),
             backdrop: self.backdrop.clone().filter(|_| kind != Kind::Decoder),
             found: found.cloned().collect(),

@@ -10,7 +10,7 @@ use crate::browser::{Same, Status, use_job, use_latest};
 use crate::desk::use_image;
 use crate::error;
 use crate::error::{Error, Result};
-use crate::facts::{Detection, ModelInfo, Progress, Task};
+use crate::facts::{Detection, ModelInfo, Progress, StorageFault, Task};
 use crate::protocol::{
     FolderFile, Generate, Job, JobId, Reply, RunInput, Source, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS, Unchecked,
 };
@@ -47,6 +47,7 @@ pub struct Session {
     pub shown: Option<RunView>,
     pub is_current: bool,
     pub download: Download,
+    pub storage_fault: Option<StorageFault>,
     pub work: Option<Work>,
     pub growth: Growth,
     pub status: Status,
@@ -70,6 +71,7 @@ impl Session {
 struct Opening {
     opened: Option<(Same<ModelInfo>, u64)>,
     progress: Progress,
+    storage_fault: Option<StorageFault>,
 }
 
 #[derive(Clone, Default)]
@@ -103,8 +105,8 @@ fn use_input(state: &ExplorerState, info: Option<&ModelInfo>, attempt: u32) -> R
         }),
         false => Some(RunInput {
             text: Some(state.text.clone()),
-            text_pair: state.text_pair.clone(),
-            target: info.decoder.map(|_| state.target.clone()),
+            text_pair: state.pair_for(info).map(str::to_owned),
+            target: info.takes_target().then(|| state.target.clone()),
             ablate,
             // The page asks for each token itself.
             generate: Some(Generate::default()),
@@ -166,6 +168,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let opening = use_job(open, attempt, |opening: &mut Opening, reply| match reply {
         Reply::Opened { info, download_bytes } => opening.opened = Some((Rc::new(info).into(), download_bytes)),
         Reply::Progress(progress) => opening.progress = progress,
+        Reply::NotKept(fault) => opening.storage_fault = Some(fault),
         _ => {}
     });
     let (info, download_bytes) = opening.value.opened.unzip();
@@ -179,7 +182,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let input = use_input(state, info.as_deref(), attempt);
     let job = model.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
     let starting = use_job(job, 0, |beginning: &mut Option<Beginning>, reply| {
-        if let Reply::Started { outline, previews } = reply {
+        if let Reply::Started { outline, previews, .. } = reply {
             *beginning = Some(Beginning::new(outline, previews));
         }
     });
@@ -229,7 +232,8 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long for that.
     let is_slow = awaits_reader || matches!(download, Download::Running(_));
     let (shown, is_stale) = use_latest(current.filter(|run| is_drawn || is_slow || run.backdrop.is_some()));
-    Session { info, shown, is_current: !is_stale, download, work, growth, status }
+    let storage_fault = opening.value.storage_fault;
+    Session { info, shown, is_current: !is_stale, download, storage_fault, work, growth, status }
 }
 
 /// The maps to show, with their values' norms if the state asks for those.

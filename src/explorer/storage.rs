@@ -26,19 +26,47 @@ impl Reducible for Attempt {
 pub struct Props {
     #[prop_or_default]
     pub on_status: Callback<Status>,
+    /// The one that a figure was given, if any.
+    #[prop_or_default]
+    pub hub: Option<String>,
+    #[prop_or_default]
+    pub on_models: Callback<Vec<StoredModel>>,
+}
+
+#[derive(Clone)]
+struct Listing {
+    /// `None` where storage is denied.
+    models: Option<Vec<StoredModel>>,
+    is_persistent: bool,
+}
+
+/// Says whether a model is stored whole, once that is known.
+pub fn mark(model: &StoredModel) -> Html {
+    match model.is_whole {
+        Some(true) => html! { <span class="stored whole">{ t!("storage-whole") }</span> },
+        Some(false) => html! { <span class="stored">{ t!("storage-partial") }</span> },
+        None => Html::default(),
+    }
 }
 
 #[component]
-pub fn Storage(Props { on_status }: &Props) -> Html {
+pub fn Storage(Props { on_status, hub, on_models }: &Props) -> Html {
     let (attempt, summary) = (use_reducer(|| Attempt(0)), use_node_ref());
-    let found =
-        use_job(Some(Job::Store { forget: None }), attempt.0, |found: &mut Option<Option<Vec<StoredModel>>>, reply| {
-            if let Reply::Stored { models } = reply {
-                *found = Some(models);
-            }
-        });
-    let (models, is_stale) = use_latest(found.value);
-    let status = found.error.map_or(if is_stale { Status::Loading } else { Status::Ready }, Status::Failed);
+    let job = Job::Store { forget: None, hub: hub.clone() };
+    let found = use_job(Some(job), attempt.0, |found: &mut Option<Listing>, reply| {
+        if let Reply::Stored { models, is_persistent } = reply {
+            *found = Some(Listing { models, is_persistent });
+        }
+    });
+    let is_checked = |listing: &Listing| listing.models.iter().flatten().all(|model| model.is_whole.is_some());
+    let is_ready = found.value.as_ref().is_some_and(is_checked);
+    let status = found.error.map_or(if is_ready { Status::Ready } else { Status::Loading }, Status::Failed);
+    let (listing, _) = use_latest(found.value);
+    let is_persistent = listing.as_ref().is_some_and(|listing| listing.is_persistent);
+    let models = listing.map(|listing| listing.models);
+    let listed = models.clone().flatten().unwrap_or_default();
+    let on_models = on_models.clone();
+    use_effect_with(listed.clone(), move |listed| on_models.emit(listed.clone()));
     use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
     let (focused, attempts) = (summary.clone(), attempt.dispatcher());
@@ -50,7 +78,7 @@ pub fn Storage(Props { on_status }: &Props) -> Html {
         let attempts = attempt.dispatcher();
         // Apart from the listing, which starts again if the worker does.
         yew::platform::spawn_local(async move {
-            _ = ask(Job::Store { forget: Some(model) }).await;
+            _ = ask(Job::Store { forget: Some(model), hub: None }).await;
             attempts.dispatch(());
         });
     });
@@ -61,21 +89,25 @@ pub fn Storage(Props { on_status }: &Props) -> Html {
             t!("storage-total", count = models.len(), size = megabytes(models.iter().map(|model| model.bytes).sum()))
         }
     };
-    let rows = models.into_iter().flatten().flatten().map(|model| {
-        let (name, hub, size) = (display_name(&model.id), model.hub.clone(), megabytes(model.bytes));
+    let rows = listed.iter().map(|model| {
+        let name = display_name(&model.id);
+        let removed = model.clone();
+        let onclick = forget.reform(move |_| removed.clone());
         html! {
-            <li>
-                <span><strong>{ &name }</strong><small>{ hub }</small></span>
-                <span>{ size }</span>
-                <button aria-label={t!("storage-remove-named", name = name.to_string())} onclick={forget.reform(move |_| model.clone())}>{ t!("storage-remove") }</button>
+            <li key={format!("{} {}", model.hub, model.id)}>
+                <span><strong>{ name }</strong>{ " " }{ mark(model) }<small>{ &model.hub }</small></span>
+                <span>{ megabytes(model.bytes) }</span>
+                <button aria-label={t!("storage-remove-named", name = name)} {onclick}>{ t!("storage-remove") }</button>
             </li>
         }
     });
+    let persistence = if is_persistent { t!("storage-persistent") } else { t!("storage-evictable") };
     html! {
         <div class="storage">
             { Remedies { on_retry, notice: None }.banner(&status, Html::default()) }
             <p ref={summary} role="status" tabindex="-1">{ text }</p>
             <ul>{ for rows }</ul>
+            if !listed.is_empty() { <p class="note">{ persistence }</p> }
         </div>
     }
 }

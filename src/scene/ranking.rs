@@ -52,8 +52,14 @@ fn definition(measure: Measure, scene: &Scene, link: Selection) -> Html {
     }
 }
 
-/// Each a layer, a head and its score.
-async fn score((measure, layers, axes): (Measure, Vec<Same<Tensor>>, Axes)) -> Rc<Vec<(usize, usize, f32)>> {
+struct Scored {
+    /// How many had arrived.
+    layers: usize,
+    /// Each a layer, a head and its score.
+    scores: Vec<(usize, usize, f32)>,
+}
+
+async fn score((measure, layers, axes): (Measure, Vec<Same<Tensor>>, Axes)) -> Rc<Scored> {
     let (mut scores, mut breath) = (Vec::new(), Breath::default());
     for (layer, weights) in layers.iter().enumerate() {
         for head in 0..weights.rows() {
@@ -61,7 +67,7 @@ async fn score((measure, layers, axes): (Measure, Vec<Same<Tensor>>, Axes)) -> R
             breath.take().await;
         }
     }
-    Rc::new(scores)
+    Rc::new(Scored { layers: layers.len(), scores })
 }
 
 #[derive(PartialEq, Properties)]
@@ -81,8 +87,13 @@ pub fn Ranking(Props { scene, measure, reading, silenced }: &Props) -> Html {
     let axes =
         Axes { keys, is_square: maps.is_square(), grid: maps.backdrop.as_ref().map(|backdrop| backdrop.grid), link };
     let scores = use_loaded(Some((*measure, maps.layers.clone(), axes)), score);
-    let (scores, is_stale) = use_latest(scores);
-    let mut scores = scores.map(|scores| scores.to_vec()).unwrap_or_default();
+    let (scored, is_stale) = use_latest(scores);
+    let ranked = scored.as_ref().map(|scored| scored.layers).filter(|&ranked| ranked < maps.counts[0]);
+    let partial = ranked.map(|ranked| t!("rank-partial", ranked = ranked, layers = maps.counts[0]));
+    let source = t!("about-ranking-of", source = &maps.source, measure = name(*measure));
+    let source =
+        partial.as_ref().map_or(source.clone(), |partial| t!("rank-partial-of", source = source, partial = partial));
+    let mut scores = scored.map(|scored| scored.scores.clone()).unwrap_or_default();
     scores.arrange(|a, b| if state.lowest_first { a.2.total_cmp(&b.2) } else { b.2.total_cmp(&a.2) });
     let all = scores.clone();
     use_table(&list, move || {
@@ -112,9 +123,10 @@ pub fn Ranking(Props { scene, measure, reading, silenced }: &Props) -> Html {
     let (shown, needs_repeat) =
         (*listed, scores.is_empty() && !is_stale && matches!(measure, Measure::Duplicate | Measure::Induction));
     html! {
-        <div class="tile ranking" data-part="ranking" data-source={t!("about-ranking-of", source = &maps.source, measure = name(*measure))}>
+        <div class="tile ranking" data-part="ranking" data-source={source}>
             <h4 class="unseen">{ t!("rank") }</h4>
             <p class="note">{ definition(*measure, scene, link) }if needs_repeat { { " " }{ t!("rank-needs-repeat") } }</p>
+            if let Some(partial) = partial { <p class="partial">{ partial }</p> }
             <ol ref={list} class={classes!(is_stale.then_some("stale"))}>{ for rows }</ol>
             <div class="controls">
                 { checkbox(t!("rank-lowest"), String::new(), state.lowest_first, setter(&scene.dispatch, "lowest-first")) }

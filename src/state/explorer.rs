@@ -6,7 +6,7 @@ use crate::analysis::grouping::HeadChoice;
 use crate::analysis::heads::Measure;
 use crate::analysis::patches::Overlay;
 use crate::analysis::scale::ScaleKind;
-use crate::facts::{BackendChoice, ImageSize, Kind, Sampling};
+use crate::facts::{BackendChoice, ImageSize, Kind, ModelInfo, Sampling, Task};
 use crate::strings::Message;
 use crate::{message, t};
 
@@ -70,6 +70,8 @@ pub struct ExplorerState {
     pub autoload: bool,
     pub text: String,
     pub text_pair: Option<String>,
+    /// The pair's second text was typed for another model, so only one that takes pairs reads it.
+    pub is_pair_inherited: bool,
     /// An encoder-decoder's output. While it is empty, the model generates one.
     pub target: String,
     /// A sample's name, an address, or one of the reader's files.
@@ -101,6 +103,10 @@ pub struct ExplorerState {
     pub scale: ScaleKind,
     pub merge_words: bool,
     pub hide_special: bool,
+    /// How often the reader has changed the text, the second text or the target.
+    pub edits: u32,
+    /// The names of the settings that the figure does not use. They are kept, and links leave them out.
+    pub unused: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -121,6 +127,8 @@ pub enum Action {
     HideSpecial(bool),
     /// Settings by name, as a link has them.
     Set(Patch),
+    /// From the figure, and not the reader: what `ExplorerState::unused_by` gives.
+    LeaveOut(Vec<&'static str>),
 }
 
 impl Default for ExplorerState {
@@ -134,6 +142,7 @@ impl Default for ExplorerState {
             autoload: false,
             text: t!("example-repeat"),
             text_pair: None,
+            is_pair_inherited: false,
             target: String::new(),
             image: None,
             image_size: ImageSize::Full,
@@ -156,6 +165,8 @@ impl Default for ExplorerState {
             scale: ScaleKind::Linear,
             merge_words: false,
             hide_special: false,
+            edits: 0,
+            unused: Vec::new(),
         }
     }
 }
@@ -185,7 +196,7 @@ impl ExplorerState {
     }
 
     pub fn view_patch(&self) -> Patch {
-        let parameters = self.parameters();
+        let parameters = self.all_parameters();
         let value = |name: &str| parameters.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         Self::VIEW_SETTINGS.iter().map(|&name| (name.to_owned(), value(name))).collect()
     }
@@ -209,7 +220,36 @@ impl ExplorerState {
         Self { layer: 1, ..Self::default() }
     }
 
+    /// The second text, if this model is to read it.
+    pub fn pair_for(&self, info: &ModelInfo) -> Option<&str> {
+        self.text_pair.as_deref().filter(|_| info.takes_pair() || !self.is_pair_inherited)
+    }
+
+    pub fn is_generating(&self, info: &ModelInfo) -> bool {
+        (info.generates && self.generate.is_some()) || (info.translates() && self.target.trim().is_empty())
+    }
+
+    /// A detector has no one prediction to follow, and shows its maps instead.
+    pub fn is_sweeping(&self, info: Option<&ModelInfo>) -> bool {
+        self.view == Some(View::Sweep) && info.is_none_or(|info| info.task != Some(Task::Objects))
+    }
+
+    /// What the reader does. A sweep's word is chosen for one input, and does not outlast it.
     pub fn apply(&mut self, action: Action) {
+        let before = self.clone();
+        self.change(action);
+        let is_edited =
+            (&self.text, &self.text_pair, &self.target) != (&before.text, &before.text_pair, &before.target);
+        let has_new_input = is_edited
+            || (&self.image, self.generate) != (&before.image, before.generate)
+            || self.sampling != before.sampling;
+        self.edits += u32::from(is_edited);
+        if has_new_input && self.prediction == before.prediction {
+            self.prediction = None;
+        }
+    }
+
+    fn change(&mut self, action: Action) {
         match action {
             Action::PickModel(model, text) => {
                 // Layer 0 is the one that needs no download.
@@ -217,6 +257,9 @@ impl ExplorerState {
                 (self.layer, self.head, self.pinned) = (0, HeadChoice::One(0), Selection::default());
                 (self.kind, self.generate, self.target) = (Kind::Own, None, String::new());
                 (self.ablate, self.prediction) = (Vec::new(), None);
+                self.view = self.view.filter(|&view| view != View::Sweep);
+                self.sampling = Sampling::default();
+                self.is_pair_inherited = self.text_pair.is_some();
                 if let Some(text) = text {
                     self.text = text;
                 }
@@ -225,7 +268,10 @@ impl ExplorerState {
             Action::ReadRows(read_rows) => self.read_rows = read_rows,
             Action::Download(agreed) => self.autoload = agreed,
             Action::Text(text) => (self.text, self.generate) = (text, None),
-            Action::TextPair(text) => self.text_pair = text,
+            Action::TextPair(text) => {
+                self.text_pair = text;
+                self.is_pair_inherited = false;
+            }
             Action::Head(layer, head) => (self.layer, self.head) = (layer, head),
             Action::Pin(selection) => self.pinned = selection,
             Action::View(view) => self.view = Some(view),
@@ -240,6 +286,7 @@ impl ExplorerState {
             Action::MergeWords(merge) => self.merge_words = merge,
             Action::HideSpecial(hide) => self.hide_special = hide,
             Action::Set(patch) => patch.iter().for_each(|(name, value)| _ = self.set(name, value.as_deref())),
+            Action::LeaveOut(unused) => self.unused = unused,
         }
     }
 }

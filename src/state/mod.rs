@@ -3,10 +3,12 @@
 mod explorer;
 mod named;
 mod parameters;
+mod pin;
 mod progress;
 mod route;
 mod settings;
 mod share;
+mod usage;
 
 pub use self::explorer::{
     Action, BUILTIN, ExplorerState, FILE_PREFIX, FOLDER_PREFIX, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, Versus, View,
@@ -14,6 +16,8 @@ pub use self::explorer::{
 };
 pub use self::named::{Named, Theme, switch};
 pub use self::parameters::{head_names, unreadable};
+pub use self::pin::carry_pin;
 pub use self::progress::Progress;
 pub use self::route::{Link, Page};
 pub use self::settings::{Patch, Settings, change, is_setting, reset};
+pub use self::usage::Usage;

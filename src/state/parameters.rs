@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, View};
+use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, Versus, View};
 use super::named::{Named, switch};
 use crate::analysis::grouping::HeadChoice;
 use crate::message;
@@ -27,7 +27,10 @@ impl ExplorerState {
             "read-rows" => assign(&mut self.read_rows, value, switch, default.read_rows),
             "autoload" => assign(&mut self.autoload, value, switch, default.autoload),
             "text" => assign(&mut self.text, value, |text| Some(text.to_owned()), default.text),
-            "text-pair" => assign(&mut self.text_pair, value, |text| Some(Some(text.to_owned())), None),
+            "text-pair" => {
+                self.is_pair_inherited = false;
+                assign(&mut self.text_pair, value, |text| Some(Some(text.to_owned())), None)
+            }
             "target" => assign(&mut self.target, value, |text| Some(text.to_owned()), default.target),
             "image" => assign(&mut self.image, filled, |text| Some(Some(text.to_owned())), None),
             "image-size" => assign(&mut self.image_size, filled, Named::named, default.image_size),
@@ -71,8 +74,20 @@ impl ExplorerState {
         if understood { Ok(()) } else { Err(unreadable(name, value.unwrap_or(""))) }
     }
 
-    /// What `set` needs to restore this state. It leaves out `autoload`, so that a shared link never agrees for its reader.
+    /// What `set` needs to restore this state's figure.
     pub fn parameters(&self) -> Vec<(&'static str, String)> {
+        let mut parameters = self.all_parameters();
+        parameters.retain(|(name, _)| !self.unused.contains(name));
+        // A comparison stays open even if all that set run B apart has been left out.
+        let is_comparing = self.versus != Versus::default() && self.view != Some(View::Sweep);
+        if is_comparing && !parameters.iter().any(|(name, _)| name.starts_with("versus-")) {
+            parameters.push(("versus-model", self.model.clone()));
+        }
+        parameters
+    }
+
+    /// With the unused ones. It leaves out `autoload`, so that a shared link never agrees for its reader.
+    pub(super) fn all_parameters(&self) -> Vec<(&'static str, String)> {
         let default = Self::default();
         fn changed<T: Named>(value: T, default: T) -> Option<String> {
             (value != default).then(|| value.name().to_owned())

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::controls::{move_focus, reveal};
@@ -29,10 +30,13 @@ pub struct Props {
     pub focus: Rc<Focus>,
     pub pinned: Selection,
     pub on_gesture: Callback<Gesture>,
+    /// Tokens are being added, and the newest is kept in sight.
+    #[prop_or_default]
+    pub is_growing: bool,
 }
 
 #[component]
-pub fn Chips(Props { grouping, side, focus, pinned, on_gesture }: &Props) -> Html {
+pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_growing }: &Props) -> Html {
     let (group, is_queries) = (use_node_ref(), *side == Some(Side::Queries));
     let units = if is_queries { &grouping.queries } else { &grouping.keys };
     let (subjects, partners) = focus.direction.order(Side::Queries, Side::Keys);
@@ -44,6 +48,9 @@ pub fn Chips(Props { grouping, side, focus, pinned, on_gesture }: &Props) -> Htm
     let (pinned_subject, pinned_partner) = focus.direction.order(pinned.query, pinned.key);
     let (pinned_own, current) =
         if has_subject { (pinned_subject, focus.subject) } else { (pinned_partner, focus.partner) };
+    use_effect_with((group.clone(), is_growing.then_some(units.len())), |(group, count)| {
+        _ = count.and(group.cast::<Element>()).and_then(|group| reveal(&group, &group.last_element_child()?));
+    });
     use_effect_with((group.clone(), pinned_own), |(group, pinned)| {
         _ = group
             .cast()

@@ -7,7 +7,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::analysis::scale::Scale;
-use crate::browser::{Same, new_canvas, window};
+use crate::browser::{Same, new_canvas, use_double_click_guard, window};
 use crate::state::Theme;
 use crate::strings::Language;
 
@@ -94,6 +94,7 @@ pub struct Props {
 #[component]
 pub fn Themed(Props { dark, children }: &Props) -> Html {
     let (root, palette) = (use_node_ref(), use_state(|| None));
+    use_double_click_guard(&root);
     let (node, setter) = (root.clone(), palette.setter());
     use_effect_with(*dark, move |_| {
         setter.set(node.cast().and_then(|root| Palette::read(&root)).map(|palette| Rc::new(palette).into()));

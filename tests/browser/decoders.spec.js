@@ -125,3 +125,55 @@ test("the API reports each generated token, and its signal stops the generation"
   expect(found).toMatchObject({ heard: found.ids.slice(1), labels: found.ids.length });
   expect([found.stopped, found.wrong]).toEqual([expect.stringMatching(/^aborted/), expect.stringMatching(/^input/)]);
 });
+
+// transformers continues these with `â Ģ Ļ t Ġgo` and `å Į Ĺ ä º ¬`, which it decodes as "’t go" and "北京".
+const [QUOTE, CITY] = ["I don’t go. I don’t go. I don", "red dog北京 red dog"];
+const CITY_LABELS = ["北[1/3]", "北[2/3]", "北[3/3]", "京[1/3]", "京[2/3]", "京[3/3]"];
+
+test("generated characters that span tokens read as typed ones do, and as plain text", async ({ page, explore }) => {
+  const lastChips = async (count) => (await page.locator(".chip").allTextContents()).slice(-count);
+  await explore({ text: QUOTE, generate: 5 });
+  await expect(page.locator(".generated-text")).toHaveText(`${QUOTE}’t go`);
+  expect(await lastChips(5)).toEqual(["’[1/3]", "’[2/3]", "’[3/3]", "t", "go"]);
+  await page.getByLabel("Merge pieces into words").check();
+  await expect.poll(() => lastChips(3)).toEqual(["I", "don’t", "go"]);
+
+  await explore({ text: CITY, generate: 5 });
+  expect(await lastChips(5)).toEqual([...CITY_LABELS.slice(0, 3), "<0xE4>", "<0xBA>"]);
+  await expect(page.locator(".predictions li .token").first()).toHaveText("京[3/3]");
+  await button(page, "One token").click();
+  await expect.poll(() => lastChips(6)).toEqual(CITY_LABELS);
+  await expect(page.locator(".generated-text samp")).toHaveText("北京");
+});
+
+test("the API and a saved run label a generated character's tokens with their parts", async ({ api }) => {
+  const found = await api.evaluate(async (text) => {
+    const model = await window.atlas.loadModel("builtin");
+    const generate = async (tokens) => {
+      const heard = [];
+      const run = await model.run({ text, generate: { tokens } }, { onToken: ({ label }) => heard.push(label) });
+      const { keyTokens } = await window.atlas.readFile(await run.save());
+      return { heard, labels: run.tokens.slice(-tokens), saved: keyTokens.slice(-tokens), text: run.generatedText };
+    };
+    return [await generate(6), await generate(4)];
+  }, CITY);
+  const everywhere = (labels, text) => ({ heard: labels, labels, saved: labels, text });
+  expect(found).toEqual([
+    everywhere(CITY_LABELS, "北京"),
+    everywhere([...CITY_LABELS.slice(0, 3), "<0xE4>"], "北\uFFFD"),
+  ]);
+});
+
+test("a translation and the newest generated token stay in sight on a phone", async ({ page, explore, hub }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await explore({ text: "red dog green cat ".repeat(12).trim(), generate: 24 });
+  await expect(page.locator(".chip").last()).toBeInViewport({ ratio: 0.9 });
+  const text = page.locator(".generated-text");
+  await expect(text).toBeInViewport({ ratio: 1 });
+  expect(await text.evaluate((area) => area.scrollHeight - area.clientHeight - area.scrollTop)).toBeLessThan(1);
+  expect(await text.evaluate((area) => area.scrollTop)).toBeGreaterThan(0);
+
+  await explore({ model: "tiny/t5", hub: hub.url, text: readCase("tiny/t5", "generated").input.text, generate: 9 });
+  await expect(text.locator("samp")).toHaveText(/\S/);
+  await expect(text).toBeInViewport({ ratio: 1 });
+});

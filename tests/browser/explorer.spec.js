@@ -1,5 +1,6 @@
 // The explorer as a reader uses it.
 
+import { pickModel, slowDoubleClick } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, parameters, pointOn } from "./support/page.js";
 import { readCase } from "./support/reference.js";
@@ -105,8 +106,11 @@ test("a download shows its bytes, and can be cancelled and resumed", async ({ pa
   await explore({ model: MINILM, text: "a b" });
   await expect(page.locator("[data-step=weight]")).toBeVisible();
   await context.route("**/model.safetensors", () => {});
-  await button(page, "Download 89 MB").click();
-  await expect(page.locator(".banner")).toContainText(/Loading MiniLM: \d\.\d MB of 90 MB/);
+  const expectLoading = () => expect(page.locator(".banner")).toContainText(/Loading MiniLM: \d\.\d MB of 90 MB/);
+  // The second click lands on Cancel.
+  await slowDoubleClick(page, button(page, "Download 89 MB"), expectLoading);
+  await expect(page.locator(".banner.offer")).toHaveCount(0);
+  await expectLoading();
   await button(page, "Cancel").click();
   await context.unroute("**/model.safetensors");
   // Less than before, since the inspector has read layer 0's value weights meanwhile.
@@ -144,20 +148,15 @@ test("bad input gets a message, keeps the text, and the page goes on", async ({ 
     await expect(page.getByRole("alert")).toContainText(message);
     await expect(page.locator("body")).toHaveAttribute("status", "error");
   };
-  const pick = async (id) => {
-    await page.locator(".model-button").click();
-    await page.getByLabel("Hub id").fill(id);
-    await page.keyboard.press("Enter");
-  };
   await textBox(page).clear();
   await expectError("There is no text");
   await textBox(page).fill("~".repeat(300));
   await expectError("302 tokens long, and this model takes at most 256");
   await textBox(page).fill("my own words");
-  await pick("tiny/nothing");
+  await pickModel(page, "tiny/nothing");
   await expectError("The hub has no model “tiny/nothing”");
   hub.intercept = ({ response }) => response.destroy();
-  await pick("tiny/gpt2");
+  await pickModel(page, "tiny/gpt2");
   await expectError("Could not reach");
   hub.intercept = () => false;
   await button(page, "Retry").click();

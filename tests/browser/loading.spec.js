@@ -82,6 +82,15 @@ test("each failure names its cause, and the next load works", async ({ api, hub 
   expect(await refusalOf(api, "atlas/small", options)).toBe("resolved");
 });
 
+test("a lone PEFT adapter is named, on a hub and in a folder", async ({ api, hub }) => {
+  hub.files = { "config.json": null, "adapter_config.json": Buffer.from("{}") };
+  expect(await refusalOf(api, "tiny/gpt2", { hub: hub.url })).toMatch(/^unsupported: .*adapter/);
+  const inFolder = await api.evaluate(() =>
+    window.refusal(window.atlas.loadModel([new File(["{}"], "adapter_config.json")])),
+  );
+  expect(inFolder).toMatch(/^unsupported: .*adapter/);
+});
+
 test("cancelling stops the transfer", async ({ api, hub }) => {
   const held = [];
   hub.intercept = ({ first, response }) => first > 0 && held.push(response);

@@ -1,7 +1,11 @@
 // From a figure to the same figure in another page, by link, element and frame.
 
+import { readFileSync } from "node:fs";
+
+import { pickModel } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, expectStatus, giveMaps, parameters, settled } from "./support/page.js";
+import { ROOT } from "./support/servers.js";
 
 const TEXT = `<s> "a" & b's {{ x }}\n=1+1 猫 100%`;
 
@@ -133,4 +137,45 @@ test("Back and Forward move between graphs and pages, and keep each one's state"
   await page.goForward();
   await settled(page);
   await expect(page.getByLabel("Type a sentence")).toHaveValue("one two");
+});
+
+test("a photo's link holds no sentence, and a sentence's link no photo", async ({ page, explore, hub }) => {
+  const expectShared = async (present, absent) => {
+    await settled(page);
+    await expect.poll(() => page.url()).not.toMatch(absent);
+    for (const shared of [page.url(), ...Object.values(await snippets(page))]) {
+      expect(shared).toMatch(present);
+      expect(shared).not.toMatch(absent);
+    }
+  };
+  await explore({ hub: hub.url, text: "secretA", "versus-text": "secretB" });
+  await pickModel(page, "tiny/vit");
+  await expect(page.locator(".photo-input")).toBeVisible();
+  await expectShared(/versus-/, /secret/);
+
+  const photo = {
+    name: "holiday.png",
+    mimeType: "image/png",
+    buffer: readFileSync(`${ROOT}/www/samples/photos/cat.png`),
+  };
+  await page.locator(".photo-input input[type=file]").first().setInputFiles(photo);
+  await expect(page.locator(".photo-input")).toContainText("holiday.png");
+  await button(page, "Compare").click();
+  await button(page, "Compare").click();
+  await expect.poll(() => parameters(page)["versus-image"]).toBe("file:holiday.png");
+  await pickModel(page, "tiny/gpt2");
+  await expect(page.getByLabel("Type a sentence")).toHaveValue("secretA");
+  await expectShared(/secretA.*versus-/, /holiday/);
+});
+
+test("a link that holds both a text and a photo opens either model, and keeps its notices", async ({
+  page,
+  explore,
+  hub,
+}) => {
+  await explore({ text: "my words", image: "file:holiday.png" });
+  await expect(page.locator(".chips")).toContainText("words");
+  await explore({ model: "tiny/vit", hub: hub.url, text: "my words", image: "coffee", opacity: "thick" });
+  await expect(page.locator(".notice")).toContainText("thick");
+  expect(parameters(page)).toMatchObject({ text: "my words", opacity: "thick" });
 });

@@ -78,6 +78,7 @@ fn a_rewound_run_equals_a_fresh_one() {
 fn generation_stops_at_an_end_token_and_at_the_models_length() {
     let with = |field: &str, value: Value| {
         let mut files = tiny("llama");
+        files.0.remove("generation_config.json");
         let mut config: Value = serde_json::from_slice(&files.0["config.json"]).unwrap();
         config[field] = value;
         files.0.insert("config.json".into(), config.to_string().into());

@@ -1,8 +1,9 @@
-use attention_atlas::facts::{Token, TokenKind};
-use attention_atlas::models::Input;
+use attention_atlas::facts::{Prediction, Sampling, Token, TokenKind};
+use attention_atlas::models::{Input, Run};
 use fastrand::Rng;
+use serde_json::json;
 
-use crate::support::{folder, open, run, start, tiny};
+use crate::support::{block_on, folder, open, run, start, tiny};
 
 fn builtin_tokens(text: &str) -> Vec<Token> {
     run(&open(folder("www/models/builtin")).unwrap(), text).tokens()[1..].to_vec()
@@ -82,4 +83,86 @@ fn any_text_gets_a_readable_label_for_each_token() {
             }
         }
     }
+}
+
+/// What each token of a run would be labelled if the model predicted it after the tokens before.
+fn predicted_labels(run: &Run) -> Vec<String> {
+    let label = |(position, token): (usize, &Token)| {
+        let mut predictions = [Prediction { id: token.id, label: String::new(), probability: 1.0, before: None }];
+        run.label_in_place(&mut predictions, Some(position));
+        predictions[0].label.clone()
+    };
+    run.tokens()[1..].iter().enumerate().map(label).collect()
+}
+
+#[test]
+fn a_predicted_token_completes_a_character_or_shows_its_bytes() {
+    let run = run(&open(folder("www/models/builtin")).unwrap(), "the北 cat");
+    assert_eq!(predicted_labels(&run), ["the", "<0xE5>", "<0x8C>", "北[3/3]", "cat"]);
+}
+
+#[test]
+fn sentence_piece_fallback_bytes_make_characters_too() {
+    // The decoder is Llama 2's, with a vocabulary that has only the bytes of 北.
+    let mut files = tiny("llama");
+    let vocabulary = json!({ "<unk>": 0, "▁": 1, "a": 2, "<0xE5>": 3, "<0x8C>": 4, "<0x97>": 5 });
+    let decoders = json!([
+        { "type": "Replace", "pattern": { "String": "▁" }, "content": " " },
+        { "type": "ByteFallback" },
+        { "type": "Fuse" },
+        { "type": "Strip", "content": " ", "start": 1, "stop": 0 },
+    ]);
+    let tokenizer = json!({
+        "model": { "type": "BPE", "vocab": vocabulary, "merges": [], "byte_fallback": true },
+        "normalizer": { "type": "Replace", "pattern": { "String": " " }, "content": "▁" },
+        "decoder": { "type": "Sequence", "decoders": decoders },
+    });
+    files.0.retain(|name, _| name == "config.json" || name.contains("safetensors"));
+    files.0.insert("tokenizer.json".into(), tokenizer.to_string().into());
+    let run = run(&open(files).unwrap(), "a 北a");
+    assert_eq!(predicted_labels(&run), ["␣", "<0xE5>", "<0x8C>", "北[3/3]", "a"]);
+}
+
+/// Random weights draw any token, so some seeds split characters over tokens, and some write bytes that make none.
+#[test]
+fn generated_tokens_read_as_their_decoded_text() {
+    let mut split_characters = 0;
+    for name in ["llama", "t5"] {
+        let files = tiny(name);
+        let decoder = tokenizers::Tokenizer::from_bytes(&files.0["tokenizer.json"]).unwrap();
+        let model = open(files).unwrap();
+        for seed in 0..80 {
+            let run = run(&model, "the cat");
+            let sampling = Sampling { temperature: 100.0, top_k: 0, seed };
+            let grown = (0..24).map_while(|index| block_on(run.grow(index, sampling)).unwrap());
+            let ids: Vec<u32> = grown.map(|grown| grown.token.id).collect();
+            let continuation = run.continuation().unwrap();
+            let text = decoder.decode(&ids, false).unwrap();
+            assert_eq!(continuation.text.trim_start(), text.trim_start(), "{name} {seed}");
+
+            let outline = run.outline();
+            let all = if name == "t5" { outline.decoder_tokens } else { outline.tokens };
+            assert_eq!(all[all.len() - ids.len()..], continuation.tokens);
+            // Each character is written once, by the token that has it whole or has its last part.
+            let parts = regex::Regex::new(r"(◌?.|U\+....)\[1/[234]\]|.\[2/[34]\]|.\[3/4\]|<0x..>").unwrap();
+            let joined = labels(&continuation.tokens).concat();
+            split_characters += joined.matches("[2/").count();
+            let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).collect::<String>();
+            assert_eq!(letters(&parts.replace_all(&joined, "")), letters(&text), "{name} {seed}: {joined}");
+        }
+    }
+    assert!(split_characters > 10, "{split_characters}");
+}
+
+#[test]
+fn a_generated_word_joins_the_word_that_it_carries_on() {
+    let model = open(folder("www/models/builtin")).unwrap();
+    let run = run(&model, "Zyxwq Zyxwq Zyx");
+    let given = run.tokens().len();
+    for index in 0..2 {
+        block_on(run.grow(index, Sampling::default())).unwrap();
+    }
+    let continuation = run.continuation().unwrap();
+    assert_eq!((&*continuation.text, continuation.joined_word.as_deref()), ("wq", Some("Zyxwq")));
+    assert_eq!(words(&run.tokens()[given..]), [""; 0]);
 }

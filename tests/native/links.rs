@@ -3,8 +3,8 @@ use attention_atlas::analysis::grouping::HeadChoice;
 use attention_atlas::analysis::heads::Measure;
 use attention_atlas::analysis::patches::Overlay;
 use attention_atlas::analysis::scale::ScaleKind;
-use attention_atlas::facts::{BackendChoice, ImageSize, Kind, Sampling};
-use attention_atlas::state::{Action, ExplorerState, Link, Page, Versus, View, Weighting};
+use attention_atlas::facts::{BackendChoice, ImageSize, Kind, Sampling, Token, TokenKind};
+use attention_atlas::state::{Action, ExplorerState, Link, Page, Usage, Versus, View, Weighting, carry_pin, change};
 
 fn unusual() -> ExplorerState {
     ExplorerState {
@@ -16,6 +16,7 @@ fn unusual() -> ExplorerState {
         autoload: false,
         text: " a+b=c & 100% #1? <s>猫\n%2F ".into(),
         text_pair: Some(String::new()),
+        is_pair_inherited: false,
         layer: 6,
         head: HeadChoice::Mean,
         pinned: Selection::cell(10, 2),
@@ -44,6 +45,8 @@ fn unusual() -> ExplorerState {
         scale: ScaleKind::Log,
         merge_words: true,
         hide_special: true,
+        edits: 0,
+        unused: Vec::new(),
     }
 }
 
@@ -106,5 +109,91 @@ fn a_lesson_or_graph_link_keeps_every_setting() {
     for link in [link, Link::parse("#/graph?edits=l0_5.a-120_4&heads=2"), Link::parse("#/learn")] {
         assert!(link.notices.is_empty());
         assert_eq!(Link::parse(&link.fragment()), link);
+    }
+}
+
+/// The link, the element and the iframe of a figure.
+fn shared(mut state: ExplorerState, usage: Usage) -> [String; 3] {
+    state.apply(Action::LeaveOut(state.unused_by(usage)));
+    let link = Link::to_explorer(state);
+    [link.fragment(), link.element(None), link.iframe("https://a.example/")]
+}
+
+#[test]
+fn only_what_the_figure_uses_is_shared() {
+    const INPUTS: [&str; 6] = ["textA", "pairA", "targetA", "photoA", "textB", "photoB"];
+    let alone = ExplorerState {
+        text: "textA".into(),
+        text_pair: Some("pairA".into()),
+        target: "targetA".into(),
+        image: Some("file:photoA".into()),
+        ..Default::default()
+    };
+    let own = Versus { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
+    let beside_own = ExplorerState { versus: own, ..alone.clone() };
+    let beside_same = ExplorerState { versus: Versus { layer: Some(1), ..Default::default() }, ..alone.clone() };
+    let sweeping = ExplorerState { view: Some(View::Sweep), ..beside_own.clone() };
+    let text = Usage { second_reads_images: Some(false), ..Usage::default() };
+    let photo = Usage { reads_images: true, second_reads_images: Some(true), ..Usage::default() };
+    for (state, usage, expected) in [
+        (&alone, text, &["textA"][..]),
+        (&alone, Usage { has_pair: true, has_target: true, ..text }, &["textA", "pairA", "targetA"]),
+        (&alone, photo, &["photoA"]),
+        (&beside_own, text, &["textA", "textB"]),
+        (&beside_own, photo, &["photoA", "photoB"]),
+        (&beside_own, Usage { reads_images: true, ..text }, &["photoA", "textB"]),
+        (&beside_same, Usage { reads_images: true, ..text }, &["textA", "photoA"]),
+        (&beside_same, Usage { reads_images: false, ..photo }, &["textA", "photoA"]),
+        (&sweeping, Usage { is_sweeping: true, ..text }, &["textA"]),
+    ] {
+        for form in shared(state.clone(), usage) {
+            assert_eq!(INPUTS.into_iter().filter(|input| form.contains(input)).collect::<Vec<_>>(), expected, "{form}");
+        }
+    }
+}
+
+#[test]
+fn a_comparison_stays_open_when_its_one_setting_is_left_out() {
+    let versus = Versus { image: Some("file:photo".into()), ..Default::default() };
+    let usage = Usage { second_reads_images: Some(false), ..Usage::default() };
+    let [link, ..] = shared(ExplorerState { versus, ..Default::default() }, usage);
+    assert_eq!(Link::parse(&link).explorer.versus, Versus { model: Some("builtin".into()), ..Default::default() });
+}
+
+#[test]
+fn a_new_model_drops_the_sweep_and_the_sampling_and_a_new_input_the_sweeps_word() {
+    let sweeping = ExplorerState { view: Some(View::Sweep), ..unusual() };
+    let after = |action: Action| {
+        let mut state = sweeping.clone();
+        state.apply(action);
+        state
+    };
+    let picked = after(Action::PickModel("a/b".into(), None));
+    assert_eq!((picked.view, picked.prediction, picked.sampling), (None, None, Sampling::default()));
+    let inputs = ["target", "image", "generate", "seed"].map(|name| Action::Set(vec![change(name, 3)]));
+    for action in inputs.into_iter().chain([Action::Text("other".into()), Action::TextPair(None)]) {
+        assert_eq!(after(action.clone()).prediction, None, "{action:?}");
+    }
+    assert_eq!(after(Action::Head(1, HeadChoice::Mean)).prediction, Some(0));
+}
+
+#[test]
+fn a_pin_stays_on_its_words() {
+    let tokens = |text: &str| -> Vec<Token> {
+        text.split(' ').map(|word| Token::named(0, word.into(), TokenKind::Text)).collect()
+    };
+    let old = tokens("<s> red dog green cat red dog");
+    for (text, expected) in [
+        ("<s> a big red dog green cat red dog", [Some(7), Some(5)]),
+        ("<s> red dog red dog green cat red dog", [Some(7), Some(5)]),
+        ("<s> red dog green cat red dog runs", [Some(5), Some(3)]),
+        ("<s> green cat red dog", [Some(3), Some(1)]),
+        ("<s> so red dog Green cat red dog runs", [Some(6), Some(4)]),
+        ("<s> red dog blue cat red dog", [Some(5), None]),
+        ("<s> one two three four five six", [None, None]),
+    ] {
+        let new = tokens(text);
+        let Selection { query, key } = carry_pin(Selection::cell(5, 3), [&old, &old], [&new, &new]);
+        assert_eq!([query, key], expected, "{text}");
     }
 }

@@ -119,6 +119,7 @@ async function startRun(model, about, { text, textPair, target, image, imageSize
     tokens: tokens.map((token) => token.label),
     decoderIds: decoderTokens.length > 0 ? decoderTokens.map((token) => token.id) : null,
     decoderTokens: decoderTokens.length > 0 ? decoderTokens.map((token) => token.label) : null,
+    generatedText: handle.reply.started.generatedText ?? null,
     grid: grid ? { rows: grid.rows, columns: grid.columns, leading: grid.leading, box: grid.frame } : null,
     attention: async (layer, kind) => (await compute("layer", { layer, kind })).layer,
     top: async (count = 5) => (await compute("top", { count: Math.min(count, 2 ** 31) })).top,

@@ -3,6 +3,7 @@
 import { strings } from "../locales/en/glue.js";
 import { end, start } from "./client.js";
 import { AtlasError, describe } from "./error.js";
+import { anySignal } from "./signals.js";
 
 /** @import { Language } from "./language.js" */
 /** @import { Reply } from "./client.js" */
@@ -50,7 +51,7 @@ function attempt(job, signal, { onNews, language }) {
  * @param {Hearing} [hearing]
  */
 export async function begin(makeJob, signals, hearing = {}) {
-  const signal = AbortSignal.any(signals.filter((signal) => signal != null));
+  const signal = anySignal(signals.filter((signal) => signal != null));
   for (;;) {
     const job = makeJob();
     // With no wait where there is none to make, so that a call's arguments are copied before it returns.

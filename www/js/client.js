@@ -17,6 +17,7 @@ import { connect } from "./spawn.js";
  * @property {Language} language
  * @property {number} family The id of the job that began it.
  * @property {boolean} canLeaveGpu
+ * @property {boolean} [isFromHub] It has opened a model whose files the browser stores.
  */
 
 /** More crashes than this in a minute, with no job to blame, and nothing begins again by itself. */
@@ -31,6 +32,7 @@ let lastId = 0;
 let crashTimes = [];
 /** @type {unknown} */
 let fault;
+let hasAskedForPersistence = false;
 
 /** The error for which work has moved from the GPU to the CPU, if it has. */
 export const gpuFault = () => fault;
@@ -44,6 +46,14 @@ const failure = (code, text) => ({
   failed: { text, error: { code, message: { key: "error-verbatim", arguments: [["text", { Text: text }]] } } },
 });
 
+/** A browser may otherwise remove stored models when it is short of space. Some ask the reader, so this asks once. */
+function askForPersistence() {
+  if (hasAskedForPersistence) return;
+  hasAskedForPersistence = true;
+  // Plain HTTP has no `navigator.storage`, and a sandboxed frame is refused.
+  navigator.storage?.persist?.().catch(() => {});
+}
+
 /** @param {(job: Entry) => Reply | false} replyTo Each job that gets a reply is ended. */
 function dismiss(replyTo) {
   const dismissed = [...jobs].map(([id, job]) => ({ id, job, reply: replyTo(job) })).filter(({ reply }) => reply);
@@ -55,6 +65,7 @@ function dismiss(replyTo) {
 const events = {
   onReply(id, reply) {
     const job = jobs.get(id);
+    if (job && reply.opened) job.isFromHub = Boolean(reply.opened.info.revision);
     // The worker gives this code only for the GPU's failures.
     if (!job || reply.failed?.error.code !== "backend") return job?.listener(reply);
     if (!job.canLeaveGpu) return dismiss(({ family }) => family === job.family && reply);
@@ -91,6 +102,7 @@ export function start(job, listener, language = "en", isFigure = false) {
   const parent = jobs.get(fields.run ?? fields.model ?? fields.models?.[0]);
   const backend = "backend" in fields ? (fields.backend ?? "auto") : "cpu";
   const isFree = backend === "auto" || (backend === "webgpu" && isFigure);
+  if (kind === "download" && parent?.isFromHub) askForPersistence();
   if (isFree && fault) job = { [kind]: { ...fields, backend: "cpu" } };
   jobs.set(id, {
     listener,
@@ -100,7 +112,7 @@ export function start(job, listener, language = "en", isFigure = false) {
   });
   connection ??= connect(events);
   try {
-    connection.postMessage({ id, job, language });
+    connection.postMessage({ id, job, language, isTouchDevice: navigator.maxTouchPoints > 0 });
   } catch (thrown) {
     queueMicrotask(() => jobs.get(id)?.listener(failure("input", glue[language].argument(describe(thrown)))));
   }

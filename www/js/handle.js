@@ -4,6 +4,7 @@ import { strings } from "../locales/en/glue.js";
 import { begin } from "./calls.js";
 import { end, isAlive } from "./client.js";
 import { AtlasError } from "./error.js";
+import { anySignal } from "./signals.js";
 
 /** @import { Reply } from "./client.js" */
 
@@ -34,7 +35,7 @@ export class Handle {
     // Held so that the owner is not collected while this is in use.
     this.owner = owner;
     /** @type {AbortSignal} */
-    this.signal = AbortSignal.any([this.#disposal.signal, ...(owner ? [owner.signal] : [])]);
+    this.signal = anySignal([this.#disposal.signal, ...(owner ? [owner.signal] : [])]);
     this.signal.addEventListener("abort", release.bind(null, this.#held));
     forgotten.register(this, this.#held);
   }

@@ -37,7 +37,11 @@ async function serve(port) {
   });
   const lock = `attention-atlas-worker-${Math.random()}`;
   navigator.locks?.request(lock, () => new Promise(() => port.postMessage({ lock }))).catch(() => {});
-  port.onmessage = ({ data: { id, job, language } }) => (job ? engine.start(id, job, language) : engine.end(id));
+  port.onmessage = ({ data: { id, job, language, isTouchDevice } }) => {
+    if (isTouchDevice) engine.noteTouchDevice();
+    if (job) engine.start(id, job, language);
+    else engine.end(id);
+  };
 }
 
 addEventListener("message", ({ ports: [port] }) => {

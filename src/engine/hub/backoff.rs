@@ -16,11 +16,13 @@ pub struct Backoff {
     retries: u32,
     failures: u32,
     since: f64,
+    /// A 403 is then an answer, and no failure.
+    pub forbidden_means_absent: bool,
 }
 
 impl Backoff {
     pub fn new(retries: u32) -> Self {
-        Self { retries, failures: 0, since: now() }
+        Self { retries, failures: 0, since: now(), forbidden_means_absent: false }
     }
 
     /// Waits as long as the server asked, or twice as long as the last time. Gives the error back once patience is spent.
@@ -40,20 +42,32 @@ impl Backoff {
     pub async fn fetch(&mut self, url: &str, request: Request, file: &str) -> Result<Response> {
         loop {
             match fetch(url, request.clone()).await {
-                Ok(busy) if matches!(busy.status(), 408 | 429 | 500 | 502..=504) => {
+                Ok(busy) if self.may_pass(&busy) => {
                     let asked = busy.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
                     self.after(busy.refusal(file), asked.map(f64::from)).await?;
                 }
                 Ok(response) => {
                     // A network that wants a sign-in answers everything with its own page.
-                    let is_page = response.header("content-type").is_some_and(|kind| kind.starts_with("text/html"));
-                    ensure!(!is_page || response.status() >= 300, Network, "error-web-page", file = file);
+                    ensure!(
+                        !response.is_web_page() || response.status() >= 300,
+                        Network,
+                        "error-web-page",
+                        file = file
+                    );
                     return Ok(response);
                 }
                 // A hub that cannot be reached at all is seldom worth a long wait.
                 Err(error) if matches!(request, Request::Head) && self.failures > 0 => return Err(error),
                 Err(error) => self.after(error, None).await?,
             }
+        }
+    }
+
+    /// The hub gives its own refusals an error code, so a 403 without one comes from the CDN in front of it.
+    fn may_pass(&self, response: &Response) -> bool {
+        match response.status() {
+            403 => response.header("x-error-code").is_none() && !self.forbidden_means_absent,
+            status => matches!(status, 408 | 429 | 500 | 502..=504),
         }
     }
 }

@@ -11,8 +11,8 @@ use js_sys::encode_uri_component;
 
 use self::backoff::{Backoff, USUAL_RETRIES};
 use self::revision::{Marks, Revision, marks_of};
-use super::cache::Database;
-use super::fetch::{Request, Response};
+use super::cache::{Database, StorageWatch};
+use super::fetch::{Request, Response, fetch};
 use crate::checkpoint::{Reader, Standing};
 use crate::error::{Error, Result};
 use crate::strings::excerpt;
@@ -23,6 +23,12 @@ pub struct HubModel {
     hub: String,
     id: String,
     revision: String,
+}
+
+struct Version {
+    name: String,
+    /// The host names no commits, as a hub would.
+    is_from_file_server: bool,
 }
 
 fn is_commit(revision: &str) -> bool {
@@ -51,39 +57,53 @@ impl HubModel {
         Ok(Self { hub, id: id.to_owned(), revision: revision.to_owned() })
     }
 
+    /// The hub's address, as stored models name it.
+    pub fn hub(&self) -> &str {
+        &self.hub
+    }
+
     /// Fixes the revision to a commit, so that files of two revisions are never mixed.
-    pub async fn into_reader(mut self, database: Option<Database>) -> Result<Reader> {
+    pub async fn into_reader(mut self, database: Option<Database>, watch: Rc<StorageWatch>) -> Result<Reader> {
         let name = format!("{}\n{}\n{}", self.hub, self.id, self.revision);
         let last = OptionFuture::from(database.as_ref().map(|database| database.last_version(&name))).await.flatten();
         let (mut marks, mut backoff) = (HashMap::new(), Backoff::new(if last.is_some() { 0 } else { USUAL_RETRIES }));
-        let (version, standing) = match (self.version(&mut backoff, &mut marks).await, last) {
-            (Ok(version), _) => (version, Standing::Current),
+        let found = self.version(&mut backoff, &mut marks).await;
+        let is_file_server = found.as_ref().is_ok_and(|version| version.is_from_file_server);
+        let (version, standing) = match (found, last) {
+            (Ok(version), _) => (version.name, Standing::Current),
             // The version last seen may be in the cache.
             (Err(error), Some(last)) if error.code == error::Code::Network => (last, Standing::Offline),
             (Err(error), _) => return Err(error),
         };
         OptionFuture::from(database.as_ref().map(|database| database.remember_version(&name, &version))).await;
-        let shelf = database.map(|database| database.shelf(format!("{}\n{}\n{version}\n", self.hub, self.id)));
+        let shelf = database.map(|database| database.shelf(&self.hub, &self.id, &version, watch));
         if is_commit(&version) {
             self.revision = version;
         }
-        let revision = Revision { model: self, shelf: shelf.clone(), marks: marks.into(), standing: standing.into() };
+        let revision = Revision {
+            model: self,
+            shelf: shelf.clone(),
+            marks: marks.into(),
+            standing: standing.into(),
+            is_file_server,
+        };
         Ok(Reader::new(Box::new(Rc::new(revision)), shelf.map(|shelf| Box::new(shelf) as _)).await)
     }
 
     /// The commit, or from a plain file server, whatever tells one upload from the next.
-    async fn version(&self, backoff: &mut Backoff, marks: &mut HashMap<String, Marks>) -> Result<String> {
+    async fn version(&self, backoff: &mut Backoff, marks: &mut HashMap<String, Marks>) -> Result<Version> {
         const FILES: [&str; 2] = ["config.json", "model.safetensors"];
         let config = backoff.fetch(&self.url(FILES[0]), Request::Head, FILES[0]).await?;
         match config.status() {
             200..300 | 405 | 501 => {}
-            404 => return Err(error!(Input, "error-model-unknown", id = &self.id, revision = excerpt(&self.revision))),
+            404 => return Err(self.absence().await),
             _ => return Err(self.refusal(&config, FILES[0])),
         }
+        let is_from_file_server = config.header("x-repo-commit").is_none();
         if let Some(commit) =
             config.header("x-repo-commit").into_iter().chain([self.revision.clone()]).find(|name| is_commit(name))
         {
-            return Ok(commit);
+            return Ok(Version { name: commit, is_from_file_server });
         }
         let (weights, mut version) =
             (backoff.fetch(&self.url(FILES[1]), Request::Head, FILES[1]).await?, self.revision.clone());
@@ -93,7 +113,15 @@ impl HubModel {
             version = format!("{version} {}{}", own.join(" "), response.header("content-length").unwrap_or_default());
             marks.insert(file.to_owned(), own);
         }
-        Ok(version)
+        Ok(Version { name: version, is_from_file_server })
+    }
+
+    /// Why there is no `config.json`.
+    async fn absence(&self) -> Error {
+        match fetch(&self.url("adapter_config.json"), Request::Head).await {
+            Ok(adapter) if adapter.status() == 200 && !adapter.is_web_page() => error!(Unsupported, "error-adapter"),
+            _ => error!(Input, "error-model-unknown", id = &self.id, revision = excerpt(&self.revision)),
+        }
     }
 
     fn url(&self, file: &str) -> String {

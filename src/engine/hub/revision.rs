@@ -32,6 +32,7 @@ pub struct Revision {
     /// By file.
     pub marks: RefCell<HashMap<String, Marks>>,
     pub standing: Cell<Standing>,
+    pub is_file_server: bool,
 }
 
 impl Revision {
@@ -77,6 +78,7 @@ impl Revision {
             200 => (0, response.header("content-length").and_then(|length| length.parse().ok())),
             206 | 416 => (given_start.or(asked_start).unwrap_or(0), whole_size),
             404 => return Ok(None),
+            403 if backoff.forbidden_means_absent => return Ok(None),
             _ => return Err(self.model.refusal(&response, file)),
         };
         // Only a request for a range is sure to be answered uncompressed, and so with the file's own size.
@@ -139,6 +141,8 @@ impl Transfer {
 impl Files for Rc<Revision> {
     async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
         let mut backoff = self.backoff();
+        // A bucket such as S3 answers 403 for a file that it lacks, and most small files are optional.
+        backoff.forbidden_means_absent = self.is_file_server && range.is_none() && name != "config.json";
         let Some(body) = self.request(name, range.clone(), &mut backoff).await? else { return Ok(None) };
         let Body { start, file_size, .. } = body;
         let least_end = range.as_ref().zip(file_size).map_or(0, |(range, size)| range.end.min(size));

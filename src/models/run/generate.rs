@@ -2,16 +2,17 @@
 
 use super::Run;
 use crate::error::Result;
-use crate::facts::{Kind, Sampling, Token};
+use crate::facts::{Continuation, Kind, Prediction, Sampling, Task, Token, TokenKind};
 use crate::models::Preparer;
 use crate::models::head::{likeliest, softmax};
-use crate::models::text::Encoding;
+use crate::models::text::{Encoding, Tokenizer};
 use crate::random::Random;
 use crate::tensor::Tensor;
 use crate::{ensure, error};
 
 /// A generated token, and the row that it adds to each map.
 pub struct Grown {
+    /// Its label may change with the next tokens, if it ends inside a character. `Run::continuation` has the latest.
     pub token: Token,
     /// `[layers, heads, keys]`, for each kind of attention that grows.
     pub rows: Vec<(Kind, Tensor)>,
@@ -32,13 +33,14 @@ impl Run {
         if length < tokens {
             self.pass(kind).truncate(backend, length);
             text.borrow_mut().tokens.truncate(length);
+            self.relabel_generated();
         }
         let id = choose(&self.logits(None).await?, sampling, index) as u32;
         if ends.contains(&id) || length >= info.max_tokens {
             return Ok(None);
         }
 
-        let token = tokenizer.token(id, text.borrow().tokens.last());
+        let token = tokenizer.token(id, &text.borrow().tokens);
         let lookups = embeddings.lookups(&Encoding { tokens: vec![token.clone()], segments: Vec::new() }, length);
         self.model.store.load_rows(&lookups, self.read_rows).await?;
         let mut pass = self.pass(kind).following(backend, embeddings.forward(backend, &lookups));
@@ -57,7 +59,53 @@ impl Run {
         }
         self.pass(kind).append(backend, pass);
         text.borrow_mut().tokens.push(token.clone());
+        self.relabel_generated();
         Ok(Some(Grown { token, rows }))
+    }
+
+    /// What has been generated so far. `None` for a model that does not generate.
+    pub fn continuation(&self) -> Option<Continuation> {
+        let tokenizer = self.tokenizer().filter(|_| self.model.info.generates)?;
+        let text = self.side(self.last_kind()).text.borrow();
+        let (given, generated) = text.tokens.split_at(self.given_tokens);
+        // The last word that was given may go on, as "don" does in "don’t".
+        let word_start = given.iter().rposition(|token| token.word.is_some()).unwrap_or(0);
+        let is_text = given[word_start..].iter().all(|token| token.kind == TokenKind::Text);
+        let last_word = if is_text { &given[word_start..] } else { &[] };
+
+        let ids: Vec<u32> = last_word.iter().chain(generated).map(|token| token.id).collect();
+        let mut decoded = tokenizer.tokens(&ids);
+        let tokens = decoded.split_off(last_word.len());
+        let goes_on = tokens.first().is_some_and(|token| token.word.is_none());
+        let added = tokenizer.text(&ids[last_word.len()..]);
+        // A translation follows only its start token, and so needs no space before it.
+        let stands_alone = given.iter().all(|token| token.kind == TokenKind::Special);
+        Some(Continuation {
+            tokens,
+            joined_word: decoded.into_iter().rev().find_map(|token| token.word).filter(|_| goes_on),
+            text: if stands_alone { added.trim_start_matches(' ').to_owned() } else { added },
+            ends_inside_character: tokenizer.ends_inside_character(&ids),
+        })
+    }
+
+    /// Labels predictions of the token after `position`, or after the last, as they would read there.
+    pub fn label_in_place(&self, predictions: &mut [Prediction], position: Option<usize>) {
+        let Some(tokenizer) = self.tokenizer().filter(|_| self.model.info.task == Some(Task::NextWord)) else { return };
+        let text = self.side(self.last_kind()).text.borrow();
+        let before = text.tokens.iter().take(position.unwrap_or(usize::MAX).saturating_add(1));
+        for prediction in predictions {
+            prediction.label = tokenizer.token(prediction.id, before.clone()).label;
+        }
+    }
+
+    /// A new token may complete a character or a word, which changes the labels before it.
+    fn relabel_generated(&self) {
+        let Some(Continuation { tokens, .. }) = self.continuation() else { return };
+        self.side(self.last_kind()).text.borrow_mut().tokens.splice(self.given_tokens.., tokens);
+    }
+
+    fn tokenizer(&self) -> Option<&Tokenizer> {
+        if let Preparer::Text(tokenizer) = &self.model.preparer { Some(tokenizer) } else { None }
     }
 }
 

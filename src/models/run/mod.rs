@@ -3,6 +3,7 @@
 mod generate;
 mod input;
 mod intervene;
+mod memory;
 mod predict;
 mod reach;
 mod resume;

@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use crate::facts::{Token, TokenKind};
-use crate::markup::{code_point, is_formatting};
+use crate::labels::{CharacterPart, label_with_parts, make_visible, without_leading_space};
 
 /// How byte-level and SentencePiece vocabularies spell a space.
 pub const SPACE_MARKS: [char; 2] = ['Ġ', '▁'];
@@ -38,10 +37,14 @@ pub fn label_pieces(texts: [&str; 2], pieces: &[Piece]) -> Vec<Token> {
             let label = match (source, piece.kind) {
                 (None, TokenKind::Text) => make_visible(&piece.spelling.replace(SPACE_MARKS, " ")),
                 (None, _) => piece.spelling.clone(),
-                (Some(_), _) => label_with_parts(characters(texts[piece.sentence], source).map(|(at, character)| {
-                    let holders = &holders[&(piece.sentence, at)];
-                    (character, holders.partition_point(|&holder| holder <= index), holders.len())
-                })),
+                (Some(_), _) => {
+                    let parts = characters(texts[piece.sentence], source).map(|(at, character)| {
+                        let holders = &holders[&(piece.sentence, at)];
+                        let part = holders.partition_point(|&holder| holder <= index);
+                        CharacterPart { character, part, parts: holders.len() }
+                    });
+                    label_with_parts(&parts.collect::<Vec<_>>())
+                }
             };
             Token { id: piece.id, label, kind: piece.kind, word: None }
         })
@@ -75,20 +78,6 @@ fn characters<'a>(text: &'a str, source: &Option<Range<usize>>) -> impl Iterator
     text[bytes.clone()].char_indices().map(move |(offset, character)| (bytes.start + offset, character))
 }
 
-/// From each character with its part and its number of parts. A split one reads `猫[1/3]`.
-fn label_with_parts(characters: impl Iterator<Item = (char, usize, usize)>) -> String {
-    let characters: Vec<_> = characters.collect();
-    let runs = characters.chunk_by(|a, b| a.2 == 1 && b.2 == 1);
-    runs.map(|run| {
-        let text = spell_out(&run.iter().map(|(character, ..)| character).collect::<String>());
-        match run[0] {
-            (_, _, 1) => text,
-            (_, part, parts) => format!("{text}[{part}/{parts}]"),
-        }
-    })
-    .collect()
-}
-
 /// Groups pieces by Unicode's word boundaries, which keep "didn't" whole and part Chinese characters.
 fn words(texts: [&str; 2], pieces: &[Piece], sources: &[Option<Range<usize>>]) -> Vec<Range<usize>> {
     let boundaries = texts.map(|text| text.split_word_bound_indices().map(|(at, _)| at).collect::<HashSet<_>>());
@@ -108,41 +97,4 @@ fn words(texts: [&str; 2], pieces: &[Piece], sources: &[Option<Range<usize>>]) -
     let starts: Vec<_> =
         (0..pieces.len()).filter(|&index| index == 0 || !continues(index)).chain([pieces.len()]).collect();
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-fn without_leading_space(text: &str) -> &str {
-    match text.trim_start_matches(' ') {
-        rest if rest.trim().is_empty() => text,
-        rest => rest,
-    }
-}
-
-/// Drops the space that leads a word, and shows whatever else would be invisible.
-pub fn make_visible(text: &str) -> String {
-    spell_out(without_leading_space(text))
-}
-
-fn spell_out(text: &str) -> String {
-    let stands_alone = text.width() == 0;
-    let mut visible = String::new();
-    for character in text.chars() {
-        // Joiners and variation selectors shape their neighbours, so they show only when they have none.
-        let is_joiner = matches!(character, '\u{200C}' | '\u{200D}' | '\u{FE00}'..='\u{FE0F}');
-        match character {
-            ' ' => visible.push('␣'),
-            '\n' => visible.push('↵'),
-            '\t' => visible.push('⇥'),
-            _ if character.is_control()
-                || character.is_whitespace()
-                || is_formatting(character)
-                || (is_joiner && stands_alone) =>
-            {
-                visible.push_str(&code_point(character));
-            }
-            // A combining mark needs something to sit on.
-            _ if stands_alone && visible.is_empty() => visible.extend(['◌', character]),
-            _ => visible.push(character),
-        }
-    }
-    visible
 }

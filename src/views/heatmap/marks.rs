@@ -8,11 +8,12 @@ use super::layout::{Grid, LABEL_GAP, Layout};
 use crate::analysis::focus::{Direction, Focus};
 use crate::browser::Same;
 use crate::t;
-use crate::views::figure::{FONT_SIZE, Figure, Label, px, roles};
+use crate::views::figure::{FONT_SIZE, Figure, LETTER_WIDTH, Label, px, roles};
 use crate::views::text::in_cell;
 use crate::views::theme::{Ramp, use_palette};
 
 const LEAST_CELL_FOR_VALUES: f32 = 24.0;
+const LEAST_FONT_FOR_VALUES: f32 = 8.0;
 const LEAST_CELL_FOR_LINES: f32 = 9.0;
 
 /// The labels that fit, and always the chosen one.
@@ -78,6 +79,13 @@ pub struct DetailProps {
     pub grid: Grid,
 }
 
+/// A cell's number.
+struct Printed {
+    weight: f32,
+    text: String,
+    middle: [f32; 2],
+}
+
 /// Lines between large cells, and their values. Its own component, so that hovering does not redraw it.
 #[component]
 pub fn CellDetail(DetailProps { figure, grid }: &DetailProps) -> Html {
@@ -92,23 +100,30 @@ pub fn CellDetail(DetailProps { figure, grid }: &DetailProps) -> Html {
     let lines =
         upright.chain(offsets(1, grid.rows.len()).map(|offset| format!("M{left} {}h{}", top + offset, sides[0])));
     let rows = grid.rows.clone().filter(|_| cell >= LEAST_CELL_FOR_VALUES);
-    let values =
-        rows.flat_map(|row| grid.columns.clone().map(move |column| (row, column))).filter_map(|(row, column)| {
-            let (weight, [x, y]) =
-                (figure.map.get(row, column).filter(|weight| weight.abs() >= 0.005)?, grid.middle(row, column));
-            let class = match figure.scale.position(weight) {
-                ..0.06 if !figure.scale.is_signed() => "faint",
-                position if palette.is_dark_at(Ramp::of(figure.scale), position) => "on-dark",
-                _ => "on-light",
-            };
+    let printed: Vec<_> = rows
+        .flat_map(|row| grid.columns.clone().map(move |column| (row, column)))
+        .filter_map(|(row, column)| {
+            let weight = figure.map.get(row, column).filter(|weight| weight.abs() >= 0.005)?;
             let text = if cell >= 44.0 { format!("{weight:.2}").replace('-', "−") } else { in_cell(weight) };
-            let fits = text.chars().count() as f32 * 0.6 * (cell * 0.42).min(FONT_SIZE) + 2.0 <= grid.cell()[0];
-            fits.then(|| html! { <text {class} x={px(x)} y={px(y)}>{ text }</text> })
-        });
+            Some(Printed { weight, text, middle: grid.middle(row, column) })
+        })
+        .collect();
+    // A blank cell reads as zero, so the longest number sets the size, and either all are printed or none.
+    let letters = printed.iter().map(|printed| printed.text.chars().count()).max().unwrap_or(1);
+    let fitting_size = (grid.cell()[0] - 2.0) / (letters as f32 * LETTER_WIDTH / FONT_SIZE);
+    let font_size = (cell * 0.42).min(FONT_SIZE).min(fitting_size);
+    let values = printed.into_iter().filter(|_| font_size >= LEAST_FONT_FOR_VALUES).map(|printed| {
+        let class = match figure.scale.position(printed.weight) {
+            ..0.06 if !figure.scale.is_signed() => "faint",
+            position if palette.is_dark_at(Ramp::of(figure.scale), position) => "on-dark",
+            _ => "on-light",
+        };
+        html! { <text {class} x={px(printed.middle[0])} y={px(printed.middle[1])}>{ printed.text }</text> }
+    });
     html! {
         <>
             <path class="cell-lines" d={lines.collect::<String>()} />
-            <g class="cell-values" font-size={px((cell * 0.42).min(FONT_SIZE))}>{ for values }</g>
+            <g class="cell-values" font-size={px(font_size.max(LEAST_FONT_FOR_VALUES))}>{ for values }</g>
         </>
     }
 }

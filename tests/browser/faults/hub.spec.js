@@ -1,7 +1,7 @@
 // A hub that fails. The answer is right, or there is a message, and trying again works.
 
 import { expect, importAtlas, test } from "../support/fixtures.js";
-import { WEIGHTS, beforeWorkers, compute, refusalOf } from "../support/loading.js";
+import { WEIGHTS, compute, refusalOf } from "../support/loading.js";
 import { button, settled } from "../support/page.js";
 
 const isLarge = ({ name, first, body }) => name === "model.safetensors" && first > 0 && body.length > 50_000;
@@ -41,6 +41,30 @@ test("429 and 503 are waited out, for longer each time", async ({ api, hub }) =>
   expect(times).toHaveLength(3);
   expect(times[1] - times[0]).toBeGreaterThan(490);
   expect(times[2] - times[1]).toBeGreaterThan(990);
+});
+
+test("a CDN's 403 is waited out, and only the hub's own means a gated model", async ({ api, hub }) => {
+  const refusal = () => refusalOf(api, "atlas/small", { hub: hub.url });
+  hub.intercept = ({ response }) => response.writeHead(403, { "x-error-code": "GatedRepo" }).end();
+  expect(await refusal()).toMatch(/^input: .*gated/);
+  expect(hub.requests).toHaveLength(1);
+
+  hub.intercept = ({ response }) => response.writeHead(403, { "retry-after": 0 }).end();
+  expect(await refusal()).toMatch(/^network: .*HTTP 403.*CDN/);
+
+  const refused = new Set();
+  hub.intercept = ({ name, response }) =>
+    !refused.has(name) && refused.add(name) && response.writeHead(403, { "retry-after": 0 }).end();
+  await expectRight(api, hub);
+});
+
+test("a file server's 403 for a small file means that it has none", async ({ api, hub }) => {
+  hub.commit = null;
+  const refused = [];
+  hub.intercept = ({ name, file, response }) => !file && refused.push(name) && response.writeHead(403).end();
+  expect(await refusalOf(api, "tiny/gpt2", { hub: hub.url })).toBe("resolved");
+  expect(refused).not.toEqual([]);
+  expect(refused, "none is asked for again").toEqual([...new Set(refused)]);
 });
 
 test("a hub that stays busy gets a message, and Retry keeps the text and what came", async ({ page, explore, hub }) => {
@@ -109,13 +133,3 @@ for (const hasCommits of [true, false]) {
     await expectRight(api, hub);
   });
 }
-
-test("a model too large for the device is refused from its header", async ({ page, explore, hub }) => {
-  await beforeWorkers(page, () => Object.defineProperty(navigator, "deviceMemory", { value: 1 / 256 }));
-  await explore({ model: "atlas/small", hub: hub.url, text: "my own words" }, "error");
-  await expect(page.getByRole("alert")).toContainText(
-    /needs \d\.\d MB of memory, and this device can spare about 2\.1 MB/,
-  );
-  await expect(page.getByLabel("Type a sentence")).toHaveValue("my own words");
-  expect(hub.requests.filter(({ first }) => first > 0)).toEqual([]);
-});

@@ -1,8 +1,12 @@
 // The browser's store of models: full, denied, damaged and shared, and the page that lists it.
 
+import { readFileSync } from "node:fs";
+
+import { slowDoubleClick } from "../support/explorer.js";
 import { expect, importAtlas, test } from "../support/fixtures.js";
 import { WEIGHTS, beforeWorkers, compute } from "../support/loading.js";
 import { button, settled } from "../support/page.js";
+import { ROOT } from "../support/servers.js";
 
 const load = (page, hub) => compute(page, "atlas/small", { hub: hub.url }, { top: true });
 const right = (page) => compute(page, "builtin", {}, { top: true });
@@ -15,6 +19,72 @@ test("when it is full, models still load", async ({ api, hub, site }) => {
   await importAtlas(api, site);
   expect(await load(api, hub)).toEqual(await right(api));
   expect(hub.weightBytes()).toBeGreaterThan(WEIGHTS.length / 2);
+});
+
+test("when it is full, the explorer says so, and the list does not call the model stored", async ({
+  page,
+  explore,
+  visit,
+  hub,
+  site,
+}) => {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 500_000 });
+  await explore({ model: "atlas/small", hub: hub.url, text: "red dog green cat red dog" });
+  await expect(page.locator(".predictions li").first()).toContainText("green");
+  await expect(page.locator(".unkept")).toContainText("storage is full, so atlas/small is not being kept");
+  await visit("storage");
+  await expect(page.locator(".storage .stored")).toHaveText(["Partly stored"]);
+});
+
+test("whole and partial models are marked in the list and the picker", async ({ api, explore, hub }) => {
+  // The mock hub has the built-in model's files under one of the picker's ids.
+  const id = "openai-community/gpt2";
+  for (const name of ["config.json", "tokenizer.json", "model.safetensors"]) {
+    hub.files[name] = readFileSync(`${ROOT}/www/models/builtin/${name}`);
+  }
+  const expectMarks = async (parameters, inList, onCard) => {
+    await explore(parameters);
+    await api.locator(".model-button").click();
+    await expect(api.locator(".storage .stored")).toHaveText(inList);
+    await expect(api.locator(".card", { hasText: "The classic decoder" }).locator(".stored")).toHaveText(onCard);
+  };
+  await compute(api, id, { hub: hub.url }, { layer: 0 });
+  await expectMarks({ hub: hub.url }, ["Partly stored"], ["Partly stored"]);
+
+  await explore({ model: id, hub: hub.url });
+  await expect(api.locator(".predictions li").first()).toBeVisible();
+  await expectMarks({ hub: hub.url }, ["Stored"], ["Stored"]);
+  // The site's own hub would have to send it again.
+  await expectMarks({}, ["Stored"], []);
+});
+
+test("a model's download asks for persistent storage, and the built-in model does not", async ({
+  page,
+  explore,
+  hub,
+}) => {
+  await page.addInitScript(() => {
+    if (navigator.storage) navigator.storage.persist = async () => (window.hasAsked = true);
+  });
+  for (const model of ["builtin", "atlas/small"]) {
+    await explore({ model, hub: hub.url });
+    await expect(page.locator(".predictions li").first()).toBeVisible();
+    expect(await page.evaluate(() => Boolean(window.hasAsked))).toBe(model !== "builtin");
+  }
+});
+
+test("a double click on Remove removes one model", async ({ api, visit, hub }) => {
+  await load(api, hub);
+  await compute(api, "tiny/gpt2", { hub: hub.url });
+  await visit("storage");
+  const names = api.locator(".storage strong");
+  await slowDoubleClick(api, api.getByRole("button", { name: /^Remove .*small/ }), async () => {
+    await expect(names).toHaveText([/gpt2/]);
+    await settled(api);
+  });
+  await visit("storage");
+  await expect(names).toHaveText([/gpt2/]);
 });
 
 test("when it is denied, the site works and says so", async ({ page, explore, visit, hub }) => {

@@ -89,7 +89,7 @@ fallback-wrong = The GPU gave wrong numbers in a self-check, so the work runs on
 fallback-failed = The GPU failed ({ $cause }), so the work goes on with the CPU. Reload the page to try the GPU again.
 
 storage-title = Stored models
-storage-lead = This browser keeps what it has downloaded of each model, so that it opens at once, and offline.
+storage-lead = This browser keeps what it has downloaded of each model, as far as it has room. A stored model opens at once, and offline. One that is partly stored needs the network for the rest.
 storage-reading = Looking…
 storage-denied = This browser does not let the site store anything, so each visit downloads its models again.
 storage-total = { $count ->
@@ -97,5 +97,10 @@ storage-total = { $count ->
     [one] One model takes { $size }.
    *[other] { $count } models take { $size }.
   }
+storage-whole = Stored
+storage-partial = Partly stored
+storage-persistent = The browser has agreed to keep them until you remove them.
+storage-evictable = The browser has not agreed to keep them for good, and may remove them when it is short of space.
+storage-full = This browser’s storage is full, so { $name } is not being kept. It runs, but the next visit downloads it again. To make room, remove stored models in the model picker.
 storage-remove = Remove
 storage-remove-named = Remove { $name }

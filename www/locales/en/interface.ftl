@@ -13,8 +13,11 @@ megabytes = { $size } MB
 
 download-offer = { $live ->
     [0] Even the first layer of { $name } needs a download for this input.
-    [1] Layer 0 is live. The rest of { $name } needs a download, which this browser then keeps.
-   *[other] { $live } layers are live. The rest of { $name } needs a download, which this browser then keeps.
+    [1] Layer 0 is live. The rest of { $name } needs a download.
+   *[other] { $live } layers are live. The rest of { $name } needs a download.
+  } { $kept ->
+    [0] This browser cannot keep it.
+   *[other] This browser keeps it if there is room.
   }
 download = Download { $size }
 download-progress = Loading { $name }: { $loaded } of { $total }
@@ -62,6 +65,7 @@ generated = { $count ->
     [0] .
    *[other] , and the text has ended.
   }
+generated-text = The text so far
 temperature = Temperature
 generate-again-hint = At temperature 0 each token is the likeliest, whatever the seed.
 seed = Seed
@@ -221,6 +225,8 @@ rank-distance-is = How far a token looks on average: in tokens, or across an ima
 rank-link-is = The weight from { $query } to { $key }.
 rank-link-needs = Click a cell to choose the two tokens.
 rank-needs-repeat = No token is repeated here, so repeat a phrase.
+rank-partial = Partial ranking: only { $ranked } of { $layers } layers have been computed.
+rank-partial-of = { $source }. { $partial }
 rank-lowest = Lowest first
 rank-more = Show more
 head-name-off = Layer { $layer }, head { $head }, switched off
@@ -242,6 +248,9 @@ compare-second = B
 compare-text = The second text
 compare-a = A: { $name }
 compare-b = B: { $name }
+compare-heads-off = { $name }, heads off: { $heads }
+compare-heads-on = { $name }, all heads on
+compare-page-has-a = The page holds only run A, without run B or their difference. The comparison was of { $about }.
 compare-difference = B − A, where tokens align
 compare-unaligned = No tokens or patches of the two line up.
 

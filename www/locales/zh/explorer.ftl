@@ -89,12 +89,17 @@ fallback-wrong = GPU 在自检中算出了错误的结果，因此改用 CPU 计
 fallback-failed = GPU 出错（{ $cause }），因此改用 CPU 继续计算。刷新页面可再次尝试 GPU。
 
 storage-title = 已存储的模型
-storage-lead = 浏览器会保留每个模型已下载的部分，下次可以立即打开，离线时也能使用。
+storage-lead = 只要空间足够，浏览器就会保留每个模型已下载的部分。已完整存储的模型可以立即打开，离线时也能使用；仅存储部分的模型仍需联网获取其余部分。
 storage-reading = 正在查看…
 storage-denied = 此浏览器不允许本站存储数据，因此每次访问都要重新下载模型。
 storage-total = { $count ->
     [0] 此浏览器中没有存储任何模型。
    *[other] { $count } 个模型，共占用 { $size }。
   }
+storage-whole = 已完整存储
+storage-partial = 仅存储部分
+storage-persistent = 浏览器已同意保留它们，直到你删除为止。
+storage-evictable = 浏览器未同意长期保留它们，空间不足时可能会自行删除。
+storage-full = 此浏览器的存储空间已满，因此未能保存 { $name }。模型仍可运行，但下次访问需要重新下载。可在模型选择框中删除已存储的模型以腾出空间。
 storage-remove = 删除
 storage-remove-named = 删除 { $name }

@@ -13,8 +13,11 @@ megabytes = { $size } MB
 
 download-offer = { $live ->
     [0] 对于此输入，{ $name } 的首层也需要先下载。
-    [1] 第 0 层已可用。{ $name } 的其余部分需要下载，之后会保存在此浏览器中。
-   *[other] 已有 { $live } 层可用。{ $name } 的其余部分需要下载，之后会保存在此浏览器中。
+    [1] 第 0 层已可用。{ $name } 的其余部分需要下载。
+   *[other] 已有 { $live } 层可用。{ $name } 的其余部分需要下载。
+  }{ $kept ->
+    [0] 此浏览器无法保存它。
+   *[other] 空间足够时，会保存在此浏览器中。
   }
 download = 下载 { $size }
 download-progress = 正在加载 { $name }：{ $loaded } / { $total }
@@ -59,6 +62,7 @@ generated = 已添加 { $count } 个词元{ $ended ->
     [0] 。
    *[other] ，文本已结束。
   }
+generated-text = 目前的文本
 temperature = 温度
 generate-again-hint = 温度为 0 时，无论种子是什么，每次都选概率最大的词元。
 seed = 种子
@@ -217,6 +221,8 @@ rank-distance-is = 词元平均看多远：按词元数计，或按图像上的�
 rank-link-is = { $query } 给 { $key } 的权重。
 rank-link-needs = 点击一个单元格来选择这两个词元。
 rank-needs-repeat = 这里没有重复的词元，请把某个短语重复一遍。
+rank-partial = 排序不完整：{ $layers } 层中只算出了 { $ranked } 层。
+rank-partial-of = { $source }。{ $partial }
 rank-lowest = 从低到高
 rank-more = 显示更多
 head-name-off = 第 { $layer } 层，头 { $head }，已关闭
@@ -238,6 +244,9 @@ compare-second = B
 compare-text = 第二段文本
 compare-a = A：{ $name }
 compare-b = B：{ $name }
+compare-heads-off = { $name }，已关闭的头：{ $heads }
+compare-heads-on = { $name }，所有头均开启
+compare-page-has-a = 网页只包含 A，不含 B 及两者之差。原对比为 { $about }。
 compare-difference = B − A（词元对齐处）
 compare-unaligned = 两者没有能对齐的词元或图像块。
 

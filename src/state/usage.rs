@@ -1,0 +1,51 @@
+//! Which of the explorer's settings its figure uses.
+//!
+//! The state keeps a reader's sentence while they look at a photo, so that it is there when they come back. A link must
+//! not hold it, since they cannot see what they would be sharing.
+
+use super::explorer::{ExplorerState, Versus};
+
+/// What only the open models can tell about a figure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub reads_images: bool,
+    /// Of run B's model, once that is known.
+    pub second_reads_images: Option<bool>,
+    /// The pair's second text is on screen.
+    pub has_pair: bool,
+    /// The box for a decoder's target is on screen.
+    pub has_target: bool,
+    pub is_generating: bool,
+    pub is_sweeping: bool,
+}
+
+impl ExplorerState {
+    /// The names of the settings that a link would hold, though this figure does not use them.
+    pub fn unused_by(&self, usage: Usage) -> Vec<&'static str> {
+        // A sweep takes the comparison's place.
+        let is_comparing = self.versus != Versus::default() && !usage.is_sweeping;
+        // Run B has a text box until its model turns out to read images.
+        let second_has_text = is_comparing && usage.second_reads_images != Some(true);
+        let second_has_image = is_comparing && usage.second_reads_images == Some(true);
+        let has_text = !usage.reads_images || second_has_text;
+        let has_image = usage.reads_images || second_has_image;
+        // A page's author may set these for run B's model alone.
+        let has_second_model = second_has_text && self.versus.model.is_some();
+        let generates = usage.is_generating || (has_second_model && self.generate.is_some());
+        let is_used = |name: &str| match name {
+            "text" => !usage.reads_images || (second_has_text && self.versus.text.is_none()),
+            "image" => usage.reads_images || (second_has_image && self.versus.image.is_none()),
+            "text-pair" => usage.has_pair,
+            "target" => usage.has_target || has_second_model,
+            "merge-words" | "hide-special" => has_text,
+            "image-size" | "smooth" | "opacity" | "clip" | "keep" | "threshold" => has_image,
+            "generate" | "temperature" | "top-k" | "seed" => generates,
+            "prediction" => usage.is_sweeping,
+            "versus-text" => second_has_text,
+            "versus-image" => is_comparing && usage.second_reads_images != Some(false),
+            "versus-model" | "versus-layer" | "versus-head" => is_comparing,
+            _ => true,
+        };
+        self.all_parameters().into_iter().map(|(name, _)| name).filter(|name| !is_used(name)).collect()
+    }
+}
