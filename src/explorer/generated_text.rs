@@ -1,6 +1,5 @@
 //! What a model has written, as plain text after the text that it was given.
 
-use web_sys::Element;
 use yew::prelude::*;
 
 use super::session::Session;
@@ -15,24 +14,9 @@ pub fn generated_text(state: &ExplorerState, session: &Session) -> Html {
         Some(_) => state.target.clone(),
         None => format!("{}{}", state.text, state.pair_for(info).unwrap_or_default()),
     };
-    html! { <GeneratedText {given} generated={session.growth.text.clone()} /> }
-}
-
-#[derive(PartialEq, Properties)]
-struct Props {
-    given: AttrValue,
-    generated: AttrValue,
-}
-
-#[component]
-fn GeneratedText(Props { given, generated }: &Props) -> Html {
-    let area = use_node_ref();
-    use_effect_with((area.clone(), given.clone(), generated.clone()), |(area, ..)| {
-        area.cast::<Element>().inspect(|area| area.set_scroll_top(area.scroll_height()));
-    });
     html! {
-        <div ref={area} class="generated-text" role="group" aria-label={t!("generated-text")} tabindex="0" dir="auto">
-            <span class="given">{ given }</span><samp>{ generated }</samp>
+        <div class="generated-text" role="group" aria-label={t!("generated-text")} tabindex="0">
+            <p dir="auto"><span class="given">{ given }</span><samp>{ &session.growth.text }</samp></p>
         </div>
     }
 }

@@ -9,7 +9,7 @@ use super::controls::{move_focus, reveal};
 use super::figure::{Gesture, can_hover, roles};
 use crate::analysis::focus::{Focus, Selection};
 use crate::analysis::grouping::Grouping;
-use crate::browser::{EmitSome, Same, select_all};
+use crate::browser::{EmitSome, Same, painted, select_all};
 use crate::facts::TokenKind;
 use crate::t;
 
@@ -49,7 +49,12 @@ pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_growing }: &P
     let (pinned_own, current) =
         if has_subject { (pinned_subject, focus.subject) } else { (pinned_partner, focus.partner) };
     use_effect_with((group.clone(), is_growing.then_some(units.len())), |(group, count)| {
-        _ = count.and(group.cast::<Element>()).and_then(|group| reveal(&group, &group.last_element_child()?));
+        let Some(group) = count.and(group.cast::<Element>()) else { return };
+        // Measuring before the frame is drawn would lay the page out once more for every token.
+        yew::platform::spawn_local(async move {
+            painted().await;
+            _ = group.last_element_child().and_then(|newest| reveal(&group, &newest));
+        });
     });
     use_effect_with((group.clone(), pinned_own), |(group, pinned)| {
         _ = group

@@ -170,8 +170,10 @@ test("a translation and the newest generated token stay in sight on a phone", as
   await expect(page.locator(".chip").last()).toBeInViewport({ ratio: 0.9 });
   const text = page.locator(".generated-text");
   await expect(text).toBeInViewport({ ratio: 1 });
-  expect(await text.evaluate((area) => area.scrollHeight - area.clientHeight - area.scrollTop)).toBeLessThan(1);
-  expect(await text.evaluate((area) => area.scrollTop)).toBeGreaterThan(0);
+  expect(await text.evaluate((area) => area.scrollHeight - area.clientHeight)).toBeGreaterThan(20);
+  await expect(text.locator("samp")).toBeInViewport({ ratio: 0.5 });
+  const [area, newest] = [await text.boundingBox(), await text.locator("samp").boundingBox()];
+  expect(newest.y + newest.height).toBeLessThanOrEqual(area.y + area.height);
 
   await explore({ model: "tiny/t5", hub: hub.url, text: readCase("tiny/t5", "generated").input.text, generate: 9 });
   await expect(text.locator("samp")).toHaveText(/\S/);

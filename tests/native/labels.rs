@@ -126,6 +126,8 @@ fn sentence_piece_fallback_bytes_make_characters_too() {
 /// Random weights draw any token, so some seeds split characters over tokens, and some write bytes that make none.
 #[test]
 fn generated_tokens_read_as_their_decoded_text() {
+    // Without these, each character is written once, by the token that has it whole or has its last part.
+    let parts = regex::Regex::new(r"(◌?.|U\+....)\[1/[234]\]|.\[2/[34]\]|.\[3/4\]|<0x..>").unwrap();
     let mut split_characters = 0;
     for name in ["llama", "t5"] {
         let files = tiny(name);
@@ -143,8 +145,6 @@ fn generated_tokens_read_as_their_decoded_text() {
             let outline = run.outline();
             let all = if name == "t5" { outline.decoder_tokens } else { outline.tokens };
             assert_eq!(all[all.len() - ids.len()..], continuation.tokens);
-            // Each character is written once, by the token that has it whole or has its last part.
-            let parts = regex::Regex::new(r"(◌?.|U\+....)\[1/[234]\]|.\[2/[34]\]|.\[3/4\]|<0x..>").unwrap();
             let joined = labels(&continuation.tokens).concat();
             split_characters += joined.matches("[2/").count();
             let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).collect::<String>();
