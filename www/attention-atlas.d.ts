@@ -56,7 +56,8 @@ export function linearAttention(input: Qkv,
 // ---- Models
 
 /** source: "builtin", a hub id such as "google-bert/bert-base-uncased", or the files of a folder.
- *  Files come from `${hub}/${id}/resolve/${revision}/${file}`. Weights are read when first needed. */
+ *  Files come from `${hub}/${id}/resolve/${revision}/${file}`. Weights are read when first needed.
+ *  A model that does not fit beside the page's others rejects with "limit". */
 export function loadModel(source: string | File[], options?: ComputeOptions & {
   hub?: string;       // default: the site's own mirror if it has one, else https://huggingface.co
   revision?: string;
@@ -69,7 +70,8 @@ export interface Model {
   heads: number;
   groups: number;  // of heads that share their keys and values
   decoder: { layers: number; heads: number } | null;  // of "decoder" and "cross"
-  /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later calls. */
+  /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later calls.
+   *  `onToken` hears the tokens of one character together, once it is whole. */
   run(input: {
     text?: string; textPair?: string;
     target?: string;               // an encoder-decoder's output; generated greedily if absent
@@ -80,6 +82,7 @@ export interface Model {
     generate?: { tokens: number; temperature?: number; topK?: number; seed?: number };
     ablate?: [number, number][];   // [layer, head] of "self": that head's output is zeroed
   }, options?: { signal?: AbortSignal; onToken?: (token: { id: number; label: string }) => void }): Promise<Run>;
+  /** Frees the weights, and disposes of the model's runs. */
   dispose(): void;
 }
 
@@ -92,6 +95,9 @@ export interface Run extends Computed {
   /** What the decoder is fed: its start token, then the target without its end token. */
   decoderIds: number[] | null;
   decoderTokens: string[] | null;
+  /** What was generated, as plain text, with any space that parts it from the text given.
+   *  `null` if the model cannot generate. */
+  generatedText: string | null;
   /** For an image: the patch grid, the tokens before it, and the part of the image it covers, as
    *  [x0, y0, x1, y1] in the upright image's pixels. `ids` and `tokens` are then empty. */
   grid: { rows: number; columns: number; leading: number; box: number[] } | null;
@@ -103,6 +109,7 @@ export interface Run extends Computed {
   detections(threshold?: number): Promise<{ query: number; label: string; score: number; box: number[] }[]>;
   /** Every map, with the tokens, as safetensors that `readFile` and Python read. */
   save(): Promise<Blob>;
+  /** Frees the run's activations. Until then they count against the page's memory. */
   dispose(): void;
 }
 

@@ -1,10 +1,11 @@
-//! A model in a folder on the reader's device. The state can only name it, so its files are held here.
+//! A model in a folder on the reader's device. The state can only name it, so its files are kept with the page's others.
 
 use js_sys::Reflect;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::protocol::FolderFile;
+use crate::desk::{keep, kept};
+use crate::protocol::{FolderFile, to_js};
 use crate::state::FOLDER_PREFIX;
 
 /// The name that the model goes by, and its files.
@@ -22,10 +23,14 @@ pub fn picked_folder(input: &HtmlInputElement) -> Option<Folder> {
     Some((format!("{FOLDER_PREFIX}{}", files.first()?.path.split('/').next()?), files))
 }
 
-/// The files of `model`, if it is the folder that was last handed to the callback.
+/// The files of `model`, if it is a folder that has been handed to such a callback.
 #[hook]
 pub fn use_folder(model: &str) -> (Option<Vec<FolderFile>>, Callback<Folder>) {
-    let held = use_state(|| None::<Folder>);
-    let on_folder = use_callback(held.setter(), |folder, hold| hold.set(Some(folder)));
-    (held.as_ref().filter(|(name, _)| name == model).map(|(_, files)| files.clone()), on_folder)
+    let redraw = use_force_update();
+    let on_folder = use_callback((), move |(name, files): Folder, ()| {
+        keep(&name, &to_js(&files));
+        redraw.force_update();
+    });
+    let files = kept(model).filter(|_| model.starts_with(FOLDER_PREFIX));
+    (files.and_then(|files| serde_wasm_bindgen::from_value(files).ok()), on_folder)
 }

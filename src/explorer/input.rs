@@ -73,13 +73,15 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
         html! { <button class="token" title={t!("insert-mask")} aria-label={t!("insert-mask")} {onclick}>{ label }</button> }
     });
     let toggled = if pair.is_some() { None } else { Some(String::new()) };
+    let translates = info.as_ref().is_none_or(|info| info.translates());
+    let target_label = if translates { t!("target-label") } else { t!("target-label-given") };
     html! {
         <div class="text-input">
             { field(0, text.clone(), t!("text-label")) }
             if let Some(pair) = pair {
                 { field(1, pair.clone().into(), t!("pair-label")) }
             }
-            if has_target { { field(2, target.clone(), t!("target-label")) } }
+            if has_target { { field(2, target.clone(), target_label) } }
             { mask_button }
             if info.as_ref().is_some_and(|info| info.generates) && *offers_generation {
                 <button title={t!("generate-hint")} onclick={setter(dispatch, "generate").reform(|_| TOKENS_A_PRESS)}>{ t!("generate") }</button>

@@ -123,6 +123,7 @@ impl RunView {
             backdrop: self.backdrop.clone().filter(|_| kind != Kind::Decoder),
             found: found.cloned().collect(),
             norms: Norms::Awaited,
+            translates: self.info.translates(),
             source,
         }
     }

@@ -117,6 +117,7 @@ fn Drawn(props: &HeadView) -> Html {
         backdrop,
         found,
         norms: Norms::Unknown,
+        translates: false,
         source: String::new(),
     };
     let state = ExplorerState { layer: 0, head, view: Some(view), pinned, overlay, ..ExplorerState::default() };

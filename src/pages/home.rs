@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::browser::Status;
 use crate::explorer::catalogue::{CATALOGUE, Entry};
+use crate::explorer::pin::use_moving_pin;
 use crate::explorer::session::use_session;
 use crate::scene::toolbar::view_switch;
 use crate::scene::{Scene, use_scene};
@@ -28,6 +29,7 @@ fn LiveFigure(Props { on_status }: &Props) -> Html {
     let state = use_reducer(ExplorerState::opening);
     let dispatch = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let session = use_session(&state, None, 0);
+    use_moving_pin(&state, &session, &dispatch);
     let scene = use_scene(&state, session.shown.map(|run| run.attentions(&state)), &dispatch);
     use_effect_with((session.status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 

@@ -41,6 +41,8 @@ pub struct Attentions {
     /// In query order.
     pub found: Vec<Detection>,
     pub norms: Norms,
+    /// Each query of cross-attention chooses the next token of a translation.
+    pub translates: bool,
     /// What an export says that they came from.
     pub source: String,
 }

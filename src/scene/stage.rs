@@ -106,7 +106,7 @@ impl Scene {
 
     /// In this scene's view, or if it has negative values, in one that can show them.
     pub fn exhibit(&self, Exhibit { figure, focus, pinned, on_gesture, place }: Exhibit) -> Html {
-        let is_translation = self.maps.kind == Kind::Cross && self.maps.backdrop.is_none() && self.maps.is_live();
+        let is_translation = self.maps.kind == Kind::Cross && self.maps.translates;
         let next = figure.queries.get(focus.cell().0 + 1).filter(|_| is_translation && !figure.scale.is_signed());
         let caption = html! {
             <>

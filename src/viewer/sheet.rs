@@ -71,6 +71,7 @@ fn attentions(maps: &Maps, kind: Kind, source: String, backdrop: Option<Backdrop
         backdrop,
         found: Vec::new(),
         norms: Norms::Unknown,
+        translates: false,
         source,
     }
 }

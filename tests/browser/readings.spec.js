@@ -159,6 +159,17 @@ test("a file stays open when the language changes @firefox", async ({ page, visi
   await expect(page.locator("main")).toHaveCount(1);
 });
 
+test("a folder's model stays open when the language changes @no-webgpu", async ({ page, explore }) => {
+  await explore({ text: "the cat sat" });
+  await page.locator(".model-button").click();
+  await page.locator("input[webkitdirectory]").setInputFiles(`${ROOT}/tests/reference/tiny/bert`);
+  await expect.poll(() => parameters(page).model).toBe("folder:bert");
+  await page.locator(".language").click();
+  await expect(page.locator("html")).toHaveAttribute("lang", "zh");
+  await settled(page);
+  await expect(page.locator(".heatmap")).toContainText("[CLS]");
+});
+
 test("an element's JSON is read alike with and without the worker", async ({ page, host }) => {
   host.pages["/split.json"] = { body: readFileSync(path("reported/pandas_split.json")) };
   const stacks = { encoder_attentions: [[1]], cross_attentions: [[1], [1]] };

@@ -107,6 +107,9 @@ fn a_symmetric_table_without_names_keeps_its_first_row_and_column() {
         let found = graph((0..34).map(line).collect::<Vec<_>>().join("\n"));
         assert_eq!((found.nodes.len(), found.edges.len()), (34, 156));
     }
+    for table in ["n/a,0.25,0.25\n0.25,0.5,0.25\n0.25,0.25,0.5", ",1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0"] {
+        assert_refused(open(table), Code::Input, &["line 1, column 1"]);
+    }
     // Distances along a path, whose first row and column count up as names would.
     let distances = "0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0";
     assert_eq!(graph(distances).nodes.len(), 4);

@@ -48,7 +48,7 @@ fn ends_recur(row: &Row, others: &[&Row]) -> [bool; 2] {
 pub fn are_paired_names(row: &Row, start: usize, rest: &[&Row]) -> bool {
     let [first, second, third] = [0, 1, 2].map(|offset| plain(row.cell(start + offset)));
     let shared_stem = |[a, b]: [char; 2]| first.strip_suffix(a).filter(|&stem| Some(stem) == second.strip_suffix(b));
-    let stem = [['1', '2'], ['a', 'b'], ['0', '1']].into_iter().find_map(shared_stem);
+    let stem = [['1', '2'], ['a', 'b'], ['0', '1'], ['2', '1'], ['b', 'a']].into_iter().find_map(shared_stem);
     let is_used_again = |stem: &str| {
         third.strip_prefix(stem).is_some_and(|rest| rest.len() == 1)
             || rest.iter().any(|row| plain(row.cell(start)).starts_with(stem))

@@ -1,5 +1,7 @@
 //! Finds the rows of a table that make its matrix: the header and the numbers, without titles and footnotes.
 
+use std::collections::HashSet;
+
 use super::Table;
 use super::rows::{Row, commonest, counts_up, have_fractions, sum_to_one};
 use crate::error::Result;
@@ -93,9 +95,13 @@ impl<'a> Search<'a> {
     fn header_within(&self) -> Option<usize> {
         let names_columns = |place: usize| {
             let Census { fractions, words, .. } = census(self.rows[place], self.margin);
-            // An empty cell above fractions is a NaN.
-            let is_corner = self.rows[place].is_blank(self.margin)
-                && (fractions == 0 || !self.rows[place + 1..self.end].iter().all(|row| row.is_fraction(self.margin)));
+            // An empty cell among fractions, or among zeros and ones, is a NaN.
+            let row = self.rows[place];
+            let is_in_fractions =
+                fractions > 0 && self.rows[place + 1..self.end].iter().all(|row| row.is_fraction(self.margin));
+            let is_in_flags = row.filled() > self.margin + 3
+                && (self.margin + 1..row.filled()).all(|column| matches!(row.number(column), Some(0.0 | 1.0)));
+            let is_corner = row.is_blank(self.margin) && !is_in_fractions && !is_in_flags;
             is_corner || (words > 0 && words >= fractions)
         };
         let follows_titles = |place: usize| {
@@ -124,7 +130,10 @@ impl<'a> Search<'a> {
         let repeats_labels = !rest.is_empty() && top.cells.iter().map(str::trim).skip(self.margin + 1).eq(first_column);
         let past_labels = self.margin + 1;
         if has_word_corner {
-            return repeats_labels
+            // A symmetric matrix repeats its first column too, and its corner may be a typing error.
+            let names: HashSet<&str> = rest.iter().map(|row| row.cell(self.margin)).collect();
+            let are_distinct = names.len() == rest.len() && !have_fractions(&[top], past_labels);
+            return (repeats_labels && are_distinct)
                 || are_names(&numbers(past_labels), rest, past_labels, top.filled() == past_labels + rest.len());
         }
         if is_symmetric(self.numeric(), self.margin) {

@@ -48,6 +48,7 @@ placeholder-failed = Nothing to show yet.
 text-label = Type a sentence
 pair-label = Second sentence
 target-label = Type a target, or let the model write one
+target-label-given = Type a target
 generate = Generate
 generate-hint = Let the model go on with the text
 generation = Generation

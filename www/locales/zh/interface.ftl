@@ -48,6 +48,7 @@ placeholder-failed = 暂无可显示的内容。
 text-label = 输入一句话
 pair-label = 第二句话
 target-label = 输入目标文本，或让模型来写
+target-label-given = 输入目标文本
 generate = 生成
 generate-hint = 让模型续写文本
 generation = 文本生成
