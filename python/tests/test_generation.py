@@ -140,3 +140,67 @@ def test_beams_without_their_indices_are_warned_of():
 def test_a_mistake_in_the_steps_is_named(steps, options, message):
     with pytest.raises(ValueError, match=message):
         show(steps, **options)
+
+
+@pytest.mark.parametrize("convert", [tuple, np.asarray])
+@pytest.mark.parametrize(("item", "source"), [(None, 0), (1, 0), (2, 1), (-1, 1), (-3, 0)])
+def test_a_sampled_sequence_is_saved_with_its_own_input(tmp_path, convert, item, source):
+    encoder, cross = weights(3, 3, batch=2), weights(5, 3, batch=4)
+    for given in (cut(cross, 1, every_key), tuple(cross)):
+        save(tmp_path / "run", {"self": convert(encoder), "cross": given}, batch_item=item)
+        maps = load(tmp_path / "run").maps
+        assert maps["self"].tolist() == encoder[:, source].tolist()
+        assert maps["cross"].tolist() == cross[:, item or 0].tolist()
+
+
+@pytest.mark.parametrize(
+    "other", [{"self": tuple(weights(3, 3, batch=3))}, {"decoder": cut(weights(5, 5, np.tri(5), batch=2), 1)}]
+)
+def test_batches_that_cannot_be_paired_are_refused(tmp_path, other):
+    with pytest.raises(ValueError, match="cannot be paired"):
+        save(tmp_path / "run", {"cross": cut(weights(5, 3, batch=4), 1, every_key), **other})
+
+
+def left_padded(padding, prompt, slots):
+    """Padding attends evenly to the first step's keys, of which a static cache has one for each slot."""
+    whole = weights(5, 8, np.tri(5, 8) * (np.arange(8) >= padding) + (np.arange(5) < padding)[:, None])
+    whole[..., :padding, :] = (np.arange(8) < (slots or prompt)) / (slots or prompt)
+    return whole
+
+
+@pytest.mark.parametrize("padding", [1, 2])
+@pytest.mark.parametrize(
+    ("prompt", "slots", "cache"), [(3, 0, True), (3, 0, False), (3, 5, True), (3, 8, True), (5, 0, True), (5, 8, True)]
+)
+def test_a_left_padded_prompt_is_causal(tmp_path, padding, prompt, slots, cache):
+    whole = left_padded(padding, prompt, slots)
+    steps = cut(whole, prompt, lambda end: slice(slots or end), cache)
+    values, *rest = drawn(show(steps, TOKENS))
+    assert np.array_equal(np.tril(values), np.tril(whole[:, 0, :, :, :5]))
+    assert rest == [TOKENS[:5], TOKENS[:5], True]
+    save(tmp_path / "run", steps, causal=True)
+    assert load(tmp_path / "run").causal == ["self"]
+
+
+def test_only_padding_may_attend_to_later_keys():
+    assert drawn(show(tuple(left_padded(2, 5, 0)[..., :5]), causal=True))[3]
+    for maps in (CAUSAL.swapaxes(-1, -2), np.tri(5).T, np.full((5, 5), 0.2)):
+        with pytest.raises(ValueError, match="attends to key"):
+            show(maps, causal=True)
+
+
+def test_a_left_padded_source_is_still_cross_attention():
+    steps = cut(weights(3, 3, np.arange(3) == 2), 3, every_key)
+    assert drawn(show(steps, query_tokens=TOKENS[:4], key_tokens=SOURCE))[1:] == (TOKENS[:3], SOURCE, False)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"keys": every_key}], ids=["dynamic", "static"])
+def test_a_first_step_with_one_key_is_no_sign_of_beams(options):
+    show(cut(weights(5, 5, np.tri(5), batch=2), 1, **options))
+
+
+def test_beams_in_a_dict_are_warned_of_at_the_callers_line(tmp_path):
+    with pytest.warns(UserWarning, match="beam_indices") as caught:
+        save(tmp_path / "run", {"cross": cut(CROSS.repeat(2, axis=1), 1, every_key)})
+    assert caught[0].filename == __file__

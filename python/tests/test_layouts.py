@@ -89,7 +89,7 @@ def test_a_dataframe_is_saved_with_its_labels(tmp_path, attentions):
     ("attentions", "message"),
     [
         (FRAME.reset_index(), r"set_index\('index'\)"),
-        ([FRAME, FRAME[::-1]], "same index and columns"),
+        ([FRAME.iloc[0], FRAME.iloc[1, :2]], "same length"),
         (FRAME.where(FRAME < 0.8), "query 1, key 2 is nan"),
     ],
 )
@@ -113,3 +113,62 @@ def test_one_weight_for_each_token_is_one_row(tmp_path, attentions, tokens):
     save(tmp_path / "run", attentions, tokens)
     run = load(tmp_path / "run")
     assert (run.maps["cross"].tolist(), run.tokens) == (values.tolist(), TOKENS)
+
+
+SQUARE = np.float32([[1, 0, 0], [0.25, 0.75, 0], [0.5, 0.125, 0.375]])
+OTHERS = ["un", "bon", "film"]
+LABELLED = pd.DataFrame(SQUARE, TOKENS, TOKENS)
+TRANSLATED = pd.DataFrame(SQUARE, OTHERS, TOKENS)
+
+
+def saved(tmp_path, *arguments, **options):
+    save(tmp_path / "run", *arguments, **options)
+    run = load(tmp_path / "run")
+    return {kind: maps.tolist() for kind, maps in run.maps.items()}, run.tokens, run.decoder_tokens
+
+
+@pytest.mark.parametrize("axis", ["index", "columns"])
+def test_a_square_frames_one_labelled_axis_stands_for_both(tmp_path, axis):
+    frame = pd.DataFrame(SQUARE, **{axis: TOKENS})
+    assert saved(tmp_path, frame, causal=True) == ({"self": [[SQUARE.tolist()]]}, TOKENS, None)
+    description = drawn(show(frame))[1]
+    assert description["queryTokens"] == description["keyTokens"] == TOKENS
+
+
+@pytest.mark.parametrize(("index", "tokens"), [(None, TOKENS), (TOKENS, None)])
+def test_series_are_the_rows_of_one_map(tmp_path, index, tokens):
+    rows = [pd.Series(row, index) for row in SQUARE]
+    assert saved(tmp_path, rows, tokens) == ({"self": [[SQUARE.tolist()]]}, TOKENS, None)
+
+
+@pytest.mark.filterwarnings("error")
+def test_tokens_replace_labels_that_disagree(tmp_path):
+    assert saved(tmp_path, [LABELLED, TRANSLATED], OTHERS) == ({"self": [[SQUARE.tolist()]] * 2}, OTHERS, None)
+    assert drawn(show([LABELLED, TRANSLATED], OTHERS))[1]["queryTokens"] == OTHERS
+
+
+@pytest.mark.parametrize(
+    "attentions",
+    [TRANSLATED, {"self": TRANSLATED}, [LABELLED, TRANSLATED], {"self": LABELLED, "cross": np.ones((2, 4))}],
+)
+def test_labels_that_disagree_are_left_out_with_a_warning(tmp_path, attentions):
+    with pytest.warns(UserWarning, match="labels disagree") as caught:
+        maps, tokens, _ = saved(tmp_path, attentions)
+    assert (maps["self"][-1], tokens, caught[0].filename) == ([SQUARE.tolist()], None, __file__)
+
+
+def test_only_the_caller_makes_a_square_frame_cross_attention(tmp_path):
+    cross = {"cross": [[SQUARE.tolist()]]}
+    assert saved(tmp_path, LABELLED, query_tokens=TOKENS) == (cross, TOKENS, TOKENS)
+    assert saved(tmp_path, {"cross": TRANSLATED}) == (cross, TOKENS, OTHERS)
+
+
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame(SQUARE).astype("category"), pd.DataFrame(SQUARE, pd.Index([pd.NA, "a", "b"], object))]
+)
+def test_categorical_columns_and_missing_labels_are_taken(tmp_path, frame):
+    assert saved(tmp_path, frame, TOKENS) == ({"self": [[SQUARE.tolist()]]}, TOKENS, None)
+
+
+def test_arrays_among_nested_lists_are_one_array():
+    assert drawn(show([SQUARE, SQUARE.tolist()]))[0].shape == (1, 2, 3, 3)

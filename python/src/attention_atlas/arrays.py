@@ -1,7 +1,9 @@
 """A model's maps as layers, and how they are copied out as float32. PyTorch is never imported."""
 
+import inspect
 import math
 import operator
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -57,8 +59,12 @@ class Layers:
     keys: int
     about: str = ""
     """What was chosen from the caller's arrays."""
-    query_labels: list[str] | None = None
-    key_labels: list[str] | None = None
+    item: int = 0
+    batch: int | None = 1
+    """How many items there were to choose from, or None if they were windows."""
+    query_labels: Sequence[list[str]] = ()
+    """The labels of each DataFrame or Series that has any. They may disagree, as may `key_labels`."""
+    key_labels: Sequence[list[str]] = ()
     generation: Generation | None = None
 
     @property
@@ -103,6 +109,14 @@ def checked_index(name: str, index: int, count: int) -> int:
 
 def describe_item(item: int, batch: int) -> str:
     return f"Batch item {item} of {batch}, counting from 0" if batch > 1 else ""
+
+
+def warn(message: str) -> None:
+    """Warns at the caller's own line, however deep in this package the cause was found."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def to_numpy(array: Any) -> NDArray[Any]:

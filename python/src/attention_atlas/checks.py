@@ -1,12 +1,12 @@
 """What the viewer asks of maps and their tokens, checked here so that a mistake is raised in the cell that made it."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Layers
+from .arrays import Layers, warn
 
 # As in src/analysis/given.rs.
 MAX_HEADS = 4_096
@@ -39,7 +39,7 @@ def check_causal(values: NDArray[np.float32]) -> None:
     if queries != keys:
         raise ValueError(f"causal=True needs square maps, but these have {queries} queries and {keys} keys.")
     for layer, maps in enumerate(values):
-        later = _later_weights(maps)
+        later = later_weights(maps)
         if later.any():
             head, query, key = np.unravel_index(later.argmax(), later.shape)
             raise ValueError(f"causal=True, but in layer {layer}, head {head}, query {query} attends to key {key}.")
@@ -49,11 +49,33 @@ def is_causal_generation(layers: Layers, values: NDArray[np.float32]) -> bool:
     """generate()'s self-attention is causal, unless the model reads its prompt in both directions."""
     if layers.generation is None or layers.generation.is_cross or layers.queries != layers.keys:
         return False
-    return not any(_later_weights(maps).any() for maps in values)
+    return not any(later_weights(maps).any() for maps in values)
 
 
-def _later_weights(maps: NDArray[np.float32]) -> NDArray[np.bool_]:
-    return np.asarray(np.triu((maps != 0) & (maps > MASKED_SCORE), 1))
+def later_weights(maps: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where in [heads, queries, keys] a query attends to a later key. Rows of left padding do not count."""
+    later = np.triu(_attends(maps), 1)
+    later[:, : count_padding(maps)] = False
+    return later
+
+
+def count_padding(maps: NDArray[Any]) -> int:
+    """How many rows of [heads, queries, keys] are a causal model's left padding.
+
+    No token attends to padding. All of its own keys are masked, so the softmax weighs even the later ones equally.
+    """
+    attends = _attends(maps)
+    rows = np.flatnonzero(attends[:, :, 0].any(axis=0))
+    padding = int(rows[-1]) + 1 if rows.size else 0
+    if padding >= min(maps.shape[1:]) or attends[:, padding:, :padding].any():
+        return 0
+    # One head is enough, since float16's mask is too small to swamp every score.
+    is_even = attends[:, :padding, 0] & (maps[:, :padding, 0] == maps[:, :padding, padding])
+    return padding if is_even.any(axis=0).all() else 0
+
+
+def _attends(maps: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.asarray((maps != 0) & (maps > MASKED_SCORE))
 
 
 def as_labels(name: str, tokens: Iterable[str] | None) -> list[str] | None:
@@ -78,24 +100,31 @@ def axis_labels(
     query_tokens: Iterable[str] | None,
     key_tokens: Iterable[str] | None,
 ) -> tuple[list[str] | None, list[str] | None]:
-    """The labels of the queries and of the keys. `tokens` stands for whichever has none of its own."""
+    """The given labels of the queries and of the keys. `tokens` stands for whichever has none of its own."""
     shared = as_labels("tokens", tokens)
 
-    def of_axis(axis: Axis, own: Iterable[str] | None, count: int, built_in: list[str] | None) -> list[str] | None:
+    def of_axis(axis: Axis, own: Iterable[str] | None, count: int) -> list[str] | None:
         name = f"{axis}_tokens"
         if own is not None:
             return fit_labels(name, as_labels(name, own), axis, layers)
         # With one weight for each token, the tokens label only the long axis.
         if shared is None or (count == 1 and len(shared) == max(layers.queries, layers.keys) > 1):
-            return as_labels(name, built_in)
+            return None
         if layers.generation.is_cross if layers.generation else layers.queries != layers.keys:
             return fit_labels("tokens", shared, axis, layers, "For cross-attention, pass query_tokens and key_tokens.")
         return fit_labels("tokens", shared, axis, layers)
 
-    return (
-        of_axis("query", query_tokens, layers.queries, layers.query_labels),
-        of_axis("key", key_tokens, layers.keys, layers.key_labels),
-    )
+    return of_axis("query", query_tokens, layers.queries), of_axis("key", key_tokens, layers.keys)
+
+
+def frame_labels(found: Sequence[list[str]], counts: Iterable[int], remedy: str) -> list[str] | None:
+    """The labels that DataFrames agree on, for axes of these lengths. Values are never reordered to match labels."""
+    if not found:
+        return None
+    if any(labels != found[0] for labels in found) or any(count != len(found[0]) for count in counts):
+        warn(f"The DataFrames' or Series' labels disagree, so positions are numbered instead. {remedy}")
+        return None
+    return as_labels("labels", found[0])
 
 
 def fit_labels(

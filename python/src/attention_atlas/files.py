@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +15,18 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from .arrays import MASKED, Array, Attentions, Layers, checked_index
-from .checks import Axis, as_labels, axis_labels, check_axes, check_causal, check_size, fit_labels, is_causal_generation
+from .arrays import MASKED, Array, Attentions, Layers
+from .checks import (
+    Axis,
+    as_labels,
+    axis_labels,
+    check_axes,
+    check_causal,
+    check_size,
+    fit_labels,
+    frame_labels,
+    is_causal_generation,
+)
 from .generation import is_steps
 from .layouts import find_layers
 
@@ -72,9 +83,7 @@ def save(
             raise ValueError(f"Pass outputs.attentions, or a dict with keys among {KINDS}, not {list(attentions)}.")
         if query_tokens is not None or key_tokens is not None:
             raise ValueError("A dict of kinds takes tokens and decoder_tokens, not query_tokens or key_tokens.")
-        stacks = {
-            kind: _find_kind(kind, attentions[kind], batch_item, beam_indices) for kind in KINDS if kind in attentions
-        }
+        stacks = _find_kinds(attentions, batch_item, beam_indices)
         labels = _label_kinds(stacks, {"tokens": tokens, "decoder_tokens": decoder_tokens})
     else:
         if decoder_tokens is not None:
@@ -86,6 +95,7 @@ def save(
         )
         stacks = {"cross" if is_cross else "self": layers}
         labels = {"tokens": keys, "decoder_tokens": queries if is_cross else None}
+    labels = {name: given or _label_by_frames(name, stacks) for name, given in labels.items()}
 
     for layers in stacks.values():
         check_axes(layers)
@@ -105,13 +115,46 @@ def save(
     _write(Path(path), tensors, {**labels, "causal": masked}, about or stacks[claimed].about)
 
 
-def _find_kind(kind: Kind, attentions: Attentions, batch_item: int | None, beam_indices: Array | None) -> Layers:
-    if beam_indices is not None and isinstance(attentions, list | tuple) and not is_steps(attentions):
-        # The encoder ran once for each input, however many sequences were returned for it.
-        sequences = beam_indices.shape[0]
-        inputs = max((layer.shape[0] for layer in attentions if layer is not None), default=1)
-        return find_layers(attentions, checked_index("batch_item", batch_item or 0, sequences) * inputs // sequences)
-    return find_layers(attentions, batch_item, beam_indices, is_cross=kind == "cross")
+def _find_kinds(
+    maps: Mapping[Kind, Attentions], batch_item: int | None, beam_indices: Array | None
+) -> dict[Kind, Layers]:
+    """`batch_item` chooses an output sequence. The encoder ran once for each input, however many it gave."""
+    stepped = [kind for kind, it in maps.items() if isinstance(it, list | tuple) and is_steps(it)]
+    # The first of these sets the number of sequences.
+    kinds = sorted(maps, key=lambda kind: (kind not in stepped, kind == "self"))
+    lead = find_layers(maps[kinds[0]], batch_item, beam_indices, is_cross=kinds[0] == "cross")
+    stacks = {kinds[0]: lead}
+    for kind in kinds[1:]:
+        find = partial(find_layers, maps[kind], is_cross=kind == "cross")
+        # Whether batch_item is given decides which axis of a plain array is the batch.
+        layers = find(batch_item, beam_indices) if kind in stepped else find(None if batch_item is None else 0)
+        sequences, count = lead.batch, layers.batch
+        if sequences is None or count is None:
+            stacks[kind] = layers if kind in stepped else find(batch_item)
+            continue
+        fits = sequences % count == 0 if kind == "self" and kind not in stepped else count == sequences
+        # The first item of plain arrays is the same input, however each kind was sliced.
+        if not fits and (stepped or batch_item):
+            raise ValueError(
+                f'"{kinds[0]}" has {sequences} sequences, which cannot be paired with the {count} of "{kind}". '
+                "Pass the whole batch of each kind, from the same call of the model."
+            )
+        item = lead.item * count // sequences
+        stacks[kind] = layers if item == layers.item else find(item)
+    return {kind: stacks[kind] for kind in KINDS if kind in stacks}
+
+
+def _label_by_frames(name: str, stacks: Mapping[Kind, Layers]) -> list[str] | None:
+    """One of the file's lists of tokens, from the DataFrames' labels on all the axes that share it."""
+    found: list[list[str]] = []
+    counts = []
+    for kind, layers in stacks.items():
+        axes = zip(SIDES[kind], (layers.query_labels, layers.key_labels), (layers.queries, layers.keys), strict=True)
+        for side, labels, count in axes:
+            if side == name:
+                found += labels
+                counts.append(count)
+    return frame_labels(found, counts, 'Pass tokens, or save {"cross": frame} if the rows and columns differ.')
 
 
 def _label_kinds(
@@ -120,11 +163,7 @@ def _label_kinds(
     """The file's two lists of tokens. Each must fit every axis that it labels."""
     labels = {name: as_labels(name, tokens) for name, tokens in given.items()}
     for kind, layers in stacks.items():
-        for name, axis, built_in in zip(SIDES[kind], AXES, (layers.query_labels, layers.key_labels), strict=True):
-            if given[name] is None and built_in is not None:
-                if labels[name] not in (None, as_labels(name, built_in)):
-                    raise ValueError(f'The DataFrame of "{kind}" disagrees with the other labels. Pass {name}.')
-                labels[name] = as_labels(name, built_in)
+        for name, axis in zip(SIDES[kind], AXES, strict=True):
             labels[name] = fit_labels(name, labels[name], axis, layers, f'It labels "{kind}".')
     # A list that was cut to fit one axis must still fit the others.
     for kind, layers in stacks.items():

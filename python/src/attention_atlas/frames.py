@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 class Frames:
     arrays: list[NDArray[np.float64] | None]
     """Each is [queries, keys]."""
-    rows: list[str] | None
-    columns: list[str] | None
+    rows: list[list[str]]
+    """The labels of each frame that has any, as in `columns`."""
+    columns: list[list[str]]
 
 
 def is_frame(value: object) -> bool:
@@ -23,17 +25,25 @@ def is_frame(value: object) -> bool:
     return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
 
 
-def read_frames(layers: Sequence[Any]) -> Frames:
-    """Each layer is None, a DataFrame with a row for each query, or a Series that is one query's row."""
-    frames = [layer if layer is None or layer.ndim == 2 else layer.to_frame().T for layer in layers]
-    first, *others = [frame for frame in frames if frame is not None]
-    if not all(frame.index.equals(first.index) and frame.columns.equals(first.columns) for frame in others):
-        raise ValueError("The layers' DataFrames must have the same index and columns, in the same order.")
+def read_frames(items: Sequence[Any]) -> Frames:
+    """Series alone are the rows of one map. Otherwise each item is a layer: None, a DataFrame, or a Series' one row."""
+    frames = [item if item is None or item.ndim == 2 else item.to_frame().T for item in items]
     arrays = [None if frame is None else _numbers(frame) for frame in frames]
-    return Frames(arrays, _labels(first.index), _labels(first.columns))
+    given = [frame for frame in frames if frame is not None]
+    columns = _labelled([frame.columns for frame in given])
+    if any(item is None or item.ndim == 2 for item in items):
+        return Frames(arrays, _labelled([frame.index for frame in given]), columns)
+    if len({len(item) for item in items}) > 1:
+        raise ValueError("The Series are the rows of one map, so they must all have the same length.")
+    names = [item.name for item in items]
+    rows = [] if any(name is None for name in names) else _labelled([names])
+    return Frames([np.concatenate([array for array in arrays if array is not None])], rows, columns)
 
 
 def _numbers(frame: Any) -> NDArray[np.float64]:
+    # NumPy finds the numbers in some columns whose own dtype is not numeric, such as categorical ones.
+    if (values := np.asarray(frame)).dtype.kind in "biuf":
+        return np.asarray(values, np.float64)
     for name, dtype in frame.infer_objects().dtypes.items():
         if dtype.kind not in "biuf":
             raise TypeError(
@@ -43,8 +53,10 @@ def _numbers(frame: Any) -> NDArray[np.float64]:
     return np.asarray(frame.to_numpy(dtype=np.float64, na_value=np.nan))
 
 
-def _labels(axis: Any) -> list[str] | None:
-    """None for pandas' own numbering from 0. The levels of a MultiIndex are joined by spaces."""
-    if list(axis) == list(range(len(axis))):
-        return None
-    return [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in axis]
+def _labelled(axes: Sequence[Any]) -> list[list[str]]:
+    """Leaves out the axes with pandas' own numbering from 0. The levels of a MultiIndex are joined by spaces."""
+    return [
+        [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in axis]
+        for axis in axes
+        if not all(isinstance(label, Real) and label == position for position, label in enumerate(axis))
+    ]

@@ -3,7 +3,6 @@
 With a KV cache, the first step has a row for each token of the prompt, and each later step has one row.
 """
 
-import warnings
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
@@ -12,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import NO_ATTENTIONS, Array, Generation, Layer, Layers, checked_index, describe_item, to_numpy
+from .arrays import NO_ATTENTIONS, Array, Generation, Layer, Layers, checked_index, describe_item, to_numpy, warn
+from .checks import count_padding, later_weights
 
 # Each step holds each layer's [batch, heads, queries, keys], or None.
 Steps = Sequence[Sequence[Any]]
@@ -71,6 +71,8 @@ def join_steps(steps: Steps, batch_item: int | None, beam_indices: Array | None,
         queries,
         keys,
         describe_item(item, batch),
+        item,
+        batch,
         generation=Generation(is_cross, first_query, most_unread),
     )
 
@@ -91,11 +93,15 @@ def _check_steps(steps: Steps) -> None:
 
 def _warn_of_beams(first: Array) -> None:
     """Beam search starts from copies of one prompt, and reorders the batch at every step."""
-    if first.shape[0] > 1 and np.array_equal(to_numpy(first[0]), to_numpy(first[1])):
-        warnings.warn(
+    if first.shape[0] < 2:
+        return
+    maps = to_numpy(first[0])
+    # A row with one key, or a row of padding, is the same for every prompt, and so is no sign of a copy.
+    is_telling = ((maps != 0) & (maps != maps.max(axis=-1, keepdims=True))).any()
+    if is_telling and np.array_equal(maps, to_numpy(first[1])):
+        warn(
             "The batch begins with copies of one prompt. If generate() used beam search, pass "
-            "beam_indices=outputs.beam_indices, or the rows will come from different beams.",
-            stacklevel=5,
+            "beam_indices=outputs.beam_indices, or the rows will come from different beams."
         )
 
 
@@ -119,8 +125,10 @@ def _new_rows(parts: list[Array]) -> list[Array]:
 
 def _sees_only_the_past(parts: list[Array]) -> bool:
     """Tells a static cache, whose slots for later tokens get no weight, from the keys of cross-attention."""
-    query = 0
-    for part in parts:
+    if later_weights(to_numpy(parts[0])).any():
+        return False
+    query = parts[0].shape[1]
+    for part in parts[1:]:
         if np.triu(to_numpy(part), query + 1).any():
             return False
         query += part.shape[1]
@@ -141,7 +149,9 @@ def _place(parts: list[Array], first_query: int, keys: int) -> NDArray[np.float3
         if is_sliding and end > ends[0] and part.any():
             # A window ends at the query's own key. Assisted decoding puts its masked guesses after that.
             width = min(width, int(np.flatnonzero(part.any(axis=(0, 1)))[-1]) + 1)
-        if part[:, :, width:].any():
+        # Padding attends even to a static cache's empty slots.
+        padding = count_padding(part) if end == part.shape[1] else 0
+        if part[:, padding:, width:].any():
             raise ValueError(
                 f"A step of generate() attends to {part.shape[2]} keys, though only {end} tokens had been read. "
                 "Pass all of its steps, in their order."

@@ -42,20 +42,22 @@ def find_layers(
     return _choose_item(_split_layers(attentions, batch_item), batch_item)
 
 
-def _count_axes(item: Any) -> int:
+def _shape(item: Any) -> tuple[int, ...]:
+    """Nested lists are judged by their first items."""
     if isinstance(item, list | tuple):
-        return 1 + _count_axes(item[0]) if item else 1
-    return len(getattr(item, "shape", ()))
+        return (len(item), *_shape(item[0])) if item else (0,)
+    return tuple(getattr(item, "shape", ()))
 
 
 def _is_layers(items: Sequence[Any]) -> bool:
-    """Nested lists are one array, unless a None or a different number of heads shows that they are layers."""
+    """With nested lists among them, the items are one array, unless a None or unequal heads shows them to be layers."""
     given = [item for item in items if item is not None]
-    if any(_count_axes(item) < 2 for item in given):
+    shapes = [_shape(item) for item in given]
+    if any(len(shape) < 2 for shape in shapes):
         return False
-    if len(given) < len(items) or any(hasattr(item, "shape") for item in given):
+    if len(given) < len(items) or all(hasattr(item, "shape") for item in given):
         return True
-    return _count_axes(given[0]) > 2 and len({len(item) for item in given}) > 1
+    return len({shape[:-2] for shape in shapes}) > 1
 
 
 def _from_nested(lists: Sequence[Any]) -> Array:
@@ -108,8 +110,10 @@ def _choose_item(arrays: Sequence[Array | None], batch_item: int | None) -> Laye
         return Layer(maps.shape[0] if len(maps.shape) == 3 else 1, partial(to_numpy, maps))
 
     about = describe_item(item, batches[0])
-    if len(set(batches)) > 1:
+    has_windows = len(set(batches)) > 1
+    if has_windows:
         # A batch is the same in every layer. Swin has windows there, and fewer of them in each stage.
         counts = ", ".join(map(str, batches))
         about = f"Window {item}, counting from 0, which batch_item chooses. The layers have {counts} windows"
-    return Layers([layer_of(array) for array in arrays], queries, keys, about)
+    batch = None if has_windows else batches[0]
+    return Layers([layer_of(array) for array in arrays], queries, keys, about, item, batch)

@@ -10,7 +10,7 @@ import traitlets
 
 from .arrays import MASKED, Array, Attentions, checked_index
 from .assets import Assets, shared_assets
-from .checks import axis_labels, check_axes, check_causal, check_size, is_causal_generation
+from .checks import axis_labels, check_axes, check_causal, check_size, frame_labels, is_causal_generation
 from .layouts import find_layers
 
 View = Literal["heatmap", "arcs", "graph"]
@@ -75,6 +75,12 @@ def show(
     check_axes(layers)
     check_size(layers.size, MAX_NUMBERS, "Pass fewer layers, such as attentions[:2], or save() them for the site.")
     queries, keys = axis_labels(layers, tokens, query_tokens, key_tokens)
+    rows, columns = layers.query_labels, layers.key_labels
+    if layers.queries == layers.keys and queries is None and keys is None:
+        # A square DataFrame's one labelled axis stands for both.
+        rows, columns = rows or columns, columns or rows
+    queries = queries or frame_labels(rows, [layers.queries], "Pass tokens or query_tokens.")
+    keys = keys or frame_labels(columns, [layers.keys], "Pass tokens or key_tokens.")
     head = checked_index("head", head, layers.shape[1])
     if view not in get_args(View):
         raise ValueError(f"view is {view!r}, but must be one of {get_args(View)}.")
