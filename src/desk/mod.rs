@@ -5,6 +5,7 @@
 
 pub mod bar;
 mod given;
+mod kept;
 mod offer;
 mod photo;
 mod reader;
@@ -18,10 +19,11 @@ use web_sys::File;
 use yew::prelude::*;
 
 pub use self::given::{Data, Given, Giving, SourceFile, Supply, use_given};
+pub use self::kept::{KeptFiles, use_kept_files};
 use self::offer::{Accepted, Offer, refusal_banner};
 pub use self::photo::{image_named, use_image, use_previews};
 use self::reader::Refusal;
-pub use self::reader::{Opened, Read, keep, kept, read};
+pub use self::reader::{Opened, Read, read};
 use crate::browser::{Same, use_dropped_file, use_loaded};
 use crate::reading::{Form, ReadOptions, Takes};
 use crate::state::{FILE_PREFIX, Link, Settings};
@@ -70,10 +72,10 @@ pub struct Desk {
 #[hook]
 pub fn use_held(name: Option<&str>) -> Option<Held> {
     let desk = use_context::<Desk>();
+    let kept = use_kept_files();
     let name = name?.trim();
-    let file: File = kept(name)?.dyn_into().ok()?;
-    let held = desk.and_then(|desk| desk.held.into_iter().find(|held| held.file == file));
-    Some(held.unwrap_or(Held { file, read: None }))
+    let held = desk.and_then(|desk| desk.held.into_iter().find(|held| name_of(&held.file) == name));
+    held.or_else(|| Some(Held { file: kept.get(name)?.dyn_into().ok()?, read: None }))
 }
 
 /// While there is a taker, it hears the name of each image that is opened, and the desk's own listener does not.
@@ -111,6 +113,7 @@ fn with_latest(new: &Held, held: &[Held]) -> Vec<Held> {
 #[component]
 pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) -> Html {
     let root = use_node_ref();
+    let kept = use_kept_files();
     let held = use_state(Vec::<Held>::new);
     let offered = use_state(|| None::<Offer>);
     let refused = use_state(|| None::<(Offer, Refusal)>);
@@ -118,11 +121,13 @@ pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) ->
     // In a cell, so that the desk stays the same while the figure's state changes.
     let latest_link = use_mut_ref(|| link.clone());
     latest_link.replace(link.clone());
+    let known = kept.clone();
     let open =
         use_callback((offered.setter(), refused.setter(), *form), move |(file, takes), (offer, refuse, form)| {
             let name = name_of(&file);
             let link = latest_link.borrow().clone();
-            let is_awaited = kept(&name).is_none() && link.parameters().iter().any(|(_, value)| value.trim() == name);
+            let is_awaited =
+                known.get(&name).is_none() && link.parameters().iter().any(|(_, value)| value.trim() == name);
             refuse.set(None);
             offer.set(Some(Offer {
                 file,
@@ -148,7 +153,7 @@ pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) ->
             let taken = outcome.and_then(|Accepted { held: new, is_awaited }| {
                 let name = name_of(&new.file);
                 let opened = new.opened().unwrap_or(Opened::Maps);
-                keep(&name, &new.file);
+                kept.keep(&name, &new.file);
                 held.set(with_latest(&new, &held));
                 let taker = photo_taker.borrow().clone().filter(|_| opened == Opened::Image);
                 let is_used = is_awaited

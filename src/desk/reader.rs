@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use js_sys::{Function, Map, Promise, Reflect};
+use js_sys::{Function, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -14,45 +14,14 @@ use crate::reading::{ReadOptions, Reading, Takes};
 use crate::strings::excerpt;
 use crate::{error, message};
 
-/// Each is only a handle, but a pasted picture is held in memory.
-const MOST_KEPT: u32 = 16;
-
-struct Connection {
-    read: Function,
-    /// What the reader has opened, by name. Modules in other languages share it.
-    opened: Map,
-}
-
 thread_local! {
-    static CONNECTION: OnceCell<Connection> = const { OnceCell::new() };
+    static READER: OnceCell<Function> = const { OnceCell::new() };
 }
 
 /// An exported page and a notebook have none.
 #[wasm_bindgen(js_name = connectReader)]
-pub fn connect_reader(reader: JsValue) {
-    let part = |name: &str| Reflect::get(&reader, &name.into()).unwrap_or_default();
-    let connection = Connection { read: part("read").unchecked_into(), opened: part("opened").unchecked_into() };
-    CONNECTION.with(|cell| _ = cell.set(connection));
-}
-
-fn opened() -> Option<Map> {
-    CONNECTION.with(|cell| Some(cell.get()?.opened.clone()))
-}
-
-/// Keeps a file, or a folder's files, for as long as the page is open and it is among the latest.
-pub fn keep(name: &str, files: &JsValue) {
-    let Some(opened) = opened() else { return };
-    opened.delete(&name.into());
-    opened.set(&name.into(), files);
-    if opened.size() > MOST_KEPT
-        && let Ok(oldest) = opened.keys().next()
-    {
-        opened.delete(&oldest.value());
-    }
-}
-
-pub fn kept(name: &str) -> Option<JsValue> {
-    Some(opened()?.get(&name.into())).filter(|files| !files.is_undefined())
+pub fn connect_reader(read: Function) {
+    READER.with(|cell| _ = cell.set(read));
 }
 
 /// Why a file was not read, and the guesses that had been made by then.
@@ -115,7 +84,7 @@ impl Read {
 }
 
 pub async fn read(file: &Blob, options: &ReadOptions, takes: Takes) -> Result<Read, Refusal> {
-    let reader = CONNECTION.with(|cell| Some(cell.get()?.read.clone()));
+    let reader = READER.with(|cell| cell.get().cloned());
     let reader = reader.ok_or_else(|| error!(Unsupported, "error-no-reader"))?;
     let (job, options) = (AbortOnDrop::default(), to_js(options));
     let reading = async {

@@ -35,7 +35,7 @@ pub fn reset_switches() -> Patch {
     Switch::ALL.map(Switch::name).into_iter().chain(["axes", "item"]).map(reset).collect()
 }
 
-fn title(switch: Switch) -> String {
+fn title(switch: Switch, is_map: bool) -> String {
     match switch {
         Switch::Separator => t!("switch-separator"),
         Switch::Comments => t!("switch-comments"),
@@ -44,6 +44,8 @@ fn title(switch: Switch) -> String {
         Switch::Labels => t!("switch-labels"),
         Switch::Blocks => t!("switch-blocks"),
         Switch::Array => t!("switch-array"),
+        Switch::Source if is_map => t!("switch-query"),
+        Switch::Target if is_map => t!("switch-key"),
         Switch::Source => t!("switch-source"),
         Switch::Target => t!("switch-target"),
         Switch::Weight => t!("switch-weight"),
@@ -95,7 +97,7 @@ pub fn switches(reading: &Reading, settings: &Settings, on_patch: &Callback<Patc
         let switch = *name;
         let settings = settings.clone();
         let on_value = on_patch.reform(move |value| switching(switch, value, &settings));
-        html! { <key={switch.name()}>{ menu(title(switch), value, options, on_value) }</> }
+        html! { <key={switch.name()}>{ menu(title(switch, !reading.kinds.is_empty()), value, options, on_value) }</> }
     });
     let last = batch.saturating_sub(1);
     let item = setting(settings, "item").and_then(|item| item.parse().ok()).unwrap_or(0.0);

@@ -15,6 +15,7 @@ use self::content::{Change, Content, Outlets};
 pub use self::content::{ExplorerElement, GraphElement, HeatmapElement, LessonElement};
 pub use self::handle::Mounted;
 use crate::browser::{Status, StatusRelay};
+use crate::desk::KeptFiles;
 use crate::error;
 use crate::error::Error;
 use crate::shell::Shell;
@@ -113,13 +114,18 @@ impl<C: Content> Component for Embedded<C> {
         self.relay.rendered();
     }
 
-    fn view(&self, _: &Context<Self>) -> Html {
+    fn view(&self, context: &Context<Self>) -> Html {
+        let kept = KeptFiles::on(&context.props().root.get_root_node());
         let (link, notices) =
             (Link { theme: self.theme, ..self.content.link() }, self.problems.values().cloned().collect());
         html! {
             if self.has_begun {
                 <Frame theme={self.theme.unwrap_or_default()}>
-                    <Shell {link} is_too_large={self.content.is_too_large()}>{ self.content.view(notices, self.outlets.clone()) }</Shell>
+                    <Shell {link} is_too_large={self.content.is_too_large()}>
+                        <ContextProvider<KeptFiles> context={kept}>
+                            { self.content.view(notices, self.outlets.clone()) }
+                        </ContextProvider<KeptFiles>>
+                    </Shell>
                 </Frame>
             }
         }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::banner::{Banner, progress};
 use super::catalogue::display_name;
-use super::folder::use_folder;
+use super::folder::{Holder, use_folder};
 use super::generated_text::generated_text;
 use super::photo_input::Samples;
 use super::picker::ModelPicker;
@@ -186,10 +186,11 @@ fn first_alone(first: &Scene, about: &str) -> Layers {
 pub fn Comparison(Props { state, first: first_run, folder, waiting, on_status, on_second_model }: &Props) -> Html {
     let first = &first_run.scene;
     let (agreed_to, attempt) = (use_state(|| None::<String>), use_state(|| 0));
+    let holder = Holder::SecondRun { has_own_model: state.versus.model.is_some() };
     let state = second_state(state, first_run, agreed_to.as_ref());
     let state = Rc::new(ExplorerState { pinned: Selection::default(), ..state });
     let shares_model = state.model == first.state.model;
-    let (files, on_folder) = use_folder(&state.model);
+    let (files, on_folder) = use_folder(&state.model, holder);
     let session = use_session(
         &state,
         files.as_ref().or(folder.as_ref().filter(|_| shares_model)).map(Vec::as_slice),

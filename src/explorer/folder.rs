@@ -1,10 +1,10 @@
-//! A model in a folder on the reader's device. The state can only name it, so its files are kept with the page's others.
+//! A model in a folder on the reader's device. The state can only name it, so its files are held here.
 
 use js_sys::Reflect;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::desk::{keep, kept};
+use crate::desk::use_kept_files;
 use crate::protocol::{FolderFile, to_js};
 use crate::state::FOLDER_PREFIX;
 
@@ -23,14 +23,28 @@ pub fn picked_folder(input: &HtmlInputElement) -> Option<Folder> {
     Some((format!("{FOLDER_PREFIX}{}", files.first()?.path.split('/').next()?), files))
 }
 
-/// The files of `model`, if it is a folder that has been handed to such a callback.
+/// Who holds a folder. Two runs may each have one of the same name, such as `checkpoint-500`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    FirstRun,
+    /// It may only be sharing the first run's model, and then an earlier folder of that name is not meant.
+    SecondRun {
+        has_own_model: bool,
+    },
+}
+
+/// The files of `model`, if it is the folder that this holder was last handed through the callback.
 #[hook]
-pub fn use_folder(model: &str) -> (Option<Vec<FolderFile>>, Callback<Folder>) {
-    let redraw = use_force_update();
-    let on_folder = use_callback((), move |(name, files): Folder, ()| {
-        keep(&name, &to_js(&files));
-        redraw.force_update();
+pub fn use_folder(model: &str, holder: Holder) -> (Option<Vec<FolderFile>>, Callback<Folder>) {
+    let held = use_state(|| None::<Folder>);
+    let kept = use_kept_files();
+    let key = if holder == Holder::FirstRun { "first folder" } else { "second folder" };
+    let on_folder = use_callback((held.setter(), kept.clone(), key), |folder: Folder, (hold, kept, key)| {
+        kept.keep(key, &to_js(&folder));
+        hold.set(Some(folder));
     });
-    let files = kept(model).filter(|_| model.starts_with(FOLDER_PREFIX));
-    (files.and_then(|files| serde_wasm_bindgen::from_value(files).ok()), on_folder)
+    let may_recall = model.starts_with(FOLDER_PREFIX) && holder != Holder::SecondRun { has_own_model: false };
+    let recalled = || serde_wasm_bindgen::from_value(kept.get(key).filter(|_| may_recall)?).ok();
+    let folder: Option<Folder> = (*held).clone().or_else(recalled);
+    (folder.filter(|(name, _)| name == model).map(|(_, files)| files), on_folder)
 }

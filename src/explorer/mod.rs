@@ -27,7 +27,7 @@ use yew::prelude::*;
 use self::banner::Banner;
 use self::catalogue::Entry;
 use self::comparison::{Comparison, FirstRun};
-use self::folder::use_folder;
+use self::folder::{Holder, use_folder};
 use self::generated_text::generated_text;
 use self::input::TextInput;
 use self::inspector::Inspector;
@@ -64,7 +64,7 @@ pub struct Props {
 #[component]
 pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let (workspace, panel_status) = (use_node_ref(), use_state_eq(|| Status::Loading));
-    let ((files, on_folder), attempt) = (use_folder(&state.model), use_state(|| 0));
+    let ((files, on_folder), attempt) = (use_folder(&state.model, Holder::FirstRun), use_state(|| 0));
     let session = use_session(state, files.as_deref(), *attempt);
     let (maps, norms_status) = use_attentions(state, &session);
     let scene = use_scene(state, maps, dispatch);

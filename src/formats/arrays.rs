@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use crate::checkpoint::Float;
 
 pub const MAX_ARRAYS: usize = 10_000;
+/// Of one file. Each takes far more memory than it does in the file.
+pub const MAX_TEXTS: usize = 1 << 20;
 
 /// Row-major. Whole numbers are exact up to 2²⁴, which is far past any node's.
 pub struct Array {
@@ -80,10 +82,11 @@ impl Array {
         if let Values::Numbers(numbers) = &self.values { numbers } else { &[] }
     }
 
+    /// Of numbers, at most `MAX_TEXTS`, which is more than any list of names may have.
     pub fn texts(&self) -> Vec<String> {
         match &self.values {
             Values::Texts(texts) => texts.clone(),
-            Values::Numbers(numbers) => numbers.iter().map(f32::to_string).collect(),
+            Values::Numbers(numbers) => numbers.iter().take(MAX_TEXTS).map(f32::to_string).collect(),
         }
     }
 }

@@ -1,15 +1,15 @@
-//! Edges and their weights as arrays: PyTorch Geometric's `edge_index`, DGL's `src` and `dst`, or SciPy's sparse matrix.
+//! Edges and their weights as arrays: PyTorch Geometric's `edge_index`, DGL's `src` and `dst`, or a sparse matrix.
 
 use std::collections::BTreeMap;
 
 use super::Reader;
 use super::arrays::{Array, Bundle, are_whole, numbers_in, plain, preferred, stem};
-use super::choices::{alternative, group_name};
+use super::choices::alternative;
 use super::edge_records::{Field, SURE_WEIGHT_NAMES};
 use super::links::Links;
 use crate::error::Result;
 use crate::graph::{MAX_HEADS, MAX_LINKS, check_size};
-use crate::reading::Switch;
+use crate::reading::{Form, Switch};
 use crate::strings::excerpt;
 use crate::{ensure, error, t};
 
@@ -29,6 +29,9 @@ const LIBRARIES_NAMES: usize = 3;
 const OF_NODES: [&str; 10] = ["x", "y", "features", "labels", "pos", "batch", "nodes", "names", "shape", "indptr"];
 /// An array may repeat its edges, but one with many more than a graph may have is refused before they are read.
 const MAX_LISTED_EDGES: usize = 10 * MAX_LINKS;
+
+/// From here on, float32 cannot tell every whole number from the next.
+const LEAST_INEXACT: f32 = (1 << 24) as f32;
 
 pub struct EdgeArrays {
     /// For a message.
@@ -108,11 +111,19 @@ impl EdgeArrays {
         Ok(Self { own_weights, lists_both_ways: edge_step != 3, ..Self::numbered(name, ends)? })
     }
 
-    fn of_pair(sources: &Array, targets: &Array) -> Result<Self> {
+    /// A graph library's nodes are numbered from 0, as are those that other arrays describe. Elsewhere 1001 is a name.
+    fn of_pair(sources: &Array, targets: &Array, bundle: &Bundle) -> Result<Self> {
         let name = format!("{}, {}", sources.name, targets.name);
-        if [sources, targets].iter().all(|ends| ends.used().is_numeric() && are_whole(ends.numbers())) {
+        if sources.shape[0] > MAX_LISTED_EDGES {
+            check_size(1, sources.shape[0])?;
+        }
+        let lists_both_ways = END_NAMES[..LIBRARIES_NAMES].iter().flatten().any(|&own| own == plain(&sources.name));
+        let describes_nodes = bundle.find(&OF_NODES).is_some() || bundle.find(&["numnodes", "nodenames"]).is_some();
+        let is_inexact = [sources, targets].iter().any(|ends| ends.numbers().iter().any(|&end| end >= LEAST_INEXACT));
+        let are_numbers = [sources, targets].iter().all(|ends| ends.used().is_numeric() && are_whole(ends.numbers()));
+        ensure!(!is_inexact, Limit, "error-large-ids", name = &name);
+        if are_numbers && (lists_both_ways || describes_nodes) {
             let ends = sources.numbers().iter().zip(targets.numbers()).map(|(&source, &target)| [source, target]);
-            let lists_both_ways = END_NAMES[..LIBRARIES_NAMES].iter().flatten().any(|&own| own == plain(&sources.name));
             return Ok(Self { lists_both_ways, ..Self::numbered(&name, ends)? });
         }
         let ends = sources.used().texts().into_iter().zip(targets.used().texts()).map(Into::into).collect();
@@ -141,10 +152,13 @@ impl Reader<'_> {
             return self.edges_of_indices(&indices).map(Some);
         }
         let format = bundle.find(&["format"]).and_then(|format| format.texts().pop());
+        if let Some(format @ ("bsr" | "dia")) = format.as_deref() {
+            return Err(error!(Unsupported, "error-sparse-format", file = self.file, format = format.to_uppercase()));
+        }
         let mut edges = match bundle.find(&["indptr"]).zip(bundle.find(&["indices"])) {
             Some((indptr, indices)) => EdgeArrays::of_compressed(indptr, indices, format.as_deref() == Some("csc"))?,
             None => match self.end_arrays(bundle)? {
-                Some([sources, targets]) => EdgeArrays::of_pair(sources, targets)?,
+                Some([sources, targets]) => EdgeArrays::of_pair(sources, targets, bundle)?,
                 None => return Ok(None),
             },
         };
@@ -177,8 +191,13 @@ impl Reader<'_> {
         let pairs = END_NAMES.iter().filter_map(|&[source, target]| list(source).zip(list(target)));
         let Some((sources, targets)) = pairs.into_iter().find(|(a, b)| a.shape == b.shape) else { return Ok(None) };
         let count = sources.shape[0];
-        if bundle.arrays.iter().any(|array| array.shape.ends_with(&[count, count]) && stem(&array.name).contains("att"))
-        {
+        let says_tokens = !sources.is_numeric() || self.options.form == Some(Form::Map);
+        let is_map = |array: &Array| {
+            array.is_numeric()
+                && array.shape.ends_with(&[count, count])
+                && (says_tokens || stem(&array.name).contains("att"))
+        };
+        if bundle.arrays.iter().any(is_map) {
             return Ok(None);
         }
         let lists: Vec<&Array> = bundle.arrays.iter().filter(|array| array.shape == sources.shape).collect();
@@ -194,7 +213,12 @@ impl Reader<'_> {
     fn weight_arrays<'a>(&mut self, bundle: &'a Bundle, edges: usize) -> Result<Vec<&'a Array>> {
         let mut groups: BTreeMap<String, Vec<&Array>> = BTreeMap::new();
         let mut misfits = Vec::new();
-        for array in bundle.arrays.iter().filter(|array| !array.is_used.get()) {
+        let unused = || bundle.arrays.iter().filter(|array| !array.is_used.get());
+        // `alpha_1` belongs to `edge_index_1`, so it is left out with that.
+        let other_indices = unused().filter(|array| stem(&array.name) == "edgeindex");
+        let other_layers: Vec<_> =
+            other_indices.map(|index| numbers_in(&index.name)).filter(|own| !own.is_empty()).collect();
+        for array in unused().filter(|array| !other_layers.contains(&numbers_in(&array.name))) {
             let stem = stem(&array.name);
             let is_of_nodes = OF_NODES.contains(&&*stem) || stem.ends_with("mask") || stem == "edgeindex";
             match layers_in(array, edges) {
@@ -254,9 +278,13 @@ fn field_of(group: &[&Array]) -> Field {
     let first = group[0];
     let stem = stem(&first.name);
     let says_attention = stem != "edgeattr" && ["alpha", "attn", "attention"].iter().any(|word| stem.contains(word));
+    let label = match group {
+        [first, .., last] => format!("{} … {}", first.name, last.name),
+        _ => first.name.clone(),
+    };
     let is_likely = first.shape.len() == 1 || says_attention || SURE_WEIGHT_NAMES.contains(&&*stem);
     Field {
-        option: alternative(&first.name, excerpt(&group_name(group))),
+        option: alternative(&first.name, excerpt(&label)),
         numbers: usize::from(is_likely),
         has_fractions: !are_whole(first.numbers()),
         ..Field::named(&first.name)

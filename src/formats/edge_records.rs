@@ -134,10 +134,8 @@ pub struct EdgeRecord {
     pub values: Vec<(usize, String)>,
 }
 
-impl EdgeRecord {
-    fn value(&self, field: Option<usize>) -> &str {
-        self.values.iter().find(|(own, _)| Some(*own) == field).map_or("", |(_, value)| value)
-    }
+fn value_among(values: &[(usize, String)], field: Option<usize>) -> Option<&str> {
+    values.iter().find(|(own, _)| Some(*own) == field).map(|(_, value)| &**value)
 }
 
 #[derive(Default)]
@@ -145,6 +143,8 @@ pub struct EdgeRecords {
     pub fields: Vec<Field>,
     field_places: HashMap<String, usize>,
     pub edges: Vec<EdgeRecord>,
+    /// For the edges that lack these values.
+    pub defaults: Vec<(usize, String)>,
 }
 
 impl EdgeRecords {
@@ -220,8 +220,9 @@ impl Reader<'_> {
         // An edge may overrule the graph's default. If any edge is directed, the others run both ways.
         let default = links.directed;
         links.directed = records.edges.iter().map(|edge| edge.is_directed.or(default)).max().unwrap_or(default);
+        let default_weight = value_among(&records.defaults, weight).unwrap_or_default();
         for edge in &records.edges {
-            let value = edge.value(weight);
+            let value = value_among(&edge.values, weight).unwrap_or(default_weight);
             let weights = weights_in(value, notation).filter(|weights| weights.iter().all(|weight| weight.is_finite()));
             let weights = weights.ok_or_else(|| {
                 let cell = excerpt(value.trim());

@@ -25,6 +25,10 @@ fn is_lgl(lines: &[&str]) -> bool {
 }
 
 fn graph_format(lines: &[&str]) -> Option<&'static str> {
+    // networkx begins an adjacency list, and no other format, with its command line and the time.
+    if lines.get(1).is_some_and(|line| line.starts_with("# GMT ")) {
+        return Some("networkx adjacency list");
+    }
     let first = lines.iter().find(|line| !line.starts_with(['%', '#']) && !line.starts_with("//"))?.to_lowercase();
     let words: Vec<&str> = first.split([' ', '\t', '{']).collect();
     let opens_braces =
@@ -69,6 +73,8 @@ impl Reader<'_> {
         if let Some(toolkit) = translation_toolkit(&lines) {
             return Err(error!(Unsupported, "error-alignments", file = self.file, toolkit = toolkit));
         }
+        let has_tuples = lines.first().is_some_and(|line| line.starts_with('(') && line.contains(") ("));
+        ensure!(!has_tuples, Unsupported, "error-tuple-nodes", file = self.file);
         let format = graph_format(&lines).unwrap_or_default();
         // LGL has no signature, so an edge list with comments can look like it.
         if format == "LGL" {

@@ -18,6 +18,7 @@ use crate::{ensure, error};
 
 /// Larger lists are taken to be numbers, and never held as a tree.
 const MAX_TOKEN_LIST_BYTES: usize = 8_000_000;
+const SAMPLED_RECORDS: usize = 100;
 
 /// A string without its quotes, and anything else as it is written.
 pub fn text_of(value: &Value) -> String {
@@ -107,7 +108,11 @@ impl Reader<'_> {
         let cells = |record: &Map<String, Value>| {
             names.iter().map(|name| record.get(name).map(cell_of).unwrap_or_default()).collect()
         };
-        self.table_of_cells(0, [names.clone()].into_iter().chain(records.iter().map(cells)))
+        let rows = || [names.clone()].into_iter().chain(records.iter().map(cells));
+        // A matrix's records would lose the order of its columns.
+        let is_list = Self::is_list_of_cells(rows().take(SAMPLED_RECORDS));
+        ensure!(is_list, Unsupported, "error-json-records", file = self.file, names = listed(names.clone()));
+        self.table_of_cells(0, rows())
     }
 
     fn object(&mut self, text: &str) -> Result<Content> {

@@ -74,7 +74,7 @@ impl Reader<'_> {
         ensure!(!bytes.is_empty(), Input, "error-file-empty", file = self.file);
         reject_stand_ins(self.file, &bytes)?;
         let bundle = match bytes[..] {
-            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Bundle::of(self.npy("", &bytes)?),
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => self.npy(&bytes)?,
             [b'P', b'K', 3 | 5, 4 | 6, ..] => self.npz(&bytes)?,
             // A header's length may begin with any byte, such as a pickle's.
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => self.safetensors(&bytes)?,

@@ -12,7 +12,7 @@ use super::links::Links;
 use crate::decode::parse_json;
 use crate::error::Result;
 use crate::graph::GivenGraph;
-use crate::t;
+use crate::{error, t};
 
 const NODE_NAMES: [&str; 4] = ["id", "key", "name", "label"];
 const END_NAMES: [&str; 4] = ["source", "target", "from", "to"];
@@ -56,7 +56,11 @@ impl Reader<'_> {
         let end = |edge: &'_ Value, place: usize| {
             field(edge, &[END_NAMES[place], END_NAMES[place + 2]]).or(edge.get(place)).cloned()
         };
-        let by_place = edges.iter().all(|edge| end(edge, 0).is_some_and(|source| source.is_number()))
+        let ids: BTreeSet<String> = nodes.iter().filter_map(|node| field(node, &["id", "key"])).map(text_of).collect();
+        let names_ids =
+            |edge: &Value| [0, 1].iter().all(|&place| end(edge, place).is_some_and(|end| ids.contains(&text_of(&end))));
+        let by_place = !edges.iter().all(names_ids)
+            && edges.iter().all(|edge| end(edge, 0).is_some_and(|source| source.is_number()))
             && nodes.iter().all(|node| !field(node, &["id", "key"]).unwrap_or(node).is_number());
         let mut links = Links::default();
         links.directed = field(graph, &["directed"]).and_then(Value::as_bool);
@@ -73,6 +77,16 @@ impl Reader<'_> {
         for (place, edge) in edges.iter().enumerate() {
             let ends = end(edge, 0).zip(end(edge, 1));
             let (source, target) = ends.ok_or_else(|| self.damaged(t!("cause-edge-ends", edge = place)))?;
+            let is_past = |end: &&Value| end.as_u64().is_some_and(|end| end >= nodes.len() as u64);
+            if let Some(node) = [&source, &target].into_iter().find(is_past).filter(|_| by_place && !nodes.is_empty()) {
+                return Err(error!(
+                    Input,
+                    "error-no-such-node",
+                    name = "links",
+                    node = text_of(node),
+                    nodes = nodes.len()
+                ));
+            }
             records.push([text_of(&source), text_of(&target)], None, attributes(edge));
         }
         self.graph_of_attributes(links, &records)

@@ -2,12 +2,12 @@
 
 use std::io::{Cursor, Read};
 
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use zip::ZipArchive;
 
 use super::Reader;
-use super::arrays::{Array, Bundle, MAX_ARRAYS, Number, Values};
+use super::arrays::{Array, Bundle, MAX_ARRAYS, MAX_TEXTS, Number, Values};
 use crate::analysis::given::MAX_NUMBERS;
 use crate::checkpoint::Float;
 use crate::error::Result;
@@ -17,7 +17,13 @@ use crate::tensor::element_count;
 use crate::{ensure, error, t};
 
 const MAX_HEADER_BYTES: usize = 4096;
-const MAX_TEXTS: usize = 1 << 20;
+
+/// How many values a file's arrays have held so far.
+#[derive(Default)]
+struct Totals {
+    numbers: usize,
+    texts: usize,
+}
 
 /// From column-major order.
 fn row_major<T: Clone>(values: Vec<T>, shape: &[usize]) -> Vec<T> {
@@ -64,7 +70,24 @@ impl Reader<'_> {
         NpyHeader::from_reader(bytes).map(|header| (header, start + length)).map_err(|cause| self.damaged(cause))
     }
 
-    pub(super) fn npy(&self, name: &str, bytes: &[u8]) -> Result<Array> {
+    /// `numpy.save` can write several arrays to one open file, one after another. They are numbered as `savez` would.
+    pub(super) fn npy(&self, mut bytes: &[u8]) -> Result<Bundle> {
+        let mut arrays = Vec::new();
+        let mut totals = Totals::default();
+        while bytes.starts_with(b"\x93NUMPY") {
+            ensure!(arrays.len() < MAX_ARRAYS, Limit, "error-too-many-arrays", file = self.file, most = MAX_ARRAYS);
+            let (array, rest) = self.array(&format!("arr_{}", arrays.len()), bytes, &mut totals)?;
+            arrays.push(array);
+            bytes = rest;
+        }
+        if let [only] = &mut arrays[..] {
+            only.name.clear();
+        }
+        Ok(Bundle { arrays, ..Bundle::default() })
+    }
+
+    /// With the bytes that follow it.
+    fn array<'a>(&self, name: &str, bytes: &'a [u8], totals: &mut Totals) -> Result<(Array, &'a [u8])> {
         let (header, start) = self.npy_header(bytes)?;
         let unsupported = || error!(Unsupported, "error-array-type", file = self.file, format = header.dtype().descr());
         let DType::Plain(kind) = header.dtype() else { return Err(unsupported()) };
@@ -93,13 +116,10 @@ impl Reader<'_> {
             found = bytes.len(),
             expected = expected
         );
-        ensure!(
-            number.is_some() || count <= MAX_TEXTS,
-            Limit,
-            "error-header-claims",
-            file = self.file,
-            most = MAX_TEXTS
-        );
+        let (total, most) =
+            if number.is_some() { (&mut totals.numbers, MAX_NUMBERS) } else { (&mut totals.texts, MAX_TEXTS) };
+        *total = total.saturating_add(count);
+        ensure!(*total <= most, Limit, "error-header-claims", file = self.file, most = most);
 
         let mut data = std::borrow::Cow::Borrowed(&bytes[start..expected as usize]);
         if kind.endianness() == Endianness::Big {
@@ -116,7 +136,7 @@ impl Reader<'_> {
             (None, Order::C) => Values::Texts(data.chunks_exact(item).map(text).collect()),
             (None, Order::Fortran) => Values::Texts(row_major(data.chunks_exact(item).map(text).collect(), &shape)),
         };
-        Ok(Array::new(name, shape, values))
+        Ok((Array::new(name, shape, values), &bytes[expected as usize..]))
     }
 
     /// Stops at the size that the archive claims, so that a false claim cannot fill the memory.
@@ -141,7 +161,11 @@ impl Reader<'_> {
     pub(super) fn gunzip(&self, bytes: &[u8]) -> Result<Vec<u8>> {
         let claimed = bytes.last_chunk().map_or(0, |&size| u32::from_le_bytes(size).into());
         self.limit_unpacked(claimed)?;
-        self.unpack(GzDecoder::new(bytes), claimed)
+        // Appending to a gzipped file adds a member, and the claim is only the last member's.
+        let mut unpacked = Vec::new();
+        let mut members = MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES + 1);
+        members.read_to_end(&mut unpacked).map_err(|cause| self.damaged(cause))?;
+        self.limit(unpacked.len(), MAX_FILE_BYTES as usize).map(|()| unpacked)
     }
 
     pub(super) fn npz(&mut self, bytes: &[u8]) -> Result<Bundle> {
@@ -168,13 +192,11 @@ impl Reader<'_> {
         ensure!(!members.is_empty(), Unsupported, "error-unknown-format", file = self.file);
         self.limit_unpacked(total)?;
 
-        let (mut bundle, mut numbers) = (Bundle::default(), 0);
+        let mut bundle = Bundle::default();
+        let mut totals = Totals::default();
         for (index, name, size) in members {
             let member = archive.by_index(index).map_err(|cause| self.damaged(cause))?;
-            let array = self.npy(&name, &self.unpack(member, size)?)?;
-            numbers += array.numbers().len();
-            ensure!(numbers <= MAX_NUMBERS, Limit, "error-header-claims", file = self.file, most = MAX_NUMBERS);
-            bundle.arrays.push(array);
+            bundle.arrays.push(self.array(&name, &self.unpack(member, size)?, &mut totals)?.0);
         }
         Ok(bundle)
     }

@@ -134,8 +134,10 @@ impl Reader<'_> {
             }
             None => Links::default(),
         };
+        let in_array = bundle.take(&["directed"]).and_then(|flag| flag.numbers().first()).map(|&flag| flag != 0.0);
+        links.directed = in_array.or(bundle.metadata.get("directed").and_then(|flag| flag.parse().ok()));
         self.add_edge_arrays(&mut links, edges, bundle)?;
-        if edges.lists_both_ways {
+        if edges.lists_both_ways && links.directed.is_none() {
             links.infer_direction();
         }
         let graph = self.finish_graph(links);

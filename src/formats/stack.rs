@@ -52,6 +52,8 @@ impl Stack<'_> {
 fn kind_of(stem: &str) -> Kind {
     match stem {
         _ if stem.contains("cross") || stem.contains("encdec") => Kind::Cross,
+        // BART's and Marian's `decoder.layers.0.encoder_attn`.
+        _ if stem.contains("decoder") && stem.contains("encoderatt") => Kind::Cross,
         _ if stem.contains("decoder") => Kind::Decoder,
         _ => Kind::Own,
     }
@@ -65,7 +67,8 @@ fn says_attention(stem: &str) -> bool {
 fn position(array: &Array) -> Vec<usize> {
     let name = plain(&array.name);
     let mut numbers = numbers_in(&array.name);
-    if name.find("head").zip(name.find("layer")).is_some_and(|(head, layer)| head < layer) {
+    let before_number = name.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default();
+    if before_number.ends_with("head") {
         numbers.reverse();
     }
     numbers
@@ -163,6 +166,11 @@ impl Reader<'_> {
         let layer_of = |array: &Array| position(array).get(skipped).copied().unwrap_or(0);
         let mut layers: Vec<&[&Array]> = arrays.chunk_by(|a, b| layer_of(a) == layer_of(b)).collect();
         let is_numbered_from_zero = layers.iter().enumerate().all(|(place, layer)| layer_of(layer[0]) == place);
+        let head_of = |array: &Array| position(array).get(skipped + 1).copied();
+        let mut places = layers.iter().flat_map(|layer| layer.iter().enumerate());
+        if let Some((head, array)) = places.find(|&(head, array)| head_of(array).is_some_and(|own| own != head)) {
+            self.note(t!("note-head-renumbered", name = excerpt(&array.name), head = head));
+        }
         if bundle.metadata.contains_key("attentionatlas") && layer_of(last) < MAX_HEADS {
             // A saved run leaves out the layers that gave no weights, and the others keep their numbers.
             let saved = std::mem::replace(&mut layers, vec![&[]; layer_of(last) + 1]);

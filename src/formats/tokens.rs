@@ -1,7 +1,7 @@
 //! Finds the tokens of a file's maps, and which of them are padding.
 
 use super::Reader;
-use super::arrays::{Array, Bundle, plain};
+use super::arrays::{Array, Bundle, MAX_TEXTS, plain};
 use crate::error::Result;
 use crate::facts::Kind;
 use crate::reading::Switch;
@@ -70,23 +70,40 @@ pub struct Axis {
 
 impl Reader<'_> {
     /// Of the queries and of the keys.
-    fn tokens(&self, bundle: &Bundle, selected: Selected) -> [Option<Vec<String>>; 2] {
+    fn tokens(&mut self, bundle: &Bundle, selected: Selected) -> [Option<Vec<String>>; 2] {
         let of_item = |array: &Array| selected.row(array, &array.texts());
-        let is_list = |array: &&Array| matches!(array.shape.len(), 1 | 2);
+        let is_list = |array: &&Array| matches!(array.shape.len(), 1 | 2) && array.numbers().len() <= MAX_TEXTS;
         let find = |names: &[&str]| bundle.find(names).filter(is_list).map(Array::used).map(of_item);
         let texts: Vec<&Array> = bundle.arrays.iter().filter(|array| !array.is_numeric()).filter(is_list).collect();
         let only_text = match texts[..] {
             [array] if !is_about_tokens(array) && plain(&array.name) != "causal" => Some(array),
             _ => None,
         };
-        let decoder = find(&DECODER_TOKENS);
         let main = find(&TOKENS).or_else(|| only_text.map(Array::used).map(of_item));
         let is_only_kind = self.reading.kinds.len() == 1;
-        let [queries, keys] = match self.reading.kinds[0] {
-            // A lone map beside both a source's and a target's tokens is cross-attention, whatever its name.
-            Kind::Own if is_only_kind && decoder.as_ref().is_some_and(|tokens| tokens.len() == selected.queries) => {
-                [decoder, main]
+        // A lone map beside a source's and a target's tokens is cross-attention, unless its name says otherwise.
+        let says_self = |array: &Array| {
+            array.is_used.get() && array.shape.len() > 1 && array.is_numeric() && {
+                ["encoder", "self"].iter().any(|word| plain(&array.name).contains(word))
             }
+        };
+        let names_source = bundle
+            .find(&TOKENS)
+            .is_some_and(|tokens| ["source", "src"].iter().any(|start| plain(&tokens.name).starts_with(start)));
+        let is_square = selected.queries == selected.keys;
+        let is_own = is_only_kind && self.reading.kinds[0] == Kind::Own;
+        let is_cross = is_own
+            && (!is_square || (names_source && !bundle.arrays.iter().any(says_self)))
+            && bundle
+                .find(&DECODER_TOKENS)
+                .filter(is_list)
+                .is_some_and(|tokens| of_item(tokens).len() == selected.queries);
+        if is_cross && is_square {
+            self.note(t!("note-target-queries"));
+        }
+        let decoder = if is_own && !is_cross { None } else { find(&DECODER_TOKENS) };
+        let [queries, keys] = match self.reading.kinds[0] {
+            Kind::Own if is_cross => [decoder, main],
             Kind::Own => [main.clone(), main],
             Kind::Decoder if is_only_kind && decoder.is_none() => [main.clone(), main],
             Kind::Decoder => [decoder.clone(), decoder],

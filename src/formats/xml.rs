@@ -4,18 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use quick_xml::events::{BytesStart, Event};
 
+use super::choices::listed;
 use super::edge_records::EdgeRecords;
 use super::links::Links;
 use super::{MAX_DEPTH, Reader};
 use crate::error::Result;
 use crate::graph::GivenGraph;
-use crate::strings::excerpt;
 use crate::{ensure, t};
 
 pub type Attributes = BTreeMap<String, String>;
-
-/// Each edge gets a copy of every default, so a file may declare only this many.
-const MAX_DEFAULTS: usize = 64;
 
 /// Also reads GML's, which are HTML's.
 pub fn unescaped(text: &str) -> String {
@@ -37,6 +34,8 @@ struct Declarations {
     /// The domain of GEXF's `<attributes>` that is open, or of GraphML's `<key>`.
     domain: String,
     latest: String,
+    /// The attributes that some node or edge has more than once, as in a dynamic GEXF.
+    repeated: BTreeSet<String>,
 }
 
 impl Declarations {
@@ -59,8 +58,13 @@ struct Open {
 }
 
 impl Open {
-    fn add(&mut self, declarations: &Declarations, id: Option<&String>, value: String) {
-        self.attributes.entry(declarations.name(self.domain, id.map_or("", String::as_str))).or_insert(value);
+    fn add(&mut self, declarations: &mut Declarations, id: Option<&String>, value: String) {
+        let name = declarations.name(self.domain, id.map_or("", String::as_str));
+        match self.attributes.get(&name) {
+            None => _ = self.attributes.insert(name, value),
+            Some(first) if *first != value => _ = declarations.repeated.insert(name),
+            Some(_) => {}
+        }
     }
 }
 
@@ -155,10 +159,8 @@ impl Reader<'_> {
                             let value = self.text_of(&mut events, &element, text)?;
                             depth -= 1;
                             if ["edge", "all"].contains(&&*declarations.domain) {
-                                declarations.edge_defaults.insert(declarations.latest.clone(), excerpt(&value));
+                                declarations.edge_defaults.insert(declarations.latest.clone(), value);
                             }
-                            let is_few = declarations.edge_defaults.len() <= MAX_DEFAULTS;
-                            ensure!(is_few, Limit, "error-too-many-defaults", file = self.file, most = MAX_DEFAULTS);
                         }
                         "node" => open.push(Open { domain: "node", attributes: own }),
                         "edge" => open.push(Open { domain: "edge", attributes: own }),
@@ -167,12 +169,12 @@ impl Reader<'_> {
                             let value = self.text_of(&mut events, &element, text)?;
                             depth -= 1;
                             if let Some(holder) = open.last_mut() {
-                                holder.add(&declarations, own.get("key"), value);
+                                holder.add(&mut declarations, own.get("key"), value);
                             }
                         }
                         "attvalue" => {
                             if let Some((holder, value)) = open.last_mut().zip(own.remove("value")) {
-                                holder.add(&declarations, own.get("for").or(own.get("id")), value);
+                                holder.add(&mut declarations, own.get("for").or(own.get("id")), value);
                             }
                         }
                         _ => {}
@@ -183,11 +185,7 @@ impl Reader<'_> {
                     let name = plain_name(element.local_name().as_ref());
                     match open.pop_if(|last| last.domain == name) {
                         Some(Open { domain: "node", attributes }) => self.add_node(&mut elements, attributes)?,
-                        Some(Open { attributes, .. }) => {
-                            let mut edge = declarations.edge_defaults.clone();
-                            edge.extend(attributes);
-                            self.add_edge(&mut elements, edge)?;
-                        }
+                        Some(Open { attributes, .. }) => self.add_edge(&mut elements, attributes)?,
                         None => {}
                     }
                 }
@@ -199,6 +197,10 @@ impl Reader<'_> {
         ensure!(graphs > 0, Unsupported, "error-unknown-format", file = self.file);
         ensure!(graphs == 1, Input, "error-several-graphs", file = self.file, count = graphs);
         self.note_left_out((hyperedges > 0).then(|| t!("hyperedges", count = hyperedges)));
+        if !declarations.repeated.is_empty() {
+            self.note(t!("note-changing-values", names = listed(declarations.repeated)));
+        }
+        elements.records.defaults = elements.records.attributes(declarations.edge_defaults);
         self.graph_of_elements(elements)
     }
 }

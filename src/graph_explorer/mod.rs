@@ -27,7 +27,9 @@ use crate::views::bench::{notices, use_bench};
 use crate::views::knobs::{Dial, Knob, Knobs};
 
 /// Whoever sets one of these has asked for a network, as `train` does.
-const NETWORK_SETTINGS: [&str; 6] = ["mechanism", "heads", "merge", "seed", "epoch", "edits"];
+const NETWORK_SETTINGS: [&str; 4] = ["mechanism", "heads", "merge", "seed"];
+/// A link with one of these holds the reader's work on a network, also if its file has weights.
+const WORK_SETTINGS: [&str; 2] = ["epoch", "edits"];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -55,8 +57,10 @@ pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, o
     let is_from_file = source.given.as_ref().is_some_and(|given| given.is_from_file);
     let is_given = settings.get("graph").is_none_or(|graph| graph == "given");
     let needs_asking = has_weights || is_from_file || (is_file && is_given);
-    let names_network = NETWORK_SETTINGS.iter().any(|name| settings.get(name).is_some());
-    let train = knobs.switch("train", names_network && !has_weights).value;
+    let is_set = |names: &[&str]| names.iter().any(|name| settings.get(name).is_some());
+    let is_implied =
+        (is_set(&NETWORK_SETTINGS) && !has_weights) || (is_set(&WORK_SETTINGS) && (is_file || !has_weights));
+    let train = knobs.switch("train", is_implied).value;
     let is_trained = train || !needs_asking;
     let on_train = on_patch.reform(|train| vec![change("train", train), reset("layer"), reset("head")]);
     let bar = html! {
@@ -71,6 +75,9 @@ pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, o
     });
     let all_notices = |knobs: &Knobs| [&given_notices[..], &problems, &knobs.problems()].concat();
     if is_trained {
+        // Undoing the last edit must not end the training that the edits implied.
+        let asking: Patch = (needs_asking && !is_set(&["train"])).then(|| change("train", true)).into_iter().collect();
+        let on_patch = on_patch.reform(move |patch: Patch| [asking.clone(), patch].concat());
         return html! {
             <Trainer {settings} notices={all_notices(&knobs)} {source} {bar} {bench} {remedies} {backend_switch}
                 {on_patch} {on_status} />

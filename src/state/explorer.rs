@@ -251,6 +251,8 @@ impl ExplorerState {
 
     fn change(&mut self, action: Action) {
         match action {
+            // A link names a folder, and the reader picks it again to see the figure that the link holds.
+            Action::PickModel(model, None) if model == self.model && model.starts_with(FOLDER_PREFIX) => {}
             Action::PickModel(model, text) => {
                 // Layer 0 is the one that needs no download.
                 (self.model, self.revision, self.autoload) = (model, None, false);

@@ -175,7 +175,14 @@ test("a saved page gives the explorer's numbers when tokens are hidden and merge
     return csv.split("\r\n").slice(1);
   };
   for (const view of [{ head: "mean" }, { weights: "rollout", "merge-words": "true" }]) {
-    await explore({ model: "tiny/bert", hub: hub.url, text: "the cats sat", layer: 1, "hide-special": "true", ...view });
+    await explore({
+      model: "tiny/bert",
+      hub: hub.url,
+      text: "the cats sat",
+      layer: 1,
+      "hide-special": "true",
+      ...view,
+    });
     const live = await table();
     await page.goto(pathToFileURL(await save(page, "Web page")).href);
     await expectStatus(page.locator("body"));

@@ -56,6 +56,9 @@ test("a class of thirty downloads each byte once, and it outlasts a restart and 
   await mirror.restart();
   expect((await mirror.read()).body.equals(FILE)).toBe(true);
   expect((await mirror.read(null, "hub/atlas/small/resolve/main/config.json")).status).toBe(502);
+  // The cached model opens without an optional file that nobody had asked for, but one that is not cached does not.
+  expect((await mirror.read(null, "hub/atlas/small/resolve/main/generation_config.json")).status).toBe(404);
+  expect((await mirror.read(null, "hub/tiny/gpt2/resolve/main/generation_config.json")).status).toBe(502);
 });
 
 test("a transfer that the hub cuts short is not kept as whole", async ({ mirror, hub }) => {

@@ -30,7 +30,10 @@ test("readFile says what it took, takes other choices, and gives them with a ref
   expect(found.reading).toMatchObject({ header: true, source: "from", target: "to", weight: "score" });
   expect(found.reading.notes).toEqual(["Left out: the column “count”."]);
   expect(found.reading.choices.at(-1).options.map(({ value }) => value)).toEqual(["score", "count", null]);
-  expect(await read(SCORES, { source: "to", weight: 3 })).toMatchObject({ nodes: ["elm", "ash", "oak"], weights: [7, 9] });
+  expect(await read(SCORES, { source: "to", weight: 3 })).toMatchObject({
+    nodes: ["elm", "ash", "oak"],
+    weights: [7, 9],
+  });
   expect((await read(SCORES, { weight: null })).weights).toBeUndefined();
   expect(await read(SCORES, { header: false })).toMatchObject({ code: "input", reading: { header: false, weight: 2 } });
   expect((await read("0.5,0.5\n0.5,0.5", { labels: true })).reading).toMatchObject({ header: false, labels: true });
@@ -168,6 +171,43 @@ test("a folder's model stays open when the language changes @no-webgpu", async (
   await expect(page.locator("html")).toHaveAttribute("lang", "zh");
   await settled(page);
   await expect(page.locator(".heatmap")).toContainText("[CLS]");
+});
+
+test("picking a link's folder again keeps its layer and head @no-webgpu", async ({ page, explore }) => {
+  await explore({ model: "folder:bert", text: "the cat sat", layer: 1, head: 1 }, "error");
+  await page.locator(".model-button").click();
+  await page.locator("input[webkitdirectory]").setInputFiles(`${ROOT}/tests/reference/tiny/bert`);
+  await expect(page.locator(".caption")).toContainText("layer 1, head 1");
+});
+
+test("two elements keep apart their files of one name, also in another language", async ({ page, host }) => {
+  await host.open("<attn-heatmap></attn-heatmap><attn-heatmap></attn-heatmap>");
+  const elements = await page.locator("attn-heatmap").all();
+  for (const [place, element] of elements.entries()) {
+    await element.locator(".desk").evaluate((desk, text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "map.csv"));
+      desk.dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
+    }, `own${place},other\n0.75,0.25`);
+    await expect(element.locator(".heatmap")).toContainText(`own${place}`);
+  }
+  await elements[0].getByRole("combobox", { name: "Colour scale" }).selectOption("log");
+  await expect(elements[0].locator(".heatmap")).toContainText("own0");
+  await elements[0].evaluate((element) => {
+    element.setAttribute("src", "file:map.csv");
+    element.setAttribute("lang", "zh");
+  });
+  await expect(elements[0].getByRole("combobox", { name: "表头" })).toBeVisible();
+  await expect(elements[0].locator(".heatmap")).toContainText("own0");
+});
+
+test("a link's edits open on a file that has weights, and undoing them goes on training", async ({ page, visit }) => {
+  await visit("graph", { src: "file:scores.csv", edits: "r0" }, "error");
+  await pick(page, typed("scores.csv", SCORES));
+  await expect(page.locator("main")).toContainText("2 nodes");
+  await button(page, "Undo").click();
+  await expect(page.locator("main")).toContainText("3 nodes");
+  await expect(page.getByLabel("Train a network on it")).toBeChecked();
 });
 
 test("an element's JSON is read alike with and without the worker", async ({ page, host }) => {

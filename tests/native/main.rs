@@ -18,6 +18,7 @@ mod kernels;
 mod lab;
 mod labels;
 mod links;
+mod lookalikes;
 mod models;
 mod readings;
 mod recurrence;

@@ -37,12 +37,12 @@ fn edges_with(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> (String, 
 }
 
 #[track_caller]
-fn edges(bytes: impl Into<Vec<u8>>) -> String {
+pub fn edges(bytes: impl Into<Vec<u8>>) -> String {
     edges_with(bytes, &[]).0
 }
 
 #[track_caller]
-fn notes(bytes: impl Into<Vec<u8>>) -> String {
+pub fn notes(bytes: impl Into<Vec<u8>>) -> String {
     open(bytes).unwrap().1.notes.join(" ")
 }
 

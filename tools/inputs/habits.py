@@ -128,7 +128,9 @@ def known_graphs() -> Iterator[tuple[str, Any]]:
     yield "path", nx.path_graph(3)
     yield "ring", nx.cycle_graph(6)
     named = nx.DiGraph()
-    named.add_weighted_edges_from([("ash", "elm", 0.25), ("elm", "oak", 1.5), ("oak", "ash", 0.75), ("yew", "oak", 2.0)])
+    named.add_weighted_edges_from(
+        [("ash", "elm", 0.25), ("elm", "oak", 1.5), ("oak", "ash", 0.75), ("yew", "oak", 2.0)]
+    )
     yield "trees", named
     numbered = nx.DiGraph()
     numbered.add_weighted_edges_from([(0, 1, 0.5), (1, 2, 2.0), (2, 0, 0.125), (3, 1, 4.0), (3, 2, 0.25)])

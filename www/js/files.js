@@ -17,13 +17,6 @@ const FLAGS = ["header", "labels", "comments", "blocks", "padding"];
 /** The value of `weight` for a graph without weights. */
 const NO_WEIGHT = "none";
 
-/**
- * The files and folders that the reader has opened, by their names in a link. Every module of the page shares them, so
- * they outlast a change of language.
- * @type {Map<string, unknown>}
- */
-const opened = new Map();
-
 /** @param {Record<string, unknown>} fields */
 const present = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 
@@ -78,15 +71,13 @@ async function read(file, { signal, ...options }, takes, language, formOf) {
 }
 
 /**
- * `src/desk` reads its files through this, and keeps them in `opened`.
+ * `src/desk` reads its files through this.
  * @param {Language} language
  */
-export const readerIn = (language) => ({
-  read: guarded((/** @type {[Blob, WorkerOptions, "data" | "image" | "either"]} */ ...values) =>
+export const readerIn = (language) =>
+  guarded((/** @type {[Blob, WorkerOptions, "data" | "image" | "either"]} */ ...values) =>
     read(...values, language, (reading) => reading),
-  ),
-  opened,
-});
+  );
 
 /** @type {typeof Atlas.readFile} */
 export const readFile = guarded(async (file, options) => {

@@ -24,6 +24,10 @@ fn holds_numbers(row: &Row) -> bool {
     row.filled() > 1 && row.cells.iter().skip(1).all(|cell| cell.trim().is_empty() || number(cell).is_some())
 }
 
+fn ends_in_number(row: &Row) -> bool {
+    row.width() > 2 && row.number(row.width() - 1).is_some()
+}
+
 /// From the row alone.
 pub fn looks_like_comment(row: &Row) -> bool {
     is_rule(row) || (is_marked(row.cell(0)) && !holds_numbers(row))
@@ -38,8 +42,11 @@ pub struct Sorted<'a> {
 
 /// A comment's cells without its mark, as a header would have them. `numpy.savetxt` and SNAP write headers so.
 pub fn uncommented(comment: &Row) -> Row {
-    let first = comment.cell(0).trim_start().trim_start_matches(['#', '%', '/']).trim_start();
-    let is_mark_alone = first.is_empty() && comment.is_spaced;
+    let cell = comment.cell(0).trim_start();
+    let rest = cell.trim_start_matches(['#', '%', '/']);
+    // With no space after it, the mark is part of a token, such as `##ing`.
+    let first = if rest.starts_with(char::is_whitespace) { rest.trim_start() } else { cell };
+    let is_mark_alone = rest.is_empty() && comment.is_spaced;
     let cells = [first].into_iter().filter(|_| !is_mark_alone).chain(comment.cells.iter().skip(1)).collect();
     Row { cells, ..*comment }
 }
@@ -56,7 +63,10 @@ pub fn sort(rows: &[Row]) -> Sorted<'_> {
         body.is_empty() || body.iter().any(|row| number(row.cell(0)).is_none() && number(row.cell(1)).is_some());
     let is_data = |row: &&Row| {
         let is_named = row.width() == usual && named.contains(row.cell(0).trim());
-        !is_rule(row) && (is_sure(row) || is_named || (is_labelled_numbers && holds_numbers(row)))
+        // A comment has a space after its mark, where the token `%` has a separator.
+        let is_bare_mark =
+            !row.is_spaced && row.cell(0).trim().len() == 1 && row.width() == usual && ends_in_number(row);
+        !is_rule(row) && (is_sure(row) || is_bare_mark || is_named || (is_labelled_numbers && holds_numbers(row)))
     };
     let (data, comments): (_, Vec<_>) = rows.iter().partition(is_data);
     let doubtful = comments.iter().copied().filter(|row| row.width() == usual && is_marked_word(row.cell(0))).collect();

@@ -9,7 +9,7 @@ use super::rows::{Row, commonest, counts_up};
 use crate::error::Result;
 use crate::formats::arrays::plain;
 use crate::formats::choices::alternative;
-use crate::formats::edge_records::Field;
+use crate::formats::edge_records::{Field, WEIGHT_NAMES};
 use crate::formats::{Content, Reader};
 use crate::reading::Switch;
 use crate::strings::excerpt;
@@ -109,13 +109,23 @@ fn likely_ends(rows: &[&Row], roles: &Roles, columns: &[Field]) -> [usize; 2] {
         // In `subject, relation, object`, the column that shares its names with the first is the third.
         let sources: HashSet<&str> = rows.iter().map(|row| row.cell(source)).collect();
         let shares_names = |column: usize| rows.iter().any(|row| sources.contains(row.cell(column)));
-        let skips_one = !shares_names(source + 1) && shares_names(source + 2);
+        let skips_one = !shares_names(source + 1) && shares_names(source + 2) && rows[0].is_word(source + 2);
         return [source, source + 1 + usize::from(skips_one)];
     }
-    let is_index = |column: usize| column == 0 && ["index", "unnamed0", "id"].contains(&&*plain(&columns[0].name));
-    let has_role = |column: usize| [roles.layer, roles.head, roles.item].contains(&Some(column));
-    let free: Vec<usize> = (0..columns.len()).filter(|&column| !is_index(column) && !has_role(column)).collect();
-    free.first_chunk().copied().unwrap_or([0, 1])
+    let could_be_end = |column: &usize| {
+        let Field { name, has_fractions, words, .. } = &columns[*column];
+        (!has_fractions || *words > 0) && !WEIGHT_NAMES.contains(&&*plain(name))
+    };
+    // `id, friend, count` has no column to spare for the rows' numbers.
+    let is_index = match &*plain(&columns[0].name) {
+        "index" | "unnamed0" => true,
+        "id" | "edgeid" => columns.len() > 3,
+        _ => false,
+    };
+    let is_spare = |column: usize| (is_index && column == 0) || [roles.layer, roles.head].contains(&Some(column));
+    let possible: Vec<usize> = (0..columns.len()).filter(could_be_end).collect();
+    let likely: Vec<usize> = possible.iter().copied().filter(|&column| !is_spare(column)).collect();
+    likely.first_chunk().or(possible.first_chunk()).copied().unwrap_or([0, 1])
 }
 
 /// Rows of a layer, perhaps a head, a query, a key and a weight, as `numpy.savetxt` writes them without names.
@@ -172,7 +182,8 @@ impl Reader<'_> {
         };
         let start =
             known.unwrap_or_else(|| (0..rows.len().min(MOST_TITLES)).take_while(is_title).count().min(rows.len() - 1));
-        let (first, rest) = (rows[start], &rows[start + 1..]);
+        let first = rows[start];
+        let rest = &rows[start + 1..];
         let commented =
             table.comment_above.as_ref().filter(|comment| known.is_none() && is_known_header(comment, rows));
         let judged =

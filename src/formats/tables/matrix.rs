@@ -22,13 +22,13 @@ fn token(cell: &str, is_padded: bool) -> String {
 /// Whether `value` is what a spreadsheet would put under this label, for these numbers. "total" and "sum" are also
 /// tokens, so the label alone says nothing.
 fn is_summary(label: &str, value: Option<f32>, numbers: impl Iterator<Item = Option<f32>>) -> bool {
-    let numbers: Vec<f32> = numbers.flatten().collect();
-    let sum: f32 = numbers.iter().sum();
-    let expected = match &*plain(label) {
-        "total" | "totals" | "sum" | "grandtotal" | "all" => sum,
-        "mean" | "average" => sum / numbers.len() as f32,
+    let is_mean = match &*plain(label) {
+        "total" | "totals" | "sum" | "grandtotal" | "all" => false,
+        "mean" | "average" => true,
         _ => return false,
     };
+    let numbers: Vec<f32> = numbers.flatten().collect();
+    let expected = numbers.iter().sum::<f32>() / if is_mean { numbers.len() as f32 } else { 1.0 };
     value.is_some_and(|value| (value - expected).abs() <= 0.011 * expected.abs().max(1.0))
 }
 
@@ -45,7 +45,8 @@ impl MatrixRows<'_> {
     /// Whether the first column names the rows.
     fn looks_labelled(&self) -> bool {
         let Self { header, body, margin, .. } = self;
-        let (margin, rows) = (*margin, body.len() / self.blocks);
+        let margin = *margin;
+        let rows = body.len() / self.blocks;
         let leaves_square = self.end() == margin + 1 + rows;
         let words = body.iter().filter(|row| row.number(margin).is_none()).count();
         if words > 0 {
@@ -136,7 +137,8 @@ impl Reader<'_> {
         let notation = self.notation(cells, table.separator)?;
         let mut numbers = Vec::new();
         for row in body {
-            let (file, line) = (self.file, row.line);
+            let file = self.file;
+            let line = row.line;
             ensure!(
                 row.filled() > columns.start,
                 Input,

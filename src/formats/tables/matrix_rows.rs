@@ -122,7 +122,8 @@ impl<'a> Search<'a> {
 
     /// Whether the first row is a header although it is all numbers, as pandas' `0,1,2` is.
     fn has_numeric_header(&self) -> bool {
-        let (top, rest) = (self.rows[self.first], &self.numeric()[1..]);
+        let top = self.rows[self.first];
+        let rest = &self.numeric()[1..];
         let is_short = top.filled() + 1 == self.width && rest.iter().all(|row| row.filled() == self.width);
         let has_word_corner = top.is_word(self.margin);
         let numbers = |from: usize| (from..top.filled()).map(|column| top.number(column)).collect::<Vec<_>>();
@@ -170,8 +171,10 @@ impl Reader<'_> {
         let sure = search.sure_header();
         let commented = table.comment_above.as_ref().filter(|comment| sure.is_none() && comment.filled() == width);
         let is_numeric_header = sure.is_none() && search.has_numeric_header();
-        // Between spaces, any comment of the right length would pass for a header.
-        let is_likely = sure.is_some() || is_numeric_header || commented.is_some_and(|comment| !comment.is_spaced);
+        // Between spaces, any comment of the right length would pass for a header. Tokens have no spaces inside.
+        let are_tokens =
+            |comment: &Row| !comment.is_spaced && comment.cells.iter().all(|cell| !cell.trim().contains(' '));
+        let is_likely = sure.is_some() || is_numeric_header || commented.is_some_and(are_tokens);
         let has_header = self.choose_flag(Switch::Header, [t!("choice-none"), t!("header-first-row")], is_likely)?;
         if is_numeric_header && self.options.asked(Switch::Header).is_none() {
             self.note(t!("note-numbers-as-header", text = excerpt(&rows[first].text())));

@@ -55,6 +55,12 @@ impl Reader<'_> {
         content
     }
 
+    /// Whether the first of these rows is the header of a list. In a matrix, "from" and "to" are only tokens.
+    pub(super) fn is_list_of_cells(rows: impl Iterator<Item = Vec<String>>) -> bool {
+        let rows: Vec<Row> = rows.map(|cells| Row { line: 0, cells: cells.into(), is_spaced: false }).collect();
+        columns::known_header(&rows.iter().collect::<Vec<_>>()) == Some(0)
+    }
+
     /// A table that JSON holds. Its first row counts as this line.
     pub(super) fn table_of_cells(
         &mut self,
@@ -134,7 +140,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Names the rows that are no data, such as titles. `header` may be one of the table's comments, which are the others.
+    /// Names these rows, such as titles, and all the table's comments but one that was taken as the `header`.
     fn note_rows_left_out(&mut self, table: &Table, rows: &[&Row], header: Option<&Row>) {
         let comments = table.comments.iter().filter(|comment| header.is_none_or(|header| header.line != comment.line));
         let mut rows: Vec<&Row> = rows.iter().chain(comments).copied().collect();

@@ -38,7 +38,11 @@ impl Grid {
         let distinct = |names: &mut dyn Iterator<Item = &String>| {
             let mut seen = HashSet::new();
             let mut names: Vec<String> = names.filter(|&name| seen.insert(name)).cloned().collect();
-            if names.iter().all(|name| name.parse::<u32>().is_ok()) {
+            // Positions count up, or are only partly listed. Other numbers are tokens, and keep their order.
+            let numbers: Option<Vec<usize>> = names.iter().map(|name| name.parse().ok()).collect();
+            let count = names.len() as u64;
+            let is_ordered = pairs.len().is_multiple_of(names.len()) || pairs.len() as u64 == count * (count + 1) / 2;
+            if numbers.is_some_and(|numbers| !is_ordered || numbers.iter().all(|&number| number <= names.len())) {
                 names.sort_by_cached_key(|name| name.parse::<u32>().ok());
             }
             names

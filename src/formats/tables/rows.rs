@@ -106,6 +106,19 @@ fn spaced_cells(line: &str) -> StringRecord {
     cells
 }
 
+/// Whether `"` is a token, in a table whose cells were joined with no quoting. Then every line has the same number of
+/// separators, and some cell is a quotation mark alone.
+fn has_bare_quotes(text: &str, separator: u8) -> bool {
+    let separator = char::from(separator);
+    let parted = || lines(text).filter(|line| line.contains(separator));
+    let mut widths = parted().map(|line| line.matches(separator).count());
+    let first = widths.next();
+    let is_quoted_separator = |line: &str| line.contains(&format!("\"{separator}\""));
+    text.contains('"')
+        && widths.all(|width| Some(width) == first)
+        && parted().any(|line| line.split(separator).any(|cell| cell == "\"") && !is_quoted_separator(line))
+}
+
 /// A space stands for any run of white space. Blank lines are skipped, but not rows of empty cells.
 pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     let all: Box<dyn Iterator<Item = Row>> = if separator == b' ' {
@@ -116,9 +129,11 @@ pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
             .has_headers(false)
             .flexible(true)
             .delimiter(separator)
+            .quoting(!has_bare_quotes(text, separator))
             .from_reader(text.as_bytes());
         // The reader counts the bytes up to a row, less any line ends that it skipped.
-        let (mut line, mut counted) = (1, 0);
+        let mut line = 1;
+        let mut counted = 0;
         Box::new(reader.into_records().map_while(std::result::Result::ok).map(move |cells| {
             let start = cells.position().map_or(counted, |position| position.byte() as usize);
             let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();

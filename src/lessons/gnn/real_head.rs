@@ -13,7 +13,7 @@ use crate::experiments::Agreement;
 use crate::experiments::graph::Masking;
 use crate::experiments::words::Qkv;
 use crate::explorer::banner::Banner;
-use crate::explorer::folder::use_folder;
+use crate::explorer::folder::{Holder, use_folder};
 use crate::explorer::picker::ModelPicker;
 use crate::explorer::session::{Download, use_session};
 use crate::facts::Kind;
@@ -50,7 +50,7 @@ pub fn RealHead(props: &StepProps) -> Html {
         model,
         ..ExplorerState::default()
     };
-    let (files, on_folder) = use_folder(&state.model);
+    let (files, on_folder) = use_folder(&state.model, Holder::FirstRun);
     let session = use_session(&state, files.as_deref(), props.bench.attempt);
     let (layers, heads) = session.info.as_ref().map_or((1, 1), |info| (info.layers, info.heads));
     let (layer, head) = (knobs.index("layer", layers, opening_layer), knobs.index("head", heads, 0));

@@ -24,7 +24,8 @@ pub fn Words(props: &StepProps) -> Html {
     let [is_graph, cuts, multiplies] =
         [("graph", true), ("cut", false), ("multiply", false)].map(|(name, default)| knobs.switch(name, default));
     let wanted = sentence.words.map(|words| {
-        let (inputs, allowed) = (Qkv::of(&embed(&words, true)), edges_where(words.len(), allows));
+        let inputs = Qkv::of(&embed(&words, true));
+        let allowed = edges_where(words.len(), allows);
         let query = chosen_word(&knobs, words.len()).value;
         let chosen =
             knobs.optional("key", |text| text.parse().ok()).and_then(|key: u32| allowed.find(key as usize, query));

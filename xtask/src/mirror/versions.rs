@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use axum::http::StatusCode;
 
@@ -14,6 +14,10 @@ use super::upstream::{Failure, RemoteFile, Upstream};
 
 const FRESH_FOR: Duration = Duration::from_secs(300);
 const ABSENT: &str = "absent";
+/// A model runs without these, and a cache may hold one whose readers never asked for them.
+const OPTIONAL_FILES: [&str; 4] =
+    ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "generation_config.json"];
+const WEIGHT_FILES: [&str; 2] = ["model.safetensors", "model.safetensors.index.json"];
 
 type Answer = Result<RemoteFile, Failure>;
 /// Locked while the hub is asked, so that thirty clients ask once.
@@ -21,12 +25,23 @@ type Slot = Arc<Mutex<Option<(Instant, Answer)>>>;
 
 pub struct Versions {
     folder: PathBuf,
+    started: SystemTime,
     recent: Mutex<HashMap<FileName, Slot>>,
 }
 
 impl Versions {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, recent: Mutex::default() }
+        Self { folder, started: SystemTime::now(), recent: Mutex::default() }
+    }
+
+    /// Whether this is an optional file of a model that was in use before the mirror started. With the hub out of
+    /// reach, that model must still open.
+    fn can_do_without(&self, name: &FileName) -> bool {
+        let is_old = |file: &str| {
+            let record = self.folder.join(FileName { file: file.into(), ..name.clone() }.disk_path(&name.revision));
+            fs::metadata(record).and_then(|record| record.modified()).is_ok_and(|written| written < self.started)
+        };
+        OPTIONAL_FILES.contains(&&*name.file) && WEIGHT_FILES.into_iter().any(is_old)
     }
 
     pub fn resolve(&self, upstream: &Upstream, name: FileName) -> Answer {
@@ -46,7 +61,9 @@ impl Versions {
             // A commit never changes.
             Some(Ok(file)) if file.version == name.revision => Ok(file),
             kept => match upstream.describe(&name) {
-                Err(failure) if failure.is_passing() => kept.unwrap_or(Err(failure)),
+                Err(failure) if failure.is_passing() => kept.unwrap_or_else(|| {
+                    Err(if self.can_do_without(&name) { Failure::from_hub(StatusCode::NOT_FOUND) } else { failure })
+                }),
                 answer => {
                     keep(&record, &answer);
                     answer
