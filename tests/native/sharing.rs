@@ -40,7 +40,7 @@ fn json_that_is_no_map_is_refused() {
         (r#"{ "attention": [[]] }"#, "[1, 0]"),
         (r#"{ "attention": [[true]] }"#, "a number or a list"),
         (r#"{ "attention": [[null]] }"#, "NaN or +∞ at index 0"),
-        (r#"{ "attention": [[1e99]] }"#, "infinity"),
+        (r#"{ "attention": [[1e99]] }"#, "+∞"),
         (r#"{ "attention": [[1]], "tokens": [] }"#, "0 tokens"),
         (r#"{ "data": [1], "shape": [4294967295, 4294967295, 9, 9] }"#, "holds 1 numbers"),
         (r#"{ "attention": [[1, NaN]] }"#, "NaN or an infinity on line 1"),
