@@ -29,7 +29,13 @@ pub fn parse_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
 pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {
     let text = parse_text(file, bytes)?;
     let mended = |cause: serde_json::Error| match cause.is_data() && cause.to_string().contains("floating point") {
-        true => serde_json::from_str(&text).map(with_whole_numbers).and_then(serde_json::from_value).or(Err(cause)),
+        // Through text again, since reading from a `Value` would add a second parser for each type to the download.
+        true => serde_json::from_str(&text)
+            .and_then(|mut value| {
+                make_numbers_whole(&mut value);
+                serde_json::from_str(&value.to_string())
+            })
+            .or(Err(cause)),
         false => Err(cause),
     };
     serde_json::from_str(&text).or_else(mended).map_err(|cause| {
@@ -46,14 +52,15 @@ pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {
 }
 
 /// An index that has passed through an array of floats is written `3.0`.
-fn with_whole_numbers(value: Value) -> Value {
+fn make_numbers_whole(value: &mut Value) {
     match value {
-        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, field)| (name, with_whole_numbers(field))).collect(),
-        _ => value
-            .as_f64()
-            .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
-            .map_or(value, |number| (number as i64).into()),
+        Value::Array(items) => items.iter_mut().for_each(make_numbers_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_numbers_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+                *value = (number as i64).into();
+            }
+        }
     }
 }
 

@@ -24,6 +24,7 @@ pub const MORE_ENGLISH: &str = concat!(
     include_str!("../www/locales/en/graph-errors.ftl"),
     include_str!("../www/locales/en/lesson-errors.ftl"),
     include_str!("../www/locales/en/loading.ftl"),
+    include_str!("../www/locales/en/readers.ftl"),
 );
 
 /// A string's key and arguments. It is put into words only when shown, so it can cross from the worker.

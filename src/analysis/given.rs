@@ -9,7 +9,7 @@ use super::nested::Nested;
 use super::oddities::{Oddities, mask_ceiling};
 use crate::decode::parse_json;
 use crate::error::Result;
-use crate::facts::{Grid, Token};
+use crate::facts::{Grid, Token, TokenKind};
 use crate::labels::label_vocabulary_tokens;
 use crate::reading::MAX_FILE_BYTES;
 use crate::tensor::{Tensor, element_count, first_non_finite};
@@ -38,19 +38,31 @@ pub struct Description {
     /// If the keys are an image's tokens.
     pub grid: Option<Grid>,
     pub warnings: Vec<String>,
-    /// Only an exported page has this.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tokenization: Option<Tokenization>,
+    /// Only an exported page has these: what a tokenizer said of each query and key, and how the figure grouped them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tokenization: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub merge_words: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hide_special: bool,
 }
 
-/// What a tokenizer said of the tokens, and how the figure grouped them.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Tokenization {
-    pub queries: Vec<Token>,
-    pub keys: Vec<Token>,
-    pub merge_words: bool,
-    pub hide_special: bool,
+const TOKEN_KINDS: [(char, TokenKind); 4] =
+    [('t', TokenKind::Text), ('u', TokenKind::Unknown), ('m', TokenKind::Mask), ('s', TokenKind::Special)];
+
+/// A token's kind and id, and the word that it begins, if any: `t464 The`. As text, it adds no parser to the viewer.
+pub fn describe_token(token: &Token) -> String {
+    let kind = TOKEN_KINDS.iter().find(|(_, kind)| *kind == token.kind).map_or('t', |&(letter, _)| letter);
+    let word = token.word.as_ref().map(|word| format!(" {word}")).unwrap_or_default();
+    format!("{kind}{}{word}", token.id)
+}
+
+/// The reverse of `describe_token`.
+pub fn described_token(label: &str, description: &str) -> Option<Token> {
+    let (rest, kind) =
+        TOKEN_KINDS.iter().find_map(|&(letter, kind)| Some((description.strip_prefix(letter)?, kind)))?;
+    let (id, word) = rest.split_once(' ').map_or((rest, None), |(id, word)| (id, Some(word.to_owned())));
+    Some(Token { id: id.parse().ok()?, label: label.to_owned(), kind, word })
 }
 
 pub struct Maps {
@@ -189,7 +201,6 @@ impl Filling {
             labels(&description.key_tokens, "keyTokens", keys)?,
         );
         description.grid.take_if(|grid| !grid.fits(keys));
-        description.tokenization.take_if(|known| [known.queries.len(), known.keys.len()] != [queries, keys]);
         let maps = Maps { layers: Vec::new(), queries: query_labels, keys: key_labels, description };
         Ok(Self { maps, shape: [layers, heads, queries, keys], oddities: Oddities::default() })
     }

@@ -1,7 +1,6 @@
 //! The project's own files, which `www/js/assets.js` finds on a site or inside a bundle.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -25,7 +24,8 @@ extern "C" {
 
 thread_local! {
     static ASSETS: OnceCell<Assets> = const { OnceCell::new() };
-    static FETCHED: RefCell<BTreeMap<String, Blob>> = const { RefCell::new(BTreeMap::new()) };
+    /// Each asset's `Blob`, by path.
+    static FETCHED: js_sys::Map = js_sys::Map::new();
 }
 
 #[wasm_bindgen(js_name = connectAssets)]
@@ -48,17 +48,17 @@ pub async fn read_asset(path: &str) -> Result<Vec<u8>> {
 
 /// Each is fetched once, so that a figure can ask ahead for what it will need offline.
 pub async fn fetch_asset(path: &str) -> Result<Blob> {
-    if let Some(file) = FETCHED.with_borrow(|fetched| fetched.get(path).cloned()) {
+    if let Ok(file) = FETCHED.with(|fetched| fetched.get(&path.into())).dyn_into() {
         return Ok(file);
     }
     let url = with_assets(|assets| assets.locate(path)).await;
     let url = url.map_err(|cause| error!(Network, "error-fetch", file = path, cause = describe(&cause)))?;
     let file = fetch_blob(&url.as_string().unwrap_or_default()).await?;
-    FETCHED.with_borrow_mut(|fetched| fetched.insert(path.to_owned(), file.clone()));
+    FETCHED.with(|fetched| fetched.set(&path.into(), &file));
     Ok(file)
 }
 
 /// For one that turned out to be damaged, so that trying again fetches it again.
 pub fn forget_asset(path: &str) {
-    FETCHED.with_borrow_mut(|fetched| fetched.remove(path));
+    FETCHED.with(|fetched| fetched.delete(&path.into()));
 }

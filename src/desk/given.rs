@@ -1,10 +1,8 @@
 //! A figure's maps or graph: from an element's `data`, the setting `json` or `src`, or the reader's file.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use js_sys::{Array, Float32Array, JSON, Object, Reflect};
-use serde::de::IgnoredAny;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::File;
 use yew::prelude::*;
@@ -14,7 +12,7 @@ use super::switches::read_options;
 use super::{Held, Read, read, use_held};
 use crate::analysis::given::{Filling, Maps};
 use crate::browser::{Breath, Same, bytes_of, fetch_blob, use_loaded};
-use crate::decode::parse_json;
+use crate::decode::parse_text;
 use crate::error::Result;
 use crate::graph::{GivenGraph, GivenTensor};
 use crate::reading::{Form, ReadOptions, Reading, Switch, Takes};
@@ -158,8 +156,9 @@ impl Data for GivenGraph {
 
 /// JSON with any other field, such as an `attention_mask`, needs the worker's reader.
 fn from_own_json<T: Data>(file: &str, bytes: &[u8]) -> Option<T> {
-    let fields: BTreeMap<String, IgnoredAny> = parse_json(file, bytes).ok()?;
-    let is_own = fields.keys().all(|name| T::JSON_FIELDS.contains(&&*name.to_lowercase()));
+    let fields = Object::keys(JSON::parse(&parse_text(file, bytes).ok()?).ok()?.dyn_ref::<Object>()?);
+    let is_known = |name: String| T::JSON_FIELDS.iter().any(|known| known.eq_ignore_ascii_case(&name));
+    let is_own = fields.iter().all(|name| name.as_string().is_some_and(is_known));
     is_own.then(|| T::from_json(file, bytes).ok())?
 }
 

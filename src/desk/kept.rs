@@ -5,9 +5,6 @@
 
 use js_sys::{Map, Reflect};
 use wasm_bindgen::prelude::*;
-use yew::prelude::*;
-
-use crate::browser::window;
 
 const PROPERTY: &str = "attentionAtlasFiles";
 /// Each is only a handle, but a pasted picture is held in memory.
@@ -38,10 +35,4 @@ impl KeptFiles {
     pub fn get(&self, name: &str) -> Option<JsValue> {
         Some(self.0.get(&name.into())).filter(|files| !files.is_undefined())
     }
-}
-
-/// The element's, or else the site's.
-#[hook]
-pub fn use_kept_files() -> KeptFiles {
-    use_context::<KeptFiles>().unwrap_or_else(|| KeptFiles::on(&window().document().into()))
 }

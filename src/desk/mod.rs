@@ -19,7 +19,7 @@ use web_sys::File;
 use yew::prelude::*;
 
 pub use self::given::{Data, Given, Giving, SourceFile, Supply, use_given};
-pub use self::kept::{KeptFiles, use_kept_files};
+pub use self::kept::KeptFiles;
 use self::offer::{Accepted, Offer, refusal_banner};
 pub use self::photo::{image_named, use_image, use_previews};
 use self::reader::Refusal;
@@ -63,6 +63,7 @@ pub struct Opening {
 pub struct Desk {
     /// Newest first: at most one of maps or a graph, and a few images.
     held: Vec<Held>,
+    pub kept: KeptFiles,
     pub open: Callback<(File, Takes)>,
     /// Another page can then show a file in its other form.
     pub is_site: bool,
@@ -71,11 +72,10 @@ pub struct Desk {
 
 #[hook]
 pub fn use_held(name: Option<&str>) -> Option<Held> {
-    let desk = use_context::<Desk>();
-    let kept = use_kept_files();
+    let desk = use_context::<Desk>()?;
     let name = name?.trim();
-    let held = desk.and_then(|desk| desk.held.into_iter().find(|held| name_of(&held.file) == name));
-    held.or_else(|| Some(Held { file: kept.get(name)?.dyn_into().ok()?, read: None }))
+    let held = desk.held.into_iter().find(|held| name_of(&held.file) == name);
+    held.or_else(|| Some(Held { file: desk.kept.get(name)?.dyn_into().ok()?, read: None }))
 }
 
 /// While there is a taker, it hears the name of each image that is opened, and the desk's own listener does not.
@@ -97,6 +97,7 @@ pub struct Props {
     pub form: Option<Form>,
     /// The figure's state, which may name a file that the page no longer has.
     pub link: Rc<Link>,
+    pub kept: KeptFiles,
     /// It gives back `false` if it has no use for the file.
     pub on_opened: Callback<Opening, bool>,
     pub children: Html,
@@ -111,9 +112,8 @@ fn with_latest(new: &Held, held: &[Held]) -> Vec<Held> {
 }
 
 #[component]
-pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) -> Html {
+pub fn DeskProvider(Props { takes, form, link, kept, on_opened, children }: &Props) -> Html {
     let root = use_node_ref();
-    let kept = use_kept_files();
     let held = use_state(Vec::<Held>::new);
     let offered = use_state(|| None::<Offer>);
     let refused = use_state(|| None::<(Offer, Refusal)>);
@@ -143,6 +143,7 @@ pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) ->
     let outcome = use_loaded((*offered).clone(), async |offer: Offer| (offer.clone(), offer.read().await));
     use_effect_with(outcome, {
         let held = held.clone();
+        let kept = kept.clone();
         let offered = offered.setter();
         let refused = refused.setter();
         let photo_taker = photo_taker.clone();
@@ -166,7 +167,13 @@ pub fn DeskProvider(Props { takes, form, link, on_opened, children }: &Props) ->
         }
     });
 
-    let desk = Desk { held: (*held).clone(), open, is_site: takes == Takes::Either && form.is_none(), photo_taker };
+    let desk = Desk {
+        held: (*held).clone(),
+        kept: kept.clone(),
+        open,
+        is_site: takes == Takes::Either && form.is_none(),
+        photo_taker,
+    };
     let dismiss = Callback::from({
         let offered = offered.setter();
         let refused = refused.setter();

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use crate::analysis::given::Maps;
 use crate::browser::{Same, Status};
 use crate::desk::bar::opening;
-use crate::desk::{Data, DeskProvider, Given, Opened, Opening, Read};
+use crate::desk::{Data, DeskProvider, Given, KeptFiles, Opened, Opening, Read};
 use crate::error::Result;
 use crate::explorer::Explorer;
 use crate::facts::Kind;
@@ -38,6 +38,7 @@ pub struct Outlets {
     pub dispatch: Callback<Action>,
     pub on_patch: Callback<Patch>,
     pub on_status: Callback<Status>,
+    pub kept: KeptFiles,
 }
 
 pub trait Content: Default + 'static {
@@ -77,9 +78,9 @@ impl Content for ExplorerElement {
         Link::to_explorer((*self.0).clone())
     }
 
-    fn view(&self, notices: Vec<Message>, Outlets { dispatch, on_status, .. }: Outlets) -> Html {
+    fn view(&self, notices: Vec<Message>, Outlets { dispatch, on_status, kept, .. }: Outlets) -> Html {
         html! {
-            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} on_opened={|_| false}>
+            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} {kept} on_opened={|_| false}>
                 <Explorer state={&self.0} {notices} {dispatch} {on_status} />
             </DeskProvider>
         }
@@ -122,9 +123,9 @@ impl Content for LessonElement {
         Link::to_page(Page::Lesson(self.name()), settings.into())
     }
 
-    fn view(&self, notices: Vec<Message>, Outlets { on_patch, on_status, .. }: Outlets) -> Html {
+    fn view(&self, notices: Vec<Message>, Outlets { on_patch, on_status, kept, .. }: Outlets) -> Html {
         html! {
-            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} on_opened={|_| false}>
+            <DeskProvider takes={Takes::Image} link={Rc::new(self.link())} {kept} on_opened={|_| false}>
                 <Lesson key={self.name()} name={self.name()} settings={&self.settings} {notices} is_embedded=true {on_patch} {on_status} />
             </DeskProvider>
         }
@@ -212,7 +213,7 @@ impl<T: Shown> Content for DataElement<T> {
         // Without `data`, which may be large, and names no file.
         let link = Rc::new(Link::to_page(T::PAGE, self.settings.clone()));
         html! {
-            <DeskProvider takes={Takes::Either} form={T::FORM} {link} {on_opened}>
+            <DeskProvider takes={Takes::Either} form={T::FORM} {link} kept={outlets.kept.clone()} {on_opened}>
                 { T::view(&self.settings, self.data.clone(), notices, outlets) }
             </DeskProvider>
         }

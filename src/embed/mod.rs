@@ -3,8 +3,6 @@
 mod content;
 mod handle;
 
-use std::collections::BTreeMap;
-
 use js_sys::{Function, JSON};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
@@ -34,7 +32,7 @@ pub struct Embedded<C> {
     content: C,
     theme: Option<Theme>,
     /// By attribute, until it is mended.
-    problems: BTreeMap<String, Message>,
+    problems: Vec<(String, Message)>,
     outlets: Outlets,
     relay: StatusRelay,
     /// Nothing is drawn, or computed, until the attributes have all come.
@@ -67,7 +65,7 @@ impl<C: Content> Embedded<C> {
             }
             _ => self.content.set(name, value),
         };
-        self.problems.remove(name);
+        self.problems.retain(|(known, _)| known != name);
         self.problems.extend(outcome.err().map(|problem| (name.to_owned(), problem)));
     }
 }
@@ -84,8 +82,10 @@ impl<C: Content> Component for Embedded<C> {
         }));
         let hearing = relay.clone();
         let on_status = Callback::from(move |status| hearing.hear(status));
-        let outlets = Outlets { dispatch: link.callback(Change::Act), on_patch: link.callback(Change::Set), on_status };
-        Self { content: C::default(), theme: None, problems: BTreeMap::new(), outlets, relay, has_begun: false }
+        let kept = KeptFiles::on(&context.props().root.get_root_node());
+        let outlets =
+            Outlets { dispatch: link.callback(Change::Act), on_patch: link.callback(Change::Set), on_status, kept };
+        Self { content: C::default(), theme: None, problems: Vec::new(), outlets, relay, has_begun: false }
     }
 
     fn update(&mut self, context: &Context<Self>, change: Change) -> bool {
@@ -114,17 +114,16 @@ impl<C: Content> Component for Embedded<C> {
         self.relay.rendered();
     }
 
-    fn view(&self, context: &Context<Self>) -> Html {
-        let kept = KeptFiles::on(&context.props().root.get_root_node());
-        let (link, notices) =
-            (Link { theme: self.theme, ..self.content.link() }, self.problems.values().cloned().collect());
+    fn view(&self, _: &Context<Self>) -> Html {
+        let (link, notices) = (
+            Link { theme: self.theme, ..self.content.link() },
+            self.problems.iter().map(|(_, problem)| problem.clone()).collect(),
+        );
         html! {
             if self.has_begun {
                 <Frame theme={self.theme.unwrap_or_default()}>
                     <Shell {link} is_too_large={self.content.is_too_large()}>
-                        <ContextProvider<KeptFiles> context={kept}>
-                            { self.content.view(notices, self.outlets.clone()) }
-                        </ContextProvider<KeptFiles>>
+                        { self.content.view(notices, self.outlets.clone()) }
                     </Shell>
                 </Frame>
             }

@@ -36,7 +36,7 @@ use crate::protocol::{Job, JobId, Reply, describe, to_js};
 use crate::strings::{Language, excerpt};
 
 /// What the worker itself may have to say.
-const CHINESE: [&str; 7] = [
+const CHINESE: [&str; 8] = [
     include_str!("../../www/locales/zh/engine.ftl"),
     include_str!("../../www/locales/zh/errors.ftl"),
     include_str!("../../www/locales/zh/files.ftl"),
@@ -44,6 +44,7 @@ const CHINESE: [&str; 7] = [
     include_str!("../../www/locales/zh/interface.ftl"),
     include_str!("../../www/locales/zh/lesson-errors.ftl"),
     include_str!("../../www/locales/zh/loading.ftl"),
+    include_str!("../../www/locales/zh/readers.ftl"),
 ];
 
 thread_local! {

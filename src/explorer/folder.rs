@@ -4,7 +4,7 @@ use js_sys::Reflect;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::desk::use_kept_files;
+use crate::desk::Desk;
 use crate::protocol::{FolderFile, to_js};
 use crate::state::FOLDER_PREFIX;
 
@@ -37,14 +37,14 @@ pub enum Holder {
 #[hook]
 pub fn use_folder(model: &str, holder: Holder) -> (Option<Vec<FolderFile>>, Callback<Folder>) {
     let held = use_state(|| None::<Folder>);
-    let kept = use_kept_files();
+    let kept = use_context::<Desk>().map(|desk| desk.kept);
     let key = if holder == Holder::FirstRun { "first folder" } else { "second folder" };
     let on_folder = use_callback((held.setter(), kept.clone(), key), |folder: Folder, (hold, kept, key)| {
-        kept.keep(key, &to_js(&folder));
+        kept.iter().for_each(|kept| kept.keep(key, &to_js(&folder)));
         hold.set(Some(folder));
     });
     let may_recall = model.starts_with(FOLDER_PREFIX) && holder != Holder::SecondRun { has_own_model: false };
-    let recalled = || serde_wasm_bindgen::from_value(kept.get(key).filter(|_| may_recall)?).ok();
+    let recalled = || serde_wasm_bindgen::from_value(kept?.get(key).filter(|_| may_recall)?).ok();
     let folder: Option<Folder> = (*held).clone().or_else(recalled);
     (folder.filter(|(name, _)| name == model).map(|(_, files)| files), on_folder)
 }

@@ -85,7 +85,9 @@ impl Part {
     }
 
     pub fn file_name(&self, format: Format) -> String {
-        let text = format!("{} {}", self.about(), self.title().unwrap_or_default()).to_lowercase();
+        let text = format!("{} {}", self.about(), self.title().unwrap_or_default());
+        // The browser has Unicode's case tables already, and Rust's would add 7 KB to the viewer.
+        let text = String::from(js_sys::JsString::from(text).to_lower_case());
         let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| (1..24).contains(&word.len()));
         format!("{}.{}", words.take(14).collect::<Vec<_>>().join("-"), format.name())
     }

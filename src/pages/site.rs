@@ -10,7 +10,7 @@ use super::learn::Learn;
 use super::speed::Speed;
 use crate::browser::{recall, remember, window};
 use crate::desk::bar::page_of;
-use crate::desk::{DeskProvider, Opened, Opening};
+use crate::desk::{DeskProvider, KeptFiles, Opened, Opening};
 use crate::explorer::Explorer;
 use crate::explorer::storage::Storage;
 use crate::graph_explorer::GraphExplorer;
@@ -125,11 +125,14 @@ pub fn Site(&Props { is_framed }: &Props) -> Html {
         <>{ language_switch(&link) }<button class="theme-switch" aria-label={theme_label.clone()} title={theme_label} onclick={toggle_theme} /></>
     };
     let has_figure = link.page.has_figure();
+    let kept = KeptFiles::on(&window().document().into());
     html! {
         <Themed {dark}>
             <Shell link={has_figure.then(|| link.clone())} header={(!is_framed).then_some([navigation, switches])}>
                 <main>
-                    <DeskProvider takes={Takes::Either} link={Rc::new(link.clone())} {on_opened}>{ page }</DeskProvider>
+                    <DeskProvider takes={Takes::Either} link={Rc::new(link.clone())} {kept} {on_opened}>
+                        { page }
+                    </DeskProvider>
                 </main>
                 if !has_figure { <footer class="site-footer note"><a href="#/bench">{ t!("speed-title") }</a>{ " · " }<a href="#/storage">{ t!("storage-title") }</a>{ " · " }{ t!("translation-note") }{ " " }{ language_switch(&link) }</footer> }
             </Shell>

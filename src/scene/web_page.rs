@@ -1,7 +1,7 @@
 //! What an exported web page holds, and how it differs from the figure on screen.
 
 use super::Scene;
-use crate::analysis::given::{Description, Tokenization};
+use crate::analysis::given::{Description, describe_token};
 use crate::analysis::grouping::{HeadChoice, Unit};
 use crate::browser::Same;
 use crate::export::{Layers, MAX_PAGE_NUMBERS};
@@ -32,12 +32,9 @@ impl Scene {
             description: Description {
                 query_tokens: labels(queries),
                 key_tokens: labels(keys),
-                tokenization: Some(Tokenization {
-                    queries: queries.to_vec(),
-                    keys: keys.to_vec(),
-                    merge_words,
-                    hide_special,
-                }),
+                tokenization: queries.iter().chain(keys.iter()).map(describe_token).collect(),
+                merge_words,
+                hide_special,
                 ..self.description()
             },
             attributes: self.page_attributes(ExplorerState { weights, ..(*self.state).clone() }),

@@ -1,11 +1,10 @@
 //! The thumbnails of some given maps, and the chosen one.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::analysis::given::Maps;
+use crate::analysis::given::{Maps, described_token};
 use crate::analysis::grouping::is_missing;
 use crate::browser::{Same, Status};
 use crate::export::use_whole;
@@ -30,14 +29,18 @@ pub struct Props {
     pub on_patch: Callback<Patch>,
 }
 
-/// Tokens that are spelt alike get equal ids. `Ġthe` and `the` have one label, but are two tokens.
-fn tokens(labels: &[String], spellings: Option<&Vec<String>>) -> Vec<Token> {
-    let mut ids = BTreeMap::new();
+/// `described` is an exported page's account of these tokens. Otherwise those that are spelt alike get equal ids:
+/// `Ġthe` and `the` have one label, but are two tokens.
+fn tokens(labels: &[String], spellings: Option<&Vec<String>>, described: &[String]) -> Same<Vec<Token>> {
+    let ids = js_sys::Map::new();
     let token = |(place, label): (usize, &String)| {
-        let spelling = spellings.map_or(label, |spellings| &spellings[place]);
-        Token::named(*ids.entry(spelling.clone()).or_insert(place), label.clone(), TokenKind::Text)
+        let spelling = spellings.map_or(label, |spellings| &spellings[place]).into();
+        let id = ids.get(&spelling).as_f64().unwrap_or(place as f64);
+        ids.set(&spelling, &id.into());
+        let known = described.get(place).and_then(|description| described_token(label, description));
+        known.unwrap_or_else(|| Token::named(id as usize, label.clone(), TokenKind::Text))
     };
-    labels.iter().enumerate().map(token).collect()
+    Same::new(labels.iter().enumerate().map(token).collect())
 }
 
 /// The queries and the keys.
@@ -45,17 +48,13 @@ fn axes(maps: &Maps, kind: Kind, backdrop: Option<&Backdrop>) -> [Same<Vec<Token
     let description = &maps.description;
     let query_spellings = description.query_tokens.as_ref().or(description.tokens.as_ref());
     let key_spellings = description.key_tokens.as_ref().or(description.tokens.as_ref());
-    let keys = Same::new(match (&description.tokenization, backdrop) {
-        (Some(tokenization), _) => tokenization.keys.clone(),
-        (None, Some(backdrop)) if key_spellings.is_none() => backdrop.grid.labels(),
-        (None, _) => tokens(&maps.keys, key_spellings),
-    });
-    let queries = match &description.tokenization {
-        _ if maps.queries == maps.keys && kind != Kind::Cross => keys.clone(),
-        Some(tokenization) => Same::new(tokenization.queries.clone()),
-        None => Same::new(tokens(&maps.queries, query_spellings)),
+    let (of_queries, of_keys) = description.tokenization.split_at_checked(maps.queries.len()).unwrap_or_default();
+    let keys = match backdrop {
+        Some(backdrop) if key_spellings.is_none() => Same::new(backdrop.grid.labels()),
+        _ => tokens(&maps.keys, key_spellings, of_keys),
     };
-    [queries, keys]
+    let is_one_text = maps.queries == maps.keys && kind != Kind::Cross;
+    [if is_one_text { keys.clone() } else { tokens(&maps.queries, query_spellings, of_queries) }, keys]
 }
 
 fn attentions(maps: &Maps, kind: Kind, source: String, backdrop: Option<Backdrop>) -> Attentions {
@@ -85,10 +84,8 @@ pub fn Sheet(Props { maps, kinds, source, backdrop, settings, on_patch, on_statu
     if settings.get("layer").is_none() {
         state.layer = first_layer;
     }
-    if let Some(tokenization) = &maps.description.tokenization {
-        state.merge_words = tokenization.merge_words;
-        state.hide_special = tokenization.hide_special;
-    }
+    state.merge_words = maps.description.merge_words;
+    state.hide_special = maps.description.hide_special;
     let dependencies = (state.clone(), on_patch.clone(), first_layer > 0);
     let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_later)| {
         let mut state = state.clone();

@@ -90,7 +90,8 @@ test("a heatmap alone loads at most 500 KB, and starts no worker", async ({ page
 
 test("the heatmap's module uses no message that it goes without", () => {
   const read = (path) => readFileSync(`${ROOT}/${path}`, "latin1");
-  const absent = ["engine", "explorer", "figures", "graph"].map((name) => read(`www/locales/en/${name}.ftl`)).join("");
+  const files = ["engine", "explorer", "figures", "graph", "graph-errors", "lesson-errors", "loading", "readers"];
+  const absent = files.map((name) => read(`www/locales/en/${name}.ftl`)).join("");
   const [keys, module] = [absent.match(/^(error|notice)-\S+/gm), read("dist/wasm/viewer_bg.wasm")];
   test.skip(Boolean(process.env.ATLAS_QUICK), "a quick build keeps unused code");
   expect(keys.length).toBeGreaterThan(90);

@@ -59,6 +59,7 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
     fs::remove_dir_all(site.join("styles"))?;
     compile_locales(&site)?;
     inline_support(&site)?;
+    strip_scripts(&site)?;
     release::stamp(&site)?;
     Ok(site)
 }
@@ -71,6 +72,29 @@ fn inline_support(site: &Path) -> Result<()> {
         let script = fs::read_to_string(site.join(name))?;
         ensure!(script.contains(IMPORT), "www/{name} must have the line `{IMPORT}`");
         fs::write(site.join(name), script.replacen(IMPORT, &support, 1))?;
+    }
+    Ok(())
+}
+
+/// Drops each script's indents and the comments that have lines to themselves, which are a third of its download.
+fn strip_scripts(site: &Path) -> Result<()> {
+    for entry in WalkDir::new(site) {
+        let path = entry?.into_path();
+        if path.extension().is_none_or(|extension| extension != "js") || path.ends_with("service-worker.js") {
+            continue;
+        }
+        let mut stripped = String::new();
+        let mut is_in_comment = false;
+        for line in fs::read_to_string(&path)?.lines().map(str::trim) {
+            // A type cast begins a line of code with a comment that also ends there.
+            let opens_comment = line.starts_with("/**") && line.find("*/").is_none_or(|end| end + 2 == line.len());
+            if is_in_comment || opens_comment {
+                is_in_comment = !line.ends_with("*/");
+            } else if !line.is_empty() && !line.starts_with("//") {
+                stripped.extend([line, "\n"]);
+            }
+        }
+        fs::write(path, stripped)?;
     }
     Ok(())
 }
@@ -144,7 +168,7 @@ pub fn bindings(quick: bool) -> Result<PathBuf> {
     setup::wasm_target()?;
     let folder = root().join("target/wasm");
     let keeps_names = quick || std::env::var_os("ATLAS_KEEP_NAMES").is_some();
-    for (module, side) in [("page", "page"), ("viewer", "page"), ("worker", "worker")] {
+    for (module, side) in [("viewer", "page"), ("page", "page"), ("worker", "worker")] {
         let profile = if quick { "quick" } else { side };
         let build = format!(
             "build --locked --target {WASM_TARGET} --profile {profile} --no-default-features --features {side} --bin {module}"

@@ -104,3 +104,113 @@ storage-evictable = The browser has not agreed to keep them for good, and may re
 storage-full = This browser’s storage is full, so { $name } is not being kept. It runs, but the next visit downloads it again. To make room, remove stored models in the model picker.
 storage-remove = Remove
 storage-remove-named = Remove { $name }
+
+## The site, and what only a live model has
+
+title-page = { $page } · Attention Atlas
+nav-explore = Explore
+nav-learn = Learn
+nav-graph = Graph
+theme-light = Switch to the light theme
+theme-dark = Switch to the dark theme
+download-offer = { $live ->
+    [0] Even the first layer of { $name } needs a download for this input.
+    [1] Layer 0 is live. The rest of { $name } needs a download.
+   *[other] { $live } layers are live. The rest of { $name } needs a download.
+  } { $kept ->
+    [0] This browser cannot keep it.
+   *[other] This browser keeps it if there is room.
+  }
+download-progress = Loading { $name }: { $loaded } of { $total }
+download-label = Download
+use-built-in = Use the built-in model
+notice-newer-link = This link comes from a newer version of Attention Atlas, so some of it may be missing.
+notice-no-page = There is no page “{ $path }”.
+work-label = Progress
+work-backbone = Convolutions: step { $step } of { $total }
+work-layer = Attention: layer { $step } of { $total }
+work-stopped = Stopped after { $done } of { $total } layers
+work-stop = Stop
+work-resume = Resume
+placeholder-model = Starting the model…
+placeholder-layer = Layer { $layer } is on its way…
+placeholder-needs-download = Layer { $layer } appears once the model is downloaded.
+placeholder-failed = Nothing to show yet.
+text-label = Type a sentence
+pair-label = Second sentence
+target-label = Type a target, or let the model write one
+target-label-given = Type a target
+generate-hint = Let the model go on with the text
+generation = Generation
+generate-more = More
+generate-one = One token
+generate-undo = Undo
+generate-reset = Reset
+generate-stop = Stop
+generate-again = Next seed
+generate-needs-download = Generating needs the whole model.
+generated = { $count ->
+    [1] 1 token added
+   *[other] { $count } tokens added
+  }{ $ended ->
+    [0] .
+   *[other] , and the text has ended.
+  }
+generated-text = The text so far
+generate-again-hint = At temperature 0 each token is the likeliest, whatever the seed.
+pair-hint = Give the model a second sentence
+insert-mask = Insert the mask token
+backend-auto = Auto
+backend-auto-on = { $backend } (auto)
+backend-webgpu = WebGPU
+backend-cpu = CPU
+backend-fallback = CPU (no GPU)
+token-unknown = The model’s vocabulary lacks this, so it reads it as its unknown token.
+merge-words-hint = A word receives the sum of its pieces’ weights, and gives their mean.
+hide-special-hint = Leaves out markers such as [CLS], and rescales each row to sum to 1.
+place-difference = From A to B
+legend-negative = negative
+legend-positive = positive
+camera = Camera
+camera-take = Take the photo
+photo-sample-note = { $credit }. Drop or paste a photo of your own.
+photo-file-note = { $name } stays on this device.
+size-full = Full size
+size-small = Half size, for slow devices
+object-query = query #{ $query }
+objects-title = Objects
+objects-none = Nothing scores that high.
+objects-awaited = These come once every layer is done.
+ablate-head = Switch this head off
+ablate-layer = Switch this layer off
+ablate-hint = Its output is set to zero. Its own weights stay as they are; later layers and the predictions change.
+ablate-restore = Restore { $count }
+sweep-hint = Switch off each head in turn, and map the effect on a prediction
+sweep-prediction = Prediction
+sweep-title = The change in its probability when one head is switched off. Layers run down, and heads across.
+sweep-progress = { $done } of { $total } heads
+sweep-back = Back to the map
+sweep-keys = The effect of each head. Arrow keys choose one.
+sweep-caption = Without head { $head } of layer { $layer }, the probability of { $label } goes from { $before } to { $after }.
+compare = Compare
+compare-hint = Show a second input or model beside this one
+compare-second = B
+compare-text = The second text
+compare-a = A: { $name }
+compare-b = B: { $name }
+compare-heads-off = { $name }, heads off: { $heads }
+compare-heads-on = { $name }, all heads on
+compare-page-has-a = The page holds only run A, without run B or their difference. The comparison was of { $about }.
+compare-difference = B − A, where tokens align
+compare-unaligned = No tokens or patches of the two line up.
+about-revision = { $model }, revision { $revision }
+about-ablated = { $source }, with these heads off: { $heads }
+about-versus = { $first }; and { $second }
+about-sweep = { $source }, change in the probability of { $label } as each head is switched off
+about-node = node { $name }
+about-edits = with the edits { $edits }
+about-step = Lesson { $lesson }, step { $step }
+about-network = { $graph }, { $mechanism }, seed { $seed }, epoch { $epochs }
+columns-picture = row, column, red, green, blue
+columns-edges = source, target, weight
+size-on-site = on this site

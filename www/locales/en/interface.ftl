@@ -1,91 +1,30 @@
 ## The site
 
 site-name = Attention Atlas
-title-page = { $page } · Attention Atlas
-nav-explore = Explore
-nav-learn = Learn
-nav-graph = Graph
-theme-light = Switch to the light theme
-theme-dark = Switch to the dark theme
 megabytes = { $size } MB
 
 ## Downloads and notices
 
-download-offer = { $live ->
-    [0] Even the first layer of { $name } needs a download for this input.
-    [1] Layer 0 is live. The rest of { $name } needs a download.
-   *[other] { $live } layers are live. The rest of { $name } needs a download.
-  } { $kept ->
-    [0] This browser cannot keep it.
-   *[other] This browser keeps it if there is room.
-  }
 download = Download { $size }
-download-progress = Loading { $name }: { $loaded } of { $total }
-download-label = Download
 cancel = Cancel
 retry = Retry
-use-built-in = Use the built-in model
 notice-unreadable = “{ $value }” is not a valid “{ $name }”, so the default is used.
-notice-newer-link = This link comes from a newer version of Attention Atlas, so some of it may be missing.
-notice-no-page = There is no page “{ $path }”.
 notice-layer = This model has no layer { $asked }, so layer { $shown } is shown.
 notice-head = This model has no head { $asked }, so head { $shown } is shown.
 notice-kind = This model has no “{ $asked }” attention, so its own is shown.
-work-label = Progress
-work-backbone = Convolutions: step { $step } of { $total }
-work-layer = Attention: layer { $step } of { $total }
-work-stopped = Stopped after { $done } of { $total } layers
-work-stop = Stop
-work-resume = Resume
 placeholder-working = Weighing…
-placeholder-model = Starting the model…
-placeholder-layer = Layer { $layer } is on its way…
-placeholder-needs-download = Layer { $layer } appears once the model is downloaded.
-placeholder-failed = Nothing to show yet.
 
 ## Controls
 
-text-label = Type a sentence
-pair-label = Second sentence
-target-label = Type a target, or let the model write one
-target-label-given = Type a target
 generate = Generate
-generate-hint = Let the model go on with the text
-generation = Generation
-generate-more = More
-generate-one = One token
-generate-undo = Undo
-generate-reset = Reset
-generate-stop = Stop
-generate-again = Next seed
-generate-needs-download = Generating needs the whole model.
-generated = { $count ->
-    [1] 1 token added
-   *[other] { $count } tokens added
-  }{ $ended ->
-    [0] .
-   *[other] , and the text has ended.
-  }
-generated-text = The text so far
 temperature = Temperature
-generate-again-hint = At temperature 0 each token is the likeliest, whatever the seed.
 seed = Seed
 top-k = Top-k (0: all)
 pair = Pair
-pair-hint = Give the model a second sentence
-insert-mask = Insert the mask token
 backend = Where it is computed
-backend-auto = Auto
-backend-auto-on = { $backend } (auto)
-backend-webgpu = WebGPU
-backend-cpu = CPU
-backend-fallback = CPU (no GPU)
 tokens = Tokens
-token-unknown = The model’s vocabulary lacks this, so it reads it as its unknown token.
 merge-words = Merge pieces into words
-merge-words-hint = A word receives the sum of its pieces’ weights, and gives their mean.
 hide-special = Hide special tokens
-hide-special-hint = Leaves out markers such as [CLS], and rescales each row to sum to 1.
 view = View
 view-heatmap = Heatmap
 view-arcs = Arcs
@@ -136,7 +75,6 @@ keys-links = Attention links. Arrow keys move between tokens, and with Shift bet
 place-head = In layer { $layer }, head { $head }
 place-mean = In layer { $layer }, averaged over heads
 place-norms = { $place }, by value norms
-place-difference = From A to B
 place-rollout = Rolled out through layer { $layer }
 caption-choosing = This is where the model chooses { $token }.
 caption-looks-at = { $place }, { $query } gives { $share } of its attention to { $key }.
@@ -148,8 +86,6 @@ legend-linear = Weight, linear
 legend-log = Weight, log scale
 legend-clipped = Weight, top 5% clipped
 legend-masked = masked
-legend-negative = negative
-legend-positive = positive
 legend-links = { $weaker ->
     [0] All links drawn: { $shown }
    *[other] Drawn { $shown } + { $weaker } weaker { $rest } = { $total }
@@ -161,19 +97,9 @@ legend-column = What a token receives need not sum to 1.
 
 ## Images
 
-camera = Camera
-camera-take = Take the photo
-photo-sample-note = { $credit }. Drop or paste a photo of your own.
-photo-file-note = { $name } stays on this device.
 size = Size that the model is given
-size-full = Full size
-size-small = Half size, for slow devices
 # A patch, by its row and column.
 patch = r{ $row } c{ $column }
-object-query = query #{ $query }
-objects-title = Objects
-objects-none = Nothing scores that high.
-objects-awaited = These come once every layer is done.
 threshold = Least score, %
 leading-tokens = Tokens that stand for no part of the photo, with their weights
 opacity = Opacity, %
@@ -231,29 +157,7 @@ rank-partial-of = { $source }. { $partial }
 rank-lowest = Lowest first
 rank-more = Show more
 head-name-off = Layer { $layer }, head { $head }, switched off
-ablate-head = Switch this head off
-ablate-layer = Switch this layer off
-ablate-hint = Its output is set to zero. Its own weights stay as they are; later layers and the predictions change.
-ablate-restore = Restore { $count }
 sweep = Sweep
-sweep-hint = Switch off each head in turn, and map the effect on a prediction
-sweep-prediction = Prediction
-sweep-title = The change in its probability when one head is switched off. Layers run down, and heads across.
-sweep-progress = { $done } of { $total } heads
-sweep-back = Back to the map
-sweep-keys = The effect of each head. Arrow keys choose one.
-sweep-caption = Without head { $head } of layer { $layer }, the probability of { $label } goes from { $before } to { $after }.
-compare = Compare
-compare-hint = Show a second input or model beside this one
-compare-second = B
-compare-text = The second text
-compare-a = A: { $name }
-compare-b = B: { $name }
-compare-heads-off = { $name }, heads off: { $heads }
-compare-heads-on = { $name }, all heads on
-compare-page-has-a = The page holds only run A, without run B or their difference. The comparison was of { $about }.
-compare-difference = B − A, where tokens align
-compare-unaligned = No tokens or patches of the two line up.
 
 ## Shared with the explorer
 

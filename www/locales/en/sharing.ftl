@@ -39,16 +39,12 @@ page-no-sweep = The page holds no sweep, so it shows the attention maps.
 page-some-layers = The page holds only the { $count } of { $layers } layers that had been downloaded.
 page-grouped = The run is so large that the page holds each head with its tokens already merged or hidden. It opens on raw weights, and its means and rollout, which are taken after that grouping, differ from the explorer’s.
 export-footnote = { $about }. Made with Attention Atlas.
-about-revision = { $model }, revision { $revision }
 about-encoder = { $source }, encoder
 about-decoder = { $source }, decoder
 about-cross = { $source }, cross-attention
 about-rollout = { $source }, rollout
 about-file = Recorded maps, from { $name }
 about-norms = { $source }, weighted by value norms
-about-ablated = { $source }, with these heads off: { $heads }
-about-versus = { $first }; and { $second }
-about-sweep = { $source }, change in the probability of { $label } as each head is switched off
 about-ranking-of = { $source }, heads ranked by: { $measure }
 export-run = Run, as safetensors
 export-run-hint = Every map with its tokens, for this site or for Python
@@ -58,16 +54,10 @@ about-head = head { $head }
 about-mean = mean of the heads
 about-query = query { $index }
 about-key = key { $index }
-about-node = node { $name }
 about-item = batch item { $item }
-about-edits = with the edits { $edits }
 about-given = Recorded maps
-about-step = Lesson { $lesson }, step { $step }
-about-network = { $graph }, { $mechanism }, seed { $seed }, epoch { $epochs }
 about-ranking = GAT and GATv2 on a lookup task, step { $steps }
-columns-picture = row, column, red, green, blue
 columns-plot = series, value
-columns-edges = source, target, weight
 
 ## Given maps
 
@@ -75,7 +65,6 @@ placeholder-maps = Loading the maps…
 placeholder-no-maps = There are no maps yet. Set “data” or “src”.
 placeholder-missing-head = { $place }, the data has no map. Choose another head or layer.
 caption-signed = { $place }, the value from { $query } to { $key } is { $share }.
-size-on-site = on this site
 
 table = Table
 table-rows = Rows

@@ -103,3 +103,110 @@ storage-evictable = 浏览器未同意长期保留它们，空间不足时可能
 storage-full = 此浏览器的存储空间已满，因此未能保存 { $name }。模型仍可运行，但下次访问需要重新下载。可在模型选择框中删除已存储的模型以腾出空间。
 storage-remove = 删除
 storage-remove-named = 删除 { $name }
+
+## The site, and what only a live model has
+
+title-page = { $page } · Attention Atlas
+nav-explore = 探索
+nav-learn = 学习
+nav-graph = 图网络
+theme-light = 切换到浅色主题
+theme-dark = 切换到深色主题
+download-offer = { $live ->
+    [0] 对于此输入，{ $name } 的首层也需要先下载。
+    [1] 第 0 层已可用。{ $name } 的其余部分需要下载。
+   *[other] 已有 { $live } 层可用。{ $name } 的其余部分需要下载。
+  }{ $kept ->
+    [0] 此浏览器无法保存它。
+   *[other] 空间足够时，会保存在此浏览器中。
+  }
+download-progress = 正在加载 { $name }：{ $loaded } / { $total }
+download-label = 下载
+use-built-in = 使用内置模型
+notice-newer-link = 此链接来自较新版本的 Attention Atlas，部分内容可能无法显示。
+notice-no-page = 页面“{ $path }”不存在。
+work-label = 进度
+work-backbone = 卷积：第 { $step } 步，共 { $total } 步
+work-layer = 注意力：第 { $step } 层，共 { $total } 层
+work-stopped = 已停止，完成了 { $total } 层中的 { $done } 层
+work-stop = 停止
+work-resume = 继续
+placeholder-model = 正在启动模型…
+placeholder-layer = 第 { $layer } 层即将就绪…
+placeholder-needs-download = 模型下载完成后即可显示第 { $layer } 层。
+placeholder-failed = 暂无可显示的内容。
+text-label = 输入一句话
+pair-label = 第二句话
+target-label = 输入目标文本，或让模型来写
+target-label-given = 输入目标文本
+generate-hint = 让模型续写文本
+generation = 文本生成
+generate-more = 继续
+generate-one = 一个词元
+generate-undo = 撤销
+generate-reset = 重置
+generate-stop = 停止
+generate-again = 换个种子
+generate-needs-download = 生成文本需要完整的模型。
+generated = 已添加 { $count } 个词元{ $ended ->
+    [0] 。
+   *[other] ，文本已结束。
+  }
+generated-text = 目前的文本
+generate-again-hint = 温度为 0 时，无论种子是什么，每次都选概率最大的词元。
+pair-hint = 给模型再输入一句话
+insert-mask = 插入掩码词元
+backend-auto = 自动
+backend-auto-on = { $backend }（自动）
+backend-webgpu = WebGPU
+backend-cpu = CPU
+backend-fallback = CPU（无 GPU）
+token-unknown = 模型的词表中没有这一项，因此把它当作未知词元。
+merge-words-hint = 一个词收到的权重是其各子词之和，给出的权重是其各子词的平均。
+hide-special-hint = 略去 [CLS] 等标记，并把每行重新归一化，使其和为 1。
+place-difference = 从 A 到 B
+legend-negative = 负
+legend-positive = 正
+camera = 摄像头
+camera-take = 拍照
+photo-sample-note = { $credit }。也可以拖入或粘贴你自己的照片。
+photo-file-note = { $name } 只留在此设备上。
+size-full = 完整尺寸
+size-small = 一半尺寸，适合较慢的设备
+object-query = 查询 #{ $query }
+objects-title = 物体
+objects-none = 没有物体达到这个分数。
+objects-awaited = 所有层算完后即可显示。
+ablate-head = 关闭此头
+ablate-layer = 关闭此层
+ablate-hint = 消融：把它的输出置零。它自己的权重不变，但后面各层和预测结果会改变。
+ablate-restore = 恢复 { $count } 个
+sweep-hint = 依次关闭每个头，画出对某项预测的影响
+sweep-prediction = 预测
+sweep-title = 关闭一个头时，该预测的概率变化。每行是一层，每列是一个头。
+sweep-progress = { $done } / { $total } 个头
+sweep-back = 返回注意力图
+sweep-keys = 各头的影响。用方向键选择。
+sweep-caption = 关闭第 { $layer } 层的头 { $head } 后，{ $label } 的概率从 { $before } 变为 { $after }。
+compare = 对比
+compare-hint = 并排显示另一个输入或模型
+compare-second = B
+compare-text = 第二段文本
+compare-a = A：{ $name }
+compare-b = B：{ $name }
+compare-heads-off = { $name }，已关闭的头：{ $heads }
+compare-heads-on = { $name }，所有头均开启
+compare-page-has-a = 网页只包含 A，不含 B 及两者之差。原对比为 { $about }。
+compare-difference = B − A（词元对齐处）
+compare-unaligned = 两者没有能对齐的词元或图像块。
+about-revision = { $model }，版本 { $revision }
+about-ablated = { $source }，已关闭的头：{ $heads }
+about-versus = { $first }；以及 { $second }
+about-sweep = { $source }，逐个关闭各头时 { $label } 的概率变化
+about-node = 节点 { $name }
+about-edits = 经过编辑 { $edits }
+about-step = 课程 { $lesson }，步骤 { $step }
+about-network = { $graph }，{ $mechanism }，种子 { $seed }，第 { $epochs } 轮
+columns-picture = 行, 列, 红, 绿, 蓝
+columns-edges = 源节点, 目标节点, 权重
+size-on-site = 本站提供

@@ -1,88 +1,30 @@
 ## The site
 
 site-name = Attention Atlas
-title-page = { $page } · Attention Atlas
-nav-explore = 探索
-nav-learn = 学习
-nav-graph = 图网络
-theme-light = 切换到浅色主题
-theme-dark = 切换到深色主题
 megabytes = { $size } MB
 
 ## Downloads and notices
 
-download-offer = { $live ->
-    [0] 对于此输入，{ $name } 的首层也需要先下载。
-    [1] 第 0 层已可用。{ $name } 的其余部分需要下载。
-   *[other] 已有 { $live } 层可用。{ $name } 的其余部分需要下载。
-  }{ $kept ->
-    [0] 此浏览器无法保存它。
-   *[other] 空间足够时，会保存在此浏览器中。
-  }
 download = 下载 { $size }
-download-progress = 正在加载 { $name }：{ $loaded } / { $total }
-download-label = 下载
 cancel = 取消
 retry = 重试
-use-built-in = 使用内置模型
 notice-unreadable = “{ $value }”不是“{ $name }”的有效值，已改用默认值。
-notice-newer-link = 此链接来自较新版本的 Attention Atlas，部分内容可能无法显示。
-notice-no-page = 页面“{ $path }”不存在。
 notice-layer = 此模型没有第 { $asked } 层，改为显示第 { $shown } 层。
 notice-head = 此模型没有头 { $asked }，改为显示头 { $shown }。
 notice-kind = 此模型没有“{ $asked }”注意力，改为显示它自身的注意力。
-work-label = 进度
-work-backbone = 卷积：第 { $step } 步，共 { $total } 步
-work-layer = 注意力：第 { $step } 层，共 { $total } 层
-work-stopped = 已停止，完成了 { $total } 层中的 { $done } 层
-work-stop = 停止
-work-resume = 继续
 placeholder-working = 正在计算权重…
-placeholder-model = 正在启动模型…
-placeholder-layer = 第 { $layer } 层即将就绪…
-placeholder-needs-download = 模型下载完成后即可显示第 { $layer } 层。
-placeholder-failed = 暂无可显示的内容。
 
 ## Controls
 
-text-label = 输入一句话
-pair-label = 第二句话
-target-label = 输入目标文本，或让模型来写
-target-label-given = 输入目标文本
 generate = 生成
-generate-hint = 让模型续写文本
-generation = 文本生成
-generate-more = 继续
-generate-one = 一个词元
-generate-undo = 撤销
-generate-reset = 重置
-generate-stop = 停止
-generate-again = 换个种子
-generate-needs-download = 生成文本需要完整的模型。
-generated = 已添加 { $count } 个词元{ $ended ->
-    [0] 。
-   *[other] ，文本已结束。
-  }
-generated-text = 目前的文本
 temperature = 温度
-generate-again-hint = 温度为 0 时，无论种子是什么，每次都选概率最大的词元。
 seed = 种子
 top-k = Top-k（0 为全部）
 pair = 句对
-pair-hint = 给模型再输入一句话
-insert-mask = 插入掩码词元
 backend = 计算设备
-backend-auto = 自动
-backend-auto-on = { $backend }（自动）
-backend-webgpu = WebGPU
-backend-cpu = CPU
-backend-fallback = CPU（无 GPU）
 tokens = 词元
-token-unknown = 模型的词表中没有这一项，因此把它当作未知词元。
 merge-words = 把子词合并为词
-merge-words-hint = 一个词收到的权重是其各子词之和，给出的权重是其各子词的平均。
 hide-special = 隐藏特殊词元
-hide-special-hint = 略去 [CLS] 等标记，并把每行重新归一化，使其和为 1。
 view = 视图
 view-heatmap = 热力图
 view-arcs = 弧线
@@ -133,7 +75,6 @@ keys-links = 注意力连线。用方向键在词元间移动，同时按住 Shi
 place-head = 在第 { $layer } 层的头 { $head } 中
 place-mean = 在第 { $layer } 层，对各头取平均后
 place-norms = { $place }，按值的范数加权
-place-difference = 从 A 到 B
 place-rollout = 将注意力展开到第 { $layer } 层后
 caption-choosing = 模型正是在这里选出了 { $token }。
 caption-looks-at = { $place }，{ $query } 把 { $share } 的注意力给了 { $key }。
@@ -145,8 +86,6 @@ legend-linear = 权重（线性刻度）
 legend-log = 权重（对数刻度）
 legend-clipped = 权重（截断最高的 5%）
 legend-masked = 被遮住
-legend-negative = 负
-legend-positive = 正
 legend-links = { $weaker ->
     [0] 已画出全部连线：{ $shown }
    *[other] 已画出 { $shown } + 较弱的 { $weaker } 条 { $rest } = { $total }
@@ -158,19 +97,9 @@ legend-column = 一个词元收到的权重之和不一定为 1。
 
 ## Images
 
-camera = 摄像头
-camera-take = 拍照
-photo-sample-note = { $credit }。也可以拖入或粘贴你自己的照片。
-photo-file-note = { $name } 只留在此设备上。
 size = 输入模型的尺寸
-size-full = 完整尺寸
-size-small = 一半尺寸，适合较慢的设备
 # A patch, by its row and column.
 patch = { $row } 行 { $column } 列
-object-query = 查询 #{ $query }
-objects-title = 物体
-objects-none = 没有物体达到这个分数。
-objects-awaited = 所有层算完后即可显示。
 threshold = 最低分数（%）
 leading-tokens = 不对应照片任何部分的词元及其权重
 opacity = 不透明度（%）
@@ -227,29 +156,7 @@ rank-partial-of = { $source }。{ $partial }
 rank-lowest = 从低到高
 rank-more = 显示更多
 head-name-off = 第 { $layer } 层，头 { $head }，已关闭
-ablate-head = 关闭此头
-ablate-layer = 关闭此层
-ablate-hint = 消融：把它的输出置零。它自己的权重不变，但后面各层和预测结果会改变。
-ablate-restore = 恢复 { $count } 个
 sweep = 逐头消融
-sweep-hint = 依次关闭每个头，画出对某项预测的影响
-sweep-prediction = 预测
-sweep-title = 关闭一个头时，该预测的概率变化。每行是一层，每列是一个头。
-sweep-progress = { $done } / { $total } 个头
-sweep-back = 返回注意力图
-sweep-keys = 各头的影响。用方向键选择。
-sweep-caption = 关闭第 { $layer } 层的头 { $head } 后，{ $label } 的概率从 { $before } 变为 { $after }。
-compare = 对比
-compare-hint = 并排显示另一个输入或模型
-compare-second = B
-compare-text = 第二段文本
-compare-a = A：{ $name }
-compare-b = B：{ $name }
-compare-heads-off = { $name }，已关闭的头：{ $heads }
-compare-heads-on = { $name }，所有头均开启
-compare-page-has-a = 网页只包含 A，不含 B 及两者之差。原对比为 { $about }。
-compare-difference = B − A（词元对齐处）
-compare-unaligned = 两者没有能对齐的词元或图像块。
 
 ## Shared with the explorer
 

@@ -39,16 +39,12 @@ page-no-sweep = 网页不含逐头消融的结果，因此显示注意力图。
 page-some-layers = 网页只含 { $layers } 层中已下载的 { $count } 层。
 page-grouped = 这次运行太大，网页中每个头的词元已预先合并或隐藏。网页打开时显示原始权重；其平均和注意力展开在分组之后计算，与探索页中的数值不同。
 export-footnote = { $about }。由 Attention Atlas 制作。
-about-revision = { $model }，版本 { $revision }
 about-encoder = { $source }，编码器
 about-decoder = { $source }，解码器
 about-cross = { $source }，交叉注意力
 about-rollout = { $source }，注意力展开
 about-file = 已记录的注意力图，来自 { $name }
 about-norms = { $source }，按值的范数加权
-about-ablated = { $source }，已关闭的头：{ $heads }
-about-versus = { $first }；以及 { $second }
-about-sweep = { $source }，逐个关闭各头时 { $label } 的概率变化
 about-ranking-of = { $source }，各头的排序依据：{ $measure }
 export-run = 运行结果（safetensors）
 export-run-hint = 全部注意力图及其词元，可供本站或 Python 读取
@@ -58,16 +54,10 @@ about-head = 头 { $head }
 about-mean = 各头的平均
 about-query = 查询 { $index }
 about-key = 键 { $index }
-about-node = 节点 { $name }
 about-item = 批次中的样本 { $item }
-about-edits = 经过编辑 { $edits }
 about-given = 已记录的注意力图
-about-step = 课程 { $lesson }，步骤 { $step }
-about-network = { $graph }，{ $mechanism }，种子 { $seed }，第 { $epochs } 轮
 about-ranking = GAT 与 GATv2 在查找任务上的表现，第 { $steps } 步
-columns-picture = 行, 列, 红, 绿, 蓝
 columns-plot = 系列, 数值
-columns-edges = 源节点, 目标节点, 权重
 
 ## Given maps
 
@@ -75,7 +65,6 @@ placeholder-maps = 正在加载注意力图…
 placeholder-no-maps = 还没有注意力图。请设置“data”或“src”。
 placeholder-missing-head = { $place }，数据中没有注意力图。请选择其他头或层。
 caption-signed = { $place }，从 { $query } 到 { $key } 的数值为 { $share }。
-size-on-site = 本站提供
 
 table = 表格
 table-rows = 行
