@@ -4,7 +4,7 @@ With a KV cache, the first step has a row for each token of the prompt, and each
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from typing import Any
 
@@ -48,14 +48,16 @@ def join_steps(steps: Steps, batch_item: int | None, beam_indices: Array | None,
     queries = sum(part.shape[1] for part in rows[present[0]])
     widths = [[part.shape[2] for part in parts] for parts in rows.values()]
     is_growing = any(len(set(layer)) > 1 for layer in widths)
+    # It copies every step of a layer off the device, so it runs only if needed, and once.
+    sees_only_the_past = cache(partial(_sees_only_the_past, rows[present[0]]))
     if is_cross is None:
-        is_cross = not is_growing and not _sees_only_the_past(rows[present[0]])
+        is_cross = not is_growing and not sees_only_the_past()
     if is_cross and len({width for layer in widths for width in layer}) > 1:
         raise ValueError("Cross-attention has the same keys at every step, and these differ. Pass cross_attentions.")
 
     # Keys beyond the first step's queries were cached before generate(), unless they are a static cache's empty slots.
     cached = max(layer[0] for layer in widths) - first_step[0].shape[2]
-    has_past = not is_cross and cached > 0 and not _sees_only_the_past(rows[present[0]])
+    has_past = not is_cross and cached > 0 and not sees_only_the_past()
     first_query = cached if has_past else 0
     keys = widths[0][0] if is_cross else first_query + queries
 
