@@ -1,97 +1,39 @@
-//! Attention Atlas. Each module imports only from those above it; `docs/architecture.md` has the map.
+//! Attention Atlas. `docs/architecture.md` is the guide to this code, and `ml/layers/block.rs` is the forward pass.
+//!
+//! Each module may import only from those above it. `tests/native/imports.rs` has the exact rules.
 
-pub mod strings;
+// On both threads.
 
-pub mod error;
+pub mod base;
 
-pub mod decode;
+pub mod data;
 
-pub mod markup;
+pub mod state;
 
-pub mod labels;
-
-pub mod order;
-
-pub mod tensor;
-
-pub mod random;
-
-pub mod facts;
-
-pub mod reading;
-
-pub mod analysis;
-
-pub mod table;
-
-pub mod graph;
+// In the worker. These two know no browser, so they also build natively.
 
 #[cfg(feature = "compute")]
-pub mod compute;
-
-#[cfg(feature = "compute")]
-pub mod attention;
-
-#[cfg(feature = "compute")]
-pub mod checkpoint;
-
-#[cfg(feature = "compute")]
-pub mod models;
-
-#[cfg(feature = "compute")]
-pub mod training;
+pub mod ml;
 
 #[cfg(feature = "compute")]
 pub mod formats;
 
+// Between the threads: what the page asks for, and what the worker replies.
+
 pub mod experiments;
-
-#[cfg(feature = "compute")]
-pub mod lab;
-
-pub mod state;
 
 #[cfg(feature = "browser")]
 pub mod protocol;
 
-#[cfg(feature = "browser")]
-pub mod cancellation;
+// The worker itself.
 
 #[cfg(feature = "worker")]
-pub mod engine;
+pub mod worker;
+
+// On the page. These never import from `ml`, `formats` or `worker`.
 
 #[cfg(feature = "page")]
-pub mod browser;
+pub mod ui;
 
 #[cfg(feature = "page")]
-pub mod export;
-
-#[cfg(feature = "page")]
-pub mod views;
-
-#[cfg(feature = "page")]
-pub mod desk;
-
-#[cfg(feature = "page")]
-pub mod shell;
-
-#[cfg(feature = "page")]
-pub mod scene;
-
-#[cfg(feature = "page")]
-pub mod explorer;
-
-#[cfg(feature = "page")]
-pub mod viewer;
-
-#[cfg(feature = "page")]
-pub mod graph_explorer;
-
-#[cfg(feature = "page")]
-pub mod lessons;
-
-#[cfg(feature = "page")]
-pub mod pages;
-
-#[cfg(feature = "page")]
-pub mod embed;
+pub mod app;

@@ -8,15 +8,17 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::analysis::given::Description;
-use crate::error::Error;
-use crate::facts::{
-    BackendChoice, BackendKind, Continuation, Detection, ImageSize, Kind, ModelInfo, Outline, Prediction, Progress,
-    Sampling, StorageFault, StoredModel, Token,
-};
-use crate::graph::GivenGraph;
-use crate::reading::{ReadOptions, Reading, Takes};
-use crate::tensor::Tensor;
+use crate::base::error::Error;
+use crate::base::tensor::Tensor;
+use crate::data::analysis::given::MapsDescription;
+use crate::data::backend::{BackendChoice, BackendKind};
+use crate::data::graph::GivenGraph;
+use crate::data::model_info::{AttentionKind, ModelInfo};
+use crate::data::patch_grid::ImageSize;
+use crate::data::prediction::{Detection, Prediction, Sampling};
+use crate::data::reading::{AcceptedFiles, ReadOptions, Reading};
+use crate::data::storage::{DownloadProgress, StorageFault, StoredModel};
+use crate::data::token::{Continuation, RunTokens, Token};
 
 pub type JobId = u32;
 
@@ -44,11 +46,11 @@ pub enum Job {
     Probe {
         models: Vec<JobId>,
         probes: Bytes,
-        image: Option<Unchecked>,
+        image: Option<RawJsValue>,
     },
-    /// Replies `Opened`, then `Progress` whenever weights arrive, and `NotKept` if the browser fails to store them.
+    /// Replies `Opened`, then `DownloadProgress` whenever weights arrive, and `NotKept` if the browser fails to store them.
     Open {
-        source: Source,
+        source: ModelSource,
         hub: Option<String>,
         revision: Option<String>,
         backend: Option<BackendChoice>,
@@ -56,9 +58,9 @@ pub enum Job {
     },
     /// Replies `Maps`, `Graph` or `Image`.
     Read {
-        file: Unchecked,
+        file: RawJsValue,
         options: ReadOptions,
-        takes: Takes,
+        takes: AcceptedFiles,
     },
     /// Removes a model from the browser's storage, if one is given. Replies `Stored`, and with no model to remove,
     /// again once it has checked which are whole.
@@ -90,11 +92,11 @@ pub enum Job {
     Layer {
         run: JobId,
         layer: usize,
-        kind: Option<Kind>,
+        kind: Option<AttentionKind>,
     },
     Vectors {
         run: JobId,
-        kind: Kind,
+        kind: AttentionKind,
         layer: usize,
         head: usize,
     },
@@ -111,7 +113,7 @@ pub enum Job {
     /// Replies `Layer`, of `[heads, keys]`.
     Norms {
         run: JobId,
-        kind: Kind,
+        kind: AttentionKind,
         layer: usize,
     },
     /// Switches off each head in turn, from the `first`. Replies `Top` with the prediction as it is, and then again for each.
@@ -142,17 +144,17 @@ pub enum Reply {
     },
     Found {
         backend: BackendKind,
-        finding: Bytes,
+        result: Bytes,
     },
     Opened {
         info: ModelInfo,
         download_bytes: u64,
     },
-    Progress(Progress),
+    Progress(DownloadProgress),
     NotKept(StorageFault),
     Token(Token),
     Started {
-        outline: Outline,
+        outline: RunTokens,
         /// `None` from a model that does not generate.
         generated_text: Option<String>,
         /// At a size for a figure, and for a thumbnail.
@@ -165,7 +167,7 @@ pub enum Reply {
     Grown {
         /// All that has been generated, since a new token can change the labels before it.
         continuation: Continuation,
-        rows: Vec<(Kind, WireTensor)>,
+        rows: Vec<(AttentionKind, WireTensor)>,
     },
     Detections(Vec<Detection>),
     Saved(Bytes),
@@ -173,7 +175,7 @@ pub enum Reply {
     #[serde(skip_deserializing)]
     Maps {
         maps: WireTensor,
-        description: Description,
+        description: MapsDescription,
         reading: Reading,
     },
     #[serde(skip_deserializing)]
@@ -191,7 +193,7 @@ pub enum Reply {
     /// A file that was refused, with the guesses that led there, which the caller may overrule.
     #[serde(skip_deserializing)]
     Unread {
-        code: crate::error::Code,
+        code: crate::base::error::Code,
         text: String,
         reading: Reading,
     },
@@ -228,34 +230,34 @@ pub enum Reply {
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Operator {
     Attention {
-        q: Unchecked,
-        k: Unchecked,
-        v: Unchecked,
-        mask: Option<Unchecked>,
-        bias: Option<Unchecked>,
+        q: RawJsValue,
+        k: RawJsValue,
+        v: RawJsValue,
+        mask: Option<RawJsValue>,
+        bias: Option<RawJsValue>,
         scale: Option<f32>,
         weights: Option<bool>,
     },
     Convolve {
-        image: Unchecked,
-        kernel: Unchecked,
-        bias: Option<Unchecked>,
+        image: RawJsValue,
+        kernel: RawJsValue,
+        bias: Option<RawJsValue>,
         alpha: Option<f64>,
         stride: Option<f64>,
         dilation: Option<f64>,
         padding: Option<f64>,
     },
     Graph {
-        features: Unchecked,
-        edges: Unchecked,
-        weight: Unchecked,
-        att_source: Unchecked,
-        att_target: Unchecked,
+        features: RawJsValue,
+        edges: RawJsValue,
+        weight: RawJsValue,
+        att_source: RawJsValue,
+        att_target: RawJsValue,
     },
     Linear {
-        q: Unchecked,
-        k: Unchecked,
-        v: Unchecked,
+        q: RawJsValue,
+        k: RawJsValue,
+        v: RawJsValue,
         form: Option<String>,
     },
 }
@@ -271,11 +273,11 @@ impl PartialEq for Bytes {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Unchecked(#[serde(with = "preserve")] pub JsValue);
+pub struct RawJsValue(#[serde(with = "preserve")] pub JsValue);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Source {
+pub enum ModelSource {
     /// `builtin` or a hub id.
     Named(String),
     Folder(Vec<FolderFile>),
@@ -295,14 +297,14 @@ pub struct RunInput {
     pub text_pair: Option<String>,
     pub ablate: Option<Vec<[usize; 2]>>,
     pub target: Option<String>,
-    pub image: Option<Unchecked>,
+    pub image: Option<RawJsValue>,
     pub image_size: Option<ImageSize>,
-    pub generate: Option<Generate>,
+    pub generate: Option<GenerateOptions>,
     pub wants_previews: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Generate {
+pub struct GenerateOptions {
     /// At most.
     pub tokens: usize,
     pub sampling: Sampling,

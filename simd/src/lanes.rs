@@ -31,7 +31,8 @@ pub fn update(values: &mut [f32], change: impl Fn(f32x4) -> f32x4) {
 
 #[inline(always)]
 pub fn update_with(values: &mut [f32], others: &[f32], change: impl Fn(f32x4, f32x4) -> f32x4) {
-    let ((body, tail), (other_body, other_tail)) = (values.as_chunks_mut::<4>(), others.as_chunks::<4>());
+    let (body, tail) = values.as_chunks_mut::<4>();
+    let (other_body, other_tail) = others.as_chunks::<4>();
     for (four, other) in body.iter_mut().zip(other_body) {
         *four = change(f32x4::from_array(*four), f32x4::from_array(*other)).to_array();
     }

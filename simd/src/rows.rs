@@ -39,7 +39,8 @@ pub fn rms_norm(row: &mut [f32], gain: &[f32], epsilon: f32) {
 /// One head's vector, in place.
 pub fn rotate(vector: &mut [f32], turns: &[f32]) {
     let half = vector.len() / 2;
-    let ((firsts, seconds), (cosines, sines)) = (vector.split_at_mut(half), turns.split_at(half));
+    let (firsts, seconds) = vector.split_at_mut(half);
+    let (cosines, sines) = turns.split_at(half);
     for pair in (0..half).step_by(4) {
         let [first, second, cosine, sine] = [&*firsts, seconds, cosines, sines].map(|part| load(&part[pair..], 0.0));
         store(&mut firsts[pair..], first * cosine - second * sine);

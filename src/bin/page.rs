@@ -1,19 +1,20 @@
 //! The page's WebAssembly module. `www/js/page.js` loads it.
 
-use attention_atlas::browser::{self, Client};
-use attention_atlas::embed::{ExplorerElement, GraphElement, LessonElement, Mounted};
-use attention_atlas::pages::site::{Props, Site};
-use attention_atlas::strings::{Language, MORE_ENGLISH};
+use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
+use attention_atlas::app::site::frame::{Props, Site};
+use attention_atlas::base::strings::{Language, MORE_ENGLISH};
+use attention_atlas::ui::hooks;
+use attention_atlas::ui::hooks::WorkerClient;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 #[wasm_bindgen(js_name = connectWorker)]
-pub fn connect_worker(client: Client) {
+pub fn connect_worker(client: WorkerClient) {
     // Here and not in the library, so that the small viewer goes without.
     Language::English.learn(MORE_ENGLISH.to_owned() + include_str!("../../www/locales/en/course.ftl"));
-    browser::connect(client);
+    hooks::connect(client);
 }
 
 #[wasm_bindgen]

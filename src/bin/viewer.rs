@@ -1,6 +1,6 @@
 //! The small WebAssembly module behind `<attn-heatmap>` and exported pages.
 
-use attention_atlas::embed::{HeatmapElement, Mounted};
+use attention_atlas::app::elements::{HeatmapElement, Mounted};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use attention_atlas::engine::{AT_WORK, Engine};
-use attention_atlas::strings::{Language, MORE_ENGLISH};
+use attention_atlas::base::strings::{Language, MORE_ENGLISH};
+use attention_atlas::worker::{AT_WORK, Engine};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 

@@ -1,17 +1,24 @@
 //! What a figure asks the worker to compute, and what comes back. `lab` does the computing.
 
-pub mod averages;
+pub mod average;
 pub mod bitmap;
-pub mod graph;
-pub mod image;
-pub mod photos;
-pub mod pixels;
-pub mod probes;
+pub mod cnn;
+#[cfg(feature = "compute")]
+pub mod context;
+pub mod gat;
+pub mod gnn;
+pub mod graph_layout;
+pub mod memory;
+pub mod model_query;
+pub mod non_local;
 pub mod recorded;
-pub mod sequence;
+pub mod rnn;
 pub mod speed;
-pub mod stories;
+#[cfg(feature = "compute")]
+pub mod state_cache;
+pub mod transformer;
 pub mod variants;
+pub mod vision;
 pub mod words;
 
 use serde::de::DeserializeOwned;
@@ -20,22 +27,22 @@ use serde::{Deserialize, Serialize};
 /// A set-up, whose finding depends on nothing else.
 pub trait Experiment: Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     const NAME: &'static str;
-    type Finding: Serialize + DeserializeOwned + 'static;
+    type Output: Serialize + DeserializeOwned + 'static;
 
     /// Long work replies with what it has so far, and carries on when it is asked again.
-    fn is_finished(&self, _finding: &Self::Finding) -> bool {
+    fn is_finished(&self, _finding: &Self::Output) -> bool {
         true
     }
 }
 
 macro_rules! experiment {
-    ($setup:ident => $finding:ty $(, $is_finished:expr)?) => {
+    ($setup:ident => $result:ty $(, $is_finished:expr)?) => {
         impl $crate::experiments::Experiment for $setup {
             const NAME: &'static str = stringify!($setup);
-            type Finding = $finding;
-            $(fn is_finished(&self, finding: &$finding) -> bool {
-                let is_finished: fn(&Self, &$finding) -> bool = $is_finished;
-                is_finished(self, finding)
+            type Output = $result;
+            $(fn is_finished(&self, result: &$result) -> bool {
+                let is_finished: fn(&Self, &$result) -> bool = $is_finished;
+                is_finished(self, result)
             })?
         }
     };

@@ -1,7 +1,7 @@
 //! The probes that lessons put to large models, and which of them are recorded. `cargo xtask record` answers those.
 
-use super::probes::{Ask, Keep, Probe};
-use crate::facts::Kind;
+use super::model_query::{MapReduction, ModelQuery, Output};
+use crate::data::model_info::AttentionKind;
 use crate::t;
 
 const BERT: &str = "google-bert/bert-base-uncased";
@@ -28,16 +28,16 @@ pub fn examples(listed: String) -> Vec<String> {
     listed.split('|').map(|example| example.trim().to_owned()).collect()
 }
 
-fn of_text(model: &str, text: &str, asks: Vec<Ask>) -> Probe {
-    Probe { model: model.into(), text: text.into(), asks, ..Probe::default() }
+fn of_text(model: &str, text: &str, asks: Vec<Output>) -> ModelQuery {
+    ModelQuery { model: model.into(), text: text.into(), asks, ..ModelQuery::default() }
 }
 
-fn of_image(model: &str, image: &str, asks: Vec<Ask>) -> Probe {
-    Probe { image: Some(image.into()), ..of_text(model, "", asks) }
+fn of_image(model: &str, image: &str, asks: Vec<Output>) -> ModelQuery {
+    ModelQuery { image: Some(image.into()), ..of_text(model, "", asks) }
 }
 
-fn own_maps(layers: &[usize], keep: Keep) -> Ask {
-    Ask::Maps(Kind::Own, layers.into(), keep)
+fn own_maps(layers: &[usize], keep: MapReduction) -> Output {
+    Output::Maps(AttentionKind::SelfAttention, layers.into(), keep)
 }
 
 /// The one that can read this text.
@@ -45,12 +45,12 @@ fn bert_for(text: &str) -> &'static str {
     if text.contains(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter)) { CHINESE_BERT } else { BERT }
 }
 
-pub fn pronoun(text: &str) -> Probe {
-    of_text(BERT, text, vec![own_maps(&[PRONOUN_LAYER], Keep::All)])
+pub fn pronoun(text: &str) -> ModelQuery {
+    of_text(BERT, text, vec![own_maps(&[PRONOUN_LAYER], MapReduction::All)])
 }
 
-pub fn translation(text: &str) -> Probe {
-    of_text("google-t5/t5-small", text, vec![Ask::Maps(Kind::Cross, Vec::new(), Keep::All)])
+pub fn translation(text: &str) -> ModelQuery {
+    of_text("google-t5/t5-small", text, vec![Output::Maps(AttentionKind::Cross, Vec::new(), MapReduction::All)])
 }
 
 /// Where each word of a text lies that can be masked. In Chinese, each character is one.
@@ -67,74 +67,77 @@ pub fn maskable(text: &str) -> Vec<std::ops::Range<usize>> {
 }
 
 /// A text that has a mask already is left as it is.
-pub fn masked(text: &str, word: usize) -> Probe {
+pub fn masked(text: &str, word: usize) -> ModelQuery {
     let mut hidden = text.to_owned();
     if let Some(word) = maskable(text).get(word).filter(|_| !text.contains("[MASK]")) {
         hidden.replace_range(word.clone(), "[MASK]");
     }
-    of_text(bert_for(text), &hidden, vec![Ask::Guesses])
+    of_text(bert_for(text), &hidden, vec![Output::Guesses])
 }
 
-pub fn continuation(text: &str) -> Probe {
-    of_text(GPT2, text, vec![Ask::GuessesAtEach])
+pub fn continuation(text: &str) -> ModelQuery {
+    of_text(GPT2, text, vec![Output::GuessesAtEach])
 }
 
-pub fn succession(first: &str, second: &str) -> Probe {
-    Probe { pair: Some(second.into()), ..of_text(bert_for(first), first, vec![Ask::Follows]) }
+pub fn succession(first: &str, second: &str) -> ModelQuery {
+    ModelQuery { pair: Some(second.into()), ..of_text(bert_for(first), first, vec![Output::Follows]) }
 }
 
 /// Before fine-tuning, and after.
-pub fn fine_tuning(text: &str) -> Vec<Probe> {
-    let maps = own_maps(&[], Keep::All);
-    vec![of_text(DISTILBERT[0], text, vec![maps.clone()]), of_text(DISTILBERT[1], text, vec![maps, Ask::Guesses])]
+pub fn fine_tuning(text: &str) -> Vec<ModelQuery> {
+    let maps = own_maps(&[], MapReduction::All);
+    vec![of_text(DISTILBERT[0], text, vec![maps.clone()]), of_text(DISTILBERT[1], text, vec![maps, Output::Guesses])]
 }
 
 /// BERT on the two texts, and then GPT-2.
-pub fn editing(texts: [&str; 2]) -> Vec<Probe> {
-    [BERT, GPT2].iter().flat_map(|model| texts.map(|text| of_text(model, text, vec![Ask::Outputs]))).collect()
+pub fn editing(texts: [&str; 2]) -> Vec<ModelQuery> {
+    [BERT, GPT2].iter().flat_map(|model| texts.map(|text| of_text(model, text, vec![Output::Outputs]))).collect()
 }
 
-pub fn class_token(image: &str) -> Probe {
-    of_image("google/vit-base-patch16-224", image, vec![own_maps(&[], Keep::FirstQuery), Ask::Guesses])
+pub fn class_token(image: &str) -> ModelQuery {
+    of_image("google/vit-base-patch16-224", image, vec![own_maps(&[], MapReduction::FirstQuery), Output::Guesses])
 }
 
-pub fn objects(image: &str) -> Probe {
+pub fn objects(image: &str) -> ModelQuery {
     of_image(
         "facebook/detr-resnet-50",
         image,
-        vec![Ask::Maps(Kind::Cross, vec![OBJECTS_LAYER], Keep::MeanOfHeads), Ask::Objects],
+        vec![Output::Maps(AttentionKind::Cross, vec![OBJECTS_LAYER], MapReduction::MeanOfHeads), Output::Objects],
     )
 }
 
-pub fn syntax(text: &str) -> Probe {
-    of_text(BERT, text, vec![own_maps(&SYNTAX_LAYERS, Keep::All)])
+pub fn syntax(text: &str) -> ModelQuery {
+    of_text(BERT, text, vec![own_maps(&SYNTAX_LAYERS, MapReduction::All)])
 }
 
-pub fn unlabelled(image: &str) -> Probe {
-    of_image("facebook/dinov2-small", image, vec![own_maps(&[UNLABELLED_LAYER], Keep::FirstQuery)])
+pub fn unlabelled(image: &str) -> ModelQuery {
+    of_image("facebook/dinov2-small", image, vec![own_maps(&[UNLABELLED_LAYER], MapReduction::FirstQuery)])
 }
 
-pub fn mean_maps(text: &str) -> Probe {
-    of_text(bert_for(text), text, vec![own_maps(&[], Keep::MeanOfHeads)])
+pub fn mean_maps(text: &str) -> ModelQuery {
+    of_text(bert_for(text), text, vec![own_maps(&[], MapReduction::MeanOfHeads)])
 }
 
-pub fn all_maps(text: &str) -> Probe {
-    of_text(GPT2, text, vec![own_maps(&[], Keep::All)])
+pub fn all_maps(text: &str) -> ModelQuery {
+    of_text(GPT2, text, vec![own_maps(&[], MapReduction::All)])
 }
 
-pub fn sweep(text: &str) -> Probe {
-    of_text(GPT2, text, vec![own_maps(&[], Keep::All), Ask::Guesses, Ask::Sweep])
+pub fn sweep(text: &str) -> ModelQuery {
+    of_text(GPT2, text, vec![own_maps(&[], MapReduction::All), Output::Guesses, Output::Sweep])
 }
 
 /// In the current language.
-pub fn probes(lesson: &str) -> Vec<Probe> {
-    let each =
-        |listed: String, probe: fn(&str) -> Probe| examples(listed).iter().map(|text| probe(text)).collect::<Vec<_>>();
+pub fn probes(lesson: &str) -> Vec<ModelQuery> {
+    let each = |listed: String, probe: fn(&str) -> ModelQuery| {
+        examples(listed).iter().map(|text| probe(text)).collect::<Vec<_>>()
+    };
     match lesson {
         "average" => each(t!("example-pronouns"), pronoun),
         "transformer" => each(t!("example-translations"), translation),
         "bert" => {
-            let (cloze, first, edits) = (t!("example-cloze"), t!("example-first"), examples(t!("example-edits")));
+            let cloze = t!("example-cloze");
+            let first = t!("example-first");
+            let edits = examples(t!("example-edits"));
             let masks = (0..maskable(&cloze).len()).map(|word| masked(&cloze, word));
             let pairs = examples(t!("example-seconds")).into_iter().map(|second| succession(&first, &second));
             let edited = edits.iter().flat_map(|edit| editing([edit, edit]).into_iter().step_by(2));

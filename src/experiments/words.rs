@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
 
+use crate::base::error::Result;
+use crate::base::random::Random;
+use crate::base::tensor::Tensor;
 use crate::ensure;
-use crate::error::Result;
-use crate::random::Random;
-use crate::tensor::Tensor;
 
 pub const MAX_WORDS: usize = 20;
 pub const WIDTH: usize = 8;

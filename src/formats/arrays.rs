@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use crate::checkpoint::Float;
+use crate::ml::checkpoint::Float;
 
 pub const MAX_ARRAYS: usize = 10_000;
 /// Of one file. Each takes far more memory than it does in the file.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Reader;
 use super::arrays::{Array, Bundle, stem};
-use crate::error::Result;
-use crate::reading::{Alternative, Choice, Form, Switch};
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::reading::{Alternative, DataKind, Switch, SwitchChoice};
 use crate::{error, t};
 
 /// A note names this many things, and counts the rest.
@@ -86,13 +86,13 @@ impl Reader<'_> {
         let is_offered = |place: usize| place < MOST_OFFERED || place == taken || place == last;
         let options = options.into_iter().enumerate().filter(|(place, _)| is_offered(*place)).map(|(_, option)| option);
         self.reading.choices.retain(|choice| choice.name != switch);
-        self.reading.choices.push(Choice { name: switch, value, options: options.collect() });
+        self.reading.choices.push(SwitchChoice { name: switch, value, options: options.collect() });
     }
 
     /// The form to read it in, where it could be either.
-    pub(super) fn settle(&mut self, likelier: Form) -> Form {
+    pub(super) fn settle(&mut self, likelier: DataKind) -> DataKind {
         let form = self.options.form.unwrap_or(likelier);
-        self.reading.other = Some(if form == Form::Map { Form::Graph } else { Form::Map });
+        self.reading.other = Some(if form == DataKind::Map { DataKind::Graph } else { DataKind::Map });
         form
     }
 

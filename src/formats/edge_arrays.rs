@@ -7,10 +7,10 @@ use super::arrays::{Array, Bundle, are_whole, numbers_in, plain, preferred, stem
 use super::choices::alternative;
 use super::edge_records::{Field, SURE_WEIGHT_NAMES};
 use super::links::Links;
-use crate::error::Result;
-use crate::graph::{MAX_HEADS, MAX_LINKS, check_size};
-use crate::reading::{Form, Switch};
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::graph::{MAX_HEADS, MAX_LINKS, check_size};
+use crate::data::reading::{DataKind, Switch};
 use crate::{ensure, error, t};
 
 /// Plain names of the arrays of sources and of targets. The first few are DGL's, Jraph's and SciPy's.
@@ -191,7 +191,7 @@ impl Reader<'_> {
         let pairs = END_NAMES.iter().filter_map(|&[source, target]| list(source).zip(list(target)));
         let Some((sources, targets)) = pairs.into_iter().find(|(a, b)| a.shape == b.shape) else { return Ok(None) };
         let count = sources.shape[0];
-        let says_tokens = !sources.is_numeric() || self.options.form == Some(Form::Map);
+        let says_tokens = !sources.is_numeric() || self.options.form == Some(DataKind::Map);
         let is_map = |array: &Array| {
             array.is_numeric()
                 && array.shape.ends_with(&[count, count])

@@ -7,10 +7,10 @@ use super::arrays::{plain, preferred, stem};
 use super::choices::alternative;
 use super::links::Links;
 use super::numbers::{Notation, number};
-use crate::error::Result;
-use crate::graph::GivenGraph;
-use crate::reading::{Alternative, Switch};
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::graph::GivenGraph;
+use crate::data::reading::{Alternative, Switch};
 use crate::{error, t};
 
 /// Plain names of an edge's weight. Where a file has several, the earliest counts, so attention comes first.

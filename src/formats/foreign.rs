@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::numbers::number;
-use crate::error::Result;
-use crate::reading::Switch;
+use crate::base::error::Result;
+use crate::data::reading::Switch;
 use crate::{ensure, error};
 
 const SAMPLED_LINES: usize = 200;

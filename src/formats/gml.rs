@@ -2,8 +2,8 @@
 
 use super::xml::{Attributes, Elements, unescaped};
 use super::{MAX_DEPTH, Reader};
-use crate::error::Result;
-use crate::graph::GivenGraph;
+use crate::base::error::Result;
+use crate::data::graph::GivenGraph;
 use crate::{ensure, error};
 
 /// Words, brackets and strings. A string keeps its opening quote.

@@ -10,10 +10,10 @@ use super::arrays::{Array, Bundle, MAX_ARRAYS, Values, plain};
 use super::choices::listed;
 use super::tables::names_ends;
 use super::{Content, MAX_GRAPH_TEXT_BYTES, Reader};
-use crate::analysis::nested::Nested;
-use crate::decode::parse_json;
-use crate::error::Result;
-use crate::tensor::element_count;
+use crate::base::decode::parse_json;
+use crate::base::error::Result;
+use crate::base::tensor::element_count;
+use crate::data::analysis::nested::NestedArray;
 use crate::{ensure, error};
 
 /// Larger lists are taken to be numbers, and never held as a tree.
@@ -63,7 +63,7 @@ fn cells_of(row: &Value) -> Vec<String> {
 
 impl Reader<'_> {
     fn numbers(&self, name: &str, list: &str) -> Result<Array> {
-        let (shape, numbers) = parse_json::<Nested>(self.file, list.as_bytes())?.into_parts();
+        let (shape, numbers) = parse_json::<NestedArray>(self.file, list.as_bytes())?.into_parts();
         Ok(Array::new(name, shape, Values::Numbers(numbers)))
     }
 

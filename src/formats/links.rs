@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::Reader;
-use crate::error::Result;
-use crate::graph::{GivenGraph, GivenTensor, MAX_HEADS, check_size};
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::graph::{GivenGraph, GivenTensor, MAX_HEADS, check_size};
 use crate::{ensure, t};
 
 #[derive(Default)]

@@ -8,12 +8,13 @@ use super::Reader;
 use super::arrays::Bundle;
 use super::stack::Stack;
 use super::tokens::{Axis, Selected, stated_batch};
-use crate::analysis::given::{Description, Maps};
-use crate::error::Result;
-use crate::facts::{Grid, Kind};
-use crate::order::Arrange;
-use crate::strings::excerpt;
-use crate::tensor::element_count;
+use crate::base::error::Result;
+use crate::base::sort::StableSort;
+use crate::base::strings::excerpt;
+use crate::base::tensor::element_count;
+use crate::data::analysis::given::{GivenMaps, MapsDescription};
+use crate::data::model_info::AttentionKind;
+use crate::data::patch_grid::PatchGrid;
 use crate::{ensure, error};
 
 /// What the axes before queries and keys may be, the likeliest first.
@@ -50,7 +51,7 @@ impl Reader<'_> {
     fn choose_axes(&mut self, bundle: &Bundle, stack: &Stack, sizes: &[usize]) -> Result<()> {
         let mut axes: Vec<String> = possible_axes(sizes, stack).iter().map(|&axes| axes.to_owned()).collect();
         if let Some(batch) = stated_batch(bundle) {
-            axes.arrange_by_key(|axes| stride(axes, "batch", sizes).size != batch);
+            axes.stable_sort_by_key(|axes| stride(axes, "batch", sizes).size != batch);
         }
         self.reading.axes.clone_from(&axes);
         if let Some(asked) = &self.options.axes {
@@ -70,7 +71,7 @@ impl Reader<'_> {
         Ok(item)
     }
 
-    pub(super) fn maps_in(&mut self, bundle: &Bundle) -> Result<Maps> {
+    pub(super) fn maps_in(&mut self, bundle: &Bundle) -> Result<GivenMaps> {
         let stack = self.stack(bundle)?;
         let shape = stack.shape();
         let (sizes, &[queries, keys]) = shape.split_last_chunk().expect("maps have two axes");
@@ -96,12 +97,12 @@ impl Reader<'_> {
             }
             numbers
         };
-        let description = Description {
+        let description = MapsDescription {
             query_tokens: query_axis.tokens.clone(),
             key_tokens: key_axis.tokens.clone(),
             ..description(bundle, self.reading.kinds[0])
         };
-        Maps::new(&[layers.size, heads.size, rows, columns], layers.size * heads.size * size, numbers, description)
+        GivenMaps::new(&[layers.size, heads.size, rows, columns], layers.size * heads.size * size, numbers, description)
     }
 }
 
@@ -118,15 +119,15 @@ fn append_kept(numbers: &mut Vec<f32>, map: &[f32], width: usize, queries: &Axis
 }
 
 /// All but the tokens.
-fn description(bundle: &Bundle, kind: Kind) -> Description {
+fn description(bundle: &Bundle, kind: AttentionKind) -> MapsDescription {
     let said = |name: &str| bundle.metadata.get(name).cloned().or_else(|| bundle.take(&[name])?.texts().pop());
     let causal_kinds = bundle.take(&["causal"]).map(|kinds| kinds.texts()).unwrap_or_default();
-    let grid = said("grid").and_then(|grid| serde_json::from_str::<Grid>(&grid).ok());
-    Description {
+    let grid = said("grid").and_then(|grid| serde_json::from_str::<PatchGrid>(&grid).ok());
+    MapsDescription {
         causal: causal_kinds.iter().any(|name| json!(name) == json!(kind))
             || said("causal").is_some_and(|causal| causal.eq_ignore_ascii_case("true")),
         about: said("about").map(|about| excerpt(&about)).unwrap_or_default(),
-        grid: grid.filter(|_| kind != Kind::Decoder),
-        ..Description::default()
+        grid: grid.filter(|_| kind != AttentionKind::Decoder),
+        ..MapsDescription::default()
     }
 }

@@ -3,11 +3,11 @@
 use super::arrays::{Array, Bundle, Values};
 use super::links::Links;
 use super::{Content, MAX_GRAPH_TEXT_BYTES, Reader};
-use crate::analysis::given::MAX_NUMBERS;
-use crate::error::Result;
-use crate::graph::{GivenGraph, check_size};
-use crate::reading::Form;
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::analysis::given::MAX_NUMBERS;
+use crate::data::graph::{GivenGraph, check_size};
+use crate::data::reading::DataKind;
 use crate::{ensure, error};
 
 /// A matrix of more cells than this is read as a map only if a fair share of them is listed.
@@ -105,8 +105,8 @@ impl Reader<'_> {
     pub(super) fn matrix_market(&mut self, text: &str) -> Result<Content> {
         self.limit(text.len(), MAX_GRAPH_TEXT_BYTES)?;
         let sparse = self.sparse(text)?;
-        let likelier = if sparse.rows_sum_to_one() { Form::Map } else { Form::Graph };
-        if sparse.rows == sparse.columns && self.settle(likelier) == Form::Graph {
+        let likelier = if sparse.rows_sum_to_one() { DataKind::Map } else { DataKind::Graph };
+        if sparse.rows == sparse.columns && self.settle(likelier) == DataKind::Graph {
             return self.sparse_graph(&sparse).map(Content::Graph);
         }
         let most = MAX_NUMBERS.min(MOST_CELLS_UNLISTED.max(100 * sparse.entries.len()));

@@ -26,13 +26,13 @@ mod xml;
 
 use self::arrays::Bundle;
 pub use self::safetensors::save_run;
-use crate::analysis::given::Maps;
-use crate::decode::reject_stand_ins;
-use crate::error::Result;
-use crate::graph::GivenGraph;
-use crate::order::Arrange;
-use crate::reading::{Form, MAX_FILE_BYTES, ReadOptions, Reading};
-use crate::strings::{excerpt, megabytes};
+use crate::base::decode::reject_stand_ins;
+use crate::base::error::Result;
+use crate::base::sort::StableSort;
+use crate::base::strings::{excerpt, megabytes};
+use crate::data::analysis::given::GivenMaps;
+use crate::data::graph::GivenGraph;
+use crate::data::reading::{DataKind, MAX_FILE_BYTES, ReadOptions, Reading};
 use crate::{ensure, error};
 
 const MAX_TEXT_BYTES: usize = 250_000_000;
@@ -42,7 +42,7 @@ const MAX_GRAPH_TEXT_BYTES: usize = 50_000_000;
 const MAX_DEPTH: usize = 128;
 
 pub enum Content {
-    Maps(Maps),
+    Maps(GivenMaps),
     Graph(GivenGraph),
 }
 
@@ -61,7 +61,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn damaged(&self, cause: impl ToString) -> error::Error {
+    fn damaged(&self, cause: impl ToString) -> crate::base::error::Error {
         error!(Input, "error-bad-file", file = self.file, cause = excerpt(&cause.to_string()))
     }
 
@@ -99,8 +99,8 @@ impl Reader<'_> {
         let bytes = if bytes.starts_with(&[0x1F, 0x8B]) { self.gunzip(&bytes)? } else { bytes };
         let content = self.content(bytes)?;
         let (form, refusal) = match &content {
-            Content::Maps(_) => (Form::Map, error!(Input, "error-not-a-graph", file = self.file)),
-            Content::Graph(_) => (Form::Graph, error!(Input, "error-not-a-map", file = self.file)),
+            Content::Maps(_) => (DataKind::Map, error!(Input, "error-not-a-graph", file = self.file)),
+            Content::Graph(_) => (DataKind::Graph, error!(Input, "error-not-a-map", file = self.file)),
         };
         if self.options.form.is_some_and(|asked| asked != form) {
             self.reading.other = Some(form);
@@ -122,7 +122,7 @@ pub fn check_size(file: &str, bytes: u64) -> Result<()> {
 pub fn attempt(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Outcome {
     let mut reader = Reader { file: &excerpt(file), options, reading: Reading::default() };
     let content = reader.whole_file(bytes);
-    reader.reading.choices.arrange_by_key(|choice| choice.name);
+    reader.reading.choices.stable_sort_by_key(|choice| choice.name);
     Outcome { content, reading: reader.reading }
 }
 

@@ -9,9 +9,9 @@ use super::arrays::{plain, preferred};
 use super::edge_records::EdgeRecords;
 use super::json::text_of;
 use super::links::Links;
-use crate::decode::parse_json;
-use crate::error::Result;
-use crate::graph::GivenGraph;
+use crate::base::decode::parse_json;
+use crate::base::error::Result;
+use crate::data::graph::GivenGraph;
 use crate::{error, t};
 
 const NODE_NAMES: [&str; 4] = ["id", "key", "name", "label"];

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use super::choices::alternative;
-use crate::error::Result;
-use crate::reading::Switch;
+use crate::base::error::Result;
+use crate::data::reading::Switch;
 use crate::t;
 
 const LONGEST_NUMBER: usize = 60;

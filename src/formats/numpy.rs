@@ -8,12 +8,12 @@ use zip::ZipArchive;
 
 use super::Reader;
 use super::arrays::{Array, Bundle, MAX_ARRAYS, MAX_TEXTS, Number, Values};
-use crate::analysis::given::MAX_NUMBERS;
-use crate::checkpoint::Float;
-use crate::error::Result;
-use crate::reading::MAX_FILE_BYTES;
-use crate::strings::{excerpt, megabytes};
-use crate::tensor::element_count;
+use crate::base::error::Result;
+use crate::base::strings::{excerpt, megabytes};
+use crate::base::tensor::element_count;
+use crate::data::analysis::given::MAX_NUMBERS;
+use crate::data::reading::MAX_FILE_BYTES;
+use crate::ml::checkpoint::Float;
 use crate::{ensure, error, t};
 
 const MAX_HEADER_BYTES: usize = 4096;
@@ -27,7 +27,8 @@ struct Totals {
 
 /// From column-major order.
 fn row_major<T: Clone>(values: Vec<T>, shape: &[usize]) -> Vec<T> {
-    let (mut places, mut stride) = (vec![0], 1);
+    let mut places = vec![0];
+    let mut stride = 1;
     for &size in shape.iter().filter(|_| !values.is_empty()) {
         places = places.iter().flat_map(|place| (0..size).map(move |index| place + index * stride)).collect();
         stride *= size;
@@ -172,7 +173,8 @@ impl Reader<'_> {
         let mut archive =
             ZipArchive::new(Cursor::new(bytes)).map_err(|_| error!(Input, "error-cut-off", file = self.file))?;
         ensure!(archive.len() <= MAX_ARRAYS, Limit, "error-too-many-arrays", file = self.file, most = MAX_ARRAYS);
-        let (mut members, mut total) = (Vec::new(), 0_u64);
+        let mut members = Vec::new();
+        let mut total = 0_u64;
         let mut others = Vec::new();
         for index in 0..archive.len() {
             let member = archive.by_index_raw(index).map_err(|cause| self.damaged(cause))?;

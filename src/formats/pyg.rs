@@ -7,10 +7,10 @@ use super::arrays::{Array, Bundle, Values, are_whole};
 use super::edge_arrays::EdgeArrays;
 use super::links::Links;
 use super::tokens::{KEY_TOKENS, QUERY_TOKENS};
-use crate::error::Result;
-use crate::graph::{GivenGraph, GivenSplit, GivenTensor, check_size};
-use crate::reading::{Form, Switch};
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::graph::{GivenGraph, GivenSplit, GivenTensor, check_size};
+use crate::data::reading::{DataKind, Switch};
 use crate::{ensure, t};
 
 const NODE_NAMES: [&str; 4] = ["nodes", "nodenames", "names", "tokens"];
@@ -67,7 +67,7 @@ impl Reader<'_> {
             [_, 3] if may_list_edges && looks_like_weighted_edges(cells) => true,
             _ => return Ok(None),
         };
-        if self.settle(if is_graph && !says_attention { Form::Graph } else { Form::Map }) == Form::Map {
+        if self.settle(if is_graph && !says_attention { DataKind::Graph } else { DataKind::Map }) == DataKind::Map {
             Ok(None)
         } else if matrix.shape[0] == matrix.shape[1] {
             self.adjacency(matrix.used(), bundle).map(Some)

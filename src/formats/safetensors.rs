@@ -8,15 +8,16 @@ use serde_json::{Value, json};
 
 use super::Reader;
 use super::arrays::{Array, Bundle, MAX_ARRAYS, Number, Values, plain};
-use crate::analysis::given::MAX_NUMBERS;
-use crate::checkpoint::{Float, read_whole_header};
-use crate::error::Result;
-use crate::facts::{Kind, ModelInfo, Outline, Token};
-use crate::models::Run;
-use crate::order::Arrange;
-use crate::reading::MAX_FILE_BYTES;
-use crate::strings::megabytes;
-use crate::tensor::Tensor;
+use crate::base::error::Result;
+use crate::base::sort::StableSort;
+use crate::base::strings::megabytes;
+use crate::base::tensor::Tensor;
+use crate::data::analysis::given::MAX_NUMBERS;
+use crate::data::model_info::{AttentionKind, ModelInfo};
+use crate::data::reading::MAX_FILE_BYTES;
+use crate::data::token::{RunTokens, Token};
+use crate::ml::checkpoint::{Float, read_whole_header};
+use crate::ml::inference::Run;
 use crate::{ensure, error};
 
 /// Raise this only with a reader for every earlier version.
@@ -53,17 +54,20 @@ impl Reader<'_> {
                 None => _ = bundle.metadata.insert(plain(&name), text),
             }
         }
-        bundle.arrays.arrange(|a, b| a.name.cmp(&b.name));
+        bundle.arrays.stable_sort_by(|a, b| a.name.cmp(&b.name));
         Ok(bundle)
     }
 }
 
 /// `docs/files.md` has the layout. `length` leaves out any generated tokens past that many in all.
 pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<Vec<u8>> {
-    let (info, mut outline, mut maps) = (run.model().info(), run.outline(), Vec::new());
+    let info = run.model().info();
+    let mut outline = run.outline();
+    let mut maps = Vec::new();
     let length = length.filter(|_| info.generates).unwrap_or(usize::MAX);
-    let growing = if info.decoder.is_some() { Kind::Decoder } else { Kind::Own };
-    if growing == Kind::Own { &mut outline.tokens } else { &mut outline.decoder_tokens }.truncate(length);
+    let growing = if info.decoder.is_some() { AttentionKind::Decoder } else { AttentionKind::SelfAttention };
+    if growing == AttentionKind::SelfAttention { &mut outline.tokens } else { &mut outline.decoder_tokens }
+        .truncate(length);
     let bytes = run.map_bytes();
     ensure!(
         bytes <= MAX_FILE_BYTES,
@@ -73,8 +77,10 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
         most = megabytes(MAX_FILE_BYTES)
     );
     for (kind, layer) in info.attentions() {
-        let (map, [all_queries, all_keys]) = (run.attention(kind, layer).await?, run.sides(kind));
-        let queries = if kind == growing || kind == Kind::Cross { all_queries.min(length) } else { all_queries };
+        let map = run.attention(kind, layer).await?;
+        let [all_queries, all_keys] = run.sides(kind);
+        let queries =
+            if kind == growing || kind == AttentionKind::Cross { all_queries.min(length) } else { all_queries };
         let keys = if kind == growing { queries } else { all_keys };
         let rows = (0..map.rows()).flat_map(|head| map.slice(head).chunks_exact(all_keys).take(queries));
         maps.push(Tensor::new([map.rows(), queries, keys], rows.flat_map(|row| &row[..keys]).copied().collect()));
@@ -82,7 +88,7 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
     Ok(serialise(info, &outline, about, &maps))
 }
 
-fn serialise(info: &ModelInfo, outline: &Outline, about: &str, maps: &[Tensor]) -> Vec<u8> {
+fn serialise(info: &ModelInfo, outline: &RunTokens, about: &str, maps: &[Tensor]) -> Vec<u8> {
     let tensors = info.attentions().zip(maps).map(|((kind, layer), map)| {
         let view = TensorView::new(Dtype::F32, map.shape().to_vec(), bytemuck::cast_slice(map.data()));
         (format!("{}.{layer}", json!(kind).as_str().unwrap_or_default()), view.expect("a tensor fills its shape"))
@@ -90,7 +96,10 @@ fn serialise(info: &ModelInfo, outline: &Outline, about: &str, maps: &[Tensor]) 
     let list =
         |tokens: &[Token], field: fn(&Token) -> Value| (!tokens.is_empty()).then(|| tokens.iter().map(field).collect());
     let tokens = outline.grid.map_or_else(|| outline.tokens.clone(), |grid| grid.labels());
-    let causal: Vec<_> = [Kind::Own, Kind::Decoder].into_iter().filter(|&kind| info.is_causal(kind)).collect();
+    let causal: Vec<_> = [AttentionKind::SelfAttention, AttentionKind::Decoder]
+        .into_iter()
+        .filter(|&kind| info.is_causal(kind))
+        .collect();
     let fields = [
         ("attention_atlas", Some(json!(FORMAT_VERSION))),
         ("tokens", list(&tokens, |token| json!(token.label))),

@@ -8,11 +8,11 @@ use super::Reader;
 use super::arrays::{Array, Bundle, numbers_in, plain, stem};
 use super::choices::{alternative, group_name, listed};
 use super::tokens::is_about_tokens;
-use crate::analysis::given::MAX_HEADS;
-use crate::error::Result;
-use crate::facts::Kind;
-use crate::reading::Switch;
-use crate::strings::excerpt;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::analysis::given::MAX_HEADS;
+use crate::data::model_info::AttentionKind;
+use crate::data::reading::Switch;
 use crate::{ensure, error, t};
 
 /// Arrays whose names differ only in their numbers, such as `layer_0` and `layer_1`.
@@ -49,13 +49,13 @@ impl Stack<'_> {
     }
 }
 
-fn kind_of(stem: &str) -> Kind {
+fn kind_of(stem: &str) -> AttentionKind {
     match stem {
-        _ if stem.contains("cross") || stem.contains("encdec") => Kind::Cross,
+        _ if stem.contains("cross") || stem.contains("encdec") => AttentionKind::Cross,
         // BART's and Marian's `decoder.layers.0.encoder_attn`.
-        _ if stem.contains("decoder") && stem.contains("encoderatt") => Kind::Cross,
-        _ if stem.contains("decoder") => Kind::Decoder,
-        _ => Kind::Own,
+        _ if stem.contains("decoder") && stem.contains("encoderatt") => AttentionKind::Cross,
+        _ if stem.contains("decoder") => AttentionKind::Decoder,
+        _ => AttentionKind::SelfAttention,
     }
 }
 
@@ -83,9 +83,13 @@ fn shape_but_heads(array: &Array) -> Vec<usize> {
 
 impl Reader<'_> {
     /// The kinds that the file has, with the chosen one first.
-    fn choose_kind(&self, groups: &BTreeMap<String, Vec<&Array>>) -> Result<Vec<Kind>> {
-        let is_present = |&kind: &Kind| groups.keys().any(|stem| kind_of(stem) == kind);
-        let mut kinds: Vec<Kind> = [Kind::Own, Kind::Decoder, Kind::Cross].into_iter().filter(is_present).collect();
+    fn choose_kind(&self, groups: &BTreeMap<String, Vec<&Array>>) -> Result<Vec<AttentionKind>> {
+        let is_present = |&kind: &AttentionKind| groups.keys().any(|stem| kind_of(stem) == kind);
+        let mut kinds: Vec<AttentionKind> =
+            [AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross]
+                .into_iter()
+                .filter(is_present)
+                .collect();
         if let Some(kind) = self.options.kind {
             let place = kinds.iter().position(|known| *known == kind).ok_or_else(|| {
                 error!(Input, "error-no-such-kind", file = self.file, kind = json!(kind).as_str().unwrap_or_default())

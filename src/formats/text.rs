@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Content, MAX_GRAPH_TEXT_BYTES, MAX_TEXT_BYTES, Reader, gml, matrix_market};
-use crate::decode::parse_text;
-use crate::error::Result;
+use crate::base::decode::parse_text;
+use crate::base::error::Result;
 use crate::{ensure, t};
 
 /// Bytes 0x80 to 0x9F of Windows-1252. The rest are Unicode's.

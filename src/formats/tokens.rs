@@ -2,9 +2,9 @@
 
 use super::Reader;
 use super::arrays::{Array, Bundle, MAX_TEXTS, plain};
-use crate::error::Result;
-use crate::facts::Kind;
-use crate::reading::Switch;
+use crate::base::error::Result;
+use crate::data::model_info::AttentionKind;
+use crate::data::reading::Switch;
 use crate::t;
 
 pub const TOKENS: [&str; 11] = [
@@ -91,7 +91,7 @@ impl Reader<'_> {
             .find(&TOKENS)
             .is_some_and(|tokens| ["source", "src"].iter().any(|start| plain(&tokens.name).starts_with(start)));
         let is_square = selected.queries == selected.keys;
-        let is_own = is_only_kind && self.reading.kinds[0] == Kind::Own;
+        let is_own = is_only_kind && self.reading.kinds[0] == AttentionKind::SelfAttention;
         let is_cross = is_own
             && (!is_square || (names_source && !bundle.arrays.iter().any(says_self)))
             && bundle
@@ -103,11 +103,11 @@ impl Reader<'_> {
         }
         let decoder = if is_own && !is_cross { None } else { find(&DECODER_TOKENS) };
         let [queries, keys] = match self.reading.kinds[0] {
-            Kind::Own if is_cross => [decoder, main],
-            Kind::Own => [main.clone(), main],
-            Kind::Decoder if is_only_kind && decoder.is_none() => [main.clone(), main],
-            Kind::Decoder => [decoder.clone(), decoder],
-            Kind::Cross => [decoder, main],
+            AttentionKind::SelfAttention if is_cross => [decoder, main],
+            AttentionKind::SelfAttention => [main.clone(), main],
+            AttentionKind::Decoder if is_only_kind && decoder.is_none() => [main.clone(), main],
+            AttentionKind::Decoder => [decoder.clone(), decoder],
+            AttentionKind::Cross => [decoder, main],
         };
         // One list cannot name both sides of a rectangle, so it goes to the side that it fits.
         let fits = |tokens: Option<Vec<String>>, own: usize, other: usize| {
@@ -130,9 +130,9 @@ impl Reader<'_> {
             Some(kept).filter(|kept| kept.len() < length)
         };
         let [query_masks, key_masks]: [&[&str]; 2] = match self.reading.kinds[0] {
-            Kind::Own => [&MASKS, &MASKS],
-            Kind::Decoder => [&DECODER_MASKS, &DECODER_MASKS],
-            Kind::Cross => [&DECODER_MASKS, &MASKS],
+            AttentionKind::SelfAttention => [&MASKS, &MASKS],
+            AttentionKind::Decoder => [&DECODER_MASKS, &DECODER_MASKS],
+            AttentionKind::Cross => [&DECODER_MASKS, &MASKS],
         };
         let mut kept = [unpadded(query_masks, selected.queries), unpadded(key_masks, selected.keys)];
         if kept.iter().any(Option::is_some) {

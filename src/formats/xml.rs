@@ -8,8 +8,8 @@ use super::choices::listed;
 use super::edge_records::EdgeRecords;
 use super::links::Links;
 use super::{MAX_DEPTH, Reader};
-use crate::error::Result;
-use crate::graph::GivenGraph;
+use crate::base::error::Result;
+use crate::data::graph::GivenGraph;
 use crate::{ensure, t};
 
 pub type Attributes = BTreeMap<String, String>;

@@ -1,13 +1,16 @@
 //! Everything that decides what the explorer shows.
 
-use super::{Named, Patch};
-use crate::analysis::focus::{Direction, Selection};
-use crate::analysis::grouping::HeadChoice;
-use crate::analysis::heads::Measure;
-use crate::analysis::patches::Overlay;
-use crate::analysis::scale::ScaleKind;
-use crate::facts::{BackendChoice, ImageSize, Kind, ModelInfo, Sampling, Task};
-use crate::strings::Message;
+use super::{Named, SettingsPatch};
+use crate::base::strings::Message;
+use crate::data::analysis::focus::{Direction, Selection};
+use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::head_metrics::HeadMetric;
+use crate::data::analysis::patches::Overlay;
+use crate::data::analysis::scale::ScaleKind;
+use crate::data::backend::BackendChoice;
+use crate::data::model_info::{AttentionKind, ModelInfo, Task};
+use crate::data::patch_grid::ImageSize;
+use crate::data::prediction::Sampling;
 use crate::{message, t};
 
 pub const BUILTIN: &str = "builtin";
@@ -51,7 +54,7 @@ pub enum Weighting {
 
 /// The second of two runs that are compared. What it leaves out is as in the first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Versus {
+pub struct SecondRun {
     pub model: Option<String>,
     pub text: Option<String>,
     pub image: Option<String>,
@@ -80,7 +83,7 @@ pub struct ExplorerState {
     /// How many tokens to add, at most.
     pub generate: Option<usize>,
     pub sampling: Sampling,
-    pub kind: Kind,
+    pub kind: AttentionKind,
     pub layer: usize,
     pub head: HeadChoice,
     /// In tokens, so it survives merging words and hiding special tokens.
@@ -92,13 +95,13 @@ pub struct ExplorerState {
     /// The least score of a box that is drawn, in per cent.
     pub threshold: u8,
     /// Lists the heads by this, in place of their grid.
-    pub rank: Option<Measure>,
+    pub rank: Option<HeadMetric>,
     pub lowest_first: bool,
     /// `(layer, head)` of those that are switched off, in order.
     pub ablate: Vec<(usize, usize)>,
     /// The word or class that a sweep follows, if not the likeliest.
     pub prediction: Option<usize>,
-    pub versus: Versus,
+    pub versus: SecondRun,
     pub direction: Direction,
     pub scale: ScaleKind,
     pub merge_words: bool,
@@ -110,7 +113,7 @@ pub struct ExplorerState {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub enum ExplorerAction {
     /// With a text to put in place of the current one.
     PickModel(String, Option<String>),
     Backend(BackendChoice),
@@ -126,7 +129,7 @@ pub enum Action {
     MergeWords(bool),
     HideSpecial(bool),
     /// Settings by name, as a link has them.
-    Set(Patch),
+    Set(SettingsPatch),
     /// From the figure, and not the reader: what `ExplorerState::unused_by` gives.
     LeaveOut(Vec<&'static str>),
 }
@@ -148,7 +151,7 @@ impl Default for ExplorerState {
             image_size: ImageSize::Full,
             generate: None,
             sampling: Sampling::default(),
-            kind: Kind::Own,
+            kind: AttentionKind::SelfAttention,
             layer: 0,
             head: HeadChoice::One(0),
             pinned: Selection::default(),
@@ -160,7 +163,7 @@ impl Default for ExplorerState {
             lowest_first: false,
             ablate: Vec::new(),
             prediction: None,
-            versus: Versus::default(),
+            versus: SecondRun::default(),
             direction: Direction::LooksAt,
             scale: ScaleKind::Linear,
             merge_words: false,
@@ -195,7 +198,7 @@ impl ExplorerState {
         self.view_patch().into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
-    pub fn view_patch(&self) -> Patch {
+    pub fn view_patch(&self) -> SettingsPatch {
         let parameters = self.all_parameters();
         let value = |name: &str| parameters.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         Self::VIEW_SETTINGS.iter().map(|&name| (name.to_owned(), value(name))).collect()
@@ -235,7 +238,7 @@ impl ExplorerState {
     }
 
     /// What the reader does. A sweep's word is chosen for one input, and does not outlast it.
-    pub fn apply(&mut self, action: Action) {
+    pub fn apply(&mut self, action: ExplorerAction) {
         let before = self.clone();
         self.change(action);
         let is_edited =
@@ -249,15 +252,15 @@ impl ExplorerState {
         }
     }
 
-    fn change(&mut self, action: Action) {
+    fn change(&mut self, action: ExplorerAction) {
         match action {
             // A link names a folder, and the reader picks it again to see the figure that the link holds.
-            Action::PickModel(model, None) if model == self.model && model.starts_with(FOLDER_PREFIX) => {}
-            Action::PickModel(model, text) => {
+            ExplorerAction::PickModel(model, None) if model == self.model && model.starts_with(FOLDER_PREFIX) => {}
+            ExplorerAction::PickModel(model, text) => {
                 // Layer 0 is the one that needs no download.
                 (self.model, self.revision, self.autoload) = (model, None, false);
                 (self.layer, self.head, self.pinned) = (0, HeadChoice::One(0), Selection::default());
-                (self.kind, self.generate, self.target) = (Kind::Own, None, String::new());
+                (self.kind, self.generate, self.target) = (AttentionKind::SelfAttention, None, String::new());
                 (self.ablate, self.prediction) = (Vec::new(), None);
                 self.view = self.view.filter(|&view| view != View::Sweep);
                 self.sampling = Sampling::default();
@@ -266,29 +269,29 @@ impl ExplorerState {
                     self.text = text;
                 }
             }
-            Action::Backend(backend) => self.backend = backend,
-            Action::ReadRows(read_rows) => self.read_rows = read_rows,
-            Action::Download(agreed) => self.autoload = agreed,
-            Action::Text(text) => (self.text, self.generate) = (text, None),
-            Action::TextPair(text) => {
+            ExplorerAction::Backend(backend) => self.backend = backend,
+            ExplorerAction::ReadRows(read_rows) => self.read_rows = read_rows,
+            ExplorerAction::Download(agreed) => self.autoload = agreed,
+            ExplorerAction::Text(text) => (self.text, self.generate) = (text, None),
+            ExplorerAction::TextPair(text) => {
                 self.text_pair = text;
                 self.is_pair_inherited = false;
             }
-            Action::Head(layer, head) => (self.layer, self.head) = (layer, head),
-            Action::Pin(selection) => self.pinned = selection,
-            Action::View(view) => self.view = Some(view),
-            Action::Direction(direction) => {
+            ExplorerAction::Head(layer, head) => (self.layer, self.head) = (layer, head),
+            ExplorerAction::Pin(selection) => self.pinned = selection,
+            ExplorerAction::View(view) => self.view = Some(view),
+            ExplorerAction::Direction(direction) => {
                 // A pinned cell stays where it is; a pinned token stays the subject.
                 if let (Some(subject), None) = self.direction.order(self.pinned.query, self.pinned.key) {
                     self.pinned = Selection::subject(direction, subject);
                 }
                 self.direction = direction;
             }
-            Action::Scale(scale) => self.scale = scale,
-            Action::MergeWords(merge) => self.merge_words = merge,
-            Action::HideSpecial(hide) => self.hide_special = hide,
-            Action::Set(patch) => patch.iter().for_each(|(name, value)| _ = self.set(name, value.as_deref())),
-            Action::LeaveOut(unused) => self.unused = unused,
+            ExplorerAction::Scale(scale) => self.scale = scale,
+            ExplorerAction::MergeWords(merge) => self.merge_words = merge,
+            ExplorerAction::HideSpecial(hide) => self.hide_special = hide,
+            ExplorerAction::Set(patch) => patch.iter().for_each(|(name, value)| _ = self.set(name, value.as_deref())),
+            ExplorerAction::LeaveOut(unused) => self.unused = unused,
         }
     }
 }

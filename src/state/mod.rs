@@ -11,13 +11,13 @@ mod share;
 mod usage;
 
 pub use self::explorer::{
-    Action, BUILTIN, ExplorerState, FILE_PREFIX, FOLDER_PREFIX, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, Versus, View,
-    Weighting,
+    BUILTIN, ExplorerAction, ExplorerState, FILE_PREFIX, FOLDER_PREFIX, MAX_GENERATED_TOKENS, MAX_TEMPERATURE,
+    SecondRun, View, Weighting,
 };
 pub use self::named::{Named, Theme, switch};
 pub use self::parameters::{head_names, unreadable};
 pub use self::pin::carry_pin;
-pub use self::progress::Progress;
+pub use self::progress::CourseProgress;
 pub use self::route::{Link, Page};
-pub use self::settings::{Patch, Settings, change, is_setting, reset};
-pub use self::usage::Usage;
+pub use self::settings::{Settings, SettingsPatch, change, is_setting, reset};
+pub use self::usage::SettingsUsage;

@@ -1,11 +1,13 @@
 //! The words that stand for choices in links and attributes. Links are kept for years, so these never change.
 
 use super::explorer::{View, Weighting};
-use crate::analysis::focus::Direction;
-use crate::analysis::heads::Measure;
-use crate::analysis::scale::ScaleKind;
-use crate::experiments::photos::Photo;
-use crate::facts::{BackendChoice, ImageSize, Kind};
+use crate::data::analysis::focus::Direction;
+use crate::data::analysis::head_metrics::HeadMetric;
+use crate::data::analysis::scale::ScaleKind;
+use crate::data::backend::BackendChoice;
+use crate::data::model_info::AttentionKind;
+use crate::data::patch_grid::ImageSize;
+use crate::data::photos::SamplePhoto;
 
 pub trait Named: Copy + PartialEq + 'static {
     const NAMES: &'static [(Self, &'static str)];
@@ -49,7 +51,7 @@ impl Named for Weighting {
         &[(Self::Raw, "raw"), (Self::Rollout, "rollout"), (Self::Norms, "norms")];
 }
 
-impl Named for Measure {
+impl Named for HeadMetric {
     const NAMES: &'static [(Self, &'static str)] = &[
         (Self::Previous, "previous"),
         (Self::Next, "next"),
@@ -63,28 +65,28 @@ impl Named for Measure {
 }
 
 /// With no measure, heads stand in their layers.
-impl Named for Option<Measure> {
+impl Named for Option<HeadMetric> {
     const NAMES: &'static [(Self, &'static str)] = &[];
 
     fn name(self) -> &'static str {
-        self.map_or("", Measure::name)
+        self.map_or("", HeadMetric::name)
     }
 
     fn named(name: &str) -> Option<Self> {
-        if name.is_empty() { Some(None) } else { Measure::named(name).map(Some) }
+        if name.is_empty() { Some(None) } else { HeadMetric::named(name).map(Some) }
     }
 }
 
-impl Named for Kind {
+impl Named for AttentionKind {
     const NAMES: &'static [(Self, &'static str)] =
-        &[(Self::Own, "self"), (Self::Decoder, "decoder"), (Self::Cross, "cross")];
+        &[(Self::SelfAttention, "self"), (Self::Decoder, "decoder"), (Self::Cross, "cross")];
 }
 
 impl Named for ImageSize {
     const NAMES: &'static [(Self, &'static str)] = &[(Self::Full, "full"), (Self::Small, "small")];
 }
 
-impl Named for Photo {
+impl Named for SamplePhoto {
     const NAMES: &'static [(Self, &'static str)] =
         &[(Self::Cat, "cat"), (Self::Coffee, "coffee"), (Self::Astronaut, "astronaut"), (Self::Rocket, "rocket")];
 }

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, Versus, View};
+use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, SecondRun, View};
 use super::named::{Named, switch};
-use crate::analysis::grouping::HeadChoice;
+use crate::base::sort::StableSort;
+use crate::base::strings::{Message, excerpt};
+use crate::data::analysis::grouping::HeadChoice;
 use crate::message;
-use crate::order::Arrange;
-use crate::strings::{Message, excerpt};
 
 impl ExplorerState {
     /// Sets what an attribute or link parameter names, or without a value, resets it. Other names are ignored.
@@ -79,7 +79,7 @@ impl ExplorerState {
         let mut parameters = self.all_parameters();
         parameters.retain(|(name, _)| !self.unused.contains(name));
         // A comparison stays open even if all that set run B apart has been left out.
-        let is_comparing = self.versus != Versus::default() && self.view != Some(View::Sweep);
+        let is_comparing = self.versus != SecondRun::default() && self.view != Some(View::Sweep);
         if is_comparing && !parameters.iter().any(|(name, _)| name.starts_with("versus-")) {
             parameters.push(("versus-model", self.model.clone()));
         }
@@ -155,7 +155,7 @@ fn heads_in(text: &str) -> Option<Vec<(usize, usize)>> {
         Some((usize::from(layer.parse::<u16>().ok()?), usize::from(head.parse::<u16>().ok()?)))
     });
     let mut heads = heads.collect::<Option<Vec<_>>>()?;
-    heads.arrange(Ord::cmp);
+    heads.stable_sort_by(Ord::cmp);
     heads.dedup();
     Some(heads)
 }

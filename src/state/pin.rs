@@ -1,8 +1,8 @@
 //! Keeps a pin on its words while the text around them is edited.
 
-use crate::analysis::alignment::align;
-use crate::analysis::focus::Selection;
-use crate::facts::Token;
+use crate::data::analysis::alignment::align;
+use crate::data::analysis::focus::Selection;
+use crate::data::token::Token;
 
 /// The pin among the `new` queries and keys. A side whose token has gone is no longer pinned.
 pub fn carry_pin(pin: Selection, old: [&[Token]; 2], new: [&[Token]; 2]) -> Selection {

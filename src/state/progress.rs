@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Stored as JSON. It names lessons and steps as links do, and a later release may add fields but not change these.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Progress {
+pub struct CourseProgress {
     pub lessons: BTreeMap<String, Visits>,
     /// The lesson and the step that were opened last.
     pub latest: Option<[String; 2]>,
@@ -21,7 +21,7 @@ pub struct Visits {
     pub steps: usize,
 }
 
-impl Progress {
+impl CourseProgress {
     /// Its name in storage.
     pub const NAME: &str = "progress";
 

@@ -6,8 +6,8 @@ use super::explorer::ExplorerState;
 use super::named::{Named, Theme};
 use super::parameters::unreadable;
 use super::settings::Settings;
+use crate::base::strings::{Language, Message, excerpt};
 use crate::message;
-use crate::strings::{Language, Message, excerpt};
 
 /// Raise this only with a migration from every earlier version.
 const FORMAT_VERSION: u32 = 1;
@@ -129,7 +129,8 @@ impl Link {
     }
 
     pub fn fragment(&self) -> String {
-        let (mut query, parameters) = (form_urlencoded::Serializer::new(String::new()), self.parameters());
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        let parameters = self.parameters();
         let path = match &self.page {
             Page::Home => "#/".to_owned(),
             Page::Explore => "#/explore".to_owned(),

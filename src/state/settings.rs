@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// Names with their new values. `None` goes back to the default.
-pub type Patch = Vec<(String, Option<String>)>;
+pub type SettingsPatch = Vec<(String, Option<String>)>;
 
 pub fn change(name: &str, value: impl ToString) -> (String, Option<String>) {
     (name.to_owned(), Some(value.to_string()))
@@ -61,7 +61,7 @@ impl Settings {
         self.0.iter().map(|(name, value)| (&**name, &**value))
     }
 
-    pub fn apply(&mut self, patch: Patch) {
+    pub fn apply(&mut self, patch: SettingsPatch) {
         for (name, value) in patch.into_iter().filter(|(name, _)| is_setting(name)) {
             match value {
                 Some(value) => self.0.insert(name, value),

@@ -1,7 +1,7 @@
 //! A link, as the three things that a teacher can paste.
 
 use super::{Link, Page};
-use crate::markup::attributes;
+use crate::base::markup::attributes;
 use crate::t;
 
 impl Link {
@@ -31,7 +31,8 @@ impl Link {
     }
 
     pub fn iframe(&self, site: &str) -> String {
-        let (source, title) = (format!("{site}embed.html{}", self.fragment()), t!("site-name"));
+        let source = format!("{site}embed.html{}", self.fragment());
+        let title = t!("site-name");
         let frame = [
             ("width", "100%"),
             ("height", "800"),

@@ -3,11 +3,11 @@
 //! The state keeps a reader's sentence while they look at a photo, so that it is there when they come back. A link must
 //! not hold it, since they cannot see what they would be sharing.
 
-use super::explorer::{ExplorerState, Versus};
+use super::explorer::{ExplorerState, SecondRun};
 
 /// What only the open models can tell about a figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
+pub struct SettingsUsage {
     pub reads_images: bool,
     /// Of run B's model, once that is known.
     pub second_reads_images: Option<bool>,
@@ -21,9 +21,9 @@ pub struct Usage {
 
 impl ExplorerState {
     /// The names of the settings that a link would hold, though this figure does not use them.
-    pub fn unused_by(&self, usage: Usage) -> Vec<&'static str> {
+    pub fn unused_by(&self, usage: SettingsUsage) -> Vec<&'static str> {
         // A sweep takes the comparison's place.
-        let is_comparing = self.versus != Versus::default() && !usage.is_sweeping;
+        let is_comparing = self.versus != SecondRun::default() && !usage.is_sweeping;
         // Run B has a text box until its model turns out to read images.
         let second_has_text = is_comparing && usage.second_reads_images != Some(true);
         let second_has_image = is_comparing && usage.second_reads_images == Some(true);

@@ -1,11 +1,12 @@
-use attention_atlas::analysis::focus::{Direction, Focus, Selection};
-use attention_atlas::analysis::grouping::{Grouping, HeadChoice, Source};
-use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::patches::{Overlay, convolution_distance, mean_distance, strongest};
-use attention_atlas::analysis::scale::{Scale, ScaleKind};
-use attention_atlas::analysis::weighting::rollout;
-use attention_atlas::facts::{Grid, Token, TokenKind};
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::analysis::focus::{Direction, Focus, Selection};
+use attention_atlas::data::analysis::grouping::{Grouping, HeadChoice, WeightIndex};
+use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
+use attention_atlas::data::analysis::patches::{Overlay, convolution_distance, mean_distance, strongest};
+use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
+use attention_atlas::data::analysis::weighting::rollout;
+use attention_atlas::data::patch_grid::PatchGrid;
+use attention_atlas::data::token::{Token, TokenKind};
 
 use crate::support::{assert_close, block_on};
 
@@ -41,7 +42,10 @@ fn words_sum_columns_and_average_rows() {
     );
     let grouping = Grouping::new([&tokens(), &tokens()], false, true, false);
     assert_eq!((&*grouping.keys[1].label, grouping.in_units(Selection::cell(0, 2)).key), ("undo", Some(1)));
-    assert_eq!(grouping.strongest_source(&layer(), HeadChoice::Mean, 1, 0), (Source { head: 0, query: 2, key: 0 }, 4));
+    assert_eq!(
+        grouping.strongest_source(&layer(), HeadChoice::Mean, 1, 0),
+        (WeightIndex { head: 0, query: 2, key: 0 }, 4)
+    );
 }
 
 #[test]
@@ -69,7 +73,9 @@ fn a_masked_cell_is_not_a_zero() {
 
 #[test]
 fn a_lone_peak_survives_in_a_thumbnail() {
-    let map = Map::from_fn(512, 512, |row, column| (column <= row).then_some(f32::from((row, column) == (300, 101))));
+    let map = MaskedMatrix::from_fn(512, 512, |row, column| {
+        (column <= row).then_some(f32::from((row, column) == (300, 101)))
+    });
     let thumbnail = map.thumbnail(24);
     assert_eq!((thumbnail.get(14, 4), thumbnail.get(0, 23)), (Some(1.0), None));
     assert_eq!(thumbnail.cells().flatten().sum::<f32>(), 1.0);
@@ -77,8 +83,8 @@ fn a_lone_peak_survives_in_a_thumbnail() {
 
 #[test]
 fn scales_span_what_they_state() {
-    let map = Map::from_fn(10, 10, |row, column| Some(if row + column == 0 { 1.0 } else { 0.2 }));
-    let position = |kind, weight| Scale::fit(kind, &map).position(weight);
+    let map = MaskedMatrix::from_fn(10, 10, |row, column| Some(if row + column == 0 { 1.0 } else { 0.2 }));
+    let position = |kind, weight| ColourScale::fit(kind, &map).position(weight);
     assert_close(
         &[position(ScaleKind::Linear, 0.2), position(ScaleKind::Log, 0.01), position(ScaleKind::Log, 0.0)],
         &[0.2, 0.5, 0.0],
@@ -86,18 +92,19 @@ fn scales_span_what_they_state() {
         "",
     );
     assert_eq!([position(ScaleKind::Clipped, 0.1), position(ScaleKind::Clipped, 1.0)], [0.5, 1.0]);
-    let zeros = Map::from_fn(2, 2, |_, _| Some(0.0));
+    let zeros = MaskedMatrix::from_fn(2, 2, |_, _| Some(0.0));
     assert!(
         [ScaleKind::Linear, ScaleKind::Log, ScaleKind::Clipped]
             .iter()
-            .all(|&kind| Scale::fit(kind, &zeros).position(0.0) == 0.0)
+            .all(|&kind| ColourScale::fit(kind, &zeros).position(0.0) == 0.0)
     );
 }
 
 #[test]
 fn the_strongest_links_cover_nine_tenths() {
-    let map =
-        Map::from_fn(5, 5, |row, column| Some(if row == 1 { [0.02, 0.6, 0.06, 0.25, 0.07][column] } else { 0.2 }));
+    let map = MaskedMatrix::from_fn(5, 5, |row, column| {
+        Some(if row == 1 { [0.02, 0.6, 0.06, 0.25, 0.07][column] } else { 0.2 })
+    });
     let partners = |selection, direction| -> Vec<usize> {
         Focus::new(Some(&map), selection, direction, 0).strongest_links().iter().map(|link| link.partner).collect()
     };
@@ -131,7 +138,8 @@ fn a_mask_keeps_the_fewest_patches_and_clipping_stops_at_a_patch() {
 
 #[test]
 fn distance_is_in_input_pixels_on_any_grid() {
-    let grid = Grid { rows: 4, columns: 5, leading: 2, frame: [0.0; 4], image: [1; 2], input: [70, 56], stride: 14 };
+    let grid =
+        PatchGrid { rows: 4, columns: 5, leading: 2, frame: [0.0; 4], image: [1; 2], input: [70, 56], stride: 14 };
     // Every patch gives all that it gives to patches, a quarter, to the bottom right corner.
     let corner: Vec<f32> = (0..20).map(|patch| if patch == 19 { 0.25 } else { 0.0 }).collect();
     let expected: f64 =

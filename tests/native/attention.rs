@@ -1,40 +1,39 @@
 //! Softmax attention against PyTorch and against its definition in f64.
 
-use attention_atlas::attention::softmax::{Attended, Attention, Visibility};
-use attention_atlas::compute::cpu::Cpu;
-use attention_atlas::compute::{Backend, NoPause};
-use attention_atlas::error::{Code, Result};
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::ml::attention::softmax::{AttentionOutput, CallerMask, SoftmaxAttention};
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::backend::{Backend, NoPause};
 use fastrand::Rng;
 
 use crate::support::{Reference, assert_close, assert_refused, backends, block_on, random_tensor};
 
-fn attend(attention: &Attention, backend: &dyn Backend) -> Result<Attended> {
+fn attend(attention: &SoftmaxAttention, backend: &dyn Backend) -> Result<AttentionOutput> {
     block_on(attention.run(backend, &NoPause))
 }
 
-fn random_case(rng: &mut Rng, [heads, groups, n, m, d, dv]: [usize; 6]) -> Attention {
+fn random_case(rng: &mut Rng, [heads, groups, n, m, d, dv]: [usize; 6]) -> SoftmaxAttention {
     let [q, k, v] = [[heads, n, d], [groups, m, d], [groups, m, dv]].map(|shape| random_tensor(rng, &shape, 1.5));
-    Attention { q, k, v, scale: None, mask: Visibility::All, bias: None, keep_weights: true }
+    SoftmaxAttention { q, k, v, scale: None, mask: CallerMask::All, bias: None, keep_weights: true }
 }
 
 /// Weights and output.
-fn definition(case: &Attention) -> (Vec<f64>, Vec<f64>) {
+fn definition(case: &SoftmaxAttention) -> (Vec<f64>, Vec<f64>) {
     let (&[heads, n, d], &[groups, m, dv]) = (case.q.shape(), case.v.shape()) else { panic!("three axes") };
     let scale = case.scale.map_or(1.0 / (d as f64).sqrt(), f64::from);
-    let (mut all_weights, mut output) = (Vec::new(), Vec::new());
+    let mut all_weights = Vec::new();
+    let mut output = Vec::new();
     for (head, query) in (0..heads).flat_map(|head| (0..n).map(move |query| (head, query))) {
-        let (q, k, v) = (
-            &case.q.slice(head)[query * d..],
-            case.k.slice(head * groups / heads),
-            case.v.slice(head * groups / heads),
-        );
+        let q = &case.q.slice(head)[query * d..];
+        let k = case.k.slice(head * groups / heads);
+        let v = case.v.slice(head * groups / heads);
         let scores: Vec<f64> = (0..m)
             .map(|key| {
                 let visible = match &case.mask {
-                    Visibility::All => true,
-                    Visibility::Causal => key + n <= query + m,
-                    Visibility::Table(table) => table.data()[query * m + key] != 0.0,
+                    CallerMask::All => true,
+                    CallerMask::Causal => key + n <= query + m,
+                    CallerMask::Table(table) => table.data()[query * m + key] != 0.0,
                 };
                 let dot: f64 = (0..d).map(|at| f64::from(q[at]) * f64::from(k[key * d + at])).sum();
                 let bias = case.bias.as_ref().map_or(0.0, |bias| f64::from(bias.slice(head)[query * m + key]));
@@ -51,7 +50,7 @@ fn definition(case: &Attention) -> (Vec<f64>, Vec<f64>) {
     (all_weights, output)
 }
 
-fn assert_matches_definition(case: &Attention, backend: &dyn Backend) {
+fn assert_matches_definition(case: &SoftmaxAttention, backend: &dyn Backend) {
     let (weights, output) = definition(case);
     let found = attend(case, backend).unwrap();
     let what = format!("{:?} q {:?} v {:?}", backend.kind(), case.q.shape(), case.v.shape());
@@ -72,10 +71,11 @@ fn matches_pytorch() {
         for name in ["plain", "causal", "mask", "mask-empty-row", "grouped-query"] {
             let file = Reference::read(&format!("operators/sdpa-{name}.safetensors"));
             let [q, k, v, weights, output] = ["q", "k", "v", "weights", "output"].map(|name| file.get(name).unwrap());
-            let unmasked = if file.settings()["is_causal"] == true { Visibility::Causal } else { Visibility::All };
-            let mask = file.get("mask").map_or(unmasked, Visibility::Table);
+            let unmasked = if file.settings()["is_causal"] == true { CallerMask::Causal } else { CallerMask::All };
+            let mask = file.get("mask").map_or(unmasked, CallerMask::Table);
             let found =
-                attend(&Attention { q, k, v, scale: None, mask, bias: None, keep_weights: true }, &*backend).unwrap();
+                attend(&SoftmaxAttention { q, k, v, scale: None, mask, bias: None, keep_weights: true }, &*backend)
+                    .unwrap();
             assert_eq!(found.output.shape(), output.shape());
             assert_close(found.weights.unwrap().data(), weights.data(), 1e-6, name);
             assert_close(found.output.data(), output.data(), 1e-6, name);
@@ -89,16 +89,19 @@ fn matches_the_definition_on_odd_shapes_masks_and_empty_rows() {
         let rng = &mut Rng::with_seed(4);
         for round in 0..90 {
             let groups = rng.usize(1..4);
-            let (heads, n, m) = (groups * rng.usize(1..4), rng.usize(1..45), rng.usize(1..[8, 70, 300][round % 3]));
-            let (d, dv) = (rng.usize(1..40), rng.usize(1..40));
+            let heads = groups * rng.usize(1..4);
+            let n = rng.usize(1..45);
+            let m = rng.usize(1..[8, 70, 300][round % 3]);
+            let d = rng.usize(1..40);
+            let dv = rng.usize(1..40);
             let mut case = random_case(rng, [heads, groups, n, m, d, dv]);
             let empty_row = rng.usize(0..n);
             let table =
                 (0..n * m).map(|at| if at / m != empty_row && rng.bool() { [1.0, -2.5, 1e-42][at % 3] } else { 0.0 });
             case.mask = match round / 3 % 3 {
-                0 => Visibility::All,
-                1 => Visibility::Causal,
-                _ => Visibility::Table(Tensor::new([n, m], table.collect())),
+                0 => CallerMask::All,
+                1 => CallerMask::Causal,
+                _ => CallerMask::Table(Tensor::new([n, m], table.collect())),
             };
             case.bias = rng.bool().then(|| random_tensor(rng, &[heads, n, m], 3.0));
             case.scale = rng.bool().then(|| rng.f32() - 0.5);
@@ -116,9 +119,18 @@ fn large_scores_do_not_overflow() {
             let mut whole = |shape: [usize; 3]| {
                 Tensor::new(shape, (0..shape.iter().product()).map(|_| rng.i8(-9..10).into()).collect())
             };
-            let (q, k, v) = (whole([2, 33, 5]), whole([2, 37, 5]), whole([2, 37, 3]));
-            let case =
-                Attention { q, k, v, scale: Some(scale), mask: Visibility::Causal, bias: None, keep_weights: true };
+            let q = whole([2, 33, 5]);
+            let k = whole([2, 37, 5]);
+            let v = whole([2, 37, 3]);
+            let case = SoftmaxAttention {
+                q,
+                k,
+                v,
+                scale: Some(scale),
+                mask: CallerMask::Causal,
+                bias: None,
+                keep_weights: true,
+            };
             assert_matches_definition(&case, &*backend);
         }
     }
@@ -128,11 +140,11 @@ fn large_scores_do_not_overflow() {
 fn blocks_of_queries_join_up() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(6);
-        let mut case = Attention { mask: Visibility::Causal, ..random_case(rng, [2, 1, 1100, 1030, 3, 2]) };
+        let mut case = SoftmaxAttention { mask: CallerMask::Causal, ..random_case(rng, [2, 1, 1100, 1030, 3, 2]) };
         case.bias = Some(random_tensor(rng, &[2, 1100, 1030], 1.0));
         assert_matches_definition(&case, &*backend);
         case.mask =
-            Visibility::Table(Tensor::new([1100, 1030], (0..1100 * 1030).map(|_| f32::from(rng.bool())).collect()));
+            CallerMask::Table(Tensor::new([1100, 1030], (0..1100 * 1030).map(|_| f32::from(rng.bool())).collect()));
         case.keep_weights = false;
         assert_matches_definition(&case, &*backend);
     }
@@ -147,7 +159,7 @@ fn more_rows_than_one_dimension_of_workgroups() {
 
 #[test]
 fn bad_input_is_named() {
-    let refused = |change: &dyn Fn(&mut Attention), code, words: &[&str]| {
+    let refused = |change: &dyn Fn(&mut SoftmaxAttention), code, words: &[&str]| {
         let mut case = random_case(&mut Rng::with_seed(8), [4, 2, 3, 5, 6, 7]);
         change(&mut case);
         assert_refused(attend(&case, &Cpu), code, words);
@@ -158,7 +170,7 @@ fn bad_input_is_named() {
     refused(&|case| case.q = filled(&[3, 3, 6], 1.0), Code::Input, &["2 key-value groups", "3 query heads"]);
     refused(&|case| case.k = filled(&[2, 5, 4], 1.0), Code::Input, &["k must", "[2, 5, 6]", "[2, 5, 4]"]);
     refused(&|case| case.v = filled(&[2, 4, 7], 1.0), Code::Input, &["v must", "[2, 5, 7]"]);
-    refused(&|case| case.mask = Visibility::Table(filled(&[5, 3], 1.0)), Code::Input, &["mask must", "[3, 5]"]);
+    refused(&|case| case.mask = CallerMask::Table(filled(&[5, 3], 1.0)), Code::Input, &["mask must", "[3, 5]"]);
     refused(&|case| case.bias = Some(filled(&[3, 5], 1.0)), Code::Input, &["bias must", "[4, 3, 5]"]);
     refused(&|case| case.scale = Some(f32::NAN), Code::Input, &["scale"]);
     refused(

@@ -1,7 +1,7 @@
 //! The built-in model's heads, measured on text that it was not trained on.
 
-use attention_atlas::facts::Kind;
-use attention_atlas::models::Run;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::ml::inference::Run;
 use fastrand::Rng;
 
 use crate::support::{block_on, folder, open, run};
@@ -9,7 +9,8 @@ use crate::support::{block_on, folder, open, run};
 const FOLDER: &str = "www/models/builtin";
 
 fn mean_weight(run: &Run, layer: usize, cells: impl Iterator<Item = (usize, usize)>) -> f32 {
-    let (weights, n) = (block_on(run.attention(Kind::Own, layer)).unwrap(), run.tokens().len());
+    let weights = block_on(run.attention(AttentionKind::SelfAttention, layer)).unwrap();
+    let n = run.tokens().len();
     let weights: Vec<f32> = cells.map(|(query, key)| weights.slice(0)[query * n + key]).collect();
     weights.iter().sum::<f32>() / weights.len() as f32
 }
@@ -23,11 +24,15 @@ fn has_a_previous_token_head_and_an_induction_head() {
         (0..count).map(|_| format!(" {}", word())).collect::<String>()
     };
     for (span_words, gap_words) in [(3, 0), (5, 5), (10, 15), (5, 40), (20, 0)] {
-        let (mut previous, mut induction) = (0.0, 0.0);
+        let mut previous = 0.0;
+        let mut induction = 0.0;
         for _ in 0..8 {
-            let (lead, span, gap) = (words(2), words(span_words), words(gap_words));
+            let lead = words(2);
+            let span = words(span_words);
+            let gap = words(gap_words);
             let count = |text: &str| run(&model, text).tokens().len() - 1;
-            let (first, length) = (1 + count(&lead), count(&span));
+            let first = 1 + count(&lead);
+            let length = count(&span);
             let run = run(&model, &format!("{lead}{span}{gap}{span}"));
             let second = run.tokens().len() - length;
             previous += mean_weight(&run, 0, (1..run.tokens().len()).map(|query| (query, query - 1))) / 8.0;

@@ -1,10 +1,10 @@
 //! Checkpoints saved in other ways read alike, and broken ones say what is wrong.
 
-use attention_atlas::checkpoint::MemoryFiles;
-use attention_atlas::error::{Code, Result};
-use attention_atlas::facts::Kind;
-use attention_atlas::models::Input;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::ml::checkpoint::MemoryFiles;
+use attention_atlas::ml::inference::Input;
 use fastrand::Rng;
 use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
@@ -18,7 +18,7 @@ fn last_map(files: MemoryFiles) -> Result<Tensor> {
     let model = open(files)?;
     let run = start(&model, Input::text("The man went to the store."))?;
     block_on(run.top(3, None))?;
-    block_on(run.attention(Kind::Own, model.info().layers - 1))
+    block_on(run.attention(AttentionKind::SelfAttention, model.info().layers - 1))
 }
 
 fn with_file(model: &str, name: &str, change: impl FnOnce(&[u8]) -> Vec<u8>) -> MemoryFiles {

@@ -2,10 +2,10 @@
 
 mod counting;
 
-use attention_atlas::attention::convolution::{Convolution, DEFAULT_ALPHA, Layer};
-use attention_atlas::compute::NoPause;
-use attention_atlas::error::Code;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::Code;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::ml::attention::convolution::{Convolution, DEFAULT_ALPHA, Layer};
+use attention_atlas::ml::backend::NoPause;
 use fastrand::Rng;
 
 use self::counting::CountingCpu;
@@ -43,8 +43,10 @@ struct Case {
 
 impl Case {
     fn random(rng: &mut Rng) -> Self {
-        let (size, dilation, padding, inputs) =
-            (2 * rng.usize(0..3) + 1, rng.usize(1..3), rng.usize(0..4), rng.usize(1..4));
+        let size = 2 * rng.usize(0..3) + 1;
+        let dilation = rng.usize(1..3);
+        let padding = rng.usize(0..4);
+        let inputs = rng.usize(1..4);
         let least = (dilation * (size - 1) + 1).saturating_sub(2 * padding).max(1);
         let shapes =
             [vec![inputs, least + rng.usize(0..5), least + rng.usize(0..9)], vec![rng.usize(1..4), inputs, size, size]];
@@ -62,13 +64,15 @@ impl Case {
         let (&[inputs, height, width], &[outputs, _, size, _]) = (self.image.shape(), self.kernel.shape()) else {
             panic!()
         };
-        let (pad, reach) = (self.padding as i64, (self.dilation * (size / 2)) as i64);
+        let pad = self.padding as i64;
+        let reach = (self.dilation * (size / 2)) as i64;
         let ring = if layer.padded { pad } else { 0 };
         let grid = |margin: i64, step: usize| -> Vec<[i64; 2]> {
             let axis = move |side: usize| (-margin..side as i64 + margin).step_by(step);
             axis(height).flat_map(|y| axis(width).map(move |x| [y, x])).collect()
         };
-        let (keys, queries) = (grid(ring, 1), grid(pad - reach, self.stride));
+        let keys = grid(ring, 1);
+        let queries = grid(pad - reach, self.stride);
         let pixel = |channel: usize, [y, x]: [i64; 2]| {
             let inside = (0..height as i64).contains(&y) && (0..width as i64).contains(&x);
             if inside { f64::from(self.image.slice(channel)[y as usize * width + x as usize]) } else { 0.0 }

@@ -1,23 +1,25 @@
 //! The chapters' experiments and recordings.
 
-use attention_atlas::analysis::matching::{assign, cost, generalised_iou};
-use attention_atlas::attention::non_local::NonLocal;
-use attention_atlas::compute::NoPause;
-use attention_atlas::error::Code;
-use attention_atlas::experiments::averages::{Placing, Scheme, Splitting, Widening};
-use attention_atlas::experiments::photos::Photo;
-use attention_atlas::experiments::pixels::{Denoising, Embedding, Equating, Relating};
-use attention_atlas::experiments::probes::{Answer, Ask, Probe, Recording};
-use attention_atlas::experiments::stories::{Asking, Examining, Story, vocabulary};
-use attention_atlas::experiments::variants::{Mixing, Tuning, Variant};
+use attention_atlas::base::error::Code;
+use attention_atlas::base::strings::Language;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::analysis::matching::{assign, cost, generalised_iou};
+use attention_atlas::data::pairwise::PairwiseFunction;
+use attention_atlas::data::photos::SamplePhoto;
+use attention_atlas::experiments::average::{MultiHead, ScoreScaling};
+use attention_atlas::experiments::context::StateCache;
+use attention_atlas::experiments::memory::{Story, StoryAccuracy, StoryQuestion, vocabulary};
+use attention_atlas::experiments::model_query::{ModelOutputs, ModelQuery, Output, Recording};
+use attention_atlas::experiments::non_local::{NonLocalEquivalence, NonLocalMeans, NonLocalWeights};
+use attention_atlas::experiments::transformer::{PositionScheme, PositionShift};
+use attention_atlas::experiments::variants::{Variant, VariantComparison, VariantSettings};
+use attention_atlas::experiments::vision::PatchEmbedding;
 use attention_atlas::experiments::words::{embed, sinusoid, split};
 use attention_atlas::experiments::{Agreement, decode, recorded};
-use attention_atlas::facts::Pairwise;
-use attention_atlas::lab::Memory;
-use attention_atlas::state::Progress;
-use attention_atlas::strings::Language;
+use attention_atlas::ml::attention::non_local::NonLocal;
+use attention_atlas::ml::backend::NoPause;
+use attention_atlas::state::CourseProgress;
 use attention_atlas::t;
-use attention_atlas::tensor::Tensor;
 use fastrand::Rng;
 use serde_json::{Value, from_value};
 
@@ -34,7 +36,7 @@ fn recording(lesson: &str) -> Recording {
     decode(&std::fs::read(project(&format!("www/recordings/{lesson}.bin"))).unwrap())
 }
 
-fn recorded_answer(lesson: &str, probe: &Probe) -> Answer {
+fn recorded_answer(lesson: &str, probe: &ModelQuery) -> ModelOutputs {
     recording(lesson)
         .into_iter()
         .find(|(known, _)| known == probe)
@@ -50,9 +52,13 @@ fn the_memory_networks_match_pytorch_and_one_hop_does_far_worse() {
         question: from_value(expected["question"].clone()).unwrap(),
     };
     for backend in backends() {
-        let accuracies = finish(&Examining { seed: 5, uses_ages: true }, &*backend, &Memory::default());
+        let accuracies = finish(&StoryAccuracy { seed: 5, uses_ages: true }, &*backend, &StateCache::default());
         for (hops, network) in (1..).zip(expected["networks"].as_array().unwrap()) {
-            let found = finish(&Asking { story: story.clone(), hops, uses_ages: true }, &*backend, &Memory::default());
+            let found = finish(
+                &StoryQuestion { story: story.clone(), hops, uses_ages: true },
+                &*backend,
+                &StateCache::default(),
+            );
             let weights: Vec<f32> = found.hops.iter().flat_map(|hop| hop.weights.clone()).collect();
             assert_near(
                 &weights,
@@ -78,7 +84,10 @@ fn the_example_story_is_answered_in_each_language_and_an_unknown_word_is_named()
     assert_eq!(stories[0].sentences, stories[1].sentences);
     speak(Language::English);
     for story in stories {
-        assert_eq!(vocabulary()[run(&Asking { story, hops: 3, uses_ages: true }).answer.largest_in(0)], "office");
+        assert_eq!(
+            vocabulary()[run(&StoryQuestion { story, hops: 3, uses_ages: true }).answer.largest_in(0)],
+            "office"
+        );
     }
     assert_eq!(
         Story::read("MARY, ran back to the garden!\n\n", "Where's the milk").unwrap().0,
@@ -90,18 +99,20 @@ fn the_example_story_is_answered_in_each_language_and_an_unknown_word_is_named()
 
 #[test]
 fn scores_spread_as_the_root_of_the_width_and_heads_add_up() {
-    for (width, found) in Widening::WIDTHS.into_iter().zip(run(&Widening { is_scaled: false })).skip(4) {
+    for (width, found) in ScoreScaling::WIDTHS.into_iter().zip(run(&ScoreScaling { is_scaled: false })).skip(4) {
         assert_close(&[found.deviation / (width as f32).sqrt()], &[1.0], 0.12, "deviation");
     }
     for heads in [1, 2, 4] {
-        assert!(run(&Splitting { x: embed(&split("one two three").unwrap(), true), heads }).agreement.holds());
+        assert!(run(&MultiHead { x: embed(&split("one two three").unwrap(), true), heads }).agreement.holds());
     }
 }
 
 #[test]
 fn only_relative_positions_ignore_where_a_text_starts() {
-    for (scheme, is_relative) in [(Scheme::Sinusoidal, false), (Scheme::Rotary, true), (Scheme::Alibi, true)] {
-        let found = run(&Placing { words: split("a b c d e f").unwrap(), scheme, start: 24, head: 0 });
+    for (scheme, is_relative) in
+        [(PositionScheme::Sinusoidal, false), (PositionScheme::Rotary, true), (PositionScheme::Alibi, true)]
+    {
+        let found = run(&PositionShift { words: split("a b c d e f").unwrap(), scheme, start: 24, head: 0 });
         assert_eq!(Agreement::between(found.unshifted.data(), found.shifted.data()).holds(), is_relative);
         assert!(!Agreement::between(found.unshifted.data(), found.plain.data()).holds());
     }
@@ -120,16 +131,16 @@ fn the_four_pairwise_functions_match_their_definitions() {
         (0..map.rows()).map(|row| dot(map.slice(row), x.slice(place)) as f32).collect::<Vec<_>>()
     };
     for (backend, pairwise) in
-        backends().into_iter().flat_map(|backend| Pairwise::ALL.map(|pairwise| (backend.clone(), pairwise)))
+        backends().into_iter().flat_map(|backend| PairwiseFunction::ALL.map(|pairwise| (backend.clone(), pairwise)))
     {
         let f = |i: usize, j: usize| match pairwise {
-            Pairwise::Gaussian => dot(x.slice(i), x.slice(j)).exp(),
-            Pairwise::Embedded => dot(&through(&theta, i), &through(&phi, j)).exp(),
-            Pairwise::Dot => dot(&through(&theta, i), &through(&phi, j)),
-            Pairwise::Concatenation => dot(w.data(), &[through(&theta, i), through(&phi, j)].concat()).max(0.0),
+            PairwiseFunction::Gaussian => dot(x.slice(i), x.slice(j)).exp(),
+            PairwiseFunction::Embedded => dot(&through(&theta, i), &through(&phi, j)).exp(),
+            PairwiseFunction::Dot => dot(&through(&theta, i), &through(&phi, j)),
+            PairwiseFunction::Concatenation => dot(w.data(), &[through(&theta, i), through(&phi, j)].concat()).max(0.0),
         };
         let c = |i: usize| {
-            if matches!(pairwise, Pairwise::Dot | Pairwise::Concatenation) {
+            if matches!(pairwise, PairwiseFunction::Dot | PairwiseFunction::Concatenation) {
                 7.0
             } else {
                 (0..7).map(|j| f(i, j)).sum()
@@ -138,10 +149,8 @@ fn the_four_pairwise_functions_match_their_definitions() {
         let expected: Vec<f64> = (0..21)
             .map(|at| (0..7).map(|j| f(at / 3, j) * f64::from(through(&g, j)[at % 3])).sum::<f64>() / c(at / 3))
             .collect();
-        let (block, x) = (
-            NonLocal { theta: theta.clone(), phi: phi.clone(), g: g.clone(), w: w.clone() },
-            backend.upload_tensor(&x),
-        );
+        let block = NonLocal { theta: theta.clone(), phi: phi.clone(), g: g.clone(), w: w.clone() };
+        let x = backend.upload_tensor(&x);
         let weights = block_on(block.weights(&*backend, &x, &x, pairwise)).unwrap();
         assert_near(
             &block_on(backend.download(&block.output(&*backend, &weights, &x))).unwrap(),
@@ -153,9 +162,9 @@ fn the_four_pairwise_functions_match_their_definitions() {
 
 #[test]
 fn on_each_photo_only_the_embedded_gaussian_is_attention_and_patches_are_a_convolution() {
-    for picture in Photo::ALL.map(Photo::picture) {
+    for picture in SamplePhoto::ALL.map(SamplePhoto::picture) {
         for sharpness in [5.0, 100.0] {
-            let found = run(&Equating { picture: picture.halved().tensor(), sharpness });
+            let found = run(&NonLocalEquivalence { picture: picture.halved().tensor(), sharpness });
             let equal: Vec<_> = found
                 .blocks
                 .iter()
@@ -164,25 +173,29 @@ fn on_each_photo_only_the_embedded_gaussian_is_attention_and_patches_are_a_convo
             assert_eq!(equal, [false, true, false, false]);
         }
         for (patch, is_misread) in [(4, false), (24, false), (6, true)] {
-            assert_eq!(run(&Embedding { picture: picture.tensor(), patch, is_misread }).agreement.holds(), !is_misread);
+            assert_eq!(
+                run(&PatchEmbedding { picture: picture.tensor(), patch, is_misread }).agreement.holds(),
+                !is_misread
+            );
         }
     }
-    let picture = Photo::Coffee.picture().tensor();
-    let reached = run(&Relating { picture: picture.clone(), pixel: [1, 20], sharpness: 20.0, layers: 3 }).convolved;
+    let picture = SamplePhoto::Coffee.picture().tensor();
+    let reached =
+        run(&NonLocalWeights { picture: picture.clone(), pixel: [1, 20], sharpness: 20.0, layers: 3 }).convolved;
     assert_eq!(reached.data().iter().filter(|&&weight| weight > 0.0).count(), 5 * 7);
-    let errors = run(&Denoising { picture: picture.clone(), noise: 0.15, sharpness: 24.0 })
+    let errors = run(&NonLocalMeans { picture: picture.clone(), noise: 0.15, sharpness: 24.0 })
         .map(|found| found.data().iter().zip(picture.data()).map(|(a, b)| (a - b).powi(2)).sum::<f32>());
     assert!(errors[2] < errors[1] && errors[1] < errors[0], "{errors:?}");
 }
 
 #[test]
 fn each_variant_becomes_full_attention_at_its_limit_and_not_before() {
-    let limit = Tuning { reach: 63, rank: 64, groups: 4, ..Tuning::USUAL };
+    let limit = VariantSettings { reach: 63, rank: 64, groups: 4, ..VariantSettings::USUAL };
     for variant in
         [Variant::Sliding, Variant::Linformer, Variant::Grouped, Variant::Online, Variant::Swin, Variant::Linear]
     {
-        let [usual, widest] = [Tuning::USUAL, limit]
-            .map(|tuning| run(&Mixing { picture: Photo::Cat.picture().tensor(), variant, tuning }));
+        let [usual, widest] = [VariantSettings::USUAL, limit]
+            .map(|tuning| run(&VariantComparison { picture: SamplePhoto::Cat.picture().tensor(), variant, tuning }));
         assert_eq!(
             [usual.agreement.holds(), widest.agreement.holds()],
             [variant == Variant::Online, !matches!(variant, Variant::Swin | Variant::Linear)],
@@ -221,7 +234,8 @@ fn matching_finds_the_least_cost_in_any_order() {
 fn a_blocks_parts_add_up_to_the_next_blocks_input() {
     let model = open(folder("www/models/builtin")).unwrap();
     let [first, second] = [0, 1].map(|layer| {
-        let probe = Probe { text: "a red fox ran".into(), asks: vec![Ask::Flow(layer)], ..Probe::default() };
+        let probe =
+            ModelQuery { text: "a red fox ran".into(), asks: vec![Output::Flow(layer)], ..ModelQuery::default() };
         block_on(probe.put_to(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().flow.unwrap()
     });
     let sum = |parts: &[&Tensor]| {
@@ -268,8 +282,8 @@ fn recorded_next_sentence_prediction_matches_transformers() {
 #[test]
 fn stored_progress_opens_whole_and_a_damaged_store_starts_afresh() {
     let stored = r#"{"lessons":{"memory":{"seen":["hops","story"],"steps":5}},"latest":["memory","hops"]}"#;
-    let mut progress = Progress::default();
+    let mut progress = CourseProgress::default();
     ["story", "hops", "hops"].into_iter().for_each(|step| progress.visit("memory", step, 5));
-    assert_eq!((Progress::read(Some(stored.into())), progress.write()), (progress, stored.to_owned()));
-    assert_eq!(Progress::read(Some("{\"lessons\": 3".into())), Progress::default());
+    assert_eq!((CourseProgress::read(Some(stored.into())), progress.write()), (progress, stored.to_owned()));
+    assert_eq!(CourseProgress::read(Some("{\"lessons\": 3".into())), CourseProgress::default());
 }

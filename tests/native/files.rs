@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use attention_atlas::analysis::given::Maps;
-use attention_atlas::error::{Code, Result};
-use attention_atlas::facts::Kind;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::data::analysis::given::GivenMaps;
+use attention_atlas::data::graph::GivenGraph;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::reading::{DataKind, ReadOptions, Reading};
 use attention_atlas::formats::{Content, read};
-use attention_atlas::graph::GivenGraph;
-use attention_atlas::reading::{Form, ReadOptions, Reading};
 use fastrand::Rng;
 use regex::RegexBuilder;
 use serde_json::{Value, json};
@@ -35,7 +35,7 @@ pub fn open(bytes: impl Into<Vec<u8>>) -> Result<(Content, Reading)> {
 }
 
 #[track_caller]
-pub fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (Maps, Reading) {
+pub fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (GivenMaps, Reading) {
     let (Content::Maps(maps), reading) = read("file", bytes.into(), &options).unwrap() else {
         panic!("read as a graph")
     };
@@ -43,7 +43,7 @@ pub fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (Maps, Read
 }
 
 #[track_caller]
-pub fn maps(bytes: impl Into<Vec<u8>>) -> Maps {
+pub fn maps(bytes: impl Into<Vec<u8>>) -> GivenMaps {
     maps_with(bytes, ReadOptions::default()).0
 }
 
@@ -165,7 +165,8 @@ fn a_table_reads_alike_however_it_was_saved() {
     let utf16 = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     let windows = clean.chars().map(|letter| letter as u8).collect();
     for bytes in tables.into_iter().map(String::into_bytes).chain([gzip.finish().unwrap(), utf16, windows]) {
-        let (what, found) = (String::from_utf8_lossy(&bytes).into_owned(), open(bytes));
+        let what = String::from_utf8_lossy(&bytes).into_owned();
+        let found = open(bytes);
         let Ok((Content::Maps(maps), _)) = found else {
             panic!("{what}: {:?}", found.err().map(|error| error.to_string()))
         };
@@ -232,8 +233,8 @@ fn a_node_may_be_named_like_a_number() {
     assert_eq!(graph("source,target\nAl,Nan\nNan,Inf").nodes, ["Al", "Nan", "Inf"]);
     assert_refused(open("source,target\n0,1\nNaN,2"), Code::Input, &["line 3", "column 1", "NaN"]);
     let bare = "1706.03762,1409.0473\n1810.04805,1706.03762\n1710.10903,1706.03762\n1710.10903,1409.0473";
-    assert_eq!(maps_with(bare, ReadOptions::default()).1.other, Some(Form::Graph));
-    let as_graph = ReadOptions { form: Some(Form::Graph), ..ReadOptions::default() };
+    assert_eq!(maps_with(bare, ReadOptions::default()).1.other, Some(DataKind::Graph));
+    let as_graph = ReadOptions { form: Some(DataKind::Graph), ..ReadOptions::default() };
     assert!(matches!(read("f", bare.into(), &as_graph), Ok((Content::Graph(graph), _)) if graph.edges.len() == 4));
 }
 
@@ -313,9 +314,8 @@ fn pytorch_geometrics_arrays_give_a_graph_to_train_on() {
 #[test]
 fn what_could_be_read_two_ways_says_so_and_can_be_switched() {
     let counting: Vec<f32> = (0..24).map(|value| value as f32 + 0.5).collect();
-    let (file, first) = (floats("(2, 3, 2, 1, 2)", &counting), |maps: &Maps| {
-        maps.layers.iter().map(|layer| layer.data()[0]).collect::<Vec<_>>()
-    });
+    let file = floats("(2, 3, 2, 1, 2)", &counting);
+    let first = |maps: &GivenMaps| maps.layers.iter().map(|layer| layer.data()[0]).collect::<Vec<_>>();
     let (by_layer, reading) = maps_with(file.clone(), ReadOptions { batch_item: Some(2), ..ReadOptions::default() });
     assert_eq!((first(&by_layer), reading.batch, &*reading.axes[0]), (vec![8.5, 20.5], 3, "layers-batch-heads"));
     let switched = ReadOptions { axes: Some(reading.axes[1].clone()), batch_item: Some(1), ..ReadOptions::default() };
@@ -327,22 +327,22 @@ fn what_could_be_read_two_ways_says_so_and_can_be_switched() {
     );
 
     let as_form = |form| ReadOptions { form: Some(form), ..ReadOptions::default() };
-    let (as_map, reading) = maps_with(input("graphs/adjacency_directed.csv"), as_form(Form::Map));
-    assert_eq!((as_map.shape(), reading.other), ([1, 1, 5, 5], Some(Form::Graph)));
+    let (as_map, reading) = maps_with(input("graphs/adjacency_directed.csv"), as_form(DataKind::Map));
+    assert_eq!((as_map.shape(), reading.other), ([1, 1, 5, 5], Some(DataKind::Graph)));
     assert!(
-        matches!(read("f", input("maps/title_line.csv"), &as_form(Form::Graph)), Ok((Content::Graph(graph), _)) if graph.edges.len() == 25)
+        matches!(read("f", input("maps/title_line.csv"), &as_form(DataKind::Graph)), Ok((Content::Graph(graph), _)) if graph.edges.len() == 25)
     );
-    assert_refused(read("f", input("graphs/gephi.csv"), &as_form(Form::Map)), Code::Input, &["holds a graph"]);
+    assert_refused(read("f", input("graphs/gephi.csv"), &as_form(DataKind::Map)), Code::Input, &["holds a graph"]);
 
     let named = json!({ "Layer10_head0": [[3, 0]], "layer2_head1": [[2, 0]], "layer2_head0": [[1, 0]], "layer10_head1": [[4, 0]] });
     let found = maps(named.to_string());
     assert_eq!((found.shape(), first(&found)), ([2, 2, 1, 2], vec![1.0, 3.0]));
     let stacks = json!({ "encoder_attentions": [[1]], "cross_attentions": [[1], [1]], "tokens": ["a"], "decoder_tokens": ["b", "c"] });
     let (cross, reading) =
-        maps_with(stacks.to_string(), ReadOptions { kind: Some(Kind::Cross), ..ReadOptions::default() });
+        maps_with(stacks.to_string(), ReadOptions { kind: Some(AttentionKind::Cross), ..ReadOptions::default() });
     assert_eq!(
         (json!([cross.queries, cross.keys]), reading.kinds),
-        (json!([["b", "c"], ["a"]]), vec![Kind::Cross, Kind::Own])
+        (json!([["b", "c"], ["a"]]), vec![AttentionKind::Cross, AttentionKind::SelfAttention])
     );
     assert!(maps("[[0.9, 0.5], [0.1, 0.5]]").description.warnings[1].contains("transposed"));
 }
@@ -392,7 +392,8 @@ fn no_cut_or_mutation_panics() {
         ("decimal", ","),
         ("comments", "false"),
     ];
-    let (rng, mut outcomes) = (&mut Rng::with_seed(6), [0; 2]);
+    let rng = &mut Rng::with_seed(6);
+    let mut outcomes = [0; 2];
     let rounds = std::env::var("ATLAS_MUTATIONS").map_or(120, |rounds| rounds.parse().unwrap());
     let folders = ["maps", "graphs", "refused", "reported"];
     let mut files: Vec<_> =
@@ -416,7 +417,7 @@ fn no_cut_or_mutation_panics() {
             }
             let switches = SWITCHES.iter().filter(|_| rng.u8(..) < 16);
             let options = ReadOptions {
-                form: [None, Some(Form::Map), Some(Form::Graph)][round % 3],
+                form: [None, Some(DataKind::Map), Some(DataKind::Graph)][round % 3],
                 switches: switches.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect(),
                 ..ReadOptions::default()
             };

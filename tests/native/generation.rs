@@ -1,8 +1,9 @@
 //! Sampling, rewinding and ending. `models.rs` holds greedy generation to transformers'.
 
-use attention_atlas::error::Code;
-use attention_atlas::facts::{Kind, Sampling};
-use attention_atlas::models::{Input, Run};
+use attention_atlas::base::error::Code;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::prediction::Sampling;
+use attention_atlas::ml::inference::{Input, Run};
 use serde_json::{Value, json};
 
 use crate::support::{assert_close, assert_refused, backends, block_on, open, open_on, run, start, tiny};
@@ -20,13 +21,14 @@ fn a_text_that_carries_on_from_the_last_equals_a_full_pass_and_repeats_no_work()
         backends().into_iter().flat_map(|backend| ["gpt2", "llama", "bert-decoder"].map(|name| (backend.clone(), name)))
     {
         let model = open_on(tiny(name), backend.clone()).unwrap();
-        block_on(run(&model, start).attention(Kind::Own, 1)).unwrap();
+        block_on(run(&model, start).attention(AttentionKind::SelfAttention, 1)).unwrap();
         // Longer, the same, changed near the end, and shorter.
         for text in [format!("{start} the"), format!("{start} the"), format!("{start} a cat"), start.to_owned()] {
-            let (resumed, fresh) = (run(&model, &text), run(&open_on(tiny(name), backend.clone()).unwrap(), &text));
+            let resumed = run(&model, &text);
+            let fresh = run(&open_on(tiny(name), backend.clone()).unwrap(), &text);
             for layer in 0..model.info().layers {
                 let [found, expected] =
-                    [&resumed, &fresh].map(|run| block_on(run.attention(Kind::Own, layer)).unwrap());
+                    [&resumed, &fresh].map(|run| block_on(run.attention(AttentionKind::SelfAttention, layer)).unwrap());
                 assert_close(found.data(), expected.data(), 1e-5, name);
             }
             let [found, expected] = [&resumed, &fresh].map(|run| block_on(run.top(1, None)).unwrap().swap_remove(0));
@@ -34,9 +36,9 @@ fn a_text_that_carries_on_from_the_last_equals_a_full_pass_and_repeats_no_work()
         }
         // A run that resumed is already through every block, so its last map takes only the scores and the softmax.
         let resumed = run(&model, &format!("{start} the"));
-        block_on(resumed.attention(Kind::Own, 0)).unwrap();
+        block_on(resumed.attention(AttentionKind::SelfAttention, 0)).unwrap();
         let before = backend.traffic();
-        block_on(resumed.attention(Kind::Own, model.info().layers - 1)).unwrap();
+        block_on(resumed.attention(AttentionKind::SelfAttention, model.info().layers - 1)).unwrap();
         assert_eq!(
             backend.traffic().since(before).dispatches,
             if backend.adapter().is_some() { 2 } else { 0 },
@@ -63,9 +65,16 @@ fn draws_follow_the_tempered_top_k_probabilities() {
 
 #[test]
 fn a_rewound_run_equals_a_fresh_one() {
-    for (name, kind) in [("gpt2", Kind::Own), ("llama", Kind::Own), ("t5", Kind::Decoder), ("t5", Kind::Cross)] {
-        let (model, seeded) = (open(tiny(name)).unwrap(), |seed| Sampling { temperature: 1.0, top_k: 0, seed });
-        let (rewound, fresh) = (run(&model, TEXT), run(&model, TEXT));
+    for (name, kind) in [
+        ("gpt2", AttentionKind::SelfAttention),
+        ("llama", AttentionKind::SelfAttention),
+        ("t5", AttentionKind::Decoder),
+        ("t5", AttentionKind::Cross),
+    ] {
+        let model = open(tiny(name)).unwrap();
+        let seeded = |seed| Sampling { temperature: 1.0, top_k: 0, seed };
+        let rewound = run(&model, TEXT);
+        let fresh = run(&model, TEXT);
         let other = generate(&rewound, 9, seeded(1));
         let text = generate(&rewound, 6, seeded(2));
         assert_ne!(text, other[..6], "{name}");
@@ -84,8 +93,10 @@ fn generation_stops_at_an_end_token_and_at_the_models_length() {
         files.0.insert("config.json".into(), config.to_string().into());
         run(&open(files).unwrap(), TEXT)
     };
-    let (plain, greedy) = (with("eos_token_id", json!(0)), Sampling::default());
-    let (given, text) = (plain.tokens().len(), generate(&plain, 8, greedy));
+    let plain = with("eos_token_id", json!(0));
+    let greedy = Sampling::default();
+    let given = plain.tokens().len();
+    let text = generate(&plain, 8, greedy);
     let end = text.iter().position(|id| *id == text[4]).unwrap();
     assert_eq!(generate(&with("eos_token_id", json!([0, text[4]])), 8, greedy), text[..end]);
     assert_eq!(generate(&with("max_position_embeddings", json!(given + 3)), 8, greedy), text[..3]);
@@ -93,14 +104,15 @@ fn generation_stops_at_an_end_token_and_at_the_models_length() {
 
 #[test]
 fn what_a_model_cannot_do_is_named() {
-    let (bert, gpt2) = (open(tiny("bert")).unwrap(), open(tiny("gpt2")).unwrap());
+    let bert = open(tiny("bert")).unwrap();
+    let gpt2 = open(tiny("gpt2")).unwrap();
     assert_refused(block_on(run(&bert, TEXT).grow(0, Sampling::default())), Code::Input, &["does not generate"]);
     let cold = Sampling { temperature: -1.0, ..Sampling::default() };
     assert_refused(block_on(run(&gpt2, TEXT).grow(0, cold)), Code::Input, &["temperature"]);
     assert_refused(start(&gpt2, Input { target: Some("a".into()), ..Input::text(TEXT) }), Code::Input, &["target"]);
-    assert_refused(block_on(run(&gpt2, TEXT).attention(Kind::Cross, 0)), Code::Input, &["cross"]);
+    assert_refused(block_on(run(&gpt2, TEXT).attention(AttentionKind::Cross, 0)), Code::Input, &["cross"]);
     assert_refused(start(&open(tiny("vit")).unwrap(), Input::text(TEXT)), Code::Input, &["only an image"]);
     let gated = run(&open(tiny("t5-gated")).unwrap(), TEXT);
-    assert_refused(block_on(gated.attention(Kind::Own, 2)), Code::Input, &["0 to 1"]);
-    assert_refused(block_on(gated.attention(Kind::Cross, 3)), Code::Input, &["0 to 2"]);
+    assert_refused(block_on(gated.attention(AttentionKind::SelfAttention, 2)), Code::Input, &["0 to 1"]);
+    assert_refused(block_on(gated.attention(AttentionKind::Cross, 3)), Code::Input, &["0 to 2"]);
 }

@@ -1,23 +1,23 @@
 //! Maps that were computed elsewhere: their masks, missing heads, tokens and patches.
 
-use attention_atlas::analysis::focus::Selection;
-use attention_atlas::analysis::given::Maps;
-use attention_atlas::analysis::grouping::{HeadChoice, head_weights};
-use attention_atlas::analysis::heads::{Axes, Measure};
-use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::patches::likely_grids;
-use attention_atlas::analysis::scale::{Scale, ScaleKind};
-use attention_atlas::analysis::weighting::rollout;
-use attention_atlas::error::Code;
-use attention_atlas::labels::label_vocabulary_tokens;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::Code;
+use attention_atlas::base::labels::label_vocabulary_tokens;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::analysis::focus::Selection;
+use attention_atlas::data::analysis::given::GivenMaps;
+use attention_atlas::data::analysis::grouping::{HeadChoice, head_weights};
+use attention_atlas::data::analysis::head_metrics::{HeadMetric, HeadMetricContext};
+use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
+use attention_atlas::data::analysis::patches::likely_grids;
+use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
+use attention_atlas::data::analysis::weighting::rollout;
 
 use crate::files::{floats, input, maps, npz, open};
 use crate::support::{assert_close, assert_refused, block_on};
 
-fn first_map(maps: Maps) -> Map {
+fn first_map(maps: GivenMaps) -> MaskedMatrix {
     let [_, _, queries, keys] = maps.shape();
-    Map::from(&Tensor::new([queries, keys], maps.with_masks_marked().layers[0].slice(0).to_vec()))
+    MaskedMatrix::from(&Tensor::new([queries, keys], maps.with_masks_marked().layers[0].slice(0).to_vec()))
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn masked_scores_are_drawn_as_masked_and_do_not_stretch_the_scale() {
         assert!(found.description.warnings[1].starts_with("20 cells hold"), "{:?}", found.description.warnings);
         let map = first_map(found);
         assert!((0..25).all(|at| map.get(at / 5, at % 5).is_none() == (at % 5 > at / 5)), "{file}");
-        assert!(Scale::fit(ScaleKind::Linear, &map).high < 3.7, "{file}");
+        assert!(ColourScale::fit(ScaleKind::Linear, &map).high < 3.7, "{file}");
     }
     for mask in [-1e4 + 3.0, -65504.0, -1e9] {
         let found = maps(floats("(2, 2)", &[2.5, mask, -1.0, 0.5]));
@@ -39,7 +39,7 @@ fn masked_scores_are_drawn_as_masked_and_do_not_stretch_the_scale() {
     assert_refused(open(floats("(1, 2)", &[0.5, f32::INFINITY])), Code::Input, &["+∞"]);
 
     let linked = maps(input("reported/scores_minus_inf.npy")).with_masks_marked().to_json();
-    assert_eq!(first_map(Maps::from_json("json", linked.as_bytes()).unwrap()).get(0, 1), None);
+    assert_eq!(first_map(GivenMaps::from_json("json", linked.as_bytes()).unwrap()).get(0, 1), None);
 }
 
 #[test]
@@ -53,8 +53,8 @@ fn a_head_that_a_layer_lacks_counts_in_no_mean_ranking_or_rollout() {
     assert_eq!(found.description.warnings.len(), 1);
     assert_close(&head_weights(&found.layers[1], HeadChoice::Mean), &[0.2, 0.8, 0.6, 0.4], 1e-7, "mean");
 
-    let axes = Axes { keys: vec![0, 1], is_square: true, grid: None, link: Selection::default() };
-    let scores = [0, 1].map(|head| Measure::Previous.score(found.layers[1].slice(head), &axes));
+    let axes = HeadMetricContext { keys: vec![0, 1], is_square: true, grid: None, link: Selection::default() };
+    let scores = [0, 1].map(|head| HeadMetric::Previous.score(found.layers[1].slice(head), &axes));
     assert_eq!(scores, [Some(0.6), None]);
 
     // [[0.6, 0.4], [0.3, 0.7]] times [[1, 0], [0.15, 0.85]]

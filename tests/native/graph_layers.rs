@@ -1,9 +1,9 @@
 //! Graph layers against PyTorch Geometric and a plain f64 definition.
 
-use attention_atlas::attention::graph::{Features, GraphAttention, Layer, Projection, Weighting};
-use attention_atlas::error::Code;
-use attention_atlas::graph::{Edges, Merge};
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::Code;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::graph::{Edges, HeadMerge};
+use attention_atlas::ml::attention::graph::{EdgeWeighting, GraphAttention, GraphLayer, NodeFeatures, Projection};
 use fastrand::Rng;
 
 use crate::support::{Reference, assert_close, assert_near, assert_refused, backends, block_on, random_tensor};
@@ -12,19 +12,21 @@ fn pairs(index: &Tensor) -> Vec<[u32; 2]> {
     index.slice(0).iter().zip(index.slice(1)).map(|(&source, &target)| [source as u32, target as u32]).collect()
 }
 
-fn layer_of(name: &str, reference: &Reference) -> Layer {
+fn layer_of(name: &str, reference: &Reference) -> GraphLayer {
     let get = |name: &str| reference.get(name).unwrap();
     let projection =
         |name| Projection { weight: get(&format!("{name}.weight")), bias: reference.get(&format!("{name}.bias")) };
     let rows =
         |names: &[&str]| Tensor::new([names.len(), 12], names.iter().flat_map(|name| get(name).into_data()).collect());
     let (heads, value, weighting) = match name.split('-').next().unwrap() {
-        "gat" => (3, projection("lin"), Weighting::Gat(rows(&["att_dst", "att_src"]))),
-        "gatv2" => (3, projection("lin_l"), Weighting::Gatv2 { query: projection("lin_r"), attention: rows(&["att"]) }),
-        _ => (1, projection("lin"), Weighting::Gcn),
+        "gat" => (3, projection("lin"), EdgeWeighting::Gat(rows(&["att_dst", "att_src"]))),
+        "gatv2" => {
+            (3, projection("lin_l"), EdgeWeighting::Gatv2 { query: projection("lin_r"), attention: rows(&["att"]) })
+        }
+        _ => (1, projection("lin"), EdgeWeighting::Gcn),
     };
-    let merge = if name.contains("mean") { Merge::Average } else { Merge::Concatenate };
-    Layer { heads, value, weighting, merge, bias: Some(get("bias")) }
+    let merge = if name.contains("mean") { HeadMerge::Average } else { HeadMerge::Concatenate };
+    GraphLayer { heads, value, weighting, merge, bias: Some(get("bias")) }
 }
 
 #[test]
@@ -32,14 +34,18 @@ fn layers_match_pytorch_geometric() {
     for backend in backends() {
         for kind in ["gat-concat", "gat-mean", "gatv2-concat", "gatv2-mean", "gcn"] {
             for graph in ["karate", "directed"] {
-                let (name, get) = (format!("{kind}-{graph}"), Reference::get);
+                let name = format!("{kind}-{graph}");
+                let get = Reference::get;
                 let reference = Reference::read(&format!("operators/{name}.safetensors"));
                 let [x, index, output, weights, weights_index] =
                     ["x", "edge_index", "output", "weights", "weights_edge_index"]
                         .map(|it| get(&reference, it).unwrap());
                 let edges = Edges::with_loops(x.rows(), pairs(&index));
-                let passed =
-                    layer_of(&name, &reference).forward(&*backend, &edges, &Features::Dense(backend.upload_tensor(&x)));
+                let passed = layer_of(&name, &reference).forward(
+                    &*backend,
+                    &edges,
+                    &NodeFeatures::Dense(backend.upload_tensor(&x)),
+                );
 
                 let what = format!("{:?} {name}", backend.kind());
                 assert_near(&block_on(backend.download(&passed.output)).unwrap(), output.data(), &what);
@@ -55,14 +61,18 @@ fn layers_match_pytorch_geometric() {
 }
 
 fn random_layer(rng: &mut Rng, nodes: usize, edges: Vec<[u32; 2]>) -> GraphAttention {
-    let (f, heads, width) = (rng.usize(1..9), rng.usize(1..4), rng.usize(1..10));
+    let f = rng.usize(1..9);
+    let heads = rng.usize(1..4);
+    let width = rng.usize(1..10);
     let [features, weight, att_source, att_target] =
         [[nodes, f], [heads * width, f], [heads, width], [heads, width]].map(|shape| random_tensor(rng, &shape, 1.5));
     GraphAttention { features, edges, weight, att_source, att_target }
 }
 
 fn definition(layer: &GraphAttention) -> Vec<f64> {
-    let (nodes, heads, width) = (layer.features.rows(), layer.att_source.rows(), layer.att_source.columns());
+    let nodes = layer.features.rows();
+    let heads = layer.att_source.rows();
+    let width = layer.att_source.columns();
     let z = |node: usize, at: usize| -> f64 {
         layer.features.slice(node).iter().zip(layer.weight.slice(at)).map(|(&x, &w)| f64::from(x) * f64::from(w)).sum()
     };
@@ -119,5 +129,5 @@ fn a_graph_too_large_for_a_matrix_runs_on_its_edges() {
 #[test]
 fn an_edge_to_no_node_is_refused() {
     let layer = random_layer(&mut Rng::with_seed(2), 3, vec![[0, 3]]);
-    assert_refused(block_on(layer.run(&attention_atlas::compute::cpu::Cpu)), Code::Input, &["node 3", "3 nodes"]);
+    assert_refused(block_on(layer.run(&attention_atlas::ml::backend::cpu::Cpu)), Code::Input, &["node 3", "3 nodes"]);
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use attention_atlas::error::{Code, Result};
-use attention_atlas::graph::samples::{Shape, generate, karate};
-use attention_atlas::graph::{Edit, Edits, GivenGraph, Graph, Node, Split};
-use attention_atlas::random::Random;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::random::Random;
+use attention_atlas::data::graph::samples::{GraphShape, generate, karate};
+use attention_atlas::data::graph::{GivenGraph, Graph, GraphEdit, GraphEdits, Node, Split};
 use serde_json::{Value, json};
 
 use crate::support::{Reference, assert_refused};
@@ -26,7 +26,7 @@ fn the_random_numbers_are_splitmix64_s() {
 
 #[test]
 fn generated_graphs_have_the_size_asked_for_or_every_pair() {
-    for shape in [Shape::Communities, Shape::Hubs] {
+    for shape in [GraphShape::Communities, GraphShape::Hubs] {
         for (nodes, asked, links) in [(1, 5, 0), (2, 5, 1), (7, 100, 21), (316, 50_000, 49_770), (3000, 11_000, 11_000)]
         {
             let graph = generate(shape, nodes, asked, 1).unwrap();
@@ -34,10 +34,13 @@ fn generated_graphs_have_the_size_asked_for_or_every_pair() {
             assert!(!graph.labelled(Split::Train).is_empty());
         }
     }
-    assert_eq!(generate(Shape::Grid, 6, 0, 1).unwrap().links, [[0, 1], [1, 2], [3, 4], [4, 5], [0, 3], [1, 4], [2, 5]]);
-    assert_refused(generate(Shape::Hubs, usize::MAX, 1, 1), Code::Limit, &["10000 nodes"]);
-    assert_refused(generate(Shape::Hubs, 10, 50_001, 1), Code::Limit, &["50001", "50000"]);
-    assert_refused(generate(Shape::Grid, 0, 1, 1), Code::Input, &["no nodes"]);
+    assert_eq!(
+        generate(GraphShape::Grid, 6, 0, 1).unwrap().links,
+        [[0, 1], [1, 2], [3, 4], [4, 5], [0, 3], [1, 4], [2, 5]]
+    );
+    assert_refused(generate(GraphShape::Hubs, usize::MAX, 1, 1), Code::Limit, &["10000 nodes"]);
+    assert_refused(generate(GraphShape::Hubs, 10, 50_001, 1), Code::Limit, &["50001", "50000"]);
+    assert_refused(generate(GraphShape::Grid, 0, 1, 1), Code::Input, &["no nodes"]);
 }
 
 fn given(value: Value) -> Result<Graph> {
@@ -47,9 +50,9 @@ fn given(value: Value) -> Result<Graph> {
 #[test]
 fn edits_apply_in_order_and_survive_a_link() {
     let path = given(json!({ "nodes": ["a", "b", "c"], "edges": [[0, 1], [1, 2]] })).unwrap();
-    let moves = [Edit::Move(2, [9.0, 9.0]), Edit::Move(2, [-0.5, 0.125])];
-    let edits = Edits::default()
-        .with(&[Edit::Add([1.0, 2.0]), Edit::Link(3, 2), Edit::Link(2, 1), Edit::Remove(0)])
+    let moves = [GraphEdit::Move(2, [9.0, 9.0]), GraphEdit::Move(2, [-0.5, 0.125])];
+    let edits = GraphEdits::default()
+        .with(&[GraphEdit::Add([1.0, 2.0]), GraphEdit::Link(3, 2), GraphEdit::Link(2, 1), GraphEdit::Remove(0)])
         .with(&moves);
     assert_eq!(edits.to_string(), "a1000_2000.l3_2.l2_1.r0.m2_-500_125");
     assert_eq!(edits.to_string().parse(), Ok(edits.clone()));
@@ -62,9 +65,9 @@ fn edits_apply_in_order_and_survive_a_link() {
     );
     assert_eq!(edits.moved(&[[0.0; 2], [1.0; 2], [2.0; 2]]), [[1.0; 2], [2.0; 2], [-0.5, 0.125]]);
 
-    assert!(["x1", "l1", "r-1", "é", "l1_2..r1"].iter().all(|text| text.parse::<Edits>().is_err()));
-    assert_refused("l0_3".parse::<Edits>().unwrap().applied(&path, named), Code::Input, &["node 3"]);
-    assert_refused("r0.r0.r0".parse::<Edits>().unwrap().applied(&path, named), Code::Input, &["no nodes"]);
+    assert!(["x1", "l1", "r-1", "é", "l1_2..r1"].iter().all(|text| text.parse::<GraphEdits>().is_err()));
+    assert_refused("l0_3".parse::<GraphEdits>().unwrap().applied(&path, named), Code::Input, &["node 3"]);
+    assert_refused("r0.r0.r0".parse::<GraphEdits>().unwrap().applied(&path, named), Code::Input, &["no nodes"]);
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use attention_atlas::analysis::given::Maps;
+use attention_atlas::data::analysis::given::GivenMaps;
+use attention_atlas::data::graph::GivenGraph;
+use attention_atlas::data::reading::{DataKind, ReadOptions};
 use attention_atlas::formats::{Content, attempt};
-use attention_atlas::graph::GivenGraph;
-use attention_atlas::reading::{Form, ReadOptions};
 use base64::Engine;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use crate::files::{input, maps_with};
 const AMBIGUOUS: [&str; 2] =
     ["trees: adjacency with its columns in another order", "numbered: adjacency with its columns in another order"];
 
-fn maps_match(maps: &Maps, entry: &Value) -> bool {
+fn maps_match(maps: &GivenMaps, entry: &Value) -> bool {
     let expected: Vec<Vec<Option<f32>>> = serde_json::from_value(entry["values"].clone()).unwrap();
     let is_close = |(found, expected): (&f32, Option<f32>)| match expected {
         Some(expected) => (found - expected).abs() < 1e-6,
@@ -57,7 +57,7 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             Some(text) => text.as_bytes().to_vec(),
             None => base64::engine::general_purpose::STANDARD.decode(entry["base64"].as_str().unwrap()).unwrap(),
         };
-        let form = if entry["edges"].is_null() { Form::Map } else { Form::Graph };
+        let form = if entry["edges"].is_null() { DataKind::Map } else { DataKind::Graph };
         let is_ambiguous = AMBIGUOUS.contains(&name);
         if is_ambiguous {
             let (guessed, reading) = maps_with(bytes.clone(), ReadOptions::default());

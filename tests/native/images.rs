@@ -1,13 +1,13 @@
 //! Preparing an image: Pillow's bytes, transformers' sizes, and where the patches lie in the original.
 
-use attention_atlas::compute::NoPause;
-use attention_atlas::error::{Code, Result};
-use attention_atlas::experiments::photos::Picture;
-use attention_atlas::facts::Grid;
-use attention_atlas::models::Input;
-use attention_atlas::models::image::resize;
-use attention_atlas::models::image::taps::Filter;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::patch_grid::PatchGrid;
+use attention_atlas::data::photos::Picture;
+use attention_atlas::ml::backend::NoPause;
+use attention_atlas::ml::inference::Input;
+use attention_atlas::ml::preprocess::image::resize;
+use attention_atlas::ml::preprocess::image::taps::Filter;
 use serde_json::{Value, json};
 
 use crate::support::{Pixels, Reference, assert_close, assert_refused, block_on, open, start, tiny};
@@ -17,10 +17,11 @@ fn pixels(tensor: &Tensor) -> Pixels {
     Pixels { width: tensor.shape()[1], pixels: pixels.collect() }
 }
 
-fn grid(name: &str, processor: Option<Value>, [width, height]: [usize; 2], small: bool) -> Result<Grid> {
+fn grid(name: &str, processor: Option<Value>, [width, height]: [usize; 2], small: bool) -> Result<PatchGrid> {
     let mut files = tiny(name);
     files.0.extend(processor.map(|settings| ("preprocessor_config.json".into(), settings.to_string().into())));
-    let (model, photo) = (open(files)?, Pixels { width, pixels: vec![[9; 3]; width * height] });
+    let model = open(files)?;
+    let photo = Pixels { width, pixels: vec![[9; 3]; width * height] };
     let image = Some(block_on(model.prepare(&photo, small, &NoPause))?);
     Ok(start(&model, Input { image, ..Input::default() })?.outline().grid.unwrap())
 }

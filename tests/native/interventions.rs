@@ -1,17 +1,17 @@
 //! Head scores, value norms, the sweep and saved runs, against transformers.
 
-use attention_atlas::analysis::alignment::{align, difference};
-use attention_atlas::analysis::focus::Selection;
-use attention_atlas::analysis::heads::{Axes, Measure};
-use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::weighting::scaled_by_norms;
-use attention_atlas::error::Code;
-use attention_atlas::facts::Kind;
+use attention_atlas::base::error::Code;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::analysis::alignment::{align, difference};
+use attention_atlas::data::analysis::focus::Selection;
+use attention_atlas::data::analysis::head_metrics::{HeadMetric, HeadMetricContext};
+use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
+use attention_atlas::data::analysis::weighting::scaled_by_norms;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::reading::ReadOptions;
 use attention_atlas::formats::{Content, read, save_run};
-use attention_atlas::models::{Input, Run};
-use attention_atlas::reading::ReadOptions;
+use attention_atlas::ml::inference::{Input, Run};
 use attention_atlas::state::Named;
-use attention_atlas::tensor::Tensor;
 use serde_json::Value;
 
 use crate::support::{
@@ -42,11 +42,12 @@ fn heads(case: &Value) -> impl Iterator<Item = (usize, usize)> {
 fn head_scores_match_pytorch() {
     for_each_case(|run, case, name| {
         let keys = run.tokens().iter().map(|token| token.id).collect();
-        let axes = Axes { keys, is_square: true, grid: None, link: Selection { query: Some(3), key: Some(1) } };
-        let weights = |layer| block_on(run.attention(Kind::Own, layer)).unwrap();
+        let axes =
+            HeadMetricContext { keys, is_square: true, grid: None, link: Selection { query: Some(3), key: Some(1) } };
+        let weights = |layer| block_on(run.attention(AttentionKind::SelfAttention, layer)).unwrap();
         for (measure, expected) in case["scores"].as_object().unwrap() {
             let score =
-                |(layer, head)| Measure::named(measure).unwrap().score(weights(layer).slice(head), &axes).unwrap();
+                |(layer, head)| HeadMetric::named(measure).unwrap().score(weights(layer).slice(head), &axes).unwrap();
             assert_close(
                 &heads(case).map(score).collect::<Vec<_>>(),
                 &numbers(expected),
@@ -55,17 +56,21 @@ fn head_scores_match_pytorch() {
             );
         }
         let first = weights(0);
-        assert_eq!(Measure::Link.score(first.slice(0), &axes), Some(first.data()[3 * axes.keys.len() + 1]));
+        assert_eq!(HeadMetric::Link.score(first.slice(0), &axes), Some(first.data()[3 * axes.keys.len() + 1]));
     });
-    let distinct = Axes { keys: vec![1, 2], is_square: true, grid: None, link: Selection::default() };
-    assert_eq!(Measure::Induction.score(&[0.5; 4], &distinct), None);
+    let distinct = HeadMetricContext { keys: vec![1, 2], is_square: true, grid: None, link: Selection::default() };
+    assert_eq!(HeadMetric::Induction.score(&[0.5; 4], &distinct), None);
 }
 
 #[test]
 fn value_norms_match_pytorch() {
     for_each_case(|run, case, name| {
         for (layer, expected) in case["norms"].as_array().unwrap().iter().enumerate() {
-            assert_near(block_on(run.value_norms(Kind::Own, layer)).unwrap().data(), &numbers(expected), name);
+            assert_near(
+                block_on(run.value_norms(AttentionKind::SelfAttention, layer)).unwrap().data(),
+                &numbers(expected),
+                name,
+            );
         }
     });
     let scaled = scaled_by_norms(
@@ -94,12 +99,17 @@ fn a_saved_run_reads_back_whole() {
     let outline = run.outline();
     let [source, target] = [outline.tokens, outline.decoder_tokens]
         .map(|tokens| tokens.into_iter().map(|token| token.label).collect::<Vec<_>>());
-    for (kind, queries, keys) in
-        [(Kind::Own, &source, &source), (Kind::Decoder, &target, &target), (Kind::Cross, &target, &source)]
-    {
+    for (kind, queries, keys) in [
+        (AttentionKind::SelfAttention, &source, &source),
+        (AttentionKind::Decoder, &target, &target),
+        (AttentionKind::Cross, &target, &source),
+    ] {
         let options = ReadOptions { kind: Some(kind), ..ReadOptions::default() };
         let (Content::Maps(maps), reading) = read("run", saved.clone(), &options).unwrap() else { panic!("no maps") };
-        assert_eq!((&maps.queries, &maps.keys, maps.description.causal), (queries, keys, kind == Kind::Decoder));
+        assert_eq!(
+            (&maps.queries, &maps.keys, maps.description.causal),
+            (queries, keys, kind == AttentionKind::Decoder)
+        );
         assert_eq!((reading.kinds.len(), &*maps.description.about, maps.layers.len()), (3, "tiny/t5", 2));
         for (layer, weights) in maps.layers.iter().enumerate() {
             assert_eq!(weights.data(), block_on(run.attention(kind, layer)).unwrap().data());
@@ -115,8 +125,9 @@ fn tokens_align_across_insertions_swaps_and_letter_case() {
     assert_eq!(pairs("a un ##do b", "a undo b"), [[0, 0], [3, 2]]);
     assert!(pairs("a", "b c").is_empty());
 
-    let [first, second] = [1.0, 10.0]
-        .map(|unit| Map::from_fn(3, 3, |row, column| (column <= row).then_some(unit * (3 * row + column) as f32)));
+    let [first, second] = [1.0, 10.0].map(|unit| {
+        MaskedMatrix::from_fn(3, 3, |row, column| (column <= row).then_some(unit * (3 * row + column) as f32))
+    });
     let change = difference([&first, &second], &[[0, 0], [1, 2]], &[[0, 0], [1, 2]]);
     assert_eq!(change.cells().collect::<Vec<_>>(), [Some(0.0), None, Some(57.0), Some(76.0)]);
 }

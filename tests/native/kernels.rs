@@ -1,7 +1,7 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
-use attention_atlas::compute::image::{BandedMatrix, Patches};
-use attention_atlas::compute::{Activation, Combine};
+use attention_atlas::ml::backend::image::{BandedMatrix, Patches};
+use attention_atlas::ml::backend::{Activation, Combine};
 use fastrand::Rng;
 
 use crate::support::{assert_close, backends, block_on, random_values};
@@ -48,20 +48,23 @@ fn linear_matches_its_definition() {
         for case in 0..90 {
             // The last cases are deep enough that the CPU packs its rows in several blocks.
             let (n, inputs) = if case < 88 { (rng.usize(1..[6, 70][case % 2]), rng.usize(1..100)) } else { (70, 4099) };
-            let (outputs, activation) = (rng.usize(1..75), ACTIVATIONS[case / 2 % 8]);
+            let outputs = rng.usize(1..75);
+            let activation = ACTIVATIONS[case / 2 % 8];
             let x = random_values(rng, n * inputs, 2.0);
             let w = random_values(rng, outputs * inputs, 2.0 / (inputs as f32).sqrt());
             let bias = rng.bool().then(|| random_values(rng, outputs, 1.0));
 
             let expected: Vec<f64> = (0..n * outputs)
                 .map(|at| {
-                    let (row, output) = (at / outputs, at % outputs);
+                    let row = at / outputs;
+                    let output = at % outputs;
                     let dot: f64 =
                         (0..inputs).map(|k| f64::from(x[row * inputs + k]) * f64::from(w[output * inputs + k])).sum();
                     activate(activation, dot + bias.as_ref().map_or(0.0, |bias| f64::from(bias[output])))
                 })
                 .collect();
-            let (x, w) = (backend.upload(n, inputs, x), backend.upload_weights(outputs, inputs, &w));
+            let x = backend.upload(n, inputs, x);
+            let w = backend.upload_weights(outputs, inputs, &w);
             let y = backend.linear(&x, &w, bias.map(|bias| backend.upload(1, outputs, bias)).as_ref(), activation);
             let what = format!("{:?} {n}×{inputs}×{outputs} {activation:?}", backend.kind());
             assert_close(&block_on(backend.download(&y)).unwrap(), &expected, 1e-5, &what);
@@ -101,7 +104,8 @@ fn layer_norm_matches_its_definition() {
         for columns in [1, 2, 3, 5, 64, 255, 257, 768, 1031] {
             // A mean far from zero breaks the one-pass formula for the variance.
             let x: Vec<f32> = random_values(rng, 3 * columns, 4.0).iter().map(|value| value + 20.0).collect();
-            let (gain, bias) = (random_values(rng, columns, 1.0), random_values(rng, columns, 1.0));
+            let gain = random_values(rng, columns, 1.0);
+            let bias = random_values(rng, columns, 1.0);
             let mut expected = Vec::new();
             for row in x.chunks(columns) {
                 let mean = row.iter().map(|&x| f64::from(x)).sum::<f64>() / columns as f64;
@@ -126,7 +130,8 @@ fn rows_are_combined_and_gathered_exactly() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(3);
         for (rows, columns) in [(2, 1), (3, 7), (19, 30), (70, 133)] {
-            let (a, b) = (random_values(rng, rows * columns, 1.0), random_values(rng, rows * columns, 1.0));
+            let a = random_values(rng, rows * columns, 1.0);
+            let b = random_values(rng, rows * columns, 1.0);
             let [on_a, on_b] = [&a, &b].map(|values| backend.upload(rows, columns, values.clone()));
             let read = |matrix| block_on(backend.download(&matrix)).unwrap();
 
@@ -156,19 +161,22 @@ fn rms_norm_and_rotation_match_their_definitions() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(7);
         for (rows, heads, half) in [(1, 1, 1), (3, 2, 3), (5, 3, 4), (70, 9, 33)] {
-            let (width, columns) = (2 * half, 2 * half * heads);
+            let width = 2 * half;
+            let columns = 2 * half * heads;
             let [x, gain, turns] = [rows * columns, columns, rows * width].map(|count| random_values(rng, count, 2.0));
             let (mut normed, mut rotated, at) =
                 (Vec::new(), Vec::new(), |values: &[f32], index: usize| f64::from(values[index]));
             for index in 0..rows * columns {
-                let (row, within) = (index / columns, index % width);
+                let row = index / columns;
+                let within = index % width;
                 let squares: f64 = (0..columns).map(|column| at(&x, row * columns + column).powi(2)).sum();
                 normed.push(at(&x, index) / (squares / columns as f64 + 0.1).sqrt() * at(&gain, index % columns));
                 let [cosine, sine] = [0, half].map(|offset| at(&turns, row * width + within % half + offset));
                 let partner = if within < half { -at(&x, index + half) } else { at(&x, index - half) };
                 rotated.push(at(&x, index) * cosine + partner * sine);
             }
-            let (x, what) = (backend.upload(rows, columns, x), format!("{:?} {rows}×{heads}×{width}", backend.kind()));
+            let x = backend.upload(rows, columns, x);
+            let what = format!("{:?} {rows}×{heads}×{width}", backend.kind());
             let y = backend.rms_norm(&x, &backend.upload(1, columns, gain), 0.1);
             assert_close(&block_on(backend.download(&y)).unwrap(), &normed, 1e-5, &what);
             let y = backend.rotate(&x.heads(heads), &backend.upload(rows, width, turns));
@@ -182,11 +190,16 @@ fn unfolding_and_pooling_match_their_definitions() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(8);
         for _ in 0..30 {
-            let (size, stride, channels) = (rng.usize(1..6), rng.usize(1..4), rng.usize(1..10));
-            let (height, width, padding) = (rng.usize(size..14), rng.usize(size..14), rng.usize(0..=size / 2));
+            let size = rng.usize(1..6);
+            let stride = rng.usize(1..4);
+            let channels = rng.usize(1..10);
+            let height = rng.usize(size..14);
+            let width = rng.usize(size..14);
+            let padding = rng.usize(0..=size / 2);
             let image = random_values(rng, height * width * channels, 1.0);
             let corners = |side: usize| (0..=side + 2 * padding - size).step_by(stride);
-            let (mut unfolded, mut pooled) = (Vec::new(), Vec::new());
+            let mut unfolded = Vec::new();
+            let mut pooled = Vec::new();
             for (top, left) in corners(height).flat_map(|top| corners(width).map(move |left| (top, left))) {
                 let tap = |tap: usize, channel: usize| {
                     let [row, column] = [top + tap / size, left + tap % size].map(|at| at.wrapping_sub(padding));
@@ -198,7 +211,8 @@ fn unfolding_and_pooling_match_their_definitions() {
                         .map(|channel| (0..size * size).filter_map(|at| tap(at, channel)).fold(f32::MIN, f32::max)),
                 );
             }
-            let (patches, places) = (Patches { height, width, size, stride, padding }, pooled.len() / channels);
+            let patches = Patches { height, width, size, stride, padding };
+            let places = pooled.len() / channels;
             let image = backend.upload(height * width, channels, image);
             let bands = [0..places / 2, places / 2..places].into_iter().filter(|band| !band.is_empty());
             let stacked = backend.stack(&bands.map(|band| backend.unfold(&image, patches, band)).collect::<Vec<_>>());

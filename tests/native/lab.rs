@@ -4,32 +4,36 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use attention_atlas::compute::cpu::Cpu;
-use attention_atlas::compute::{Backend, NoPause};
-use attention_atlas::error::Code;
-use attention_atlas::experiments::graph::{Aggregation, Arranging, Masking, Passing, Ranking, Reaching, Training};
-use attention_atlas::experiments::image::{Convolving, Faults, Matching, Sharpening, leak};
-use attention_atlas::experiments::photos::Photo;
-use attention_atlas::experiments::sequence::{Recalling, Rule};
+use attention_atlas::base::error::Code;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::graph::samples::{GraphShape, generate, karate};
+use attention_atlas::data::graph::{Edges, HeadMerge, Mechanism, NetworkDesign};
+use attention_atlas::data::photos::SamplePhoto;
+use attention_atlas::experiments::cnn::{
+    AlphaSweep, ConstructionFaults, ContentAttention, ConvolutionByAttention, leak,
+};
+use attention_atlas::experiments::context::{ExperimentContext, StateCache};
+use attention_atlas::experiments::gat::{GraphTraining, RankingTraining};
+use attention_atlas::experiments::gnn::{Aggregation, MaskedAttention, MessagePassing, ReceptiveField};
+use attention_atlas::experiments::graph_layout::GraphLayout;
+use attention_atlas::experiments::rnn::{AssociativeRecall, UpdateRule};
 use attention_atlas::experiments::words::{Qkv, embed, split};
 use attention_atlas::experiments::{Agreement, Experiment, decode, encode};
-use attention_atlas::graph::samples::{Shape, generate, karate};
-use attention_atlas::graph::{Design, Edges, Mechanism, Merge};
-use attention_atlas::lab::{Lab, Memory};
-use attention_atlas::tensor::Tensor;
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::backend::{Backend, NoPause};
 
 use crate::support::{assert_close, assert_near, assert_refused, backends, block_on};
 
 /// As the page does it. Each look at the clock takes 30 ms, so long work needs several turns.
-pub fn finish<E: Experiment>(setup: &E, backend: &dyn Backend, memory: &Memory) -> E::Finding {
+pub fn finish<E: Experiment>(setup: &E, backend: &dyn Backend, memory: &StateCache) -> E::Output {
     let time = Cell::new(0.0);
-    let lab = Lab { backend, pause: &NoPause, memory, clock: &|| time.replace(time.get() + 30.0) };
+    let lab = ExperimentContext { backend, pause: &NoPause, memory, clock: &|| time.replace(time.get() + 30.0) };
     let findings = std::iter::repeat_with(|| decode(&block_on(lab.perform(E::NAME, &encode(setup))).unwrap()));
-    findings.take(1000).find(|finding| setup.is_finished(finding)).unwrap()
+    findings.take(1000).find(|result| setup.is_finished(result)).unwrap()
 }
 
-pub fn run<E: Experiment>(setup: &E) -> E::Finding {
-    finish(setup, &Cpu, &Memory::default())
+pub fn run<E: Experiment>(setup: &E) -> E::Output {
+    finish(setup, &Cpu, &StateCache::default())
 }
 
 #[test]
@@ -43,10 +47,18 @@ fn the_error_follows_the_leak_and_stays_under_its_bound() {
     assert_close(&[0.0, 1.0, 2.0, 4.0].map(|alpha| leak(alpha) as f32), &[1.0, 0.68, 0.38, 0.069], 0.005, "the leak");
     let kernel = Tensor::from_fn(3, 3, |row, column| row as f32 - 0.5 * column as f32);
     let taps: f32 = kernel.data().iter().map(|tap| tap.abs()).sum();
-    let image = Photo::Cat.picture().tensor();
-    let setup = Convolving { image, kernel, stride: 1, dilation: 1, padding: 1, alpha: 0.0, faults: Faults::default() };
+    let image = SamplePhoto::Cat.picture().tensor();
+    let setup = ConvolutionByAttention {
+        image,
+        kernel,
+        stride: 1,
+        dilation: 1,
+        padding: 1,
+        alpha: 0.0,
+        faults: ConstructionFaults::default(),
+    };
     let alphas = vec![1.0, 2.0, 4.0, 8.0];
-    for (alpha, found) in alphas.iter().zip(run(&Sharpening { setup, alphas: alphas.clone() })) {
+    for (alpha, found) in alphas.iter().zip(run(&AlphaSweep { setup, alphas: alphas.clone() })) {
         let bound = leak(*alpha) as f32 * taps;
         assert!(found.difference < bound && found.difference > bound / 20.0, "{found:?} against {bound} at {alpha}");
     }
@@ -54,7 +66,7 @@ fn the_error_follows_the_leak_and_stays_under_its_bound() {
 
 #[test]
 fn a_head_that_matches_colours_follows_its_definition() {
-    let image = Photo::Coffee.picture().cropped(6).tensor();
+    let image = SamplePhoto::Coffee.picture().cropped(6).tensor();
     let power = |at: usize| {
         let colour: f64 =
             (0..3).map(|channel| f64::from(image.slice(channel)[at] - image.slice(channel)[8]).powi(2)).sum();
@@ -62,7 +74,7 @@ fn a_head_that_matches_colours_follows_its_definition() {
     };
     let expected: Vec<f64> = (0..36).map(|at| power(at) / (0..36).map(power).sum::<f64>()).collect();
     assert_near(
-        run(&Matching { image: image.clone(), query: [1, 2], alpha: 0.25, beta: 10.0 }).data(),
+        run(&ContentAttention { image: image.clone(), query: [1, 2], alpha: 0.25, beta: 10.0 }).data(),
         &expected,
         "weights",
     );
@@ -71,17 +83,18 @@ fn a_head_that_matches_colours_follows_its_definition() {
 #[test]
 fn figures_with_no_edges_at_all_still_run() {
     for backend in backends() {
-        let (edges, features) = (Edges::new(1, []), Tensor::new([1, 3], vec![1.0, 2.0, -4.0]));
+        let edges = Edges::new(1, []);
+        let features = Tensor::new([1, 3], vec![1.0, 2.0, -4.0]);
         let passed = finish(
-            &Passing { edges, features, aggregation: Aggregation::Attention, sharpness: 1.0 },
+            &MessagePassing { edges, features, aggregation: Aggregation::Attention, sharpness: 1.0 },
             &*backend,
-            &Memory::default(),
+            &StateCache::default(),
         );
         assert_eq!((passed.output.data(), passed.agreement.difference), (&[0.5, 1.0, 0.0][..], 0.0));
 
         let inputs = Qkv::of(&embed(&split("a b").unwrap(), true));
-        let setup = Masking { inputs, scale: 1.0, allowed: Edges::new(2, []), cut: None, multiplies: false };
-        let masked = finish(&setup, &*backend, &Memory::default());
+        let setup = MaskedAttention { inputs, scale: 1.0, allowed: Edges::new(2, []), cut: None, multiplies: false };
+        let masked = finish(&setup, &*backend, &StateCache::default());
         assert_eq!([masked.edge_output.data(), masked.matrix_output.data()], [[0.0; 16]; 2]);
     }
 }
@@ -90,7 +103,7 @@ fn figures_with_no_edges_at_all_still_run() {
 fn each_layer_reaches_one_edge_further() {
     let edges = Edges::with_loops(6, (1..6).flat_map(|node| [[node - 1, node], [node, node - 1]]));
     for depth in 0..6 {
-        let shares = run(&Reaching { edges: edges.clone(), depth });
+        let shares = run(&ReceptiveField { edges: edges.clone(), depth });
         assert_eq!(shares.slice(0).iter().filter(|&&share| share > 0.0).count(), depth + 1);
     }
 }
@@ -98,17 +111,17 @@ fn each_layer_reaches_one_edge_further() {
 #[test]
 fn gat_has_one_favourite_key_and_gatv2_one_for_each_query() {
     let favourites = |weights: &Tensor| (0..weights.rows()).map(|query| weights.largest_in(query)).collect::<Vec<_>>();
-    for steps in [0, 40, Ranking::STEPS] {
-        assert_eq!(BTreeSet::from_iter(favourites(&run(&Ranking { steps })[0])).len(), 1);
+    for steps in [0, 40, RankingTraining::STEPS] {
+        assert_eq!(BTreeSet::from_iter(favourites(&run(&RankingTraining { steps })[0])).len(), 1);
     }
-    assert_eq!(favourites(&run(&Ranking { steps: Ranking::STEPS })[1]), [0, 1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(favourites(&run(&RankingTraining { steps: RankingTraining::STEPS })[1]), [0, 1, 2, 3, 4, 5, 6, 7]);
 }
 
 #[test]
 fn training_gives_the_same_weights_however_it_got_there() {
-    let design = Design { mechanism: Mechanism::Gatv2, heads: 2, merge: Merge::Average };
-    let at = |epochs| Training { graph: Rc::new(karate()), design, seed: 1, epochs, layer: 0, head: 1 };
-    let memory = Memory::default();
+    let design = NetworkDesign { mechanism: Mechanism::Gatv2, heads: 2, merge: HeadMerge::Average };
+    let at = |epochs| GraphTraining { graph: Rc::new(karate()), design, seed: 1, epochs, layer: 0, head: 1 };
+    let memory = StateCache::default();
     let [.., wandered] = [5, 20, 3, 12].map(|epochs| finish(&at(epochs), &Cpu, &memory));
     assert_eq!((wandered.history.len(), &wandered.weights), (13, &run(&at(12)).weights));
     assert_ne!(wandered.weights, run(&at(11)).weights);
@@ -116,8 +129,10 @@ fn training_gives_the_same_weights_however_it_got_there() {
 
 #[test]
 fn a_layout_keeps_linked_nodes_near_and_all_nodes_apart() {
-    for graph in [karate(), generate(Shape::Communities, 1, 0, 1).unwrap(), generate(Shape::Hubs, 12, 3, 1).unwrap()] {
-        let places = run(&Arranging(Rc::new(graph.clone()))).places;
+    for graph in
+        [karate(), generate(GraphShape::Communities, 1, 0, 1).unwrap(), generate(GraphShape::Hubs, 12, 3, 1).unwrap()]
+    {
+        let places = run(&GraphLayout(Rc::new(graph.clone()))).places;
         let distance = |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
         assert!(places.iter().all(|[x, y]| x.hypot(*y) <= 1.001));
         assert!((0..places.len()).all(|a| (0..a).all(|b| distance(a, b) > 0.1)));
@@ -128,18 +143,21 @@ fn a_layout_keeps_linked_nodes_near_and_all_nodes_apart() {
 #[test]
 fn each_rule_forgets_what_the_lesson_says() {
     let errors = |pairs, rewrites, rule| {
-        let found = run(&Recalling { pairs, rewrites, rule, strength: 1.0 });
+        let found = run(&AssociativeRecall { pairs, rewrites, rule, strength: 1.0 });
         assert!(found.agreement.holds() && (rewrites || found.mean_error(&found.from_cache) < 0.01));
         found.errors(&found.from_state)
     };
-    assert_close(&errors(16, false, Rule::Sum), &[0.0; 16], 1e-4, "as many keys as rows");
-    assert!(errors(Recalling::MAX_PAIRS, false, Rule::Sum).iter().all(|&error| error > 0.3));
-    for (rule, kept_and_rewritten) in
-        [(Rule::Sum, [0.0, 1.0]), (Rule::Gate, [1.0, 0.0]), (Rule::RowGates, [0.0, 0.0]), (Rule::Delta, [0.0, 0.0])]
-    {
+    assert_close(&errors(16, false, UpdateRule::Sum), &[0.0; 16], 1e-4, "as many keys as rows");
+    assert!(errors(AssociativeRecall::MAX_PAIRS, false, UpdateRule::Sum).iter().all(|&error| error > 0.3));
+    for (rule, kept_and_rewritten) in [
+        (UpdateRule::Sum, [0.0, 1.0]),
+        (UpdateRule::Gate, [1.0, 0.0]),
+        (UpdateRule::RowGates, [0.0, 0.0]),
+        (UpdateRule::Delta, [0.0, 0.0]),
+    ] {
         assert_close(&errors(8, true, rule), &kept_and_rewritten.repeat(4), 1e-4, "kept and rewritten keys");
     }
-    let faded = errors(8, true, Rule::Decay);
+    let faded = errors(8, true, UpdateRule::Decay);
     assert!(faded[0] > faded[6] && faded[6] > 0.3 && faded[7] < 0.7, "{faded:?}");
 }
 

@@ -1,5 +1,6 @@
-use attention_atlas::facts::{Prediction, Sampling, Token, TokenKind};
-use attention_atlas::models::{Input, Run};
+use attention_atlas::data::prediction::{Prediction, Sampling};
+use attention_atlas::data::token::{Token, TokenKind};
+use attention_atlas::ml::inference::{Input, Run};
 use fastrand::Rng;
 use serde_json::json;
 

@@ -1,10 +1,16 @@
-use attention_atlas::analysis::focus::{Direction, Selection};
-use attention_atlas::analysis::grouping::HeadChoice;
-use attention_atlas::analysis::heads::Measure;
-use attention_atlas::analysis::patches::Overlay;
-use attention_atlas::analysis::scale::ScaleKind;
-use attention_atlas::facts::{BackendChoice, ImageSize, Kind, Sampling, Token, TokenKind};
-use attention_atlas::state::{Action, ExplorerState, Link, Page, Usage, Versus, View, Weighting, carry_pin, change};
+use attention_atlas::data::analysis::focus::{Direction, Selection};
+use attention_atlas::data::analysis::grouping::HeadChoice;
+use attention_atlas::data::analysis::head_metrics::HeadMetric;
+use attention_atlas::data::analysis::patches::Overlay;
+use attention_atlas::data::analysis::scale::ScaleKind;
+use attention_atlas::data::backend::BackendChoice;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::patch_grid::ImageSize;
+use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::token::{Token, TokenKind};
+use attention_atlas::state::{
+    ExplorerAction, ExplorerState, Link, Page, SecondRun, SettingsUsage, View, Weighting, carry_pin, change,
+};
 
 fn unusual() -> ExplorerState {
     ExplorerState {
@@ -26,15 +32,15 @@ fn unusual() -> ExplorerState {
         image_size: ImageSize::Small,
         generate: Some(0),
         sampling: Sampling { temperature: 0.7, top_k: 40, seed: u32::MAX },
-        kind: Kind::Cross,
+        kind: AttentionKind::Cross,
         weights: Weighting::Rollout,
         overlay: Overlay { smooth: true, opacity: 0, clip: 100, keep: Some(60) },
         threshold: 5,
-        rank: Some(Measure::Induction),
+        rank: Some(HeadMetric::Induction),
         lowest_first: true,
         ablate: vec![(0, 11), (9, 6)],
         prediction: Some(0),
-        versus: Versus {
+        versus: SecondRun {
             model: Some("a/b".into()),
             text: Some(String::new()),
             image: Some("cat".into()),
@@ -97,7 +103,7 @@ fn a_damaged_link_opens_what_it_can_and_says_what_it_could_not() {
 #[test]
 fn a_pinned_token_stays_the_subject_when_the_direction_turns() {
     let mut state = ExplorerState { pinned: Selection { query: Some(4), key: None }, ..Default::default() };
-    state.apply(Action::Direction(Direction::LookedAtBy));
+    state.apply(ExplorerAction::Direction(Direction::LookedAtBy));
     assert_eq!(state.pinned, Selection { query: None, key: Some(4) });
 }
 
@@ -113,8 +119,8 @@ fn a_lesson_or_graph_link_keeps_every_setting() {
 }
 
 /// The link, the element and the iframe of a figure.
-fn shared(mut state: ExplorerState, usage: Usage) -> [String; 3] {
-    state.apply(Action::LeaveOut(state.unused_by(usage)));
+fn shared(mut state: ExplorerState, usage: SettingsUsage) -> [String; 3] {
+    state.apply(ExplorerAction::LeaveOut(state.unused_by(usage)));
     let link = Link::to_explorer(state);
     [link.fragment(), link.element(None), link.iframe("https://a.example/")]
 }
@@ -129,22 +135,22 @@ fn only_what_the_figure_uses_is_shared() {
         image: Some("file:photoA".into()),
         ..Default::default()
     };
-    let own = Versus { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
+    let own = SecondRun { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
     let beside_own = ExplorerState { versus: own, ..alone.clone() };
-    let beside_same = ExplorerState { versus: Versus { layer: Some(1), ..Default::default() }, ..alone.clone() };
+    let beside_same = ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
     let sweeping = ExplorerState { view: Some(View::Sweep), ..beside_own.clone() };
-    let text = Usage { second_reads_images: Some(false), ..Usage::default() };
-    let photo = Usage { reads_images: true, second_reads_images: Some(true), ..Usage::default() };
+    let text = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
+    let photo = SettingsUsage { reads_images: true, second_reads_images: Some(true), ..SettingsUsage::default() };
     for (state, usage, expected) in [
         (&alone, text, &["textA"][..]),
-        (&alone, Usage { has_pair: true, has_target: true, ..text }, &["textA", "pairA", "targetA"]),
+        (&alone, SettingsUsage { has_pair: true, has_target: true, ..text }, &["textA", "pairA", "targetA"]),
         (&alone, photo, &["photoA"]),
         (&beside_own, text, &["textA", "textB"]),
         (&beside_own, photo, &["photoA", "photoB"]),
-        (&beside_own, Usage { reads_images: true, ..text }, &["photoA", "textB"]),
-        (&beside_same, Usage { reads_images: true, ..text }, &["textA", "photoA"]),
-        (&beside_same, Usage { reads_images: false, ..photo }, &["textA", "photoA"]),
-        (&sweeping, Usage { is_sweeping: true, ..text }, &["textA"]),
+        (&beside_own, SettingsUsage { reads_images: true, ..text }, &["photoA", "textB"]),
+        (&beside_same, SettingsUsage { reads_images: true, ..text }, &["textA", "photoA"]),
+        (&beside_same, SettingsUsage { reads_images: false, ..photo }, &["textA", "photoA"]),
+        (&sweeping, SettingsUsage { is_sweeping: true, ..text }, &["textA"]),
     ] {
         for form in shared(state.clone(), usage) {
             assert_eq!(INPUTS.into_iter().filter(|input| form.contains(input)).collect::<Vec<_>>(), expected, "{form}");
@@ -154,27 +160,27 @@ fn only_what_the_figure_uses_is_shared() {
 
 #[test]
 fn a_comparison_stays_open_when_its_one_setting_is_left_out() {
-    let versus = Versus { image: Some("file:photo".into()), ..Default::default() };
-    let usage = Usage { second_reads_images: Some(false), ..Usage::default() };
+    let versus = SecondRun { image: Some("file:photo".into()), ..Default::default() };
+    let usage = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
     let [link, ..] = shared(ExplorerState { versus, ..Default::default() }, usage);
-    assert_eq!(Link::parse(&link).explorer.versus, Versus { model: Some("builtin".into()), ..Default::default() });
+    assert_eq!(Link::parse(&link).explorer.versus, SecondRun { model: Some("builtin".into()), ..Default::default() });
 }
 
 #[test]
 fn a_new_model_drops_the_sweep_and_the_sampling_and_a_new_input_the_sweeps_word() {
     let sweeping = ExplorerState { view: Some(View::Sweep), ..unusual() };
-    let after = |action: Action| {
+    let after = |action: ExplorerAction| {
         let mut state = sweeping.clone();
         state.apply(action);
         state
     };
-    let picked = after(Action::PickModel("a/b".into(), None));
+    let picked = after(ExplorerAction::PickModel("a/b".into(), None));
     assert_eq!((picked.view, picked.prediction, picked.sampling), (None, None, Sampling::default()));
-    let inputs = ["target", "image", "generate", "seed"].map(|name| Action::Set(vec![change(name, 3)]));
-    for action in inputs.into_iter().chain([Action::Text("other".into()), Action::TextPair(None)]) {
+    let inputs = ["target", "image", "generate", "seed"].map(|name| ExplorerAction::Set(vec![change(name, 3)]));
+    for action in inputs.into_iter().chain([ExplorerAction::Text("other".into()), ExplorerAction::TextPair(None)]) {
         assert_eq!(after(action.clone()).prediction, None, "{action:?}");
     }
-    assert_eq!(after(Action::Head(1, HeadChoice::Mean)).prediction, Some(0));
+    assert_eq!(after(ExplorerAction::Head(1, HeadChoice::Mean)).prediction, Some(0));
 }
 
 #[test]

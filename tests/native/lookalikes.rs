@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use attention_atlas::error::Code;
+use attention_atlas::base::error::Code;
 use serde_json::json;
 
 use crate::files::{floats, graph, maps, npy, npz, open};

@@ -5,11 +5,13 @@ mod variants;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use attention_atlas::analysis::arithmetic::Arithmetic;
-use attention_atlas::compute::NoPause;
-use attention_atlas::error::Code;
-use attention_atlas::facts::{Detection, Kind, Sampling, Token};
-use attention_atlas::models::{Input, Model, Run};
+use attention_atlas::base::error::Code;
+use attention_atlas::data::analysis::arithmetic::WeightArithmetic;
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::prediction::{Detection, Sampling};
+use attention_atlas::data::token::Token;
+use attention_atlas::ml::backend::NoPause;
+use attention_atlas::ml::inference::{Input, Model, Run};
 use serde::Deserialize;
 
 use crate::support::{
@@ -73,10 +75,11 @@ fn tiny_checkpoints_match_transformers() {
     assert!(cases.len() >= 40);
     for backend in backends() {
         for (model, name) in &cases {
-            let (stem, what) = (format!("models/tiny--{model}/{name}"), format!("{:?} {model} {name}", backend.kind()));
+            let stem = format!("models/tiny--{model}/{name}");
+            let what = format!("{:?} {model} {name}", backend.kind());
             let expected: Expected = read_json(&format!("{stem}.json"));
-            let (model, count) =
-                (open_on(tiny(model), backend.clone()).expect(&what), expected.input.generate.get("tokens").copied());
+            let model = open_on(tiny(model), backend.clone()).expect(&what);
+            let count = expected.input.generate.get("tokens").copied();
             let run = begin(&model, expected.input);
             let grown: Vec<_> = (0..count.unwrap_or(0))
                 .map_while(|index| block_on(run.grow(index, Sampling::default())).unwrap())
@@ -92,7 +95,8 @@ fn tiny_checkpoints_match_transformers() {
             let reference = Reference::read(&format!("{stem}.safetensors"));
             // Backwards, so that earlier layers come from what the run kept.
             for (kind, layer) in model.info().attentions().collect::<Vec<_>>().into_iter().rev() {
-                let (found, [queries, keys]) = (block_on(run.attention(kind, layer)).unwrap(), run.sides(kind));
+                let found = block_on(run.attention(kind, layer)).unwrap();
+                let [queries, keys] = run.sides(kind);
                 let name = serde_json::to_value(kind).unwrap().as_str().unwrap().to_owned();
                 let heads = || found.data().chunks(queries * keys);
                 let stored = heads()
@@ -137,14 +141,17 @@ fn tiny_checkpoints_match_transformers() {
 
 #[test]
 fn a_cells_arithmetic_arrives_at_the_models_weight() {
-    let own = ["bert", "gpt2", "llama", "t5"].map(|name| (name, Kind::Own));
-    for (name, kind) in own.into_iter().chain([("t5", Kind::Decoder), ("t5", Kind::Cross)]) {
-        let (model, target) = (open(tiny(name)).unwrap(), (name == "t5").then(|| "He bought some milk.".to_owned()));
+    let own = ["bert", "gpt2", "llama", "t5"].map(|name| (name, AttentionKind::SelfAttention));
+    for (name, kind) in own.into_iter().chain([("t5", AttentionKind::Decoder), ("t5", AttentionKind::Cross)]) {
+        let model = open(tiny(name)).unwrap();
+        let target = (name == "t5").then(|| "He bought some milk.".to_owned());
         let run = start(&model, Input { target, ..Input::text("The man went to the store.") }).unwrap();
-        let (head, keys, causal) = (model.info().heads - 1, run.sides(kind)[1], model.info().is_causal(kind));
-        let (weights, vectors) =
-            (block_on(run.attention(kind, 1)).unwrap(), block_on(run.vectors(kind, 1, head)).unwrap());
-        let row: Vec<_> = (0..keys).map(|key| Arithmetic::new(&vectors, causal, 4, key)).collect();
+        let head = model.info().heads - 1;
+        let keys = run.sides(kind)[1];
+        let causal = model.info().is_causal(kind);
+        let weights = block_on(run.attention(kind, 1)).unwrap();
+        let vectors = block_on(run.vectors(kind, 1, head)).unwrap();
+        let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, causal, 4, key)).collect();
         assert_close(
             &weights.slice(head)[4 * keys..][..keys],
             &row.iter().map(|cell| cell.weight).collect::<Vec<_>>(),
@@ -152,7 +159,7 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
             name,
         );
         assert!((row.iter().map(|cell| cell.share).sum::<f64>() - 1.0).abs() < 1e-6);
-        assert_eq!(row[5].masked, matches!((name, kind), ("gpt2" | "llama", _) | (_, Kind::Decoder)));
+        assert_eq!(row[5].masked, matches!((name, kind), ("gpt2" | "llama", _) | (_, AttentionKind::Decoder)));
     }
 }
 
@@ -177,5 +184,9 @@ fn bad_text_and_indices_are_named() {
         Code::Input,
         &["no head 3", "0 to 2"],
     );
-    assert_refused(block_on(run(&model, "a").attention(Kind::Own, 3)), Code::Input, &["no layer 3", "0 to 2"]);
+    assert_refused(
+        block_on(run(&model, "a").attention(AttentionKind::SelfAttention, 3)),
+        Code::Input,
+        &["no layer 3", "0 to 2"],
+    );
 }

@@ -1,9 +1,9 @@
 //! A reading says what it guessed and what it left out, and each guess can be overruled.
 
-use attention_atlas::error::Code;
+use attention_atlas::base::error::Code;
+use attention_atlas::data::graph::GivenGraph;
+use attention_atlas::data::reading::{DataKind, ReadOptions, Reading, Switch};
 use attention_atlas::formats::{Content, Outcome, attempt};
-use attention_atlas::graph::GivenGraph;
-use attention_atlas::reading::{Form, ReadOptions, Reading, Switch};
 use serde_json::json;
 
 use crate::files::{floats, graph, input, maps, maps_with, npy, npz, open};
@@ -223,7 +223,7 @@ fn layers_and_heads_come_from_columns_blocks_and_names() {
 
     let triangle = maps("query,key,weight\na,a,1\nb,a,0.5\nb,b,0.5\na,a,0.2\na,b,0.3\na,a,0.5");
     assert_eq!(json!([triangle.keys, triangle.description.causal]), json!([["a", "b", "a"], true]));
-    let as_map = ReadOptions { form: Some(Form::Map), ..with(&[]) };
+    let as_map = ReadOptions { form: Some(DataKind::Map), ..with(&[]) };
     let (sparse, reading) = maps_with("query,key,weight\na,b,1\nb,a,0.5\nb,c,0.5", as_map.clone());
     assert_eq!(sparse.layers[0].data(), [0.0, 1.0, 0.0, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0]);
     assert!(reading.notes[0].starts_with("6 pairs"));

@@ -1,10 +1,10 @@
 //! Every form of linear attention, and of its forgetful kin, against plain f64 definitions.
 
-use attention_atlas::attention::forgetting::{Forgetting, Update};
-use attention_atlas::attention::linear::{CHUNK, Form, LinearAttention};
-use attention_atlas::compute::NoPause;
-use attention_atlas::error::Code;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::Code;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::ml::attention::gated_recurrence::{GatedRecurrence, Update};
+use attention_atlas::ml::attention::linear::{CHUNK, LinearAttention, LinearAttentionForm};
+use attention_atlas::ml::backend::NoPause;
 use fastrand::Rng;
 
 use crate::support::{assert_near, assert_refused, backends, block_on, random_tensor};
@@ -16,10 +16,12 @@ fn definition(q: &Tensor, k: &Tensor, v: &Tensor) -> Vec<f64> {
     };
     let mut output = Vec::new();
     for head in 0..heads {
-        let (queries, group) = (features(q.slice(head)), head / (heads / groups));
+        let queries = features(q.slice(head));
+        let group = head / (heads / groups);
         let keys = features(k.slice(group));
         for (index, query) in queries.chunks(d).enumerate() {
-            let (mut sums, mut total) = (vec![0.0; dv], 1e-6);
+            let mut sums = vec![0.0; dv];
+            let mut total = 1e-6;
             for (key, value) in keys.chunks(d).zip(v.slice(group).chunks(dv)).take((index + m + 1).saturating_sub(n)) {
                 let similarity: f64 = query.iter().zip(key).map(|(q, k)| q * k).sum();
                 sums.iter_mut().zip(value).for_each(|(sum, &value)| *sum += similarity * f64::from(value));
@@ -31,11 +33,17 @@ fn definition(q: &Tensor, k: &Tensor, v: &Tensor) -> Vec<f64> {
     output
 }
 
-fn check_forms([q, k, v]: [Tensor; 3], chunk: usize, backends: &[std::rc::Rc<dyn attention_atlas::compute::Backend>]) {
-    let (expected, what) = (definition(&q, &k, &v), format!("{:?} {:?}", q.shape(), v.shape()));
+fn check_forms(
+    [q, k, v]: [Tensor; 3],
+    chunk: usize,
+    backends: &[std::rc::Rc<dyn attention_atlas::ml::backend::Backend>],
+) {
+    let expected = definition(&q, &k, &v);
+    let what = format!("{:?} {:?}", q.shape(), v.shape());
     let attention = LinearAttention::new(q, k, &v).unwrap();
     for backend in backends {
-        for form in [Form::Parallel, Form::Recurrent, Form::Chunked(chunk)] {
+        for form in [LinearAttentionForm::Parallel, LinearAttentionForm::Recurrent, LinearAttentionForm::Chunked(chunk)]
+        {
             let found = block_on(attention.run(form, &**backend, &NoPause)).unwrap();
             assert_near(found.data(), &expected, &format!("{:?} {form:?} {what}", backend.kind()));
         }
@@ -44,10 +52,15 @@ fn check_forms([q, k, v]: [Tensor; 3], chunk: usize, backends: &[std::rc::Rc<dyn
 
 #[test]
 fn the_forms_match_the_definition_on_odd_shapes() {
-    let (rng, backends) = (&mut Rng::with_seed(1), backends());
+    let rng = &mut Rng::with_seed(1);
+    let backends = backends();
     for case in 0..24 {
-        let (groups, n, d, dv) = (rng.usize(1..3), rng.usize(1..80), rng.usize(1..20), rng.usize(1..11));
-        let (heads, m) = (groups * rng.usize(1..4), if case % 2 == 0 { n } else { rng.usize(1..80) });
+        let groups = rng.usize(1..3);
+        let n = rng.usize(1..80);
+        let d = rng.usize(1..20);
+        let dv = rng.usize(1..11);
+        let heads = groups * rng.usize(1..4);
+        let m = if case % 2 == 0 { n } else { rng.usize(1..80) };
         let inputs = [[heads, n, d], [groups, m, d], [groups, m, dv]].map(|shape| random_tensor(rng, &shape, 3.0));
         check_forms(inputs, rng.usize(1..40), &backends);
     }
@@ -68,8 +81,9 @@ fn a_very_negative_key_still_counts() {
     assert_refused(LinearAttention::new(filled(1e20), filled(1e20), &filled(1.0)), Code::Input, &["overflow"]);
 }
 
-fn forgetting_definition(Forgetting { q, k, v, update }: &Forgetting) -> Vec<f64> {
-    let (mut state, mut output) = (vec![vec![0.0; k.columns()]; v.columns()], Vec::new());
+fn forgetting_definition(GatedRecurrence { q, k, v, update }: &GatedRecurrence) -> Vec<f64> {
+    let mut state = vec![vec![0.0; k.columns()]; v.columns()];
+    let mut output = Vec::new();
     let read = |column: &[f64], x: &[f32]| column.iter().zip(x).map(|(s, &x)| s * f64::from(x)).sum::<f64>();
     for token in 0..q.rows() {
         for (column, &value) in state.iter_mut().zip(v.slice(token)) {
@@ -95,7 +109,9 @@ fn gates_and_the_delta_rule_match_their_definitions_in_both_forms() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(3);
         for case in 0..18 {
-            let (n, d, dv) = (rng.usize(1..130), rng.usize(1..19), rng.usize(1..9));
+            let n = rng.usize(1..130);
+            let d = rng.usize(1..19);
+            let dv = rng.usize(1..9);
             let [q, k] = [(); 2].map(|()| random_tensor(rng, &[n, d], (d as f32).sqrt().recip()));
             let mut shares = |columns| Tensor::from_fn(n, columns, |_, _| (1.2 * rng.f32() - 0.1).clamp(0.0, 1.0));
             let update = match case % 3 {
@@ -103,7 +119,7 @@ fn gates_and_the_delta_rule_match_their_definitions_in_both_forms() {
                 1 => Update::Gated(shares(d)),
                 _ => Update::Delta(shares(1)),
             };
-            let task = Forgetting { q, k, v: random_tensor(rng, &[n, dv], 1.0), update };
+            let task = GatedRecurrence { q, k, v: random_tensor(rng, &[n, dv], 1.0), update };
             for outputs in [task.parallel(&*backend), task.recurrent(&*backend).outputs] {
                 let what = format!("{:?} case {case}", backend.kind());
                 assert_near(&block_on(backend.download(&outputs)).unwrap(), &forgetting_definition(&task), &what);

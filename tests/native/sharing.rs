@@ -1,17 +1,17 @@
 //! Given maps, and what leaves as snippets and CSV.
 
-use attention_atlas::analysis::given::Maps;
-use attention_atlas::analysis::map::Map;
-use attention_atlas::analysis::scale::{Scale, ScaleKind};
-use attention_atlas::error::{Code, Result};
-use attention_atlas::markup::escaped;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::markup::escaped;
+use attention_atlas::data::analysis::given::GivenMaps;
+use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
+use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
+use attention_atlas::data::table::{ExportTable, csv};
 use attention_atlas::state::Link;
-use attention_atlas::table::{Table, csv};
 
 use crate::support::assert_refused;
 
-fn read(json: &str) -> Result<Maps> {
-    Maps::from_json("maps.json", json.as_bytes())
+fn read(json: &str) -> Result<GivenMaps> {
+    GivenMaps::from_json("maps.json", json.as_bytes())
 }
 
 #[test]
@@ -50,15 +50,15 @@ fn json_that_is_no_map_is_refused() {
     ] {
         assert_refused(read(json), Code::Input, &[words]);
     }
-    let long = Maps::new(&[1, 65_537], 65_537, |_| unreachable!(), Default::default());
+    let long = GivenMaps::new(&[1, 65_537], 65_537, |_| unreachable!(), Default::default());
     assert_refused(long, Code::Limit, &["65536"]);
     assert_refused(read(&format!(r#"{{ "attention": {} }}"#, "[".repeat(100_000))), Code::Input, &["recursion"]);
 }
 
 #[test]
 fn negative_values_get_a_scale_with_zero_in_the_middle_and_survive_a_thumbnail() {
-    let map = Map::from_fn(1, 2, |_, column| Some([1.0, -4.0][column]));
-    let scale = Scale::fit(ScaleKind::Log, &map);
+    let map = MaskedMatrix::from_fn(1, 2, |_, column| Some([1.0, -4.0][column]));
+    let scale = ColourScale::fit(ScaleKind::Log, &map);
     assert_eq!([-4.0, 0.0, 1.0].map(|value| scale.position(value)), [0.0, 0.5, 0.625]);
     assert_eq!(map.thumbnail(1).get(0, 0), Some(-4.0));
 }
@@ -66,8 +66,10 @@ fn negative_values_get_a_scale_with_zero_in_the_middle_and_survive_a_thumbnail()
 #[test]
 fn no_label_becomes_a_formula_and_numbers_stay_numbers() {
     let labels = ["=1+1", " +x", "-", "@a", "\t=b", "a=b;=c"];
-    let map = Map::from_fn(1, 6, |_, column| [Some(-0.5), None, Some(1e-9), Some(0.0), Some(1.0), Some(0.1)][column]);
-    let written = String::from_utf8(csv(&[("=about".into(), Table::of_map(&map, &["-2+3"], &labels))])).unwrap();
+    let map = MaskedMatrix::from_fn(1, 6, |_, column| {
+        [Some(-0.5), None, Some(1e-9), Some(0.0), Some(1.0), Some(0.1)][column]
+    });
+    let written = String::from_utf8(csv(&[("=about".into(), ExportTable::of_map(&map, &["-2+3"], &labels))])).unwrap();
     let header = "\"'=about\",\"'=1+1\",\"' +x\",\"'-\",\"'@a\",\"\t'=b\",\"a=b;'=c\"";
     assert_eq!(written, format!("\u{FEFF}{header}\r\n\"'-2+3\",-0.5,\"\",1e-9,0,1,0.1\r\n"));
 }

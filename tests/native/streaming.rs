@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use attention_atlas::checkpoint::{Body, Cache, Files, MemoryFiles, Reader, Standing};
-use attention_atlas::compute::cpu::Cpu;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::storage::DownloadProgress;
 use attention_atlas::error;
-use attention_atlas::error::{Code, Result};
-use attention_atlas::facts::Kind;
-use attention_atlas::facts::Progress;
-use attention_atlas::models::{Input, Model};
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::checkpoint::{Body, Cache, CheckpointReader, Files, MemoryFiles, RevisionStatus};
+use attention_atlas::ml::inference::{Input, Model};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
 use crate::support::{assert_refused, block_on, folder, laid_over, open, run, start};
@@ -73,8 +73,8 @@ impl Files for Hub {
         true
     }
 
-    fn standing(&self) -> Standing {
-        if self.0.fault.get() == Fault::Offline { Standing::Offline } else { Standing::Current }
+    fn standing(&self) -> RevisionStatus {
+        if self.0.fault.get() == Fault::Offline { RevisionStatus::Offline } else { RevisionStatus::Current }
     }
 }
 
@@ -104,7 +104,7 @@ impl Hub {
     }
 
     fn visit(&self) -> Rc<Model> {
-        let reader = block_on(Reader::new(Box::new(self.clone()), Some(Box::new(self.clone()))));
+        let reader = block_on(CheckpointReader::new(Box::new(self.clone()), Some(Box::new(self.clone()))));
         let model = block_on(Model::open(reader, Rc::new(Cpu))).unwrap();
         self.take_ranges();
         Rc::new(model)
@@ -120,20 +120,22 @@ impl Hub {
 }
 
 fn assert_right(model: &Rc<Model>, text: &str) {
-    let expected = block_on(run(&open(folder(BUILTIN)).unwrap(), text).attention(Kind::Own, 2)).unwrap();
-    assert_eq!(block_on(run(model, text).attention(Kind::Own, 2)), Ok(expected));
+    let expected =
+        block_on(run(&open(folder(BUILTIN)).unwrap(), text).attention(AttentionKind::SelfAttention, 2)).unwrap();
+    assert_eq!(block_on(run(model, text).attention(AttentionKind::SelfAttention, 2)), Ok(expected));
 }
 
 #[test]
 fn the_first_map_reads_little_and_says_how_much() {
     let hub = Hub::new();
     let model = hub.visit();
-    let (total, run) = (model.download_bytes(), run(&model, TEXT));
-    let stated = run.download_bytes(Kind::Own, 0);
-    block_on(run.attention(Kind::Own, 0)).unwrap();
+    let total = model.download_bytes();
+    let run = run(&model, TEXT);
+    let stated = run.download_bytes(AttentionKind::SelfAttention, 0);
+    block_on(run.attention(AttentionKind::SelfAttention, 0)).unwrap();
     let read = hub.take_bytes();
     assert!(stated <= read && read < total / 5, "stated {stated}, read {read} of {total}");
-    assert_eq!(run.download_bytes(Kind::Own, 0), 0);
+    assert_eq!(run.download_bytes(AttentionKind::SelfAttention, 0), 0);
     assert_right(&model, TEXT);
 }
 
@@ -141,8 +143,12 @@ fn the_first_map_reads_little_and_says_how_much() {
 fn without_row_reads_requests_do_not_depend_on_the_text() {
     let ranges = |text, read_rows| {
         let hub = Hub::new();
-        block_on(start(&hub.visit(), Input { read_rows, ..Input::text(text) }).unwrap().attention(Kind::Own, 0))
-            .unwrap();
+        block_on(
+            start(&hub.visit(), Input { read_rows, ..Input::text(text) })
+                .unwrap()
+                .attention(AttentionKind::SelfAttention, 0),
+        )
+        .unwrap();
         hub.take_ranges()
     };
     assert_eq!(ranges(TEXT, false), ranges("A secret", false));
@@ -155,13 +161,13 @@ fn a_download_reports_progress_and_a_second_visit_works_offline() {
     let model = hub.visit();
     let reports = Rc::new(RefCell::new(Vec::new()));
     let record = reports.clone();
-    let watcher: Rc<dyn Fn(Progress)> = Rc::new(move |progress| record.borrow_mut().push(progress));
+    let watcher: Rc<dyn Fn(DownloadProgress)> = Rc::new(move |progress| record.borrow_mut().push(progress));
     model.store().watch(&watcher);
     let total = model.download_bytes();
     block_on(model.download()).unwrap();
     assert!(hub.take_ranges().len() < 12);
     assert!(reports.borrow().len() > 20 && reports.borrow().is_sorted_by_key(|progress| progress.loaded));
-    assert_eq!(reports.borrow().last(), Some(&Progress { loaded: total, total }));
+    assert_eq!(reports.borrow().last(), Some(&DownloadProgress { loaded: total, total }));
 
     hub.0.fault.set(Fault::Offline);
     let model = hub.visit();
@@ -186,14 +192,14 @@ fn a_run_waits_for_a_download_and_takes_over_if_it_is_cancelled() {
     let hub = Hub::new();
     let model = hub.visit();
     let run = run(&model, TEXT);
-    block_on(run.attention(Kind::Own, 0)).unwrap();
+    block_on(run.attention(AttentionKind::SelfAttention, 0)).unwrap();
     hub.0.fault.set(Fault::Hangs(20));
     let mut download = model.download().boxed_local();
     assert!((&mut download).now_or_never().is_none());
     hub.take_ranges();
 
     hub.0.fault.set(Fault::None);
-    let mut last_layer = run.attention(Kind::Own, 2).boxed_local();
+    let mut last_layer = run.attention(AttentionKind::SelfAttention, 2).boxed_local();
     assert!((&mut last_layer).now_or_never().is_none());
     assert_eq!(hub.take_ranges(), []);
     drop(download);
@@ -240,7 +246,7 @@ fn a_second_table_is_read_only_for_predictions_and_is_held_once_if_equal() {
         let model = Hub::with(laid_over(&["tiny/gpt2", weights])).visit();
         let most_memory = model.store().memory_bytes();
         let run = run(&model, TEXT);
-        block_on(run.attention(Kind::Own, 0)).unwrap();
+        block_on(run.attention(AttentionKind::SelfAttention, 0)).unwrap();
         assert!(model.download_bytes() >= 2 * TABLE_NUMBERS, "{weights}");
         block_on(run.top(1, None)).unwrap();
         assert_eq!(model.download_bytes(), 0, "{weights}");

@@ -28,11 +28,9 @@ fn captures(pattern: &str, text: &str) -> BTreeSet<String> {
 
 /// Each key, with the variables that its message uses.
 fn messages(language: &str) -> BTreeMap<String, BTreeSet<String>> {
-    let (mut found, start, variable) = (
-        BTreeMap::new(),
-        Regex::new(r"(?m)^([a-z][a-z0-9-]*) =(.*(?:\n +.*)*)").unwrap(),
-        Regex::new(r"\$\w+").unwrap(),
-    );
+    let mut found = BTreeMap::new();
+    let start = Regex::new(r"(?m)^([a-z][a-z0-9-]*) =(.*(?:\n +.*)*)").unwrap();
+    let variable = Regex::new(r"\$\w+").unwrap();
     for (file, text) in files_under(&project(&format!("www/locales/{language}")), ".ftl") {
         assert!(fluent_bundle::FluentResource::try_new(text.clone()).is_ok(), "{language}/{file} does not parse");
         for message in start.captures_iter(&text) {

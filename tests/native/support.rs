@@ -1,15 +1,15 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use attention_atlas::checkpoint::{Files, MemoryFiles, Reader};
-use attention_atlas::compute::cpu::Cpu;
-use attention_atlas::compute::gpu::{Adapter, Gpu};
-use attention_atlas::compute::{Backend, NoPause};
-use attention_atlas::error::{Code, Result};
-use attention_atlas::models::image::{Photo, Rgb};
-use attention_atlas::models::{Input, Model, Run};
-use attention_atlas::strings::Language;
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::strings::Language;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
+use attention_atlas::ml::backend::{Backend, NoPause};
+use attention_atlas::ml::checkpoint::{CheckpointReader, Files, MemoryFiles};
+use attention_atlas::ml::inference::{Input, Model, Run};
+use attention_atlas::ml::preprocess::image::{Photo, Rgb};
 use fastrand::Rng;
 pub use futures::executor::block_on;
 use safetensors::{Dtype, SafeTensors};
@@ -154,7 +154,7 @@ pub fn edited(mut files: MemoryFiles, file: &str, patch: &Value) -> MemoryFiles 
 }
 
 pub fn open_on(files: impl Files + 'static, backend: Rc<dyn Backend>) -> Result<Rc<Model>> {
-    block_on(async { Model::open(Reader::new(Box::new(files), None).await, backend).await.map(Rc::new) })
+    block_on(async { Model::open(CheckpointReader::new(Box::new(files), None).await, backend).await.map(Rc::new) })
 }
 
 pub fn open(files: impl Files + 'static) -> Result<Rc<Model>> {

@@ -1,16 +1,16 @@
 //! Gradients against finite differences, and that each trainer gets where its figure says it does.
 
-use attention_atlas::attention::graph::Features;
-use attention_atlas::compute::Activation;
-use attention_atlas::experiments::image::Settling;
-use attention_atlas::experiments::photos::Photo;
-use attention_atlas::graph::samples::{Shape, generate, karate};
-use attention_atlas::graph::{Design, Graph, Mechanism, Merge, Split};
-use attention_atlas::random::Random;
-use attention_atlas::training::centres::CentreTrainer;
-use attention_atlas::training::graph_head::Dropout;
-use attention_atlas::training::graph_network::{GraphTrainer, Recipe};
-use attention_atlas::training::ranking::RankingTrainer;
+use attention_atlas::base::random::Random;
+use attention_atlas::data::graph::samples::{GraphShape, generate, karate};
+use attention_atlas::data::graph::{Graph, HeadMerge, Mechanism, NetworkDesign, Split};
+use attention_atlas::data::photos::SamplePhoto;
+use attention_atlas::experiments::cnn::CentreTraining;
+use attention_atlas::ml::attention::graph::NodeFeatures;
+use attention_atlas::ml::backend::Activation;
+use attention_atlas::ml::training::centres::CentreTrainer;
+use attention_atlas::ml::training::graph_head::Dropout;
+use attention_atlas::ml::training::graph_network::{GraphTrainer, Recipe};
+use attention_atlas::ml::training::ranking::RankingTrainer;
 use fastrand::Rng;
 
 use crate::support::{assert_near, backends, block_on, random_tensor};
@@ -37,21 +37,22 @@ fn check_gradient<T>(
 }
 
 /// Off zero, so that biases count, and no ReLU sits on its corner.
-fn jittered(graph: &Graph, design: Design) -> GraphTrainer {
-    let (mut trainer, mut rng) = (GraphTrainer::new(graph, design, Recipe::CORA, 1), Rng::with_seed(1));
+fn jittered(graph: &Graph, design: NetworkDesign) -> GraphTrainer {
+    let mut trainer = GraphTrainer::new(graph, design, Recipe::CORA, 1);
+    let mut rng = Rng::with_seed(1);
     trainer.parameters.iter_mut().for_each(|parameter| *parameter += 0.2 * rng.f64());
     trainer
 }
 
-fn designs() -> impl Iterator<Item = Design> {
-    MECHANISMS
-        .into_iter()
-        .flat_map(|mechanism| [Merge::Concatenate, Merge::Average].map(|merge| Design { mechanism, heads: 2, merge }))
+fn designs() -> impl Iterator<Item = NetworkDesign> {
+    MECHANISMS.into_iter().flat_map(|mechanism| {
+        [HeadMerge::Concatenate, HeadMerge::Average].map(|merge| NetworkDesign { mechanism, heads: 2, merge })
+    })
 }
 
 #[test]
 fn graph_gradients_hold_under_dropout() {
-    let graph = Graph { directed: true, ..generate(Shape::Hubs, 9, 20, 1).unwrap() };
+    let graph = Graph { directed: true, ..generate(GraphShape::Hubs, 9, 20, 1).unwrap() };
     for design in designs() {
         let loss =
             |trainer: &GraphTrainer| trainer.loss_and_gradient(&mut Dropout { rate: 0.25, random: Random::seeded(5) });
@@ -71,13 +72,13 @@ fn ranking_and_centre_gradients_hold() {
 
 #[test]
 fn the_kernels_run_the_network_that_was_trained() {
-    let graph = generate(Shape::Communities, 30, 60, 2).unwrap();
+    let graph = generate(GraphShape::Communities, 30, 60, 2).unwrap();
     for backend in backends() {
         for design in designs() {
             let trainer = jittered(&graph, design);
             let [first, second] = trainer.layers();
-            let hidden = first.forward(&*backend, trainer.edges(), &Features::of(&graph, &*backend)).output;
-            let hidden = Features::Dense(backend.activate(&hidden, Activation::Elu));
+            let hidden = first.forward(&*backend, trainer.edges(), &NodeFeatures::of(&graph, &*backend)).output;
+            let hidden = NodeFeatures::Dense(backend.activate(&hidden, Activation::Elu));
             let scores =
                 block_on(backend.download(&second.forward(&*backend, trainer.edges(), &hidden).output)).unwrap();
             assert_near(&scores, &trainer.class_scores(), &format!("{:?} {design:?}", backend.kind()));
@@ -87,7 +88,7 @@ fn the_kernels_run_the_network_that_was_trained() {
 
 #[test]
 fn two_labels_split_the_karate_club() {
-    let design = Design { mechanism: Mechanism::Gat, heads: 4, merge: Merge::Concatenate };
+    let design = NetworkDesign { mechanism: Mechanism::Gat, heads: 4, merge: HeadMerge::Concatenate };
     let mut trainer = GraphTrainer::new(&karate(), design, Recipe::LIVE, 1);
     (0..200).for_each(|_| trainer.step());
     let accuracy = trainer.evaluate()[Split::Test as usize].unwrap().accuracy;
@@ -96,9 +97,10 @@ fn two_labels_split_the_karate_club() {
 
 #[test]
 fn the_centres_settle_on_the_grid_for_every_photo() {
-    for (seed, photo) in (1..).zip(Photo::ALL) {
-        let mut trainer = CentreTrainer::new(&photo.picture().cropped(Settling::SIDE).tensor(), seed, Settling::STEPS);
-        (0..Settling::STEPS).for_each(|_| _ = trainer.step());
+    for (seed, photo) in (1..).zip(SamplePhoto::ALL) {
+        let mut trainer =
+            CentreTrainer::new(&photo.picture().cropped(CentreTraining::SIDE).tensor(), seed, CentreTraining::STEPS);
+        (0..CentreTraining::STEPS).for_each(|_| _ = trainer.step());
         for (tap, centre) in trainer.centres.chunks(2).enumerate() {
             let miss = (centre[0] - (tap / 3) as f64 + 1.0).hypot(centre[1] - (tap % 3) as f64 + 1.0);
             assert!(miss < 0.1, "{photo:?}: head {tap} is at {centre:?}");

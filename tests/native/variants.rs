@@ -1,11 +1,13 @@
 //! Each variant of attention against its definition in f64, and the identities that it should have.
 
-use attention_atlas::attention::positions::{alibi_bias, alibi_slope, rotary_rates, turns};
-use attention_atlas::attention::reformer::{self, Round};
-use attention_atlas::attention::swin::Windows;
-use attention_atlas::attention::{grouped, hard, linear, linformer, local, mixer, online, softmax};
-use attention_atlas::compute::{Activation, Backend, Mask, Matrix};
-use attention_atlas::tensor::Tensor;
+use attention_atlas::base::tensor::Tensor;
+use attention_atlas::ml::attention::positions::{alibi_bias, alibi_slope, rotary_rates, turns};
+use attention_atlas::ml::attention::reformer::Round;
+use attention_atlas::ml::attention::swin::Windows;
+use attention_atlas::ml::attention::{
+    grouped_query, hard, linear, linformer, local, mixer, online_softmax, reformer, softmax,
+};
+use attention_atlas::ml::backend::{Activation, Backend, Mask, Matrix};
 use fastrand::Rng;
 
 use crate::support::{Reference, assert_close, assert_near, backends, block_on, random_tensor};
@@ -70,7 +72,9 @@ fn a_sliding_window_is_a_band_and_a_wide_one_is_global() {
 #[test]
 fn luongs_window_is_a_softmax_times_a_gaussian_and_is_not_rescaled() {
     for_each_head(&[4, 23], |backend, [q, k, _], rng| {
-        let (n, reach, [w, u]) = (q.rows(), 3, [[4, 6], [1, 4]].map(|shape| random_tensor(rng, &shape, 1.0)));
+        let n = q.rows();
+        let reach = 3;
+        let [w, u] = [[4, 6], [1, 4]].map(|shape| random_tensor(rng, &shape, 1.0));
         let centres = local::predicted_centres(q, &w, &u);
         let hidden = |query: usize| {
             (0..4).map(|row| dot(w.slice(row), q.slice(query)).tanh() * f64::from(u.data()[row])).sum::<f64>()
@@ -126,8 +130,8 @@ fn hard_draws_converge_on_soft_attention_at_the_predicted_rate() {
     let [q, k, v] = [400, 9, 9].map(|rows| random_tensor(&mut rng, &[rows, 4], 1.5));
     let tensor =
         |columns: usize, values: Vec<f64>| Tensor::new([400, columns], values.into_iter().map(|x| x as f32).collect());
-    let (weights, soft) =
-        (tensor(9, masked([&q, &k, &identity(9)], |_, _| true)), tensor(4, masked([&q, &k, &v], |_, _| true)));
+    let weights = tensor(9, masked([&q, &k, &identity(9)], |_, _| true));
+    let soft = tensor(4, masked([&q, &k, &v], |_, _| true));
     for draws in [1, 16, 256] {
         let found = hard::sampled(&weights, &v, draws, 1);
         let error = found.data().iter().zip(soft.data()).map(|(a, b)| (a - b).powi(2)).sum::<f32>() / 400.0;
@@ -185,7 +189,9 @@ fn reformer_is_exact_attention_among_the_pairs_that_it_finds() {
 
 #[test]
 fn two_buckets_part_two_vectors_in_proportion_to_their_angle() {
-    let (backend, mut random, angle) = (&backends()[0], attention_atlas::random::Random::seeded(1), 1.0_f32);
+    let backend = &backends()[0];
+    let mut random = attention_atlas::base::random::Random::seeded(1);
+    let angle = 1.0_f32;
     let q = Tensor::new([2, 3], vec![1.0, 0.0, 0.0, angle.cos(), angle.sin(), 0.0]);
     let collides = |_: &usize| matches!(block_on(Round::new(&**backend, &q, &random.matrix(1, 3, 1.0), 2)).unwrap().buckets[..], [a, b] if a == b);
     let share = (0..4000).filter(collides).count() as f32 / 4000.0;
@@ -236,9 +242,9 @@ fn grouped_queries_equal_heads_with_repeated_keys_and_values() {
         let [q, k, v] = [(); 3].map(|()| random_tensor(rng, &[4, 7, 3], 1.5));
         let of = |all: &Tensor, head: usize| Tensor::new([7, 3], all.slice(head).to_vec());
         for groups in [1, 2, 4] {
-            let [k, v] = [&k, &v].map(|x| grouped::pooled(x, groups));
+            let [k, v] = [&k, &v].map(|x| grouped_query::pooled(x, groups));
             let found =
-                Tensor::new([7, 4, 3], read(backend, &grouped::attend(backend, [&q, &k, &v], SCALE)).into_data())
+                Tensor::new([7, 4, 3], read(backend, &grouped_query::attend(backend, [&q, &k, &v], SCALE)).into_data())
                     .transposed();
             for (head, group) in (0..4).map(|head| (head, head * groups / 4)) {
                 assert_near(
@@ -249,7 +255,7 @@ fn grouped_queries_equal_heads_with_repeated_keys_and_values() {
             }
         }
     });
-    assert_eq!(grouped::pooled(&Tensor::new([4, 1, 1], vec![1.0, 3.0, 5.0, 9.0]), 2).data(), [2.0, 7.0]);
+    assert_eq!(grouped_query::pooled(&Tensor::new([4, 1, 1], vec![1.0, 3.0, 5.0, 9.0]), 2).data(), [2.0, 7.0]);
 }
 
 #[test]
@@ -258,7 +264,7 @@ fn online_softmax_is_exact_for_any_block_and_for_large_scores() {
         for (block, gain) in [(1, 1.0), (4, 1.0), (64, 1.0), (5, 24.0)] {
             let head = [&q.map(|x| gain * x), k, v];
             assert_near(
-                block_on(online::attend(backend, head, SCALE, block)).unwrap().data(),
+                block_on(online_softmax::attend(backend, head, SCALE, block)).unwrap().data(),
                 &masked(head, |_, _| true),
                 "online",
             );

@@ -4,8 +4,8 @@
 
 use std::error::Error;
 
-use attention_atlas::graph::{Design, Graph, Mechanism, Merge, Node, Split};
-use attention_atlas::training::graph_network::{GraphTrainer, Recipe};
+use attention_atlas::data::graph::{Graph, HeadMerge, Mechanism, NetworkDesign, Node, Split};
+use attention_atlas::ml::training::graph_network::{GraphTrainer, Recipe};
 use npyz::npz::NpzArchive;
 
 const SEEDS: u64 = 5;
@@ -25,13 +25,16 @@ fn array<T: npyz::Deserialize + Copy>(path: &str, name: &str) -> Result<Vec<T>> 
 
 /// From arrays under PyTorch Geometric's names. Each node's features are scaled to sum to 1.
 fn read(path: &str) -> Result<Graph> {
-    let (x, y, ends) = (array::<f32>(path, "x")?, array::<i64>(path, "y")?, array::<i64>(path, "edge_index")?);
+    let x = array::<f32>(path, "x")?;
+    let y = array::<i64>(path, "y")?;
+    let ends = array::<i64>(path, "edge_index")?;
     let is_index = |index: &i64| (0..y.len() as i64).contains(index);
     if x.is_empty() || !x.len().is_multiple_of(y.len()) || !ends.iter().chain(&y).all(is_index) {
         return Err("x, y and edge_index do not describe one graph".into());
     }
     let node = |(row, &class): (&[f32], &i64)| {
-        let (total, present) = (row.iter().sum::<f32>(), (0..).zip(row).filter(|(_, value)| **value != 0.0));
+        let total = row.iter().sum::<f32>();
+        let present = (0..).zip(row).filter(|(_, value)| **value != 0.0);
         let features = present.map(|(index, value)| (index, value / total)).collect();
         Node { features, class: Some(class as usize), ..Node::default() }
     };
@@ -47,9 +50,13 @@ fn read(path: &str) -> Result<Graph> {
 
 /// The epochs, and the test accuracy of the last one that was best in both validation loss and validation accuracy.
 fn train(graph: &Graph, seed: u64) -> Result<(usize, f64)> {
-    let design = Design { mechanism: Mechanism::Gat, heads: 8, merge: Merge::Concatenate };
+    let design = NetworkDesign { mechanism: Mechanism::Gat, heads: 8, merge: HeadMerge::Concatenate };
     let mut trainer = GraphTrainer::new(graph, design, Recipe::CORA, seed);
-    let (mut best_loss, mut best_accuracy, mut kept, mut epochs, mut waited) = (f64::INFINITY, 0.0, 0.0, 0, 0);
+    let mut best_loss = f64::INFINITY;
+    let mut best_accuracy = 0.0;
+    let mut kept = 0.0;
+    let mut epochs = 0;
+    let mut waited = 0;
     while waited < PATIENCE {
         trainer.step();
         let [_, Some(validation), Some(test)] = trainer.evaluate() else { return Err("a mask is empty".into()) };

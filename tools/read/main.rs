@@ -2,8 +2,8 @@
 
 use std::error::Error;
 
+use attention_atlas::data::reading::ReadOptions;
 use attention_atlas::formats::{Content, Outcome, attempt};
-use attention_atlas::reading::ReadOptions;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("give a file")?;

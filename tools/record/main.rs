@@ -8,14 +8,14 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use attention_atlas::checkpoint::{MemoryFiles, Reader};
-use attention_atlas::compute::NoPause;
-use attention_atlas::compute::cpu::Cpu;
-use attention_atlas::experiments::probes::{Answer, Probe, Recording};
+use attention_atlas::base::strings::Language;
+use attention_atlas::experiments::model_query::{ModelOutputs, ModelQuery, Recording};
 use attention_atlas::experiments::{encode, recorded};
-use attention_atlas::models::Model;
-use attention_atlas::models::image::{Photo, Rgb};
-use attention_atlas::strings::Language;
+use attention_atlas::ml::backend::NoPause;
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::checkpoint::{CheckpointReader, MemoryFiles};
+use attention_atlas::ml::inference::Model;
+use attention_atlas::ml::preprocess::image::{Photo, Rgb};
 use futures::executor::block_on;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -27,14 +27,14 @@ impl Photo for Sample {
         [self.0.width() as usize, self.0.height() as usize]
     }
 
-    fn rows(&self, rows: Range<usize>) -> attention_atlas::error::Result<Vec<Rgb>> {
+    fn rows(&self, rows: Range<usize>) -> attention_atlas::base::error::Result<Vec<Rgb>> {
         Ok(self.0.rows().skip(rows.start).take(rows.len()).flatten().map(|pixel| pixel.0).collect())
     }
 }
 
 /// Each lesson's probes, in every language.
-fn all_probes() -> Result<BTreeMap<&'static str, Vec<Probe>>> {
-    let mut all = BTreeMap::<_, Vec<Probe>>::new();
+fn all_probes() -> Result<BTreeMap<&'static str, Vec<ModelQuery>>> {
+    let mut all = BTreeMap::<_, Vec<ModelQuery>>::new();
     for language in Language::ALL {
         for file in ["course", "interface"] {
             language.learn(fs::read_to_string(format!("www/locales/{}/{file}.ftl", language.tag()))?);
@@ -58,7 +58,7 @@ fn open(site: &Path, model: &str) -> Result<(Rc<Model>, String)> {
         let file = file?;
         Ok((file.file_name().to_string_lossy().into_owned(), fs::read(file.path())?))
     });
-    let reader = block_on(Reader::new(Box::new(MemoryFiles(files.collect::<Result<_>>()?)), None));
+    let reader = block_on(CheckpointReader::new(Box::new(MemoryFiles(files.collect::<Result<_>>()?)), None));
     Ok((Rc::new(block_on(Model::open(reader, Rc::new(Cpu)))?), folder.file_name().to_string_lossy().into_owned()))
 }
 
@@ -85,7 +85,7 @@ fn main() -> Result<()> {
                 recordings
                     .entry(lesson)
                     .or_default()
-                    .push((probe.clone(), Answer { revision: Some(revision.clone()), ..answer }));
+                    .push((probe.clone(), ModelOutputs { revision: Some(revision.clone()), ..answer }));
             }
         }
         eprintln!("Recorded {name}");

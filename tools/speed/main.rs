@@ -5,31 +5,31 @@
 use std::error::Error;
 use std::time::Instant;
 
-use attention_atlas::compute::NoPause;
-use attention_atlas::compute::gpu::{Adapter, Gpu};
 use attention_atlas::experiments::Experiment;
-use attention_atlas::experiments::speed::{Benchmarking, Work};
-use attention_atlas::lab::{Lab, Memory, Perform};
+use attention_atlas::experiments::context::{Compute, ExperimentContext, StateCache};
+use attention_atlas::experiments::speed::{DeviceBenchmark, Workload};
+use attention_atlas::ml::backend::NoPause;
+use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 
 async fn measure() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(Adapter::find().await?).await?;
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1e3;
-    let lab = Lab { backend: &gpu, pause: &NoPause, memory: &Memory::default(), clock: &clock };
-    let setup = Benchmarking { attempt: 0 };
+    let lab = ExperimentContext { backend: &gpu, pause: &NoPause, memory: &StateCache::default(), clock: &clock };
+    let setup = DeviceBenchmark { attempt: 0 };
     let (adapter, measurements) = loop {
-        let finding = setup.perform(&lab).await?;
-        if setup.is_finished(&finding) {
-            break finding;
+        let result = setup.perform(&lab).await?;
+        if setup.is_finished(&result) {
+            break result;
         }
     };
 
     println!("{}\n", adapter.map(|(name, _)| name).unwrap_or_default());
     println!("| Work | Tokens | Time | GFLOP/s | Read back | Difference from the CPU |\n|---|---|---|---|---|---|");
-    for (work, measured) in Work::ALL.into_iter().zip(measurements) {
+    for (work, measured) in Workload::ALL.into_iter().zip(measurements) {
         let (name, tokens) = match work {
-            Work::FeedForward(tokens) => ("Feed-forward network", tokens),
-            Work::Attention(tokens) => ("Twelve heads", tokens),
+            Workload::FeedForward(tokens) => ("Feed-forward network", tokens),
+            Workload::Attention(tokens) => ("Twelve heads", tokens),
         };
         let milliseconds = measured.milliseconds;
         let speed = work.operations() / milliseconds / 1e6;

@@ -10,7 +10,8 @@ use crate::{Hub, setup, site};
 pub fn bench(site: Option<PathBuf>, measures: &[String], hub: Hub) -> Result<()> {
     setup::node_packages()?;
     setup::bench_peer()?;
-    let (chromium, served) = (setup::chromium()?, root().join("target/bench-site"));
+    let chromium = setup::chromium()?;
+    let served = root().join("target/bench-site");
     let built = site.map_or_else(|| site::build("target/bench-site", false), |site| Ok(std::path::absolute(site)?))?;
     if built != served {
         site::copy(&built, &served)?;

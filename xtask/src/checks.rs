@@ -9,7 +9,8 @@ use crate::site;
 pub fn test(full: bool, quick: bool) -> Result<()> {
     setup::vulkan_adapter()?;
     setup::node_packages()?;
-    let (chromium, firefox) = (setup::chromium()?, setup::firefox()?);
+    let chromium = setup::chromium()?;
+    let firefox = setup::firefox()?;
     command("cargo", "test --locked --workspace").run()?;
 
     let site = site::build("dist", quick)?;

@@ -119,7 +119,8 @@ fn main() -> Result<()> {
             serve::serve((host, port).into(), &site, mirror)
         }
         Task::Dist { with_model, site, hub, build } => {
-            let (mirror, site) = (hub.mirror()?, site.map_or_else(|| site::build("dist", build.quick), Ok)?);
+            let mirror = hub.mirror()?;
+            let site = site.map_or_else(|| site::build("dist", build.quick), Ok)?;
             site::add_models(&site, &with_model, &mirror)?;
             println!("The site is in {}", site.display());
             Ok(())

@@ -105,7 +105,9 @@ fn step(blocks: &[&Element]) -> Result<Value> {
     let (body, asked) = blocks[2..].split_at(blocks[2..].iter().position(is_question).unwrap_or(blocks.len() - 2));
     let question = (!asked.is_empty()).then(|| question(asked)).transpose()?;
     let (body, sources) = body.split_at(body.iter().position(|block| block.tag == "h3").unwrap_or(body.len()));
-    let (lead, body, sources) = (blocks[1].json(), all_json(body), all_json(sources));
+    let lead = blocks[1].json();
+    let body = all_json(body);
+    let sources = all_json(sources);
     Ok(json!({ "id": id, "title": title, "lead": lead, "body": body, "question": question, "sources": sources }))
 }
 

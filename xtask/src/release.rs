@@ -28,7 +28,8 @@ pub fn stamp(site: &Path) -> Result<()> {
             files.insert(path, integrity(&fs::read(file)?).into());
         }
     }
-    let (files, script) = (Value::from(files), fs::read_to_string(site.join(WORKER))?);
+    let files = Value::from(files);
+    let script = fs::read_to_string(site.join(WORKER))?;
     let release = format!("{:.16x}", Sha256::digest(format!("{files}{script}")));
     let script = script.replacen("RELEASE = \"\"", &format!("RELEASE = \"{release}\""), 1);
     fs::write(site.join(WORKER), script.replacen("FILES = {}", &format!("FILES = {files}"), 1))?;

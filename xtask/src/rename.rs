@@ -30,7 +30,8 @@ impl Reencode for Renaming {
 
 /// The module, and the JavaScript that gives it its imports.
 pub fn renamed(wasm: &[u8], mut glue: String) -> Result<(Vec<u8>, String)> {
-    let (mut module, mut renaming) = (Module::new(), Renaming::default());
+    let mut module = Module::new();
+    let mut renaming = Renaming::default();
     renaming.parse_core_module(&mut module, Parser::new(0), wasm)?;
     for (old, new) in renaming.0 {
         let property = format!(" {old}:");

@@ -31,11 +31,13 @@ fn holders(bodies: &[&[u8]]) -> Vec<Vec<usize>> {
 
 /// Takes next the function that has the largest share of its runs in those just taken.
 fn order(bodies: &[&[u8]]) -> Vec<usize> {
-    let (holders, mut runs_of) = (holders(bodies), vec![Vec::new(); bodies.len()]);
+    let holders = holders(bodies);
+    let mut runs_of = vec![Vec::new(); bodies.len()];
     for (run, functions) in holders.iter().enumerate() {
         functions.iter().for_each(|&function| runs_of[function].push(run));
     }
-    let (mut in_reach, mut shared) = (vec![0; holders.len()], vec![0.0; bodies.len()]);
+    let mut in_reach = vec![0; holders.len()];
+    let mut shared = vec![0.0; bodies.len()];
     let mut count = |shared: &mut [f32], function: usize, change: i32| {
         for &run in &runs_of[function] {
             in_reach[run] += change;
@@ -47,7 +49,8 @@ fn order(bodies: &[&[u8]]) -> Vec<usize> {
         }
     };
     let (mut left, mut taken): (Vec<_>, _) = ((0..bodies.len()).collect(), Vec::new());
-    let (mut recent, mut recent_bytes) = (VecDeque::new(), 0);
+    let mut recent = VecDeque::new();
+    let mut recent_bytes = 0;
     while let Some(best) = (0..left.len()).max_by(|&a, &b| f32::total_cmp(&shared[left[a]], &shared[left[b]])) {
         let function = left.remove(best);
         taken.push(function);
@@ -89,7 +92,8 @@ impl Reencode for Reordering {
 }
 
 pub fn reordered(wasm: &[u8]) -> Result<Vec<u8>> {
-    let (mut imported, mut bodies) = (0, Vec::new());
+    let mut imported = 0;
+    let mut bodies = Vec::new();
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::ImportSection(imports) => {
@@ -101,7 +105,8 @@ pub fn reordered(wasm: &[u8]) -> Result<Vec<u8>> {
             _ => {}
         }
     }
-    let (order, mut new_indices) = (order(&bodies), (0..(imported + bodies.len()) as u32).collect::<Vec<_>>());
+    let order = order(&bodies);
+    let mut new_indices = (0..(imported + bodies.len()) as u32).collect::<Vec<_>>();
     for (place, &function) in order.iter().enumerate() {
         new_indices[imported + function] = (imported + place) as u32;
     }

@@ -139,7 +139,8 @@ pub fn add_models(site: &Path, models: &[String], mirror: &Mirror) -> Result<()>
 fn compile_locales(site: &Path) -> Result<()> {
     for folder in fs::read_dir(site.join("locales"))? {
         let folder = folder?.path();
-        let (glossary, mut strings) = (fs::read_to_string(folder.join("glossary.md"))?, String::new());
+        let glossary = fs::read_to_string(folder.join("glossary.md"))?;
+        let mut strings = String::new();
         for entry in WalkDir::new(&folder).sort_by_file_name() {
             let path = entry?.into_path();
             match path.extension().and_then(|extension| extension.to_str()) {
@@ -176,10 +177,8 @@ pub fn bindings(quick: bool) -> Result<PathBuf> {
         command("cargo", &build).arg("--target-dir").arg(root().join("target")).run()?;
 
         let wasm = root().join(format!("target/{WASM_TARGET}/{profile}/{module}.wasm"));
-        let (stamp, built) = (
-            folder.join(format!(".{module}")),
-            format!("{profile} {keeps_names} {:?}", fs::metadata(&wasm)?.modified()?),
-        );
+        let stamp = folder.join(format!(".{module}"));
+        let built = format!("{profile} {keeps_names} {:?}", fs::metadata(&wasm)?.modified()?);
         if !fs::read_to_string(&stamp).is_ok_and(|bound| bound == built) {
             let mut bindgen = Bindgen::new();
             bindgen.input_path(&wasm).web(true)?.typescript(true).omit_default_module_path(true);

@@ -2,14 +2,14 @@
 
 use super::list::List;
 use super::rows::Row;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::graph::GivenGraph;
 use crate::formats::Reader;
 use crate::formats::arrays::plain;
 use crate::formats::edge_records::{EdgeRecord, EdgeRecords, Place};
 use crate::formats::links::Links;
 use crate::formats::numbers::number;
-use crate::graph::GivenGraph;
-use crate::strings::excerpt;
 use crate::{ensure, error};
 
 /// A number that has passed through an array of floats is written `3.0` or `3e+00`.

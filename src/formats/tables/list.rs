@@ -6,13 +6,13 @@ use super::Table;
 use super::columns::{Roles, is_known_header, known_header};
 use super::layout::columns_of_names;
 use super::rows::{Row, commonest, counts_up};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::reading::Switch;
 use crate::formats::arrays::plain;
 use crate::formats::choices::alternative;
 use crate::formats::edge_records::{Field, WEIGHT_NAMES};
 use crate::formats::{Content, Reader};
-use crate::reading::Switch;
-use crate::strings::excerpt;
 use crate::{ensure, t};
 
 /// A list has few columns. This keeps a matrix that was asked for as one from taking long.

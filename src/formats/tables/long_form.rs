@@ -6,29 +6,29 @@ use std::ops::Range;
 use super::list::List;
 use super::positions::shared_grid;
 use super::rows::Row;
-use crate::analysis::given::{Description, Maps};
-use crate::error::Result;
-use crate::facts::Kind;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::base::tensor::element_count;
+use crate::data::analysis::given::{GivenMaps, MapsDescription};
+use crate::data::model_info::AttentionKind;
+use crate::data::reading::{DataKind, Reading, Switch};
 use crate::formats::Reader;
 use crate::formats::numbers::Notation;
-use crate::reading::{Form, Reading, Switch};
-use crate::strings::excerpt;
-use crate::tensor::element_count;
 use crate::{ensure, error, t};
 
 /// A map of more cells than this must have a fair share of them listed.
 const MOST_CELLS_UNLISTED: usize = 1 << 24;
 
 struct Found {
-    maps: Maps,
+    maps: GivenMaps,
     /// Every pair of a query and a key has a row, or in a causal map, every pair that is not masked.
     is_complete: bool,
 }
 
 impl Reader<'_> {
     /// The maps, if the list is taken for some, and not for a graph.
-    pub(super) fn long_form(&mut self, list: &List) -> Result<Option<Maps>> {
-        let is_asked_for = self.options.form == Some(Form::Map) && self.options.asked(Switch::Layout).is_some();
+    pub(super) fn long_form(&mut self, list: &List) -> Result<Option<GivenMaps>> {
+        let is_asked_for = self.options.form == Some(DataKind::Map) && self.options.asked(Switch::Layout).is_some();
         let is_named = list.roles.says_attention || is_asked_for;
         // On a copy, so that a list that stays a graph keeps none of this reading.
         let mut trial = self.clone();
@@ -46,7 +46,7 @@ impl Reader<'_> {
             }
             Err(error) => list.roles.says_attention && error.message.key != "error-no-weight",
         };
-        if self.settle(if is_likely { Form::Map } else { Form::Graph }) == Form::Graph {
+        if self.settle(if is_likely { DataKind::Map } else { DataKind::Graph }) == DataKind::Graph {
             return Ok(None);
         }
         self.reading = Reading { other: self.reading.other, ..trial.reading };
@@ -116,12 +116,12 @@ impl Reader<'_> {
         if !is_complete {
             self.note(t!("note-cells-unlisted", count = heads.count() * queries * keys - rows.len()));
         }
-        self.reading.kinds = vec![Kind::Own];
+        self.reading.kinds = vec![AttentionKind::SelfAttention];
         let causal = is_complete && grid.is_triangle();
         let [query_tokens, key_tokens] =
             [0, 1].map(|axis| (named[axis] || !grid.is_numbered).then(|| grid.tokens[axis].clone()));
-        let description = Description { query_tokens, key_tokens, causal, ..Description::default() };
-        let maps = Maps::new(&shape, count, |range: Range<usize>| numbers[range].to_vec(), description)?;
+        let description = MapsDescription { query_tokens, key_tokens, causal, ..MapsDescription::default() };
+        let maps = GivenMaps::new(&shape, count, |range: Range<usize>| numbers[range].to_vec(), description)?;
         Ok(Some(Found { maps, is_complete }))
     }
 

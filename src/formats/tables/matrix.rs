@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Table;
 use super::matrix_rows::{MatrixRows, are_names, is_symmetric};
 use super::rows::{Row, counts_up, sum_to_one};
-use crate::analysis::given::MAX_NUMBERS;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::analysis::given::MAX_NUMBERS;
+use crate::data::reading::Switch;
 use crate::formats::Reader;
 use crate::formats::arrays::{Array, Bundle, Values, plain};
-use crate::reading::Switch;
-use crate::strings::excerpt;
 use crate::{ensure, t};
 
 /// Less the apostrophe that keeps a spreadsheet from reading it as a formula.

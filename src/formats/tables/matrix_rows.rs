@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::Table;
 use super::rows::{Row, commonest, counts_up, have_fractions, sum_to_one};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::reading::Switch;
 use crate::formats::Reader;
 use crate::formats::choices::listed;
-use crate::reading::Switch;
-use crate::strings::excerpt;
 use crate::{error, t};
 
 /// A header is looked for among this many rows, since a spreadsheet pads a title such as `Layer,3` like any row.

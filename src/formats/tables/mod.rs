@@ -18,9 +18,9 @@ use self::layout::Layout;
 use self::rows::{Row, SEPARATORS, guess_separator, rows};
 use super::choices::{alternative, listed};
 use super::{Content, Reader};
-use crate::error::{Code, Result};
-use crate::reading::{Form, Switch};
-use crate::strings::excerpt;
+use crate::base::error::{Code, Result};
+use crate::base::strings::excerpt;
+use crate::data::reading::{DataKind, Switch};
 use crate::{ensure, t};
 
 const MAX_ROWS: usize = 500_000;
@@ -125,16 +125,18 @@ impl Reader<'_> {
         ensure!(!table.rows.is_empty(), Input, "error-no-rows", file = self.file);
         let layout = layout::guess(table);
         let is_list = match (layout, self.options.form) {
-            (Layout::NumberedList, Some(Form::Map)) => matches!(self.clone().list_content(table), Ok(Content::Maps(_))),
-            (Layout::NarrowMatrix, form) => form == Some(Form::Graph),
+            (Layout::NumberedList, Some(DataKind::Map)) => {
+                matches!(self.clone().list_content(table), Ok(Content::Maps(_)))
+            }
+            (Layout::NarrowMatrix, form) => form == Some(DataKind::Graph),
             _ => layout != Layout::Matrix,
         };
         let could_be_either = matches!(layout, Layout::NumberedList | Layout::NarrowMatrix);
         if self.choose_layout(is_list)? {
-            self.reading.other = could_be_either.then_some(Form::Map);
+            self.reading.other = could_be_either.then_some(DataKind::Map);
             self.list_content(table)
         } else {
-            self.reading.other = could_be_either.then_some(Form::Graph);
+            self.reading.other = could_be_either.then_some(DataKind::Graph);
             let matrix = self.matrix(table)?;
             self.bundle(matrix)
         }

@@ -3,8 +3,8 @@
 use csv::StringRecord;
 
 use super::comments::looks_like_comment;
+use crate::base::sort::StableSort;
 use crate::formats::numbers::number;
-use crate::order::Arrange;
 
 /// Guesses are made on this many rows.
 const SAMPLED_ROWS: usize = 40;
@@ -83,7 +83,7 @@ pub fn have_fractions(rows: &[&Row], from: usize) -> bool {
 /// The commonest of some counts, and of equally common ones, the largest.
 pub fn commonest(counts: impl Iterator<Item = usize>) -> usize {
     let mut counts: Vec<usize> = counts.collect();
-    counts.arrange(Ord::cmp);
+    counts.stable_sort_by(Ord::cmp);
     counts.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len()).map_or(0, |alike| alike[0])
 }
 

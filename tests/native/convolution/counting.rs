@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use async_trait::async_trait;
-use attention_atlas::compute::cpu::Cpu;
-use attention_atlas::compute::graph::{EdgeList, GraphKernels, Scoring};
-use attention_atlas::compute::image::{BandedMatrix, ImageKernels, Patches, Window};
-use attention_atlas::compute::sequence::{Scanned, SequenceKernels, Steps};
-use attention_atlas::compute::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
-use attention_atlas::error::Result;
-use attention_atlas::facts::BackendKind;
+use attention_atlas::base::error::Result;
+use attention_atlas::data::backend::BackendKind;
+use attention_atlas::ml::backend::cpu::Cpu;
+use attention_atlas::ml::backend::graph::{EdgeList, GraphKernels, Scoring};
+use attention_atlas::ml::backend::image::{BandedMatrix, ImageKernels, Patches, Window};
+use attention_atlas::ml::backend::sequence::{Scanned, SequenceKernels, Steps};
+use attention_atlas::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
 
 #[derive(Default)]
 pub struct CountingCpu(Cell<usize>);

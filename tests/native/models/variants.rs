@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use attention_atlas::checkpoint::MemoryFiles;
-use attention_atlas::error::Code;
-use attention_atlas::facts::{Kind, Sampling, Task};
-use attention_atlas::models::{Input, Model};
+use attention_atlas::base::error::Code;
+use attention_atlas::data::model_info::{AttentionKind, Task};
+use attention_atlas::data::prediction::Sampling;
+use attention_atlas::ml::checkpoint::MemoryFiles;
+use attention_atlas::ml::inference::{Input, Model};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,7 +41,8 @@ fn check(model: &Rc<Model>, input: Given, expected: &Expected, what: &str) {
     }
     assert_eq!(ids(&run.tokens()), expected.ids, "{what}");
 
-    let kinds = [(Kind::Own, "self"), (Kind::Decoder, "decoder"), (Kind::Cross, "cross")];
+    let kinds =
+        [(AttentionKind::SelfAttention, "self"), (AttentionKind::Decoder, "decoder"), (AttentionKind::Cross, "cross")];
     for (kind, name) in kinds {
         let [layers, heads] = model.info().counts(kind);
         assert_eq!(layers > 0, expected.rows.contains_key(name), "{what}: {name}");
@@ -149,7 +151,7 @@ fn a_model_that_cannot_generate_does_not() {
         // T5 1.1 needs an `lm_head` of its own, and these weights have none.
         (with_config("t5", json!({ "tie_word_embeddings": false })), None),
         (with_config("t5", json!({ "architectures": null, "scale_decoder_outputs": false })), None),
-        (with_config("gpt2", json!({ "is_causal": false })), Some(Task::NextWord)),
+        (with_config("gpt2", json!({ "is_causal": false })), Some(Task::CausalLm)),
     ];
     for (files, task) in cases {
         let model = open(files).unwrap();

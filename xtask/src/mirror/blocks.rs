@@ -85,7 +85,8 @@ impl Blocks {
         drop(in_flight);
 
         let mut body: Result<_, Failure> = Ok(Transfer::new(upstream, file, first.bytes.start..last.bytes.end));
-        let (first_outcome, in_flight) = (first_outcome.clone(), self.in_flight.clone());
+        let first_outcome = first_outcome.clone();
+        let in_flight = self.in_flight.clone();
         // On its own thread, so that a slow client does not hold up the others who want these blocks.
         std::thread::spawn(move || {
             for (block, outcome) in claimed {

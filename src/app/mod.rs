@@ -1,0 +1,8 @@
+//! What a reader opens: the pages of the site, and the custom elements that show them elsewhere.
+
+pub mod elements;
+pub mod explorer;
+pub mod graph_page;
+pub mod heatmap;
+pub mod lessons;
+pub mod site;

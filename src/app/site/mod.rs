@@ -1,0 +1,7 @@
+//! The site and its pages.
+
+mod address;
+pub mod frame;
+mod home;
+mod learn;
+mod speed;

@@ -1,0 +1,184 @@
+//! Everything the reader is told lives in `www/locales`, as Fluent messages.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::fmt;
+
+use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
+use serde::{Deserialize, Serialize};
+
+/// In every module. Other languages are learned when they are needed.
+const ENGLISH: [&str; 4] = [
+    include_str!("../../www/locales/en/errors.ftl"),
+    include_str!("../../www/locales/en/interface.ftl"),
+    include_str!("../../www/locales/en/sharing.ftl"),
+    include_str!("../../www/locales/en/files.ftl"),
+];
+
+/// What the small viewer goes without. The other modules learn it as they start, and the page adds `course.ftl`.
+pub const MORE_ENGLISH: &str = concat!(
+    include_str!("../../www/locales/en/engine.ftl"),
+    include_str!("../../www/locales/en/explorer.ftl"),
+    include_str!("../../www/locales/en/figures.ftl"),
+    include_str!("../../www/locales/en/graph.ftl"),
+    include_str!("../../www/locales/en/graph-errors.ftl"),
+    include_str!("../../www/locales/en/lesson-errors.ftl"),
+    include_str!("../../www/locales/en/loading.ftl"),
+    include_str!("../../www/locales/en/readers.ftl"),
+);
+
+/// A string's key and arguments. It is put into words only when shown, so it can cross from the worker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub key: Cow<'static, str>,
+    pub arguments: Vec<(Cow<'static, str>, Argument)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    /// Chooses plural forms.
+    Count(f64),
+    Text(String),
+}
+
+impl From<usize> for Argument {
+    fn from(count: usize) -> Self {
+        Self::Count(count as f64)
+    }
+}
+
+impl From<u64> for Argument {
+    fn from(count: u64) -> Self {
+        Self::Count(count as f64)
+    }
+}
+
+impl From<String> for Argument {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&String> for Argument {
+    fn from(text: &String) -> Self {
+        Self::Text(text.clone())
+    }
+}
+
+impl From<&str> for Argument {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// `message!("key", name = value, …)`
+#[macro_export]
+macro_rules! message {
+    ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::base::strings::Message {
+            key: $key.into(),
+            arguments: vec![$((stringify!($name).into(), $value.into())),*],
+        }
+    };
+}
+
+/// A `message!`, put into words.
+#[macro_export]
+macro_rules! t {
+    ($($message:tt)*) => { $crate::message!($($message)*).to_string() };
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    Chinese,
+}
+
+thread_local! {
+    static CURRENT: Cell<Language> = const { Cell::new(Language::English) };
+    static BUNDLES: RefCell<[FluentBundle<FluentResource>; 2]> = RefCell::new(Language::ALL.map(|language| {
+        let mut bundle = FluentBundle::new(vec![language.tag().parse().expect("a language tag")]);
+        // Isolation marks would end up in API errors. The interface isolates tokens with <bdi> instead.
+        bundle.set_use_isolating(false);
+        if language == Language::English {
+            add(&mut bundle, ENGLISH.concat() + if cfg!(target_arch = "wasm32") { "" } else { MORE_ENGLISH });
+        }
+        bundle
+    }));
+}
+
+fn add(bundle: &mut FluentBundle<FluentResource>, source: String) {
+    bundle.add_resource_overriding(FluentResource::try_new(source).unwrap_or_else(|(read, _)| read));
+}
+
+impl Language {
+    pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
+
+    /// It names the language's folder too.
+    pub fn tag(self) -> &'static str {
+        ["en", "zh"][self as usize]
+    }
+
+    /// Whatever the region, as in `zh-CN`.
+    pub fn of(tag: &str) -> Option<Self> {
+        let base = tag.trim().split(['-', '_']).next()?;
+        Self::ALL.into_iter().find(|language| language.tag().eq_ignore_ascii_case(base))
+    }
+
+    pub fn current() -> Self {
+        CURRENT.get()
+    }
+
+    /// Makes it the current one.
+    pub fn speak(self) {
+        CURRENT.set(self);
+    }
+
+    /// Adds the messages of a Fluent file.
+    pub fn learn(self, source: String) {
+        BUNDLES.with_borrow_mut(|bundles| add(&mut bundles[self as usize], source));
+    }
+}
+
+impl Message {
+    /// Or in English, if that language lacks it.
+    pub fn in_language(&self, language: Language) -> String {
+        let mut arguments = FluentArgs::new();
+        for (name, value) in &self.arguments {
+            match value {
+                Argument::Count(count) => arguments.set(name.as_ref(), *count),
+                Argument::Text(text) => arguments.set(name.as_ref(), text.as_str()),
+            }
+        }
+        BUNDLES.with_borrow(|bundles| {
+            let worded = [language, Language::English].into_iter().find_map(|language| {
+                let bundle = &bundles[language as usize];
+                let pattern = bundle.get_message(&self.key)?.value()?;
+                Some(bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
+            });
+            worded.unwrap_or_else(|| self.key.to_string())
+        })
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.in_language(Language::current()))
+    }
+}
+
+/// A size in decimal megabytes, as hubs state them.
+pub fn megabytes(bytes: u64) -> String {
+    let size = bytes as f64 / 1e6;
+    t!("megabytes", size = if size < 9.95 { format!("{size:.1}") } else { format!("{size:.0}") })
+}
+
+/// The start of a text that is too long to quote whole.
+pub fn excerpt(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 160;
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

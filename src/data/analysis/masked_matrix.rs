@@ -1,0 +1,94 @@
+//! One matrix of weights, in which a masked cell differs from a zero.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::tensor::Tensor;
+
+/// Rows are queries and columns are keys.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MaskedMatrix {
+    pub rows: usize,
+    pub columns: usize,
+    /// NaN marks a masked cell.
+    cells: Vec<f32>,
+}
+
+/// By bits, so that masked cells are equal.
+impl PartialEq for MaskedMatrix {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns == other.columns
+            && self.cells.iter().map(|cell| cell.to_bits()).eq(other.cells.iter().map(|cell| cell.to_bits()))
+    }
+}
+
+impl Eq for MaskedMatrix {}
+
+impl From<&Tensor> for MaskedMatrix {
+    fn from(matrix: &Tensor) -> Self {
+        Self { rows: matrix.rows(), columns: matrix.columns(), cells: matrix.data().to_vec() }
+    }
+}
+
+impl MaskedMatrix {
+    /// `cell(row, column)` gives `None` where the cell is masked.
+    pub fn from_fn(rows: usize, columns: usize, mut cell: impl FnMut(usize, usize) -> Option<f32>) -> Self {
+        let mut cells = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            cells.extend((0..columns).map(|column| cell(row, column).unwrap_or(f32::NAN)));
+        }
+        Self { rows, columns, cells }
+    }
+
+    /// Each row is masked past its first `seen(row)` cells.
+    pub fn from_rows(mut cells: Vec<f32>, columns: usize, seen: impl Fn(usize) -> usize) -> Self {
+        for (index, row) in cells.chunks_exact_mut(columns).enumerate() {
+            row[seen(index)..].fill(f32::NAN);
+        }
+        Self { rows: cells.len() / columns, columns, cells }
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> Option<f32> {
+        Some(self.cells[row * self.columns + column]).filter(|cell| !cell.is_nan())
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Option<f32>> {
+        self.cells.iter().map(|&cell| Some(cell).filter(|cell| !cell.is_nan()))
+    }
+
+    /// Never 0, so that it can be divided by.
+    pub fn largest_magnitude(&self) -> f32 {
+        self.cells().flatten().map(f32::abs).fold(f32::MIN_POSITIVE, f32::max)
+    }
+
+    pub fn has_masked_cells(&self) -> bool {
+        self.cells.iter().any(|cell| cell.is_nan())
+    }
+
+    /// Part of the map, at most `most` cells a side. Each keeps the largest that it covers, so a lone peak stays visible.
+    pub fn window(&self, rows: Range<usize>, columns: Range<usize>, most: usize) -> Self {
+        let height = rows.len().min(most);
+        let width = columns.len().min(most);
+        let mut cells = vec![f32::NAN; height * width];
+        let targets: Vec<usize> = (0..columns.len()).map(|column| column * width / columns.len()).collect();
+        for (offset, row) in rows.clone().enumerate() {
+            let pooled = &mut cells[offset * height / rows.len() * width..][..width];
+            for (&target, &cell) in targets.iter().zip(&self.cells[row * self.columns..][columns.clone()]) {
+                if cell.abs() > pooled[target].abs() || pooled[target].is_nan() {
+                    pooled[target] = cell;
+                }
+            }
+        }
+        Self { rows: height, columns: width, cells }
+    }
+
+    pub fn thumbnail(&self, most: usize) -> Self {
+        self.window(0..self.rows, 0..self.columns, most)
+    }
+
+    pub fn map(&self, change: impl Fn(f32) -> f32) -> Self {
+        Self::from_fn(self.rows, self.columns, |row, column| self.get(row, column).map(&change))
+    }
+}

@@ -1,0 +1,15 @@
+//! From raw attention weights to what a figure shows.
+
+pub mod alignment;
+pub mod anomalies;
+pub mod arithmetic;
+pub mod focus;
+pub mod given;
+pub mod grouping;
+pub mod head_metrics;
+pub mod masked_matrix;
+pub mod matching;
+pub mod nested;
+pub mod patches;
+pub mod scale;
+pub mod weighting;

@@ -1,0 +1,40 @@
+//! Which backend does the work, and how much a GPU has been asked to do.
+
+use serde::{Deserialize, Serialize};
+
+/// Where work really ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BackendKind {
+    WebGpu,
+    Cpu,
+}
+
+/// What a GPU has been asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GpuTraffic {
+    pub dispatches: u64,
+    pub submissions: u64,
+    pub bytes_read: u64,
+}
+
+impl GpuTraffic {
+    pub fn since(self, before: Self) -> Self {
+        Self {
+            dispatches: self.dispatches - before.dispatches,
+            submissions: self.submissions - before.submissions,
+            bytes_read: self.bytes_read - before.bytes_read,
+        }
+    }
+}
+
+/// Where work is asked to run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BackendChoice {
+    /// WebGPU on a hardware adapter, and the CPU otherwise.
+    #[default]
+    Auto,
+    WebGpu,
+    Cpu,
+}

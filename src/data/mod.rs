@@ -1,0 +1,14 @@
+//! Plain types that both threads share, and the analysis of attention maps and graphs.
+
+pub mod analysis;
+pub mod backend;
+pub mod graph;
+pub mod model_info;
+pub mod pairwise;
+pub mod patch_grid;
+pub mod photos;
+pub mod prediction;
+pub mod reading;
+pub mod storage;
+pub mod table;
+pub mod token;

@@ -1,0 +1,64 @@
+//! How an image is cut into the patches that are its tokens.
+
+use serde::{Deserialize, Serialize};
+
+use super::token::{Token, TokenKind};
+use crate::t;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ImageSize {
+    /// As the checkpoint's processor says.
+    #[default]
+    Full,
+    /// Half of that each way, for a model that allows it.
+    Small,
+}
+
+/// How an image's tokens lie: some leading ones, and then the patches row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PatchGrid {
+    pub rows: usize,
+    pub columns: usize,
+    /// The class token, and then any registers.
+    pub leading: usize,
+    /// Left, top, right and bottom of what the patches cover, in the image's pixels.
+    pub frame: [f32; 4],
+    /// The image's width and height.
+    pub image: [usize; 2],
+    /// The width and height that the model is given.
+    pub input: [usize; 2],
+    /// From one patch to the next, in the pixels that the model is given.
+    pub stride: usize,
+}
+
+impl PatchGrid {
+    pub fn tokens(&self) -> usize {
+        self.leading + self.rows * self.columns
+    }
+
+    /// Whether one from a file can be trusted for maps with this many keys.
+    pub fn fits(&self, keys: usize) -> bool {
+        let [left, top, right, bottom] = self.frame;
+        let patches = self.rows.checked_mul(self.columns).filter(|&patches| patches > 0);
+        patches.and_then(|patches| patches.checked_add(self.leading)) == Some(keys)
+            && !self.image.contains(&0)
+            && left < right
+            && top < bottom
+    }
+
+    /// The class token, the registers and the patches.
+    pub fn labels(&self) -> Vec<Token> {
+        let token = |index: usize| match (index, self.place(index)) {
+            (_, Some([row, column])) => Token::named(index, t!("patch", row = row, column = column), TokenKind::Text),
+            (0, _) => Token::named(index, "[CLS]".into(), TokenKind::Special),
+            _ => Token::named(index, format!("[REG{}]", index - 1), TokenKind::Special),
+        };
+        (0..self.tokens()).map(token).collect()
+    }
+
+    /// The row and column of a token that is a patch.
+    pub fn place(&self, token: usize) -> Option<[usize; 2]> {
+        token.checked_sub(self.leading).map(|patch| [patch / self.columns, patch % self.columns])
+    }
+}

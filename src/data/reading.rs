@@ -1,0 +1,148 @@
+//! How a file is to be read, and how it was. The readers themselves are in `formats`, in the worker.
+
+use serde::{Deserialize, Serialize};
+
+use super::model_info::AttentionKind;
+
+/// Packed or unpacked. 12 × 12 × 512 × 512 numbers take 302 MB in float64.
+pub const MAX_FILE_BYTES: u64 = 700_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DataKind {
+    Map,
+    Graph,
+}
+
+/// What a file may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AcceptedFiles {
+    /// Maps or a graph.
+    Data,
+    Image,
+    Either,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReadOptions {
+    #[serde(rename = "as")]
+    pub form: Option<DataKind>,
+    pub batch_item: Option<usize>,
+    pub kind: Option<AttentionKind>,
+    /// One of `Reading::axes`.
+    pub axes: Option<String>,
+    /// The guesses to overrule: each a `Switch`'s name and the value that it should have.
+    pub switches: Vec<(String, String)>,
+}
+
+impl ReadOptions {
+    pub fn asked(&self, switch: Switch) -> Option<&str> {
+        self.switches.iter().find(|(name, _)| name == switch.name()).map(|(_, value)| &**value)
+    }
+}
+
+/// Something that a reader has to guess. They are in the order in which the guesses are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Switch {
+    Separator,
+    /// Whether rows such as `#rust,web` are comments.
+    Comments,
+    /// Whether a table is a matrix, or a list with an edge or a cell on each row.
+    Layout,
+    /// Whether the first row names the columns.
+    Header,
+    /// Whether the first column names the rows.
+    Labels,
+    /// Whether each of a table's blocks of rows is a map of its own.
+    Blocks,
+    /// Which arrays hold the maps or the edges.
+    Array,
+    Source,
+    Target,
+    Weight,
+    Decimal,
+    /// Whether the positions that `attention_mask` hides are shown.
+    Padding,
+}
+
+impl Switch {
+    pub const ALL: [Self; 12] = [
+        Self::Separator,
+        Self::Comments,
+        Self::Layout,
+        Self::Header,
+        Self::Labels,
+        Self::Blocks,
+        Self::Array,
+        Self::Source,
+        Self::Target,
+        Self::Weight,
+        Self::Decimal,
+        Self::Padding,
+    ];
+
+    /// Of `readFile`'s option, of the attribute and of the link's parameter.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Separator => "separator",
+            Self::Comments => "comments",
+            Self::Layout => "layout",
+            Self::Header => "header",
+            Self::Labels => "labels",
+            Self::Blocks => "blocks",
+            Self::Array => "array",
+            Self::Source => "source",
+            Self::Target => "target",
+            Self::Weight => "weight",
+            Self::Decimal => "decimal",
+            Self::Padding => "padding",
+        }
+    }
+}
+
+/// The value that a switch took, among those that it could have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SwitchChoice {
+    pub name: Switch,
+    /// Empty if the file was refused because none could be taken.
+    pub value: String,
+    pub options: Vec<Alternative>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alternative {
+    pub value: String,
+    /// For a menu, in the reader's language.
+    pub label: String,
+}
+
+/// What the reader chose, and what else it could have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    /// The form that the file could also be read in.
+    pub other: Option<DataKind>,
+    /// What the axes before queries and keys could be, such as `layers-heads`. The first was taken.
+    pub axes: Vec<String>,
+    /// The stacks that the file has. The first was taken.
+    pub kinds: Vec<AttentionKind>,
+    pub batch: usize,
+    /// What was left out or guessed.
+    pub notes: Vec<String>,
+    /// Each guess that can be overruled, in the order of `Switch`.
+    pub choices: Vec<SwitchChoice>,
+}
+
+impl Reading {
+    pub fn taken(&self, switch: Switch) -> Option<&str> {
+        self.choices.iter().find(|choice| choice.name == switch).map(|choice| &*choice.value)
+    }
+
+    /// Whether the file could be read in any other way.
+    pub fn has_switches(&self) -> bool {
+        !self.choices.is_empty() || self.other.is_some() || self.axes.len() > 1 || self.batch > 1
+    }
+}

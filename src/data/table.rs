@@ -1,0 +1,89 @@
+//! A figure's numbers, as CSV.
+
+use super::analysis::masked_matrix::MaskedMatrix;
+
+#[derive(Clone)]
+pub enum TableCell {
+    Text(String),
+    Number(f32),
+    Blank,
+}
+
+impl From<&str> for TableCell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// Puts an apostrophe wherever a spreadsheet could begin a formula. Where cells are parted by semicolons or tabs,
+/// that is also after one of those.
+fn defused(text: &str) -> String {
+    let is_formula =
+        |cell: &str| cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let cells = text.split_inclusive([';', '\t', '\r', '\n']);
+    cells.flat_map(|cell| [if is_formula(cell) { "'" } else { "" }, cell]).collect()
+}
+
+impl TableCell {
+    fn written(&self) -> String {
+        match self {
+            Self::Text(text) => defused(text),
+            Self::Number(number) if *number != 0.0 && !(1e-4..1e9).contains(&number.abs()) => format!("{number:e}"),
+            Self::Number(number) => number.to_string(),
+            Self::Blank => String::new(),
+        }
+    }
+}
+
+/// The first cell of each row names it, so the corner is free to say where the table came from.
+pub struct ExportTable {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<TableCell>>,
+}
+
+impl ExportTable {
+    /// Rows and columns without a label get their number. A masked cell is blank.
+    pub fn of_map(map: &MaskedMatrix, rows: &[impl AsRef<str>], columns: &[impl AsRef<str>]) -> Self {
+        fn label(labels: &[impl AsRef<str>], index: usize) -> String {
+            labels.get(index).map_or_else(|| index.to_string(), |label| label.as_ref().to_owned())
+        }
+        let cells = |row: usize| {
+            (0..map.columns).map(move |column| map.get(row, column).map_or(TableCell::Blank, TableCell::Number))
+        };
+        Self {
+            columns: (0..map.columns).map(|column| label(columns, column)).collect(),
+            rows: (0..map.rows)
+                .map(|row| std::iter::once(TableCell::Text(label(rows, row))).chain(cells(row)).collect())
+                .collect(),
+        }
+    }
+
+    /// `columns` are parted by commas. The rows are numbered.
+    pub fn of_records(columns: &str, records: impl Iterator<Item = Vec<TableCell>>) -> Self {
+        let columns = columns.split(',').map(|name| name.trim().to_owned()).collect();
+        Self {
+            columns,
+            rows: records
+                .enumerate()
+                .map(|(index, cells)| [vec![TableCell::Number(index as f32)], cells].concat())
+                .collect(),
+        }
+    }
+}
+
+/// Each table under its corner's text, with an empty line between them. The byte order mark tells Excel that it is UTF-8.
+pub fn csv(tables: &[(String, ExportTable)]) -> Vec<u8> {
+    let written = tables.iter().map(|(corner, ExportTable { columns, rows })| {
+        let header: Vec<TableCell> =
+            std::iter::once(corner).chain(columns).map(|text| TableCell::Text(text.clone())).collect();
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(csv::QuoteStyle::NonNumeric)
+            .terminator(csv::Terminator::CRLF)
+            .from_writer(Vec::new());
+        for row in std::iter::once(&header).chain(rows) {
+            writer.write_record(row.iter().map(TableCell::written)).expect("a table's rows are of one length");
+        }
+        writer.into_inner().expect("memory can be written to")
+    });
+    ["\u{FEFF}".as_bytes(), &written.collect::<Vec<_>>().join(&b"\r\n"[..])].concat()
+}

@@ -1,0 +1,22 @@
+//! The mechanisms, one a file, each written once over the `Backend` trait.
+
+pub mod blocks;
+pub mod convolution;
+pub mod gated_recurrence;
+mod gaussian;
+pub mod graph;
+pub mod grouped_query;
+pub mod hard;
+mod inputs;
+pub mod lightweight_convolution;
+pub mod linear;
+pub mod linformer;
+pub mod local;
+pub mod memory_network;
+pub mod mixer;
+pub mod non_local;
+pub mod online_softmax;
+pub mod positions;
+pub mod reformer;
+pub mod softmax;
+pub mod swin;

@@ -1,0 +1,296 @@
+//! The WebGPU backend: for each kernel in `shaders/`, its parameters and its grid.
+
+mod buffers;
+mod connection;
+mod graph;
+mod image;
+mod kernels;
+mod recorder;
+mod sequence;
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use async_trait::async_trait;
+
+use self::buffers::{Pool, Storage};
+pub use self::connection::Adapter;
+use self::connection::Connection;
+use self::kernels::Kernel;
+use self::recorder::Recorder;
+use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
+use crate::base::error::Result;
+use crate::data::backend::{BackendKind, GpuTraffic};
+
+/// As in `shaders/shared/tile.wgsl`.
+const TILE: usize = 32;
+/// As in `shaders/linear_few_rows.wgsl`.
+const FEW_ROWS_OUTPUTS_PER_WORKGROUP: usize = 16;
+const FEW_ROWS: usize = 4;
+
+pub struct Gpu {
+    connection: Connection,
+    pool: Pool,
+    recorder: RefCell<Recorder>,
+}
+
+/// Where one head's matrix lies in its buffer. Matches `Operand` in `shaders/shared/product.wgsl`.
+#[derive(Clone, Copy)]
+struct Operand {
+    rows: usize,
+    columns: usize,
+    row_stride: usize,
+    head_stride: usize,
+}
+
+impl Operand {
+    /// Heads one below the other.
+    fn stacked(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, row_stride: columns, head_stride: rows * columns }
+    }
+
+    fn side_by_side(rows: usize, heads: usize, width: usize) -> Self {
+        Self { rows, columns: width, row_stride: heads * width, head_stride: width }
+    }
+
+    fn of(heads: &Heads) -> Self {
+        Self::side_by_side(heads.tokens(), heads.count, heads.width)
+    }
+}
+
+/// Matches `Product` in `shaders/shared/product.wgsl`.
+struct Product {
+    operands: [Operand; 3],
+    heads: usize,
+    groups: usize,
+    scale: f32,
+    activation: Activation,
+    has_bias: bool,
+}
+
+impl Product {
+    fn new(left: Operand, right: Operand, output: Operand, heads: usize, groups: usize) -> Self {
+        let operands = [left, right, output];
+        Self { operands, heads, groups, scale: 1.0, activation: Activation::Identity, has_bias: false }
+    }
+
+    fn words(&self) -> Vec<u32> {
+        let sizes = self.operands.iter().flat_map(|at| [at.rows, at.columns, at.row_stride, at.head_stride]);
+        let sizes = sizes.chain([self.heads, self.heads / self.groups]).map(|size| size as u32);
+        sizes.chain([self.scale.to_bits(), self.activation as u32, self.has_bias.into()]).collect()
+    }
+
+    fn tiles(&self) -> usize {
+        let [.., output] = self.operands;
+        self.heads * output.rows.div_ceil(TILE) * output.columns.div_ceil(TILE)
+    }
+}
+
+fn buffer(matrix: &Matrix) -> &wgpu::Buffer {
+    &matrix.storage::<Storage>().buffer
+}
+
+impl Gpu {
+    pub async fn new(adapter: Adapter) -> Result<Self> {
+        let connection = adapter.connect().await?;
+        let recorder = Recorder::new(connection.device.clone(), connection.queue.clone());
+        Ok(Self { pool: Pool::new(connection.device.clone()), recorder: RefCell::new(recorder), connection })
+    }
+
+    /// Submits what is recorded, and frees the buffers of dropped matrices.
+    pub fn flush(&self) {
+        self.recorder.borrow_mut().submit();
+        self.pool.trim();
+    }
+
+    fn run(
+        &self,
+        kernel: Kernel,
+        parameters: &[u32],
+        inputs: &[&Matrix],
+        shape: [usize; 2],
+        workgroups: usize,
+    ) -> Matrix {
+        let output = self.pool.for_output(shape[0] * shape[1]);
+        let buffers: Vec<_> = [&output.buffer].into_iter().chain(inputs.iter().map(|input| buffer(input))).collect();
+        self.recorder.borrow_mut().dispatch(kernel, parameters, &buffers, workgroups);
+        Matrix::new(shape[0], shape[1], output)
+    }
+
+    /// For a kernel whose `main` takes an `Invocation`.
+    fn run_each(
+        &self,
+        kernel: Kernel,
+        sizes: &[usize],
+        inputs: &[&Matrix],
+        shape: [usize; 2],
+        invocations: usize,
+    ) -> Matrix {
+        let parameters: Vec<_> = sizes.iter().map(|&size| size as u32).collect();
+        self.run(kernel, &parameters, inputs, shape, invocations.div_ceil(64).max(1))
+    }
+
+    fn norm(&self, x: &Matrix, added: Option<&Matrix>, gain: &Matrix, bias: Option<&Matrix>, epsilon: f32) -> Matrix {
+        let parameters =
+            [x.rows as u32, x.columns as u32, epsilon.to_bits(), bias.is_some().into(), added.is_some().into()];
+        self.run(
+            kernels::LAYER_NORM,
+            &parameters,
+            &[x, gain, bias.unwrap_or(gain), added.unwrap_or(x)],
+            [x.rows, x.columns],
+            x.rows,
+        )
+    }
+
+    fn write(&self, rows: usize, columns: usize, values: &[f32]) -> Matrix {
+        let storage = self.pool.for_upload(values.len());
+        self.connection.queue.write_buffer(&storage.buffer, 0, bytemuck::cast_slice(values));
+        Matrix::new(rows, columns, storage)
+    }
+}
+
+// An optional input that is absent is bound to another input, and its flag keeps the shader from reading it.
+#[async_trait(?Send)]
+impl Backend for Gpu {
+    fn kind(&self) -> BackendKind {
+        BackendKind::WebGpu
+    }
+
+    fn has_failed(&self) -> bool {
+        self.connection.check().is_err()
+    }
+
+    fn adapter(&self) -> Option<(String, bool)> {
+        Some(self.connection.adapter.clone())
+    }
+
+    fn traffic(&self) -> GpuTraffic {
+        self.recorder.borrow().traffic
+    }
+
+    fn upload(&self, rows: usize, columns: usize, values: Vec<f32>) -> Matrix {
+        self.write(rows, columns, &values)
+    }
+
+    fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights {
+        Weights(self.write(outputs, inputs, values))
+    }
+
+    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
+        self.connection.check()?;
+        let count = matrix.rows * matrix.columns;
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let staging = self.pool.for_download(count);
+        self.recorder.borrow_mut().copy((buffer(matrix), 0), (&staging.buffer, 0), count);
+        self.recorder.borrow_mut().traffic.bytes_read += 4 * count as u64;
+        self.flush();
+        self.connection.read(&staging.buffer).await
+    }
+
+    fn gather(&self, rows: &[(Weights, usize)]) -> Matrix {
+        let columns = rows[0].0.inputs();
+        let output = self.pool.for_output(rows.len() * columns);
+        let mut recorder = self.recorder.borrow_mut();
+        for (index, (source, row)) in rows.iter().enumerate() {
+            recorder.copy((buffer(&source.0), row * columns), (&output.buffer, index * columns), columns);
+        }
+        Matrix::new(rows.len(), columns, output)
+    }
+
+    fn rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
+        let count = rows.len() * x.columns;
+        let output = self.pool.for_output(count);
+        self.recorder.borrow_mut().copy((buffer(x), rows.start * x.columns), (&output.buffer, 0), count);
+        Matrix::new(rows.len(), x.columns, output)
+    }
+
+    fn stack(&self, parts: &[Matrix]) -> Matrix {
+        let rows = parts.iter().map(|part| part.rows).sum();
+        let columns = parts[0].columns;
+        let output = self.pool.for_output(rows * columns);
+        let mut filled = 0;
+        for part in parts {
+            self.recorder.borrow_mut().copy((buffer(part), 0), (&output.buffer, filled), part.rows * columns);
+            filled += part.rows * columns;
+        }
+        Matrix::new(rows, columns, output)
+    }
+
+    fn activate(&self, x: &Matrix, activation: Activation) -> Matrix {
+        let count = x.rows * x.columns;
+        self.run_each(kernels::ACTIVATE, &[count, activation as usize], &[x], [x.rows, x.columns], count.div_ceil(4))
+    }
+
+    fn linear(&self, x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix {
+        let n = x.rows;
+        let inputs = x.columns;
+        let outputs = weights.outputs();
+        let left = Operand::stacked(n, inputs);
+        let right = Operand::stacked(outputs, inputs);
+        let plain = Product::new(left, right, Operand::stacked(n, outputs), 1, 1);
+        let product = Product { activation, has_bias: bias.is_some(), ..plain };
+        let (kernel, workgroups) = match n <= FEW_ROWS {
+            true => (kernels::LINEAR_FEW_ROWS, n * outputs.div_ceil(FEW_ROWS_OUTPUTS_PER_WORKGROUP)),
+            false => (kernels::LINEAR, product.tiles()),
+        };
+        self.run(kernel, &product.words(), &[x, &weights.0, bias.unwrap_or(x)], [n, outputs], workgroups)
+    }
+
+    fn layer_norm(&self, x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix {
+        self.norm(x, None, gain, Some(bias), epsilon)
+    }
+
+    fn layer_norm_of_sum(&self, [a, b]: [&Matrix; 2], gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix {
+        self.norm(a, Some(b), gain, Some(bias), epsilon)
+    }
+
+    fn rms_norm(&self, x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix {
+        self.norm(x, None, gain, None, epsilon)
+    }
+
+    fn rotate(&self, x: &Heads, turns: &Matrix) -> Heads {
+        let sizes = [x.tokens(), x.count, x.width / 2];
+        let shape = [x.tokens(), x.matrix.columns];
+        let invocations = x.tokens() * x.count * (x.width / 2).div_ceil(4);
+        self.run_each(kernels::ROTATE, &sizes, &[&x.matrix, turns], shape, invocations).heads(x.count)
+    }
+
+    fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix {
+        let b_row_stride = if b.rows == 1 { 0 } else { b.columns };
+        let parameters = [a.rows, a.columns, b_row_stride, operation as usize];
+        self.run_each(kernels::COMBINE, &parameters, &[a, b], [a.rows, a.columns], a.rows * a.columns.div_ceil(4))
+    }
+
+    fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix {
+        let n = q.tokens();
+        let m = k.tokens();
+        let unscaled = Product::new(Operand::of(q), Operand::of(k), Operand::stacked(n, m), q.count, k.count);
+        let product = Product { scale, ..unscaled };
+        self.run(kernels::SCORES, &product.words(), &[&q.matrix, &k.matrix], [q.count * n, m], product.tiles())
+    }
+
+    fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
+        let rows = scores.rows;
+        let keys = scores.columns;
+        let (table, causal_offset) = match mask {
+            Mask::None => (None, keys as i32),
+            Mask::Causal { offset } => (None, *offset),
+            Mask::Table(table) => (Some(table), keys as i32),
+        };
+        let has_bias = bias.is_some().into();
+        let has_table = table.is_some().into();
+        let parameters = [rows as u32, queries as u32, keys as u32, has_bias, has_table, causal_offset as u32];
+        let inputs = [&scores, bias.unwrap_or(&scores), table.unwrap_or(&scores)];
+        self.run(kernels::SOFTMAX, &parameters, &inputs, [rows, keys], rows)
+    }
+
+    fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix {
+        let heads = weights.rows / queries;
+        let output = Operand::side_by_side(queries, heads, v.width);
+        let product = Product::new(Operand::stacked(queries, v.tokens()), Operand::of(v), output, heads, v.count);
+        let shape = [queries, heads * v.width];
+        self.run(kernels::WEIGHTED_SUM, &product.words(), &[weights, &v.matrix], shape, product.tiles())
+    }
+}

@@ -1,0 +1,36 @@
+//! `generation_config.json`. Only its end tokens are read, because the reader chooses how to sample.
+
+use serde::Deserialize;
+
+use super::CheckpointReader;
+use crate::base::error::Result;
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a token id or a list of them")]
+pub enum TokenIds {
+    One(u32),
+    Several(Vec<u32>),
+}
+
+impl From<TokenIds> for Vec<u32> {
+    fn from(ids: TokenIds) -> Self {
+        match ids {
+            TokenIds::One(id) => vec![id],
+            TokenIds::Several(ids) => ids,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct GenerationConfig {
+    eos_token_id: Option<TokenIds>,
+}
+
+/// These take the place of `config.json`'s. A chat model often lists its end-of-turn token only here.
+pub async fn eos_token_ids(reader: &CheckpointReader, model_type: &str) -> Result<Option<Vec<u32>>> {
+    if !matches!(model_type, "gpt2" | "llama" | "t5") {
+        return Ok(None);
+    }
+    let config = reader.optional_json::<GenerationConfig>("generation_config.json").await?;
+    Ok(config.and_then(|config| config.eos_token_id).map(Vec::from))
+}

@@ -1,0 +1,21 @@
+//! Reads a Hugging Face checkpoint a piece at a time, from wherever its files are.
+
+pub mod config;
+mod copies;
+mod files;
+mod float;
+pub mod generation_config;
+mod index;
+mod reader;
+mod scope;
+mod store;
+mod table;
+
+pub use self::copies::Copies;
+pub use self::files::{Body, Cache, Files, MemoryFiles, RevisionStatus};
+pub use self::float::Float;
+pub use self::index::{Index, read_whole_header};
+pub use self::reader::{CheckpointReader, MAX_SMALL_FILE_BYTES, Span};
+pub use self::scope::{Registry, Scope};
+pub use self::store::{LoadStage, Parameter, ParameterStore};
+pub use self::table::{EmbeddingTable, Lookup};

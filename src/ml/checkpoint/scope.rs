@@ -1,0 +1,187 @@
+//! How an architecture names its parameters. Each is checked against the header before any weight is read.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::copies::Copies;
+use super::float::Float;
+use super::index::Index;
+use super::reader::{CheckpointReader, Span};
+use super::store::{Form, LoadStage, Parameter, ParameterStore};
+use super::table::EmbeddingTable;
+use crate::base::error::Result;
+use crate::base::strings::megabytes;
+use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS};
+use crate::{ensure, error};
+
+const SLAB_NUMBERS: usize = 1 << 21;
+/// As float32. WebAssembly has 4 GiB in all, and a run needs some of it.
+const MAX_MODEL_BYTES: u64 = 3_200_000_000;
+
+/// The parameters named so far.
+pub struct Registry {
+    index: Index,
+    parameters: RefCell<Vec<Rc<Parameter>>>,
+}
+
+impl Registry {
+    pub fn new(index: Index) -> Self {
+        Self { index, parameters: RefCell::default() }
+    }
+
+    pub fn root(&self) -> Scope<'_> {
+        Scope { registry: self, prefix: String::new(), need: LoadStage::FirstMap }
+    }
+
+    pub fn into_store(self, reader: CheckpointReader, backend: Rc<dyn Backend>) -> Result<ParameterStore> {
+        let store = ParameterStore::new(reader, backend, self.parameters.into_inner());
+        let bytes = store.memory_bytes();
+        ensure!(
+            bytes <= MAX_MODEL_BYTES,
+            Limit,
+            "error-model-too-large",
+            size = megabytes(bytes),
+            most = megabytes(MAX_MODEL_BYTES)
+        );
+        Ok(store)
+    }
+}
+
+/// A prefix of tensor names, and what needs the tensors under it.
+#[derive(Clone)]
+pub struct Scope<'a> {
+    registry: &'a Registry,
+    prefix: String,
+    need: LoadStage,
+}
+
+impl Scope<'_> {
+    pub fn at(&self, name: impl std::fmt::Display) -> Self {
+        Self { prefix: format!("{}{name}.", self.prefix), ..self.clone() }
+    }
+
+    /// A checkpoint saved without a head leaves out the prefix of its body.
+    pub fn at_if_present(&self, name: &str) -> Self {
+        Some(self.at(name)).filter(Self::exists).unwrap_or_else(|| self.clone())
+    }
+
+    /// Whether the two have the same prefix.
+    pub fn is_at(&self, other: &Scope) -> bool {
+        self.prefix == other.prefix
+    }
+
+    pub fn exists(&self) -> bool {
+        self.registry.index.has_prefix(&self.prefix)
+    }
+
+    pub fn needed_for(&self, need: LoadStage) -> Self {
+        Self { need, ..self.clone() }
+    }
+
+    /// For what turns a layer's input into its attention weights.
+    pub fn needed_for_map(&self) -> Self {
+        if self.need == LoadStage::Layer(0) { self.needed_for(LoadStage::FirstMap) } else { self.clone() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.shape(name).is_some()
+    }
+
+    pub fn shape(&self, name: &str) -> Option<&[usize]> {
+        self.registry.index.get(&format!("{}{name}", self.prefix)).map(|entry| &entry.shape[..])
+    }
+
+    /// The first of these spellings that the checkpoint has, or else the first, to be reported as missing.
+    pub fn spelling<'n>(&self, names: [&'n str; 2]) -> &'n str {
+        names.into_iter().find(|name| self.has(name)).unwrap_or(names[0])
+    }
+
+    pub fn numbers(&self, name: &str, shape: &[usize]) -> Result<Rc<Parameter>> {
+        self.whole(name, shape, Form::Numbers)
+    }
+
+    pub fn vector(&self, name: &str, length: usize) -> Result<Rc<Parameter>> {
+        self.vector_in_parts(name, length, length)
+    }
+
+    pub fn vector_in_parts(&self, name: &str, length: usize, part: usize) -> Result<Rc<Parameter>> {
+        self.whole(name, &[length], Form::Vector { part })
+    }
+
+    /// Stored `[outputs, inputs]`.
+    pub fn weights(&self, name: &str, inputs: usize, outputs: usize) -> Result<Rc<Parameter>> {
+        self.whole(name, &[outputs, inputs], Form::Weights { inputs })
+    }
+
+    /// Stored `[inputs, parts * outputs]`.
+    pub fn transposed_weights(&self, name: &str, inputs: usize, outputs: usize, parts: usize) -> Result<Rc<Parameter>> {
+        self.whole(name, &[inputs, outputs.saturating_mul(parts)], Form::TransposedWeights { inputs, part: outputs })
+    }
+
+    pub fn table(&self, name: &str, rows: usize, width: usize) -> Result<Rc<EmbeddingTable>> {
+        self.table_among(None, name, rows, width)
+    }
+
+    /// With `copies`, a table whose slabs share memory with any equal ones among those.
+    pub fn table_among(
+        &self,
+        copies: Option<&Rc<Copies>>,
+        name: &str,
+        rows: usize,
+        width: usize,
+    ) -> Result<Rc<EmbeddingTable>> {
+        let (name, span, float) = self.find(name, &[rows, width])?;
+        let need = if self.need == LoadStage::Head { LoadStage::Head } else { LoadStage::Table };
+        let rows_per_slab = (SLAB_NUMBERS / width).max(1);
+        let slab_bytes = (rows_per_slab * width) as u64 * float.bytes();
+        let slabs = (span.start..span.end).step_by(slab_bytes as usize).map(|start| {
+            let span = Span { start, end: span.end.min(start + slab_bytes), ..span.clone() };
+            let form = match copies {
+                Some(copies) => Form::PossibleCopy { inputs: width, copies: copies.clone() },
+                None => Form::Weights { inputs: width },
+            };
+            self.register(Parameter::new(name.clone(), span, float, form, need))
+        });
+        Ok(Rc::new(EmbeddingTable {
+            rows,
+            width,
+            rows_per_slab,
+            slabs: slabs.collect(),
+            single_rows: RefCell::default(),
+        }))
+    }
+
+    fn whole(&self, name: &str, shape: &[usize], form: Form) -> Result<Rc<Parameter>> {
+        let (name, span, float) = self.find(name, shape)?;
+        let fits = span.bytes() / float.bytes() <= MAX_MATRIX_NUMBERS as u64;
+        ensure!(fits, Limit, "error-too-large", name = name, shape = format!("{shape:?}"), most = MAX_MATRIX_NUMBERS);
+        Ok(self.register(Parameter::new(name, span, float, form, self.need)))
+    }
+
+    fn find(&self, name: &str, shape: &[usize]) -> Result<(String, Span, Float)> {
+        let name = format!("{}{name}", self.prefix);
+        let entry =
+            self.registry.index.get(&name).ok_or_else(|| error!(Input, "error-missing-tensor", tensor = &name))?;
+        let float = Float::of(entry.dtype).ok_or_else(|| {
+            error!(Unsupported, "error-number-format", tensor = &name, format = entry.dtype.to_string())
+        })?;
+        ensure!(
+            entry.shape == shape && !shape.contains(&0),
+            Input,
+            "error-weights-shape",
+            tensor = name,
+            shape = format!("{:?}", entry.shape),
+            expected = format!("{shape:?}")
+        );
+        let size = entry.span.bytes();
+        let most = megabytes(MAX_MODEL_BYTES);
+        ensure!(size <= MAX_MODEL_BYTES, Limit, "error-model-too-large", size = megabytes(size), most = most);
+        Ok((name, entry.span.clone(), float))
+    }
+
+    fn register(&self, parameter: Parameter) -> Rc<Parameter> {
+        let parameter = Rc::new(parameter);
+        self.registry.parameters.borrow_mut().push(parameter.clone());
+        parameter
+    }
+}

@@ -1,0 +1,278 @@
+//! A model's parameters, each read when first needed and then kept on the backend.
+
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use event_listener::Event;
+
+use super::copies::{Copies, Slab};
+use super::float::Float;
+use super::reader::{CheckpointReader, Piece, Span};
+use crate::base::error::Result;
+use crate::base::tensor::{first_non_finite, swap_outer_axes};
+use crate::data::storage::DownloadProgress;
+use crate::ensure;
+use crate::ml::backend::{Backend, Matrix, Weights};
+
+/// What first needs a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LoadStage {
+    /// Layer 0's attention weights.
+    FirstMap,
+    Layer(usize),
+    /// A large embedding table, for which single rows can stand in.
+    Table,
+    Head,
+}
+
+pub(super) enum Form {
+    /// Stays on the host, to be worked on before any kernel reads it.
+    Numbers,
+    /// Cut into parts of this length.
+    Vector { part: usize },
+    /// `[outputs, inputs]`
+    Weights { inputs: usize },
+    /// The same, for a slab of a table that the checkpoint may also hold under another name.
+    PossibleCopy { inputs: usize, copies: Rc<Copies> },
+    /// `[inputs, outputs]`, cut into parts of this many outputs.
+    TransposedWeights { inputs: usize, part: usize },
+}
+
+enum Value {
+    Numbers(RefCell<Vec<f32>>),
+    Vectors(Vec<Matrix>),
+    Weights(Vec<Weights>),
+    Slab(Slab),
+}
+
+/// One tensor of the checkpoint, or one slab of a table.
+pub struct Parameter {
+    name: String,
+    pub(super) span: Span,
+    pub(super) float: Float,
+    form: Form,
+    need: LoadStage,
+    value: OnceCell<Value>,
+    /// Some caller is reading it now.
+    claimed: Cell<bool>,
+    received_bytes: Cell<u64>,
+}
+
+impl Parameter {
+    pub(super) fn new(name: String, span: Span, float: Float, form: Form, need: LoadStage) -> Self {
+        let (value, claimed, received_bytes) = Default::default();
+        Self { name, span, float, form, need, value, claimed, received_bytes }
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.value.get().is_some()
+    }
+
+    fn shares_memory(&self) -> bool {
+        matches!(self.value.get(), Some(Value::Slab(Slab { is_copy: true, .. })))
+    }
+
+    pub fn numbers(&self) -> Ref<'_, Vec<f32>> {
+        self.on_host().borrow()
+    }
+
+    /// For numbers that are needed only once.
+    pub fn take_numbers(&self) -> Vec<f32> {
+        self.on_host().take()
+    }
+
+    fn on_host(&self) -> &RefCell<Vec<f32>> {
+        match self.value.get() {
+            Some(Value::Numbers(numbers)) => numbers,
+            _ => panic!("{} is used before it is loaded", self.name),
+        }
+    }
+
+    pub fn vector(&self, part: usize) -> &Matrix {
+        match self.value.get() {
+            Some(Value::Vectors(parts)) => &parts[part],
+            _ => panic!("{} is used before it is loaded", self.name),
+        }
+    }
+
+    pub fn weights(&self, part: usize) -> &Weights {
+        match self.value.get() {
+            Some(Value::Weights(parts)) => &parts[part],
+            Some(Value::Slab(slab)) => &slab.weights,
+            _ => panic!("{} is used before it is loaded", self.name),
+        }
+    }
+
+    pub(super) fn decode(&self, bytes: &[u8]) -> Result<Vec<f32>> {
+        let values = self.float.decode(bytes);
+        ensure!(first_non_finite(&values).is_none(), Input, "error-weights-not-finite", tensor = &self.name);
+        Ok(values)
+    }
+
+    fn upload(&self, backend: &dyn Backend, values: &[f32]) -> Value {
+        let weights = |inputs: usize, values: &[f32]| backend.upload_weights(values.len() / inputs, inputs, values);
+        match self.form {
+            Form::Numbers => Value::Numbers(values.to_vec().into()),
+            Form::Vector { part } => {
+                Value::Vectors(values.chunks(part).map(|part| backend.upload(1, part.len(), part.to_vec())).collect())
+            }
+            Form::Weights { inputs } => Value::Weights(vec![weights(inputs, values)]),
+            Form::PossibleCopy { inputs, ref copies } => {
+                Value::Slab(copies.find_or_upload(values, || weights(inputs, values)))
+            }
+            Form::TransposedWeights { inputs, part } => {
+                let by_output = swap_outer_axes(values, [inputs, values.len() / inputs, 1]);
+                Value::Weights(by_output.chunks(part * inputs).map(|part| weights(inputs, part)).collect())
+            }
+        }
+    }
+}
+
+type Watcher = dyn Fn(DownloadProgress);
+
+pub struct ParameterStore {
+    pub(super) reader: CheckpointReader,
+    pub(super) backend: Rc<dyn Backend>,
+    parameters: Vec<Rc<Parameter>>,
+    /// A parameter arrived, or a claim was given up.
+    changed: Event,
+    watchers: RefCell<Vec<Weak<Watcher>>>,
+    reported_bytes: Cell<u64>,
+    pub(super) row_requests: Cell<usize>,
+}
+
+impl ParameterStore {
+    pub(super) fn new(reader: CheckpointReader, backend: Rc<dyn Backend>, parameters: Vec<Rc<Parameter>>) -> Self {
+        let (changed, watchers, reported_bytes, row_requests) = Default::default();
+        Self { reader, backend, parameters, changed, watchers, reported_bytes, row_requests }
+    }
+
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.backend
+    }
+
+    /// Whether it can still be run, and its missing weights still be read.
+    pub fn is_sound(&self) -> bool {
+        !self.backend.has_failed() && !self.reader.has_changed()
+    }
+
+    /// What all the weights take as float32. A second copy of a table counts until it has arrived and proved equal.
+    pub fn memory_bytes(&self) -> u64 {
+        let held = self.parameters.iter().filter(|parameter| !parameter.shares_memory());
+        held.map(|parameter| 4 * parameter.span.bytes() / parameter.float.bytes()).sum()
+    }
+
+    pub fn select(&self, wanted: impl Fn(LoadStage) -> bool) -> Vec<Rc<Parameter>> {
+        self.parameters.iter().filter(|parameter| wanted(parameter.need)).cloned().collect()
+    }
+
+    /// Bytes that loading these would take from the network.
+    pub fn download_bytes(&self, wanted: &[Rc<Parameter>]) -> u64 {
+        let remote =
+            wanted.iter().filter(|parameter| !parameter.is_loaded() && self.reader.needs_download(&parameter.span));
+        remote.map(|parameter| parameter.span.bytes()).sum()
+    }
+
+    /// How many requests loading these would send.
+    pub fn download_requests(&self, wanted: &[Rc<Parameter>]) -> usize {
+        self.reader.count_downloads(
+            &self.claimable(wanted).map(|parameter| Arrival { store: self, parameter }).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Several callers may load at once, and no parameter is read twice. Dropping the future keeps what arrived.
+    pub async fn load(&self, wanted: &[Rc<Parameter>]) -> Result<()> {
+        while !wanted.iter().all(|parameter| parameter.is_loaded()) {
+            let claim = Claim::new(self, wanted);
+            if claim.arrivals.is_empty() {
+                drop(claim);
+                self.changed.listen().await;
+            } else {
+                self.reader.read(&claim.arrivals).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn progress(&self) -> DownloadProgress {
+        DownloadProgress {
+            loaded: self.parameters.iter().map(|parameter| parameter.received_bytes.get()).sum(),
+            total: self.parameters.iter().map(|parameter| parameter.span.bytes()).sum(),
+        }
+    }
+
+    /// Reports progress for as long as the watcher lives.
+    pub fn watch(&self, watcher: &Rc<Watcher>) {
+        let mut watchers = self.watchers.borrow_mut();
+        watchers.retain(|watcher| watcher.strong_count() > 0);
+        watchers.push(Rc::downgrade(watcher));
+    }
+
+    /// In steps of half a per cent.
+    fn report(&self) {
+        let progress = self.progress();
+        let step = progress.loaded.abs_diff(self.reported_bytes.get());
+        if step > progress.total / 200 || (step > 0 && progress.loaded == progress.total) {
+            self.reported_bytes.set(progress.loaded);
+            self.watchers.borrow().iter().filter_map(Weak::upgrade).for_each(|watcher| watcher(progress));
+        }
+    }
+
+    fn claimable<'a>(&self, wanted: &'a [Rc<Parameter>]) -> impl Iterator<Item = &'a Parameter> {
+        wanted.iter().map(Rc::as_ref).filter(|parameter| !parameter.is_loaded() && !parameter.claimed.get())
+    }
+}
+
+struct Arrival<'a> {
+    store: &'a ParameterStore,
+    parameter: &'a Parameter,
+}
+
+impl Piece for Arrival<'_> {
+    fn span(&self) -> &Span {
+        &self.parameter.span
+    }
+
+    fn rank(&self) -> usize {
+        match self.parameter.need {
+            LoadStage::FirstMap => 0,
+            LoadStage::Layer(layer) => layer,
+            LoadStage::Table | LoadStage::Head => usize::MAX,
+        }
+    }
+
+    fn on_progress(&self, received_bytes: u64) {
+        self.parameter.received_bytes.set(received_bytes);
+        self.store.report();
+    }
+
+    fn on_arrival(&self, bytes: &[u8]) -> Result<()> {
+        let values = self.parameter.decode(bytes)?;
+        self.parameter.value.get_or_init(|| self.parameter.upload(self.store.backend(), &values));
+        self.on_progress(bytes.len() as u64);
+        self.store.changed.notify(usize::MAX);
+        Ok(())
+    }
+}
+
+/// The parameters that one caller is reading. If it fails or is dropped, others may take them up.
+struct Claim<'a> {
+    arrivals: Vec<Arrival<'a>>,
+}
+
+impl<'a> Claim<'a> {
+    fn new(store: &'a ParameterStore, wanted: &'a [Rc<Parameter>]) -> Self {
+        let claimed = store.claimable(wanted).inspect(|parameter| parameter.claimed.set(true));
+        Self { arrivals: claimed.map(|parameter| Arrival { store, parameter }).collect() }
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        for Arrival { store, parameter } in self.arrivals.iter().filter(|arrival| !arrival.parameter.is_loaded()) {
+            parameter.claimed.set(false);
+            parameter.received_bytes.set(0);
+            store.changed.notify(usize::MAX);
+        }
+    }
+}

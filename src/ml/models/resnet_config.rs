@@ -1,0 +1,91 @@
+//! Which ResNet a DETR's `config.json` asks for: transformers' own, or one of timm's by name.
+
+use crate::base::error::Result;
+use crate::ml::backend::Activation;
+use crate::ml::checkpoint::config::Config;
+
+/// These differ only in depths and widths, which the weights show. timm's other ResNets have other strides or layers.
+const PLAIN_BACKBONES: [&str; 14] = [
+    "resnet26",
+    "resnet50",
+    "resnet101",
+    "resnet152",
+    "resnet200",
+    "tv_resnet50",
+    "tv_resnet101",
+    "tv_resnet152",
+    "wide_resnet50_2",
+    "wide_resnet101_2",
+    "microsoft/resnet-26",
+    "microsoft/resnet-50",
+    "microsoft/resnet-101",
+    "microsoft/resnet-152",
+];
+const USUAL_STAGES: usize = 4;
+
+pub struct ResNetConfig {
+    /// The number of blocks in each stage, up to the one whose output is used. `None` is as many as are stored.
+    pub depths: Vec<Option<usize>>,
+    /// After the stem and after each block's sum. Inside a block it is always ReLU.
+    pub activation: Activation,
+    pub downsample_in_first_stage: bool,
+    /// A block's stride is in its first convolution, and not in its 3 × 3 one.
+    pub downsample_in_bottleneck: bool,
+}
+
+impl ResNetConfig {
+    pub fn read(config: &Config) -> Result<Self> {
+        let Some(backbone) = config.section("backbone_config")? else {
+            require_plain_name(config)?;
+            return config.section("backbone_kwargs")?.map_or(Ok(Self::plain()), |kwargs| Self::from_fields(&kwargs));
+        };
+        match &*backbone.or("model_type", String::new())? {
+            "resnet" => {}
+            "timm_backbone" => require_plain_name(&backbone)?,
+            _ => return Err(backbone.unsupported("model_type")),
+        }
+        Self::from_fields(&backbone)
+    }
+
+    fn plain() -> Self {
+        Self {
+            depths: vec![None; USUAL_STAGES],
+            activation: Activation::Relu,
+            downsample_in_first_stage: false,
+            downsample_in_bottleneck: false,
+        }
+    }
+
+    fn from_fields(fields: &Config) -> Result<Self> {
+        fields.require("layer_type", "bottleneck".into())?;
+        fields.require("output_stride", 32.into())?;
+        fields.require("num_channels", 3.into())?;
+        let mut depths: Vec<Option<usize>> = fields.or("depths", vec![None; USUAL_STAGES])?;
+        depths.truncate(last_stage(fields, depths.len())?);
+        Ok(Self {
+            depths,
+            activation: fields.activation("hidden_act", "relu")?,
+            downsample_in_first_stage: fields.or("downsample_in_first_stage", false)?,
+            downsample_in_bottleneck: fields.or("downsample_in_bottleneck", false)?,
+        })
+    }
+}
+
+fn require_plain_name(config: &Config) -> Result<()> {
+    let name = config.or("backbone", "resnet50".to_owned())?;
+    // timm writes the name of the weights after a dot, as in "resnet50.a1_in1k".
+    let architecture = name.split('.').next().unwrap_or_default();
+    if PLAIN_BACKBONES.contains(&architecture) { Ok(()) } else { Err(config.unsupported("backbone")) }
+}
+
+/// DETR reads the last of the backbone's outputs. Stages count from 1, and the stem is 0.
+fn last_stage(fields: &Config, stages: usize) -> Result<usize> {
+    let field = if fields.has("out_features") { "out_features" } else { "out_indices" };
+    let last = match fields.optional::<Vec<String>>("out_features")? {
+        Some(names) => names.last().and_then(|name| name.strip_prefix("stage")?.parse().ok()),
+        None => fields.or::<Vec<isize>>("out_indices", vec![-1])?.last().and_then(|&index| {
+            if index < 0 { (stages + 1).checked_add_signed(index) } else { Some(index.unsigned_abs()) }
+        }),
+    };
+    last.filter(|last| (1..=stages).contains(last)).ok_or_else(|| fields.unsupported(field))
+}

@@ -1,0 +1,64 @@
+//! The project's own files, which `www/js/assets.js` finds on a site or inside a bundle.
+
+use std::cell::OnceCell;
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+use super::files::{bytes_of, fetch_blob};
+use crate::base::error::Result;
+use crate::error;
+use crate::protocol::describe;
+
+#[wasm_bindgen]
+extern "C" {
+    pub type Assets;
+
+    #[wasm_bindgen(method)]
+    fn locate(this: &Assets, path: &str) -> Promise;
+
+    #[wasm_bindgen(method, getter)]
+    fn site(this: &Assets) -> Option<String>;
+}
+
+thread_local! {
+    static ASSETS: OnceCell<Assets> = const { OnceCell::new() };
+    /// Each asset's `Blob`, by path.
+    static FETCHED: js_sys::Map = js_sys::Map::new();
+}
+
+#[wasm_bindgen(js_name = connectAssets)]
+pub fn connect_assets(assets: Assets) {
+    ASSETS.with(|cell| _ = cell.set(assets));
+}
+
+fn with_assets<T>(action: impl FnOnce(&Assets) -> T) -> T {
+    ASSETS.with(|cell| action(cell.get().expect("the assets are connected before anything mounts")))
+}
+
+/// The URL of the folder that holds `attention-atlas.js`. A bundle has none unless it is told one.
+pub fn site() -> Option<String> {
+    with_assets(Assets::site)
+}
+
+pub async fn read_asset(path: &str) -> Result<Vec<u8>> {
+    Ok(bytes_of(&fetch_asset(path).await?).await)
+}
+
+/// Each is fetched once, so that a figure can ask ahead for what it will need offline.
+pub async fn fetch_asset(path: &str) -> Result<Blob> {
+    if let Ok(file) = FETCHED.with(|fetched| fetched.get(&path.into())).dyn_into() {
+        return Ok(file);
+    }
+    let url = with_assets(|assets| assets.locate(path)).await;
+    let url = url.map_err(|cause| error!(Network, "error-fetch", file = path, cause = describe(&cause)))?;
+    let file = fetch_blob(&url.as_string().unwrap_or_default()).await?;
+    FETCHED.with(|fetched| fetched.set(&path.into(), &file));
+    Ok(file)
+}
+
+/// For one that turned out to be damaged, so that trying again fetches it again.
+pub fn forget_asset(path: &str) {
+    FETCHED.with(|fetched| fetched.delete(&path.into()));
+}

@@ -1,0 +1,74 @@
+//! What a view's colours and lines stand for.
+
+use yew::prelude::*;
+
+use super::figure::MapFigure;
+use super::text::weight;
+use crate::data::analysis::focus::{Direction, Focus};
+use crate::data::analysis::scale::{ColourScale, ScaleKind};
+use crate::t;
+use crate::ui::hooks::PtrEq;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub figure: PtrEq<MapFigure>,
+}
+
+#[component]
+pub fn ColourBar(Props { figure }: &Props) -> Html {
+    let name = match figure.scale.kind {
+        ScaleKind::Linear => t!("legend-linear"),
+        ScaleKind::Log => t!("legend-log"),
+        ScaleKind::Clipped => t!("legend-clipped"),
+    };
+    let title = html! {
+        <>
+            <span>{ name }</span>
+            if figure.map.has_masked_cells() { <span><i class="masked" />{ t!("legend-masked") }</span> }
+        </>
+    };
+    colour_bar(title, figure.scale, ticks(figure.scale))
+}
+
+/// At the bar's start, middle and end.
+pub fn ticks(scale: ColourScale) -> [String; 3] {
+    let low = scale.low;
+    let middle = weight(scale.weight_at(0.5));
+    let high = weight(scale.high);
+    let low = if low < 0.0 { format!("−{}", weight(-low)) } else { weight(low) };
+    match scale.kind {
+        ScaleKind::Linear => [low, middle, high],
+        ScaleKind::Log => [format!("≤{}", low.trim_start_matches('<')), middle, high],
+        ScaleKind::Clipped => [low, middle, format!("≥{high}")],
+    }
+}
+
+pub fn colour_bar(title: Html, scale: ColourScale, ticks: [String; 3]) -> Html {
+    html! {
+        <div class="legend colour-bar">
+            <div class="title">{ title }</div>
+            <div class={classes!("ramp", scale.is_signed().then_some("signed"))} />
+            <div class="ticks">{ for ticks.map(|tick| html! { <span>{ tick }</span> }) }</div>
+        </div>
+    }
+}
+
+/// Accounts for the links that are not drawn.
+pub fn links_note(focus: &Focus, remark: Option<String>) -> Html {
+    let drawn = focus.strongest_links();
+    let shown = drawn.iter().map(|link| link.weight).sum::<f32>();
+    let total = focus.total();
+    let rest = weight((total - shown).max(0.0));
+    let weaker = focus.links.len() - drawn.len();
+    let sum = t!("legend-links", shown = weight(shown), weaker = weaker, rest = rest, total = weight(total));
+    html! {
+        <div class="legend links-note">
+            <span>{ sum }</span>
+            if let Some(remark) = remark {
+                <span>{ remark }</span>
+            } else if focus.direction == Direction::LookedAtBy {
+                <span>{ t!("legend-column") }</span>
+            }
+        </div>
+    }
+}

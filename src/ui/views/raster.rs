@@ -1,0 +1,84 @@
+//! A canvas with one pixel for each cell. Masked cells are left clear, and CSS hatches what is behind them.
+
+use gloo_events::EventListener;
+use js_sys::Uint8ClampedArray;
+use web_sys::{HtmlCanvasElement, ImageData};
+use yew::prelude::*;
+
+use super::theme::{Palette, Ramp, use_palette};
+use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::protocol::WirePicture;
+use crate::ui::hooks::{PtrEq, context_of};
+
+#[derive(Clone)]
+pub struct Pixels {
+    pub width: usize,
+    /// RGBA, row by row.
+    pub colours: Vec<[u8; 4]>,
+}
+
+impl From<WirePicture> for Pixels {
+    fn from(WirePicture { width, rgba }: WirePicture) -> Self {
+        Self { width, colours: rgba.0.to_vec().as_chunks().0.to_vec() }
+    }
+}
+
+fn put(canvas: &HtmlCanvasElement, Pixels { width, colours }: &Pixels) {
+    canvas.set_width(*width as u32);
+    canvas.set_height((colours.len() / width) as u32);
+    // A copy, since a view of the module's memory is emptied whenever that memory grows.
+    let bytes = Uint8ClampedArray::from(colours.as_flattened());
+    if let (Some(context), Ok(image)) =
+        (context_of(canvas), ImageData::new_with_js_u8_clamped_array(&bytes, *width as u32))
+    {
+        _ = context.put_image_data(&image, 0.0, 0.0);
+    }
+}
+
+/// Paints again when the source or the theme changes. `frame` is left, top, width and height, if those are not
+/// left to the stylesheet, and `look` is a further class.
+#[hook]
+pub fn use_painted_canvas<T: PartialEq + 'static>(
+    source: T,
+    frame: Option<[f32; 4]>,
+    look: Option<&'static str>,
+    paint: fn(&T, &Palette) -> Pixels,
+) -> Html {
+    let canvas = use_node_ref();
+    let palette = use_palette();
+    let restorations = use_state(|| 0_u32);
+    use_effect_with((canvas.clone(), source, palette, *restorations), move |(canvas, source, palette, _)| {
+        let listener = canvas.cast::<HtmlCanvasElement>().zip(palette.as_ref()).map(|(canvas, palette)| {
+            put(&canvas, &paint(source, palette));
+            // A canvas is wiped when the browser's GPU process fails.
+            EventListener::new(&canvas, "contextrestored", move |_| restorations.set(*restorations + 1))
+        });
+        move || drop(listener)
+    });
+    // Set as properties, since a strict Content-Security-Policy forbids the style attribute.
+    use_effect_with((canvas.clone(), frame), |(canvas, frame)| {
+        let (Some(canvas), Some(frame)) = (canvas.cast::<HtmlCanvasElement>(), frame) else { return };
+        for (property, pixels) in ["left", "top", "width", "height"].into_iter().zip(frame) {
+            _ = canvas.style().set_property(property, &format!("{pixels}px"));
+        }
+    });
+    html! { <canvas ref={canvas} class={classes!("raster", look)} aria-hidden="true" /> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Places on the ramp, from 0 to 1.
+    pub positions: PtrEq<MaskedMatrix>,
+    #[prop_or(Ramp::Weight)]
+    pub ramp: Ramp,
+    #[prop_or_default]
+    pub frame: Option<[f32; 4]>,
+}
+
+#[component]
+pub fn Raster(Props { positions, ramp, frame }: &Props) -> Html {
+    use_painted_canvas((positions.clone(), *ramp), *frame, None, |(positions, ramp), palette| Pixels {
+        width: positions.columns,
+        colours: positions.cells().map(|cell| cell.map_or([0; 4], |at| palette.colour(*ramp, at))).collect(),
+    })
+}

@@ -1,0 +1,61 @@
+//! The worker's one GPU device, opened when first wanted and again after it fails.
+
+use std::rc::Rc;
+
+use futures::lock::Mutex;
+
+use super::navigator;
+use crate::base::error::Result;
+use crate::data::backend::BackendChoice;
+use crate::ensure;
+use crate::ml::backend::cpu::Cpu;
+use crate::ml::backend::gpu::{Adapter, Gpu};
+use crate::ml::backend::{Backend, self_check};
+
+#[derive(Default)]
+pub struct Backends {
+    gpu: Mutex<Option<Rc<Gpu>>>,
+    /// What "auto" found, so that each call need not ask again.
+    has_hardware: Mutex<Option<bool>>,
+}
+
+impl Backends {
+    pub async fn get(&self, choice: BackendChoice) -> Result<Rc<dyn Backend>> {
+        match choice {
+            BackendChoice::WebGpu => self.gpu().await,
+            BackendChoice::Auto if self.has_hardware().await => self.gpu().await,
+            BackendChoice::Auto | BackendChoice::Cpu => Ok(Rc::new(Cpu)),
+        }
+    }
+
+    /// Frees the GPU buffers of models and runs that have been dropped.
+    pub fn release_memory(&self) {
+        if let Some(Some(gpu)) = self.gpu.try_lock().as_deref() {
+            gpu.flush();
+        }
+    }
+
+    async fn has_hardware(&self) -> bool {
+        let mut known = self.has_hardware.lock().await;
+        if known.is_none() {
+            *known = Some(find_adapter().await.is_ok_and(|adapter| !adapter.is_software()));
+        }
+        *known == Some(true)
+    }
+
+    async fn gpu(&self) -> Result<Rc<dyn Backend>> {
+        let mut device = self.gpu.lock().await;
+        if let Some(gpu) = device.as_ref().filter(|gpu| !gpu.has_failed()) {
+            return Ok(gpu.clone());
+        }
+        let gpu = Gpu::new(find_adapter().await?).await?;
+        self_check(&gpu).await?;
+        Ok(device.insert(Rc::new(gpu)).clone())
+    }
+}
+
+async fn find_adapter() -> Result<Adapter> {
+    // Plain HTTP, and some browsers, have no `navigator.gpu` at all.
+    ensure!(navigator("gpu").is_object(), Backend, "error-no-adapter");
+    Adapter::find().await
+}

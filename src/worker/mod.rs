@@ -1,0 +1,159 @@
+//! The worker: it owns the device and the models, and runs the page's jobs in turns.
+
+mod backends;
+mod budget;
+mod buffers;
+mod cache;
+mod fetch;
+mod files;
+mod folder;
+mod hub;
+mod jobs;
+mod model_loader;
+mod operators;
+mod pause;
+mod photo;
+mod stored;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use futures::future::{AbortHandle, abortable};
+use js_sys::{Function, Reflect};
+use wasm_bindgen::JsValue;
+
+use self::backends::Backends;
+use self::budget::MemoryBudget;
+use self::model_loader::ModelLoader;
+use self::stored::Inventory;
+use crate::base::error::Result;
+use crate::base::strings::{Language, excerpt};
+use crate::data::storage::DownloadProgress;
+use crate::error;
+use crate::experiments::context::StateCache;
+use crate::ml::inference::{Model, Run};
+use crate::protocol::{Job, JobId, Reply, describe, to_js};
+
+/// What the worker itself may have to say.
+const CHINESE: [&str; 8] = [
+    include_str!("../../www/locales/zh/engine.ftl"),
+    include_str!("../../www/locales/zh/errors.ftl"),
+    include_str!("../../www/locales/zh/files.ftl"),
+    include_str!("../../www/locales/zh/graph-errors.ftl"),
+    include_str!("../../www/locales/zh/interface.ftl"),
+    include_str!("../../www/locales/zh/lesson-errors.ftl"),
+    include_str!("../../www/locales/zh/loading.ftl"),
+    include_str!("../../www/locales/zh/readers.ftl"),
+];
+
+thread_local! {
+    /// The job whose turn it is, or 0. A crash leaves it set.
+    pub static AT_WORK: Cell<JobId> = const { Cell::new(0) };
+}
+
+/// Undefined where the browser lacks it.
+fn navigator(property: &str) -> JsValue {
+    let navigator = Reflect::get(&js_sys::global(), &"navigator".into());
+    navigator.and_then(|navigator| Reflect::get(&navigator, &property.into())).unwrap_or_default()
+}
+
+struct OpenModel {
+    model: Rc<Model>,
+    read_rows: bool,
+    _watcher: Rc<dyn Fn(DownloadProgress)>,
+}
+
+pub struct Engine {
+    /// Called with a job's id and a reply.
+    post: Function,
+    backends: Backends,
+    library: ModelLoader,
+    inventory: Inventory,
+    budget: MemoryBudget,
+    memory: StateCache,
+    running: RefCell<HashMap<JobId, AbortHandle>>,
+    models: RefCell<HashMap<JobId, OpenModel>>,
+    runs: RefCell<HashMap<JobId, Rc<Run>>>,
+}
+
+/// Where one job's replies go.
+#[derive(Clone)]
+struct Outbox {
+    id: JobId,
+    post: Function,
+}
+
+impl Outbox {
+    fn send(&self, reply: Reply) {
+        self.post.call2(&JsValue::NULL, &self.id.into(), &to_js(&reply)).expect("replies can be posted");
+    }
+}
+
+impl Engine {
+    pub fn new(locate: Function, post: Function) -> Rc<Self> {
+        CHINESE.iter().for_each(|&source| Language::Chinese.learn(source.to_owned()));
+        let (backends, memory, running, models, runs) = Default::default();
+        let library = ModelLoader::new(locate);
+        let inventory = Inventory::default();
+        Rc::new(Self {
+            post,
+            backends,
+            library,
+            inventory,
+            budget: MemoryBudget::default(),
+            memory,
+            running,
+            models,
+            runs,
+        })
+    }
+
+    /// A worker cannot find this out by itself.
+    pub fn note_touch_device(&self) {
+        self.budget.is_touch_device.set(true);
+    }
+
+    /// What the job puts into words is in `language`.
+    pub fn start(self: &Rc<Self>, id: JobId, job: JsValue, language: Language) {
+        let engine = self.clone();
+        let outbox = Outbox { id, post: self.post.clone() };
+        let (task, handle) = abortable(async move {
+            let outcome = async { engine.perform(read_job(job)?, &outbox).await };
+            if let Err(error) = outcome.await {
+                outbox.send(Reply::Failed { text: error.to_string(), error });
+            }
+        });
+        self.running.borrow_mut().insert(id, handle);
+        let engine = self.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            let mut task = std::pin::pin!(task);
+            // Jobs take turns, so each sets its language as its turn begins.
+            let speaking = std::future::poll_fn(|context| {
+                language.speak();
+                AT_WORK.set(id);
+                let turn = task.as_mut().poll(context);
+                AT_WORK.set(0);
+                turn
+            });
+            let _finished_or_aborted = speaking.await;
+            engine.running.borrow_mut().remove(&id);
+            engine.backends.release_memory();
+        });
+    }
+
+    /// Cancels the job by dropping its future, and frees the model or run that it made.
+    pub fn end(&self, id: JobId) {
+        if let Some(handle) = self.running.borrow_mut().remove(&id) {
+            handle.abort();
+        }
+        self.models.borrow_mut().remove(&id);
+        self.runs.borrow_mut().remove(&id);
+        self.backends.release_memory();
+    }
+}
+
+fn read_job(job: JsValue) -> Result<Job> {
+    serde_wasm_bindgen::from_value(job)
+        .map_err(|cause| error!(Input, "error-argument", cause = excerpt(&describe(&cause.into()))))
+}

@@ -1,0 +1,30 @@
+//! Lets the worker's other messages and jobs have a turn.
+
+use async_trait::async_trait;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use web_sys::MessageChannel;
+
+use crate::ml::backend::Pause;
+
+#[wasm_bindgen]
+extern "C" {
+    /// In milliseconds.
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> f64;
+}
+
+pub struct TaskPause;
+
+#[async_trait(?Send)]
+impl Pause for TaskPause {
+    /// A message to oneself queues behind the others, without the 4 ms that browsers add to nested timers.
+    async fn pause(&self) {
+        let Ok(channel) = MessageChannel::new() else { return };
+        let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+        if channel.port2().post_message(&JsValue::NULL).is_ok() {
+            let _never_rejected = delivered.await;
+        }
+        channel.port1().close();
+    }
+}
