@@ -17,8 +17,9 @@ use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::{Detection, Prediction, Sampling};
 use crate::data::reading::{AcceptedFiles, ReadOptions, Reading};
+use crate::data::run_tokens::RunTokens;
 use crate::data::storage::{DownloadProgress, StorageFault, StoredModel};
-use crate::data::token::{Continuation, RunTokens, Token};
+use crate::data::token::{Continuation, Token};
 
 pub type JobId = u32;
 

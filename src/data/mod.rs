@@ -1,6 +1,7 @@
 //! Plain types that both threads share, and the analysis of attention maps and graphs.
 
 pub mod analysis;
+pub mod attention_mask;
 pub mod backend;
 pub mod graph;
 pub mod model_info;
@@ -9,6 +10,7 @@ pub mod patch_grid;
 pub mod photos;
 pub mod prediction;
 pub mod reading;
+pub mod run_tokens;
 pub mod storage;
 pub mod table;
 pub mod token;

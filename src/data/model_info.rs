@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::attention_mask::AttentionMask;
 use super::backend::BackendKind;
 
 /// What a checkpoint's head predicts.
@@ -33,11 +34,12 @@ pub enum AttentionKind {
 pub struct ModelInfo {
     pub layers: usize,
     pub heads: usize,
-    /// Of heads that share their keys and values.
-    pub groups: usize,
-    /// Each token sees only itself and earlier tokens.
-    pub causal: bool,
-    pub rotary: bool,
+    /// Fewer than `heads` in grouped-query attention, where several query heads share one KV head.
+    pub kv_heads: usize,
+    /// The self-attention of each layer of the only stack, or of the encoder.
+    pub self_attention: Vec<LayerInfo>,
+    /// The self-attention of each layer of the decoder. Empty if there is none.
+    pub decoder_attention: Vec<LayerInfo>,
     pub decoder: Option<DecoderInfo>,
     pub reads_images: bool,
     /// It takes an image at half its usual size too.
@@ -60,6 +62,14 @@ pub struct DecoderInfo {
     pub object_queries: Option<usize>,
 }
 
+/// How one attention layer masks its keys and encodes positions. A model's layers may differ in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LayerInfo {
+    pub mask: AttentionMask,
+    pub uses_rope: bool,
+}
+
 impl ModelInfo {
     /// Given no target, it writes one.
     pub fn translates(&self) -> bool {
@@ -73,7 +83,7 @@ impl ModelInfo {
 
     /// It is an encoder of text, which reads a second one as a segment of its own.
     pub fn takes_pair(&self) -> bool {
-        !self.causal && self.decoder.is_none() && !self.reads_images
+        !self.is_causal(AttentionKind::SelfAttention) && self.decoder.is_none() && !self.reads_images
     }
 
     /// The layers and the heads of a kind of attention. Both are 0 if the model lacks it.
@@ -86,12 +96,25 @@ impl ModelInfo {
         }
     }
 
-    pub fn is_causal(&self, kind: AttentionKind) -> bool {
+    pub fn layer(&self, kind: AttentionKind, layer: usize) -> LayerInfo {
         match kind {
-            AttentionKind::SelfAttention => self.causal,
-            AttentionKind::Decoder => self.decoder.is_some_and(|decoder| decoder.object_queries.is_none()),
-            AttentionKind::Cross => false,
+            AttentionKind::SelfAttention => self.self_attention[layer],
+            AttentionKind::Decoder => self.decoder_attention[layer],
+            // Cross-attention reads all of the encoder's output, and knows no positions.
+            AttentionKind::Cross => LayerInfo::default(),
         }
+    }
+
+    /// The mask of each layer of one kind of attention.
+    pub fn masks(&self, kind: AttentionKind) -> Vec<AttentionMask> {
+        let [layers, _] = self.counts(kind);
+        (0..layers).map(|layer| self.layer(kind, layer).mask).collect()
+    }
+
+    /// Whether every layer is causal, so that no token's activations depend on a later token.
+    pub fn is_causal(&self, kind: AttentionKind) -> bool {
+        let masks = self.masks(kind);
+        !masks.is_empty() && masks.iter().all(|mask| mask.is_causal())
     }
 
     /// Every attention, by kind and layer, in the order in which a run reaches them.

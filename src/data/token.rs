@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::patch_grid::PatchGrid;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TokenKind {
     Text,
@@ -42,15 +40,4 @@ pub struct Continuation {
     pub text: String,
     /// The last tokens are then labelled as bytes, until further ones complete the character.
     pub ends_inside_character: bool,
-}
-
-/// What a run's maps have on their axes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RunTokens {
-    /// Empty for an image.
-    pub tokens: Vec<Token>,
-    /// Empty unless a decoder reads text.
-    pub decoder_tokens: Vec<Token>,
-    pub grid: Option<PatchGrid>,
 }

@@ -5,6 +5,7 @@ use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
 use attention_atlas::data::analysis::patches::{Overlay, convolution_distance, mean_distance, strongest};
 use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
 use attention_atlas::data::analysis::weighting::rollout;
+use attention_atlas::data::attention_mask::AttentionMask;
 use attention_atlas::data::patch_grid::PatchGrid;
 use attention_atlas::data::token::{Token, TokenKind};
 
@@ -29,7 +30,11 @@ fn layer() -> Tensor {
 }
 
 fn cells(merge: bool, hide: bool, head: HeadChoice) -> Vec<f32> {
-    Grouping::new([&tokens(), &tokens()], false, merge, hide).map(&layer(), head).cells().flatten().collect()
+    Grouping::new([&tokens(), &tokens()], merge, hide)
+        .map(&layer(), head, AttentionMask::Full)
+        .cells()
+        .flatten()
+        .collect()
 }
 
 #[test]
@@ -40,7 +45,7 @@ fn words_sum_columns_and_average_rows() {
         1e-6,
         "merged",
     );
-    let grouping = Grouping::new([&tokens(), &tokens()], false, true, false);
+    let grouping = Grouping::new([&tokens(), &tokens()], true, false);
     assert_eq!((&*grouping.keys[1].label, grouping.in_units(Selection::cell(0, 2)).key), ("undo", Some(1)));
     assert_eq!(
         grouping.strongest_source(&layer(), HeadChoice::Mean, 1, 0),
@@ -53,8 +58,8 @@ fn hiding_special_tokens_renormalises_rows() {
     assert_close(&cells(true, true, HeadChoice::One(0)), &[0.6, 0.4, 0.8, 0.2], 1e-6, "hidden");
     let only_the_marker = Tensor::new([1, 4, 4], [1.0, 0.0, 0.0, 0.0].repeat(4));
     assert!(
-        Grouping::new([&tokens(), &tokens()], false, false, true)
-            .map(&only_the_marker, HeadChoice::Mean)
+        Grouping::new([&tokens(), &tokens()], false, true)
+            .map(&only_the_marker, HeadChoice::Mean, AttentionMask::Full)
             .cells()
             .all(|cell| cell == Some(0.0))
     );
@@ -67,7 +72,8 @@ fn the_mean_is_over_heads() {
 
 #[test]
 fn a_masked_cell_is_not_a_zero() {
-    let map = Grouping::new([&tokens(), &tokens()], true, false, false).map(&layer(), HeadChoice::One(0));
+    let map =
+        Grouping::new([&tokens(), &tokens()], false, false).map(&layer(), HeadChoice::One(0), AttentionMask::Causal);
     assert_eq!((map.get(0, 1), map.get(1, 1)), (None, Some(0.1)));
 }
 

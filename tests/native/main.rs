@@ -13,6 +13,7 @@ mod graph_layers;
 mod graphs;
 mod habits;
 mod images;
+mod imports;
 mod interventions;
 mod kernels;
 mod lab;

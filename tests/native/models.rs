@@ -148,10 +148,10 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
         let run = start(&model, Input { target, ..Input::text("The man went to the store.") }).unwrap();
         let head = model.info().heads - 1;
         let keys = run.sides(kind)[1];
-        let causal = model.info().is_causal(kind);
+        let mask = model.info().layer(kind, 1).mask;
         let weights = block_on(run.attention(kind, 1)).unwrap();
         let vectors = block_on(run.vectors(kind, 1, head)).unwrap();
-        let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, causal, 4, key)).collect();
+        let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, mask, 4, key)).collect();
         assert_close(
             &weights.slice(head)[4 * keys..][..keys],
             &row.iter().map(|cell| cell.weight).collect::<Vec<_>>(),

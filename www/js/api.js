@@ -62,14 +62,14 @@ export const loadModel = guarded(async (from, options) => {
   const open = { source, hub: hub && new URL(hub, location.href).href, revision, backend, readRows: readRows ?? true };
   const handle = new Handle(() => ({ open }), onProgress);
   await handle.make(signal);
-  const { layers, heads, groups, decoder, revision: opened } = handle.reply.opened.info;
+  const { layers, heads, kvHeads, decoder, revision: opened } = handle.reply.opened.info;
   const about = [typeof from === "string" ? from : "folder", opened].filter(Boolean).join("@");
   // If it has to be opened again, it must be the same model.
   open.revision = opened ?? revision;
   return {
     layers,
     heads,
-    groups,
+    groups: kvHeads,
     decoder: decoder ? { layers: decoder.layers, heads: decoder.heads } : null,
     run: guarded((input, options) => startRun(handle, about, input, options)),
     dispose: () => handle.dispose(),

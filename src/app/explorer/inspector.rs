@@ -53,12 +53,12 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     let labelled = |side: usize, token: usize| (token, panel.maps.tokens[side][token].label.clone().into());
     let (working, is_stale) = use_latest(vectors.value.zip(source).map(|(vectors, (source, _))| arithmetic::Props {
         vectors,
-        causal: panel.maps.causal,
+        mask: panel.maps.masks[layer],
         query: labelled(0, source.query),
         key_token: labelled(1, source.key),
     }));
     let Some((source, combined)) = source else { return Html::default() };
-    let shared_by = panel.maps.counts[1] / panel.maps.groups;
+    let shared_by = panel.maps.counts[1] / panel.maps.kv_heads;
 
     html! {
         <div class="inspector">
@@ -70,7 +70,7 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
                 } else if let Some(props) = working {
                     <CellArithmetic ..props />
                 }
-                if run.info.rotary { <p class="note">{ t!("arithmetic-rotary") }</p> }
+                if run.info.layer(kind, layer).uses_rope { <p class="note">{ t!("arithmetic-rotary") }</p> }
                 if shared_by > 1 {
                     <p class="note">{ t!("arithmetic-group", group = source.head / shared_by, count = shared_by) }</p>
                 }

@@ -3,7 +3,8 @@
 use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::prediction::Detection;
-use crate::data::token::{RunTokens, Token, TokenKind};
+use crate::data::run_tokens::RunTokens;
+use crate::data::token::{Token, TokenKind};
 use crate::protocol::{JobId, WirePicture};
 use crate::state::{ExplorerState, head_names};
 use crate::t;
@@ -124,9 +125,9 @@ impl RunView {
             kind,
             layers: self.layers[kind as usize].clone(),
             counts,
-            groups: if kind == AttentionKind::SelfAttention { self.info.groups } else { counts[1] },
+            kv_heads: if kind == AttentionKind::SelfAttention { self.info.kv_heads } else { counts[1] },
             tokens: self.axes(kind),
-            causal: self.info.is_causal(kind),
+            masks: self.info.masks(kind),
             backdrop: self.backdrop.clone().filter(|_| kind != AttentionKind::Decoder),
             found: found.cloned().collect(),
             norms: ValueNorms::Awaited,

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::data::analysis::given::{GivenMaps, described_token};
 use crate::data::analysis::grouping::is_missing;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::{Token, TokenKind};
 use crate::state::{ExplorerState, Settings, SettingsPatch, change};
@@ -65,9 +66,9 @@ fn attentions(maps: &GivenMaps, kind: AttentionKind, source: String, backdrop: O
         kind,
         layers: maps.layers.iter().cloned().map(PtrEq::from).collect(),
         counts: [layers, heads],
-        groups: heads,
+        kv_heads: heads,
         tokens: axes(maps, kind, backdrop.as_ref()),
-        causal: description.causal,
+        masks: vec![AttentionMask::causal_if(description.causal); layers],
         backdrop,
         found: Vec::new(),
         norms: ValueNorms::Unknown,

@@ -7,6 +7,7 @@ use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Selection;
 use crate::data::analysis::grouping::{HeadChoice, head_weights};
 use crate::data::analysis::patches::Overlay;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Detection;
 use crate::data::token::Token;
@@ -28,7 +29,7 @@ pub struct HeadView {
     pub place: String,
     pub view: View,
     pub pinned: Selection,
-    pub causal: bool,
+    pub mask: AttentionMask,
     pub backdrop: Option<Backdrop>,
     pub overlay: Overlay,
     pub found: Vec<Detection>,
@@ -46,7 +47,7 @@ impl HeadView {
             place,
             view: View::Heatmap,
             pinned: Selection { query, key },
-            causal: false,
+            mask: AttentionMask::Full,
             backdrop: None,
             overlay: Overlay::default(),
             found: Vec::new(),
@@ -95,7 +96,7 @@ impl From<HeadView> for Html {
 
 #[component]
 fn Drawn(props: &HeadView) -> Html {
-    let HeadView { weights, tokens, head, place, view, pinned, causal, backdrop, overlay, found, on_patch } =
+    let HeadView { weights, tokens, head, place, view, pinned, mask, backdrop, overlay, found, on_patch } =
         props.clone();
     let dispatch = use_callback(on_patch, |action, on_patch| match action {
         ExplorerAction::Pin(Selection { query, key }) => {
@@ -114,9 +115,9 @@ fn Drawn(props: &HeadView) -> Html {
         kind,
         layers: vec![weights],
         counts: [1, heads],
-        groups: heads,
+        kv_heads: heads,
         tokens,
-        causal,
+        masks: vec![mask],
         backdrop,
         found,
         norms: ValueNorms::Unknown,

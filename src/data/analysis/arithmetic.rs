@@ -1,6 +1,7 @@
 //! One attention weight, worked out step by step from its head's queries, keys and values.
 
 use crate::base::tensor::Tensor;
+use crate::data::attention_mask::AttentionMask;
 
 /// The vectors are each `[tokens, d]`.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,15 +41,16 @@ fn dot(a: &[f32], b: &[f32]) -> f64 {
 }
 
 impl WeightArithmetic {
-    pub fn new(vectors: &HeadVectors, causal: bool, query: usize, key: usize) -> Self {
+    pub fn new(vectors: &HeadVectors, mask: AttentionMask, query: usize, key: usize) -> Self {
         let HeadVectors { q, k, v, bias, scale } = vectors;
+        let visible = mask.visible_keys(query, q.rows(), k.rows());
         let q = q.slice(query);
-        let visible = if causal { query + 1 } else { k.shape()[0] };
         let bias_of = |key: usize| bias.as_ref().map(|bias| f64::from(bias.slice(query)[key]));
         let score_of = |key: usize| f64::from(*scale) * dot(q, k.slice(key)) + bias_of(key).unwrap_or(0.0);
 
-        let peak = (0..visible).map(score_of).fold(f64::MIN, f64::max);
-        let exponentials: Vec<f64> = (0..visible).map(|key| (score_of(key) - peak).exp()).collect();
+        let peak = visible.clone().map(score_of).fold(f64::MIN, f64::max);
+        let exponential_of = |key: usize| if visible.contains(&key) { (score_of(key) - peak).exp() } else { 0.0 };
+        let exponentials: Vec<f64> = (0..k.rows()).map(exponential_of).collect();
         let total: f64 = exponentials.iter().sum();
         let mut output = vec![0.0; v.shape()[1]];
         for (key, exponential) in exponentials.iter().enumerate() {
@@ -59,14 +61,14 @@ impl WeightArithmetic {
         }
         let output: Vec<f32> = output.into_iter().map(|sum| sum as f32).collect();
 
-        let exponential = exponentials.get(key).copied().unwrap_or(0.0);
+        let exponential = exponentials[key];
         let weight = exponential / total;
         Self {
             products: q.iter().zip(k.slice(key)).map(|(q, k)| q * k).collect(),
             dot: dot(q, k.slice(key)),
             bias: bias_of(key),
             score: score_of(key),
-            masked: key >= visible,
+            masked: !visible.contains(&key),
             peak,
             exponential,
             total,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::focus::Selection;
 use super::masked_matrix::MaskedMatrix;
 use crate::base::tensor::{Tensor, first_non_finite};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::token::{Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +63,6 @@ pub struct Grouping {
     pub keys: Vec<TokenGroup>,
     /// Some tokens are left out, so rows are rescaled to sum to 1.
     pub renormalised: bool,
-    causal: bool,
 }
 
 /// One of the model's own weights.
@@ -94,10 +94,10 @@ fn units(tokens: &[Token], merge_words: bool, hide_special: bool) -> Vec<TokenGr
 }
 
 impl Grouping {
-    pub fn new([queries, keys]: [&[Token]; 2], causal: bool, merge_words: bool, hide_special: bool) -> Self {
+    pub fn new([queries, keys]: [&[Token]; 2], merge_words: bool, hide_special: bool) -> Self {
         let [queries, key_units] = [queries, keys].map(|tokens| units(tokens, merge_words, hide_special));
         let renormalised = key_units.iter().map(|unit| unit.tokens.len()).sum::<usize>() < keys.len();
-        Self { queries, keys: key_units, renormalised, causal }
+        Self { queries, keys: key_units, renormalised }
     }
 
     /// From tokens to rows and columns.
@@ -116,16 +116,22 @@ impl Grouping {
 
     /// From a layer's `[heads, queries, keys]`. A word receives the sum of its pieces' weights and gives
     /// the mean (Clark et al., 2019), so its row still sums to 1.
-    pub fn map(&self, layer: &Tensor, head: HeadChoice) -> MaskedMatrix {
+    pub fn map(&self, layer: &Tensor, head: HeadChoice, mask: AttentionMask) -> MaskedMatrix {
         let weights = head_weights(layer, head);
         let tokens = layer.columns();
         let rows = self.queries.len();
         let columns = self.keys.len();
-        let is_visible = |query: usize, key: usize| !self.causal || key + rows <= query + columns;
+        let query_tokens = weights.len() / tokens;
+        let visible_keys = |token: usize| mask.visible_keys(token, query_tokens, tokens);
         if rows * columns == weights.len() {
-            let seen = |query: usize| if self.causal { (query + 1 + columns).saturating_sub(rows) } else { columns };
-            return MaskedMatrix::from_rows(weights.into_owned(), columns, seen);
+            return MaskedMatrix::from_rows(weights.into_owned(), columns, visible_keys);
         }
+        // A word attends to another if any of its tokens attends to any of the other's.
+        let is_visible = |query: usize, key: usize| {
+            let queries = &self.queries[query].tokens;
+            let keys = &self.keys[key].tokens;
+            keys.end > visible_keys(queries.start).start && keys.start < visible_keys(queries.end - 1).end
+        };
         let mut row = vec![0.0; columns];
         let mut scale = 1.0;
         MaskedMatrix::from_fn(rows, columns, |query, key| {

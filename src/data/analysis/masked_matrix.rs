@@ -41,10 +41,12 @@ impl MaskedMatrix {
         Self { rows, columns, cells }
     }
 
-    /// Each row is masked past its first `seen(row)` cells.
-    pub fn from_rows(mut cells: Vec<f32>, columns: usize, seen: impl Fn(usize) -> usize) -> Self {
+    /// Each row is masked outside the columns `visible(row)`.
+    pub fn from_rows(mut cells: Vec<f32>, columns: usize, visible: impl Fn(usize) -> Range<usize>) -> Self {
         for (index, row) in cells.chunks_exact_mut(columns).enumerate() {
-            row[seen(index)..].fill(f32::NAN);
+            let visible = visible(index);
+            row[..visible.start].fill(f32::NAN);
+            row[visible.end..].fill(f32::NAN);
         }
         Self { rows: cells.len() / columns, columns, cells }
     }

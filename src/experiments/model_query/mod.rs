@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Detection;
-use crate::data::token::RunTokens;
+use crate::data::run_tokens::RunTokens;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelQuery {

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::run;
 use crate::base::error::Result;
-use crate::data::model_info::{DecoderInfo, ModelInfo, Task};
+use crate::data::attention_mask::AttentionMask;
+use crate::data::model_info::{DecoderInfo, LayerInfo, ModelInfo, Task};
 use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS, Pause};
 use crate::ml::checkpoint::config::{Config, explain_absence};
 use crate::ml::checkpoint::{CheckpointReader, Index, LoadStage, ParameterStore, Registry, generation_config};
-use crate::ml::layers::{AttentionType, Positions};
+use crate::ml::layers::{AttentionType, Positions, Stack};
 use crate::ml::models::family;
 use crate::ml::models::network::{DecoderInput, InputEmbedding, Network};
 use crate::ml::preprocess::image::{ImageProcessor, Photo, PreparedImage};
@@ -30,6 +31,12 @@ pub struct Model {
     pub(super) prefix: RefCell<Option<run::Prefix>>,
 }
 
+fn layer_infos(stack: &Stack) -> Vec<LayerInfo> {
+    let uses_rope = matches!(stack.positions, Positions::Rotary(_));
+    let types = stack.blocks.iter().map(|block| block.attention.sees).filter(|&sees| sees != AttentionType::Source);
+    types.map(|sees| LayerInfo { mask: AttentionMask::causal_if(sees == AttentionType::Past), uses_rope }).collect()
+}
+
 fn describe(network: &Network, preparer: &Preprocessor, reader: &CheckpointReader, backend: &dyn Backend) -> ModelInfo {
     let attention = &network.stack.blocks[0].attention;
     let decoder = network.decoder.as_ref().map(|decoder| DecoderInfo {
@@ -45,9 +52,9 @@ fn describe(network: &Network, preparer: &Preprocessor, reader: &CheckpointReade
     ModelInfo {
         layers: network.stack.blocks.len(),
         heads: attention.heads,
-        groups: attention.groups,
-        causal: attention.sees == AttentionType::Past,
-        rotary: matches!(network.stack.positions, Positions::Rotary(_)),
+        kv_heads: attention.groups,
+        self_attention: layer_infos(&network.stack),
+        decoder_attention: network.decoder.as_ref().map_or(Vec::new(), |decoder| layer_infos(&decoder.stack)),
         decoder,
         reads_images: matches!(preparer, Preprocessor::Image(_)),
         shrinks: matches!(network.intake, InputEmbedding::Backbone(_)),

@@ -10,6 +10,7 @@ use crate::data::analysis::grouping::{Grouping, without_masks};
 use crate::data::analysis::patches::mean_distance;
 use crate::data::analysis::scale::ColourScale;
 use crate::data::analysis::weighting::{rollout, scaled_by_norms};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::patch_grid::PatchGrid;
 use crate::state::{ExplorerState, View, Weighting};
 use crate::ui::hooks::{PtrEq, YieldTimer, use_latest, use_loaded};
@@ -44,18 +45,21 @@ pub fn use_weights(maps: Option<&AttentionMaps>, state: &ExplorerState) -> Optio
 pub fn use_drawn(
     weights: Option<PtrEq<Tensor>>,
     grouping: Option<PtrEq<Grouping>>,
+    mask: AttentionMask,
     state: &ExplorerState,
 ) -> Option<DrawnMap> {
-    let drawn = use_memo((weights, grouping, state.head, state.scale), |(weights, grouping, head, scale)| {
-        let weights = weights.clone()?;
-        let grouping = grouping.as_ref()?;
-        let map = grouping.map(&weights, head.within(weights.rows()));
-        let [queries, keys] = [&grouping.queries, &grouping.keys].map(|units| units.iter().map(Label::new).collect());
-        Some(DrawnMap {
-            weights,
-            figure: PtrEq::new(MapFigure { scale: ColourScale::fit(*scale, &map), queries, keys, map }),
-        })
-    });
+    let drawn =
+        use_memo((weights, grouping, mask, state.head, state.scale), |(weights, grouping, mask, head, scale)| {
+            let weights = weights.clone()?;
+            let grouping = grouping.as_ref()?;
+            let map = grouping.map(&weights, head.within(weights.rows()), *mask);
+            let [queries, keys] =
+                [&grouping.queries, &grouping.keys].map(|units| units.iter().map(Label::new).collect());
+            Some(DrawnMap {
+                weights,
+                figure: PtrEq::new(MapFigure { scale: ColourScale::fit(*scale, &map), queries, keys, map }),
+            })
+        });
     (*drawn).clone()
 }
 

@@ -19,6 +19,7 @@ use super::views::stage::about;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Direction, Focus, Selection};
 use crate::data::analysis::grouping::{Grouping, HeadChoice, TokenGroup};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Detection;
 use crate::data::token::{Token, TokenKind};
@@ -33,11 +34,11 @@ pub struct AttentionMaps {
     pub layers: Vec<PtrEq<Tensor>>,
     /// The layers and the heads that there will be.
     pub counts: [usize; 2],
-    /// Of heads that share their keys and values.
-    pub groups: usize,
+    pub kv_heads: usize,
     /// The queries and the keys.
     pub tokens: [PtrEq<Vec<Token>>; 2],
-    pub causal: bool,
+    /// One for each layer that there will be.
+    pub masks: Vec<AttentionMask>,
     /// If the keys are an image's tokens.
     pub backdrop: Option<Backdrop>,
     /// In query order.
@@ -62,6 +63,20 @@ impl AttentionMaps {
     pub fn weightings(&self) -> Vec<Weighting> {
         let derived = [self.is_square().then_some(Weighting::Rollout), self.is_live().then_some(Weighting::Norms)];
         [Weighting::Raw].into_iter().chain(derived.into_iter().flatten()).collect()
+    }
+
+    /// Whether no layer lets a query attend to a later key.
+    pub fn is_causal(&self) -> bool {
+        self.masks.iter().all(|mask| mask.is_causal())
+    }
+
+    /// The mask of one layer's maps under a weighting.
+    fn mask(&self, layer: usize, weighting: Weighting) -> AttentionMask {
+        match weighting {
+            // Rollout goes through the earlier layers too, so it reaches past any one layer's window.
+            Weighting::Rollout => AttentionMask::causal_if(self.is_causal()),
+            Weighting::Raw | Weighting::Norms => self.masks[layer],
+        }
     }
 
     /// A model made them, and can be asked for more.
@@ -141,19 +156,19 @@ pub fn use_attention_panel(
     dispatch: &Callback<ExplorerAction>,
 ) -> Option<AttentionPanel> {
     let state = Rc::new(maps.as_ref().map_or_else(|| state.clone(), |maps| fitted(state, maps)));
-    let text = maps.as_ref().map(|maps| (maps.tokens.clone(), maps.causal));
+    let text = maps.as_ref().map(|maps| maps.tokens.clone());
     let grouping = use_memo((text, state.merge_words, state.hide_special), |(text, merge, hide)| {
-        text.as_ref()
-            .map(|([queries, keys], causal)| PtrEq::new(Grouping::new([queries, keys], *causal, *merge, *hide)))
+        text.as_ref().map(|[queries, keys]| PtrEq::new(Grouping::new([queries, keys], *merge, *hide)))
     });
     let grouping = (*grouping).clone();
     let weights = use_weights(maps.as_ref(), &state);
-    let drawn = use_drawn(weights, grouping.clone(), &state);
+    let mask_of = |weighting| maps.as_ref().map_or(AttentionMask::Full, |maps| maps.mask(state.layer, weighting));
+    let drawn = use_drawn(weights, grouping.clone(), mask_of(state.weights), &state);
     let raw = maps
         .as_ref()
         .filter(|_| state.weights != Weighting::Raw)
         .and_then(|maps| maps.layers.get(state.layer).cloned());
-    let raw = use_drawn(raw, grouping.clone(), &state).map(|raw| raw.figure);
+    let raw = use_drawn(raw, grouping.clone(), mask_of(Weighting::Raw), &state).map(|raw| raw.figure);
     let (distances, is_measuring) = use_distances(maps.as_ref(), &state);
 
     // A preview is in rows and columns, so it counts only for the grouping that it was made in.
@@ -223,7 +238,7 @@ fn resting_subject(maps: &AttentionMaps, grouping: &Grouping, direction: Directi
     }
     let units = || direction.order(&grouping.queries, &grouping.keys).0.iter();
     let is_word = |unit: &TokenGroup| unit.kind != TokenKind::Special && unit.label.contains(char::is_alphanumeric);
-    let word = if maps.causal && direction == Direction::LookedAtBy {
+    let word = if maps.is_causal() && direction == Direction::LookedAtBy {
         units().position(is_word)
     } else {
         units().rposition(is_word)

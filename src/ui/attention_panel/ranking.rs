@@ -121,7 +121,7 @@ pub fn Ranking(Props { panel, measure, reading, silenced }: &Props) -> Html {
         html! {
             <li key={format!("{layer}.{head}")}>
                 <button class={classes!("bar-row", (panel.chosen() == choice).then_some("chosen"))} title={is_off.then(|| head_name(layer, head, true))} onclick={panel.on_head().reform(move |_| choice)}>
-                    <span class={classes!("small-map", is_off.then_some("off"))}>if let Some(weights) = weights { <Thumbnail weights={weights.clone()} {head} reading={reading.clone()} scale={state.scale} pixels=32 /> }</span>
+                    <span class={classes!("small-map", is_off.then_some("off"))}>if let Some(weights) = weights { <Thumbnail weights={weights.clone()} {head} mask={maps.masks[layer]} reading={reading.clone()} scale={state.scale} pixels=32 /> }</span>
                     { bar_of(html! { <span>{ head_name(layer, head, false) }</span> }, score / top, number(score.into())) }
                 </button>
             </li>

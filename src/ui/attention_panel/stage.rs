@@ -181,7 +181,7 @@ impl AttentionPanel {
                 if let Some(measure) = state.rank {
                     <Ranking panel={self.clone()} {measure} {reading} {silenced} />
                 } else {
-                    <HeadGrid key={maps.kind.name()} layers={maps.counts[0]} heads={maps.counts[1]} groups={maps.groups} weights={maps.layers.clone()} {reading}
+                    <HeadGrid key={maps.kind.name()} layers={maps.counts[0]} heads={maps.counts[1]} kv_heads={maps.kv_heads} masks={maps.masks.clone()} weights={maps.layers.clone()} {reading}
                         scale={state.scale} {silenced} {chosen} on_choose={self.on_head()} />
                 }
                 { more }

@@ -49,6 +49,7 @@ impl AttentionPanel {
         let grouping = self.grouping.clone();
         let labels = |units: &[TokenGroup]| Some(units.iter().map(|unit| unit.label.clone()).collect());
         let layers = self.maps.layers.clone();
+        let masks = self.maps.masks.clone();
         let heads = self.maps.counts[1];
         let state = ExplorerState { pinned: self.pinned, weights: Weighting::Raw, ..(*self.state).clone() };
         ExportedLayers {
@@ -62,14 +63,15 @@ impl AttentionPanel {
             attributes: self.page_attributes(state),
             differences: [self.differences(), vec![t!("page-grouped")]].concat(),
             layer: Box::new(move |layer| {
-                let maps: Vec<_> = (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head))).collect();
+                let maps: Vec<_> =
+                    (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head), masks[layer])).collect();
                 maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(0.0)).collect()
             }),
         }
     }
 
     fn description(&self) -> MapsDescription {
-        MapsDescription { causal: self.maps.causal, about: self.maps.source.clone(), ..MapsDescription::default() }
+        MapsDescription { causal: self.maps.is_causal(), about: self.maps.source.clone(), ..MapsDescription::default() }
     }
 
     fn page_attributes(&self, state: ExplorerState) -> Vec<(String, String)> {

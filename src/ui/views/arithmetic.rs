@@ -9,13 +9,14 @@ use super::text::{number, token};
 use super::theme::Ramp;
 use crate::data::analysis::arithmetic::{HeadVectors, WeightArithmetic};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::data::attention_mask::AttentionMask;
 use crate::ui::hooks::PtrEq;
 use crate::{rich, t};
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub vectors: PtrEq<HeadVectors>,
-    pub causal: bool,
+    pub mask: AttentionMask,
     /// Each a token's index and label.
     pub query: (usize, AttrValue),
     pub key_token: (usize, AttrValue),
@@ -38,8 +39,8 @@ fn step(name: &'static str, label: impl Into<Html>, value: String) -> Html {
 }
 
 #[component]
-pub fn CellArithmetic(Props { vectors, causal, query, key_token: key }: &Props) -> Html {
-    let cell = WeightArithmetic::new(vectors, *causal, query.0, key.0);
+pub fn CellArithmetic(Props { vectors, mask, query, key_token: key }: &Props) -> Html {
+    let cell = WeightArithmetic::new(vectors, *mask, query.0, key.0);
     let symbol = |role: &'static str, letter: &'static str| html! { <var class={role}>{ letter }</var> };
     let q = symbol("query", "q");
     let k = symbol("key", "k");

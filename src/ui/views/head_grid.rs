@@ -14,6 +14,7 @@ use crate::data::analysis::focus::Direction;
 use crate::data::analysis::grouping::{Grouping, HeadChoice};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::analysis::scale::{ColourScale, ScaleKind};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::patch_grid::PatchGrid;
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, YieldTimer, select_all, use_latest, use_loaded, use_size};
@@ -32,9 +33,9 @@ pub enum HeadMapSource {
 }
 
 impl HeadMapSource {
-    fn map(&self, layer: &Tensor, head: usize) -> MaskedMatrix {
+    fn map(&self, layer: &Tensor, head: usize, mask: AttentionMask) -> MaskedMatrix {
         match *self {
-            Self::Grouped(ref grouping) => grouping.map(layer, HeadChoice::One(head)),
+            Self::Grouped(ref grouping) => grouping.map(layer, HeadChoice::One(head), mask),
             Self::Patches(grid, direction, subject) => MaskedMatrix::from(&Tensor::new(
                 [grid.rows, grid.columns],
                 on_patches(grid, layer.slice(head), direction, subject),
@@ -47,10 +48,11 @@ impl HeadMapSource {
 pub struct Props {
     pub layers: usize,
     pub heads: usize,
-    /// Of heads that share their keys and values.
-    pub groups: usize,
+    pub kv_heads: usize,
     /// The layers that have arrived, each `[heads, tokens, tokens]`.
     pub weights: Vec<PtrEq<Tensor>>,
+    /// One for each layer.
+    pub masks: Vec<AttentionMask>,
     pub reading: HeadMapSource,
     pub scale: ScaleKind,
     /// `(layer, head)` of those that are switched off.
@@ -60,7 +62,9 @@ pub struct Props {
 }
 
 #[component]
-pub fn HeadGrid(Props { layers, heads, groups, weights, reading, scale, silenced, chosen, on_choose }: &Props) -> Html {
+pub fn HeadGrid(
+    Props { layers, heads, kv_heads, weights, masks, reading, scale, silenced, chosen, on_choose }: &Props,
+) -> Html {
     let grid = use_node_ref();
     let layers = *layers;
     let heads = *heads;
@@ -84,6 +88,7 @@ pub fn HeadGrid(Props { layers, heads, groups, weights, reading, scale, silenced
     let rows = (0..layers).map(|row| {
         let source = weights.get(row).map(|weights| Source {
             weights: weights.clone(),
+            mask: masks[row],
             reading: reading.clone(),
             scale: *scale,
             pixels,
@@ -91,7 +96,7 @@ pub fn HeadGrid(Props { layers, heads, groups, weights, reading, scale, silenced
         let silenced: Vec<_> = silenced.iter().filter(|(layer, _)| *layer == row).map(|&(_, head)| head).collect();
         html! { <Row layer={row} {heads} {source} {silenced} chosen={(row == layer).then_some(head)} {on_choose} /> }
     });
-    let shared_by = heads / groups;
+    let shared_by = heads / kv_heads;
     let group_marks = (0..heads).map(|head| {
         let group = head / shared_by;
         let place = head % shared_by;
@@ -110,6 +115,7 @@ pub fn HeadGrid(Props { layers, heads, groups, weights, reading, scale, silenced
 #[derive(Clone, PartialEq)]
 struct Source {
     weights: PtrEq<Tensor>,
+    mask: AttentionMask,
     reading: HeadMapSource,
     scale: ScaleKind,
     pixels: usize,
@@ -117,7 +123,7 @@ struct Source {
 
 impl Source {
     fn thumbnail(&self, head: usize) -> (PtrEq<MaskedMatrix>, Ramp) {
-        let small = self.reading.map(&self.weights, head).thumbnail(self.pixels);
+        let small = self.reading.map(&self.weights, head, self.mask).thumbnail(self.pixels);
         let scale = ColourScale::fit(self.scale, &small);
         (PtrEq::new(small.map(|weight| scale.position(weight))), Ramp::of(scale))
     }
@@ -150,14 +156,16 @@ fn use_thumbnails(source: Option<Source>, heads: Range<usize>) -> (Option<Vec<Pa
 pub struct ThumbnailProps {
     pub weights: PtrEq<Tensor>,
     pub head: usize,
+    pub mask: AttentionMask,
     pub reading: HeadMapSource,
     pub scale: ScaleKind,
     pub pixels: usize,
 }
 
 #[component]
-pub fn Thumbnail(ThumbnailProps { weights, head, reading, scale, pixels }: &ThumbnailProps) -> Html {
-    let source = Source { weights: weights.clone(), reading: reading.clone(), scale: *scale, pixels: *pixels };
+pub fn Thumbnail(ThumbnailProps { weights, head, mask, reading, scale, pixels }: &ThumbnailProps) -> Html {
+    let source =
+        Source { weights: weights.clone(), mask: *mask, reading: reading.clone(), scale: *scale, pixels: *pixels };
     let (thumbnails, _) = use_thumbnails(Some(source), *head..head + 1);
     thumbnails.into_iter().flatten().map(|(positions, ramp)| html! { <Raster {positions} {ramp} /> }).collect()
 }

@@ -79,12 +79,15 @@ pub fn RealHead(props: &StepProps) -> Html {
         _ if has_bias || session.info.as_ref().is_some_and(|info| info.reads_images || info.decoder.is_some()) => {
             Err(error!(Unsupported, "error-lesson-model"))
         }
-        (Some(run), ..) if run.tokens[0].len() > MOST_TOKENS && !(run.info.causal && may_cut) => {
+        (Some(run), ..)
+            if run.tokens[0].len() > MOST_TOKENS && !(run.info.is_causal(AttentionKind::SelfAttention) && may_cut) =>
+        {
             Err(error!(Limit, "error-too-many-nodes", count = run.tokens[0].len(), most = MOST_TOKENS))
         }
         (Some(run), Some(vectors), _) => {
             let count = run.tokens[0].len().min(MOST_TOKENS);
-            let allowed = edges_where(count, |query, key| !run.info.causal || key <= query);
+            let mask = run.info.layer(AttentionKind::SelfAttention, layer.value).mask;
+            let allowed = edges_where(count, |query, key| mask.visible_keys(query, count, count).contains(&key));
             let setup = MaskedAttention {
                 inputs: first_rows(&vectors.0, count),
                 scale: vectors.1,
@@ -134,7 +137,8 @@ pub fn RealHead(props: &StepProps) -> Html {
     });
     let picker =
         html! { <ModelPicker state={Rc::new(state.clone())} text_only=true dispatch={&dispatch} {on_folder} /> };
-    let cut_from = run.filter(|run| run.info.causal && may_cut).map(|run| run.tokens[0].len());
+    let cut_from =
+        run.filter(|run| run.info.is_causal(AttentionKind::SelfAttention) && may_cut).map(|run| run.tokens[0].len());
     let notices: Vec<_> = cut_from
         .filter(|&count| count > MOST_TOKENS)
         .map(|count| message!("first-tokens-only", count = count, most = MOST_TOKENS))

@@ -20,7 +20,7 @@ impl Run {
         let info = &self.model.info;
         let text = self.main.text.borrow();
         let segments = text.segments.iter().copied().chain(std::iter::repeat(0));
-        (info.causal && info.decoder.is_none() && self.ablate.is_empty())
+        (info.is_causal(AttentionKind::SelfAttention) && info.decoder.is_none() && self.ablate.is_empty())
             .then(|| text.tokens.iter().map(|token| token.id).zip(segments).collect())
     }
 
