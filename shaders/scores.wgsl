@@ -1,4 +1,4 @@
-// scale · Q Kᵀ for each head.  left: Q [n, heads * d];  right: K [m, groups * d];  output: [heads * n, m].
+// scale · Q Kᵀ for each head.  left: Q [n, heads * d];  right: K [m, kv_heads * d];  output: [heads * n, m].
 
 #include tile
 

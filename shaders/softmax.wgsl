@@ -23,9 +23,9 @@ const LOWEST = -3.0e38;
 
 fn visible(query: u32, key: u32) -> vec4<bool> {
     let end = clamp(i32(query) + params.causal_offset + 1, 0, i32(params.keys));
-    var seen = within(key, u32(end));
-    if params.has_table != 0u { seen &= load_table(query * params.keys + key) != vec4f(0.0); }
-    return seen;
+    var is_visible = within(key, u32(end));
+    if params.has_table != 0u { is_visible &= load_table(query * params.keys + key) != vec4f(0.0); }
+    return is_visible;
 }
 
 fn biased_scores(at: u32) -> vec4f {
@@ -34,11 +34,11 @@ fn biased_scores(at: u32) -> vec4f {
     return four;
 }
 
-// Subtracting the row's peak changes no weight, and keeps exp from overflowing.
-fn exponentials(row: u32, key: u32, peak: f32) -> vec4f {
-    let seen = visible(row % params.queries, key);
-    let below_peak = select(vec4f(peak), biased_scores(row * params.keys + key), seen) - peak;
-    return select(vec4f(0.0), exp(max(below_peak, vec4f(-80.0))), seen & (below_peak >= vec4f(-80.0)));
+// Subtracting the row's maximum changes no weight, and keeps exp from overflowing.
+fn exponentials(row: u32, key: u32, row_max: f32) -> vec4f {
+    let is_visible = visible(row % params.queries, key);
+    let below_row_max = select(vec4f(row_max), biased_scores(row * params.keys + key), is_visible) - row_max;
+    return select(vec4f(0.0), exp(max(below_row_max, vec4f(-80.0))), is_visible & (below_row_max >= vec4f(-80.0)));
 }
 
 @compute @workgroup_size(THREADS)
@@ -51,20 +51,20 @@ fn main(
     if row >= params.rows { return; }
     let start = row * params.keys;
 
-    var peaks = vec4f(LOWEST);
+    var maxima = vec4f(LOWEST);
     for (var key = 4u * thread; key < params.keys; key += STRIDE) {
-        peaks = max(peaks, select(vec4f(LOWEST), biased_scores(start + key), visible(row % params.queries, key)));
+        maxima = max(maxima, select(vec4f(LOWEST), biased_scores(start + key), visible(row % params.queries, key)));
     }
-    let peak = workgroup_max(thread, peaks);
+    let row_max = workgroup_max(thread, maxima);
 
     var totals = vec4f(0.0);
     for (var key = 4u * thread; key < params.keys; key += STRIDE) {
-        totals += exponentials(row, key, peak);
+        totals += exponentials(row, key, row_max);
     }
-    // The peak alone adds 1, so this changes only the total of a row with no visible key, which stays zero.
+    // The maximum alone adds 1, so this changes only the total of a row with no visible key, which stays zero.
     let total = max(workgroup_sum(thread, totals), 0.5);
 
     for (var key = 4u * thread; key < params.keys; key += STRIDE) {
-        store(start + key, exponentials(row, key, peak) / total, params.keys - key);
+        store(start + key, exponentials(row, key, row_max) / total, params.keys - key);
     }
 }

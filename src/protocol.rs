@@ -95,6 +95,19 @@ pub enum Job {
         layer: usize,
         kind: Option<AttentionKind>,
     },
+    /// Replies `Activation`.
+    Activation {
+        run: JobId,
+        /// As the caller gave it, so that the worker can list the right names.
+        site: String,
+        layer: usize,
+        kind: Option<AttentionKind>,
+    },
+    /// Replies `Logits`.
+    Logits {
+        run: JobId,
+        position: Option<usize>,
+    },
     Vectors {
         run: JobId,
         kind: AttentionKind,
@@ -199,6 +212,8 @@ pub enum Reply {
         reading: Reading,
     },
     Layer(WireTensor),
+    Activation(WireTensor),
+    Logits(WireTensor),
     Vectors {
         q: WireTensor,
         k: WireTensor,
@@ -297,11 +312,30 @@ pub struct RunInput {
     pub text: Option<String>,
     pub text_pair: Option<String>,
     pub ablate: Option<Vec<[usize; 2]>>,
+    pub edits: Option<Vec<WireEdit>>,
     pub target: Option<String>,
     pub image: Option<RawJsValue>,
     pub image_size: Option<ImageSize>,
     pub generate: Option<GenerateOptions>,
     pub wants_previews: Option<bool>,
+}
+
+/// The `Edit` of `attention-atlas.d.ts`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct WireEdit {
+    pub site: String,
+    pub layer: usize,
+    pub head: Option<usize>,
+    pub position: Option<usize>,
+    pub value: WireEditValue,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WireEditValue {
+    Zero,
+    Mean,
+    Run(JobId),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

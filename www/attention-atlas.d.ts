@@ -72,19 +72,42 @@ export interface Model {
   decoder: { layers: number; heads: number } | null;  // of "decoder" and "cross"
   /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later calls.
    *  `onToken` hears the tokens of one character together, once it is whole. */
-  run(input: {
-    text?: string; textPair?: string;
-    target?: string;               // an encoder-decoder's output; generated greedily if absent
-    image?: Blob;                  // for an image model; other models reject it
-    imageSize?: "full" | "small";  // "small" gives DETR half its usual width and height
-    /** Adds up to `tokens` to the text or the target, and stops before an end token. Temperature 0 (the default) is
-     *  greedy, and topK 0 (the default) keeps every token. */
-    generate?: { tokens: number; temperature?: number; topK?: number; seed?: number };
-    ablate?: [number, number][];   // [layer, head] of "self": that head's output is zeroed
-  }, options?: { signal?: AbortSignal; onToken?: (token: { id: number; label: string }) => void }): Promise<Run>;
+  run(
+    input: RunInput,
+    options?: { signal?: AbortSignal; onToken?: (token: { id: number; label: string }) => void },
+  ): Promise<Run>;
   /** Frees the weights, and disposes of the model's runs. */
   dispose(): void;
 }
+
+export interface RunInput {
+  text?: string;
+  textPair?: string;
+  target?: string;               // an encoder-decoder's output; generated greedily if absent
+  image?: Blob;                  // for an image model; other models reject it
+  imageSize?: "full" | "small";  // "small" gives DETR half its usual width and height
+  /** Adds up to `tokens` to the text or the target, and stops before an end token. Temperature 0 (the default) is
+   *  greedy, and topK 0 (the default) keeps every token. */
+  generate?: { tokens: number; temperature?: number; topK?: number; seed?: number };
+  ablate?: [number, number][];   // [layer, head] of "self": that head's output is zeroed, after any edits
+  edits?: Edit[];
+}
+
+/** A hook point in a block, under TransformerLens's name. Layers, heads and positions count from 0.
+ *  resid_pre, resid_mid, resid_post, attn_out, mlp_out: [tokens, width]. In a post-norm model such as BERT,
+ *    resid_mid and resid_post come after their norms.
+ *  mlp_hidden: [tokens, inner width], after the activation and any gate.
+ *  q, z: [heads, tokens, d]; k, v: [groups, keys, d]. q and k are as the scores use them, after any RoPE.
+ *  scores: [heads, queries, keys], scaled and biased, and -Infinity where masked. pattern: the same, after softmax. */
+export type Site = "resid_pre" | "q" | "k" | "v" | "scores" | "pattern" | "z" | "attn_out" | "resid_mid"
+  | "mlp_hidden" | "mlp_out" | "resid_post";
+
+/** Overwrites one site of the "self" stack: all of it, or one head (a group, for k and v) and one position (a query).
+ *  "mean" is the mean over this run's positions. A Run gives its own value there; it must be of the same model and
+ *  have as many tokens. Edits apply in order. A masked score stays masked. */
+export interface Edit { site: Site; layer: number; head?: number; position?: number; value: "zero" | "mean" | Run }
+
+export type Prediction = { id: number; label: string; probability: number };
 
 export type Kind = "self" | "decoder" | "cross";
 
@@ -103,8 +126,13 @@ export interface Run extends Computed {
   grid: { rows: number; columns: number; leading: number; box: number[] } | null;
   /** [heads, queries, keys]. Computes no further than this layer; layer 0 reads only what it needs. */
   attention(layer: number, kind?: Kind): Promise<Tensor>;
-  /** At the mask, else at the last position, or over classes or detected objects. Empty for a model with no head. */
-  top(count?: number): Promise<{ id: number; label: string; probability: number }[]>;
+  /** The value that the run went on with, after any edit. */
+  activation(site: Site, layer: number, kind?: Kind): Promise<Tensor>;
+  /** [vocabulary] or [classes]. `position` defaults to where `top` looks. */
+  logits(position?: number): Promise<Tensor>;
+  /** At `position`. Without one: at the mask, else at the last position, or over classes or detected objects, and
+   *  empty for a model with no head. */
+  top(count?: number, position?: number): Promise<Prediction[]>;
   /** Those that score above the threshold (default 0.9), in query order. box: [x0, y0, x1, y1] in the image's pixels. */
   detections(threshold?: number): Promise<{ query: number; label: string; score: number; box: number[] }[]>;
   /** Every map, with the tokens, as safetensors that `readFile` and Python read. */

@@ -11,6 +11,7 @@ pub mod photos;
 pub mod prediction;
 pub mod reading;
 pub mod run_tokens;
+pub mod site;
 pub mod storage;
 pub mod table;
 pub mod token;

@@ -96,6 +96,16 @@ impl ModelInfo {
         }
     }
 
+    /// 0 if the model lacks this kind of attention.
+    pub fn layers_of(&self, kind: AttentionKind) -> usize {
+        self.counts(kind)[0]
+    }
+
+    /// 0 if the model lacks this kind of attention.
+    pub fn heads_of(&self, kind: AttentionKind) -> usize {
+        self.counts(kind)[1]
+    }
+
     pub fn layer(&self, kind: AttentionKind, layer: usize) -> LayerInfo {
         match kind {
             AttentionKind::SelfAttention => self.self_attention[layer],

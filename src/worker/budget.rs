@@ -26,7 +26,7 @@ const TOUCH_DEVICE_BYTES: u64 = 1_200_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExtraMemory {
     Nothing,
-    /// With other heads switched off.
+    /// The same input is run again with other heads ablated.
     SecondPass,
     /// The page takes all the maps, and holds them for as long as the run lives.
     MapsOnPage,
@@ -34,13 +34,13 @@ pub enum ExtraMemory {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Usage {
+struct MemoryUse {
     /// In WebAssembly's memory.
     heap: u64,
     gpu: u64,
 }
 
-impl Usage {
+impl MemoryUse {
     fn add(&mut self, bytes: u64, backend: BackendKind) {
         match backend {
             BackendKind::Cpu => self.heap += bytes,
@@ -58,7 +58,7 @@ struct CountedRun {
     has_maps_on_page: bool,
 }
 
-/// It refers weakly to what it counts, so memory is free again once its last user lets go.
+/// The budget refers weakly to what it counts, so memory is free again once its last user lets go.
 #[derive(Default)]
 pub struct MemoryBudget {
     pub is_touch_device: Cell<bool>,
@@ -75,9 +75,9 @@ impl MemoryBudget {
     /// Counts all of a model's weights from now on, if they fit.
     pub fn admit_model(&self, model: Model) -> Result<Rc<Model>> {
         let bytes = model.store().memory_bytes();
-        let most = self.device_bytes();
-        ensure!(bytes <= most, Limit, "error-device-too-small", size = megabytes(bytes), most = megabytes(most));
-        let mut needed = Usage::default();
+        let limit = self.device_bytes();
+        ensure!(bytes <= limit, Limit, "error-device-too-small", size = megabytes(bytes), most = megabytes(limit));
+        let mut needed = MemoryUse::default();
         needed.add(bytes, model.info().backend);
         if let Some(spare) = self.shortage(needed, None) {
             return Err(error!(Limit, "error-no-room-for-model", size = megabytes(bytes), spare = megabytes(spare)));
@@ -97,7 +97,7 @@ impl MemoryBudget {
         if extra == ExtraMemory::MapsOnPage {
             check_explorer_maps(run)?;
         }
-        let mut needed = Usage::default();
+        let mut needed = MemoryUse::default();
         let passes = if extra == ExtraMemory::SecondPass { 2 } else { 1 };
         needed.add(passes * run.peak_bytes(), run.model().info().backend);
         if has_maps_on_page {
@@ -117,8 +117,8 @@ impl MemoryBudget {
         Ok(())
     }
 
-    /// The bytes that are left, if they are too few.
-    fn shortage(&self, needed: Usage, besides: Option<&Rc<Run>>) -> Option<u64> {
+    /// If `needed` does not fit beside all else, the bytes that are left. The run in `besides` is not counted.
+    fn shortage(&self, needed: MemoryUse, besides: Option<&Rc<Run>>) -> Option<u64> {
         let used = self.usage(besides);
         let on_device = self.device_bytes().saturating_sub(used.total());
         let in_heap = MAX_HEAP_BYTES.saturating_sub(used.heap);
@@ -127,8 +127,8 @@ impl MemoryBudget {
         short_on_device.into_iter().chain(short_in_heap).min()
     }
 
-    fn usage(&self, besides: Option<&Rc<Run>>) -> Usage {
-        let mut usage = Usage::default();
+    fn usage(&self, besides: Option<&Rc<Run>>) -> MemoryUse {
+        let mut usage = MemoryUse::default();
         // A model whose GPU has failed is about to be replaced, and its weights have gone.
         let is_live = |model: &Model| !model.store().backend().has_failed();
         for model in self.models.borrow().iter().filter_map(Weak::upgrade).filter(|model| is_live(model)) {
@@ -165,7 +165,7 @@ fn check_explorer_maps(run: &Run) -> Result<()> {
         bytes <= MAX_EXPLORER_BYTES,
         Limit,
         "error-too-many-maps",
-        tokens = run.sides(AttentionKind::SelfAttention)[0].max(run.sides(AttentionKind::Decoder)[0]),
+        tokens = run.positions(AttentionKind::SelfAttention).max(run.positions(AttentionKind::Decoder)),
         size = megabytes(bytes),
         most = megabytes(MAX_EXPLORER_BYTES)
     );

@@ -13,6 +13,7 @@ mod model_loader;
 mod operators;
 mod pause;
 mod photo;
+mod run_jobs;
 mod stored;
 
 use std::cell::{Cell, RefCell};
@@ -24,7 +25,7 @@ use js_sys::{Function, Reflect};
 use wasm_bindgen::JsValue;
 
 use self::backends::Backends;
-use self::budget::MemoryBudget;
+use self::budget::{ExtraMemory, MemoryBudget};
 use self::model_loader::ModelLoader;
 use self::stored::Inventory;
 use crate::base::error::Result;
@@ -35,7 +36,7 @@ use crate::experiments::context::StateCache;
 use crate::ml::inference::{Model, Run};
 use crate::protocol::{Job, JobId, Reply, describe, to_js};
 
-/// What the worker itself may have to say.
+/// The messages that the worker may need. English is built into the library.
 const CHINESE: [&str; 8] = [
     include_str!("../../www/locales/zh/engine.ftl"),
     include_str!("../../www/locales/zh/errors.ftl"),
@@ -52,15 +53,18 @@ thread_local! {
     pub static AT_WORK: Cell<JobId> = const { Cell::new(0) };
 }
 
-/// Undefined where the browser lacks it.
+/// A property of `navigator`, which is undefined where the browser lacks it.
 fn navigator(property: &str) -> JsValue {
     let navigator = Reflect::get(&js_sys::global(), &"navigator".into());
     navigator.and_then(|navigator| Reflect::get(&navigator, &property.into())).unwrap_or_default()
 }
 
+/// A model as one job has opened it. Several jobs may share the `Model`.
+#[derive(Clone)]
 struct OpenModel {
     model: Rc<Model>,
     read_rows: bool,
+    /// The model reports its download to this for as long as it lives.
     _watcher: Rc<dyn Fn(DownloadProgress)>,
 }
 
@@ -71,7 +75,7 @@ pub struct Engine {
     library: ModelLoader,
     inventory: Inventory,
     budget: MemoryBudget,
-    memory: StateCache,
+    state_cache: StateCache,
     running: RefCell<HashMap<JobId, AbortHandle>>,
     models: RefCell<HashMap<JobId, OpenModel>>,
     runs: RefCell<HashMap<JobId, Rc<Run>>>,
@@ -93,28 +97,25 @@ impl Outbox {
 impl Engine {
     pub fn new(locate: Function, post: Function) -> Rc<Self> {
         CHINESE.iter().for_each(|&source| Language::Chinese.learn(source.to_owned()));
-        let (backends, memory, running, models, runs) = Default::default();
-        let library = ModelLoader::new(locate);
-        let inventory = Inventory::default();
         Rc::new(Self {
             post,
-            backends,
-            library,
-            inventory,
+            backends: Backends::default(),
+            library: ModelLoader::new(locate),
+            inventory: Inventory::default(),
             budget: MemoryBudget::default(),
-            memory,
-            running,
-            models,
-            runs,
+            state_cache: StateCache::default(),
+            running: RefCell::default(),
+            models: RefCell::default(),
+            runs: RefCell::default(),
         })
     }
 
-    /// A worker cannot find this out by itself.
+    /// The page says so, since a worker cannot tell. A touch device gets a smaller memory budget.
     pub fn note_touch_device(&self) {
         self.budget.is_touch_device.set(true);
     }
 
-    /// What the job puts into words is in `language`.
+    /// Starts a job, whose messages will be in `language`.
     pub fn start(self: &Rc<Self>, id: JobId, job: JsValue, language: Language) {
         let engine = self.clone();
         let outbox = Outbox { id, post: self.post.clone() };
@@ -129,17 +130,32 @@ impl Engine {
         wasm_bindgen_futures::spawn_local(async move {
             let mut task = std::pin::pin!(task);
             // Jobs take turns, so each sets its language as its turn begins.
-            let speaking = std::future::poll_fn(|context| {
+            let in_turns = std::future::poll_fn(|context| {
                 language.speak();
                 AT_WORK.set(id);
                 let turn = task.as_mut().poll(context);
                 AT_WORK.set(0);
                 turn
             });
-            let _finished_or_aborted = speaking.await;
+            let _finished_or_aborted = in_turns.await;
             engine.running.borrow_mut().remove(&id);
             engine.backends.release_memory();
         });
+    }
+
+    fn model(&self, id: JobId) -> Result<OpenModel> {
+        self.models.borrow().get(&id).cloned().ok_or_else(|| error!(Input, "error-disposed"))
+    }
+
+    fn run(&self, id: JobId) -> Result<Rc<Run>> {
+        self.run_with(id, ExtraMemory::Nothing)
+    }
+
+    /// A run, if the page has the memory to work on it.
+    fn run_with(&self, id: JobId, extra: ExtraMemory) -> Result<Rc<Run>> {
+        let run = self.runs.borrow().get(&id).cloned().ok_or_else(|| error!(Input, "error-disposed"))?;
+        self.budget.admit_work(&run, extra)?;
+        Ok(run)
     }
 
     /// Cancels the job by dropping its future, and frees the model or run that it made.

@@ -11,7 +11,10 @@ use crate::support::{assert_close, assert_refused, backends, block_on, open, ope
 const TEXT: &str = "The man went to the";
 
 fn generate(run: &Run, count: usize, sampling: Sampling) -> Vec<u32> {
-    (0..count).map_while(|index| block_on(run.grow(index, sampling)).unwrap()).map(|grown| grown.token.id).collect()
+    (0..count)
+        .map_while(|index| block_on(run.generate_token(index, sampling)).unwrap())
+        .map(|generated| generated.token.id)
+        .collect()
 }
 
 #[test]
@@ -53,11 +56,12 @@ fn draws_follow_the_tempered_top_k_probabilities() {
     let run = run(&open(tiny("gpt2")).unwrap(), TEXT);
     let top = block_on(run.top(3, None)).unwrap();
     // At temperature ½, probabilities are squared.
-    let squares: Vec<f32> = top.iter().map(|guess| guess.probability.powi(2)).collect();
+    let squares: Vec<f32> = top.iter().map(|prediction| prediction.probability.powi(2)).collect();
     let mut shares = [0.0; 3];
     for seed in 0..DRAWS {
         let id = generate(&run, 1, Sampling { temperature: 0.5, top_k: 3, seed })[0];
-        shares[top.iter().position(|guess| guess.id == id).expect("one of the top three")] += 1.0 / DRAWS as f32;
+        shares[top.iter().position(|prediction| prediction.id == id).expect("one of the top three")] +=
+            1.0 / DRAWS as f32;
     }
     let expected: Vec<f32> = squares.iter().map(|square| square / squares.iter().sum::<f32>()).collect();
     assert_close(&shares, &expected, 0.03, "shares");
@@ -106,9 +110,13 @@ fn generation_stops_at_an_end_token_and_at_the_models_length() {
 fn what_a_model_cannot_do_is_named() {
     let bert = open(tiny("bert")).unwrap();
     let gpt2 = open(tiny("gpt2")).unwrap();
-    assert_refused(block_on(run(&bert, TEXT).grow(0, Sampling::default())), Code::Input, &["does not generate"]);
+    assert_refused(
+        block_on(run(&bert, TEXT).generate_token(0, Sampling::default())),
+        Code::Input,
+        &["does not generate"],
+    );
     let cold = Sampling { temperature: -1.0, ..Sampling::default() };
-    assert_refused(block_on(run(&gpt2, TEXT).grow(0, cold)), Code::Input, &["temperature"]);
+    assert_refused(block_on(run(&gpt2, TEXT).generate_token(0, cold)), Code::Input, &["temperature"]);
     assert_refused(start(&gpt2, Input { target: Some("a".into()), ..Input::text(TEXT) }), Code::Input, &["target"]);
     assert_refused(block_on(run(&gpt2, TEXT).attention(AttentionKind::Cross, 0)), Code::Input, &["cross"]);
     assert_refused(start(&open(tiny("vit")).unwrap(), Input::text(TEXT)), Code::Input, &["only an image"]);

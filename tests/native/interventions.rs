@@ -84,10 +84,12 @@ fn value_norms_match_pytorch() {
 fn switching_off_each_head_matches_pytorch() {
     for_each_case(|run, case, name| {
         let id = case["prediction"][0].as_u64().unwrap() as usize;
-        let without = |head| block_on(run.prediction_without(head, id, None)).unwrap().probability;
-        assert_near(&heads(case).map(Some).map(without).collect::<Vec<_>>(), &numbers(&case["without"]), name);
-        assert_near(&[without(None)], &numbers(&case["prediction"][1]), name);
-        assert_refused(block_on(run.prediction_without(None, 1 << 20, None)), Code::Input, &["1048576"]);
+        let mut ablated = Vec::new();
+        block_on(run.ablation_sweep(id, None, 0, &mut |prediction| ablated.push(prediction.probability))).unwrap();
+        assert_near(&ablated, &numbers(&case["without"]), name);
+        let intact = block_on(run.prediction_of(id, None)).unwrap();
+        assert_near(&[intact.probability], &numbers(&case["prediction"][1]), name);
+        assert_refused(block_on(run.prediction_of(1 << 20, None)), Code::Input, &["1048576"]);
     });
 }
 

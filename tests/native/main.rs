@@ -12,6 +12,7 @@ mod given;
 mod graph_layers;
 mod graphs;
 mod habits;
+mod hooks;
 mod images;
 mod imports;
 mod interventions;

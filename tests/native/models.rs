@@ -81,8 +81,8 @@ fn tiny_checkpoints_match_transformers() {
             let model = open_on(tiny(model), backend.clone()).expect(&what);
             let count = expected.input.generate.get("tokens").copied();
             let run = begin(&model, expected.input);
-            let grown: Vec<_> = (0..count.unwrap_or(0))
-                .map_while(|index| block_on(run.grow(index, Sampling::default())).unwrap())
+            let generated: Vec<_> = (0..count.unwrap_or(0))
+                .map_while(|index| block_on(run.generate_token(index, Sampling::default())).unwrap())
                 .collect();
             let outline = run.outline();
             assert_eq!(
@@ -110,8 +110,10 @@ fn tiny_checkpoints_match_transformers() {
                 );
 
                 // Each row that came from the key-value cache is that row of the whole map.
-                for (query, grown) in (queries - grown.len()..).zip(&grown) {
-                    let Some((_, rows)) = grown.rows.iter().find(|(grown, _)| *grown == kind) else { continue };
+                for (query, generated) in (queries - generated.len()..).zip(&generated) {
+                    let Some((_, rows)) = generated.rows.iter().find(|(generated, _)| *generated == kind) else {
+                        continue;
+                    };
                     let whole = heads().flat_map(|head| &head[query * keys..][..rows.columns()]);
                     assert_close(rows.slice(layer), &whole.copied().collect::<Vec<_>>(), 1e-5, &what);
                 }
@@ -127,9 +129,9 @@ fn tiny_checkpoints_match_transformers() {
             if detections.is_empty() {
                 let found = block_on(run.top(expected.top.len(), None)).unwrap();
                 let (top_ids, probabilities): (Vec<_>, Vec<_>) = expected.top.into_iter().unzip();
-                assert_eq!(found.iter().map(|guess| guess.id).collect::<Vec<_>>(), top_ids, "{what}");
+                assert_eq!(found.iter().map(|prediction| prediction.id).collect::<Vec<_>>(), top_ids, "{what}");
                 assert_close(
-                    &found.iter().map(|guess| guess.probability).collect::<Vec<_>>(),
+                    &found.iter().map(|prediction| prediction.probability).collect::<Vec<_>>(),
                     &probabilities,
                     1e-5,
                     &what,
@@ -150,7 +152,7 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
         let keys = run.sides(kind)[1];
         let mask = model.info().layer(kind, 1).mask;
         let weights = block_on(run.attention(kind, 1)).unwrap();
-        let vectors = block_on(run.vectors(kind, 1, head)).unwrap();
+        let vectors = block_on(run.head_vectors(kind, 1, head)).unwrap();
         let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, mask, 4, key)).collect();
         assert_close(
             &weights.slice(head)[4 * keys..][..keys],
@@ -167,7 +169,7 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
 fn classes_have_their_names() {
     let run = run(&open(tiny("roberta-classifier")).unwrap(), "Good");
     let mut top = block_on(run.top(10, None)).unwrap();
-    top.sort_by_key(|guess| guess.id);
+    top.sort_by_key(|prediction| prediction.id);
     assert_eq!(top.iter().map(|guess| &*guess.label).collect::<Vec<_>>(), ["negative", "neutral", "positive"]);
 }
 

@@ -1,19 +1,17 @@
-// The operators and models of the public API. The worker checks the arguments.
+// The operators of the public API, and `loadModel`. The worker checks the arguments.
 
-import { strings } from "../locales/en/glue.js";
 import { ask, guarded } from "./calls.js";
-import { AtlasError } from "./error.js";
 import { Handle } from "./handle.js";
+import { startRun } from "./run.js";
 
 /** @import * as Atlas from "../attention-atlas.js" */
 
-/** @typedef {{ id: number, label: string }} Token */
-
 /**
- * Only the two fields, which may be getters. A view is copied, so that the rest of its buffer is not.
+ * A tensor as a plain object that can be posted, since its fields may be getters. Data that is a view into a larger
+ * buffer is copied, so that the rest of that buffer is not sent.
  * @param {any} value
  */
-function plain(value) {
+function postable(value) {
   if (!(value?.data instanceof Float32Array)) return value ?? undefined;
   const { shape, data } = value;
   return { shape, data: data.byteLength < data.buffer.byteLength ? data.slice() : data };
@@ -25,7 +23,7 @@ function plain(value) {
  * @param {Atlas.ComputeOptions} [options]
  */
 async function operate(name, values, options) {
-  const fields = Object.fromEntries(Object.entries(values).map(([field, value]) => [field, plain(value)]));
+  const fields = Object.fromEntries(Object.entries(values).map(([field, value]) => [field, postable(value)]));
   const job = { operate: { operator: { [name]: fields }, backend: options?.backend } };
   return (await ask(() => job, [options?.signal])).computed;
 }
@@ -75,63 +73,3 @@ export const loadModel = guarded(async (from, options) => {
     dispose: () => handle.dispose(),
   };
 });
-
-/**
- * A run that is made again generates the same tokens again.
- * @param {(token: Token) => void} [onToken]
- */
-function withoutRepeats(onToken) {
-  let [heard, told] = [0, 0];
-  /** @param {Token} token */
-  const hear = ({ id, label }) => {
-    if (++heard <= told) return;
-    told = heard;
-    onToken?.({ id, label });
-  };
-  return { hear, rewind: () => (heard = 0) };
-}
-
-/**
- * @param {Handle} model
- * @param {string} about
- * @param {Parameters<Atlas.Model["run"]>[0]} input
- * @param {Parameters<Atlas.Model["run"]>[1]} options The signal also cancels what the run computes later.
- * @returns {Promise<Atlas.Run>}
- */
-async function startRun(model, about, { text, textPair, target, image, imageSize, generate, ablate }, options) {
-  const { signal, onToken } = options ?? {};
-  const { tokens: count, temperature = 0, topK = 0, seed = 0 } = generate ?? {};
-  const growth = generate && { tokens: count, sampling: { temperature, topK, seed } };
-  const input = { text, textPair, target, image, imageSize, generate: growth, ablate };
-  const { hear, rewind } = withoutRepeats(onToken);
-  const handle = new Handle(async () => (rewind(), { run: { model: await model.id(), input } }), hear, model);
-  await handle.make(signal);
-  /** @type {{ tokens: Token[], decoderTokens: Token[], grid: any }} */
-  const { tokens, decoderTokens, grid } = handle.reply.started.outline;
-  /** @type {(kind: string, fields?: object) => ReturnType<typeof ask>} */
-  const compute = (kind, fields) =>
-    ask(async () => ({ [kind]: { run: await handle.id(), ...fields } }), [handle.signal, signal]);
-  return {
-    get backend() {
-      return model.reply.opened.info.backend;
-    },
-    ids: tokens.map((token) => token.id),
-    tokens: tokens.map((token) => token.label),
-    decoderIds: decoderTokens.length > 0 ? decoderTokens.map((token) => token.id) : null,
-    decoderTokens: decoderTokens.length > 0 ? decoderTokens.map((token) => token.label) : null,
-    generatedText: handle.reply.started.generatedText ?? null,
-    grid: grid ? { rows: grid.rows, columns: grid.columns, leading: grid.leading, box: grid.frame } : null,
-    attention: async (layer, kind) => (await compute("layer", { layer, kind })).layer,
-    top: async (count = 5) => (await compute("top", { count: Math.min(count, 2 ** 31) })).top,
-    detections: async (threshold = 0.9) => {
-      if (typeof threshold !== "number" || Number.isNaN(threshold)) throw new AtlasError("input", strings.threshold);
-      /** @type {Awaited<ReturnType<Atlas.Run["detections"]>>} */
-      const all = (await compute("detect")).detections;
-      return all
-        .filter(({ score }) => score > threshold)
-        .map(({ query, label, score, box }) => ({ query, label, score, box }));
-    },
-    save: async () => new Blob([(await compute("save", { about })).saved]),
-    dispose: () => handle.dispose(),
-  };
-}

@@ -1,97 +1,129 @@
-//! Puts a lesson's probe to a model. The worker and the recorder share this, so a recording is what a live run gives.
+//! Runs a lesson's query on a model. The worker and the recorder share this, so a recording is what a live run gives.
 
 use std::rc::Rc;
 
-use super::{MapReduction, ModelOutputs, ModelQuery, Output};
+use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::grouping::{HeadChoice, head_weights};
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Sampling;
+use crate::data::site::Site;
 use crate::ensure;
 use crate::ml::backend::Pause;
 use crate::ml::inference::{Input, Model, Run};
 use crate::ml::preprocess::image::Photo;
 
-fn kept(layer: Tensor, keep: MapReduction) -> Tensor {
-    let [heads, queries, keys] = [0, 1, 2].map(|axis| layer.shape()[axis]);
-    match keep {
-        MapReduction::All => layer,
-        MapReduction::MeanOfHeads => {
-            Tensor::new([1, queries, keys], head_weights(&layer, HeadChoice::Mean).into_owned())
-        }
-        MapReduction::FirstQuery => {
-            Tensor::new([heads, 1, keys], (0..heads).flat_map(|head| &layer.slice(head)[..keys]).copied().collect())
-        }
-    }
-}
-
-async fn guesses(run: &Run, position: Option<usize>) -> Result<Vec<(String, f32)>> {
-    Ok(run
-        .top(ModelQuery::GUESSES, position)
-        .await?
-        .into_iter()
-        .map(|guess| (guess.label, guess.probability))
-        .collect())
-}
-
 impl ModelQuery {
-    /// `photo` is the one that it names.
+    /// `photo` is the image that the query names, if it names one.
     pub async fn put_to(
         &self,
         model: Rc<Model>,
         photo: Option<&dyn Photo>,
         pause: Rc<dyn Pause>,
     ) -> Result<ModelOutputs> {
-        let info = model.info().clone();
         let mut input = Input { text: self.text.clone(), text_pair: self.pair.clone(), ..Input::default() };
         if let Some(photo) = photo {
             input.image = Some(model.prepare(photo, false, &*pause).await?);
         }
         let run = Run::new(model, input, pause)?;
-        let most = Self::MAX_TOKENS;
+        let info = run.model().info();
         let tokens = run.tokens().len();
-        ensure!(tokens <= most, Limit, "error-lesson-tokens", count = tokens, most = most);
-        for index in (0..most).filter(|_| info.generates && info.decoder.is_some()) {
-            if run.grow(index, Sampling::default()).await?.is_none() {
-                break;
+        ensure!(tokens <= Self::MAX_TOKENS, Limit, "error-lesson-tokens", count = tokens, most = Self::MAX_TOKENS);
+        if info.translates() {
+            for index in 0..Self::MAX_TOKENS {
+                if run.generate_token(index, Sampling::default()).await?.is_none() {
+                    break;
+                }
             }
         }
 
-        let mut answer =
+        let mut outputs =
             ModelOutputs { revision: info.revision.clone(), outline: run.outline(), ..ModelOutputs::default() };
-        for ask in &self.asks {
-            match ask {
-                Output::Maps(kind, layers, keep) => {
-                    for layer in (0..info.counts(*kind)[0]).filter(|layer| layers.is_empty() || layers.contains(layer))
-                    {
-                        answer.maps.push(kept(run.attention(*kind, layer).await?, *keep));
-                    }
-                }
-                Output::Guesses => answer.guesses.push(guesses(&run, None).await?),
-                Output::GuessesAtEach => {
-                    for position in 0..tokens {
-                        answer.guesses.push(guesses(&run, Some(position)).await?);
-                    }
-                }
-                Output::Follows => answer.follows = run.follows().await?,
-                Output::Outputs => answer.outputs = Some(run.outputs().await?),
-                Output::Flow(layer) => answer.flow = Some(run.flow(*layer).await?),
-                Output::Objects => answer.objects = run.objects().await?,
-                Output::Sweep => {
-                    let [layers, heads] = info.counts(AttentionKind::SelfAttention);
-                    let likeliest = run.top(1, None).await?;
-                    for index in 0..layers * heads * likeliest.len() {
-                        let without = run.prediction_without(
-                            Some((index / heads, index % heads)),
-                            likeliest[0].id as usize,
-                            None,
-                        );
-                        answer.without.push(without.await?.probability);
-                    }
+        for output in &self.asks {
+            compute(&run, output, &mut outputs).await?;
+        }
+        Ok(outputs)
+    }
+}
+
+async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Result<()> {
+    match output {
+        Output::Maps(kind, layers, reduction) => {
+            for layer in 0..run.model().info().layers_of(*kind) {
+                if layers.is_empty() || layers.contains(&layer) {
+                    outputs.maps.push(reduce(run.attention(*kind, layer).await?, *reduction));
                 }
             }
         }
-        Ok(answer)
+        Output::Guesses => outputs.guesses.push(top_predictions(run, None).await?),
+        Output::GuessesAtEach => {
+            for position in 0..run.tokens().len() {
+                outputs.guesses.push(top_predictions(run, Some(position)).await?);
+            }
+        }
+        Output::Follows => outputs.follows = run.next_sentence_probability().await?,
+        Output::Outputs => outputs.outputs = Some(run.last_hidden_state().await?),
+        Output::Flow(layer) => outputs.flow = Some(block_activations(run, *layer).await?),
+        Output::Objects => {
+            outputs.objects = run.detect_objects().await?.map(|objects| (objects.detections, objects.probabilities));
+        }
+        Output::Sweep => {
+            if let Some(likeliest) = run.top(1, None).await?.first() {
+                let id = likeliest.id as usize;
+                run.ablation_sweep(id, None, 0, &mut |ablated| outputs.without.push(ablated.probability)).await?;
+            }
+        }
     }
+    Ok(())
+}
+
+fn reduce(pattern: Tensor, reduction: MapReduction) -> Tensor {
+    let heads = pattern.rows();
+    let queries = pattern.shape()[1];
+    let keys = pattern.columns();
+    match reduction {
+        MapReduction::All => pattern,
+        MapReduction::MeanOfHeads => {
+            Tensor::new([1, queries, keys], head_weights(&pattern, HeadChoice::Mean).into_owned())
+        }
+        MapReduction::FirstQuery => {
+            Tensor::new([heads, 1, keys], (0..heads).flat_map(|head| &pattern.slice(head)[..keys]).copied().collect())
+        }
+    }
+}
+
+async fn top_predictions(run: &Run, position: Option<usize>) -> Result<Vec<(String, f32)>> {
+    let top = run.top(ModelQuery::GUESSES, position).await?;
+    Ok(top.into_iter().map(|prediction| (prediction.label, prediction.probability)).collect())
+}
+
+/// Reads the sites in the order in which the block reaches them, so that it runs only once.
+async fn block_activations(run: &Run, layer: usize) -> Result<BlockActivations> {
+    let read = async |site: Site| -> Result<Tensor> {
+        let value = run.activation(site, AttentionKind::SelfAttention, layer).await?;
+        // The figure draws matrices: a pattern's heads one below the other, and any other heads side by side.
+        Ok(match *value.shape() {
+            [heads, queries, keys] if site == Site::Pattern => Tensor::new([heads * queries, keys], value.into_data()),
+            [heads, tokens, d_head] => Tensor::new([tokens, heads * d_head], value.transposed().into_data()),
+            _ => value,
+        })
+    };
+    let embeddings = run.token_and_position_embeddings().await?;
+    Ok(BlockActivations {
+        embedding: embeddings.token,
+        position: embeddings.position,
+        input: read(Site::ResidPre).await?,
+        normed: read(Site::AttnInput).await?,
+        q: read(Site::Q).await?,
+        k: read(Site::K).await?,
+        weights: read(Site::Pattern).await?,
+        v: read(Site::V).await?,
+        attended: read(Site::AttnOut).await?,
+        midway: read(Site::ResidMid).await?,
+        normed_again: read(Site::MlpInput).await?,
+        hidden: read(Site::MlpHidden).await?,
+        fed: read(Site::MlpOut).await?,
+        output: read(Site::ResidPost).await?,
+    })
 }

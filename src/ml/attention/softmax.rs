@@ -11,15 +11,13 @@ use crate::ml::backend::{Backend, Heads, Mask, Matrix, Pause};
 /// The most weights, or outputs, that one call returns: 256 MiB.
 pub const MAX_RESULT_NUMBERS: usize = 1 << 26;
 
-/// `[heads * n, m]`
+/// The attention weights of `n` queries on `m` keys, `[heads * n, m]`.
 pub fn weights(backend: &dyn Backend, q: &Heads, k: &Heads, scale: f32, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
-    let scores = match *mask {
-        Mask::Causal { offset } => backend.causal_scores(q, k, scale, offset),
-        Mask::None | Mask::Table(_) => backend.scores(q, k, scale),
-    };
+    let scores = backend.scores_under_mask(q, k, scale, mask);
     backend.softmax(scores, q.tokens(), mask, bias)
 }
 
+/// The mask that a caller of the API asks for.
 pub enum CallerMask {
     All,
     /// Query `i` sees keys up to `i + m − n`.
@@ -32,9 +30,9 @@ pub enum CallerMask {
 pub struct SoftmaxAttention {
     /// `[heads, n, d]`
     pub q: Tensor,
-    /// `[groups, m, d]`
+    /// `[kv_heads, m, d]`
     pub k: Tensor,
-    /// `[groups, m, dv]`
+    /// `[kv_heads, m, dv]`
     pub v: Tensor,
     /// `1/√d` if absent.
     pub scale: Option<f32>,

@@ -20,12 +20,14 @@ pub use self::self_check::self_check;
 use self::sequence::SequenceKernels;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::backend::{BackendKind, GpuTraffic};
 
 /// The most numbers in one matrix: WebGPU's default limit on a binding, 128 MiB.
 pub const MAX_MATRIX_NUMBERS: usize = 1 << 25;
 
-/// Numbers kept by a backend, which alone can read them. Cloning shares them.
+/// A float32 matrix on a backend, like a tensor on a device in PyTorch. Only that backend can read it. A clone shares
+/// the numbers.
 #[derive(Clone)]
 pub struct Matrix {
     pub rows: usize,
@@ -69,7 +71,7 @@ impl Weights {
     }
 }
 
-/// `[tokens, count * width]`: each token's vector for each head.
+/// A matrix `[tokens, count * width]`, read as `count` heads side by side, each of dimension `width`.
 #[derive(Clone)]
 pub struct Heads {
     pub matrix: Matrix,
@@ -83,7 +85,7 @@ impl Heads {
     }
 }
 
-/// Which keys each query may see.
+/// Which keys each query may attend to, in the form that the softmax kernel takes.
 #[derive(Clone)]
 pub enum Mask {
     None,
@@ -95,16 +97,56 @@ pub enum Mask {
     Table(Matrix),
 }
 
-/// Numbered as in `shaders/combine.wgsl`.
+impl Mask {
+    /// A layer's mask for `[queries, keys]` scores.
+    pub fn of_layer(backend: &dyn Backend, mask: AttentionMask, queries: usize, keys: usize) -> Self {
+        match mask {
+            AttentionMask::Full => Self::None,
+            AttentionMask::Causal => Self::Causal { offset: keys as i32 - queries as i32 },
+            AttentionMask::Window { .. } => {
+                let is_visible = |query, key| f32::from(mask.visible_keys(query, queries, keys).contains(&key));
+                Self::Table(backend.upload_tensor(&Tensor::from_fn(queries, keys, is_visible)))
+            }
+        }
+    }
+}
+
+/// How many numbers apart two neighbouring heads, and two neighbouring positions, lie in a matrix.
+#[derive(Clone, Copy)]
+pub struct Strides {
+    pub head: usize,
+    pub position: usize,
+}
+
+impl Strides {
+    pub fn offset(self, head: usize, position: usize) -> usize {
+        head * self.head + position * self.position
+    }
+}
+
+/// `[heads, positions, width]` numbers to copy from one matrix into another. Matches `shaders/overwrite.wgsl`.
+#[derive(Clone, Copy)]
+pub struct Region {
+    pub heads: usize,
+    pub positions: usize,
+    pub width: usize,
+    pub target_start: usize,
+    pub target_strides: Strides,
+    pub source_start: usize,
+    pub source_strides: Strides,
+}
+
+/// An operation on two matrices, element by element. Numbered as in `shaders/combine.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
     Add = 0,
     Multiply = 1,
 }
 
-/// Callers check shapes and sizes first. Kernels may run later, so their failures surface in `download`.
+/// The kernels, which `cpu` and `gpu` each implement. Callers check shapes and sizes first. A GPU runs its kernels
+/// later, so their failures surface in `download`.
 ///
-/// Letters: `n` queries, `m` keys, `h` query heads, `g` key-value heads (a divisor of `h`).
+/// In the shapes, `n` counts queries, `m` keys, `h` query heads and `g` KV heads, and `d` is a head's dimension.
 #[async_trait(?Send)]
 pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     fn kind(&self) -> BackendKind;
@@ -112,7 +154,7 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     /// A failed backend stays failed; open a new one.
     fn has_failed(&self) -> bool;
 
-    /// A GPU's name, and whether it is software.
+    /// A GPU's name, and whether it is emulated in software.
     fn adapter(&self) -> Option<(String, bool)> {
         None
     }
@@ -128,13 +170,16 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
 
     async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>>;
 
-    /// Stacks the given row of each of these weights.
+    /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked.
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix;
 
     fn rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix;
 
-    /// One below the other.
+    /// Puts matrices one below the other, as `torch.cat` does.
     fn stack(&self, parts: &[Matrix]) -> Matrix;
+
+    /// `target`, with a region of it replaced by numbers from `source`. Other holders of `target` see no change.
+    fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix;
 
     fn activate(&self, x: &Matrix, activation: Activation) -> Matrix;
 
@@ -152,8 +197,9 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     /// Gives each row a mean square of 1, then applies `gain`.
     fn rms_norm(&self, x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix;
 
-    /// Turns each head's pairs `(i, i + d/2)`. `turns` is `[n, d]`: the angles' cosines, and then their sines.
-    fn rotate(&self, x: &Heads, turns: &Matrix) -> Heads;
+    /// RoPE: rotates each head's pairs of dimensions `(i, i + d/2)`. `cos_sin` is `[n, d]`: the angles' cosines, and then
+    /// their sines.
+    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads;
 
     /// Element by element. `b` has `a`'s shape, or one row that serves for all.
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix;
@@ -161,8 +207,8 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     /// `scale · Q Kᵀ` for each head: `[n, h * d]` and `[m, g * d]` to `[h * n, m]`.
     fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix;
 
-    /// `scores`, in which those that a causal mask with this offset hides may be left out.
-    fn causal_scores(&self, q: &Heads, k: &Heads, scale: f32, _offset: i32) -> Matrix {
+    /// `scores`, for a softmax with this mask. A backend may skip those that the mask hides, and leave them as 0.
+    fn scores_under_mask(&self, q: &Heads, k: &Heads, scale: f32, _mask: &Mask) -> Matrix {
         self.scores(q, k, scale)
     }
 
@@ -174,6 +220,10 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
 
     fn add(&self, a: &Matrix, b: &Matrix) -> Matrix {
         self.combine(a, Combine::Add, b)
+    }
+
+    fn multiply(&self, a: &Matrix, b: &Matrix) -> Matrix {
+        self.combine(a, Combine::Multiply, b)
     }
 
     /// A tensor's first axis gives the rows.
@@ -193,7 +243,7 @@ pub trait Pause {
     async fn pause(&self);
 }
 
-/// For a caller with nothing else to do.
+/// A `Pause` that does not wait, for a caller with no other work.
 pub struct NoPause;
 
 #[async_trait(?Send)]

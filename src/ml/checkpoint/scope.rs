@@ -7,18 +7,19 @@ use super::copies::Copies;
 use super::float::Float;
 use super::index::Index;
 use super::reader::{CheckpointReader, Span};
-use super::store::{Form, LoadStage, Parameter, ParameterStore};
+use super::store::{LoadStage, Parameter, ParameterFormat, ParameterStore};
 use super::table::EmbeddingTable;
 use crate::base::error::Result;
 use crate::base::strings::megabytes;
 use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS};
 use crate::{ensure, error};
 
+/// An embedding table is cut into slabs of whole rows, each of at most this many numbers, so that each fits a GPU buffer.
 const SLAB_NUMBERS: usize = 1 << 21;
-/// As float32. WebAssembly has 4 GiB in all, and a run needs some of it.
+/// The most that a model's parameters may take as float32. WebAssembly has 4 GiB in all, and a run needs some of it.
 const MAX_MODEL_BYTES: u64 = 3_200_000_000;
 
-/// The parameters named so far.
+/// The parameters that an architecture has named so far.
 pub struct Registry {
     index: Index,
     parameters: RefCell<Vec<Rc<Parameter>>>,
@@ -30,7 +31,7 @@ impl Registry {
     }
 
     pub fn root(&self) -> Scope<'_> {
-        Scope { registry: self, prefix: String::new(), need: LoadStage::FirstMap }
+        Scope { registry: self, prefix: String::new(), load_stage: LoadStage::FirstMap }
     }
 
     pub fn into_store(self, reader: CheckpointReader, backend: Rc<dyn Backend>) -> Result<ParameterStore> {
@@ -47,12 +48,19 @@ impl Registry {
     }
 }
 
-/// A prefix of tensor names, and what needs the tensors under it.
+/// A prefix of tensor names, such as `transformer.h.0.`, which stands for a module in PyTorch.
 #[derive(Clone)]
 pub struct Scope<'a> {
     registry: &'a Registry,
     prefix: String,
-    need: LoadStage,
+    load_stage: LoadStage,
+}
+
+/// A tensor that the checkpoint has, with the expected shape.
+struct StoredTensor {
+    name: String,
+    span: Span,
+    float: Float,
 }
 
 impl Scope<'_> {
@@ -60,9 +68,10 @@ impl Scope<'_> {
         Self { prefix: format!("{}{name}.", self.prefix), ..self.clone() }
     }
 
-    /// A checkpoint saved without a head leaves out the prefix of its body.
+    /// A checkpoint saved without a prediction head leaves out the prefix of its base model, such as `bert.`.
     pub fn at_if_present(&self, name: &str) -> Self {
-        Some(self.at(name)).filter(Self::exists).unwrap_or_else(|| self.clone())
+        let inner = self.at(name);
+        if inner.exists() { inner } else { self.clone() }
     }
 
     /// Whether the two have the same prefix.
@@ -74,13 +83,10 @@ impl Scope<'_> {
         self.registry.index.has_prefix(&self.prefix)
     }
 
-    pub fn needed_for(&self, need: LoadStage) -> Self {
-        Self { need, ..self.clone() }
-    }
-
-    /// For what turns a layer's input into its attention weights.
-    pub fn needed_for_map(&self) -> Self {
-        if self.need == LoadStage::Layer(0) { self.needed_for(LoadStage::FirstMap) } else { self.clone() }
+    /// For parameters outside the blocks. Those inside get their stage from `Stack::assign_load_stages`. Any that get
+    /// none are loaded first, which is always early enough.
+    pub fn loaded_at(&self, load_stage: LoadStage) -> Self {
+        Self { load_stage, ..self.clone() }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -91,13 +97,14 @@ impl Scope<'_> {
         self.registry.index.get(&format!("{}{name}", self.prefix)).map(|entry| &entry.shape[..])
     }
 
-    /// The first of these spellings that the checkpoint has, or else the first, to be reported as missing.
-    pub fn spelling<'n>(&self, names: [&'n str; 2]) -> &'n str {
+    /// The first of these names that the checkpoint has. If it has neither, the first, which is then reported as missing.
+    pub fn first_stored<'n>(&self, names: [&'n str; 2]) -> &'n str {
         names.into_iter().find(|name| self.has(name)).unwrap_or(names[0])
     }
 
+    /// A tensor that stays on the host, to be rearranged before any kernel reads it.
     pub fn numbers(&self, name: &str, shape: &[usize]) -> Result<Rc<Parameter>> {
-        self.whole(name, shape, Form::Numbers)
+        self.whole(name, shape, ParameterFormat::Numbers)
     }
 
     pub fn vector(&self, name: &str, length: usize) -> Result<Rc<Parameter>> {
@@ -105,17 +112,21 @@ impl Scope<'_> {
     }
 
     pub fn vector_in_parts(&self, name: &str, length: usize, part: usize) -> Result<Rc<Parameter>> {
-        self.whole(name, &[length], Form::Vector { part })
+        self.whole(name, &[length], ParameterFormat::Vector { part })
     }
 
-    /// Stored `[outputs, inputs]`.
+    /// A linear layer's weight, stored as `[outputs, inputs]`.
     pub fn weights(&self, name: &str, inputs: usize, outputs: usize) -> Result<Rc<Parameter>> {
-        self.whole(name, &[outputs, inputs], Form::Weights { inputs })
+        self.whole(name, &[outputs, inputs], ParameterFormat::Weights { inputs })
     }
 
-    /// Stored `[inputs, parts * outputs]`.
+    /// The weights of several linear layers, stored as `[inputs, parts * outputs]`.
     pub fn transposed_weights(&self, name: &str, inputs: usize, outputs: usize, parts: usize) -> Result<Rc<Parameter>> {
-        self.whole(name, &[inputs, outputs.saturating_mul(parts)], Form::TransposedWeights { inputs, part: outputs })
+        self.whole(
+            name,
+            &[inputs, outputs.saturating_mul(parts)],
+            ParameterFormat::TransposedWeights { inputs, part: outputs },
+        )
     }
 
     pub fn table(&self, name: &str, rows: usize, width: usize) -> Result<Rc<EmbeddingTable>> {
@@ -130,17 +141,17 @@ impl Scope<'_> {
         rows: usize,
         width: usize,
     ) -> Result<Rc<EmbeddingTable>> {
-        let (name, span, float) = self.find(name, &[rows, width])?;
-        let need = if self.need == LoadStage::Head { LoadStage::Head } else { LoadStage::Table };
+        let StoredTensor { name, span, float } = self.find(name, &[rows, width])?;
+        let load_stage = if self.load_stage == LoadStage::Head { LoadStage::Head } else { LoadStage::Table };
         let rows_per_slab = (SLAB_NUMBERS / width).max(1);
         let slab_bytes = (rows_per_slab * width) as u64 * float.bytes();
         let slabs = (span.start..span.end).step_by(slab_bytes as usize).map(|start| {
             let span = Span { start, end: span.end.min(start + slab_bytes), ..span.clone() };
-            let form = match copies {
-                Some(copies) => Form::PossibleCopy { inputs: width, copies: copies.clone() },
-                None => Form::Weights { inputs: width },
+            let format = match copies {
+                Some(copies) => ParameterFormat::PossibleCopy { inputs: width, copies: copies.clone() },
+                None => ParameterFormat::Weights { inputs: width },
             };
-            self.register(Parameter::new(name.clone(), span, float, form, need))
+            self.register(Parameter::new(name.clone(), span, float, format, load_stage))
         });
         Ok(Rc::new(EmbeddingTable {
             rows,
@@ -151,14 +162,14 @@ impl Scope<'_> {
         }))
     }
 
-    fn whole(&self, name: &str, shape: &[usize], form: Form) -> Result<Rc<Parameter>> {
-        let (name, span, float) = self.find(name, shape)?;
+    fn whole(&self, name: &str, shape: &[usize], format: ParameterFormat) -> Result<Rc<Parameter>> {
+        let StoredTensor { name, span, float } = self.find(name, shape)?;
         let fits = span.bytes() / float.bytes() <= MAX_MATRIX_NUMBERS as u64;
         ensure!(fits, Limit, "error-too-large", name = name, shape = format!("{shape:?}"), most = MAX_MATRIX_NUMBERS);
-        Ok(self.register(Parameter::new(name, span, float, form, self.need)))
+        Ok(self.register(Parameter::new(name, span, float, format, self.load_stage)))
     }
 
-    fn find(&self, name: &str, shape: &[usize]) -> Result<(String, Span, Float)> {
+    fn find(&self, name: &str, shape: &[usize]) -> Result<StoredTensor> {
         let name = format!("{}{name}", self.prefix);
         let entry =
             self.registry.index.get(&name).ok_or_else(|| error!(Input, "error-missing-tensor", tensor = &name))?;
@@ -176,7 +187,7 @@ impl Scope<'_> {
         let size = entry.span.bytes();
         let most = megabytes(MAX_MODEL_BYTES);
         ensure!(size <= MAX_MODEL_BYTES, Limit, "error-model-too-large", size = megabytes(size), most = most);
-        Ok((name, entry.span.clone(), float))
+        Ok(StoredTensor { name, span: entry.span.clone(), float })
     }
 
     fn register(&self, parameter: Parameter) -> Rc<Parameter> {

@@ -14,21 +14,24 @@ use crate::data::storage::DownloadProgress;
 use crate::ensure;
 use crate::ml::backend::{Backend, Matrix, Weights};
 
-/// What first needs a parameter.
+/// The step of the forward pass that first needs a parameter. Parameters are downloaded in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LoadStage {
-    /// Layer 0's attention weights.
+    /// What layer 0's attention pattern needs, which is little more than W_Q and W_K.
     FirstMap,
+    /// Counted through the encoder and on through the decoder.
     Layer(usize),
     /// A large embedding table, for which single rows can stand in.
     Table,
+    /// The prediction head.
     Head,
 }
 
-pub(super) enum Form {
+/// How a tensor is laid out for the kernels once it has arrived.
+pub(super) enum ParameterFormat {
     /// Stays on the host, to be worked on before any kernel reads it.
     Numbers,
-    /// Cut into parts of this length.
+    /// A bias or a norm's weight, cut into parts of this length.
     Vector { part: usize },
     /// `[outputs, inputs]`
     Weights { inputs: usize },
@@ -50,18 +53,30 @@ pub struct Parameter {
     name: String,
     pub(super) span: Span,
     pub(super) float: Float,
-    form: Form,
-    need: LoadStage,
+    format: ParameterFormat,
+    load_stage: Cell<LoadStage>,
     value: OnceCell<Value>,
-    /// Some caller is reading it now.
+    /// Whether some caller is reading it now.
     claimed: Cell<bool>,
     received_bytes: Cell<u64>,
 }
 
 impl Parameter {
-    pub(super) fn new(name: String, span: Span, float: Float, form: Form, need: LoadStage) -> Self {
-        let (value, claimed, received_bytes) = Default::default();
-        Self { name, span, float, form, need, value, claimed, received_bytes }
+    pub(super) fn new(name: String, span: Span, float: Float, format: ParameterFormat, load_stage: LoadStage) -> Self {
+        Self {
+            name,
+            span,
+            float,
+            format,
+            load_stage: Cell::new(load_stage),
+            value: OnceCell::new(),
+            claimed: Cell::new(false),
+            received_bytes: Cell::new(0),
+        }
+    }
+
+    pub fn set_load_stage(&self, load_stage: LoadStage) {
+        self.load_stage.set(load_stage);
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -76,7 +91,7 @@ impl Parameter {
         self.on_host().borrow()
     }
 
-    /// For numbers that are needed only once.
+    /// Moves the numbers out, for a caller that needs them only once.
     pub fn take_numbers(&self) -> Vec<f32> {
         self.on_host().take()
     }
@@ -111,16 +126,16 @@ impl Parameter {
 
     fn upload(&self, backend: &dyn Backend, values: &[f32]) -> Value {
         let weights = |inputs: usize, values: &[f32]| backend.upload_weights(values.len() / inputs, inputs, values);
-        match self.form {
-            Form::Numbers => Value::Numbers(values.to_vec().into()),
-            Form::Vector { part } => {
+        match self.format {
+            ParameterFormat::Numbers => Value::Numbers(values.to_vec().into()),
+            ParameterFormat::Vector { part } => {
                 Value::Vectors(values.chunks(part).map(|part| backend.upload(1, part.len(), part.to_vec())).collect())
             }
-            Form::Weights { inputs } => Value::Weights(vec![weights(inputs, values)]),
-            Form::PossibleCopy { inputs, ref copies } => {
+            ParameterFormat::Weights { inputs } => Value::Weights(vec![weights(inputs, values)]),
+            ParameterFormat::PossibleCopy { inputs, ref copies } => {
                 Value::Slab(copies.find_or_upload(values, || weights(inputs, values)))
             }
-            Form::TransposedWeights { inputs, part } => {
+            ParameterFormat::TransposedWeights { inputs, part } => {
                 let by_output = swap_outer_axes(values, [inputs, values.len() / inputs, 1]);
                 Value::Weights(by_output.chunks(part * inputs).map(|part| weights(inputs, part)).collect())
             }
@@ -134,7 +149,7 @@ pub struct ParameterStore {
     pub(super) reader: CheckpointReader,
     pub(super) backend: Rc<dyn Backend>,
     parameters: Vec<Rc<Parameter>>,
-    /// A parameter arrived, or a claim was given up.
+    /// Fires when a parameter arrives, or a caller gives up its claim on one.
     changed: Event,
     watchers: RefCell<Vec<Weak<Watcher>>>,
     reported_bytes: Cell<u64>,
@@ -143,12 +158,19 @@ pub struct ParameterStore {
 
 impl ParameterStore {
     pub(super) fn new(reader: CheckpointReader, backend: Rc<dyn Backend>, parameters: Vec<Rc<Parameter>>) -> Self {
-        let (changed, watchers, reported_bytes, row_requests) = Default::default();
-        Self { reader, backend, parameters, changed, watchers, reported_bytes, row_requests }
+        Self {
+            reader,
+            backend,
+            parameters,
+            changed: Event::new(),
+            watchers: RefCell::default(),
+            reported_bytes: Cell::new(0),
+            row_requests: Cell::new(0),
+        }
     }
 
-    pub fn backend(&self) -> &dyn Backend {
-        &*self.backend
+    pub fn backend(&self) -> &Rc<dyn Backend> {
+        &self.backend
     }
 
     /// Whether it can still be run, and its missing weights still be read.
@@ -162,8 +184,9 @@ impl ParameterStore {
         held.map(|parameter| 4 * parameter.span.bytes() / parameter.float.bytes()).sum()
     }
 
+    /// The parameters whose load stage passes a test.
     pub fn select(&self, wanted: impl Fn(LoadStage) -> bool) -> Vec<Rc<Parameter>> {
-        self.parameters.iter().filter(|parameter| wanted(parameter.need)).cloned().collect()
+        self.parameters.iter().filter(|parameter| wanted(parameter.load_stage.get())).cloned().collect()
     }
 
     /// Bytes that loading these would take from the network.
@@ -208,7 +231,7 @@ impl ParameterStore {
         watchers.push(Rc::downgrade(watcher));
     }
 
-    /// In steps of half a per cent.
+    /// Tells the watchers of the progress, in steps of half a per cent.
     fn report(&self) {
         let progress = self.progress();
         let step = progress.loaded.abs_diff(self.reported_bytes.get());
@@ -223,6 +246,7 @@ impl ParameterStore {
     }
 }
 
+/// A parameter on its way in, as the checkpoint's reader sees it.
 struct Arrival<'a> {
     store: &'a ParameterStore,
     parameter: &'a Parameter,
@@ -234,7 +258,7 @@ impl Piece for Arrival<'_> {
     }
 
     fn rank(&self) -> usize {
-        match self.parameter.need {
+        match self.parameter.load_stage.get() {
             LoadStage::FirstMap => 0,
             LoadStage::Layer(layer) => layer,
             LoadStage::Table | LoadStage::Head => usize::MAX,
@@ -248,7 +272,7 @@ impl Piece for Arrival<'_> {
 
     fn on_arrival(&self, bytes: &[u8]) -> Result<()> {
         let values = self.parameter.decode(bytes)?;
-        self.parameter.value.get_or_init(|| self.parameter.upload(self.store.backend(), &values));
+        self.parameter.value.get_or_init(|| self.parameter.upload(&*self.store.backend, &values));
         self.on_progress(bytes.len() as u64);
         self.store.changed.notify(usize::MAX);
         Ok(())

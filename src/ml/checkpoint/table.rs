@@ -13,6 +13,7 @@ use crate::ml::backend::{Backend, Matrix, Weights};
 const MAX_ROW_REQUESTS_PER_TEXT: usize = 48;
 const MAX_ROW_REQUESTS_PER_MODEL: usize = 500;
 
+/// `[rows, width]`, as the weight of an `nn.Embedding`.
 pub struct EmbeddingTable {
     pub rows: usize,
     pub width: usize,
@@ -22,7 +23,7 @@ pub struct EmbeddingTable {
 }
 
 impl EmbeddingTable {
-    /// Small enough that reading it whole beats a request for each row.
+    /// Whether it is small enough that reading it whole beats a request for each row.
     fn is_small(&self) -> bool {
         self.rows * self.width <= 1 << 15
     }
@@ -31,6 +32,7 @@ impl EmbeddingTable {
         &self.slabs[row / self.rows_per_slab]
     }
 
+    /// The weights that hold a row, if any have arrived, and the row's index in them.
     fn find(&self, row: usize) -> Option<(Weights, usize)> {
         match self.slab_of(row) {
             slab if slab.is_loaded() => Some((slab.weights(0).clone(), row % self.rows_per_slab)),
@@ -52,14 +54,15 @@ impl Lookup<'_> {
     }
 }
 
-struct Row<'a> {
+/// One row that is read by itself.
+struct SingleRow<'a> {
     backend: &'a dyn Backend,
     table: &'a EmbeddingTable,
     index: usize,
     span: Span,
 }
 
-impl Piece for Row<'_> {
+impl Piece for SingleRow<'_> {
     fn span(&self) -> &Span {
         &self.span
     }
@@ -71,9 +74,10 @@ impl Piece for Row<'_> {
     }
 }
 
+/// What to read so that every row of some lookups is there.
 #[derive(Default)]
-struct Plan<'a> {
-    rows: Vec<Row<'a>>,
+struct RowPlan<'a> {
+    rows: Vec<SingleRow<'a>>,
     slabs: Vec<Rc<Parameter>>,
 }
 
@@ -93,8 +97,8 @@ impl ParameterStore {
         rows.map(|row| row.span.bytes()).sum::<u64>() + self.download_bytes(&plan.slabs)
     }
 
-    fn plan_rows<'a>(&'a self, lookups: &[Lookup<'a>], read_rows: bool) -> Plan<'a> {
-        let mut plan = Plan::default();
+    fn plan_rows<'a>(&'a self, lookups: &[Lookup<'a>], read_rows: bool) -> RowPlan<'a> {
+        let mut plan = RowPlan::default();
         let allowed = MAX_ROW_REQUESTS_PER_TEXT.min(MAX_ROW_REQUESTS_PER_MODEL.saturating_sub(self.row_requests.get()));
         for &Lookup { table, ref rows } in lookups {
             let missing: BTreeSet<usize> = rows.iter().copied().filter(|&row| table.find(row).is_none()).collect();
@@ -112,12 +116,12 @@ impl ParameterStore {
         plan
     }
 
-    fn row<'a>(&'a self, table: &'a EmbeddingTable, index: usize) -> Row<'a> {
+    fn row<'a>(&'a self, table: &'a EmbeddingTable, index: usize) -> SingleRow<'a> {
         let first = &table.slabs[0];
         let row_bytes = table.width as u64 * first.float.bytes();
         let start = first.span.start + index as u64 * row_bytes;
-        Row {
-            backend: self.backend(),
+        SingleRow {
+            backend: &*self.backend,
             table,
             index,
             span: Span { start, end: start + row_bytes, ..first.span.clone() },

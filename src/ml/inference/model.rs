@@ -1,21 +1,21 @@
 //! An opened checkpoint: its architecture, its preprocessor, and the weights that have arrived.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::run;
+use super::prefix_cache::PrefixCache;
 use crate::base::error::Result;
-use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::{DecoderInfo, LayerInfo, ModelInfo, Task};
 use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS, Pause};
 use crate::ml::checkpoint::config::{Config, explain_absence};
 use crate::ml::checkpoint::{CheckpointReader, Index, LoadStage, ParameterStore, Registry, generation_config};
-use crate::ml::layers::{AttentionType, Positions, Stack};
-use crate::ml::models::family;
-use crate::ml::models::network::{DecoderInput, InputEmbedding, Network};
+use crate::ml::layers::{Attention, PositionEncoding, Stack};
+use crate::ml::models::{DecoderInput, Family, InputEmbedding, Network};
 use crate::ml::preprocess::image::{ImageProcessor, Photo, PreparedImage};
 use crate::ml::preprocess::text::Tokenizer;
 use crate::{ensure, error};
+
+/// If a layer takes more requests than this, the checkpoint scatters its layers, and is cheaper to read in one sweep.
+const MAX_REQUESTS_PER_LAYER: usize = 8;
 
 /// What turns a reader's input into numbers.
 pub(super) enum Preprocessor {
@@ -25,63 +25,27 @@ pub(super) enum Preprocessor {
 
 pub struct Model {
     pub(super) network: Network,
-    pub(super) preparer: Preprocessor,
-    pub(super) store: ParameterStore,
-    pub(super) info: ModelInfo,
-    pub(super) prefix: RefCell<Option<run::Prefix>>,
-}
-
-fn layer_infos(stack: &Stack) -> Vec<LayerInfo> {
-    let uses_rope = matches!(stack.positions, Positions::Rotary(_));
-    let types = stack.blocks.iter().map(|block| block.attention.sees).filter(|&sees| sees != AttentionType::Source);
-    types.map(|sees| LayerInfo { mask: AttentionMask::causal_if(sees == AttentionType::Past), uses_rope }).collect()
-}
-
-fn describe(network: &Network, preparer: &Preprocessor, reader: &CheckpointReader, backend: &dyn Backend) -> ModelInfo {
-    let attention = &network.stack.blocks[0].attention;
-    let decoder = network.decoder.as_ref().map(|decoder| DecoderInfo {
-        layers: decoder.stack.blocks.len() / 2,
-        heads: decoder.stack.blocks[0].attention.heads,
-        object_queries: if let DecoderInput::Queries([count, _]) = decoder.start { Some(count) } else { None },
-    });
-    let heads = attention.heads.max(decoder.map_or(0, |decoder| decoder.heads));
-    let tokens_that_fit = (MAX_MATRIX_NUMBERS / heads).isqrt().min(MAX_MATRIX_NUMBERS / network.inner_width);
-    let positions =
-        if let InputEmbedding::Words(embeddings) = &network.intake { embeddings.max_tokens() } else { usize::MAX };
-    let task = network.head.as_ref().map(|head| head.task).or(network.detector.as_ref().map(|_| Task::Objects));
-    ModelInfo {
-        layers: network.stack.blocks.len(),
-        heads: attention.heads,
-        kv_heads: attention.groups,
-        self_attention: layer_infos(&network.stack),
-        decoder_attention: network.decoder.as_ref().map_or(Vec::new(), |decoder| layer_infos(&decoder.stack)),
-        decoder,
-        reads_images: matches!(preparer, Preprocessor::Image(_)),
-        shrinks: matches!(network.intake, InputEmbedding::Backbone(_)),
-        generates: network.ends.is_some() && task == Some(Task::CausalLm),
-        max_tokens: positions.min(network.longest).min(tokens_that_fit),
-        mask_token: if let Preprocessor::Text(tokenizer) = preparer { tokenizer.mask_token() } else { None },
-        task,
-        backend: backend.kind(),
-        revision: reader.revision(),
-    }
+    pub(super) preprocessor: Preprocessor,
+    pub(super) prefix_cache: PrefixCache,
+    store: ParameterStore,
+    info: ModelInfo,
 }
 
 impl Model {
-    /// Reads the configuration, the tokenizer or processor, and the weights' header, but no weights.
+    /// Reads the configuration, the tokenizer or image processor, and the header of the weights, but no weights.
     pub async fn open(reader: CheckpointReader, backend: Rc<dyn Backend>) -> Result<Self> {
         let config = Config::read(&reader).await?;
-        let (build, processor) = family(&config.model_type)?;
+        let family = Family::of(&config.model_type)?;
         config.require_plain_weights()?;
-        let preparer = async {
-            match processor {
-                Some(usual) => ImageProcessor::read(&reader, usual).await.map(Preprocessor::Image),
+        let preprocessor = async {
+            match family.default_image_processor {
+                Some(default) => ImageProcessor::read(&reader, default).await.map(Preprocessor::Image),
                 None => Tokenizer::read(&reader, &config).await.map(Box::new).map(Preprocessor::Text),
             }
         };
-        // Joined without an early exit, so that which fault is reported does not depend on timing.
         let eos_token_ids = generation_config::eos_token_ids(&reader, &config.model_type);
-        let (index, preparer, eos_token_ids) = futures::join!(Index::read(&reader), preparer, eos_token_ids);
+        // Joined without an early exit, so that which fault is reported does not depend on timing.
+        let (index, preprocessor, eos_token_ids) = futures::join!(Index::read(&reader), preprocessor, eos_token_ids);
         let index = match index {
             Err(error) if error == error!(Unsupported, "error-no-safetensors") => {
                 return Err(explain_absence(&reader, error).await);
@@ -90,18 +54,21 @@ impl Model {
         };
         ensure!(!index.has_unmerged_lora(), Unsupported, "error-unmerged-lora");
         let registry = Registry::new(index);
-        let preparer = preparer?;
-        let mut network = build(&config, &registry.root())?;
-        if let (Some(ends), Some(ids)) = (&mut network.ends, eos_token_ids?) {
-            *ends = ids;
+        let preprocessor = preprocessor?;
+        let mut network = family.build(&config, &registry.root())?;
+        // `generation_config.json` overrules `config.json`.
+        if let (Some(from_config), Some(from_generation_config)) = (&mut network.eos_token_ids, eos_token_ids?) {
+            *from_config = from_generation_config;
         }
-        let info = describe(&network, &preparer, &reader, &*backend);
-        Ok(Self { network, preparer, store: registry.into_store(reader, backend)?, info, prefix: RefCell::default() })
+        let info = describe(&network, &preprocessor, &reader, &*backend);
+        let store = registry.into_store(reader, backend)?;
+        Ok(Self { network, preprocessor, prefix_cache: PrefixCache::default(), store, info })
     }
 
-    /// As the checkpoint's processor says, or if `small` and the model allows it, at half that size.
+    /// Resizes and normalises a photo as the checkpoint's image processor says. With `small`, a model that allows it
+    /// gets half that width and height.
     pub async fn prepare(&self, photo: &dyn Photo, small: bool, pause: &dyn Pause) -> Result<PreparedImage> {
-        match &self.preparer {
+        match &self.preprocessor {
             Preprocessor::Image(processor) => processor.prepare(photo, small && self.info.shrinks, pause).await,
             Preprocessor::Text(_) => Err(error!(Input, "error-text-only")),
         }
@@ -115,6 +82,10 @@ impl Model {
         &self.store
     }
 
+    pub(super) fn tokenizer(&self) -> Option<&Tokenizer> {
+        if let Preprocessor::Text(tokenizer) = &self.preprocessor { Some(tokenizer) } else { None }
+    }
+
     /// Bytes still to come from the network before the model is wholly downloaded.
     pub fn download_bytes(&self) -> u64 {
         self.store.download_bytes(&self.store.select(|_| true))
@@ -123,20 +94,71 @@ impl Model {
     /// Reads everything, in the order that lets maps appear soonest.
     pub async fn download(&self) -> Result<()> {
         for last in [LoadStage::FirstMap, LoadStage::Layer(usize::MAX), LoadStage::Head] {
-            self.store.load(&self.store.select(|need| need <= last)).await?;
+            self.store.load(&self.store.select(|stage| stage <= last)).await?;
         }
         Ok(())
     }
 
-    /// Loads what it takes to pass through these layers.
-    pub(super) async fn load_layers(&self, through: usize) -> Result<()> {
-        // A checkpoint that scatters each layer through its file is cheaper to read in one sweep.
-        const REQUESTS_PER_LAYER: usize = 8;
-        let wanted = self.store.select(|need| need <= LoadStage::Layer(through));
-        let last_layer = self.store.select(|need| need == LoadStage::Layer(through));
-        if self.store.download_requests(&last_layer) > REQUESTS_PER_LAYER {
-            self.store.load(&self.store.select(|need| need < LoadStage::Table)).await?;
+    /// Loads the parameters of every layer up to and including `last`, counted through both stacks.
+    pub(super) async fn load_layers(&self, last: usize) -> Result<()> {
+        let of_last_layer = self.store.select(|stage| stage == LoadStage::Layer(last));
+        if self.store.download_requests(&of_last_layer) > MAX_REQUESTS_PER_LAYER {
+            self.store.load(&self.store.select(|stage| stage < LoadStage::Table)).await?;
         }
-        self.store.load(&wanted).await
+        self.store.load(&self.store.select(|stage| stage <= LoadStage::Layer(last))).await
     }
+}
+
+/// What the page is told of the model.
+fn describe(
+    network: &Network,
+    preprocessor: &Preprocessor,
+    reader: &CheckpointReader,
+    backend: &dyn Backend,
+) -> ModelInfo {
+    let attention = &network.stack.blocks[0].attention;
+    let decoder = network.decoder.as_ref().map(|decoder| DecoderInfo {
+        layers: decoder.stack.layers(),
+        heads: decoder.stack.blocks[0].attention.heads,
+        object_queries: if let DecoderInput::ObjectQueries { count, .. } = decoder.input { Some(count) } else { None },
+    });
+    let task = match &network.prediction_head {
+        Some(head) => Some(head.task),
+        None => network.detection_head.as_ref().map(|_| Task::Objects),
+    };
+    let max_heads = attention.heads.max(decoder.map_or(0, |decoder| decoder.heads));
+    ModelInfo {
+        layers: network.stack.layers(),
+        heads: attention.heads,
+        kv_heads: attention.kv_heads,
+        self_attention: describe_layers(&network.stack),
+        decoder_attention: network.decoder.as_ref().map_or(Vec::new(), |decoder| describe_layers(&decoder.stack)),
+        decoder,
+        reads_images: matches!(preprocessor, Preprocessor::Image(_)),
+        shrinks: matches!(network.input_embedding, InputEmbedding::Backbone(_)),
+        generates: network.eos_token_ids.is_some() && task == Some(Task::CausalLm),
+        max_tokens: max_tokens(network, max_heads),
+        mask_token: if let Preprocessor::Text(tokenizer) = preprocessor { tokenizer.mask_token() } else { None },
+        task,
+        backend: backend.kind(),
+        revision: reader.revision(),
+    }
+}
+
+fn describe_layers(stack: &Stack) -> Vec<LayerInfo> {
+    let describe = |attention: &Attention| LayerInfo {
+        mask: attention.mask(),
+        uses_rope: matches!(attention.positions.as_deref(), Some(PositionEncoding::Rope { .. })),
+    };
+    stack.self_attentions().map(describe).collect()
+}
+
+/// The model must have a position for each token, and its pattern and its widest activation must each fit one matrix.
+fn max_tokens(network: &Network, heads: usize) -> usize {
+    let with_embeddings = match &network.input_embedding {
+        InputEmbedding::Tokens(embeddings) => embeddings.max_tokens(),
+        InputEmbedding::Patches(_) | InputEmbedding::Backbone(_) => usize::MAX,
+    };
+    let in_one_matrix = (MAX_MATRIX_NUMBERS / heads).isqrt().min(MAX_MATRIX_NUMBERS / network.widest_activation);
+    with_embeddings.min(network.max_positions).min(in_one_matrix)
 }

@@ -1,165 +1,214 @@
-//! Some tokens on their way through one stack. This is the forward pass.
+//! Some tokens on their way through one stack. A pass calls `Block::forward` for each block in turn, and keeps what lets
+//! it read any hook point later, add generated tokens, or start again from an edited layer.
 
 use std::rc::Rc;
 
+use futures::future::{FutureExt, ready};
+
+use super::paused_block::PausedBlock;
 use crate::data::patch_grid::PatchGrid;
-use crate::ml::backend::{Backend, Heads, Matrix};
-use crate::ml::layers::{AttentionType, Gaze, Seen, Setting, Source, Stack};
+use crate::data::site::Site;
+use crate::ml::backend::{Backend, Matrix};
+use crate::ml::layers::{
+    AttentionInput, BlockContext, BlockOutput, Edit, EditValue, Hooks, KvCache, Patch, PositionEncoding, PositionTable,
+    Stack,
+};
+
+/// What stays the same for all of a pass's blocks.
+#[derive(Clone)]
+pub struct PassSetup {
+    pub backend: Rc<dyn Backend>,
+    pub stack: Rc<Stack>,
+    /// Only a stack with one block to a layer has any, so an edit's layer is its block.
+    pub edits: Rc<[Edit<Patch>]>,
+    /// How the tokens lie, if they are an image's.
+    pub grid: Option<PatchGrid>,
+    pub encoder_output: Option<AttentionInput>,
+}
+
+pub struct Pass {
+    setup: PassSetup,
+    /// The residual stream, `[tokens, d_model]`, going into each block so far. The last is the latest block's output.
+    residuals: Vec<Matrix>,
+    /// The queries, keys and values of each block so far. Only a causal stack keeps them.
+    qkv_cache: Vec<CachedQkv>,
+    /// For a pass that carries on from another: how many tokens came before, and their KV cache for each block.
+    first_position: usize,
+    past_kv: Vec<KvCache>,
+    position_tables: Vec<(Rc<PositionEncoding>, PositionTable)>,
+    /// The block that was read last. Only one is kept, since its pattern is large, and cheap to compute again.
+    paused: Option<PausedBlock>,
+}
 
 #[derive(Clone)]
-pub struct Pass {
-    stack: Rc<Stack>,
-    setting: Setting,
-    /// `(block, head)`: that head's output is zeroed.
-    silenced: Vec<(usize, usize)>,
-    /// `[tokens, width]` going into each block so far, and at the end the last block's output.
-    streams: Vec<Matrix>,
-    /// For each block, the keys and values that came before these tokens. Empty if none did.
-    earlier: Vec<Seen>,
-    /// For each block so far, those that it read. Kept only where more tokens can follow.
-    seen: Vec<Seen>,
-    /// With those, so that a map can be made again with no projection.
-    queries: Vec<Heads>,
-    /// Kept for one block only: it is large, and cheap to make again from that block's stream.
-    latest_gaze: Option<(usize, Gaze)>,
+struct CachedQkv {
+    /// Generation does not need the queries. They let a whole pattern be computed again with no projection.
+    q: Matrix,
+    kv: KvCache,
 }
 
 impl Pass {
-    pub fn new(
-        backend: &dyn Backend,
-        stack: &Rc<Stack>,
-        x: Matrix,
-        grid: Option<PatchGrid>,
-        source: Option<Source>,
-        silenced: Vec<(usize, usize)>,
-    ) -> Self {
-        let setting = Setting { placed: stack.positions.place(backend, 0..x.rows, grid), source };
-        let (earlier, seen, queries, latest_gaze) = Default::default();
-        Self { stack: stack.clone(), setting, silenced, streams: vec![x], earlier, seen, queries, latest_gaze }
-    }
-
-    /// How many blocks it has been through.
-    pub fn depth(&self) -> usize {
-        self.streams.len() - 1
-    }
-
-    pub fn latest(&self) -> &Matrix {
-        &self.streams[self.depth()]
-    }
-
-    /// What went into a block that it has reached.
-    pub fn stream(&self, block: usize) -> &Matrix {
-        &self.streams[block]
-    }
-
-    /// Goes through the next block.
-    pub fn advance(&mut self, backend: &dyn Backend) {
-        let depth = self.depth();
-        let stack = self.stack.clone();
-        let block = &stack.blocks[depth];
-        let gaze = self.gaze(backend, depth);
-        let v = self.values(backend, depth, &gaze);
-        let silenced = self.silenced.iter().filter(|(block, _)| *block == depth).map(|&(_, head)| head);
-        let attended = block.attention.mix(backend, &gaze, &v, &silenced.collect::<Vec<_>>());
-        self.streams.push(block.after_attention(backend, self.latest(), &attended));
-        if stack.blocks[0].attention.sees == AttentionType::Past {
-            self.seen.push(Seen { k: gaze.k, v });
-            self.queries.push(gaze.q);
-        }
-    }
-
-    /// Of a block that it has reached.
-    pub fn gaze(&mut self, backend: &dyn Backend, index: usize) -> Gaze {
-        self.latest_gaze.take_if(|(kept, _)| *kept != index);
-        let (_, gaze) = self.latest_gaze.get_or_insert_with(|| {
-            let block = &self.stack.blocks[index];
-            if let Some((q, seen)) = self.queries.get(index).zip(self.seen.get(index)) {
-                return (index, block.attention.look_again(backend, q, seen, &self.setting.placed));
-            }
-            let x = block.before_attention(backend, &self.streams[index]);
-            (index, block.attention.look(backend, x, &self.setting, self.earlier.get(index)))
-        });
-        gaze.clone()
-    }
-
-    pub fn values(&self, backend: &dyn Backend, index: usize, gaze: &Gaze) -> Heads {
-        self.stack.blocks[index].attention.values(backend, gaze, self.earlier.get(index))
-    }
-
-    /// A finished encoder's output, as its decoder reads it.
-    pub fn source(&self, backend: &dyn Backend, output: Matrix) -> Source {
-        self.setting.placed.source(backend, output)
-    }
-
-    /// A pass for the tokens `x` that follow a finished one. It reads this one's keys and values, and repeats no work.
-    pub fn following(&self, backend: &dyn Backend, x: Matrix) -> Self {
-        let first = self.latest().rows;
-        let placed = self.stack.positions.place(backend, first..first + x.rows, None);
+    /// `embedded` is `[tokens, d_model]`.
+    pub fn new(setup: PassSetup, embedded: Matrix) -> Self {
         Self {
-            stack: self.stack.clone(),
-            setting: Setting { placed, source: self.setting.source.clone() },
-            silenced: self.silenced.clone(),
-            streams: vec![x],
-            earlier: self.seen.clone(),
-            seen: Vec::new(),
-            queries: Vec::new(),
-            latest_gaze: None,
+            setup,
+            residuals: vec![embedded],
+            qkv_cache: Vec::new(),
+            first_position: 0,
+            past_kv: Vec::new(),
+            position_tables: Vec::new(),
+            paused: None,
         }
     }
 
-    /// The same tokens with other heads silenced. It shares the blocks before the first that differs.
-    pub fn branch(&self, silenced: Vec<(usize, usize)>) -> Self {
-        let differing = silenced
-            .iter()
-            .chain(&self.silenced)
-            .filter(|head| silenced.contains(head) != self.silenced.contains(head));
-        let depth = differing.map(|&(block, _)| block).fold(self.depth(), usize::min);
-        let mut branch = Self { silenced, ..self.without_gaze() };
-        branch.streams.truncate(depth + 1);
-        branch.seen.truncate(depth);
-        branch.queries.truncate(depth);
-        branch
+    pub fn blocks_done(&self) -> usize {
+        self.residuals.len() - 1
     }
 
-    /// A copy, which shares all its numbers.
-    pub fn without_gaze(&self) -> Self {
-        Self { latest_gaze: None, ..self.clone() }
+    /// The residual stream after the latest block.
+    pub fn output(&self) -> &Matrix {
+        &self.residuals[self.blocks_done()]
     }
 
-    /// Takes in a finished pass from `following`.
-    pub fn append(&mut self, backend: &dyn Backend, following: Self) {
-        for (stream, more) in self.streams.iter_mut().zip(following.streams) {
-            *stream = backend.stack(&[stream.clone(), more]);
+    /// Goes through the next block, or through the rest of it if it is paused.
+    pub fn advance(&mut self) {
+        let index = self.blocks_done();
+        let block =
+            self.paused.take().filter(|paused| paused.index == index).unwrap_or_else(|| self.start(index, None));
+        let BlockOutput { resid_post, q, kv } = block.finish();
+        self.residuals.push(resid_post);
+        if self.setup.stack.is_causal() {
+            self.qkv_cache.push(CachedQkv { q, kv });
         }
-        for (q, more) in self.queries.iter_mut().zip(following.queries) {
-            q.matrix = backend.stack(&[q.matrix.clone(), more.matrix]);
-        }
-        self.seen = following.seen;
-        self.place_again(backend);
     }
 
-    /// Forgets all but the first tokens. A decoder's earlier tokens never saw the later ones, so nothing else changes.
-    pub fn truncate(&mut self, backend: &dyn Backend, tokens: usize) {
-        if tokens == self.latest().rows {
+    /// The value at a hook point, after any edit. A block that is already done runs again, as far as that site.
+    pub fn read(&mut self, index: usize, site: Site) -> Matrix {
+        while self.blocks_done() < index {
+            self.advance();
+        }
+        let cached = self.qkv_cache.get(index).cloned();
+        match (site, &cached) {
+            (Site::Q, Some(cached)) => return cached.q.clone(),
+            (Site::K, Some(cached)) => return cached.kv.k.clone(),
+            (Site::V, Some(cached)) => return cached.kv.v.clone(),
+            (Site::ResidPost, _) if index < self.blocks_done() => return self.residuals[index + 1].clone(),
+            _ => {}
+        }
+        let paused = self.paused.take().filter(|paused| paused.index == index && paused.can_read(site));
+        let mut paused = paused.unwrap_or_else(|| self.start(index, cached.filter(|_| site >= Site::Scores)));
+        let value = paused.read(site);
+        self.paused = Some(paused);
+        value
+    }
+
+    /// A block's position encoding for these tokens.
+    pub fn position_table(&mut self, index: usize) -> PositionTable {
+        let PassSetup { backend, stack, grid, .. } = &self.setup;
+        let Some(encoding) = &stack.blocks[index].attention.positions else { return PositionTable::None };
+        if let Some((_, table)) = self.position_tables.iter().find(|(known, _)| Rc::ptr_eq(known, encoding)) {
+            return table.clone();
+        }
+        let table = encoding.table(&**backend, self.first_position..self.first_position + self.tokens(), *grid);
+        self.position_tables.push((encoding.clone(), table.clone()));
+        table
+    }
+
+    /// A copy of this pass with other edits. It shares the blocks before the first layer whose edits differ.
+    pub fn branch(&self, edits: Rc<[Edit<Patch>]>) -> Self {
+        let shared = self.blocks_shared_with(&edits);
+        Self {
+            residuals: self.residuals[..=shared].to_vec(),
+            qkv_cache: self.qkv_cache.iter().take(shared).cloned().collect(),
+            position_tables: self.position_tables.clone(),
+            ..Self::new(PassSetup { edits, ..self.setup.clone() }, self.residuals[0].clone())
+        }
+    }
+
+    /// How many of the blocks done so far would come out the same under other edits.
+    pub fn blocks_shared_with(&self, edits: &[Edit<Patch>]) -> usize {
+        let is_same = |&layer: &usize| edits_of(&self.setup.edits, layer).eq(edits_of(edits, layer));
+        (0..self.blocks_done()).take_while(is_same).count()
+    }
+
+    /// How many of the blocks done so far have a KV cache that still holds when tokens are added or taken away. A mean
+    /// over positions changes with them, and so changes every token from its layer on.
+    pub fn blocks_with_valid_kv_cache(&self) -> usize {
+        let means = self.setup.edits.iter().filter(|edit| edit.value == EditValue::Mean);
+        means.map(|edit| edit.layer).fold(self.blocks_done(), usize::min)
+    }
+
+    /// A pass for the `embedded` tokens that come after these. It attends to this one's KV cache.
+    pub fn for_next_tokens(&self, embedded: Matrix) -> Self {
+        Self {
+            first_position: self.tokens(),
+            past_kv: self.qkv_cache.iter().map(|cached| cached.kv.clone()).collect(),
+            ..Self::new(self.setup.clone(), embedded)
+        }
+    }
+
+    /// Adds the tokens of a pass from `for_next_tokens`. Any blocks that it has not been through are forgotten.
+    pub fn append(&mut self, next: Self) {
+        self.forget_blocks_from(next.blocks_done());
+        let backend = &self.setup.backend;
+        for (residual, next) in self.residuals.iter_mut().zip(next.residuals) {
+            *residual = backend.stack(&[residual.clone(), next]);
+        }
+        for (cached, next) in self.qkv_cache.iter_mut().zip(next.qkv_cache) {
+            *cached = CachedQkv { q: backend.stack(&[cached.q.clone(), next.q]), kv: next.kv };
+        }
+    }
+
+    /// Keeps only the first tokens. In a causal stack they never attended to the rest, so their activations stand.
+    pub fn truncate(&mut self, tokens: usize) {
+        if tokens == self.tokens() {
             return;
         }
-        let own = self
-            .seen
-            .iter_mut()
-            .zip(&self.stack.blocks)
-            .filter(|(_, block)| block.attention.sees == AttentionType::Past);
-        for matrix in own
-            .flat_map(|(Seen { k, v }, _)| [&mut k.matrix, &mut v.matrix])
-            .chain(self.queries.iter_mut().map(|q| &mut q.matrix))
-            .chain(&mut self.streams)
-        {
-            *matrix = backend.rows(matrix, 0..tokens);
+        self.forget_blocks_from(self.blocks_with_valid_kv_cache());
+        let PassSetup { backend, stack, .. } = &self.setup;
+        let truncate = |matrix: &mut Matrix| *matrix = backend.rows(matrix, 0..tokens);
+        self.residuals.iter_mut().for_each(truncate);
+        for (CachedQkv { q, kv }, block) in self.qkv_cache.iter_mut().zip(&stack.blocks) {
+            truncate(q);
+            // The keys and values of cross-attention are the encoder's tokens, which all stay.
+            if !block.attention.is_cross_attention() {
+                truncate(&mut kv.k);
+                truncate(&mut kv.v);
+            }
         }
-        self.place_again(backend);
     }
 
-    fn place_again(&mut self, backend: &dyn Backend) {
-        self.setting.placed = self.stack.positions.place(backend, 0..self.latest().rows, None);
-        self.latest_gaze = None;
+    fn tokens(&self) -> usize {
+        self.residuals[0].rows
     }
+
+    /// Also forgets all else that holds only for the present number of tokens.
+    fn forget_blocks_from(&mut self, index: usize) {
+        self.residuals.truncate(index + 1);
+        self.qkv_cache.truncate(index);
+        self.position_tables.clear();
+        self.paused = None;
+    }
+
+    /// A block that is paused before its first step. With `cached`, that step is the scores.
+    fn start(&mut self, index: usize, cached: Option<CachedQkv>) -> PausedBlock {
+        let positions = self.position_table(index);
+        let PassSetup { backend, stack, edits, encoder_output, .. } = self.setup.clone();
+        let edits = edits_of(&edits, index).cloned().collect();
+        let hooks = Rc::new(Hooks::new(backend.clone(), &stack.blocks[index].attention, edits, self.first_position));
+        let past_kv = self.past_kv.get(index).cloned();
+        let context = BlockContext { backend, hooks: hooks.clone(), positions, past_kv, encoder_output };
+        let residual = self.residuals[index].clone();
+        let forward = async move {
+            let block = &stack.blocks[index];
+            let Some(CachedQkv { q, kv }) = cached else { return block.forward(&context, residual).await };
+            let resid_pre = context.hooks.at(Site::ResidPre, residual).await;
+            block.forward_from_qkv(&context, resid_pre, q, kv.k, ready(kv.v).boxed_local()).await
+        };
+        PausedBlock { index, hooks, forward: forward.boxed_local() }
+    }
+}
+
+fn edits_of(edits: &[Edit<Patch>], layer: usize) -> impl Iterator<Item = &Edit<Patch>> {
+    edits.iter().filter(move |edit| edit.layer == layer)
 }

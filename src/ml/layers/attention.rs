@@ -1,129 +1,63 @@
-//! Multi-head attention: within a sequence, or from a decoder to its encoder's output.
+//! The parameters and settings of multi-head attention. `block.rs` computes with them.
 
-use super::{Linear, Placed};
-use crate::ml::attention::softmax;
-use crate::ml::backend::{Backend, Combine, Heads, Mask, Matrix};
+use std::rc::Rc;
 
+use super::linear::Linear;
+use super::positions::PositionEncoding;
+use crate::data::attention_mask::AttentionMask;
+
+/// Where the keys and values come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AttentionType {
-    All,
-    /// Itself and earlier tokens.
-    Past,
-    /// The encoder's output.
-    Source,
+    /// From the same tokens as the queries, under this mask.
+    SelfAttention(AttentionMask),
+    /// From the encoder's output, all of which is visible.
+    Cross,
 }
 
 pub struct Attention {
-    pub query: Linear,
-    pub key: Linear,
-    pub value: Linear,
-    pub output: Linear,
+    pub q_proj: Linear,
+    pub k_proj: Linear,
+    pub v_proj: Linear,
+    pub o_proj: Linear,
     pub heads: usize,
-    /// Of heads that share their keys and values.
-    pub groups: usize,
+    /// A divisor of `heads`. Query head `h` reads the keys and values of KV head `h / (heads / kv_heads)`.
+    pub kv_heads: usize,
+    /// Multiplies the dot products.
     pub scale: f32,
-    pub sees: AttentionType,
+    pub attention_type: AttentionType,
+    /// Layers that share one of these also share the table that is computed from it.
+    pub positions: Option<Rc<PositionEncoding>>,
 }
 
-/// The tokens that keys and values are made from. The two differ where positions are added to keys alone.
-#[derive(Clone)]
-pub struct Source {
-    pub for_keys: Matrix,
-    pub for_values: Matrix,
-}
-
-/// What every attention of one pass is given besides its input.
-#[derive(Clone)]
-pub struct Setting {
-    pub placed: Placed,
-    pub source: Option<Source>,
-}
-
-/// The keys and values of earlier tokens, or of the encoder's output: the key-value cache.
-#[derive(Clone)]
-pub struct Seen {
-    pub k: Heads,
-    pub v: Heads,
-}
-
-#[derive(Clone)]
-enum Values {
-    /// They are made from these tokens, once they are needed.
-    Awaited(Matrix),
-    Known(Heads),
-}
-
-/// Attention half done: where each token looks, before anything is fetched from there.
-#[derive(Clone)]
-pub struct Gaze {
-    values: Values,
-    pub q: Heads,
-    pub k: Heads,
-    /// Added to the scores.
-    pub bias: Option<Matrix>,
-    /// `[heads * queries, keys]`
-    pub weights: Matrix,
+pub struct Projections {
+    pub q_proj: Linear,
+    pub k_proj: Linear,
+    pub v_proj: Linear,
+    pub o_proj: Linear,
 }
 
 impl Attention {
-    /// With the usual scale, `1/√d`, and keys and values for each head.
-    pub fn new([query, key, value, output]: [Linear; 4], heads: usize, head_width: usize, sees: AttentionType) -> Self {
-        Self { query, key, value, output, heads, groups: heads, scale: 1.0 / (head_width as f32).sqrt(), sees }
+    /// Plain attention: a scale of `1/√d_head`, a KV head for each query head, and no position encoding of its own.
+    pub fn new(projections: Projections, heads: usize, d_head: usize, attention_type: AttentionType) -> Self {
+        let Projections { q_proj, k_proj, v_proj, o_proj } = projections;
+        let scale = 1.0 / (d_head as f32).sqrt();
+        Self { q_proj, k_proj, v_proj, o_proj, heads, kv_heads: heads, scale, attention_type, positions: None }
     }
 
-    pub fn look(&self, backend: &dyn Backend, x: Matrix, setting: &Setting, seen: Option<&Seen>) -> Gaze {
-        let Setting { placed, source } = setting;
-        let own = placed.source(backend, x);
-        let q = placed.turn(backend, self.query.forward(backend, &own.for_keys).heads(self.heads)); // [n, heads * d]
-
-        let source = source.as_ref().filter(|_| self.sees == AttentionType::Source).unwrap_or(&own);
-        let new_keys = || placed.turn(backend, self.key.forward(backend, &source.for_keys).heads(self.groups));
-        let k = self.with_seen(backend, seen.map(|seen| &seen.k), new_keys); // [m, groups * d]
-
-        self.weigh(backend, [q, k], Values::Awaited(source.for_values.clone()), placed)
-    }
-
-    /// The same, from what an earlier look made.
-    pub fn look_again(&self, backend: &dyn Backend, q: &Heads, Seen { k, v }: &Seen, placed: &Placed) -> Gaze {
-        self.weigh(backend, [q.clone(), k.clone()], Values::Known(v.clone()), placed)
-    }
-
-    fn weigh(&self, backend: &dyn Backend, [q, k]: [Heads; 2], values: Values, placed: &Placed) -> Gaze {
-        let mask = match self.sees {
-            AttentionType::Past => Mask::Causal { offset: (k.tokens() - q.tokens()) as i32 },
-            AttentionType::All | AttentionType::Source => Mask::None,
-        };
-        let bias = placed.bias().filter(|_| self.sees != AttentionType::Source).cloned();
-        let weights = softmax::weights(backend, &q, &k, self.scale, &mask, bias.as_ref()); // [heads * n, m]
-        Gaze { values, q, k, bias, weights }
-    }
-
-    /// `[m, groups * d]`
-    pub fn values(&self, backend: &dyn Backend, gaze: &Gaze, seen: Option<&Seen>) -> Heads {
-        match &gaze.values {
-            Values::Known(v) => v.clone(),
-            Values::Awaited(x) => {
-                self.with_seen(backend, seen.map(|seen| &seen.v), || self.value.forward(backend, x).heads(self.groups))
-            }
+    pub fn mask(&self) -> AttentionMask {
+        match self.attention_type {
+            AttentionType::SelfAttention(mask) => mask,
+            AttentionType::Cross => AttentionMask::Full,
         }
     }
 
-    /// `[n, width]`. The outputs of the `silenced` heads are zeroed.
-    pub fn mix(&self, backend: &dyn Backend, gaze: &Gaze, v: &Heads, silenced: &[usize]) -> Matrix {
-        let mut mixed = backend.weighted_sum(&gaze.weights, gaze.q.tokens(), v); // [n, heads * d]
-        if !silenced.is_empty() {
-            let kept = (0..mixed.columns).map(|column| f32::from(!silenced.contains(&(column / v.width))));
-            mixed = backend.combine(&mixed, Combine::Multiply, &backend.upload(1, mixed.columns, kept.collect()));
-        }
-        self.output.forward(backend, &mixed)
+    pub fn is_cross_attention(&self) -> bool {
+        self.attention_type == AttentionType::Cross
     }
 
-    /// New tokens' keys or values go after the earlier ones. The encoder's never change.
-    fn with_seen(&self, backend: &dyn Backend, seen: Option<&Heads>, new: impl FnOnce() -> Heads) -> Heads {
-        match seen {
-            None => new(),
-            Some(seen) if self.sees == AttentionType::Source => seen.clone(),
-            Some(seen) => backend.stack(&[seen.matrix.clone(), new().matrix]).heads(self.groups),
-        }
+    /// The KV head whose keys and values a query head reads.
+    pub fn kv_head_of(&self, head: usize) -> usize {
+        head / (self.heads / self.kv_heads)
     }
 }

@@ -1,4 +1,4 @@
-//! A convolution, as a matrix product on an image's patches.
+//! A 2-D convolution, computed as a matrix product on an image's unfolded patches.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::ml::checkpoint::{Parameter, Scope};
 const BAND_NUMBERS: usize = 1 << 21;
 const BATCH_NORM_EPSILON: f32 = 1e-5;
 
-/// An image, or a map of features.
+/// An image, or the output of a convolution.
 #[derive(Clone)]
 pub struct FeatureMap {
     /// `[height * width, channels]`
@@ -30,45 +30,81 @@ impl FeatureMap {
 }
 
 pub struct Conv2d {
-    /// `[outputs, inputs, size, size]`
+    /// `[out_channels, in_channels, size, size]`
     kernel: Rc<Parameter>,
+    /// The convolution's own, or its batch norm's.
     bias: Rc<Parameter>,
-    /// A frozen batch norm's gain, mean and variance. The bias is then its own.
-    batch_norm: Option<[Rc<Parameter>; 3]>,
-    pub outputs: usize,
+    batch_norm: Option<FrozenBatchNorm>,
+    pub out_channels: usize,
     size: usize,
     stride: usize,
     padding: usize,
-    folded: OnceCell<(Weights, Matrix)>,
+    as_linear: OnceCell<FoldedLinear>,
+}
+
+struct FrozenBatchNorm {
+    weight: Rc<Parameter>,
+    running_mean: Rc<Parameter>,
+    running_var: Rc<Parameter>,
+}
+
+/// The convolution and its batch norm as one linear layer on unfolded patches.
+struct FoldedLinear {
+    weights: Weights,
+    bias: Matrix,
+}
+
+/// Where a checkpoint keeps a convolution and the batch norm that follows it.
+pub struct BatchNormedScopes<'a> {
+    pub convolution: Scope<'a>,
+    pub batch_norm: Scope<'a>,
+}
+
+impl BatchNormedScopes<'_> {
+    /// As the stored kernel has them. If that is missing, reading it gives the error.
+    pub fn out_channels(&self) -> usize {
+        self.convolution.shape("weight").and_then(<[usize]>::first).copied().unwrap_or(1)
+    }
 }
 
 impl Conv2d {
-    /// A linear layer on patches that do not overlap.
-    pub fn on_patches(scope: &Scope, inputs: usize, outputs: usize, size: usize) -> Result<Self> {
-        let kernel = scope.numbers("weight", &[outputs, inputs, size, size])?;
-        let bias = scope.numbers("bias", &[outputs])?;
-        Ok(Self { kernel, bias, batch_norm: None, outputs, size, stride: size, padding: 0, folded: OnceCell::new() })
+    /// A convolution whose stride is its size, which is a linear layer on patches that do not overlap.
+    pub fn on_patches(scope: &Scope, in_channels: usize, out_channels: usize, size: usize) -> Result<Self> {
+        Ok(Self {
+            kernel: scope.numbers("weight", &[out_channels, in_channels, size, size])?,
+            bias: scope.numbers("bias", &[out_channels])?,
+            batch_norm: None,
+            out_channels,
+            size,
+            stride: size,
+            padding: 0,
+            as_linear: OnceCell::new(),
+        })
     }
 
-    /// Padded, and followed by a batch norm. It has as many outputs as the checkpoint says.
-    pub fn normed(scopes: [Scope; 2], inputs: usize, size: usize, stride: usize) -> Result<Self> {
-        let outputs = scopes[0].shape("weight").and_then(<[usize]>::first).copied().unwrap_or(1);
-        Self::normed_to(outputs, scopes, inputs, size, stride)
-    }
-
-    pub fn normed_to(
-        outputs: usize,
-        [scope, norm]: [Scope; 2],
-        inputs: usize,
+    /// A convolution that is padded by half its size, and followed by a batch norm.
+    pub fn with_batch_norm(
+        scopes: &BatchNormedScopes,
+        in_channels: usize,
+        out_channels: usize,
         size: usize,
         stride: usize,
     ) -> Result<Self> {
-        let kernel = scope.numbers("weight", &[outputs, inputs, size, size])?;
-        let [bias, gain, mean, variance] =
-            ["bias", "weight", "running_mean", "running_var"].map(|name| norm.numbers(name, &[outputs]));
-        let bias = bias?;
-        let batch_norm = Some([gain?, mean?, variance?]);
-        Ok(Self { kernel, bias, batch_norm, outputs, size, stride, padding: size / 2, folded: OnceCell::new() })
+        let per_channel = |name: &str| scopes.batch_norm.numbers(name, &[out_channels]);
+        Ok(Self {
+            kernel: scopes.convolution.numbers("weight", &[out_channels, in_channels, size, size])?,
+            bias: per_channel("bias")?,
+            batch_norm: Some(FrozenBatchNorm {
+                weight: per_channel("weight")?,
+                running_mean: per_channel("running_mean")?,
+                running_var: per_channel("running_var")?,
+            }),
+            out_channels,
+            size,
+            stride,
+            padding: size / 2,
+            as_linear: OnceCell::new(),
+        })
     }
 
     pub async fn forward(
@@ -78,37 +114,39 @@ impl Conv2d {
         x: &FeatureMap,
         activation: Activation,
     ) -> Result<FeatureMap> {
-        let (weights, bias) = self.folded.get_or_init(|| self.fold(backend));
+        let FoldedLinear { weights, bias } = self.as_linear.get_or_init(|| self.fold(backend));
         let patches = x.patches(self.size, self.stride, self.padding);
         let [height, width] = patches.places();
-        let fits = (height * width).checked_mul(self.outputs).is_some_and(|count| count <= MAX_MATRIX_NUMBERS);
+        let fits = (height * width).checked_mul(self.out_channels).is_some_and(|count| count <= MAX_MATRIX_NUMBERS);
         ensure!(fits, Limit, "error-features-too-many", most = MAX_MATRIX_NUMBERS);
 
-        let band = (BAND_NUMBERS / weights.inputs()).max(1);
+        let pixels_per_band = (BAND_NUMBERS / weights.inputs()).max(1);
         let mut bands = Vec::new();
-        for first in (0..height * width).step_by(band) {
-            let unfolded = backend.unfold(&x.pixels, patches, first..(first + band).min(height * width));
+        for first in (0..height * width).step_by(pixels_per_band) {
+            let unfolded = backend.unfold(&x.pixels, patches, first..(first + pixels_per_band).min(height * width));
             bands.push(backend.linear(&unfolded, weights, Some(bias), activation));
             pause.pause().await;
         }
         Ok(FeatureMap { pixels: backend.stack(&bands), height, width })
     }
 
-    /// Puts each output's weights in the order of `unfold`, with the batch norm multiplied in.
-    fn fold(&self, backend: &dyn Backend) -> (Weights, Matrix) {
+    /// Puts each output channel's weights in the order of `unfold`, and multiplies the batch norm into them.
+    fn fold(&self, backend: &dyn Backend) -> FoldedLinear {
         let mut kernel = self.kernel.take_numbers();
         let mut bias = self.bias.take_numbers();
-        let depth = kernel.len() / self.outputs;
+        let inputs = kernel.len() / self.out_channels;
         let taps = self.size * self.size;
-        for (output, weights) in kernel.chunks_exact_mut(depth).enumerate() {
-            weights.copy_from_slice(&swap_outer_axes(weights, [depth / taps, taps, 1]));
-            if let Some(batch_norm) = &self.batch_norm {
-                let [gain, mean, variance] = batch_norm.each_ref().map(|part| part.numbers()[output]);
-                let scale = gain / (variance + BATCH_NORM_EPSILON).sqrt();
+        for (channel, weights) in kernel.chunks_exact_mut(inputs).enumerate() {
+            weights.copy_from_slice(&swap_outer_axes(weights, [inputs / taps, taps, 1]));
+            if let Some(FrozenBatchNorm { weight, running_mean, running_var }) = &self.batch_norm {
+                let scale = weight.numbers()[channel] / (running_var.numbers()[channel] + BATCH_NORM_EPSILON).sqrt();
                 weights.iter_mut().for_each(|weight| *weight *= scale);
-                bias[output] -= mean * scale;
+                bias[channel] -= running_mean.numbers()[channel] * scale;
             }
         }
-        (backend.upload_weights(self.outputs, depth, &kernel), backend.upload(1, self.outputs, bias))
+        FoldedLinear {
+            weights: backend.upload_weights(self.out_channels, inputs, &kernel),
+            bias: backend.upload(1, self.out_channels, bias),
+        }
     }
 }

@@ -1,49 +1,72 @@
-//! From token ids to the first block's input.
+//! From token ids to the residual stream that enters the first block.
 
 use std::rc::Rc;
 
-use super::Norm;
+use super::norm::Norm;
 use crate::ml::backend::{Backend, Matrix};
 use crate::ml::checkpoint::{EmbeddingTable, Lookup};
 use crate::ml::preprocess::text::Encoding;
 
 pub struct Embeddings {
-    pub words: Rc<EmbeddingTable>,
+    pub tokens: Rc<EmbeddingTable>,
+    /// A learned vector for each position. A model with RoPE or a position bias has none.
     pub positions: Option<Rc<EmbeddingTable>>,
-    /// Which sentence of a pair a token is in.
-    pub segments: Option<Rc<EmbeddingTable>>,
+    /// BERT's token types, which say which text of a pair a token is in.
+    pub token_types: Option<Rc<EmbeddingTable>>,
     /// RoBERTa gives its padding token the position of this number, and counts the other tokens from the next.
     pub padding_id: Option<usize>,
     pub norm: Option<Norm>,
 }
 
 impl Embeddings {
-    pub fn new(words: &Rc<EmbeddingTable>, positions: Option<Rc<EmbeddingTable>>) -> Self {
-        Self { words: words.clone(), positions, segments: None, padding_id: None, norm: None }
+    pub fn new(tokens: &Rc<EmbeddingTable>, positions: Option<Rc<EmbeddingTable>>) -> Self {
+        Self { tokens: tokens.clone(), positions, token_types: None, padding_id: None, norm: None }
     }
 
+    /// How many tokens the position embeddings have room for.
     pub fn max_tokens(&self) -> usize {
         let unused = self.padding_id.map_or(0, |id| id.saturating_add(1));
         self.positions.as_ref().map_or(usize::MAX, |positions| positions.rows.saturating_sub(unused))
     }
 
-    /// For tokens whose first stands at position `first`.
-    pub fn lookups(&self, encoding: &Encoding, first: usize) -> Vec<Lookup<'_>> {
+    /// The row of each table that each token needs. They are listed first so that those rows alone can be downloaded.
+    pub fn lookups(&self, encoding: &Encoding, first_position: usize) -> Vec<Lookup<'_>> {
         let ids: Vec<usize> = encoding.tokens.iter().map(|token| token.id as usize).collect();
-        let mut counter = first + self.padding_id.map_or(0, |id| id + 1)..;
-        let places = ids.iter().filter_map(|&id| if Some(id) == self.padding_id { Some(id) } else { counter.next() });
-        let positions = self.positions.as_ref().map(|table| Lookup { table, rows: places.collect() });
-        let segments = self.segments.as_ref().map(|table| Lookup {
-            table,
-            rows: encoding.segments.iter().map(|&segment| (segment as usize).min(table.rows - 1)).collect(),
-        });
-        [Some(Lookup { table: &self.words, rows: ids }), segments, positions].into_iter().flatten().collect()
+        let positions = self.position_ids(&ids, first_position);
+        let mut lookups = vec![Lookup { table: &self.tokens, rows: ids }];
+        if let Some(table) = &self.token_types {
+            let rows = encoding.segments.iter().map(|&token_type| (token_type as usize).min(table.rows - 1));
+            lookups.push(Lookup { table, rows: rows.collect() });
+        }
+        if let Some(table) = &self.positions {
+            lookups.push(Lookup { table, rows: positions });
+        }
+        lookups
     }
 
-    /// `[tokens, width]`: the sum of each token's rows.
+    /// `[tokens, d_model]`: for each token, the sum of its rows of the tables.
     pub fn forward(&self, backend: &dyn Backend, lookups: &[Lookup]) -> Matrix {
-        let add = |sum, lookup: &Lookup| backend.add(&sum, &lookup.gather(backend));
-        let sum = lookups[1..].iter().fold(lookups[0].gather(backend), add);
-        self.norm.as_ref().map(|norm| norm.forward(backend, &sum)).unwrap_or(sum)
+        let mut sum = lookups[0].gather(backend);
+        for lookup in &lookups[1..] {
+            sum = backend.add(&sum, &lookup.gather(backend));
+        }
+        match &self.norm {
+            Some(norm) => norm.forward(backend, &sum),
+            None => sum,
+        }
+    }
+
+    fn position_ids(&self, ids: &[usize], first_position: usize) -> Vec<usize> {
+        let mut next = first_position + self.padding_id.map_or(0, |id| id + 1);
+        let mut positions = Vec::new();
+        for &id in ids {
+            if Some(id) == self.padding_id {
+                positions.push(id);
+            } else {
+                positions.push(next);
+                next += 1;
+            }
+        }
+        positions
     }
 }

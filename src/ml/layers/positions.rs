@@ -1,118 +1,147 @@
-//! Ways of telling attention where tokens are, in every layer.
+//! The position encodings that act inside an attention layer. Those that are added once, to the token embeddings, are in
+//! `embeddings.rs`.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Source;
 use crate::base::tensor::Tensor;
 use crate::data::patch_grid::PatchGrid;
 use crate::ml::attention::positions::turns;
-use crate::ml::backend::{Backend, Heads, Matrix};
+use crate::ml::backend::{Backend, Matrix};
 use crate::ml::checkpoint::Parameter;
 
-pub enum Positions {
-    None,
-    /// Queries and keys turn by these angles for each position (Su et al., 2021).
-    Rotary(Vec<f32>),
-    /// A learned number for each head and distance is added to the scores.
-    Buckets(RelativePositionBias),
-    /// Sines of a patch's row and column, this many in all, are added to what queries and keys are made from.
-    Sines(usize),
-    /// The same, with a learned `[tokens, width]`.
+pub enum PositionEncoding {
+    /// RoPE (Su et al., 2021) rotates each pair of dimensions of a query or key by its position times that pair's
+    /// frequency.
+    Rope { frequencies: Vec<f32> },
+    /// T5 adds a learned number for each head and distance to the scores.
+    RelativeBias(RelativePositionBias),
+    /// DETR's encoder adds sines of a patch's row and column to what the queries and keys are made from.
+    Sinusoidal2d { d_model: usize },
+    /// DETR's decoder adds a learned `[object queries, d_model]` there.
     Learned(Rc<Parameter>),
 }
 
-/// Positions, worked out for some tokens.
+/// A layer's position encoding, worked out for the tokens of one pass.
 #[derive(Clone)]
-pub enum Placed {
+pub enum PositionTable {
     None,
-    Turned(Matrix),
-    Biased(Matrix),
+    /// `[tokens, d_head]`: the angles' cosines, and then their sines.
+    Rope(Matrix),
+    /// `[heads * queries, keys]`
+    Bias(Matrix),
+    /// `[tokens, d_model]`
     Added(Matrix),
 }
 
-impl Positions {
-    /// The keys are all the tokens up to the last of these.
-    pub fn place(&self, backend: &dyn Backend, tokens: Range<usize>, grid: Option<PatchGrid>) -> Placed {
-        match (self, grid) {
-            (Self::Rotary(rates), _) => Placed::Turned(backend.upload_tensor(&turns(rates, tokens))),
-            (Self::Buckets(buckets), _) => Placed::Biased(backend.upload_tensor(&buckets.bias(tokens))),
-            (Self::Sines(width), Some(grid)) => Placed::Added(backend.upload_tensor(&sines(*width, grid))),
-            (Self::Learned(table), _) => {
-                let numbers = table.numbers().clone();
-                Placed::Added(backend.upload(tokens.len(), numbers.len() / tokens.len(), numbers))
+/// What attention projects, each `[tokens, d_model]`. The two differ only in DETR, which leaves positions out of V.
+#[derive(Clone)]
+pub struct AttentionInput {
+    pub for_qk: Matrix,
+    pub for_v: Matrix,
+}
+
+impl PositionEncoding {
+    pub fn parameter(&self) -> Option<Rc<Parameter>> {
+        match self {
+            Self::RelativeBias(bias) => Some(bias.table.clone()),
+            Self::Learned(table) => Some(table.clone()),
+            Self::Rope { .. } | Self::Sinusoidal2d { .. } => None,
+        }
+    }
+
+    /// For queries at these `positions`, and keys from position 0 to the last of them. An image's tokens have a `grid`.
+    pub fn table(&self, backend: &dyn Backend, positions: Range<usize>, grid: Option<PatchGrid>) -> PositionTable {
+        match self {
+            Self::Rope { frequencies } => PositionTable::Rope(backend.upload_tensor(&turns(frequencies, positions))),
+            Self::RelativeBias(bias) => PositionTable::Bias(backend.upload_tensor(&bias.for_queries(positions))),
+            Self::Sinusoidal2d { d_model } => {
+                let grid = grid.expect("an image's tokens have a grid");
+                PositionTable::Added(backend.upload_tensor(&sinusoids_2d(*d_model, grid)))
             }
-            (Self::None | Self::Sines(_), _) => Placed::None,
+            Self::Learned(table) => {
+                let numbers = table.numbers().clone();
+                PositionTable::Added(backend.upload(positions.len(), numbers.len() / positions.len(), numbers))
+            }
         }
     }
 }
 
-impl Placed {
-    pub fn source(&self, backend: &dyn Backend, x: Matrix) -> Source {
-        let for_keys = if let Self::Added(positions) = self { backend.add(&x, positions) } else { x.clone() };
-        Source { for_keys, for_values: x }
+/// Each of these changes nothing in a layer that has another encoding, or none.
+impl PositionTable {
+    pub fn attention_input(&self, backend: &dyn Backend, x: Matrix) -> AttentionInput {
+        let for_qk = if let Self::Added(positions) = self { backend.add(&x, positions) } else { x.clone() };
+        AttentionInput { for_qk, for_v: x }
     }
 
-    pub fn turn(&self, backend: &dyn Backend, heads: Heads) -> Heads {
-        if let Self::Turned(turns) = self { backend.rotate(&heads, turns) } else { heads }
+    /// `x` is the queries or the keys, `[tokens, heads * d_head]`.
+    pub fn apply_rope(&self, backend: &dyn Backend, x: Matrix, heads: usize) -> Matrix {
+        if let Self::Rope(cos_sin) = self { backend.rotate(&x.heads(heads), cos_sin).matrix } else { x }
     }
 
     pub fn bias(&self) -> Option<&Matrix> {
-        if let Self::Biased(bias) = self { Some(bias) } else { None }
+        if let Self::Bias(bias) = self { Some(bias) } else { None }
     }
 }
 
-/// `[patches, width]`: half for the row and half for the column, each as a share of a full turn.
-fn sines(width: usize, PatchGrid { rows, columns, .. }: PatchGrid) -> Tensor {
-    let half = width / 2;
-    Tensor::from_fn(rows * columns, width, |patch, feature| {
-        let (at, side) = if feature < half { (patch / columns, rows) } else { (patch % columns, columns) };
-        let angle = (at + 1) as f64 / (side as f64 + 1e-6) * TAU;
-        let feature = feature % half;
-        let angle = angle / 10_000_f64.powf((feature / 2 * 2) as f64 / half as f64);
-        (if feature % 2 == 0 { angle.sin() } else { angle.cos() }) as f32
+/// `[patches, d_model]`. The first half of the dimensions encode the row and the second half the column, each scaled
+/// so that the image spans one full turn.
+fn sinusoids_2d(d_model: usize, PatchGrid { rows, columns, .. }: PatchGrid) -> Tensor {
+    let half = d_model / 2;
+    Tensor::from_fn(rows * columns, d_model, |patch, dimension| {
+        let is_for_row = dimension < half;
+        let index = if is_for_row { patch / columns } else { patch % columns };
+        let count = if is_for_row { rows } else { columns };
+        let position = (index + 1) as f64 / (count as f64 + 1e-6) * TAU;
+        let dimension = dimension % half;
+        let angle = position / 10_000_f64.powf((dimension / 2 * 2) as f64 / half as f64);
+        (if dimension.is_multiple_of(2) { angle.sin() } else { angle.cos() }) as f32
     })
 }
 
-/// T5's relative positions: a bucket for each near distance, and then buckets that widen up to `farthest`.
+/// T5's relative positions. Each short distance has a bucket of its own, and longer ones share buckets that widen
+/// logarithmically up to `max_distance`.
 pub struct RelativePositionBias {
-    /// `[count, heads]`
+    /// `[buckets, heads]`
     pub table: Rc<Parameter>,
-    pub count: usize,
-    pub farthest: usize,
-    /// Half the buckets are then for later tokens.
-    pub looks_ahead: bool,
+    pub buckets: usize,
+    pub max_distance: usize,
+    /// In an encoder, half of the buckets are for keys that come after the query.
+    pub is_bidirectional: bool,
 }
 
 impl RelativePositionBias {
     /// `[heads * queries, keys]`
-    fn bias(&self, queries: Range<usize>) -> Tensor {
+    fn for_queries(&self, queries: Range<usize>) -> Tensor {
         let table = self.table.numbers();
         let keys = queries.end;
-        let by_offset: Vec<usize> =
-            (0..2 * keys).map(|shifted| self.bucket(shifted as isize - keys as isize)).collect();
-        let heads = table.len() / self.count;
+        let heads = table.len() / self.buckets;
+        // Indexed by `keys + key - query`, which is never negative.
+        let buckets: Vec<usize> = (0..2 * keys).map(|shifted| self.bucket(shifted as isize - keys as isize)).collect();
         Tensor::from_fn(heads * queries.len(), keys, |row, key| {
             let head = row / queries.len();
             let query = queries.start + row % queries.len();
-            table[by_offset[keys + key - query] * heads + head]
+            table[buckets[keys + key - query] * heads + head]
         })
     }
 
     fn bucket(&self, key_minus_query: isize) -> usize {
-        let count = if self.looks_ahead { self.count / 2 } else { self.count };
-        let (first, distance) = match key_minus_query {
-            ..=0 => (0, key_minus_query.unsigned_abs()),
-            _ if self.looks_ahead => (count, key_minus_query.unsigned_abs()),
-            _ => (0, 0),
-        };
-        let near = count / 2;
-        if distance < near {
+        let is_later = key_minus_query > 0;
+        if is_later && !self.is_bidirectional {
+            return 0;
+        }
+        let buckets_per_side = if self.is_bidirectional { self.buckets / 2 } else { self.buckets };
+        let first = if is_later { buckets_per_side } else { 0 };
+        let distance = key_minus_query.unsigned_abs();
+        let max_exact = buckets_per_side / 2;
+        if distance < max_exact {
             return first + distance;
         }
-        // In float32, as PyTorch has it, since some distances fall right on an edge.
-        let share = (distance as f32 / near as f32).ln() / (self.farthest as f64 / near as f64).ln() as f32;
-        first + near.saturating_add((share * (count - near) as f32) as usize).min(count - 1)
+        // In float32, as PyTorch has it, since some distances fall right on the edge between two buckets.
+        let log_range = (self.max_distance as f64 / max_exact as f64).ln() as f32;
+        let share = (distance as f32 / max_exact as f32).ln() / log_range;
+        let wide_bucket = (share * (buckets_per_side - max_exact) as f32) as usize;
+        first + max_exact.saturating_add(wide_bucket).min(buckets_per_side - 1)
     }
 }

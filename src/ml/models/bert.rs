@@ -1,81 +1,82 @@
-//! BERT (Devlin et al., 2018).
+//! BERT (Devlin et al., 2018): a post-norm encoder, with heads for masked tokens, classes and the next sentence.
 
-use super::encoder;
-use super::encoder::{Names, Settings};
-use super::head::{Output, PredictionHead};
+use super::bert_encoder;
+use super::bert_encoder::{EncoderConfig, EncoderNames};
 use super::network::Network;
-use super::word_tables::TokenEmbeddings;
+use super::prediction_head::{OutputLayer, PredictionHead};
+use super::token_embeddings::TokenEmbeddings;
 use crate::base::error::Result;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::backend::Activation;
 use crate::ml::checkpoint::config::Config;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{Embeddings, Linear, Norm};
 
-pub const NAMES: Names = Names {
+pub const NAMES: EncoderNames = EncoderNames {
     layers: "encoder.layer",
-    query: "attention.self.query",
-    key: "attention.self.key",
-    value: "attention.self.value",
-    attention_output: "attention.output.dense",
+    q_proj: "attention.self.query",
+    k_proj: "attention.self.key",
+    v_proj: "attention.self.value",
+    o_proj: "attention.output.dense",
     attention_norm: "attention.output.LayerNorm",
-    up: "intermediate.dense",
-    down: "output.dense",
-    output_norm: "output.LayerNorm",
+    up_proj: "intermediate.dense",
+    down_proj: "output.dense",
+    mlp_norm: "output.LayerNorm",
 };
 
-pub fn settings(config: &Config) -> Result<Settings> {
+pub fn read_config(config: &Config) -> Result<EncoderConfig> {
     config.require("position_embedding_type", "absolute".into())?;
-    let width = config.size("hidden_size", 768)?;
-    Ok(Settings {
+    let d_model = config.size("hidden_size", 768)?;
+    Ok(EncoderConfig {
         layers: config.size("num_hidden_layers", 12)?,
-        heads: config.heads("num_attention_heads", 12, width)?,
-        width,
-        inner_width: config.size("intermediate_size", 3072)?,
+        heads: config.heads("num_attention_heads", 12, d_model)?,
+        d_model,
+        d_mlp: config.size("intermediate_size", 3072)?,
         activation: config.activation("hidden_act", "gelu")?,
         epsilon: config.epsilon("layer_norm_eps", 1e-12)?,
-        causal: config.is_causal(config.or("is_decoder", false)?)?,
+        mask: AttentionMask::causal_if(config.is_causal(config.or("is_decoder", false)?)?),
     })
 }
 
-pub fn embeddings(config: &Config, body: &Scope, words: &TokenEmbeddings) -> Result<Embeddings> {
+pub fn embeddings(config: &Config, body: &Scope, tokens: &TokenEmbeddings) -> Result<Embeddings> {
     let scope = body.at("embeddings");
-    let width = words.input.width;
-    let positions = scope.table("position_embeddings.weight", config.size("max_position_embeddings", 512)?, width)?;
-    let segments = scope.table("token_type_embeddings.weight", config.size("type_vocab_size", 2)?, width)?;
-    Ok(Embeddings { segments: Some(segments), ..Embeddings::new(&words.input, Some(positions)) })
+    let d_model = tokens.input.width;
+    let positions = scope.table("position_embeddings.weight", config.size("max_position_embeddings", 512)?, d_model)?;
+    let token_types = scope.table("token_type_embeddings.weight", config.size("type_vocab_size", 2)?, d_model)?;
+    Ok(Embeddings { token_types: Some(token_types), ..Embeddings::new(&tokens.input, Some(positions)) })
 }
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
-    let settings = settings(config)?;
-    let Settings { width, epsilon, activation, .. } = settings;
+    let encoder_config = read_config(config)?;
+    let EncoderConfig { d_model, epsilon, activation, .. } = encoder_config;
     let body = root.at_if_present("bert");
-    let top = root.needed_for(LoadStage::Head);
+    let top = root.loaded_at(LoadStage::Head);
     let predictions = top.at("cls.predictions");
-    let vocabulary = config.size("vocab_size", 30_522)?;
-    let word_scope = body.at("embeddings.word_embeddings");
-    let words = TokenEmbeddings::new(config, &word_scope, predictions.at("decoder"), vocabulary, width)?;
-    let encoder = encoder::build(&body, &NAMES, &settings, embeddings(config, &body, &words)?)?;
+    let vocab_size = config.size("vocab_size", 30_522)?;
+    let token_scope = body.at("embeddings.word_embeddings");
+    let tokens = TokenEmbeddings::new(config, &token_scope, predictions.at("decoder"), vocab_size, d_model)?;
+    let encoder = bert_encoder::build(&body, &NAMES, &encoder_config, embeddings(config, &body, &tokens)?)?;
 
-    let pooler = body.needed_for(LoadStage::Head).at("pooler.dense");
+    let pooler = body.loaded_at(LoadStage::Head).at("pooler.dense");
     let classifier = |name: &str| -> Result<PredictionHead> {
-        let classes = Output::classes(config, &top.at(name), width, Linear::new)?;
+        let classes = OutputLayer::classes(config, &top.at(name), d_model, Linear::new)?;
         Ok(PredictionHead::new(Task::TextClass, classes)
-            .after_dense(Linear::new(&pooler, width, width)?, Activation::Tanh))
+            .with_dense(Linear::new(&pooler, d_model, d_model)?, Activation::Tanh))
     };
-    let head = match config.task(predictions.has("bias").then_some(Task::MaskedLm))? {
+    let prediction_head = match config.task(predictions.has("bias").then_some(Task::MaskedLm))? {
         Some(task @ (Task::MaskedLm | Task::CausalLm)) => Some(
-            PredictionHead::new(task, words.output(Some(&predictions))?)
-                .after_dense(Linear::new(&predictions.at("transform.dense"), width, width)?, activation)
-                .after_norm(Norm::layer(&predictions.at("transform.LayerNorm"), width, epsilon)?),
+            PredictionHead::new(task, OutputLayer::Vocabulary(tokens.unembedding(Some(&predictions))?))
+                .with_dense(Linear::new(&predictions.at("transform.dense"), d_model, d_model)?, activation)
+                .with_transform_norm(Norm::layer(&predictions.at("transform.LayerNorm"), d_model, epsilon)?),
         ),
         Some(Task::TextClass) => Some(classifier("classifier")?),
-        Some(Task::TokenClass) => Some(PredictionHead::token_classifier(config, &top, width)?),
+        Some(Task::TokenClass) => Some(PredictionHead::token_classifier(config, &top, d_model)?),
         _ => None,
     };
-    // Pretraining checkpoints have it, and nothing else needs it, so one that does not fit is left out.
-    let is_pretrained = head.as_ref().is_some_and(|head| head.task == Task::MaskedLm);
-    let has_succession = is_pretrained && pooler.exists() && top.at("cls.seq_relationship").exists();
-    let succession = has_succession.then(|| classifier("cls.seq_relationship").ok()).flatten();
-    Ok(Network { head, succession, ..encoder })
+    // Only one lesson uses next-sentence prediction, so a head for it that does not fit is left out, and not refused.
+    let is_pretrained = prediction_head.as_ref().is_some_and(|head| head.task == Task::MaskedLm);
+    let has_nsp_head = is_pretrained && pooler.exists() && top.at("cls.seq_relationship").exists();
+    let nsp_head = if has_nsp_head { classifier("cls.seq_relationship").ok() } else { None };
+    Ok(Network { prediction_head, nsp_head, ..encoder })
 }

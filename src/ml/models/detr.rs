@@ -1,28 +1,32 @@
-//! DETR (Carion et al., 2020): an encoder on a ResNet's features, and a decoder whose queries each find one object.
+//! DETR (Carion et al., 2020): a post-norm encoder on a ResNet's features, and a decoder whose object queries each find
+//! one object.
 
 use std::rc::Rc;
 
-use super::head::softmax;
+use super::detection_head::DetectionHead;
 use super::network::{Decoder, DecoderInput, InputEmbedding, Network};
 use super::resnet::ResNet;
 use super::resnet_config::ResNetConfig;
 use crate::base::error::Result;
-use crate::base::tensor::{Tensor, first_non_finite};
-use crate::data::prediction::Detection;
+use crate::data::attention_mask::AttentionMask;
 use crate::ensure;
-use crate::ml::backend::{Activation, Backend, Matrix};
+use crate::ml::backend::Activation;
 use crate::ml::checkpoint::config::Config;
 use crate::ml::checkpoint::{LoadStage, Scope};
-use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, Norm, NormPosition, Positions, Stack};
+use crate::ml::layers::{
+    Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, NormPosition, PositionEncoding, Projections, Stack,
+};
 
 const EPSILON: f32 = 1e-5;
-const MAX_QUERIES: usize = 1024;
+const MAX_OBJECT_QUERIES: usize = 1024;
+/// Neither the patches nor the object queries have an order, so neither stack has a mask.
+const SELF_ATTENTION: AttentionType = AttentionType::SelfAttention(AttentionMask::Full);
 
-#[derive(Clone, Copy)]
-struct Settings {
-    width: usize,
+/// The encoder and the decoder each have their own.
+struct StackConfig {
+    d_model: usize,
     heads: usize,
-    inner_width: usize,
+    d_mlp: usize,
     activation: Activation,
 }
 
@@ -32,133 +36,92 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     config.require("num_channels", 3.into())?;
     config.require("position_embedding_type", "sine".into())?;
     let body = root.at_if_present("detr").at_if_present("model");
-    let width = config.size("d_model", 256)?;
-    ensure!(width.is_multiple_of(4), Input, "error-config-field", field = "d_model", cause = width);
+    let d_model = config.size("d_model", 256)?;
+    // The position encoding has a sine and a cosine for each of two axes.
+    ensure!(d_model.is_multiple_of(4), Input, "error-config-field", field = "d_model", cause = d_model);
     let backbone = body.at("backbone").at_if_present("conv_encoder").at("model");
-    let backbone = ResNet::new(&ResNetConfig::read(config)?, &backbone, &body.at("input_projection"), width)?;
+    let backbone = ResNet::new(&ResNetConfig::read(config)?, &backbone, &body.at("input_projection"), d_model)?;
 
-    let encoding = Settings::read(config, "encoder", width)?;
-    let layers = config.size("encoder_layers", 6)?;
-    let blocks = (0..layers).map(|index| {
-        encoding.block(&body.at("encoder.layers").at(index).needed_for(LoadStage::Layer(index)), "self_attn", true)
-    });
-    let encoder = Stack { blocks: blocks.collect::<Result<_>>()?, positions: Positions::Sines(width) };
+    let encoder = StackConfig::read(config, "encoder", d_model)?;
+    let sinusoids = Rc::new(PositionEncoding::Sinusoidal2d { d_model });
+    let mut encoder_blocks = Vec::new();
+    for index in 0..config.size("encoder_layers", 6)? {
+        let layer = body.at("encoder.layers").at(index);
+        let block = encoder.attention_block(&layer, SELF_ATTENTION, &sinusoids)?;
+        encoder_blocks.push(Block { mlp: Some(encoder.mlp(&layer)?), ..block });
+    }
 
-    let decoding = Settings::read(config, "decoder", width)?;
+    let decoder = StackConfig::read(config, "decoder", d_model)?;
     let queries = config.size("num_queries", 100)?;
-    ensure!(queries <= MAX_QUERIES, Unsupported, "error-config-setting", field = "num_queries", value = queries);
-    let blocks = (0..config.size("decoder_layers", 6)?).flat_map(|index| {
-        let layer = body.at("decoder.layers").at(index).needed_for(LoadStage::Layer(layers + index));
-        [decoding.block(&layer, "self_attn", false), decoding.block(&layer, "encoder_attn", true)]
-    });
-    let learned = body.at("query_position_embeddings").needed_for(LoadStage::Layer(layers));
-    let positions = Positions::Learned(learned.numbers("weight", &[queries, width])?);
-    let stack = Rc::new(Stack { blocks: blocks.collect::<Result<_>>()?, positions });
+    ensure!(queries <= MAX_OBJECT_QUERIES, Unsupported, "error-config-setting", field = "num_queries", value = queries);
+    let query_positions = body.numbers("query_position_embeddings.weight", &[queries, d_model])?;
+    let query_positions = Rc::new(PositionEncoding::Learned(query_positions));
+    let mut decoder_blocks = Vec::new();
+    for index in 0..config.size("decoder_layers", 6)? {
+        let layer = body.at("decoder.layers").at(index);
+        decoder_blocks.push(decoder.attention_block(&layer, SELF_ATTENTION, &query_positions)?);
+        let cross_attention = decoder.attention_block(&layer, AttentionType::Cross, &query_positions)?;
+        decoder_blocks.push(Block { mlp: Some(decoder.mlp(&layer)?), ..cross_attention });
+    }
 
-    let top = root.at_if_present("detr").needed_for(LoadStage::Head);
-    let final_norm = body.at("decoder.layernorm").needed_for(LoadStage::Head);
-    Ok(Network {
-        decoder: Some(Decoder { start: DecoderInput::Queries([queries, width]), stack, source_norm: None }),
-        detector: top
-            .at("bbox_predictor")
-            .exists()
-            .then(|| Detector::new(config, &top, &final_norm, width))
-            .transpose()?,
-        ..Network::new(
-            InputEmbedding::Backbone(backbone),
-            encoder,
-            None,
-            encoding.inner_width.max(decoding.inner_width),
-        )
-    })
+    let mut network =
+        Network::new(InputEmbedding::Backbone(backbone), encoder_blocks, encoder.d_mlp.max(decoder.d_mlp));
+    network.decoder = Some(Decoder {
+        input: DecoderInput::ObjectQueries { count: queries, d_model },
+        stack: Rc::new(Stack { blocks: decoder_blocks }),
+        encoder_final_norm: None,
+    });
+    let top = root.at_if_present("detr").loaded_at(LoadStage::Head);
+    if top.at("bbox_predictor").exists() {
+        let final_norm = Norm::layer(&body.at("decoder.layernorm").loaded_at(LoadStage::Head), d_model, EPSILON)?;
+        network.detection_head = Some(DetectionHead::new(config, &top, final_norm, d_model)?);
+    }
+    Ok(network)
 }
 
-impl Settings {
-    fn read(config: &Config, stack: &str, width: usize) -> Result<Self> {
+impl StackConfig {
+    fn read(config: &Config, stack: &str, d_model: usize) -> Result<Self> {
         Ok(Self {
-            width,
-            heads: config.heads(&format!("{stack}_attention_heads"), 8, width)?,
-            inner_width: config.size(&format!("{stack}_ffn_dim"), 2048)?,
+            d_model,
+            heads: config.heads(&format!("{stack}_attention_heads"), 8, d_model)?,
+            d_mlp: config.size(&format!("{stack}_ffn_dim"), 2048)?,
             activation: config.activation("activation_function", "relu")?,
         })
     }
 
-    fn block(self, layer: &Scope, name: &str, ends_layer: bool) -> Result<Block> {
-        let Self { width, heads, inner_width, activation } = self;
-        let attention = layer.at(name);
-        let projections = [
-            Linear::new(&attention.at("q_proj").needed_for_map(), width, width)?,
-            Linear::new(&attention.at("k_proj").needed_for_map(), width, width)?,
-            Linear::new(&attention.at("v_proj"), width, width)?,
-            Linear::new(&attention.at("out_proj"), width, width)?,
-        ];
-        let feed_forward = || -> Result<_> {
-            let up = Linear::new(&layer.at("fc1"), width, inner_width)?;
-            let down = Linear::new(&layer.at("fc2"), inner_width, width)?;
-            Ok((Mlp::plain(up, activation, down), Norm::layer(&layer.at("final_layer_norm"), width, EPSILON)?))
-        };
-        let sees = if name == "self_attn" { AttentionType::All } else { AttentionType::Source };
-        Ok(Block {
-            order: NormPosition::Post,
-            attention: Attention::new(projections, heads, width / heads, sees),
-            attention_norm: Norm::layer(&layer.at(format!("{name}_layer_norm")), width, EPSILON)?,
-            feed_forward: ends_layer.then(feed_forward).transpose()?,
-        })
-    }
-}
-
-/// From each query's last state to a class and a box.
-pub struct Detector {
-    norm: Norm,
-    /// The last class is "no object".
-    classes: Linear,
-    labels: Vec<String>,
-    boxes: [Linear; 3],
-}
-
-impl Detector {
-    fn new(config: &Config, top: &Scope, norm: &Scope, width: usize) -> Result<Self> {
-        let classes = top.at("class_labels_classifier");
-        let boxes = top.at("bbox_predictor.layers");
-        let count = classes.shape("weight").and_then(<[usize]>::first).map_or(2, |&count| count.max(2));
-        let layer = |index: usize, outputs: usize| Linear::new(&boxes.at(index), width, outputs);
-        Ok(Self {
-            norm: Norm::layer(norm, width, EPSILON)?,
-            classes: Linear::new(&classes, width, count)?,
-            labels: config.class_labels(count - 1)?,
-            boxes: [layer(0, width)?, layer(1, width)?, layer(2, 4)?],
-        })
-    }
-
-    /// Every query's likeliest object, in an image of this width and height, and the probabilities `[queries, classes]`.
-    pub async fn detect(
+    /// A block that has no MLP yet.
+    fn attention_block(
         &self,
-        backend: &dyn Backend,
-        x: &Matrix,
-        image: [usize; 2],
-    ) -> Result<(Vec<Detection>, Tensor)> {
-        let x = self.norm.forward(backend, x); // [queries, width]
-        let hidden =
-            self.boxes[..2].iter().fold(x.clone(), |x, layer| layer.forward_then(backend, &x, Activation::Relu));
-        let logits = self.classes.forward(backend, &x);
-        let boxes = self.boxes[2].forward(backend, &hidden);
-        let (logits, boxes) = futures::try_join!(backend.download(&logits), backend.download(&boxes))?;
-        ensure!(first_non_finite(&logits).or(first_non_finite(&boxes)).is_none(), Input, "error-overflow");
+        layer: &Scope,
+        attention_type: AttentionType,
+        positions: &Rc<PositionEncoding>,
+    ) -> Result<Block> {
+        let &Self { d_model, heads, .. } = self;
+        let name = if attention_type == AttentionType::Cross { "encoder_attn" } else { "self_attn" };
+        let projection = |part: &str| Linear::new(&layer.at(name).at(part), d_model, d_model);
+        let projections = Projections {
+            q_proj: projection("q_proj")?,
+            k_proj: projection("k_proj")?,
+            v_proj: projection("v_proj")?,
+            o_proj: projection("out_proj")?,
+        };
+        let attention = Attention::new(projections, heads, d_model / heads, attention_type);
+        Ok(Block {
+            norm_position: NormPosition::Post,
+            attention_norm: Norm::layer(&layer.at(format!("{name}_layer_norm")), d_model, EPSILON)?,
+            attention: Attention { positions: Some(positions.clone()), ..attention },
+            mlp: None,
+        })
+    }
 
-        let queries = logits.chunks_exact(self.labels.len() + 1).zip(boxes.as_chunks::<4>().0).enumerate();
-        let detections = queries.map(|(query, (logits, outputs))| {
-            let id = (0..self.labels.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or(0);
-            let [x, y, across, down] = outputs.map(|output| 1.0 / (1.0 + (-output).exp()));
-            let [width, height] = image.map(|side| side as f32);
-            let frame = [
-                (x - across / 2.0) * width,
-                (y - down / 2.0) * height,
-                (x + across / 2.0) * width,
-                (y + down / 2.0) * height,
-            ];
-            Detection { query, id: id as u32, label: self.labels[id].clone(), score: softmax(logits)[id], frame }
-        });
-        let probabilities = logits.chunks_exact(self.labels.len() + 1).flat_map(softmax).collect();
-        Ok((detections.collect(), Tensor::new([x.rows, self.labels.len() + 1], probabilities)))
+    fn mlp(&self, layer: &Scope) -> Result<MlpSublayer> {
+        let &Self { d_model, d_mlp, activation, .. } = self;
+        let mlp = Mlp {
+            gate_proj: None,
+            up_proj: Linear::new(&layer.at("fc1"), d_model, d_mlp)?,
+            down_proj: Linear::new(&layer.at("fc2"), d_mlp, d_model)?,
+            activation,
+        };
+        Ok(MlpSublayer { norm: Norm::layer(&layer.at("final_layer_norm"), d_model, EPSILON)?, mlp })
     }
 }

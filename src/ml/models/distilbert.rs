@@ -1,11 +1,12 @@
-//! DistilBERT (Sanh et al., 2019): BERT's layers under other names, with no segment embeddings.
+//! DistilBERT (Sanh et al., 2019): BERT's layers under other names, with no token type embeddings.
 
-use super::encoder;
-use super::encoder::{Names, Settings};
-use super::head::{Output, PredictionHead};
+use super::bert_encoder;
+use super::bert_encoder::{EncoderConfig, EncoderNames};
 use super::network::Network;
-use super::word_tables::TokenEmbeddings;
+use super::prediction_head::{OutputLayer, PredictionHead};
+use super::token_embeddings::TokenEmbeddings;
 use crate::base::error::Result;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::backend::Activation;
 use crate::ml::checkpoint::config::Config;
@@ -14,50 +15,53 @@ use crate::ml::layers::{Embeddings, Linear, Norm};
 
 const EPSILON: f32 = 1e-12;
 
-const NAMES: Names = Names {
+const NAMES: EncoderNames = EncoderNames {
     layers: "transformer.layer",
-    query: "attention.q_lin",
-    key: "attention.k_lin",
-    value: "attention.v_lin",
-    attention_output: "attention.out_lin",
+    q_proj: "attention.q_lin",
+    k_proj: "attention.k_lin",
+    v_proj: "attention.v_lin",
+    o_proj: "attention.out_lin",
     attention_norm: "sa_layer_norm",
-    up: "ffn.lin1",
-    down: "ffn.lin2",
-    output_norm: "output_layer_norm",
+    up_proj: "ffn.lin1",
+    down_proj: "ffn.lin2",
+    mlp_norm: "output_layer_norm",
 };
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
-    let width = config.size("dim", 768)?;
-    let inner_width = config.size("hidden_dim", 3072)?;
+    let d_model = config.size("dim", 768)?;
+    let d_mlp = config.size("hidden_dim", 3072)?;
     let layers = config.size("n_layers", 6)?;
-    let heads = config.heads("n_heads", 12, width)?;
+    let heads = config.heads("n_heads", 12, d_model)?;
     let activation = config.activation("activation", "gelu")?;
-    let causal = config.is_causal(false)?;
-    let settings = Settings { layers, heads, width, inner_width, activation, epsilon: EPSILON, causal };
+    let mask = AttentionMask::causal_if(config.is_causal(false)?);
+    let encoder_config = EncoderConfig { layers, heads, d_model, d_mlp, activation, epsilon: EPSILON, mask };
 
     let body = root.at_if_present("distilbert");
-    let top = root.needed_for(LoadStage::Head);
+    let top = root.loaded_at(LoadStage::Head);
     let projector = top.at("vocab_projector");
-    let vocabulary = config.size("vocab_size", 30_522)?;
-    let word_scope = body.at("embeddings.word_embeddings");
-    let words = TokenEmbeddings::new(config, &word_scope, projector.clone(), vocabulary, width)?;
-    let length = config.size("max_position_embeddings", 512)?;
-    let positions = body.table("embeddings.position_embeddings.weight", length, width)?;
-    let embeddings = Embeddings::new(&words.input, Some(positions));
-    let encoder = encoder::build(&body, &NAMES, &settings, embeddings)?;
+    let vocab_size = config.size("vocab_size", 30_522)?;
+    let token_scope = body.at("embeddings.word_embeddings");
+    let tokens = TokenEmbeddings::new(config, &token_scope, projector.clone(), vocab_size, d_model)?;
+    let max_positions = config.size("max_position_embeddings", 512)?;
+    let positions = body.table("embeddings.position_embeddings.weight", max_positions, d_model)?;
+    let embeddings = Embeddings::new(&tokens.input, Some(positions));
+    let encoder = bert_encoder::build(&body, &NAMES, &encoder_config, embeddings)?;
 
-    let head = match config.task(projector.has("bias").then_some(Task::MaskedLm))? {
+    let prediction_head = match config.task(projector.has("bias").then_some(Task::MaskedLm))? {
         Some(task @ (Task::MaskedLm | Task::CausalLm)) => Some(
-            PredictionHead::new(task, words.output(Some(&projector))?)
-                .after_dense(Linear::new(&top.at("vocab_transform"), width, width)?, activation)
-                .after_norm(Norm::layer(&top.at("vocab_layer_norm"), width, EPSILON)?),
+            PredictionHead::new(task, OutputLayer::Vocabulary(tokens.unembedding(Some(&projector))?))
+                .with_dense(Linear::new(&top.at("vocab_transform"), d_model, d_model)?, activation)
+                .with_transform_norm(Norm::layer(&top.at("vocab_layer_norm"), d_model, EPSILON)?),
         ),
         Some(Task::TextClass) => Some(
-            PredictionHead::new(Task::TextClass, Output::classes(config, &top.at("classifier"), width, Linear::new)?)
-                .after_dense(Linear::new(&top.at("pre_classifier"), width, width)?, Activation::Relu),
+            PredictionHead::new(
+                Task::TextClass,
+                OutputLayer::classes(config, &top.at("classifier"), d_model, Linear::new)?,
+            )
+            .with_dense(Linear::new(&top.at("pre_classifier"), d_model, d_model)?, Activation::Relu),
         ),
-        Some(Task::TokenClass) => Some(PredictionHead::token_classifier(config, &top, width)?),
+        Some(Task::TokenClass) => Some(PredictionHead::token_classifier(config, &top, d_model)?),
         _ => None,
     };
-    Ok(Network { head, ..encoder })
+    Ok(Network { prediction_head, ..encoder })
 }

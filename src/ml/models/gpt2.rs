@@ -1,49 +1,63 @@
-//! GPT-2 (Radford et al., 2019): a pre-norm decoder, in which each token sees only itself and the past.
+//! GPT-2 (Radford et al., 2019): a pre-norm decoder with learned position embeddings and a causal mask.
 
-use super::head::PredictionHead;
 use super::network::{InputEmbedding, Network};
-use super::word_tables::TokenEmbeddings;
+use super::prediction_head::PredictionHead;
+use super::token_embeddings::TokenEmbeddings;
 use crate::base::error::Result;
+use crate::data::attention_mask::AttentionMask;
 use crate::ml::checkpoint::config::Config;
 use crate::ml::checkpoint::{LoadStage, Scope};
-use crate::ml::layers::{Attention, AttentionType, Block, Embeddings, Linear, Mlp, Norm, NormPosition, Stack};
+use crate::ml::layers::{
+    Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections,
+};
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
-    let width = config.size("n_embd", 768)?;
-    let heads = config.heads("n_head", 12, width)?;
-    let inner_width = config.size("n_inner", width.saturating_mul(4))?;
+    let d_model = config.size("n_embd", 768)?;
+    let heads = config.heads("n_head", 12, d_model)?;
+    let d_mlp = config.size("n_inner", d_model.saturating_mul(4))?;
     let activation = config.activation("activation_function", "gelu_new")?;
     let epsilon = config.epsilon("layer_norm_epsilon", 1e-5)?;
-    let scale = if config.or("scale_attn_weights", true)? { 1.0 / ((width / heads) as f32).sqrt() } else { 1.0 };
-    let scale_by_depth = config.or("scale_attn_by_inverse_layer_idx", false)?;
-    let is_causal = config.is_causal(true)?;
-    let sees = if is_causal { AttentionType::Past } else { AttentionType::All };
+    let scales_by_d_head = config.or("scale_attn_weights", true)?;
+    let scales_by_layer = config.or("scale_attn_by_inverse_layer_idx", false)?;
+    let mask = AttentionMask::causal_if(config.is_causal(true)?);
 
     let body = root.at_if_present("transformer");
-    let top = root.needed_for(LoadStage::Head);
-    let words =
-        TokenEmbeddings::new(config, &body.at("wte"), top.at("lm_head"), config.size("vocab_size", 50_257)?, width)?;
-    let positions = body.table("wpe.weight", config.size("n_positions", 1024)?, width)?;
-    let embeddings = Embeddings::new(&words.input, Some(positions));
+    let top = root.loaded_at(LoadStage::Head);
+    let vocab_size = config.size("vocab_size", 50_257)?;
+    let tokens = TokenEmbeddings::new(config, &body.at("wte"), top.at("lm_head"), vocab_size, d_model)?;
+    let positions = body.table("wpe.weight", config.size("n_positions", 1024)?, d_model)?;
+    let embeddings = Embeddings::new(&tokens.input, Some(positions));
 
-    let blocks = (0..config.size("n_layer", 12)?).map(|index| {
-        let layer = body.at("h").at(index).needed_for(LoadStage::Layer(index));
-        let [query, key, value] = Linear::conv1d(&layer.at("attn.c_attn").needed_for_map(), width, width)?;
-        let [output] = Linear::conv1d(&layer.at("attn.c_proj"), width, width)?;
-        let [up] = Linear::conv1d(&layer.at("mlp.c_fc"), width, inner_width)?;
-        let [down] = Linear::conv1d(&layer.at("mlp.c_proj"), inner_width, width)?;
-        let scale = if scale_by_depth { scale / (index + 1) as f32 } else { scale };
-        Ok(Block {
-            order: NormPosition::Pre,
-            attention_norm: Norm::layer(&layer.at("ln_1").needed_for_map(), width, epsilon)?,
-            attention: Attention { query, key, value, output, heads, groups: heads, scale, sees },
-            feed_forward: Some((Mlp::plain(up, activation, down), Norm::layer(&layer.at("ln_2"), width, epsilon)?)),
-        })
-    });
-    let stack = Stack::new(blocks.collect::<Result<_>>()?);
+    let mut blocks = Vec::new();
+    for index in 0..config.size("n_layer", 12)? {
+        let layer = body.at("h").at(index);
+        let [q_proj, k_proj, v_proj] = Linear::conv1d(&layer.at("attn.c_attn"), d_model, d_model)?;
+        let [o_proj] = Linear::conv1d(&layer.at("attn.c_proj"), d_model, d_model)?;
+        let projections = Projections { q_proj, k_proj, v_proj, o_proj };
+        let mut attention = Attention::new(projections, heads, d_model / heads, AttentionType::SelfAttention(mask));
+        if !scales_by_d_head {
+            attention.scale = 1.0;
+        }
+        if scales_by_layer {
+            attention.scale /= (index + 1) as f32;
+        }
+        let [up_proj] = Linear::conv1d(&layer.at("mlp.c_fc"), d_model, d_mlp)?;
+        let [down_proj] = Linear::conv1d(&layer.at("mlp.c_proj"), d_mlp, d_model)?;
+        blocks.push(Block {
+            norm_position: NormPosition::Pre,
+            attention_norm: Norm::layer(&layer.at("ln_1"), d_model, epsilon)?,
+            attention,
+            mlp: Some(MlpSublayer {
+                norm: Norm::layer(&layer.at("ln_2"), d_model, epsilon)?,
+                mlp: Mlp { gate_proj: None, up_proj, down_proj, activation },
+            }),
+        });
+    }
 
-    let final_norm = || Norm::layer(&body.needed_for(LoadStage::Head).at("ln_f"), width, epsilon);
-    let head = PredictionHead::of_decoder(config, &top, &words, final_norm)?;
-    let ends = is_causal.then_some(config.end_tokens(50_256)?);
-    Ok(Network { ends, ..Network::new(InputEmbedding::Words(embeddings), stack, head, inner_width) })
+    let final_norm = || Norm::layer(&body.at("ln_f").loaded_at(LoadStage::Head), d_model, epsilon);
+    Ok(Network {
+        prediction_head: PredictionHead::of_decoder(config, &top, &tokens, final_norm)?,
+        eos_token_ids: mask.is_causal().then_some(config.end_tokens(50_256)?),
+        ..Network::new(InputEmbedding::Tokens(embeddings), blocks, d_mlp)
+    })
 }

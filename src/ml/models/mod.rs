@@ -1,44 +1,67 @@
-//! Models, read from ordinary Hugging Face checkpoints. Each family's file lists its parts; `pass.rs` runs them.
+//! The architectures, one to a file. Each only says which of a checkpoint's tensors fill in which layers, as the
+//! `__init__` of a model in transformers does. They all share the one forward pass, `ml/layers/block.rs`.
 
 mod bert;
-pub(super) mod detr;
+mod bert_encoder;
+mod detection_head;
+mod detr;
 mod dinov2;
 mod distilbert;
-mod encoder;
 mod gpt2;
-pub(super) mod head;
 mod llama;
-pub(super) mod network;
-mod patches;
+mod network;
+mod patch_embeddings;
+mod prediction_head;
 mod resnet;
 mod resnet_config;
 mod roberta;
 mod rope;
 mod t5;
+mod token_embeddings;
 mod vit;
-mod word_tables;
 
-use self::network::Network;
-use super::checkpoint::Scope;
-use super::checkpoint::config::Config;
+pub use self::detection_head::DetectedObjects;
+pub use self::network::{Decoder, DecoderInput, InputEmbedding, Network};
+pub use self::prediction_head::{PredictionHead, softmax};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::error;
+use crate::ml::checkpoint::Scope;
+use crate::ml::checkpoint::config::Config;
 
-type Build = fn(&Config, &Scope) -> Result<Network>;
+/// The checkpoints that share an architecture.
+pub struct Family {
+    build: fn(&Config, &Scope) -> Result<Network>,
+    /// The image processor that its checkpoints use unless they name another. `None` for a text model.
+    pub default_image_processor: Option<&'static str>,
+}
 
-/// With the processor that its checkpoints have unless they name another, if it reads images.
-pub(super) fn family(model_type: &str) -> Result<(Build, Option<&'static str>)> {
-    match model_type {
-        "bert" => Ok((bert::build, None)),
-        "distilbert" => Ok((distilbert::build, None)),
-        "roberta" | "xlm-roberta" => Ok((roberta::build, None)),
-        "gpt2" => Ok((gpt2::build, None)),
-        "llama" => Ok((llama::build, None)),
-        "t5" => Ok((t5::build, None)),
-        "vit" => Ok((vit::build, Some("ViT"))),
-        "dinov2" | "dinov2_with_registers" => Ok((dinov2::build, Some("Bit"))),
-        "detr" => Ok((detr::build, Some("Detr"))),
-        other => Err(error!(Unsupported, "error-architecture", name = excerpt(other))),
+impl Family {
+    /// By the `model_type` in `config.json`.
+    pub fn of(model_type: &str) -> Result<Self> {
+        let text = |build| Self { build, default_image_processor: None };
+        let image = |build, processor| Self { build, default_image_processor: Some(processor) };
+        match model_type {
+            "bert" => Ok(text(bert::build)),
+            "distilbert" => Ok(text(distilbert::build)),
+            "roberta" | "xlm-roberta" => Ok(text(roberta::build)),
+            "gpt2" => Ok(text(gpt2::build)),
+            "llama" => Ok(text(llama::build)),
+            "t5" => Ok(text(t5::build)),
+            "vit" => Ok(image(vit::build, "ViT")),
+            "dinov2" | "dinov2_with_registers" => Ok(image(dinov2::build, "Bit")),
+            "detr" => Ok(image(detr::build, "Detr")),
+            other => Err(error!(Unsupported, "error-architecture", name = excerpt(other))),
+        }
+    }
+
+    /// Checks the checkpoint's tensors against its configuration. It reads no weights.
+    pub fn build(&self, config: &Config, root: &Scope) -> Result<Network> {
+        let network = (self.build)(config, root)?;
+        network.stack.assign_load_stages(0);
+        if let Some(decoder) = &network.decoder {
+            decoder.stack.assign_load_stages(network.stack.layers());
+        }
+        Ok(network)
     }
 }

@@ -2,68 +2,68 @@
 
 use std::rc::Rc;
 
-use super::detr::Detector;
-use super::head::PredictionHead;
-use super::patches::PatchEmbeddings;
+use super::detection_head::DetectionHead;
+use super::patch_embeddings::PatchEmbeddings;
+use super::prediction_head::PredictionHead;
 use super::resnet::ResNet;
-use crate::ml::layers::{Embeddings, Norm, Stack};
+use crate::ml::layers::{Block, Embeddings, Norm, Stack};
 
 pub struct Network {
-    pub intake: InputEmbedding,
-    /// The only one, or the encoder.
+    pub input_embedding: InputEmbedding,
+    /// The only stack, or the encoder of an encoder-decoder model.
     pub stack: Rc<Stack>,
+    /// The second stack of an encoder-decoder model. A decoder-only model, such as GPT-2, has none.
     pub decoder: Option<Decoder>,
-    pub head: Option<PredictionHead>,
-    /// BERT's other head: whether the second text follows the first.
-    pub succession: Option<PredictionHead>,
-    pub detector: Option<Detector>,
-    /// The tokens that end a text, if the model can generate one. That takes a KV cache, and so a causal decoder.
-    pub ends: Option<Vec<u32>>,
-    /// The widest activation, which is inside the feed-forward layer.
-    pub inner_width: usize,
-    /// In tokens, where no table of positions sets a limit.
-    pub longest: usize,
+    pub prediction_head: Option<PredictionHead>,
+    /// BERT's head for next-sentence prediction.
+    pub nsp_head: Option<PredictionHead>,
+    pub detection_head: Option<DetectionHead>,
+    /// The tokens that end a text. `None` if the model cannot generate one, which takes a causal stack.
+    pub eos_token_ids: Option<Vec<u32>>,
+    /// The most numbers that one token has at any site, which is usually `d_mlp`. It bounds the length of a text.
+    pub widest_activation: usize,
+    /// The longest text, for a model in which no table of position embeddings sets that.
+    pub max_positions: usize,
 }
 
-/// What makes the first block's input.
+/// What turns the input into the residual stream that enters the first block.
 pub enum InputEmbedding {
-    Words(Embeddings),
+    Tokens(Embeddings),
     Patches(PatchEmbeddings),
     Backbone(ResNet),
 }
 
 pub struct Decoder {
-    pub start: DecoderInput,
+    pub input: DecoderInput,
     pub stack: Rc<Stack>,
-    /// Applied to the encoder's output.
-    pub source_norm: Option<Norm>,
+    /// Applied to the encoder's output before cross-attention reads it.
+    pub encoder_final_norm: Option<Norm>,
 }
 
 pub enum DecoderInput {
-    /// A text that begins with the token `start_id`.
-    Words {
+    Tokens {
         embeddings: Embeddings,
-        start_id: u32,
-        /// Given no target, it reads the encoder's tokens, shifted right.
-        reads_source: bool,
+        start_token_id: u32,
+        /// Whether, given no target, it is fed the encoder's tokens shifted right, as T5's classifier is.
+        defaults_to_source: bool,
     },
-    /// `[queries, width]` zeros, which only their positions tell apart.
-    Queries([usize; 2]),
+    /// DETR's object queries begin as `[count, d_model]` zeros, which only their position embeddings tell apart.
+    ObjectQueries { count: usize, d_model: usize },
 }
 
 impl Network {
-    pub fn new(intake: InputEmbedding, stack: Stack, head: Option<PredictionHead>, inner_width: usize) -> Self {
-        let (decoder, succession, detector, ends) = Default::default();
+    /// A network of one stack, with no prediction head.
+    pub fn new(input_embedding: InputEmbedding, blocks: Vec<Block>, widest_activation: usize) -> Self {
         Self {
-            intake,
-            stack: Rc::new(stack),
-            decoder,
-            head,
-            succession,
-            detector,
-            ends,
-            inner_width,
-            longest: usize::MAX,
+            input_embedding,
+            stack: Rc::new(Stack { blocks }),
+            decoder: None,
+            prediction_head: None,
+            nsp_head: None,
+            detection_head: None,
+            eos_token_ids: None,
+            widest_activation,
+            max_positions: usize::MAX,
         }
     }
 }

@@ -21,7 +21,7 @@ const PLAIN_BACKBONES: [&str; 14] = [
     "microsoft/resnet-101",
     "microsoft/resnet-152",
 ];
-const USUAL_STAGES: usize = 4;
+const DEFAULT_STAGES: usize = 4;
 
 pub struct ResNetConfig {
     /// The number of blocks in each stage, up to the one whose output is used. `None` is as many as are stored.
@@ -49,7 +49,7 @@ impl ResNetConfig {
 
     fn plain() -> Self {
         Self {
-            depths: vec![None; USUAL_STAGES],
+            depths: vec![None; DEFAULT_STAGES],
             activation: Activation::Relu,
             downsample_in_first_stage: false,
             downsample_in_bottleneck: false,
@@ -60,7 +60,7 @@ impl ResNetConfig {
         fields.require("layer_type", "bottleneck".into())?;
         fields.require("output_stride", 32.into())?;
         fields.require("num_channels", 3.into())?;
-        let mut depths: Vec<Option<usize>> = fields.or("depths", vec![None; USUAL_STAGES])?;
+        let mut depths: Vec<Option<usize>> = fields.or("depths", vec![None; DEFAULT_STAGES])?;
         depths.truncate(last_stage(fields, depths.len())?);
         Ok(Self {
             depths,

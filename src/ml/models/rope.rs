@@ -6,22 +6,22 @@ use crate::base::error::Result;
 use crate::ml::attention::positions::rotary_rates;
 use crate::ml::checkpoint::config::Config;
 
-/// The angle by which each pair of a head turns for each position.
-pub fn frequencies(config: &Config, head_width: usize, max_positions: usize) -> Result<Vec<f32>> {
+/// The angle by which each pair of a head's dimensions rotates from one position to the next.
+pub fn frequencies(config: &Config, d_head: usize, max_positions: usize) -> Result<Vec<f32>> {
     // As in transformers, `rope_scaling` replaces the whole of `rope_parameters`, even its `rope_theta`.
     let rope = config.section("rope_scaling")?.or(config.section("rope_parameters")?);
-    let giver_of = |field: &str| rope.iter().chain([config]).find(|giver| giver.has(field));
-    let theta = giver_of("rope_theta").map_or(Ok(10_000.0), |giver| giver.positive("rope_theta"))?;
-    let unscaled = rotary_rates(head_width, theta);
+    let section_with = |field: &str| rope.iter().chain([config]).find(|section| section.has(field));
+    let theta = section_with("rope_theta").map_or(Ok(10_000.0), |section| section.positive("rope_theta"))?;
+    let unscaled = rotary_rates(d_head, theta);
     let Some(rope) = &rope else { return Ok(unscaled) };
 
     let type_field = if rope.has("rope_type") { "rope_type" } else { "type" };
     let rope_type = rope.or(type_field, "default".to_owned())?;
     // The default type ignores this factor, and with any other transformers' Llama cannot run.
-    if let Some(giver) = giver_of("partial_rotary_factor").filter(|_| rope_type != "default")
-        && giver.positive("partial_rotary_factor")? != 1.0
+    if let Some(section) = section_with("partial_rotary_factor").filter(|_| rope_type != "default")
+        && section.positive("partial_rotary_factor")? != 1.0
     {
-        return Err(giver.unsupported("partial_rotary_factor"));
+        return Err(section.unsupported("partial_rotary_factor"));
     }
     match &*rope_type {
         // Dynamic scaling begins only past `max_position_embeddings`, and longer texts are refused.
@@ -58,8 +58,9 @@ impl Llama3Scaling {
 
     /// Llama 3 reaches further by lowering its low frequencies. High ones stay, and those between are blended.
     fn apply(&self, frequency: f32) -> f32 {
-        let turns = self.original_max_positions * frequency / TAU;
-        let kept = ((turns - self.low_freq_factor) / (self.high_freq_factor - self.low_freq_factor)).clamp(0.0, 1.0);
-        (1.0 - kept) * frequency / self.factor + kept * frequency
+        let rotations = self.original_max_positions * frequency / TAU;
+        let unscaled_share =
+            ((rotations - self.low_freq_factor) / (self.high_freq_factor - self.low_freq_factor)).clamp(0.0, 1.0);
+        (1.0 - unscaled_share) * frequency / self.factor + unscaled_share * frequency
     }
 }

@@ -1,85 +1,96 @@
 //! The Vision Transformer (Dosovitskiy et al., 2020): a pre-norm encoder on an image's patches.
 
-use super::head::{Output, PredictionHead};
 use super::network::{InputEmbedding, Network};
-use super::patches::PatchEmbeddings;
+use super::patch_embeddings::PatchEmbeddings;
+use super::prediction_head::{OutputLayer, PredictionHead};
 use crate::base::error::Result;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::checkpoint::config::Config;
 use crate::ml::checkpoint::{LoadStage, Scope};
-use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, Norm, NormPosition, Stack};
+use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections};
 use crate::ml::preprocess::image::taps;
 
-/// What a family calls the parts of a layer.
-pub struct Names {
+/// What a family's checkpoints call the modules of a layer, where ViT and DINOv2 differ.
+pub struct VitNames {
     pub attention_norm: &'static str,
-    pub feed_forward_norm: &'static str,
-    pub up: &'static str,
-    pub down: &'static str,
-    /// What multiplies the attention's output, and the feed-forward layer's.
-    pub gains: [Option<&'static str>; 2],
+    pub mlp_norm: &'static str,
+    pub up_proj: &'static str,
+    pub down_proj: &'static str,
+    pub attention_layer_scale: Option<&'static str>,
+    pub mlp_layer_scale: Option<&'static str>,
 }
 
-const NAMES: Names = Names {
+/// The settings that ViT and DINOv2 read differently.
+#[derive(Clone, Copy)]
+pub struct VitConfig {
+    pub d_model: usize,
+    pub d_mlp: usize,
+    pub epsilon: f32,
+}
+
+const NAMES: VitNames = VitNames {
     attention_norm: "layernorm_before",
-    feed_forward_norm: "layernorm_after",
-    up: "intermediate.dense",
-    down: "output.dense",
-    gains: [None, None],
+    mlp_norm: "layernorm_after",
+    up_proj: "intermediate.dense",
+    down_proj: "output.dense",
+    attention_layer_scale: None,
+    mlp_layer_scale: None,
 };
 
 pub fn build(config: &Config, root: &Scope) -> Result<Network> {
-    let width = config.size("hidden_size", 768)?;
-    let inner_width = config.size("intermediate_size", 3072)?;
-    let body = root.at_if_present("vit");
+    let d_model = config.size("hidden_size", 768)?;
+    let d_mlp = config.size("intermediate_size", 3072)?;
     let epsilon = config.epsilon("layer_norm_eps", 1e-12)?;
-    let patches = PatchEmbeddings::new(config, &body.at("embeddings"), width, 0, taps::pytorch_bicubic)?;
-    let stack = stack(config, &body, &NAMES, [width, inner_width], epsilon)?;
+    let body = root.at_if_present("vit");
+    let patches = PatchEmbeddings::new(config, &body.at("embeddings"), d_model, 0, taps::pytorch_bicubic)?;
+    let blocks = blocks(config, &body, &NAMES, VitConfig { d_model, d_mlp, epsilon })?;
+    let mut network = Network::new(InputEmbedding::Patches(patches), blocks, d_mlp);
 
-    let classifier = root.at("classifier").needed_for(LoadStage::Head);
-    let head = match config.task(classifier.exists().then_some(Task::ImageClass))? {
-        Some(Task::ImageClass) => Some(
-            PredictionHead::new(Task::ImageClass, Output::classes(config, &classifier, width, Linear::new)?)
-                .after_final_norm(Norm::layer(&body.at("layernorm").needed_for(LoadStage::Head), width, epsilon)?),
-        ),
-        _ => None,
-    };
-    Ok(Network::new(InputEmbedding::Patches(patches), stack, head, inner_width))
+    let classifier = root.at("classifier").loaded_at(LoadStage::Head);
+    if config.task(classifier.exists().then_some(Task::ImageClass))? == Some(Task::ImageClass) {
+        let classes = OutputLayer::classes(config, &classifier, d_model, Linear::new)?;
+        let final_norm = Norm::layer(&body.at("layernorm").loaded_at(LoadStage::Head), d_model, epsilon)?;
+        network.prediction_head = Some(PredictionHead::new(Task::ImageClass, classes).with_final_norm(final_norm));
+    }
+    Ok(network)
 }
 
-pub fn stack(
-    config: &Config,
-    body: &Scope,
-    names: &Names,
-    [width, inner_width]: [usize; 2],
-    epsilon: f32,
-) -> Result<Stack> {
-    let heads = config.heads("num_attention_heads", 12, width)?;
+pub fn blocks(config: &Config, body: &Scope, names: &VitNames, vit_config: VitConfig) -> Result<Vec<Block>> {
+    let VitConfig { d_model, d_mlp, epsilon } = vit_config;
+    let heads = config.heads("num_attention_heads", 12, d_model)?;
     let activation = config.activation("hidden_act", "gelu")?;
     let has_bias = config.or("qkv_bias", true)?;
-    let head_width = config.size("head_dim", width / heads)?;
-    let all_heads = heads.saturating_mul(head_width);
+    let d_head = config.size("head_dim", d_model / heads)?;
+    let d_heads = heads.saturating_mul(d_head);
     config.require("is_causal", false.into())?;
-    let blocks = (0..config.size("num_hidden_layers", 12)?).map(|index| {
-        let layer = body.at("encoder.layer").at(index).needed_for(LoadStage::Layer(index));
-        let [attention_gain, feed_forward_gain] =
-            names.gains.map(|name| name.map(|name| layer.vector(name, width)).transpose());
-        let attention = layer.at("attention.attention");
-        let projections = [
-            Linear::with_bias_if(has_bias, &attention.at("query").needed_for_map(), width, all_heads)?,
-            Linear::with_bias_if(has_bias, &attention.at("key").needed_for_map(), width, all_heads)?,
-            Linear::with_bias_if(has_bias, &attention.at("value"), width, all_heads)?,
-            Linear::new(&layer.at("attention.output.dense"), all_heads, width)?.scaled_by(attention_gain?),
-        ];
-        let up = Linear::new(&layer.at(names.up), width, inner_width)?;
-        let down = Linear::new(&layer.at(names.down), inner_width, width)?.scaled_by(feed_forward_gain?);
-        let feed_forward_norm = Norm::layer(&layer.at(names.feed_forward_norm), width, epsilon)?;
-        Ok(Block {
-            order: NormPosition::Pre,
-            attention_norm: Norm::layer(&layer.at(names.attention_norm).needed_for_map(), width, epsilon)?,
-            attention: Attention::new(projections, heads, head_width, AttentionType::All),
-            feed_forward: Some((Mlp::plain(up, activation, down), feed_forward_norm)),
-        })
-    });
-    Ok(Stack::new(blocks.collect::<Result<_>>()?))
+
+    let mut blocks = Vec::new();
+    for index in 0..config.size("num_hidden_layers", 12)? {
+        let layer = body.at("encoder.layer").at(index);
+        let layer_scale = |name: Option<&str>| name.map(|name| layer.vector(name, d_model)).transpose();
+        let attention_layer_scale = layer_scale(names.attention_layer_scale)?;
+        let mlp_layer_scale = layer_scale(names.mlp_layer_scale)?;
+        let attention = layer.at("attention");
+        let projections = Projections {
+            q_proj: Linear::with_bias_if(has_bias, &attention.at("attention.query"), d_model, d_heads)?,
+            k_proj: Linear::with_bias_if(has_bias, &attention.at("attention.key"), d_model, d_heads)?,
+            v_proj: Linear::with_bias_if(has_bias, &attention.at("attention.value"), d_model, d_heads)?,
+            o_proj: Linear::new(&attention.at("output.dense"), d_heads, d_model)?
+                .with_layer_scale(attention_layer_scale),
+        };
+        let mlp = Mlp {
+            gate_proj: None,
+            up_proj: Linear::new(&layer.at(names.up_proj), d_model, d_mlp)?,
+            down_proj: Linear::new(&layer.at(names.down_proj), d_mlp, d_model)?.with_layer_scale(mlp_layer_scale),
+            activation,
+        };
+        blocks.push(Block {
+            norm_position: NormPosition::Pre,
+            attention_norm: Norm::layer(&layer.at(names.attention_norm), d_model, epsilon)?,
+            attention: Attention::new(projections, heads, d_head, AttentionType::SelfAttention(AttentionMask::Full)),
+            mlp: Some(MlpSublayer { norm: Norm::layer(&layer.at(names.mlp_norm), d_model, epsilon)?, mlp }),
+        });
+    }
+    Ok(blocks)
 }

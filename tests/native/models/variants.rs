@@ -35,7 +35,7 @@ fn check(model: &Rc<Model>, input: Given, expected: &Expected, what: &str) {
     let new_tokens = input.generate.get("tokens").copied().unwrap_or(0);
     let run = begin(model, input);
     for index in 0..new_tokens {
-        if block_on(run.grow(index, Sampling::default())).unwrap().is_none() {
+        if block_on(run.generate_token(index, Sampling::default())).unwrap().is_none() {
             break;
         }
     }
@@ -159,7 +159,7 @@ fn a_model_that_cannot_generate_does_not() {
         assert_eq!(model.info().task, task);
         assert_eq!(block_on(run.top(3, None)).unwrap().is_empty(), task.is_none());
         assert!(!model.info().generates);
-        assert_refused(block_on(run.grow(0, Sampling::default())), Code::Input, &["does not generate"]);
+        assert_refused(block_on(run.generate_token(0, Sampling::default())), Code::Input, &["does not generate"]);
     }
 }
 

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 use simd::matmul::{self, Panels, View};
 use simd::{rows, vectors};
 
-use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
+use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
 use crate::base::error::Result;
 use crate::data::backend::BackendKind;
 
@@ -27,6 +27,11 @@ fn whole(matrix: &Matrix) -> View<'_> {
 
 fn one_head(heads: &Heads, head: usize) -> View<'_> {
     View { values: &values(&heads.matrix)[head * heads.width..], columns: heads.width, ..whole(&heads.matrix) }
+}
+
+/// The numbers of a matrix, to be changed in place. They are copied only if something else holds them too.
+fn into_values(matrix: Matrix) -> Vec<f32> {
+    Rc::unwrap_or_clone(matrix.storage.downcast().expect("a matrix is used on the backend that made it"))
 }
 
 #[async_trait(?Send)]
@@ -66,6 +71,19 @@ impl Backend for Cpu {
         self.upload(stacked.len() / parts[0].columns, parts[0].columns, stacked)
     }
 
+    fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix {
+        let Matrix { rows, columns, .. } = target;
+        let mut y = into_values(target);
+        for head in 0..region.heads {
+            for position in 0..region.positions {
+                let to = region.target_start + region.target_strides.offset(head, position);
+                let from = region.source_start + region.source_strides.offset(head, position);
+                y[to..][..region.width].copy_from_slice(&values(source)[from..][..region.width]);
+            }
+        }
+        self.upload(rows, columns, y)
+    }
+
     fn activate(&self, x: &Matrix, activation: Activation) -> Matrix {
         let mut y = values(x).to_vec();
         vectors::activate(&mut y, activation);
@@ -94,10 +112,10 @@ impl Backend for Cpu {
         self.upload(x.rows, x.columns, y)
     }
 
-    fn rotate(&self, x: &Heads, turns: &Matrix) -> Heads {
+    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
         let mut y = values(&x.matrix).to_vec();
         for (index, vector) in y.chunks_exact_mut(x.width).enumerate() {
-            rows::rotate(vector, whole(turns).row(index / x.count));
+            rows::rotate(vector, whole(cos_sin).row(index / x.count));
         }
         self.upload(x.tokens(), x.matrix.columns, y).heads(x.count)
     }
@@ -114,32 +132,34 @@ impl Backend for Cpu {
     }
 
     fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix {
-        self.causal_scores(q, k, scale, k.tokens() as i32)
+        self.scores_under_mask(q, k, scale, &Mask::None)
     }
 
-    fn causal_scores(&self, q: &Heads, k: &Heads, scale: f32, offset: i32) -> Matrix {
+    fn scores_under_mask(&self, q: &Heads, k: &Heads, scale: f32, mask: &Mask) -> Matrix {
         let n = q.tokens();
         let m = k.tokens();
-        let heads_per_group = q.count / k.count;
-        // A band of queries meets only the keys that its last one sees.
+        let heads_per_kv_head = q.count / k.count;
+        // Query `i` attends to no key after `i + offset`.
+        let offset = if let Mask::Causal { offset } = *mask { offset } else { m as i32 };
+        // Queries go in bands, and a band meets only the keys that its last query attends to.
         let band = if offset < m as i32 - 1 { 32 } else { n.max(1) };
         let mut scores = vec![0.0; q.count * n * m];
-        for group in 0..k.count {
-            let keys = Panels::transposed(one_head(k, group));
-            for (head, first) in (group * heads_per_group..(group + 1) * heads_per_group)
-                .flat_map(|head| (0..n).step_by(band).map(move |first| (head, first)))
-            {
-                let queries = one_head(q, head).band(first..n.min(first + band));
-                let seen = keys.first(((first + queries.rows) as i32 + offset).max(0) as usize);
-                matmul::product(queries, seen, scale, &mut scores[(head * n + first) * m..], m);
+        for kv_head in 0..k.count {
+            let keys = Panels::transposed(one_head(k, kv_head));
+            for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
+                for first in (0..n).step_by(band) {
+                    let queries = one_head(q, head).band(first..n.min(first + band));
+                    let visible = keys.first(((first + queries.rows) as i32 + offset).max(0) as usize);
+                    matmul::product(queries, visible, scale, &mut scores[(head * n + first) * m..], m);
+                }
             }
         }
         self.upload(q.count * n, m, scores)
     }
 
     fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
-        let Matrix { rows, columns: keys, storage } = scores;
-        let mut weights: Vec<f32> = Rc::unwrap_or_clone(storage.downcast().expect("scores made on the CPU"));
+        let Matrix { rows, columns: keys, .. } = scores;
+        let mut weights = into_values(scores);
         for (index, row) in weights.chunks_exact_mut(keys).enumerate() {
             if let Some(bias) = bias {
                 vectors::add(row, whole(bias).row(index));
@@ -162,13 +182,19 @@ impl Backend for Cpu {
         let heads = weights.rows / queries;
         let m = v.tokens();
         let columns = heads * v.width;
-        let heads_per_group = heads / v.count;
+        let heads_per_kv_head = heads / v.count;
         let mut output = vec![0.0; queries * columns];
-        for group in 0..v.count {
-            let group_values = Panels::new(one_head(v, group));
-            for head in group * heads_per_group..(group + 1) * heads_per_group {
+        for kv_head in 0..v.count {
+            let kv_head_values = Panels::new(one_head(v, kv_head));
+            for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
                 let head_weights = View::new(&values(weights)[head * queries * m..], queries, m);
-                matmul::product(head_weights, group_values.first(v.width), 1.0, &mut output[head * v.width..], columns);
+                matmul::product(
+                    head_weights,
+                    kv_head_values.first(v.width),
+                    1.0,
+                    &mut output[head * v.width..],
+                    columns,
+                );
             }
         }
         self.upload(queries, columns, output)

@@ -18,7 +18,7 @@ pub use self::connection::Adapter;
 use self::connection::Connection;
 use self::kernels::Kernel;
 use self::recorder::Recorder;
-use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
+use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
 use crate::base::error::Result;
 use crate::data::backend::{BackendKind, GpuTraffic};
 
@@ -26,7 +26,10 @@ use crate::data::backend::{BackendKind, GpuTraffic};
 const TILE: usize = 32;
 /// As in `shaders/linear_few_rows.wgsl`.
 const FEW_ROWS_OUTPUTS_PER_WORKGROUP: usize = 16;
+/// Up to this many rows, as in generation, a linear layer takes the kernel that needs no tiles.
 const FEW_ROWS: usize = 4;
+/// As in `invocation_number` in `shaders/shared/common.wgsl`.
+const INVOCATIONS_PER_WORKGROUP: usize = 64;
 
 pub struct Gpu {
     connection: Connection,
@@ -44,7 +47,7 @@ struct Operand {
 }
 
 impl Operand {
-    /// Heads one below the other.
+    /// For heads that lie one below the other.
     fn stacked(rows: usize, columns: usize) -> Self {
         Self { rows, columns, row_stride: columns, head_stride: rows * columns }
     }
@@ -62,21 +65,22 @@ impl Operand {
 struct Product {
     operands: [Operand; 3],
     heads: usize,
-    groups: usize,
+    kv_heads: usize,
     scale: f32,
     activation: Activation,
     has_bias: bool,
 }
 
 impl Product {
-    fn new(left: Operand, right: Operand, output: Operand, heads: usize, groups: usize) -> Self {
+    fn new(left: Operand, right: Operand, output: Operand, heads: usize, kv_heads: usize) -> Self {
         let operands = [left, right, output];
-        Self { operands, heads, groups, scale: 1.0, activation: Activation::Identity, has_bias: false }
+        Self { operands, heads, kv_heads, scale: 1.0, activation: Activation::Identity, has_bias: false }
     }
 
+    /// The shader's uniform, as 32-bit words.
     fn words(&self) -> Vec<u32> {
         let sizes = self.operands.iter().flat_map(|at| [at.rows, at.columns, at.row_stride, at.head_stride]);
-        let sizes = sizes.chain([self.heads, self.heads / self.groups]).map(|size| size as u32);
+        let sizes = sizes.chain([self.heads, self.heads / self.kv_heads]).map(|size| size as u32);
         sizes.chain([self.scale.to_bits(), self.activation as u32, self.has_bias.into()]).collect()
     }
 
@@ -103,6 +107,7 @@ impl Gpu {
         self.pool.trim();
     }
 
+    /// Records a dispatch, and gives the matrix of this `shape` that it will write.
     fn run(
         &self,
         kernel: Kernel,
@@ -117,7 +122,7 @@ impl Gpu {
         Matrix::new(shape[0], shape[1], output)
     }
 
-    /// For a kernel whose `main` takes an `Invocation`.
+    /// Like `run`, for a kernel whose invocations each work alone, and whose `main` takes an `Invocation`.
     fn run_each(
         &self,
         kernel: Kernel,
@@ -127,7 +132,7 @@ impl Gpu {
         invocations: usize,
     ) -> Matrix {
         let parameters: Vec<_> = sizes.iter().map(|&size| size as u32).collect();
-        self.run(kernel, &parameters, inputs, shape, invocations.div_ceil(64).max(1))
+        self.run(kernel, &parameters, inputs, shape, invocations.div_ceil(INVOCATIONS_PER_WORKGROUP).max(1))
     }
 
     fn norm(&self, x: &Matrix, added: Option<&Matrix>, gain: &Matrix, bias: Option<&Matrix>, epsilon: f32) -> Matrix {
@@ -218,6 +223,20 @@ impl Backend for Gpu {
         Matrix::new(rows, columns, output)
     }
 
+    fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix {
+        let Region { heads, positions, width, target_start, target_strides, source_start, source_strides } = region;
+        let in_target = [target_start, target_strides.head, target_strides.position];
+        let in_source = [source_start, source_strides.head, source_strides.position];
+        let sizes = [[heads, positions, width], in_target, in_source];
+        let parameters: Vec<_> = sizes.as_flattened().iter().map(|&size| size as u32).collect();
+        let workgroups = (heads * positions * width.div_ceil(4)).div_ceil(INVOCATIONS_PER_WORKGROUP);
+
+        let copy = self.rows(&target, 0..target.rows);
+        let buffers = [buffer(&copy), buffer(source)];
+        self.recorder.borrow_mut().dispatch(kernels::OVERWRITE, &parameters, &buffers, workgroups);
+        copy
+    }
+
     fn activate(&self, x: &Matrix, activation: Activation) -> Matrix {
         let count = x.rows * x.columns;
         self.run_each(kernels::ACTIVATE, &[count, activation as usize], &[x], [x.rows, x.columns], count.div_ceil(4))
@@ -231,11 +250,13 @@ impl Backend for Gpu {
         let right = Operand::stacked(outputs, inputs);
         let plain = Product::new(left, right, Operand::stacked(n, outputs), 1, 1);
         let product = Product { activation, has_bias: bias.is_some(), ..plain };
-        let (kernel, workgroups) = match n <= FEW_ROWS {
-            true => (kernels::LINEAR_FEW_ROWS, n * outputs.div_ceil(FEW_ROWS_OUTPUTS_PER_WORKGROUP)),
-            false => (kernels::LINEAR, product.tiles()),
-        };
-        self.run(kernel, &product.words(), &[x, &weights.0, bias.unwrap_or(x)], [n, outputs], workgroups)
+        let operands = [x, &weights.0, bias.unwrap_or(x)];
+        if n <= FEW_ROWS {
+            let workgroups = n * outputs.div_ceil(FEW_ROWS_OUTPUTS_PER_WORKGROUP);
+            self.run(kernels::LINEAR_FEW_ROWS, &product.words(), &operands, [n, outputs], workgroups)
+        } else {
+            self.run(kernels::LINEAR, &product.words(), &operands, [n, outputs], product.tiles())
+        }
     }
 
     fn layer_norm(&self, x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix {
@@ -250,11 +271,11 @@ impl Backend for Gpu {
         self.norm(x, None, gain, None, epsilon)
     }
 
-    fn rotate(&self, x: &Heads, turns: &Matrix) -> Heads {
+    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
         let sizes = [x.tokens(), x.count, x.width / 2];
         let shape = [x.tokens(), x.matrix.columns];
         let invocations = x.tokens() * x.count * (x.width / 2).div_ceil(4);
-        self.run_each(kernels::ROTATE, &sizes, &[&x.matrix, turns], shape, invocations).heads(x.count)
+        self.run_each(kernels::ROPE, &sizes, &[&x.matrix, cos_sin], shape, invocations).heads(x.count)
     }
 
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix {
@@ -274,11 +295,8 @@ impl Backend for Gpu {
     fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
         let rows = scores.rows;
         let keys = scores.columns;
-        let (table, causal_offset) = match mask {
-            Mask::None => (None, keys as i32),
-            Mask::Causal { offset } => (None, *offset),
-            Mask::Table(table) => (Some(table), keys as i32),
-        };
+        let table = if let Mask::Table(table) = mask { Some(table) } else { None };
+        let causal_offset = if let Mask::Causal { offset } = *mask { offset } else { keys as i32 };
         let has_bias = bias.is_some().into();
         let has_table = table.is_some().into();
         let parameters = [rows as u32, queries as u32, keys as u32, has_bias, has_table, causal_offset as u32];

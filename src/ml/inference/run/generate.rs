@@ -1,72 +1,62 @@
-//! Generation: a token at a time, each reading the keys and values that the tokens before it left.
+//! Generation, a token at a time. Each new token goes through the blocks alone, and attends to the KV cache.
 
 use super::Run;
+use super::sampling::sample;
 use crate::base::error::Result;
-use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::prediction::{Prediction, Sampling};
+use crate::data::site::Site;
 use crate::data::token::{Continuation, Token, TokenKind};
-use crate::ml::inference::model::Preprocessor;
-use crate::ml::models::head::{likeliest, softmax};
-use crate::ml::preprocess::text::{Encoding, Tokenizer};
+use crate::ml::backend::Matrix;
+use crate::ml::preprocess::text::Encoding;
 use crate::{ensure, error};
 
-/// A generated token, and the row that it adds to each map.
 pub struct GeneratedToken {
     /// Its label may change with the next tokens, if it ends inside a character. `Run::continuation` has the latest.
     pub token: Token,
-    /// `[layers, heads, keys]`, for each kind of attention that grows.
+    /// The row that the token adds to each map, `[layers, heads, keys]`, for each kind of attention that it is a query of.
+    /// Empty if a mean edit has changed the earlier rows too, so that the maps must be read again.
     pub rows: Vec<(AttentionKind, Tensor)>,
 }
 
 impl Run {
-    /// Makes generated token number `index`, in place of that one and any after it. `None` once the text has ended, or
-    /// is as long as the model takes.
-    pub async fn grow(&self, index: usize, sampling: Sampling) -> Result<Option<GeneratedToken>> {
-        let kind = self.last_kind();
-        let backend = self.backend();
-        let info = &self.model.info;
-        let parts = self.model.network.ends.as_ref().zip(self.embeddings(kind)).filter(|_| info.generates);
-        let (Some((ends, embeddings)), Preprocessor::Text(tokenizer)) = (parts, &self.model.preparer) else {
+    /// Generates token number `index` after the prompt, in place of that one and any after it. Gives `None` once the
+    /// model ends the text, or the text is as long as the model takes.
+    pub async fn generate_token(&self, index: usize, sampling: Sampling) -> Result<Option<GeneratedToken>> {
+        let kind = self.last_stack_kind();
+        let info = self.model.info();
+        let (true, Some(eos_token_ids), Some(embeddings), Some(tokenizer)) =
+            (info.generates, &self.model.network.eos_token_ids, self.embeddings(kind), self.model.tokenizer())
+        else {
             return Err(error!(Input, "error-no-generation"));
         };
         ensure!(sampling.temperature >= 0.0 && sampling.temperature.is_finite(), Input, "error-temperature");
-        let text = &self.side(kind).text;
-        let tokens = self.finish().await?.rows;
-        let length = tokens.min(self.given_tokens.saturating_add(index));
-        if length < tokens {
-            self.pass(kind).truncate(backend, length);
-            text.borrow_mut().tokens.truncate(length);
-            self.relabel_generated();
-        }
-        let id = choose(&self.logits(None).await?, sampling, index) as u32;
-        if ends.contains(&id) || length >= info.max_tokens {
+
+        let position = self.forward_to_prediction_head().await?.rows.min(self.prompt_length.saturating_add(index));
+        self.take_back_tokens_from(position);
+        let id = sample(&self.logits(None).await?, sampling, index) as u32;
+        if eos_token_ids.contains(&id) || position >= info.max_tokens {
             return Ok(None);
         }
 
+        let text = &self.state(kind).text;
         let token = tokenizer.token(id, &text.borrow().tokens);
-        let lookups = embeddings.lookups(&Encoding { tokens: vec![token.clone()], segments: Vec::new() }, length);
-        self.model.store.load_rows(&lookups, self.read_rows).await?;
-        let mut pass = self.pass(kind).following(backend, embeddings.forward(backend, &lookups));
-        let mut weights = Vec::new();
-        for block in 0..self.stack(kind).blocks.len() {
-            weights.push(pass.gaze(backend, block).weights); // [heads, keys]
-            pass.advance(backend);
+        let lookups = embeddings.lookups(&Encoding { tokens: vec![token.clone()], segments: Vec::new() }, position);
+        self.model.store().load_rows(&lookups, self.read_rows).await?;
+        let mut step = self.pass(kind).for_next_tokens(embeddings.forward(self.backend(), &lookups));
+        // Any later blocks are computed again for all tokens, when they are next needed.
+        let cached_blocks = self.pass(kind).blocks_with_valid_kv_cache();
+        let mut patterns = Vec::new();
+        for block in 0..cached_blocks {
+            patterns.push(step.read(block, Site::Pattern)); // [heads, keys]
+            step.advance();
         }
+        let is_through_all = cached_blocks == self.stack(kind).blocks.len();
+        let rows = if is_through_all { self.download_rows(&patterns).await? } else { Vec::new() };
 
-        let kinds = if kind == AttentionKind::SelfAttention {
-            &[AttentionKind::SelfAttention][..]
-        } else {
-            &[AttentionKind::Decoder, AttentionKind::Cross]
-        };
-        let mut rows = Vec::new();
-        for (first, &kind) in kinds.iter().enumerate() {
-            let stacked = backend.stack(&weights.iter().skip(first).step_by(kinds.len()).cloned().collect::<Vec<_>>());
-            let [layers, heads] = info.counts(kind);
-            rows.push((kind, Tensor::new([layers, heads, stacked.columns], backend.download(&stacked).await?)));
-        }
-        self.pass(kind).append(backend, pass);
+        // The run changes only after the last wait, so cancelling leaves it as it was.
+        self.pass(kind).append(step);
         text.borrow_mut().tokens.push(token.clone());
         self.relabel_generated();
         Ok(Some(GeneratedToken { token, rows }))
@@ -74,24 +64,24 @@ impl Run {
 
     /// What has been generated so far. `None` for a model that does not generate.
     pub fn continuation(&self) -> Option<Continuation> {
-        let tokenizer = self.tokenizer().filter(|_| self.model.info.generates)?;
-        let text = self.side(self.last_kind()).text.borrow();
-        let (given, generated) = text.tokens.split_at(self.given_tokens);
-        // The last word that was given may go on, as "don" does in "don’t".
-        let word_start = given.iter().rposition(|token| token.word.is_some()).unwrap_or(0);
-        let is_text = given[word_start..].iter().all(|token| token.kind == TokenKind::Text);
-        let last_word = if is_text { &given[word_start..] } else { &[] };
+        let tokenizer = self.model.tokenizer().filter(|_| self.model.info().generates)?;
+        let text = self.state(self.last_stack_kind()).text.borrow();
+        let (prompt, generated) = text.tokens.split_at(self.prompt_length);
+        // The last word of the prompt may go on, as "don" does in "don’t".
+        let word_start = prompt.iter().rposition(|token| token.word.is_some()).unwrap_or(0);
+        let is_text = prompt[word_start..].iter().all(|token| token.kind == TokenKind::Text);
+        let last_word = if is_text { &prompt[word_start..] } else { &[] };
 
         let ids: Vec<u32> = last_word.iter().chain(generated).map(|token| token.id).collect();
         let mut decoded = tokenizer.tokens(&ids);
         let tokens = decoded.split_off(last_word.len());
-        let goes_on = tokens.first().is_some_and(|token| token.word.is_none());
+        let continues_word = tokens.first().is_some_and(|token| token.word.is_none());
         let added = tokenizer.text(&ids[last_word.len()..]);
         // A translation follows only its start token, and so needs no space before it.
-        let stands_alone = given.iter().all(|token| token.kind == TokenKind::Special);
+        let stands_alone = prompt.iter().all(|token| token.kind == TokenKind::Special);
         Some(Continuation {
             tokens,
-            joined_word: decoded.into_iter().rev().find_map(|token| token.word).filter(|_| goes_on),
+            joined_word: decoded.into_iter().rev().find_map(|token| token.word).filter(|_| continues_word),
             text: if stands_alone { added.trim_start_matches(' ').to_owned() } else { added },
             ends_inside_character: tokenizer.ends_inside_character(&ids),
         })
@@ -99,8 +89,10 @@ impl Run {
 
     /// Labels predictions of the token after `position`, or after the last, as they would read there.
     pub fn label_in_place(&self, predictions: &mut [Prediction], position: Option<usize>) {
-        let Some(tokenizer) = self.tokenizer().filter(|_| self.model.info.task == Some(Task::CausalLm)) else { return };
-        let text = self.side(self.last_kind()).text.borrow();
+        let Some(tokenizer) = self.model.tokenizer().filter(|_| self.model.info().task == Some(Task::CausalLm)) else {
+            return;
+        };
+        let text = self.state(self.last_stack_kind()).text.borrow();
         let before = text.tokens.iter().take(position.unwrap_or(usize::MAX).saturating_add(1));
         for prediction in predictions {
             prediction.label = tokenizer.token(prediction.id, before.clone()).label;
@@ -110,27 +102,31 @@ impl Run {
     /// A new token may complete a character or a word, which changes the labels before it.
     fn relabel_generated(&self) {
         let Some(Continuation { tokens, .. }) = self.continuation() else { return };
-        self.side(self.last_kind()).text.borrow_mut().tokens.splice(self.given_tokens.., tokens);
+        self.state(self.last_stack_kind()).text.borrow_mut().tokens.splice(self.prompt_length.., tokens);
     }
 
-    fn tokenizer(&self) -> Option<&Tokenizer> {
-        if let Preprocessor::Text(tokenizer) = &self.model.preparer { Some(tokenizer) } else { None }
+    fn take_back_tokens_from(&self, position: usize) {
+        let kind = self.last_stack_kind();
+        if position < self.positions(kind) {
+            self.pass(kind).truncate(position);
+            self.state(kind).text.borrow_mut().tokens.truncate(position);
+            self.relabel_generated();
+        }
     }
-}
 
-/// Links name a generated text by its seed, so the draw for each `index` must never change.
-fn choose(logits: &[f32], Sampling { temperature, top_k, seed }: Sampling, index: usize) -> usize {
-    let count = match (temperature, top_k) {
-        (0.0, _) => 1,
-        (_, 0) => logits.len(),
-        _ => top_k,
-    };
-    let ids = likeliest(logits, count);
-    let below_peak = ids.iter().map(|&id| (logits[id] - logits[ids[0]]) / temperature.max(f32::MIN_POSITIVE));
-    let mut draw = Random::seeded(u64::from(seed) << 32 | index as u64).uniform();
-    let chosen = softmax(&below_peak.collect::<Vec<_>>()).into_iter().position(|probability| {
-        draw -= f64::from(probability);
-        draw < 0.0
-    });
-    ids[chosen.unwrap_or(0)]
+    /// `patterns` has one token's pattern in each block. In a decoder, the blocks' two kinds of attention alternate.
+    async fn download_rows(&self, patterns: &[Matrix]) -> Result<Vec<(AttentionKind, Tensor)>> {
+        let kinds: &[AttentionKind] = match self.last_stack_kind() {
+            AttentionKind::SelfAttention => &[AttentionKind::SelfAttention],
+            AttentionKind::Decoder | AttentionKind::Cross => &[AttentionKind::Decoder, AttentionKind::Cross],
+        };
+        let mut rows = Vec::new();
+        for (first_block, &kind) in kinds.iter().enumerate() {
+            let of_kind: Vec<Matrix> = patterns.iter().skip(first_block).step_by(kinds.len()).cloned().collect();
+            let shape = [of_kind.len(), of_kind[0].rows, of_kind[0].columns];
+            let stacked = self.backend().stack(&of_kind);
+            rows.push((kind, Tensor::new(shape, self.backend().download(&stacked).await?)));
+        }
+        Ok(rows)
+    }
 }

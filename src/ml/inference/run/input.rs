@@ -1,32 +1,33 @@
 //! Checks an input against its model, and starts a run on it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
-use super::{Run, Side};
+use super::{ImageState, Run, StackState};
 use crate::base::error::Result;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::patch_grid::PatchGrid;
-use crate::ml::backend::Pause;
-use crate::ml::inference::Model;
-use crate::ml::inference::model::Preprocessor;
-use crate::ml::layers::FeatureMap;
-use crate::ml::models::network::{DecoderInput, InputEmbedding};
+use crate::ml::backend::{Backend, Pause};
+use crate::ml::inference::model::Model;
+use crate::ml::layers::{Edit, FeatureMap};
+use crate::ml::models::{DecoderInput, InputEmbedding};
 use crate::ml::preprocess::image::PreparedImage;
-use crate::ml::preprocess::text::Encoding;
+use crate::ml::preprocess::text::{Encoding, Tokenizer};
 use crate::{ensure, error};
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     pub text: String,
     pub text_pair: Option<String>,
-    /// What an encoder-decoder's output begins with.
+    /// What an encoder-decoder model's output begins with.
     pub target: Option<String>,
     /// From `Model::prepare`.
     pub image: Option<PreparedImage>,
-    /// `(layer, head)`: that head's output is zeroed.
+    /// The `(layer, head)` of each head whose output is zeroed.
     pub ablate: Vec<(usize, usize)>,
-    /// Whether single embedding rows may be read, which tells the hub the tokens.
+    /// Whether single rows of an embedding table may be downloaded, which tells the hub the tokens.
     pub read_rows: bool,
 }
 
@@ -37,89 +38,105 @@ impl Input {
 }
 
 impl Run {
-    /// Tokenizes, and computes nothing yet.
+    /// Tokenizes the input, and computes nothing yet.
     pub fn new(model: Rc<Model>, input: Input, pause: Rc<dyn Pause>) -> Result<Self> {
-        let [text, target] = encode(&model, &input)?;
-        let grid = input.image.as_ref().map(|image| grid(&model, image)).transpose()?;
-        let features = input.image.map(|PreparedImage { pixels, size: [width, height], .. }| {
-            (0, FeatureMap { pixels: model.store.backend().upload(height * width, 3, pixels), height, width })
-        });
-        let given_tokens = if model.info.decoder.is_some() { target.tokens.len() } else { text.tokens.len() };
-        let [main, decoder] = [text, target].map(|text| Side { text: text.into(), pass: RefCell::default() });
-        let Input { ablate, read_rows, .. } = input;
-        let run =
-            Self { model, pause, ablate, read_rows, main, decoder, given_tokens, grid, features: features.into() };
-
-        run.ablate
-            .iter()
-            .try_for_each(|&(layer, head)| run.block(AttentionKind::SelfAttention, layer, head).map(drop))?;
-        for kind in [AttentionKind::SelfAttention, AttentionKind::Decoder] {
-            let words = run.embeddings(kind).map_or(0, |embeddings| embeddings.words.rows);
-            for token in &run.side(kind).text.borrow().tokens {
-                let id = token.id as usize;
-                ensure!(id < words, Input, "error-token-id", token = &token.label, id = id, words = words);
-            }
+        let mut text = Encoding::default();
+        let mut decoder_text = Encoding::default();
+        if let Some(tokenizer) = model.tokenizer() {
+            text = tokenizer.encode(&input.text, input.text_pair.as_deref(), model.info().max_tokens)?;
+            decoder_text = encode_decoder_input(&model, tokenizer, input.target.as_deref(), &text)?;
+        } else {
+            let has_text = !input.text.is_empty() || input.text_pair.is_some() || input.target.is_some();
+            ensure!(input.image.is_some() && !has_text, Input, "error-image-only");
         }
+        let ablated_heads = BTreeSet::from_iter(input.ablate);
+        let run = Self {
+            edits: ablated_heads.into_iter().map(|(layer, head)| Edit::ablate_head(layer, head)).collect(),
+            read_rows: input.read_rows,
+            prompt_length: if model.info().decoder.is_some() { decoder_text.tokens.len() } else { text.tokens.len() },
+            main: StackState { text: text.into(), pass: RefCell::default() },
+            decoder: StackState { text: decoder_text.into(), pass: RefCell::default() },
+            grid: input.image.as_ref().map(|image| patch_grid(&model, image)).transpose()?,
+            image: input.image.map(|image| upload_image(&**model.store().backend(), image)).into(),
+            model,
+            pause,
+        };
+        for edit in run.edits.iter() {
+            run.check_edit_target(edit)?;
+        }
+        run.check_token_ids(AttentionKind::SelfAttention)?;
+        run.check_token_ids(AttentionKind::Decoder)?;
         Ok(run)
     }
+
+    /// A tokenizer may have more tokens than its model has embeddings.
+    fn check_token_ids(&self, kind: AttentionKind) -> Result<()> {
+        let vocab_size = self.embeddings(kind).map_or(0, |embeddings| embeddings.tokens.rows);
+        for token in &self.state(kind).text.borrow().tokens {
+            let id = token.id as usize;
+            ensure!(id < vocab_size, Input, "error-token-id", token = &token.label, id = id, words = vocab_size);
+        }
+        Ok(())
+    }
 }
 
-/// The text, and what a decoder is fed: its start token, and then the target without its end token.
-fn encode(model: &Model, input: &Input) -> Result<[Encoding; 2]> {
-    let Input { text, text_pair, target, image, .. } = input;
-    let Preprocessor::Text(tokenizer) = &model.preparer else {
-        ensure!(
-            image.is_some() && text.is_empty() && text_pair.is_none() && target.is_none(),
-            Input,
-            "error-image-only"
-        );
-        return Ok(Default::default());
+/// What a decoder is fed: its start token, and then the target without its end token. Empty if there is no decoder.
+fn encode_decoder_input(
+    model: &Model,
+    tokenizer: &Tokenizer,
+    target: Option<&str>,
+    source: &Encoding,
+) -> Result<Encoding> {
+    let decoder_input = model.network.decoder.as_ref().map(|decoder| &decoder.input);
+    let Some(&DecoderInput::Tokens { start_token_id, defaults_to_source, .. }) = decoder_input else {
+        ensure!(target.is_none(), Input, "error-no-decoder", name = "target");
+        return Ok(Encoding::default());
     };
-    let most = model.info.max_tokens;
-    let text = tokenizer.encode(text, text_pair.as_deref(), most)?;
-    let Some(&DecoderInput::Words { start_id, reads_source, .. }) =
-        model.network.decoder.as_ref().map(|decoder| &decoder.start)
-    else {
-        return if target.is_some() {
-            Err(error!(Input, "error-no-decoder", name = "target"))
-        } else {
-            Ok([text, Encoding::default()])
-        };
-    };
-    let mut tokens = vec![tokenizer.token(start_id, None)];
-    if let Some(target) = target.as_deref().filter(|target| !target.trim().is_empty()) {
-        ensure!(model.info.task != Some(Task::TextClass), Input, "error-classifier-target");
-        tokens.extend(tokenizer.encode(target, None, most)?.tokens);
+    let mut tokens = vec![tokenizer.token(start_token_id, None)];
+    if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
+        ensure!(model.info().task != Some(Task::TextClass), Input, "error-classifier-target");
+        tokens.extend(tokenizer.encode(target, None, model.info().max_tokens)?.tokens);
         tokens.pop();
-    } else if reads_source {
-        tokens.extend_from_slice(&text.tokens);
+    } else if defaults_to_source {
+        tokens.extend_from_slice(&source.tokens);
         tokens.pop();
     }
-    Ok([text, Encoding { tokens, segments: Vec::new() }])
+    Ok(Encoding { tokens, segments: Vec::new() })
 }
 
-fn grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
-    let PreparedImage { size: input @ [width, height], frame: [left, top, right, bottom], original, .. } = *image;
-    let whole = PatchGrid { rows: 0, columns: 0, leading: 0, frame: image.frame, image: original, input, stride: 0 };
-    let grid = match &model.network.intake {
-        InputEmbedding::Words(_) => return Err(error!(Input, "error-text-only")),
+fn upload_image(backend: &dyn Backend, image: PreparedImage) -> ImageState {
+    let [width, height] = image.size;
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytemuck::cast_slice(&image.pixels));
+    let features = FeatureMap { pixels: backend.upload(height * width, 3, image.pixels), height, width };
+    ImageState { pixel_hash: hasher.finish(), backbone_steps_done: 0, features }
+}
+
+fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
+    let PreparedImage { size: input, frame, original, .. } = *image;
+    let [width, height] = input;
+    let grid = match &model.network.input_embedding {
+        InputEmbedding::Tokens(_) => return Err(error!(Input, "error-text-only")),
         InputEmbedding::Backbone(backbone) => {
-            let [columns, rows] = input.map(|side| side.div_ceil(backbone.stride));
-            PatchGrid { rows, columns, stride: backbone.stride, ..whole }
+            let stride = backbone.stride;
+            let [columns, rows] = input.map(|side| side.div_ceil(stride));
+            PatchGrid { rows, columns, leading: 0, frame, image: original, input, stride }
         }
-        // What is left over at the right and the bottom makes no patch.
         InputEmbedding::Patches(patches) => {
-            let [columns, rows] = input.map(|side| side / patches.size);
-            let [across, down] =
-                [(columns, width), (rows, height)].map(|(count, side)| (count * patches.size) as f32 / side as f32);
-            let frame = [left, top, left + (right - left) * across, top + (bottom - top) * down];
-            PatchGrid { rows, columns, leading: patches.leading, frame, stride: patches.size, ..whole }
+            let stride = patches.patch_size;
+            let [columns, rows] = input.map(|side| side / stride);
+            // The pixels that are left over at the right and the bottom make no patch.
+            let covered_width = (columns * stride) as f32 / width as f32;
+            let covered_height = (rows * stride) as f32 / height as f32;
+            let [left, top, right, bottom] = frame;
+            let frame = [left, top, left + (right - left) * covered_width, top + (bottom - top) * covered_height];
+            PatchGrid { rows, columns, leading: patches.leading_tokens, frame, image: original, input, stride }
         }
     };
     let tokens = grid.tokens();
-    let most = model.info.max_tokens;
+    let max_tokens = model.info().max_tokens;
     let size = format!("{width} × {height}");
     ensure!(grid.rows * grid.columns > 0, Input, "error-image-thin", size = size);
-    ensure!(tokens <= most, Limit, "error-image-tokens", size = size, tokens = tokens, most = most);
+    ensure!(tokens <= max_tokens, Limit, "error-image-tokens", size = size, tokens = tokens, most = max_tokens);
     Ok(grid)
 }

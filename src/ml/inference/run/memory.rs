@@ -1,51 +1,97 @@
 //! About how much memory a run takes, so that a page can refuse one that would not fit.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use super::Run;
 use crate::data::model_info::AttentionKind;
+use crate::data::site::Site;
+use crate::ml::layers::{EditValue, Patch};
 
+const BYTES_PER_NUMBER: u64 = 4;
 /// A ResNet's first stages hold about this many numbers at once for each pixel that it is given.
 const BACKBONE_NUMBERS_PER_PIXEL: u64 = 64;
 
 impl Run {
+    /// The bytes of every layer's attention pattern.
+    pub fn map_bytes(&self) -> u64 {
+        let info = self.model.info();
+        let numbers = |kind: AttentionKind| {
+            let [queries, keys] = self.sides(kind);
+            info.heads_of(kind) as u64 * queries as u64 * keys as u64
+        };
+        info.attentions().map(|(kind, _)| BYTES_PER_NUMBER * numbers(kind)).sum()
+    }
+
     /// What it holds between two calls, as far as it has been computed.
     pub fn held_bytes(&self) -> u64 {
-        let depth = |kind: AttentionKind| self.side(kind).pass.borrow().as_ref().map(|pass| pass.depth());
-        let stacks = self.stack_kinds().filter_map(|kind| Some(self.held_numbers(kind, depth(kind)?)));
-        let image = self.features.borrow().as_ref().map_or(0, |(_, image)| image.pixels.rows * image.pixels.columns);
-        4 * (stacks.sum::<u64>() + image as u64)
+        let mut numbers = self.patch_numbers();
+        for kind in self.stack_kinds() {
+            if let Some(pass) = &*self.state(kind).pass.borrow() {
+                numbers += self.pass_numbers(kind, pass.blocks_done());
+            }
+        }
+        if let Some(image) = &*self.image.borrow() {
+            numbers += (image.features.pixels.rows * image.features.pixels.columns) as u64;
+        }
+        BYTES_PER_NUMBER * numbers
     }
 
     /// The most that it takes on its way through the whole model.
     pub fn peak_bytes(&self) -> u64 {
-        let held = self.stack_kinds().map(|kind| self.held_numbers(kind, self.stack(kind).blocks.len()));
-        // A block also needs its scores, a copy of its weights, and the inside of its feed-forward layer.
-        let inner_width = self.model.network.inner_width as u64;
-        let working = |kind: AttentionKind| 2 * self.map_numbers(kind) + 2 * self.sides(kind)[0] as u64 * inner_width;
-        let working = self.stack_kinds().map(working).max().unwrap_or(0);
+        let passes: u64 = self.stack_kinds().map(|kind| self.pass_numbers(kind, self.stack(kind).blocks.len())).sum();
+        // A block at work also holds its scores, a copy of its pattern, and its MLP's hidden layer and gate.
+        let widest = self.model.network.widest_activation as u64;
+        let at_work = |kind: AttentionKind| 2 * self.pattern_numbers(kind) + 2 * self.positions(kind) as u64 * widest;
+        let at_work = self.stack_kinds().map(at_work).max().unwrap_or(0);
         let pixels = self.grid.map_or(0, |grid| (grid.input[0] * grid.input[1]) as u64);
         let image = pixels * if self.backbone_steps() > 0 { BACKBONE_NUMBERS_PER_PIXEL } else { 3 };
-        4 * (held.sum::<u64>() + working + image)
+        BYTES_PER_NUMBER * (passes + at_work + image + self.patch_numbers())
+    }
+
+    /// About how large one site of the main stack is.
+    pub(super) fn site_bytes(&self, site: Site) -> u64 {
+        let kind = AttentionKind::SelfAttention;
+        if site.is_query_by_key() {
+            return BYTES_PER_NUMBER * self.pattern_numbers(kind);
+        }
+        let width = if site == Site::MlpHidden { self.model.network.widest_activation } else { self.d_model(kind) };
+        BYTES_PER_NUMBER * (self.positions(kind) * width) as u64
     }
 
     /// One kind of attention for each of the model's stacks.
     fn stack_kinds(&self) -> impl Iterator<Item = AttentionKind> {
-        [AttentionKind::SelfAttention].into_iter().chain(self.model.info.decoder.map(|_| AttentionKind::Decoder))
+        [AttentionKind::SelfAttention].into_iter().chain(self.model.info().decoder.map(|_| AttentionKind::Decoder))
     }
 
-    /// A pass keeps each block's residual, in a causal stack its queries and KV cache, and one block's weights.
-    fn held_numbers(&self, kind: AttentionKind, depth: usize) -> u64 {
-        // An image model's residual is at most a quarter as wide as its feed-forward layer.
-        let width = self.embeddings(kind).map_or(self.model.network.inner_width / 4, |table| table.words.width);
-        let matrices_per_block = if self.model.info.is_causal(kind) { 4 } else { 1 };
-        // The latest block's input, queries and keys come on top.
-        let matrices = matrices_per_block * depth as u64 + 3;
-        matrices * (self.sides(kind)[0] * width) as u64 + self.map_numbers(kind)
+    /// A pass keeps each block's residual, in a causal stack also its queries and KV cache, and one paused block.
+    fn pass_numbers(&self, kind: AttentionKind, blocks_done: usize) -> u64 {
+        let matrices_per_block = if self.stack(kind).is_causal() { 4 } else { 1 };
+        // A block that is paused at its pattern holds that, and its input, queries and keys.
+        let matrices = matrices_per_block * blocks_done as u64 + 3;
+        matrices * (self.positions(kind) * self.d_model(kind)) as u64 + self.pattern_numbers(kind)
     }
 
-    /// Of one block's `[heads, queries, keys]`. A decoder's block may attend to either text.
-    fn map_numbers(&self, kind: AttentionKind) -> u64 {
-        let [queries, keys] = self.sides(kind);
-        let keys = keys.max(self.sides(AttentionKind::SelfAttention)[1]);
-        self.model.info.counts(kind)[1] as u64 * queries as u64 * keys as u64
+    /// The size of one block's `[heads, queries, keys]`. A decoder's block may attend to either text.
+    fn pattern_numbers(&self, kind: AttentionKind) -> u64 {
+        let queries = self.positions(kind);
+        let keys = queries.max(self.positions(AttentionKind::SelfAttention));
+        self.model.info().heads_of(kind) as u64 * queries as u64 * keys as u64
+    }
+
+    /// The activations that it has taken from other runs, each counted once.
+    fn patch_numbers(&self) -> u64 {
+        let mut sizes = HashMap::new();
+        for edit in self.edits.iter() {
+            if let EditValue::From(Patch(patch)) = &edit.value {
+                sizes.insert(Rc::as_ptr(patch), (patch.rows * patch.columns) as u64);
+            }
+        }
+        sizes.values().sum()
+    }
+
+    /// For an image model this is a bound, since its residual stream is at most a quarter as wide as its MLP.
+    fn d_model(&self, kind: AttentionKind) -> usize {
+        self.embeddings(kind).map_or(self.model.network.widest_activation / 4, |embeddings| embeddings.tokens.width)
     }
 }

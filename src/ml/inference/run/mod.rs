@@ -1,56 +1,69 @@
-//! One input's way through a model, computed only as far as it is asked for.
+//! One input's way through a model. A run computes, and downloads, only as far as it is asked to.
+//!
+//! A method that takes an `AttentionKind` works on that kind's stack: the only one or the encoder for `SelfAttention`,
+//! and the decoder for `Decoder` and `Cross`.
 
+mod ablation;
+mod activations;
+mod edits;
+mod forward;
 mod generate;
+mod head_analysis;
 mod input;
-mod intervene;
 mod memory;
 mod predict;
-mod reach;
-mod resume;
-mod trace;
+mod sampling;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
+pub use self::activations::TokenAndPositionEmbeddings;
 pub use self::generate::GeneratedToken;
 pub use self::input::Input;
-pub(super) use self::resume::Prefix;
-use super::Model;
+use super::model::Model;
 use super::pass::Pass;
 use crate::base::error::Result;
-use crate::base::tensor::{Tensor, first_non_finite};
-use crate::data::analysis::arithmetic::HeadVectors;
 use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::run_tokens::RunTokens;
 use crate::data::token::Token;
 use crate::ensure;
-use crate::ml::backend::{Backend, Heads, Pause};
-use crate::ml::checkpoint::LoadStage;
-use crate::ml::layers::{Embeddings, FeatureMap, Stack};
-use crate::ml::models::network::{DecoderInput, InputEmbedding};
+use crate::ml::backend::{Backend, Pause};
+use crate::ml::layers::{Edit, Embeddings, FeatureMap, Patch, Stack};
+use crate::ml::models::{DecoderInput, InputEmbedding};
 use crate::ml::preprocess::text::Encoding;
 
 pub struct Run {
     model: Rc<Model>,
     pause: Rc<dyn Pause>,
-    ablate: Vec<(usize, usize)>,
+    /// They apply to the main stack, in this order.
+    edits: Rc<[Edit<Patch>]>,
+    /// Whether single rows of an embedding table may be downloaded, which tells the hub the tokens.
     read_rows: bool,
     /// The only stack, or the encoder.
-    main: Side,
-    decoder: Side,
+    main: StackState,
+    decoder: StackState,
     /// How many tokens the last stack had before any were generated.
-    given_tokens: usize,
+    prompt_length: usize,
     grid: Option<PatchGrid>,
-    /// The image, after this many steps of the backbone.
-    features: RefCell<Option<(usize, FeatureMap)>>,
+    image: RefCell<Option<ImageState>>,
 }
 
 /// One stack's part of a run.
 #[derive(Default)]
-struct Side {
+struct StackState {
     text: RefCell<Encoding>,
+    /// `None` until the tokens have been embedded.
     pass: RefCell<Option<Pass>>,
+}
+
+#[derive(Clone)]
+struct ImageState {
+    /// Tells whether two runs are of the same image.
+    pixel_hash: u64,
+    backbone_steps_done: usize,
+    /// The pixel values, or the backbone's output after those steps.
+    features: FeatureMap,
 }
 
 impl Run {
@@ -58,6 +71,7 @@ impl Run {
         &self.model
     }
 
+    /// The tokens of the main stack, generated ones included. Empty for an image.
     pub fn tokens(&self) -> Vec<Token> {
         self.main.text.borrow().tokens.clone()
     }
@@ -66,126 +80,66 @@ impl Run {
         RunTokens { tokens: self.tokens(), decoder_tokens: self.decoder.text.borrow().tokens.clone(), grid: self.grid }
     }
 
-    /// The queries and the keys of a kind of attention.
+    /// `[queries, keys]`: the shape of one head's map.
     pub fn sides(&self, kind: AttentionKind) -> [usize; 2] {
-        let main = self.grid.map_or(self.main.text.borrow().tokens.len(), |grid| grid.tokens());
-        let object_queries = self.model.info.decoder.and_then(|decoder| decoder.object_queries);
-        let decoder = object_queries.unwrap_or(self.decoder.text.borrow().tokens.len());
-        match kind {
-            AttentionKind::SelfAttention => [main, main],
-            AttentionKind::Decoder => [decoder, decoder],
-            AttentionKind::Cross => [decoder, main],
-        }
+        let keys_kind = if kind == AttentionKind::Cross { AttentionKind::SelfAttention } else { kind };
+        [self.positions(kind), self.positions(keys_kind)]
     }
 
-    /// What all its maps take.
-    pub fn map_bytes(&self) -> u64 {
-        let info = &self.model.info;
-        let numbers = |kind: AttentionKind| {
-            self.sides(kind).iter().fold(info.counts(kind)[1] as u64, |count, &side| count * side as u64)
-        };
-        info.attentions().map(|(kind, _)| 4 * numbers(kind)).sum()
-    }
-
-    /// `[heads, queries, keys]`
-    pub async fn attention(&self, kind: AttentionKind, layer: usize) -> Result<Tensor> {
-        let block = self.block(kind, layer, 0)?;
-        self.reach(kind, block).await?;
-        let weights = self.pass(kind).gaze(self.backend(), block).weights;
-        let heads = self.model.info.counts(kind)[1];
-        let keys = weights.columns;
-        let weights = self.backend().download(&weights).await?;
-        ensure!(first_non_finite(&weights).is_none(), Input, "error-overflow");
-        Ok(Tensor::new([heads, weights.len() / heads / keys, keys], weights))
-    }
-
-    pub async fn vectors(&self, kind: AttentionKind, layer: usize, head: usize) -> Result<HeadVectors> {
-        let block = self.block(kind, layer, head)?;
-        let backend = self.backend();
-        self.reach(kind, block).await?;
-        let attention = &self.stack(kind).blocks[block].attention;
-        self.model.store.load(&attention.value.parameters()).await?;
-        let gaze = self.pass(kind).gaze(backend, block);
-        let v = self.pass(kind).values(backend, block, &gaze);
-        let queries = gaze.q.tokens();
-        let group = head / (attention.heads / attention.groups);
-        let (q, k, v) =
-            futures::try_join!(self.one_head(&gaze.q, head), self.one_head(&gaze.k, group), self.one_head(&v, group))?;
-        let bias = match &gaze.bias {
-            Some(bias) => {
-                Some(backend.download_tensor(&backend.rows(bias, head * queries..(head + 1) * queries)).await?)
+    /// How many tokens, patches or object queries go through a stack.
+    pub fn positions(&self, kind: AttentionKind) -> usize {
+        let without_text = match kind {
+            AttentionKind::SelfAttention => self.grid.map(|grid| grid.tokens()),
+            AttentionKind::Decoder | AttentionKind::Cross => {
+                self.model.info().decoder.and_then(|decoder| decoder.object_queries)
             }
-            None => None,
         };
-        Ok(HeadVectors { q, k, v, bias, scale: attention.scale })
+        without_text.unwrap_or_else(|| self.state(kind).text.borrow().tokens.len())
     }
 
-    /// Bytes that `attention` would take from the network.
-    pub fn download_bytes(&self, kind: AttentionKind, layer: usize) -> u64 {
-        let store = &self.model.store;
-        let depth = if kind == AttentionKind::SelfAttention { layer } else { self.model.info.layers + layer };
-        let last = if depth == 0 { LoadStage::FirstMap } else { LoadStage::Layer(depth) };
-        store.row_download_bytes(&self.lookups(kind), self.read_rows)
-            + store.download_bytes(&store.select(|need| need <= last))
-    }
-
-    async fn one_head(&self, heads: &Heads, head: usize) -> Result<Tensor> {
-        let all = self.backend().download(&heads.matrix).await?;
-        let own = all.chunks_exact(heads.width).skip(head).step_by(heads.count);
-        Ok(Tensor::new([heads.tokens(), heads.width], own.flatten().copied().collect()))
-    }
-
-    /// Which block of its stack holds this head, if the model has it.
-    fn block(&self, kind: AttentionKind, layer: usize, head: usize) -> Result<usize> {
-        let [layers, heads] = self.model.info.counts(kind);
-        ensure!(
-            layers > 0,
-            Input,
-            "error-no-decoder",
-            name = if kind == AttentionKind::Cross { "cross" } else { "decoder" }
-        );
+    /// The block of its stack that holds a layer's attention of this kind, or an error if the model has no such layer.
+    fn attention_block(&self, kind: AttentionKind, layer: usize) -> Result<usize> {
+        let is_cross = kind == AttentionKind::Cross;
+        let layers = self.model.info().layers_of(kind);
+        ensure!(layers > 0, Input, "error-no-decoder", name = if is_cross { "cross" } else { "decoder" });
         ensure!(layer < layers, Input, "error-no-such-layer", layer = layer, last = layers - 1);
-        ensure!(head < heads, Input, "error-no-such-head", head = head, last = heads - 1);
-        Ok(if kind == AttentionKind::SelfAttention {
-            layer
-        } else {
-            2 * layer + usize::from(kind == AttentionKind::Cross)
-        })
+        Ok(layer * self.stack(kind).blocks_per_layer() + usize::from(is_cross))
     }
 
-    /// Of the stack that predicts.
-    fn last_kind(&self) -> AttentionKind {
-        if self.model.info.decoder.is_some() { AttentionKind::Decoder } else { AttentionKind::SelfAttention }
+    /// The stack whose output the prediction head reads.
+    fn last_stack_kind(&self) -> AttentionKind {
+        if self.model.network.decoder.is_some() { AttentionKind::Decoder } else { AttentionKind::SelfAttention }
     }
 
-    fn side(&self, kind: AttentionKind) -> &Side {
+    fn state(&self, kind: AttentionKind) -> &StackState {
         if kind == AttentionKind::SelfAttention { &self.main } else { &self.decoder }
     }
 
     fn stack(&self, kind: AttentionKind) -> &Rc<Stack> {
-        let network = &self.model.network;
-        network
-            .decoder
-            .as_ref()
-            .filter(|_| kind != AttentionKind::SelfAttention)
-            .map_or(&network.stack, |decoder| &decoder.stack)
-    }
-
-    fn embeddings(&self, kind: AttentionKind) -> Option<&Embeddings> {
-        let network = &self.model.network;
-        match (kind, &network.intake, network.decoder.as_ref().map(|decoder| &decoder.start)) {
-            (AttentionKind::SelfAttention, InputEmbedding::Words(embeddings), _)
-            | (_, _, Some(DecoderInput::Words { embeddings, .. })) => Some(embeddings),
-            _ => None,
+        match &self.model.network.decoder {
+            Some(decoder) if kind != AttentionKind::SelfAttention => &decoder.stack,
+            _ => &self.model.network.stack,
         }
     }
 
-    /// After `reach`.
+    /// `None` for a stack that reads no text.
+    fn embeddings(&self, kind: AttentionKind) -> Option<&Embeddings> {
+        let network = &self.model.network;
+        if kind == AttentionKind::SelfAttention {
+            let InputEmbedding::Tokens(embeddings) = &network.input_embedding else { return None };
+            Some(embeddings)
+        } else {
+            let DecoderInput::Tokens { embeddings, .. } = &network.decoder.as_ref()?.input else { return None };
+            Some(embeddings)
+        }
+    }
+
+    /// Call it only after `forward_to`, and hold it over no `await`, since other jobs may work on the same run.
     fn pass(&self, kind: AttentionKind) -> RefMut<'_, Pass> {
-        RefMut::map(self.side(kind).pass.borrow_mut(), |pass| pass.as_mut().expect("the pass has begun"))
+        RefMut::map(self.state(kind).pass.borrow_mut(), |pass| pass.as_mut().expect("the pass has begun"))
     }
 
     fn backend(&self) -> &dyn Backend {
-        self.model.store.backend()
+        &**self.model.store().backend()
     }
 }

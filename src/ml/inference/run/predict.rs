@@ -1,70 +1,82 @@
-//! What a run's model says: words, classes or objects.
+//! What a run's model predicts: tokens, classes or objects.
 
 use super::Run;
+use super::sampling::top_k_ids;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
-use crate::base::tensor::Tensor;
+use crate::data::model_info::AttentionKind;
 use crate::data::prediction::{Detection, Prediction};
-use crate::error;
-use crate::ml::inference::model::Preprocessor;
-use crate::ml::models::head::{likeliest, softmax};
+use crate::ml::models::{DetectedObjects, softmax};
+use crate::{ensure, error};
 
 impl Run {
-    /// The likeliest words, classes or objects, at `position` or where the task reads them. Empty without a head.
-    pub async fn top(&self, count: usize, position: Option<usize>) -> Result<Vec<Prediction>> {
-        if self.model.network.head.is_none() {
-            let mut found = self.detections().await?;
-            found.stable_sort_by(|a, b| b.score.total_cmp(&a.score));
-            let found = found.into_iter().take(count);
-            return Ok(found
-                .map(|Detection { id, label, score, .. }| Prediction { id, label, probability: score, before: None })
-                .collect());
+    /// The logits over the vocabulary or the classes. Without a `position`, they are read where the model's task
+    /// reads them: at the mask token, at `[CLS]` or at the last token.
+    pub async fn logits(&self, position: Option<usize>) -> Result<Vec<f32>> {
+        let head = self.model.network.prediction_head.as_ref().ok_or_else(|| error!(Input, "error-no-logits"))?;
+        if let Some(position) = position {
+            self.check_position(self.last_stack_kind(), position)?;
         }
+        let hidden_state = self.forward_to_prediction_head().await?;
+        let last = hidden_state.rows - 1;
+        let position = position.or_else(|| head.default_position(&self.main.text.borrow().tokens));
+        // Another job may have taken generated tokens back during the wait.
+        let position = position.map_or(last, |position| position.min(last));
+        head.logits(self.backend(), self.backend().rows(&hidden_state, position..position + 1)).await
+    }
+
+    /// The likeliest tokens, classes or objects. Empty for a model with no prediction head.
+    pub async fn top(&self, count: usize, position: Option<usize>) -> Result<Vec<Prediction>> {
+        let Some(head) = &self.model.network.prediction_head else {
+            ensure!(position.is_none(), Input, "error-no-logits");
+            return self.top_detections(count).await;
+        };
         let logits = self.logits(position).await?;
-        let probabilities = self.probabilities_of(&logits);
-        Ok(likeliest(&logits, count).into_iter().map(|id| self.prediction(id, probabilities[id])).collect())
-    }
-
-    pub(super) fn prediction(&self, id: usize, probability: f32) -> Prediction {
-        let label =
-            self.model.network.head.as_ref().and_then(|head| head.label(id)).or_else(|| match &self.model.preparer {
-                Preprocessor::Text(tokenizer) => Some(tokenizer.label(id as u32)),
-                Preprocessor::Image(_) => None,
-            });
-        Prediction { id: id as u32, label: label.unwrap_or_default(), probability, before: None }
-    }
-
-    pub(super) async fn probabilities(&self, position: Option<usize>) -> Result<Vec<f32>> {
-        Ok(self.probabilities_of(&self.logits(position).await?))
-    }
-
-    fn probabilities_of(&self, logits: &[f32]) -> Vec<f32> {
-        self.model.network.head.as_ref().map_or(Vec::new(), |head| head.probabilities(logits))
+        let probabilities = head.probabilities(&logits);
+        Ok(top_k_ids(&logits, count).into_iter().map(|id| self.prediction(id, probabilities[id])).collect())
     }
 
     /// One for each object query, however unlikely. Empty unless the model detects objects.
     pub async fn detections(&self) -> Result<Vec<Detection>> {
-        Ok(self.objects().await?.map(|(detections, _)| detections).unwrap_or_default())
+        Ok(self.detect_objects().await?.map_or(Vec::new(), |objects| objects.detections))
     }
 
-    /// The same, with each query's probability of every class.
-    pub async fn objects(&self) -> Result<Option<(Vec<Detection>, Tensor)>> {
-        let Some((detector, grid)) = self.model.network.detector.as_ref().zip(self.grid) else { return Ok(None) };
-        detector.detect(self.backend(), &self.finish().await?, grid.image).await.map(Some)
+    /// `None` unless the model detects objects.
+    pub async fn detect_objects(&self) -> Result<Option<DetectedObjects>> {
+        let (Some(head), Some(grid)) = (&self.model.network.detection_head, self.grid) else { return Ok(None) };
+        head.detect(self.backend(), &self.forward_to_prediction_head().await?, grid.image).await.map(Some)
     }
 
-    /// BERT's probability that the second text follows the first.
-    pub async fn follows(&self) -> Result<f32> {
-        let head = self.model.network.succession.as_ref().ok_or_else(|| error!(Unsupported, "error-lesson-model"))?;
-        let first = self.backend().rows(&self.finish().await?, 0..1);
-        Ok(softmax(&head.logits(self.backend(), first).await?)[0])
+    /// BERT's next-sentence prediction: the probability that the second text follows the first.
+    pub async fn next_sentence_probability(&self) -> Result<f32> {
+        let head = self.model.network.nsp_head.as_ref().ok_or_else(|| error!(Unsupported, "error-lesson-model"))?;
+        let cls_state = self.backend().rows(&self.forward_to_prediction_head().await?, 0..1);
+        Ok(softmax(&head.logits(self.backend(), cls_state).await?)[0])
     }
 
-    pub(super) async fn logits(&self, position: Option<usize>) -> Result<Vec<f32>> {
-        let Some(head) = &self.model.network.head else { return Ok(Vec::new()) };
-        let x = self.finish().await?;
-        let usual = || head.position(&self.main.text.borrow().tokens);
-        let position = position.or_else(usual).unwrap_or(usize::MAX).min(x.rows - 1);
-        head.logits(self.backend(), self.backend().rows(&x, position..position + 1)).await
+    /// Empty for a model with no prediction head.
+    pub(super) async fn probabilities(&self, position: Option<usize>) -> Result<Vec<f32>> {
+        let Some(head) = &self.model.network.prediction_head else { return Ok(Vec::new()) };
+        Ok(head.probabilities(&self.logits(position).await?))
+    }
+
+    pub(super) fn prediction(&self, id: usize, probability: f32) -> Prediction {
+        let class = self.model.network.prediction_head.as_ref().and_then(|head| head.label(id));
+        let label = class.or_else(|| self.model.tokenizer().map(|tokenizer| tokenizer.label(id as u32)));
+        Prediction { id: id as u32, label: label.unwrap_or_default(), probability, before: None }
+    }
+
+    pub(super) fn check_position(&self, kind: AttentionKind, position: usize) -> Result<()> {
+        let positions = self.positions(kind);
+        ensure!(position < positions, Input, "error-no-such-position", position = position, last = positions - 1);
+        Ok(())
+    }
+
+    async fn top_detections(&self, count: usize) -> Result<Vec<Prediction>> {
+        let mut detections = self.detections().await?;
+        detections.stable_sort_by(|a, b| b.score.total_cmp(&a.score));
+        let as_prediction =
+            |Detection { id, label, score, .. }| Prediction { id, label, probability: score, before: None };
+        Ok(detections.into_iter().take(count).map(as_prediction).collect())
     }
 }

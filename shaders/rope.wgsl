@@ -1,15 +1,16 @@
-// Rotary positions: turns each head's pairs (i, i + d/2).  x, output: [n, heads * d];  turns: [n, d], the cosines and then the sines.
+// RoPE: rotates each head's pairs of dimensions (i, i + d/2).
+// x, output: [n, heads * d];  cos_sin: [n, d], the angles' cosines and then their sines.
 
 #input x
-#input turns
+#input cos_sin
 
-struct Rotate {
+struct Rope {
     rows: u32,
     heads: u32,
     half_width: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Rotate;
+@group(0) @binding(0) var<uniform> params: Rope;
 
 @compute @workgroup_size(64)
 fn main(invocation: Invocation) {
@@ -23,8 +24,8 @@ fn main(invocation: Invocation) {
     let at = vector * 2u * half + pair;
     let first = load_x(at);
     let second = load_x(at + half);
-    let cosine = load_turns(row * 2u * half + pair);
-    let sine = load_turns(row * 2u * half + pair + half);
+    let cosine = load_cos_sin(row * 2u * half + pair);
+    let sine = load_cos_sin(row * 2u * half + pair + half);
     store(at, first * cosine - second * sine, half - pair);
     store(at + half, second * cosine + first * sine, half - pair);
 }

@@ -1,0 +1,186 @@
+//! The loop over layers. It takes a run as far as it is needed, and downloads each layer's weights on the way.
+
+use std::rc::Rc;
+
+use super::Run;
+use crate::base::error::Result;
+use crate::data::model_info::AttentionKind;
+use crate::ml::backend::Matrix;
+use crate::ml::checkpoint::{LoadStage, Lookup};
+use crate::ml::inference::pass::{Pass, PassSetup};
+use crate::ml::inference::prefix_cache::TokenKey;
+use crate::ml::models::{Decoder, DecoderInput, InputEmbedding};
+
+impl Run {
+    /// Goes through the blocks before this one, and loads what this block's attention pattern needs.
+    pub(super) async fn forward_to(&self, kind: AttentionKind, block: usize) -> Result<()> {
+        if kind != AttentionKind::SelfAttention {
+            // A decoder reads the whole encoder's output.
+            let encoder_layers = self.model.info().layers;
+            self.forward_in_stack(AttentionKind::SelfAttention, encoder_layers, encoder_layers).await?;
+        }
+        let stack = self.stack(kind);
+        let layer = (block / stack.blocks_per_layer()).min(stack.layers() - 1);
+        self.forward_in_stack(kind, block, self.layers_before(kind) + layer).await
+    }
+
+    /// The last hidden state, `[tokens, d_model]`, before any final norm.
+    pub(super) async fn forward_to_end(&self) -> Result<Matrix> {
+        let kind = self.last_stack_kind();
+        self.forward_to(kind, self.stack(kind).blocks.len()).await?;
+        Ok(self.pass(kind).output().clone())
+    }
+
+    /// The same, with the prediction head's parameters loaded too.
+    pub(super) async fn forward_to_prediction_head(&self) -> Result<Matrix> {
+        self.forward_to_end().await?;
+        let store = self.model.store();
+        let parameters = match &self.model.network.prediction_head {
+            Some(head) => head.parameters(store),
+            None => store.select(|stage| stage == LoadStage::Head),
+        };
+        store.load(&parameters).await?;
+        // Read after the wait, during which another job may have generated a token.
+        Ok(self.pass(self.last_stack_kind()).output().clone())
+    }
+
+    /// Bytes that `attention` would take from the network.
+    pub fn download_bytes(&self, kind: AttentionKind, layer: usize) -> u64 {
+        let store = self.model.store();
+        let last = match self.layers_before(kind) + layer {
+            0 => LoadStage::FirstMap,
+            layer => LoadStage::Layer(layer),
+        };
+        let embedding_bytes = store.row_download_bytes(&self.lookups(kind), self.read_rows);
+        embedding_bytes + store.download_bytes(&store.select(|stage| stage <= last))
+    }
+
+    /// The steps that an image takes through a ResNet before the first attention. 0 for a model without one.
+    pub fn backbone_steps(&self) -> usize {
+        if let InputEmbedding::Backbone(backbone) = &self.model.network.input_embedding { backbone.steps() } else { 0 }
+    }
+
+    /// Takes the image on until it has done this many of the backbone's steps.
+    pub async fn forward_backbone(&self, steps: usize) -> Result<()> {
+        let InputEmbedding::Backbone(backbone) = &self.model.network.input_embedding else { return Ok(()) };
+        let backend = self.backend();
+        let store = self.model.store();
+        store.load(&store.select(|stage| stage == LoadStage::FirstMap)).await?;
+        loop {
+            let image = self.image.borrow().clone().expect("an image model is given an image");
+            let step = image.backbone_steps_done;
+            if step >= steps {
+                return Ok(());
+            }
+            let features = backbone.step(backend, &*self.pause, step, &image.features).await?;
+            // Waits for the GPU, so that progress is true and cancelling stops the work.
+            backend.download(&backend.rows(&features.pixels, 0..1)).await?;
+            // Another job may have taken the same step meanwhile.
+            if let Some(image) = self.image.borrow_mut().as_mut().filter(|image| image.backbone_steps_done == step) {
+                image.backbone_steps_done += 1;
+                image.features = features;
+            }
+        }
+    }
+
+    /// The rows of the embedding tables that a stack's text needs.
+    pub(super) fn lookups(&self, kind: AttentionKind) -> Vec<Lookup<'_>> {
+        self.embeddings(kind).map_or(Vec::new(), |embeddings| embeddings.lookups(&self.state(kind).text.borrow(), 0))
+    }
+
+    /// `last_layer` is the last whose weights are loaded, counted through both stacks.
+    async fn forward_in_stack(&self, kind: AttentionKind, block: usize, last_layer: usize) -> Result<()> {
+        let store = self.model.store();
+        let has_begun = || self.state(kind).pass.borrow().is_some();
+        if !has_begun() {
+            let lookups = self.lookups(kind);
+            let for_first_map = store.select(|stage| stage == LoadStage::FirstMap);
+            futures::try_join!(store.load_rows(&lookups, self.read_rows), store.load(&for_first_map))?;
+        }
+        // The early stop: the very first block's pattern needs nothing more.
+        if block > 0 || last_layer > 0 {
+            self.model.load_layers(last_layer).await?;
+        }
+        if !has_begun() {
+            let pass = match &self.model.network.decoder {
+                Some(decoder) if kind != AttentionKind::SelfAttention => self.begin_decoder(decoder),
+                _ => self.begin_main_stack().await?,
+            };
+            self.state(kind).pass.borrow_mut().get_or_insert(pass);
+        }
+        while self.pass(kind).blocks_done() < block {
+            self.pass(kind).advance();
+            self.pause.pause().await;
+        }
+        if let Some(tokens) = self.prefix_cache_key() {
+            self.model.prefix_cache.remember(tokens, &self.pass(kind));
+        }
+        Ok(())
+    }
+
+    async fn begin_main_stack(&self) -> Result<Pass> {
+        let network = &self.model.network;
+        let backend = self.backend();
+        self.forward_backbone(self.backbone_steps()).await?;
+        let features = || self.image.borrow().clone().expect("an image model is given an image").features;
+        let embedded = match &network.input_embedding {
+            InputEmbedding::Tokens(embeddings) => {
+                embeddings.forward(backend, &self.lookups(AttentionKind::SelfAttention))
+            }
+            InputEmbedding::Patches(patches) => patches.forward(backend, &*self.pause, &features()).await?,
+            InputEmbedding::Backbone(_) => features().pixels,
+        };
+        if let Some(tokens) = self.prefix_cache_key()
+            && let Some(pass) = self.model.prefix_cache.resume(&tokens, &embedded, backend, &*self.pause).await
+        {
+            return Ok(pass);
+        }
+        let setup = PassSetup {
+            backend: self.model.store().backend().clone(),
+            stack: network.stack.clone(),
+            edits: self.edits.clone(),
+            grid: self.grid,
+            encoder_output: None,
+        };
+        Ok(Pass::new(setup, embedded))
+    }
+
+    fn begin_decoder(&self, decoder: &Decoder) -> Pass {
+        let backend = self.backend();
+        let embedded = match decoder.input {
+            DecoderInput::Tokens { ref embeddings, .. } => {
+                embeddings.forward(backend, &self.lookups(AttentionKind::Decoder))
+            }
+            DecoderInput::ObjectQueries { count, d_model } => {
+                backend.upload(count, d_model, vec![0.0; count * d_model])
+            }
+        };
+        let mut encoder = self.pass(AttentionKind::SelfAttention);
+        let mut encoder_output = encoder.output().clone();
+        if let Some(final_norm) = &decoder.encoder_final_norm {
+            encoder_output = final_norm.forward(backend, &encoder_output);
+        }
+        // DETR adds the encoder's positions once more to what cross-attention makes its keys from.
+        let encoder_positions = encoder.position_table(self.model.info().layers - 1);
+        let setup = PassSetup {
+            backend: self.model.store().backend().clone(),
+            stack: decoder.stack.clone(),
+            edits: Rc::default(),
+            grid: None,
+            encoder_output: Some(encoder_positions.attention_input(backend, encoder_output)),
+        };
+        Pass::new(setup, embedded)
+    }
+
+    /// The run's tokens, if it may use the prefix cache.
+    fn prefix_cache_key(&self) -> Option<Vec<TokenKey>> {
+        let network = &self.model.network;
+        let may_use_cache = network.stack.is_causal() && network.decoder.is_none() && self.edits.is_empty();
+        may_use_cache.then(|| TokenKey::all_of(&self.main.text.borrow()))
+    }
+
+    /// The encoder's layers, for a decoder.
+    fn layers_before(&self, kind: AttentionKind) -> usize {
+        if kind == AttentionKind::SelfAttention { 0 } else { self.model.info().layers }
+    }
+}

@@ -1,0 +1,58 @@
+//! What the explorer shows of a head besides its pattern, from the hook points `Q`, `K` and `V`.
+
+use super::Run;
+use crate::base::error::Result;
+use crate::base::tensor::Tensor;
+use crate::data::analysis::arithmetic::HeadVectors;
+use crate::data::model_info::AttentionKind;
+use crate::data::site::Site;
+use crate::ensure;
+
+impl Run {
+    /// All that the cell inspector needs to work out one head's attention weights again.
+    pub async fn head_vectors(&self, kind: AttentionKind, layer: usize, head: usize) -> Result<HeadVectors> {
+        let block = self.attention_block(kind, layer)?;
+        let attention = &self.stack(kind).blocks[block].attention;
+        ensure!(head < attention.heads, Input, "error-no-such-head", head = head, last = attention.heads - 1);
+        let read = async |site: Site, head: usize| -> Result<Tensor> {
+            let all_heads = self.activation(site, kind, layer).await?;
+            Ok(Tensor::new(&all_heads.shape()[1..], all_heads.slice(head).to_vec()))
+        };
+        let kv_head = attention.kv_head_of(head);
+        let (q, k, v) = futures::try_join!(read(Site::Q, head), read(Site::K, kv_head), read(Site::V, kv_head))?;
+
+        let backend = self.backend();
+        let positions = self.pass(kind).position_table(block);
+        let mut bias = None;
+        if let Some(all_heads) = positions.bias() {
+            let queries = all_heads.rows / attention.heads;
+            bias = Some(backend.download_tensor(&backend.rows(all_heads, head * queries..(head + 1) * queries)).await?);
+        }
+        Ok(HeadVectors { q, k, v, bias, scale: attention.scale })
+    }
+
+    /// `[heads, keys]`: the norm of what each key would add to the residual stream through each head, at an attention
+    /// weight of 1 (Kobayashi et al., 2020).
+    pub async fn value_norms(&self, kind: AttentionKind, layer: usize) -> Result<Tensor> {
+        let attention = &self.stack(kind).blocks[self.attention_block(kind, layer)?].attention;
+        let values = self.activation(Site::V, kind, layer).await?;
+        let [_, keys, d_head] = values.axes("v", ["kv_heads", "keys", "d_head"])?;
+        self.model.store().load(&attention.o_proj.parameters()).await?;
+
+        let backend = self.backend();
+        let mut norms = Vec::new();
+        for head in 0..attention.heads {
+            // As if `z` held this head's values, and zeros for the other heads.
+            let own_values = values.slice(attention.kv_head_of(head));
+            let z = Tensor::from_fn(keys, attention.heads * d_head, |key, column| {
+                if column / d_head == head { own_values[key * d_head + column % d_head] } else { 0.0 }
+            });
+            let projected = attention.o_proj.forward_without_bias(backend, &backend.upload_tensor(&z));
+            let projected = backend.download_tensor(&projected).await?; // [keys, d_model]
+            norms.extend((0..keys).map(|key| projected.slice(key).iter().map(|x| x * x).sum::<f32>().sqrt()));
+            self.pause.pause().await;
+        }
+        ensure!(norms.iter().all(|norm| norm.is_finite()), Input, "error-overflow");
+        Ok(Tensor::new([attention.heads, keys], norms))
+    }
+}

@@ -1,0 +1,71 @@
+//! A linear layer, as PyTorch's `nn.Linear`.
+
+use std::rc::Rc;
+
+use crate::base::error::Result;
+use crate::ml::backend::{Activation, Backend, Matrix};
+use crate::ml::checkpoint::{Parameter, Scope};
+
+/// `x Wᵀ + bias`
+pub struct Linear {
+    weight: Rc<Parameter>,
+    bias: Option<Rc<Parameter>>,
+    /// DINOv2's LayerScale: a learned number that multiplies each output.
+    layer_scale: Option<Rc<Parameter>>,
+    /// Which layer this is, of several that one tensor stores side by side.
+    part: usize,
+}
+
+impl Linear {
+    pub fn new(scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
+        let unbiased = Self::without_bias(scope, inputs, outputs)?;
+        Ok(Self { bias: Some(scope.vector("bias", outputs)?), ..unbiased })
+    }
+
+    pub fn without_bias(scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
+        Ok(Self { weight: scope.weights("weight", inputs, outputs)?, bias: None, layer_scale: None, part: 0 })
+    }
+
+    pub fn with_bias_if(has_bias: bool, scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
+        if has_bias { Self::new(scope, inputs, outputs) } else { Self::without_bias(scope, inputs, outputs) }
+    }
+
+    pub fn with_layer_scale(self, layer_scale: Option<Rc<Parameter>>) -> Self {
+        Self { layer_scale, ..self }
+    }
+
+    /// GPT-2's `Conv1D`, which stores `N` linear layers side by side as `[inputs, N * outputs]`.
+    pub fn conv1d<const N: usize>(scope: &Scope, inputs: usize, outputs: usize) -> Result<[Self; N]> {
+        let weight = scope.transposed_weights("weight", inputs, outputs, N)?;
+        let bias = scope.vector_in_parts("bias", N * outputs, outputs)?;
+        let layer = |part| Self { weight: weight.clone(), bias: Some(bias.clone()), layer_scale: None, part };
+        Ok(std::array::from_fn(layer))
+    }
+
+    pub fn parameters(&self) -> Vec<Rc<Parameter>> {
+        let Self { weight, bias, layer_scale, part: _ } = self;
+        [weight].into_iter().chain(bias).chain(layer_scale).cloned().collect()
+    }
+
+    /// `[tokens, inputs]` to `[tokens, outputs]`.
+    pub fn forward(&self, backend: &dyn Backend, x: &Matrix) -> Matrix {
+        self.forward_with_activation(backend, x, Activation::Identity)
+    }
+
+    /// The layer and then an activation function, in one kernel.
+    pub fn forward_with_activation(&self, backend: &dyn Backend, x: &Matrix, activation: Activation) -> Matrix {
+        self.apply(backend, x, self.bias.as_ref().map(|bias| bias.vector(self.part)), activation)
+    }
+
+    pub fn forward_without_bias(&self, backend: &dyn Backend, x: &Matrix) -> Matrix {
+        self.apply(backend, x, None, Activation::Identity)
+    }
+
+    fn apply(&self, backend: &dyn Backend, x: &Matrix, bias: Option<&Matrix>, activation: Activation) -> Matrix {
+        let y = backend.linear(x, self.weight.weights(self.part), bias, activation);
+        match &self.layer_scale {
+            Some(layer_scale) => backend.multiply(&y, layer_scale.vector(0)),
+            None => y,
+        }
+    }
+}

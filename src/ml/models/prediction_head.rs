@@ -1,0 +1,204 @@
+//! From one token's last hidden state to logits over the vocabulary, or over classes.
+
+use std::rc::Rc;
+
+use super::token_embeddings::{TokenEmbeddings, Unembedding};
+use crate::base::error::Result;
+use crate::base::tensor::first_non_finite;
+use crate::data::model_info::Task;
+use crate::data::token::{Token, TokenKind};
+use crate::ensure;
+use crate::ml::backend::{Activation, Backend, Matrix};
+use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::{LoadStage, Parameter, ParameterStore, Scope};
+use crate::ml::layers::{Linear, Norm};
+
+/// `output(transform_norm(activation(dense(final_norm(x)))))`, of which only `output` is always there.
+pub struct PredictionHead {
+    pub task: Task,
+    pooling: Pooling,
+    /// The norm that ends a pre-norm stack.
+    final_norm: Option<Norm>,
+    dense: Option<Dense>,
+    /// The norm in BERT's head for masked tokens.
+    transform_norm: Option<Norm>,
+    output: OutputLayer,
+    logit_scale: f32,
+}
+
+struct Dense {
+    linear: Linear,
+    activation: Activation,
+}
+
+/// Which token's hidden state a head reads, unless it is asked about another.
+pub enum Pooling {
+    First,
+    Last,
+    /// The first mask token, or in a text with none, the last token.
+    FirstMask,
+    /// The last token that does not have this id. Some configurations give −1, which no token has.
+    LastNotPadding(i64),
+    /// The last token that has one of these ids.
+    LastEos(Vec<u32>),
+}
+
+/// The last linear layer, which gives the logits.
+pub enum OutputLayer {
+    Vocabulary(Unembedding),
+    Classes {
+        linear: Linear,
+        labels: Vec<String>,
+        /// Each class is its own yes-or-no question, so its probability is a sigmoid and not a share of a softmax.
+        is_multi_label: bool,
+    },
+}
+
+impl OutputLayer {
+    pub fn classes(
+        config: &Config,
+        scope: &Scope,
+        d_model: usize,
+        linear: fn(&Scope, usize, usize) -> Result<Linear>,
+    ) -> Result<Self> {
+        let count = scope.shape("weight").and_then(<[usize]>::first).copied().unwrap_or(2);
+        let linear = linear(scope, d_model, count)?;
+        let labels = config.class_labels(count)?;
+        let is_multi_label = count == 1 || config.problem_type()? == "multi_label_classification";
+        Ok(Self::Classes { linear, labels, is_multi_label })
+    }
+}
+
+impl PredictionHead {
+    pub fn new(task: Task, output: OutputLayer) -> Self {
+        let pooling = match task {
+            Task::MaskedLm => Pooling::FirstMask,
+            Task::TextClass | Task::ImageClass => Pooling::First,
+            Task::CausalLm | Task::TokenClass | Task::Objects => Pooling::Last,
+        };
+        Self { task, pooling, final_norm: None, dense: None, transform_norm: None, output, logit_scale: 1.0 }
+    }
+
+    /// The head of a decoder-only model, for whichever task its checkpoint names. A base model has none.
+    pub fn of_decoder(
+        config: &Config,
+        top: &Scope,
+        tokens: &TokenEmbeddings,
+        final_norm: impl FnOnce() -> Result<Norm>,
+    ) -> Result<Option<Self>> {
+        let d_model = tokens.input.width;
+        let score = top.at("score");
+        let head = match config.task(Some(Task::CausalLm))? {
+            Some(Task::MaskedLm | Task::CausalLm) => {
+                Self::new(Task::CausalLm, OutputLayer::Vocabulary(tokens.unembedding(None)?))
+            }
+            Some(Task::TextClass) => {
+                let pooling = config.optional("pad_token_id")?.map_or(Pooling::Last, Pooling::LastNotPadding);
+                Self::new(Task::TextClass, OutputLayer::classes(config, &score, d_model, Linear::without_bias)?)
+                    .with_pooling(pooling)
+            }
+            Some(Task::TokenClass) if config.model_type == "gpt2" => Self::token_classifier(config, top, d_model)?,
+            Some(Task::TokenClass) => {
+                let has_bias = config.or("token_classification_bias", true)?;
+                let linear = if has_bias { Linear::new } else { Linear::without_bias };
+                Self::new(Task::TokenClass, OutputLayer::classes(config, &score, d_model, linear)?)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(head.with_final_norm(final_norm()?)))
+    }
+
+    pub fn token_classifier(config: &Config, top: &Scope, d_model: usize) -> Result<Self> {
+        Ok(Self::new(Task::TokenClass, OutputLayer::classes(config, &top.at("classifier"), d_model, Linear::new)?))
+    }
+
+    pub fn with_dense(self, linear: Linear, activation: Activation) -> Self {
+        Self { dense: Some(Dense { linear, activation }), ..self }
+    }
+
+    pub fn with_final_norm(self, final_norm: Norm) -> Self {
+        Self { final_norm: Some(final_norm), ..self }
+    }
+
+    pub fn with_pooling(self, pooling: Pooling) -> Self {
+        Self { pooling, ..self }
+    }
+
+    /// The position whose hidden state it reads by default. `None` means the last position.
+    pub fn default_position(&self, tokens: &[Token]) -> Option<usize> {
+        let mut tokens = tokens.iter();
+        match &self.pooling {
+            Pooling::First => Some(0),
+            Pooling::Last => None,
+            Pooling::FirstMask => tokens.position(|token| token.kind == TokenKind::Mask),
+            Pooling::LastNotPadding(id) => Some(tokens.rposition(|token| i64::from(token.id) != *id).unwrap_or(0)),
+            Pooling::LastEos(ids) => tokens.rposition(|token| ids.contains(&token.id)),
+        }
+    }
+
+    pub fn with_transform_norm(self, norm: Norm) -> Self {
+        Self { transform_norm: Some(norm), ..self }
+    }
+
+    pub fn with_logit_scale(self, logit_scale: f32) -> Self {
+        Self { logit_scale, ..self }
+    }
+
+    /// All that `logits` reads.
+    pub fn parameters(&self, store: &ParameterStore) -> Vec<Rc<Parameter>> {
+        let mut parameters = store.select(|stage| stage == LoadStage::Head);
+        if let OutputLayer::Vocabulary(Unembedding { table, .. }) = &self.output {
+            parameters.extend(table.slabs.iter().cloned());
+        }
+        parameters
+    }
+
+    /// `x` is one token's last hidden state, `[1, d_model]`.
+    pub async fn logits(&self, backend: &dyn Backend, mut x: Matrix) -> Result<Vec<f32>> {
+        if let Some(final_norm) = &self.final_norm {
+            x = final_norm.forward(backend, &x);
+        }
+        if let Some(Dense { linear, activation }) = &self.dense {
+            x = linear.forward_with_activation(backend, &x, *activation);
+        }
+        if let Some(norm) = &self.transform_norm {
+            x = norm.forward(backend, &x);
+        }
+        // The vocabulary is too large for one GPU buffer, so its logits come in a part for each slab.
+        let mut parts = Vec::new();
+        match &self.output {
+            OutputLayer::Classes { linear, .. } => parts.push(linear.forward(backend, &x)),
+            OutputLayer::Vocabulary(Unembedding { table, bias }) => {
+                for (index, slab) in table.slabs.iter().enumerate() {
+                    let bias = bias.as_ref().map(|bias| bias.vector(index));
+                    parts.push(backend.linear(&x, slab.weights(0), bias, Activation::Identity));
+                }
+            }
+        }
+        let logits = futures::future::try_join_all(parts.iter().map(|part| backend.download(part))).await?.concat();
+        ensure!(first_non_finite(&logits).is_none(), Input, "error-overflow");
+        Ok(logits.into_iter().map(|logit| logit * self.logit_scale).collect())
+    }
+
+    pub fn probabilities(&self, logits: &[f32]) -> Vec<f32> {
+        match self.output {
+            OutputLayer::Classes { is_multi_label: true, .. } => {
+                logits.iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect()
+            }
+            _ => softmax(logits),
+        }
+    }
+
+    /// A class's name. `None` for a head over the vocabulary, whose labels the tokenizer has.
+    pub fn label(&self, id: usize) -> Option<String> {
+        if let OutputLayer::Classes { labels, .. } = &self.output { Some(labels[id].clone()) } else { None }
+    }
+}
+
+/// On the host, and summed in f64, since a vocabulary has tens of thousands of terms.
+pub fn softmax(logits: &[f32]) -> Vec<f32> {
+    let largest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let exponentials: Vec<f64> = logits.iter().map(|&logit| f64::from(logit - largest).exp()).collect();
+    let total: f64 = exponentials.iter().sum();
+    exponentials.into_iter().map(|exponential| (exponential / total) as f32).collect()
+}

@@ -1,0 +1,138 @@
+//! The jobs that start a run, or that send many replies from one.
+
+use std::rc::Rc;
+
+use super::budget::ExtraMemory;
+use super::pause::TaskPause;
+use super::photo::Bitmap;
+use super::{Engine, OpenModel, Outbox};
+use crate::base::error::Result;
+use crate::data::patch_grid::ImageSize;
+use crate::data::prediction::{Prediction, Sampling};
+use crate::data::site::Site;
+use crate::ensure;
+use crate::ml::backend::Pause;
+use crate::ml::inference::{GeneratedToken, Input, Run};
+use crate::ml::layers::{Edit, EditValue};
+use crate::protocol::{
+    GenerateOptions, JobId, Reply, RunInput, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS, WireEdit, WireEditValue,
+};
+
+impl Engine {
+    /// Tokenizes the input, generates any tokens that are asked for, and keeps the run under its job's id.
+    pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<Reply> {
+        let RunInput { text, text_pair, ablate, edits, target, image, image_size, generate, wants_previews } = input;
+        let OpenModel { model, read_rows, .. } = self.model(model)?;
+        let mut prepared = None;
+        let mut previews = None;
+        if let Some(image) = image {
+            ensure!(model.info().reads_images, Input, "error-text-only");
+            let photo = Bitmap::decode(&image.0).await?;
+            prepared = Some(model.prepare(&photo, image_size == Some(ImageSize::Small), &TaskPause).await?);
+            if wants_previews == Some(true) {
+                previews = Some(photo.previews()?);
+            }
+        }
+        let must_write_target = model.info().translates() && target.is_none();
+        let default_tokens = if must_write_target { USUAL_TARGET_TOKENS } else { 0 };
+        let generate = generate.unwrap_or(GenerateOptions { tokens: default_tokens, sampling: Sampling::default() });
+
+        let text = text.unwrap_or_default();
+        let ablate = ablate.into_iter().flatten().map(Into::into).collect();
+        let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
+        let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
+        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_edits(edits).await?);
+        run.share_layers_with(self.runs.borrow().values().map(Rc::as_ref));
+
+        self.generate_tokens(&run, generate, outbox).await?;
+        self.runs.borrow_mut().insert(outbox.id, run.clone());
+        let generated_text = run.continuation().map(|continuation| continuation.text);
+        Ok(Reply::Started { outline: run.outline(), generated_text, previews })
+    }
+
+    fn read_edit(&self, WireEdit { site, layer, head, position, value }: WireEdit) -> Result<Edit<Rc<Run>>> {
+        let value = match value {
+            WireEditValue::Zero => EditValue::Zero,
+            WireEditValue::Mean => EditValue::Mean,
+            WireEditValue::Run(source) => EditValue::From(self.run(source)?),
+        };
+        Ok(Edit { site: Site::from_name(&site)?, layer, head, position, value })
+    }
+
+    /// Sends each token once its label is final, so the tokens that make up one character come together.
+    async fn generate_tokens(&self, run: &Rc<Run>, options: GenerateOptions, outbox: &Outbox) -> Result<()> {
+        let mut sent = 0;
+        let mut send_new_tokens = |is_finished: bool| {
+            let Some(continuation) = run.continuation() else { return };
+            if is_finished || !continuation.ends_inside_character {
+                for token in continuation.tokens.into_iter().skip(sent) {
+                    outbox.send(Reply::Token(token));
+                    sent += 1;
+                }
+            }
+        };
+        for index in 0..options.tokens {
+            self.budget.admit_work(run, ExtraMemory::Nothing)?;
+            if run.generate_token(index, options.sampling).await?.is_none() {
+                break;
+            }
+            send_new_tokens(false);
+            TaskPause.pause().await;
+        }
+        send_new_tokens(true);
+        Ok(())
+    }
+}
+
+/// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it goes
+/// only as far as the first map and whatever is already on the device.
+pub(super) async fn send_every_map(run: &Run, may_download: bool, outbox: &Outbox) -> Result<Reply> {
+    for (index, (kind, layer)) in run.model().info().attentions().enumerate() {
+        let is_first_map = index == 0;
+        let allowed_bytes = if is_first_map { UNASKED_DOWNLOAD_BYTES } else { 0 };
+        if !may_download && run.download_bytes(kind, layer) > allowed_bytes {
+            break;
+        }
+        if is_first_map {
+            for done in 0..run.backbone_steps() {
+                outbox.send(Reply::Working { done, total: run.backbone_steps() });
+                run.forward_backbone(done + 1).await?;
+            }
+        }
+        outbox.send(Reply::Layer(run.attention(kind, layer).await?.into()));
+    }
+    Ok(if may_download { Reply::Finished {} } else { Reply::NeedsDownload { bytes: run.model().download_bytes() } })
+}
+
+pub(super) async fn generate_one(run: &Run, index: usize, sampling: Sampling) -> Result<Reply> {
+    let Some(GeneratedToken { rows, .. }) = run.generate_token(index, sampling).await? else {
+        return Ok(Reply::Finished {});
+    };
+    let rows = rows.into_iter().map(|(kind, rows)| (kind, rows.into())).collect();
+    Ok(Reply::Grown { continuation: run.continuation().unwrap_or_default(), rows })
+}
+
+pub(super) async fn top(run: &Run, count: usize, position: Option<usize>, with_baseline: bool) -> Result<Reply> {
+    let top =
+        if with_baseline { run.top_with_baseline(count, position).await? } else { run.top(count, position).await? };
+    Ok(labelled(run, top, position))
+}
+
+/// Sends the prediction of `id` as it is, and then again with each head ablated in turn.
+pub(super) async fn sweep(
+    run: &Run,
+    id: usize,
+    position: Option<usize>,
+    first_head: usize,
+    outbox: &Outbox,
+) -> Result<Reply> {
+    let mut send = |prediction| outbox.send(labelled(run, vec![prediction], position));
+    send(run.prediction_of(id, position).await?);
+    run.ablation_sweep(id, position, first_head, &mut send).await?;
+    Ok(Reply::Finished {})
+}
+
+fn labelled(run: &Run, mut predictions: Vec<Prediction>, position: Option<usize>) -> Reply {
+    run.label_in_place(&mut predictions, position);
+    Reply::Top(predictions)
+}
