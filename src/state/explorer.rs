@@ -1,6 +1,8 @@
 //! Everything that decides what the explorer shows.
 
-use super::{Named, SettingsPatch};
+use super::choices::{View, Weighting};
+use super::named::Named;
+use super::settings::SettingsPatch;
 use crate::base::strings::Message;
 use crate::data::analysis::focus::{Direction, Selection};
 use crate::data::analysis::grouping::HeadChoice;
@@ -13,46 +15,16 @@ use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::Sampling;
 use crate::{message, t};
 
+/// The name of the small model that ships with the site.
 pub const BUILTIN: &str = "builtin";
-/// Begins the name of a model from the reader's disk. No hub id holds a colon.
+/// The prefix of the name of a model from the reader's disk. No hub id holds a colon, so the two cannot clash.
 pub const FOLDER_PREFIX: &str = "folder:";
-/// Begins the name of an image from the reader's device.
+/// The prefix of the name of an image from the reader's device.
 pub const FILE_PREFIX: &str = "file:";
 pub const MAX_GENERATED_TOKENS: usize = 256;
 pub const MAX_TEMPERATURE: f32 = 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    Heatmap,
-    Arcs,
-    Graph,
-    /// One head's weights over the photo.
-    Image,
-    /// Every head of a layer over the photo.
-    Gallery,
-    /// How far each head looks across the photo.
-    Distance,
-    /// What switching off each head does to a prediction.
-    Sweep,
-}
-
-impl View {
-    /// It draws one head's weights, and so can stand beside another.
-    pub fn is_one_map(self) -> bool {
-        matches!(self, Self::Heatmap | Self::Arcs | Self::Graph | Self::Image)
-    }
-}
-
-/// What is drawn in place of a head's own weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Weighting {
-    Raw,
-    Rollout,
-    /// Each times the length of what its value adds.
-    Norms,
-}
-
-/// The second of two runs that are compared. What it leaves out is as in the first.
+/// Run B of a comparison. A field that is `None` has the same value as in run A.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SecondRun {
     pub model: Option<String>,
@@ -62,12 +34,14 @@ pub struct SecondRun {
     pub head: Option<usize>,
 }
 
+/// The explorer's model, input and view. `parameters.rs` converts it to and from the settings of a link.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExplorerState {
     pub model: String,
     pub revision: Option<String>,
     pub hub: Option<String>,
     pub backend: BackendChoice,
+    /// Whether to request only the embedding rows that the text needs, which tells the hub which tokens were used.
     pub read_rows: bool,
     /// The reader, or the page's author, has agreed to the whole download.
     pub autoload: bool,
@@ -80,26 +54,26 @@ pub struct ExplorerState {
     /// A sample's name, an address, or one of the reader's files.
     pub image: Option<String>,
     pub image_size: ImageSize,
-    /// How many tokens to add, at most.
+    /// The largest number of tokens to generate.
     pub generate: Option<usize>,
     pub sampling: Sampling,
     pub kind: AttentionKind,
     pub layer: usize,
     pub head: HeadChoice,
-    /// In tokens, so it survives merging words and hiding special tokens.
+    /// The pinned query and key, as token indices, so that they survive merging words and hiding special tokens.
     pub pinned: Selection,
-    /// `None` is the image if there is one, and else the heatmap.
+    /// `None` shows the image if there is one, and otherwise the heatmap.
     pub view: Option<View>,
     pub weights: Weighting,
     pub overlay: Overlay,
-    /// The least score of a box that is drawn, in per cent.
+    /// The lowest score, in per cent, of a detected object that gets a box.
     pub threshold: u8,
-    /// Lists the heads by this, in place of their grid.
+    /// The metric by which the heads are listed. Without one, they are shown in a grid.
     pub rank: Option<HeadMetric>,
     pub lowest_first: bool,
-    /// `(layer, head)` of those that are switched off, in order.
+    /// The `(layer, head)` of each ablated head, sorted.
     pub ablate: Vec<(usize, usize)>,
-    /// The word or class that a sweep follows, if not the likeliest.
+    /// The token or class whose probability the ablation sweep follows. `None` follows the likeliest.
     pub prediction: Option<usize>,
     pub versus: SecondRun,
     pub direction: Direction,
@@ -112,15 +86,18 @@ pub struct ExplorerState {
     pub unused: Vec<&'static str>,
 }
 
+/// A change to an `ExplorerState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExplorerAction {
-    /// With a text to put in place of the current one.
+    /// A model's name, and optionally a text that replaces the current one.
     PickModel(String, Option<String>),
     Backend(BackendChoice),
     ReadRows(bool),
+    /// Whether the reader agrees to the whole download.
     Download(bool),
     Text(String),
     TextPair(Option<String>),
+    /// A layer, and a head in it.
     Head(usize, HeadChoice),
     Pin(Selection),
     View(View),
@@ -130,7 +107,7 @@ pub enum ExplorerAction {
     HideSpecial(bool),
     /// Settings by name, as a link has them.
     Set(SettingsPatch),
-    /// From the figure, and not the reader: what `ExplorerState::unused_by` gives.
+    /// The result of `ExplorerState::unused_by`. The figure sends this action, not the reader.
     LeaveOut(Vec<&'static str>),
 }
 
@@ -175,7 +152,7 @@ impl Default for ExplorerState {
 }
 
 impl ExplorerState {
-    /// Those that choose how any maps are shown, whatever made them.
+    /// The settings that choose how maps are shown, whether a model computed them or a file held them.
     pub const VIEW_SETTINGS: [&str; 15] = [
         "kind",
         "layer",
@@ -194,57 +171,56 @@ impl ExplorerState {
         "lowest-first",
     ];
 
-    pub fn view_attributes(&self) -> Vec<(String, String)> {
-        self.view_patch().into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    /// Notices for the kind, layer and head, wherever the state that is `shown` differs from what this one asked for.
+    pub fn out_of_range(&self, shown: &Self) -> impl Iterator<Item = Message> + use<> {
+        let mut notices = Vec::new();
+        if self.kind != shown.kind {
+            notices.push(message!("notice-kind", asked = self.kind.name()));
+        }
+        if self.layer != shown.layer {
+            notices.push(message!("notice-layer", asked = self.layer, shown = shown.layer));
+        }
+        if let (HeadChoice::One(asked), HeadChoice::One(shown)) = (self.head, shown.head)
+            && asked != shown
+        {
+            notices.push(message!("notice-head", asked = asked, shown = shown));
+        }
+        notices.into_iter()
     }
 
-    pub fn view_patch(&self) -> SettingsPatch {
-        let parameters = self.all_parameters();
-        let value = |name: &str| parameters.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
-        Self::VIEW_SETTINGS.iter().map(|&name| (name.to_owned(), value(name))).collect()
-    }
-
-    /// Notices, if the kind, layer or head that is shown is not the one asked for.
-    pub fn out_of_range(&self, &Self { kind, layer, head, .. }: &Self) -> impl Iterator<Item = Message> + use<> {
-        let kind = (self.kind != kind).then(|| message!("notice-kind", asked = self.kind.name()));
-        let layer = (self.layer != layer).then(|| message!("notice-layer", asked = self.layer, shown = layer));
-        let heads = self.head.index().zip(head.index()).filter(|(asked, shown)| asked != shown);
-        kind.into_iter()
-            .chain(layer)
-            .chain(heads.map(|(asked, shown)| message!("notice-head", asked = asked, shown = shown)))
-    }
-
+    /// The chosen image, or the default sample photo.
     pub fn image_or_sample(&self) -> &str {
         self.image.as_deref().unwrap_or("cat")
     }
 
-    /// The built-in model's induction head, at work on a repeated phrase.
+    /// The state that the explorer opens with: the built-in model's induction head, on a repeated phrase.
     pub fn opening() -> Self {
         Self { layer: 1, ..Self::default() }
     }
 
     /// The second text, if this model is to read it.
     pub fn pair_for(&self, info: &ModelInfo) -> Option<&str> {
-        self.text_pair.as_deref().filter(|_| info.takes_pair() || !self.is_pair_inherited)
+        if info.takes_pair() || !self.is_pair_inherited { self.text_pair.as_deref() } else { None }
     }
 
+    /// Whether the model generates tokens, because it was asked to or because a translation has no target yet.
     pub fn is_generating(&self, info: &ModelInfo) -> bool {
         (info.generates && self.generate.is_some()) || (info.translates() && self.target.trim().is_empty())
     }
 
-    /// A detector has no one prediction to follow, and shows its maps instead.
+    /// Whether the ablation sweep is shown. An object detector has no single prediction, so it shows its maps instead.
     pub fn is_sweeping(&self, info: Option<&ModelInfo>) -> bool {
         self.view == Some(View::Sweep) && info.is_none_or(|info| info.task != Some(Task::Objects))
     }
 
-    /// What the reader does. A sweep's word is chosen for one input, and does not outlast it.
+    /// The reducer. The sweep's prediction is chosen for one input, so a new input clears it.
     pub fn apply(&mut self, action: ExplorerAction) {
         let before = self.clone();
         self.change(action);
-        let is_edited =
-            (&self.text, &self.text_pair, &self.target) != (&before.text, &before.text_pair, &before.target);
+        let is_edited = self.text != before.text || self.text_pair != before.text_pair || self.target != before.target;
         let has_new_input = is_edited
-            || (&self.image, self.generate) != (&before.image, before.generate)
+            || self.image != before.image
+            || self.generate != before.generate
             || self.sampling != before.sampling;
         self.edits += u32::from(is_edited);
         if has_new_input && self.prediction == before.prediction {
@@ -254,30 +230,24 @@ impl ExplorerState {
 
     fn change(&mut self, action: ExplorerAction) {
         match action {
-            // A link names a folder, and the reader picks it again to see the figure that the link holds.
+            // A link cannot open a folder, so the reader picks it again. That must keep the rest of the link's state.
             ExplorerAction::PickModel(model, None) if model == self.model && model.starts_with(FOLDER_PREFIX) => {}
-            ExplorerAction::PickModel(model, text) => {
-                // Layer 0 is the one that needs no download.
-                (self.model, self.revision, self.autoload) = (model, None, false);
-                (self.layer, self.head, self.pinned) = (0, HeadChoice::One(0), Selection::default());
-                (self.kind, self.generate, self.target) = (AttentionKind::SelfAttention, None, String::new());
-                (self.ablate, self.prediction) = (Vec::new(), None);
-                self.view = self.view.filter(|&view| view != View::Sweep);
-                self.sampling = Sampling::default();
-                self.is_pair_inherited = self.text_pair.is_some();
-                if let Some(text) = text {
-                    self.text = text;
-                }
-            }
+            ExplorerAction::PickModel(model, text) => self.pick_model(model, text),
             ExplorerAction::Backend(backend) => self.backend = backend,
             ExplorerAction::ReadRows(read_rows) => self.read_rows = read_rows,
             ExplorerAction::Download(agreed) => self.autoload = agreed,
-            ExplorerAction::Text(text) => (self.text, self.generate) = (text, None),
+            ExplorerAction::Text(text) => {
+                self.text = text;
+                self.generate = None;
+            }
             ExplorerAction::TextPair(text) => {
                 self.text_pair = text;
                 self.is_pair_inherited = false;
             }
-            ExplorerAction::Head(layer, head) => (self.layer, self.head) = (layer, head),
+            ExplorerAction::Head(layer, head) => {
+                self.layer = layer;
+                self.head = head;
+            }
             ExplorerAction::Pin(selection) => self.pinned = selection,
             ExplorerAction::View(view) => self.view = Some(view),
             ExplorerAction::Direction(direction) => {
@@ -290,8 +260,37 @@ impl ExplorerState {
             ExplorerAction::Scale(scale) => self.scale = scale,
             ExplorerAction::MergeWords(merge) => self.merge_words = merge,
             ExplorerAction::HideSpecial(hide) => self.hide_special = hide,
-            ExplorerAction::Set(patch) => patch.iter().for_each(|(name, value)| _ = self.set(name, value.as_deref())),
+            ExplorerAction::Set(patch) => {
+                for (name, value) in &patch {
+                    // A value that cannot be read resets its setting, which is all that a control needs.
+                    _ = self.set(name, value.as_deref());
+                }
+            }
             ExplorerAction::LeaveOut(unused) => self.unused = unused,
+        }
+    }
+
+    /// Switches to another model, and resets the settings that made sense only for the last one.
+    fn pick_model(&mut self, model: String, text: Option<String>) {
+        self.model = model;
+        self.revision = None;
+        self.autoload = false;
+        // Layer 0's maps need the smallest download.
+        self.layer = 0;
+        self.head = HeadChoice::One(0);
+        self.pinned = Selection::default();
+        self.kind = AttentionKind::SelfAttention;
+        self.generate = None;
+        self.target = String::new();
+        self.ablate = Vec::new();
+        self.prediction = None;
+        if self.view == Some(View::Sweep) {
+            self.view = None;
+        }
+        self.sampling = Sampling::default();
+        self.is_pair_inherited = self.text_pair.is_some();
+        if let Some(text) = text {
+            self.text = text;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The words that stand for choices in links and attributes. Links are kept for years, so these never change.
 
-use super::explorer::{View, Weighting};
+use super::choices::{Theme, View, Weighting};
 use crate::data::analysis::focus::Direction;
 use crate::data::analysis::head_metrics::HeadMetric;
 use crate::data::analysis::scale::ScaleKind;
@@ -9,6 +9,7 @@ use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::ImageSize;
 use crate::data::photos::SamplePhoto;
 
+/// A choice whose every value has a fixed word.
 pub trait Named: Copy + PartialEq + 'static {
     const NAMES: &'static [(Self, &'static str)];
 
@@ -16,17 +17,10 @@ pub trait Named: Copy + PartialEq + 'static {
         Self::NAMES.iter().find(|(value, _)| *value == self).map_or("", |(_, name)| name)
     }
 
+    /// The value with this word, ignoring case and surrounding spaces.
     fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name.trim())).map(|(value, _)| *value)
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Theme {
-    #[default]
-    Auto,
-    Light,
-    Dark,
 }
 
 impl Named for Theme {
@@ -64,7 +58,7 @@ impl Named for HeadMetric {
     ];
 }
 
-/// With no measure, heads stand in their layers.
+/// `None`, whose word is empty, means that the heads are not ranked but shown in a grid of layers.
 impl Named for Option<HeadMetric> {
     const NAMES: &'static [(Self, &'static str)] = &[];
 
@@ -105,7 +99,7 @@ impl Named for BackendChoice {
         &[(Self::Auto, "auto"), (Self::WebGpu, "webgpu"), (Self::Cpu, "cpu")];
 }
 
-/// An attribute with no value, or with its own name as its value, is on.
+/// Parses the on/off setting called `name`. As in HTML, an empty value or the setting's own name means on.
 pub fn switch(name: &str, value: &str) -> Option<bool> {
     match value.trim().to_ascii_lowercase().as_str() {
         "" | "1" | "true" => Some(true),

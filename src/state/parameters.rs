@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, SecondRun, View};
+use super::choices::View;
+use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, SecondRun};
 use super::named::{Named, switch};
+use super::settings::SettingsPatch;
 use crate::base::sort::StableSort;
 use crate::base::strings::{Message, excerpt};
 use crate::data::analysis::grouping::HeadChoice;
@@ -15,58 +17,60 @@ impl ExplorerState {
     pub fn set(&mut self, name: &str, value: Option<&str>) -> Result<(), Message> {
         let default = Self::default();
         let number = |text: &str| text.trim().parse::<u32>().ok().map(|number| number as usize);
-        let filled = value.map(str::trim).filter(|text| !text.is_empty());
+        // Most settings treat a blank value as absent. Texts and switches do not, so they read `value` itself.
+        let trimmed = value.map(str::trim).filter(|text| !text.is_empty());
         let switch = |text: &str| switch(name, text);
-        let token = |text: &str| number(text).map(Some);
+        let optional_number = |text: &str| number(text).map(Some);
+        let optional_text = |text: &str| Some(Some(text.to_owned()));
         let head = |text: &str| if text == "mean" { Some(HeadChoice::Mean) } else { number(text).map(HeadChoice::One) };
         let understood = match name {
-            "model" => assign(&mut self.model, filled, |text| Some(text.to_owned()), default.model),
-            "revision" => assign(&mut self.revision, filled, |text| Some(Some(text.to_owned())), None),
-            "hub" => assign(&mut self.hub, filled, |text| Some(Some(text.to_owned())), None),
-            "backend" => assign(&mut self.backend, filled, Named::named, default.backend),
+            "model" => assign(&mut self.model, trimmed, |text| Some(text.to_owned()), default.model),
+            "revision" => assign(&mut self.revision, trimmed, optional_text, None),
+            "hub" => assign(&mut self.hub, trimmed, optional_text, None),
+            "backend" => assign(&mut self.backend, trimmed, Named::named, default.backend),
             "read-rows" => assign(&mut self.read_rows, value, switch, default.read_rows),
             "autoload" => assign(&mut self.autoload, value, switch, default.autoload),
             "text" => assign(&mut self.text, value, |text| Some(text.to_owned()), default.text),
             "text-pair" => {
                 self.is_pair_inherited = false;
-                assign(&mut self.text_pair, value, |text| Some(Some(text.to_owned())), None)
+                assign(&mut self.text_pair, value, optional_text, None)
             }
             "target" => assign(&mut self.target, value, |text| Some(text.to_owned()), default.target),
-            "image" => assign(&mut self.image, filled, |text| Some(Some(text.to_owned())), None),
-            "image-size" => assign(&mut self.image_size, filled, Named::named, default.image_size),
+            "image" => assign(&mut self.image, trimmed, optional_text, None),
+            "image-size" => assign(&mut self.image_size, trimmed, Named::named, default.image_size),
             "generate" => {
-                assign(&mut self.generate, filled, |text| within(text, 0..=MAX_GENERATED_TOKENS).map(Some), None)
+                assign(&mut self.generate, trimmed, |text| parse_within(text, 0..=MAX_GENERATED_TOKENS).map(Some), None)
             }
             "temperature" => {
-                assign(&mut self.sampling.temperature, filled, |text| within(text, 0.0..=MAX_TEMPERATURE), 0.0)
+                assign(&mut self.sampling.temperature, trimmed, |text| parse_within(text, 0.0..=MAX_TEMPERATURE), 0.0)
             }
-            "top-k" => assign(&mut self.sampling.top_k, filled, number, 0),
-            "seed" => assign(&mut self.sampling.seed, filled, |text| text.parse().ok(), 0),
-            "kind" => assign(&mut self.kind, filled, Named::named, default.kind),
-            "weights" => assign(&mut self.weights, filled, Named::named, default.weights),
+            "top-k" => assign(&mut self.sampling.top_k, trimmed, number, 0),
+            "seed" => assign(&mut self.sampling.seed, trimmed, |text| text.parse().ok(), 0),
+            "kind" => assign(&mut self.kind, trimmed, Named::named, default.kind),
+            "weights" => assign(&mut self.weights, trimmed, Named::named, default.weights),
             "smooth" => assign(&mut self.overlay.smooth, value, switch, default.overlay.smooth),
             "opacity" => {
-                assign(&mut self.overlay.opacity, filled, |text| within(text, 0..=100), default.overlay.opacity)
+                assign(&mut self.overlay.opacity, trimmed, |text| parse_within(text, 0..=100), default.overlay.opacity)
             }
-            "clip" => assign(&mut self.overlay.clip, filled, |text| within(text, 50..=100), default.overlay.clip),
-            "keep" => assign(&mut self.overlay.keep, filled, |text| within(text, 1..=100).map(Some), None),
-            "threshold" => assign(&mut self.threshold, filled, |text| within(text, 0..=100), default.threshold),
-            "rank" => assign(&mut self.rank, filled, Named::named, None),
+            "clip" => assign(&mut self.overlay.clip, trimmed, |text| parse_within(text, 50..=100), default.overlay.clip),
+            "keep" => assign(&mut self.overlay.keep, trimmed, |text| parse_within(text, 1..=100).map(Some), None),
+            "threshold" => assign(&mut self.threshold, trimmed, |text| parse_within(text, 0..=100), default.threshold),
+            "rank" => assign(&mut self.rank, trimmed, Named::named, None),
             "lowest-first" => assign(&mut self.lowest_first, value, switch, false),
-            "ablate" => assign(&mut self.ablate, filled, heads_in, Vec::new()),
-            "prediction" => assign(&mut self.prediction, filled, token, None),
-            "versus-model" => assign(&mut self.versus.model, filled, |text| Some(Some(text.to_owned())), None),
-            "versus-text" => assign(&mut self.versus.text, value, |text| Some(Some(text.to_owned())), None),
-            "versus-image" => assign(&mut self.versus.image, filled, |text| Some(Some(text.to_owned())), None),
-            "versus-layer" => assign(&mut self.versus.layer, filled, token, None),
-            "versus-head" => assign(&mut self.versus.head, filled, token, None),
-            "layer" => assign(&mut self.layer, filled, number, default.layer),
-            "head" => assign(&mut self.head, filled, head, default.head),
-            "query" => assign(&mut self.pinned.query, filled, token, None),
-            "key" => assign(&mut self.pinned.key, filled, token, None),
-            "view" => assign(&mut self.view, filled, |text| View::named(text).map(Some), None),
-            "direction" => assign(&mut self.direction, filled, Named::named, default.direction),
-            "scale" => assign(&mut self.scale, filled, Named::named, default.scale),
+            "ablate" => assign(&mut self.ablate, trimmed, parse_heads, Vec::new()),
+            "prediction" => assign(&mut self.prediction, trimmed, optional_number, None),
+            "versus-model" => assign(&mut self.versus.model, trimmed, optional_text, None),
+            "versus-text" => assign(&mut self.versus.text, value, optional_text, None),
+            "versus-image" => assign(&mut self.versus.image, trimmed, optional_text, None),
+            "versus-layer" => assign(&mut self.versus.layer, trimmed, optional_number, None),
+            "versus-head" => assign(&mut self.versus.head, trimmed, optional_number, None),
+            "layer" => assign(&mut self.layer, trimmed, number, default.layer),
+            "head" => assign(&mut self.head, trimmed, head, default.head),
+            "query" => assign(&mut self.pinned.query, trimmed, optional_number, None),
+            "key" => assign(&mut self.pinned.key, trimmed, optional_number, None),
+            "view" => assign(&mut self.view, trimmed, |text| View::named(text).map(Some), None),
+            "direction" => assign(&mut self.direction, trimmed, Named::named, default.direction),
+            "scale" => assign(&mut self.scale, trimmed, Named::named, default.scale),
             "merge-words" => assign(&mut self.merge_words, value, switch, default.merge_words),
             "hide-special" => assign(&mut self.hide_special, value, switch, default.hide_special),
             _ => true,
@@ -74,11 +78,11 @@ impl ExplorerState {
         if understood { Ok(()) } else { Err(unreadable(name, value.unwrap_or(""))) }
     }
 
-    /// What `set` needs to restore this state's figure.
+    /// The names and values that `set` needs in order to restore this state's figure.
     pub fn parameters(&self) -> Vec<(&'static str, String)> {
         let mut parameters = self.all_parameters();
         parameters.retain(|(name, _)| !self.unused.contains(name));
-        // A comparison stays open even if all that set run B apart has been left out.
+        // A comparison must stay open even if every setting of run B has been left out.
         let is_comparing = self.versus != SecondRun::default() && self.view != Some(View::Sweep);
         if is_comparing && !parameters.iter().any(|(name, _)| name.starts_with("versus-")) {
             parameters.push(("versus-model", self.model.clone()));
@@ -86,13 +90,26 @@ impl ExplorerState {
         parameters
     }
 
-    /// With the unused ones. It leaves out `autoload`, so that a shared link never agrees for its reader.
+    /// The `VIEW_SETTINGS` that a link to this state would hold, as an element's attributes.
+    pub fn view_attributes(&self) -> Vec<(String, String)> {
+        self.view_patch().into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    /// A patch that sets or resets each of the `VIEW_SETTINGS`, to match this state.
+    pub fn view_patch(&self) -> SettingsPatch {
+        let parameters = self.all_parameters();
+        let value = |name: &str| parameters.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
+        Self::VIEW_SETTINGS.iter().map(|&name| (name.to_owned(), value(name))).collect()
+    }
+
+    /// The parameters, including those that the figure does not use. `autoload` is always left out, so that a shared
+    /// link never agrees to a download for its reader.
     pub(super) fn all_parameters(&self) -> Vec<(&'static str, String)> {
         let default = Self::default();
-        fn changed<T: Named>(value: T, default: T) -> Option<String> {
+        fn word_unless_default<T: Named>(value: T, default: T) -> Option<String> {
             (value != default).then(|| value.name().to_owned())
         }
-        fn differing<T: PartialEq + ToString>(value: T, default: T) -> Option<String> {
+        fn text_unless_default<T: PartialEq + ToString>(value: T, default: T) -> Option<String> {
             (value != default).then(|| value.to_string())
         }
         let head = match self.head {
@@ -104,52 +121,53 @@ impl ExplorerState {
             ("revision", self.revision.clone()),
             ("text", (self.image.is_none() || self.text != default.text).then(|| self.text.clone())),
             ("text-pair", self.text_pair.clone()),
-            ("target", differing(&self.target, &default.target)),
+            ("target", text_unless_default(&self.target, &default.target)),
             ("image", self.image.clone()),
-            ("image-size", changed(self.image_size, default.image_size)),
+            ("image-size", word_unless_default(self.image_size, default.image_size)),
             ("generate", self.generate.map(|count| count.to_string())),
-            ("temperature", differing(self.sampling.temperature, default.sampling.temperature)),
-            ("top-k", differing(self.sampling.top_k, default.sampling.top_k)),
-            ("seed", differing(self.sampling.seed, default.sampling.seed)),
-            ("kind", changed(self.kind, default.kind)),
+            ("temperature", text_unless_default(self.sampling.temperature, default.sampling.temperature)),
+            ("top-k", text_unless_default(self.sampling.top_k, default.sampling.top_k)),
+            ("seed", text_unless_default(self.sampling.seed, default.sampling.seed)),
+            ("kind", word_unless_default(self.kind, default.kind)),
             ("layer", Some(self.layer.to_string())),
             ("head", Some(head)),
             ("query", self.pinned.query.map(|query| query.to_string())),
             ("key", self.pinned.key.map(|key| key.to_string())),
             ("view", self.view.map(|view| view.name().to_owned())),
-            ("weights", changed(self.weights, default.weights)),
-            ("smooth", differing(self.overlay.smooth, default.overlay.smooth)),
-            ("opacity", differing(self.overlay.opacity, default.overlay.opacity)),
-            ("clip", differing(self.overlay.clip, default.overlay.clip)),
+            ("weights", word_unless_default(self.weights, default.weights)),
+            ("smooth", text_unless_default(self.overlay.smooth, default.overlay.smooth)),
+            ("opacity", text_unless_default(self.overlay.opacity, default.overlay.opacity)),
+            ("clip", text_unless_default(self.overlay.clip, default.overlay.clip)),
             ("keep", self.overlay.keep.map(|share| share.to_string())),
-            ("threshold", differing(self.threshold, default.threshold)),
-            ("rank", self.rank.map(|measure| measure.name().to_owned())),
-            ("lowest-first", differing(self.lowest_first, false)),
-            ("ablate", differing(head_names(&self.ablate, "_"), String::new())),
+            ("threshold", text_unless_default(self.threshold, default.threshold)),
+            ("rank", self.rank.map(|metric| metric.name().to_owned())),
+            ("lowest-first", text_unless_default(self.lowest_first, false)),
+            ("ablate", text_unless_default(head_names(&self.ablate, "_"), String::new())),
             ("prediction", self.prediction.map(|id| id.to_string())),
             ("versus-model", self.versus.model.clone()),
             ("versus-text", self.versus.text.clone()),
             ("versus-image", self.versus.image.clone()),
             ("versus-layer", self.versus.layer.map(|layer| layer.to_string())),
             ("versus-head", self.versus.head.map(|head| head.to_string())),
-            ("direction", changed(self.direction, default.direction)),
-            ("scale", changed(self.scale, default.scale)),
-            ("merge-words", differing(self.merge_words, default.merge_words)),
-            ("hide-special", differing(self.hide_special, default.hide_special)),
-            ("backend", changed(self.backend, default.backend)),
+            ("direction", word_unless_default(self.direction, default.direction)),
+            ("scale", word_unless_default(self.scale, default.scale)),
+            ("merge-words", text_unless_default(self.merge_words, default.merge_words)),
+            ("hide-special", text_unless_default(self.hide_special, default.hide_special)),
+            ("backend", word_unless_default(self.backend, default.backend)),
             ("hub", self.hub.clone()),
-            ("read-rows", differing(self.read_rows, default.read_rows)),
+            ("read-rows", text_unless_default(self.read_rows, default.read_rows)),
         ];
         parameters.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 }
 
-/// Each as `layer.head`.
+/// Writes each `(layer, head)` as `layer.head`.
 pub fn head_names(heads: &[(usize, usize)], separator: &str) -> String {
     heads.iter().map(|(layer, head)| format!("{layer}.{head}")).collect::<Vec<_>>().join(separator)
 }
 
-fn heads_in(text: &str) -> Option<Vec<(usize, usize)>> {
+/// Reads a list of `layer.head`, and returns it sorted and without repeats.
+fn parse_heads(text: &str) -> Option<Vec<(usize, usize)>> {
     let heads = text.split(['_', ',', ' ']).filter(|name| !name.is_empty()).map(|name| {
         let (layer, head) = name.split_once('.')?;
         Some((usize::from(layer.parse::<u16>().ok()?), usize::from(head.parse::<u16>().ok()?)))
@@ -160,11 +178,11 @@ fn heads_in(text: &str) -> Option<Vec<(usize, usize)>> {
     Some(heads)
 }
 
-fn within<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Option<T> {
+fn parse_within<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Option<T> {
     text.parse().ok().filter(|number| range.contains(number))
 }
 
-/// Whether the text was understood. If not, the field takes its default.
+/// Parses `text` into `field`, and returns whether it was understood. Absent or unreadable text gives the default.
 fn assign<T>(field: &mut T, text: Option<&str>, parse: impl Fn(&str) -> Option<T>, default: T) -> bool {
     let parsed = text.map(parse);
     let understood = !matches!(parsed, Some(None));
@@ -172,6 +190,7 @@ fn assign<T>(field: &mut T, text: Option<&str>, parse: impl Fn(&str) -> Option<T
     understood
 }
 
+/// The notice for a setting whose value cannot be read.
 pub fn unreadable(name: &str, value: &str) -> Message {
     message!("notice-unreadable", name = name, value = excerpt(value))
 }

@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 /// Names with their new values. `None` goes back to the default.
 pub type SettingsPatch = Vec<(String, Option<String>)>;
 
+/// The entry of a `SettingsPatch` that sets `name`.
 pub fn change(name: &str, value: impl ToString) -> (String, Option<String>) {
     (name.to_owned(), Some(value.to_string()))
 }
 
+/// The entry of a `SettingsPatch` that returns `name` to its default.
 pub fn reset(name: &str) -> (String, Option<String>) {
     (name.to_owned(), None)
 }
 
-/// HTML gives these a meaning on every element.
-const NOT_SETTINGS: [&str; 23] = [
+/// HTML's global attributes, and the names that links and elements keep for themselves.
+const RESERVED_NAMES: [&str; 23] = [
     "accesskey",
     "autofocus",
     "class",
@@ -40,15 +42,19 @@ const NOT_SETTINGS: [&str; 23] = [
     "v",
 ];
 
-/// A setting can become an attribute in a snippet, so a link must not be able to name a handler or a style.
+/// The prefixes of event handlers, and of the attributes that assistive technology and web frameworks act on.
+const RESERVED_PREFIXES: [&str; 7] = ["on", "aria-", "data-", "hx-", "x-", "v-", "ng-"];
+
+/// Whether `name` is allowed as a setting. A setting can become an attribute in a snippet, so a link must not be able
+/// to name a handler or a style.
 pub fn is_setting(name: &str) -> bool {
     let is_plain = name.starts_with(|letter: char| letter.is_ascii_lowercase())
         && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-    is_plain
-        && !NOT_SETTINGS.contains(&name)
-        && !["on", "aria-", "data-", "hx-", "x-", "v-", "ng-"].iter().any(|start| name.starts_with(start))
+    let has_reserved_prefix = RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    is_plain && !RESERVED_NAMES.contains(&name) && !has_reserved_prefix
 }
 
+/// Values by name, as text. `Params` parses them where they are used.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings(BTreeMap<String, String>);
 
@@ -61,8 +67,12 @@ impl Settings {
         self.0.iter().map(|(name, value)| (&**name, &**value))
     }
 
+    /// Applies the patch, skipping any name that `is_setting` refuses.
     pub fn apply(&mut self, patch: SettingsPatch) {
-        for (name, value) in patch.into_iter().filter(|(name, _)| is_setting(name)) {
+        for (name, value) in patch {
+            if !is_setting(&name) {
+                continue;
+            }
             match value {
                 Some(value) => self.0.insert(name, value),
                 None => self.0.remove(&name),

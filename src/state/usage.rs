@@ -5,11 +5,12 @@
 
 use super::explorer::{ExplorerState, SecondRun};
 
-/// What only the open models can tell about a figure.
+/// The facts about a figure that are known only once its models have been opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SettingsUsage {
+    /// Whether run A's model takes images.
     pub reads_images: bool,
-    /// Of run B's model, once that is known.
+    /// Whether run B's model takes images, once that is known.
     pub second_reads_images: Option<bool>,
     /// The pair's second text is on screen.
     pub has_pair: bool,
@@ -22,14 +23,14 @@ pub struct SettingsUsage {
 impl ExplorerState {
     /// The names of the settings that a link would hold, though this figure does not use them.
     pub fn unused_by(&self, usage: SettingsUsage) -> Vec<&'static str> {
-        // A sweep takes the comparison's place.
+        // The ablation sweep is shown instead of a comparison.
         let is_comparing = self.versus != SecondRun::default() && !usage.is_sweeping;
         // Run B has a text box until its model turns out to read images.
         let second_has_text = is_comparing && usage.second_reads_images != Some(true);
         let second_has_image = is_comparing && usage.second_reads_images == Some(true);
         let has_text = !usage.reads_images || second_has_text;
         let has_image = usage.reads_images || second_has_image;
-        // A page's author may set these for run B's model alone.
+        // A page's author may set a target or generation that only run B's model uses.
         let has_second_model = second_has_text && self.versus.model.is_some();
         let generates = usage.is_generating || (has_second_model && self.generate.is_some());
         let is_used = |name: &str| match name {

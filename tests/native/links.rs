@@ -1,3 +1,5 @@
+//! The explorer's reducer, and the links that save and restore its state.
+
 use attention_atlas::data::analysis::focus::{Direction, Selection};
 use attention_atlas::data::analysis::grouping::HeadChoice;
 use attention_atlas::data::analysis::head_metrics::HeadMetric;
@@ -12,7 +14,8 @@ use attention_atlas::state::{
     ExplorerAction, ExplorerState, Link, Page, SecondRun, SettingsUsage, View, Weighting, carry_pin, change,
 };
 
-fn unusual() -> ExplorerState {
+/// A state in which every setting that a link holds differs from its default.
+fn non_default_state() -> ExplorerState {
     ExplorerState {
         model: "google-bert/bert-base-uncased".into(),
         revision: Some("refs/pr/1".into()),
@@ -58,9 +61,8 @@ fn unusual() -> ExplorerState {
 
 #[test]
 fn a_link_restores_the_whole_state() {
-    for state in
-        [unusual(), ExplorerState::default(), ExplorerState { text: String::new(), ..ExplorerState::opening() }]
-    {
+    let empty_text = ExplorerState { text: String::new(), ..ExplorerState::opening() };
+    for state in [non_default_state(), ExplorerState::default(), empty_text] {
         let link = Link::to_explorer(state);
         assert!(link.fragment().starts_with("#/explore?v=1&"));
         assert_eq!(Link::parse(&link.fragment()), link);
@@ -69,10 +71,8 @@ fn a_link_restores_the_whole_state() {
 
 #[test]
 fn a_link_never_agrees_to_a_download_for_its_reader() {
-    assert_eq!(
-        Link::parse(&Link::to_explorer(ExplorerState { autoload: true, ..unusual() }).fragment()).explorer,
-        unusual()
-    );
+    let link = Link::to_explorer(ExplorerState { autoload: true, ..non_default_state() });
+    assert_eq!(Link::parse(&link.fragment()).explorer, non_default_state());
 }
 
 #[test]
@@ -93,11 +93,14 @@ fn a_damaged_link_opens_what_it_can_and_says_what_it_could_not() {
     let link = Link::parse("#/explore?v=2&text=hi&layer=-1&view=pie&head=2");
     assert_eq!((&*link.explorer.text, link.explorer.layer, link.explorer.head), ("hi", 0, HeadChoice::One(2)));
     let notices: Vec<_> = link.notices.iter().map(ToString::to_string).collect();
-    assert!(
-        notices.len() == 3 && notices[0].contains("newer") && notices[1].contains("-1") && notices[2].contains("pie"),
-        "{notices:?}"
-    );
-    assert_eq!((Link::parse("#/nowhere").page, Link::parse("#/nowhere").notices.len()), (Page::Home, 1));
+    assert_eq!(notices.len(), 3, "{notices:?}");
+    for (notice, expected) in notices.iter().zip(["newer", "-1", "pie"]) {
+        assert!(notice.contains(expected), "{notices:?}");
+    }
+
+    let unknown_page = Link::parse("#/nowhere");
+    assert_eq!(unknown_page.page, Page::Home);
+    assert_eq!(unknown_page.notices.len(), 1);
 }
 
 #[test]
@@ -119,7 +122,7 @@ fn a_lesson_or_graph_link_keeps_every_setting() {
 }
 
 /// The link, the element and the iframe of a figure.
-fn shared(mut state: ExplorerState, usage: SettingsUsage) -> [String; 3] {
+fn shared_forms(mut state: ExplorerState, usage: SettingsUsage) -> [String; 3] {
     state.apply(ExplorerAction::LeaveOut(state.unused_by(usage)));
     let link = Link::to_explorer(state);
     [link.fragment(), link.element(None), link.iframe("https://a.example/")]
@@ -136,23 +139,23 @@ fn only_what_the_figure_uses_is_shared() {
         ..Default::default()
     };
     let own = SecondRun { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
-    let beside_own = ExplorerState { versus: own, ..alone.clone() };
-    let beside_same = ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
-    let sweeping = ExplorerState { view: Some(View::Sweep), ..beside_own.clone() };
+    let versus_own_inputs = ExplorerState { versus: own, ..alone.clone() };
+    let versus_same_inputs = ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
+    let sweeping = ExplorerState { view: Some(View::Sweep), ..versus_own_inputs.clone() };
     let text = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
     let photo = SettingsUsage { reads_images: true, second_reads_images: Some(true), ..SettingsUsage::default() };
     for (state, usage, expected) in [
         (&alone, text, &["textA"][..]),
         (&alone, SettingsUsage { has_pair: true, has_target: true, ..text }, &["textA", "pairA", "targetA"]),
         (&alone, photo, &["photoA"]),
-        (&beside_own, text, &["textA", "textB"]),
-        (&beside_own, photo, &["photoA", "photoB"]),
-        (&beside_own, SettingsUsage { reads_images: true, ..text }, &["photoA", "textB"]),
-        (&beside_same, SettingsUsage { reads_images: true, ..text }, &["textA", "photoA"]),
-        (&beside_same, SettingsUsage { reads_images: false, ..photo }, &["textA", "photoA"]),
+        (&versus_own_inputs, text, &["textA", "textB"]),
+        (&versus_own_inputs, photo, &["photoA", "photoB"]),
+        (&versus_own_inputs, SettingsUsage { reads_images: true, ..text }, &["photoA", "textB"]),
+        (&versus_same_inputs, SettingsUsage { reads_images: true, ..text }, &["textA", "photoA"]),
+        (&versus_same_inputs, SettingsUsage { reads_images: false, ..photo }, &["textA", "photoA"]),
         (&sweeping, SettingsUsage { is_sweeping: true, ..text }, &["textA"]),
     ] {
-        for form in shared(state.clone(), usage) {
+        for form in shared_forms(state.clone(), usage) {
             assert_eq!(INPUTS.into_iter().filter(|input| form.contains(input)).collect::<Vec<_>>(), expected, "{form}");
         }
     }
@@ -162,13 +165,13 @@ fn only_what_the_figure_uses_is_shared() {
 fn a_comparison_stays_open_when_its_one_setting_is_left_out() {
     let versus = SecondRun { image: Some("file:photo".into()), ..Default::default() };
     let usage = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
-    let [link, ..] = shared(ExplorerState { versus, ..Default::default() }, usage);
+    let [link, ..] = shared_forms(ExplorerState { versus, ..Default::default() }, usage);
     assert_eq!(Link::parse(&link).explorer.versus, SecondRun { model: Some("builtin".into()), ..Default::default() });
 }
 
 #[test]
-fn a_new_model_drops_the_sweep_and_the_sampling_and_a_new_input_the_sweeps_word() {
-    let sweeping = ExplorerState { view: Some(View::Sweep), ..unusual() };
+fn a_new_model_resets_the_sweep_and_sampling_and_a_new_input_resets_the_prediction() {
+    let sweeping = ExplorerState { view: Some(View::Sweep), ..non_default_state() };
     let after = |action: ExplorerAction| {
         let mut state = sweeping.clone();
         state.apply(action);

@@ -1,4 +1,4 @@
-//! Given maps, and what leaves as snippets and CSV.
+//! Attention maps read from a user's JSON, and the snippets and CSV that figures export.
 
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::markup::escaped;
@@ -26,7 +26,10 @@ fn json_of_two_to_five_axes_is_read_and_written_back() {
         let maps = read(&format!(r#"{{ "attention": {attention}, "queryTokens": [" \n"], "other": 1 }}"#)).unwrap();
         for maps in [read(&maps.to_json()).unwrap(), maps] {
             let numbers: Vec<f32> = maps.layers.iter().flat_map(|layer| layer.data()).copied().collect();
-            assert_eq!((maps.shape(), numbers, &*maps.queries[0], &*maps.keys[0]), (shape, vec![1.0, 0.5], "␣␊", "0"));
+            assert_eq!(maps.shape(), shape);
+            assert_eq!(numbers, [1.0, 0.5]);
+            assert_eq!(&*maps.queries[0], "␣␊");
+            assert_eq!(&*maps.keys[0], "0");
         }
     }
 }
@@ -66,10 +69,10 @@ fn negative_values_get_a_scale_with_zero_in_the_middle_and_survive_a_thumbnail()
 #[test]
 fn no_label_becomes_a_formula_and_numbers_stay_numbers() {
     let labels = ["=1+1", " +x", "-", "@a", "\t=b", "a=b;=c"];
-    let map = MaskedMatrix::from_fn(1, 6, |_, column| {
-        [Some(-0.5), None, Some(1e-9), Some(0.0), Some(1.0), Some(0.1)][column]
-    });
-    let written = String::from_utf8(csv(&[("=about".into(), ExportTable::of_map(&map, &["-2+3"], &labels))])).unwrap();
+    let values = [Some(-0.5), None, Some(1e-9), Some(0.0), Some(1.0), Some(0.1)];
+    let map = MaskedMatrix::from_fn(1, 6, |_, column| values[column]);
+    let table = ExportTable::of_map(&map, &["-2+3"], &labels);
+    let written = String::from_utf8(csv(&[("=about".into(), table)])).unwrap();
     let header = "\"'=about\",\"'=1+1\",\"' +x\",\"'-\",\"'@a\",\"\t'=b\",\"a=b;'=c\"";
     assert_eq!(written, format!("\u{FEFF}{header}\r\n\"'-2+3\",-0.5,\"\",1e-9,0,1,0.1\r\n"));
 }

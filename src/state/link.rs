@@ -1,9 +1,10 @@
-//! The URL's fragment.
+//! Converts between the URL's fragment, such as `#/explore?v=1&layer=3`, and a page with its state.
 
 use std::rc::Rc;
 
+use super::choices::Theme;
 use super::explorer::ExplorerState;
-use super::named::{Named, Theme};
+use super::named::Named;
 use super::parameters::unreadable;
 use super::settings::Settings;
 use crate::base::strings::{Language, Message, excerpt};
@@ -12,6 +13,7 @@ use crate::message;
 /// Raise this only with a migration from every earlier version.
 const FORMAT_VERSION: u32 = 1;
 
+/// A page of the site.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Page {
     Home,
@@ -21,7 +23,7 @@ pub enum Page {
     Lessons,
     Speed,
     Storage,
-    /// By name.
+    /// The lesson with this name.
     Lesson(String),
 }
 
@@ -31,17 +33,18 @@ impl Page {
     }
 }
 
+/// Everything that a URL's fragment says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub page: Page,
     pub explorer: ExplorerState,
-    /// Of the graph page, or of a lesson.
+    /// The state of any page with a figure, other than the explorer.
     pub settings: Rc<Settings>,
-    /// Overrides the reader's own choice.
+    /// A theme that overrides the reader's own choice.
     pub theme: Option<Theme>,
-    /// So does this.
+    /// A language that overrides the reader's own choice.
     pub language: Option<Language>,
-    /// What could not be read. The rest still opens.
+    /// A notice for each part of the link that could not be read. The rest still opens.
     pub notices: Vec<Message>,
 }
 
@@ -61,13 +64,15 @@ impl Link {
         Self { page, settings, ..Self::to_explorer(ExplorerState::default()) }
     }
 
+    /// Reads a fragment, with or without its `#`. This never fails: problems become `notices`.
     pub fn parse(fragment: &str) -> Self {
         let fragment = fragment.strip_prefix('#').unwrap_or(fragment);
         let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
         let parameters: Vec<_> = form_urlencoded::parse(query.as_bytes()).collect();
-        let names_content = parameters.iter().any(|(name, _)| matches!(&**name, "model" | "text"));
-        let mut link =
-            Self::to_explorer(if names_content { ExplorerState::default() } else { ExplorerState::opening() });
+        // The opening head was chosen for the default model and text, so it does not apply to any other.
+        let has_own_input = parameters.iter().any(|(name, _)| matches!(&**name, "model" | "text"));
+        let explorer = if has_own_input { ExplorerState::default() } else { ExplorerState::opening() };
+        let mut link = Self::to_explorer(explorer);
 
         match path.trim_matches('/') {
             "explore" => {}
@@ -109,7 +114,7 @@ impl Link {
         link
     }
 
-    /// Its page's state, under the attributes' names.
+    /// The state of the link's page, as the names and values of attributes.
     pub fn parameters(&self) -> Vec<(String, String)> {
         match self.page {
             _ if !self.page.has_figure() => Vec::new(),
@@ -120,14 +125,14 @@ impl Link {
         }
     }
 
-    /// What it says of the reader's own choices.
+    /// The parameters for the theme and the language, if the link sets them.
     pub fn overrides(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.theme
-            .map(|theme| ("theme", theme.name()))
-            .into_iter()
-            .chain(self.language.map(|language| ("lang", language.tag())))
+        let theme = self.theme.map(|theme| ("theme", theme.name()));
+        let language = self.language.map(|language| ("lang", language.tag()));
+        theme.into_iter().chain(language)
     }
 
+    /// Writes the fragment that `parse` reads, with its `#`.
     pub fn fragment(&self) -> String {
         let mut query = form_urlencoded::Serializer::new(String::new());
         let parameters = self.parameters();
@@ -144,10 +149,11 @@ impl Link {
         if !parameters.is_empty() {
             query.append_pair("v", &FORMAT_VERSION.to_string()).extend_pairs(parameters);
         }
-        match query.extend_pairs(self.overrides()).finish() {
-            query if query.is_empty() => path,
-            // A slash is safe here, and keeps a model's id readable. A plus is not read as a space everywhere.
-            query => format!("{path}?{}", query.replace("%2F", "/").replace('+', "%20")),
+        let query = query.extend_pairs(self.overrides()).finish();
+        if query.is_empty() {
+            return path;
         }
+        // A slash is safe here, and keeps a model's id readable. A plus is not read as a space everywhere.
+        format!("{path}?{}", query.replace("%2F", "/").replace('+', "%20"))
     }
 }
