@@ -16,10 +16,10 @@ pub use self::explorer::{
     BUILTIN, ExplorerAction, ExplorerState, FILE_PREFIX, FOLDER_PREFIX, MAX_GENERATED_TOKENS, MAX_TEMPERATURE,
     SecondRun,
 };
+pub use self::link::{Link, Page};
 pub use self::named::{Named, switch};
 pub use self::parameters::{head_names, unreadable};
 pub use self::pin::carry_pin;
 pub use self::progress::CourseProgress;
-pub use self::link::{Link, Page};
 pub use self::settings::{Settings, SettingsPatch, change, is_setting, reset};
 pub use self::usage::SettingsUsage;

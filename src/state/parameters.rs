@@ -52,7 +52,9 @@ impl ExplorerState {
             "opacity" => {
                 assign(&mut self.overlay.opacity, trimmed, |text| parse_within(text, 0..=100), default.overlay.opacity)
             }
-            "clip" => assign(&mut self.overlay.clip, trimmed, |text| parse_within(text, 50..=100), default.overlay.clip),
+            "clip" => {
+                assign(&mut self.overlay.clip, trimmed, |text| parse_within(text, 50..=100), default.overlay.clip)
+            }
             "keep" => assign(&mut self.overlay.keep, trimmed, |text| parse_within(text, 1..=100).map(Some), None),
             "threshold" => assign(&mut self.threshold, trimmed, |text| parse_within(text, 0..=100), default.threshold),
             "rank" => assign(&mut self.rank, trimmed, Named::named, None),

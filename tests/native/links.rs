@@ -140,7 +140,8 @@ fn only_what_the_figure_uses_is_shared() {
     };
     let own = SecondRun { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
     let versus_own_inputs = ExplorerState { versus: own, ..alone.clone() };
-    let versus_same_inputs = ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
+    let versus_same_inputs =
+        ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
     let sweeping = ExplorerState { view: Some(View::Sweep), ..versus_own_inputs.clone() };
     let text = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
     let photo = SettingsUsage { reads_images: true, second_reads_images: Some(true), ..SettingsUsage::default() };

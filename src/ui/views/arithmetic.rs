@@ -17,54 +17,119 @@ use crate::{rich, t};
 pub struct Props {
     pub vectors: PtrEq<HeadVectors>,
     pub mask: AttentionMask,
-    /// Each a token's index and label.
+    /// The query token's index and label.
     pub query: (usize, AttrValue),
+    /// The key token's index and label. Yew reserves the name `key`.
     pub key_token: (usize, AttrValue),
 }
 
-/// A vector as a strip of colours, scaled to its own largest entry, which is stated.
-fn strip(name: Html, values: &[f32]) -> Html {
+/// A vector as a strip of colours, scaled to its own largest magnitude, which is printed beside it.
+fn vector_strip(name: Html, values: &[f32]) -> Html {
     let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
-    let positions = MaskedMatrix::from_fn(1, values.len(), |_, at| Some(0.5 + 0.5 * values[at] / largest));
+    let positions = MaskedMatrix::from_fn(1, values.len(), |_, index| Some(0.5 + 0.5 * values[index] / largest));
+    let title = values.iter().map(|value| format!("{value:.2}")).collect::<Vec<_>>().join("  ");
     html! {
-        <div class="strip" title={values.iter().map(|value| format!("{value:.2}")).collect::<Vec<_>>().join("  ")}>
+        <div class="strip" {title}>
             <dt>{ name }</dt>
-            <dd><Raster positions={PtrEq::from(Rc::new(positions))} ramp={Ramp::Signed} /><small>{ format!("±{largest:.1}") }</small></dd>
+            <dd>
+                <Raster positions={PtrEq::from(Rc::new(positions))} ramp={Ramp::Signed} />
+                <small>{ format!("±{largest:.1}") }</small>
+            </dd>
         </div>
     }
 }
 
+/// One line of the calculation, with its result.
 fn step(name: &'static str, label: impl Into<Html>, value: String) -> Html {
-    html! { <div class="step" data-step={name}><dt>{ label.into() }</dt><dd>{ value }</dd></div> }
+    html! {
+        <div class="step" data-step={name}>
+            <dt>{ label.into() }</dt>
+            <dd>{ value }</dd>
+        </div>
+    }
 }
 
+fn symbol(role: &'static str, letter: &'static str) -> Html {
+    html! { <var class={role}>{ letter }</var> }
+}
+
+fn joined(left: Html, separator: &'static str, right: Html) -> Html {
+    html! { <>{ left }{ separator }{ right }</> }
+}
+
+fn with_hint(text: String, hint: String) -> Html {
+    html! { <span title={hint}>{ text }</span> }
+}
+
+/// The factor that scales the scores, written as `1/√d_head` if that is what it is.
+fn scale_text(scale: f32, d_head: usize) -> String {
+    let is_usual = (scale * (d_head as f32).sqrt() - 1.0).abs() < 1e-5;
+    if is_usual { format!("1/√{d_head}") } else { number(scale.into()).replace(".000", "") }
+}
+
+/// The softmax's numerator. The row's largest score is subtracted for numerical stability.
+fn exponential_text(score: &str, max_score: f64) -> String {
+    if max_score < 0.0 {
+        format!("exp({score} + {})", number(-max_score))
+    } else {
+        format!("exp({score} − {})", number(max_score))
+    }
+}
+
+/// Works through one attention weight: dot product, scale, bias, mask, softmax and weighted value.
 #[component]
-pub fn CellArithmetic(Props { vectors, mask, query, key_token: key }: &Props) -> Html {
-    let cell = WeightArithmetic::new(vectors, *mask, query.0, key.0);
-    let symbol = |role: &'static str, letter: &'static str| html! { <var class={role}>{ letter }</var> };
+pub fn CellArithmetic(props: &Props) -> Html {
+    let Props { vectors, mask, query: (query, query_label), key_token: (key, key_label) } = props;
+    let cell = WeightArithmetic::new(vectors, *mask, *query, *key);
+    let d_head = cell.products.len();
     let q = symbol("query", "q");
     let k = symbol("key", "k");
     let v = symbol("value", "v");
-    let width = cell.products.len();
-    let is_usual_scale = (vectors.scale * (width as f32).sqrt() - 1.0).abs() < 1e-5;
-    let scale = if is_usual_scale { format!("1/√{width}") } else { number(vectors.scale.into()).replace(".000", "") };
-    let exponent = if cell.masked { "−∞".to_owned() } else { number(cell.score) };
-    let peak = if cell.peak < 0.0 { format!("+ {}", number(-cell.peak)) } else { format!("− {}", number(cell.peak)) };
-    let steps = html! {
-        <dl class="arithmetic">
-            { strip(html! { <>{ q.clone() }{ " " }{ token("query", &query.1) }</> }, vectors.q.slice(query.0)) }
-            { strip(html! { <>{ k.clone() }{ " " }{ token("key", &key.1) }</> }, vectors.k.slice(key.0)) }
-            { strip(html! { <>{ q.clone() }{ " × " }{ k.clone() }</> }, &cell.products) }
-            { step("dot", rich!("step-dot", q = q, k = k, count = width.to_string()), number(cell.dot)) }
-            { step("score", t!("step-scale", scale = scale), number(cell.score - cell.bias.unwrap_or(0.0))) }
-            { cell.bias.map(|bias| step("bias", t!("step-bias", bias = number(bias)), number(cell.score))).unwrap_or_default() }
-            { step("mask", if cell.masked { t!("step-masked") } else { t!("step-visible") }, exponent.clone()) }
-            { step("exponential", html! { <span title={t!("step-exponential-hint")}>{ format!("exp({exponent} {peak})") }</span> }, number(cell.exponential)) }
-            { step("weight", t!("step-weight", total = number(cell.total)), number(cell.weight)) }
-            { strip(html! { <>{ v }{ " " }{ token("value", &key.1) }</> }, vectors.v.slice(key.0)) }
-            { strip(t!("step-output").into(), &cell.output) }
-            { step("share", html! { <span title={t!("step-share-hint")}>{ t!("step-share") }</span> }, number(cell.share)) }
-        </dl>
-    };
-    html! { <>{ steps }<p class="note signed-key">{ t!("legend-negative") }<i />{ t!("legend-positive") }</p></> }
+
+    let scale_label = t!("step-scale", scale = scale_text(vectors.scale, d_head));
+    let bias_step = cell.bias.map(|bias| step("bias", t!("step-bias", bias = number(bias)), number(cell.score)));
+    let mask_label = if cell.masked { t!("step-masked") } else { t!("step-visible") };
+    let masked_score = if cell.masked { "−∞".to_owned() } else { number(cell.score) };
+    let exponential_label = with_hint(exponential_text(&masked_score, cell.peak), t!("step-exponential-hint"));
+    html! {
+        <>
+            <dl class="arithmetic">
+                { vector_strip(joined(q.clone(), " ", token("query", query_label)), vectors.q.slice(*query)) }
+                { vector_strip(joined(k.clone(), " ", token("key", key_label)), vectors.k.slice(*key)) }
+                { vector_strip(joined(q.clone(), " × ", k.clone()), &cell.products) }
+                { step("dot", rich!("step-dot", q = q, k = k, count = d_head.to_string()), number(cell.dot)) }
+                { step("score", scale_label, number(cell.score - cell.bias.unwrap_or(0.0))) }
+                { bias_step.unwrap_or_default() }
+                { step("mask", mask_label, masked_score) }
+                { step("exponential", exponential_label, number(cell.exponential)) }
+                { step("weight", t!("step-weight", total = number(cell.total)), number(cell.weight)) }
+                { vector_strip(joined(v, " ", token("value", key_label)), vectors.v.slice(*key)) }
+                { vector_strip(t!("step-output").into(), &cell.output) }
+                { step("share", with_hint(t!("step-share"), t!("step-share-hint")), number(cell.share)) }
+            </dl>
+            <p class="note signed-key">
+                { t!("legend-negative") }
+                <i />
+                { t!("legend-positive") }
+            </p>
+        </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_usual_scale_is_written_as_a_root() {
+        assert_eq!(scale_text(0.125, 64), "1/√64");
+        assert_eq!(scale_text(1.0, 64), "1");
+        assert_eq!(scale_text(0.25, 64), "0.250");
+    }
+
+    #[test]
+    fn subtracting_a_negative_maximum_is_written_as_adding() {
+        assert_eq!(exponential_text("1", 2.5), "exp(1 − 2.500)");
+        assert_eq!(exponential_text("1", -2.5), "exp(1 + 2.500)");
+    }
 }

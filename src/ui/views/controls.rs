@@ -8,7 +8,7 @@ use super::text;
 use crate::state::Named;
 use crate::ui::hooks::{EmitSome, select_all, use_in_turn};
 
-/// `[across, down]` for an arrow key. Keys held with the browser's modifiers are left to the browser.
+/// The `[across, down]` of an arrow key. With Alt, Ctrl or Meta held it is `None`, and the key is left to the browser.
 pub fn arrow_step(event: &KeyboardEvent) -> Option<[isize; 2]> {
     let step = match event.key().as_str() {
         "ArrowLeft" => [-1, 0],
@@ -20,12 +20,14 @@ pub fn arrow_step(event: &KeyboardEvent) -> Option<[isize; 2]> {
     (!event.alt_key() && !event.ctrl_key() && !event.meta_key()).then_some(step)
 }
 
+/// A key that a figure handles.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Key {
-    /// `[across, down]`, and whether Shift is held.
-    Arrow([isize; 2], bool),
+    /// An arrow key, with its `[across, down]` and whether Shift is held.
+    Arrow { step: [isize; 2], shift: bool },
     /// Enter or Space.
     Press,
+    /// One of the further keys that `use_keys` was given, by name.
     Other(&'static str),
 }
 
@@ -39,7 +41,7 @@ pub fn use_keys(others: &'static [&'static str], on_key: Callback<Key>) -> Callb
             "Enter" | " " if !is_button => Key::Press,
             name => match others.iter().find(|other| **other == name) {
                 Some(other) => Key::Other(other),
-                None => Key::Arrow(arrow_step(&event)?, event.shift_key()),
+                None => Key::Arrow { step: arrow_step(&event)?, shift: event.shift_key() },
             },
         };
         event.prevent_default();
@@ -63,47 +65,55 @@ pub fn move_focus<T>(
     Some(moved)
 }
 
-/// Scrolls this positioned element to show its child, and never the page around it.
-pub fn reveal(scroller: &Element, child: &Element) -> Option<()> {
-    let child: &HtmlElement = child.dyn_ref()?;
-    let nearest =
-        |scroll: i32, start: i32, length: i32, room: i32| scroll.max(start + length + 2 - room).min(start - 2);
-    scroller.set_scroll_left(nearest(
-        scroller.scroll_left(),
-        child.offset_left(),
-        child.offset_width(),
-        scroller.client_width(),
-    ));
-    scroller.set_scroll_top(nearest(
-        scroller.scroll_top(),
-        child.offset_top(),
-        child.offset_height(),
-        scroller.client_height(),
-    ));
-    Some(())
+/// Scrolls `scroller` just far enough to show `child`. Unlike `scrollIntoView`, this never scrolls the page around it.
+/// The scroller must be positioned, so that the child's offsets are measured from it.
+pub fn scroll_to_child(scroller: &Element, child: &Element) {
+    let Some(child) = child.dyn_ref::<HtmlElement>() else { return };
+    let left =
+        nearest_scroll(scroller.scroll_left(), scroller.client_width(), child.offset_left(), child.offset_width());
+    scroller.set_scroll_left(left);
+    let top =
+        nearest_scroll(scroller.scroll_top(), scroller.client_height(), child.offset_top(), child.offset_height());
+    scroller.set_scroll_top(top);
 }
 
+/// The scroll position nearest to `current` that shows a child, with a margin, along one axis.
+fn nearest_scroll(current: i32, visible_length: i32, child_start: i32, child_length: i32) -> i32 {
+    const MARGIN: i32 = 2;
+    current.max(child_start + child_length + MARGIN - visible_length).min(child_start - MARGIN)
+}
+
+/// A row of buttons, of which the `chosen` one is pressed.
 pub fn segmented<T: Named>(label: String, chosen: T, choices: Vec<(T, String)>, on_choose: Callback<T>) -> Html {
     let buttons = choices.into_iter().map(|(choice, text)| {
-        html! { <button aria-pressed={(choice == chosen).to_string()} onclick={on_choose.reform(move |_| choice)}>{ text }</button> }
+        let onclick = on_choose.reform(move |_| choice);
+        html! { <button aria-pressed={(choice == chosen).to_string()} {onclick}>{ text }</button> }
     });
     html! { <div class="segmented" role="group" aria-label={label}>{ for buttons }</div> }
 }
 
+/// A drop-down menu.
 pub fn select<T: Named>(label: String, chosen: T, choices: Vec<(T, String)>, on_choose: Callback<T>) -> Html {
     let onchange = on_choose.reform(move |event: Event| {
         T::named(&event.target_unchecked_into::<HtmlSelectElement>().value()).unwrap_or(chosen)
     });
-    // Keyed by the choice: once the reader has used a select, it ignores changes to its options' attributes.
+    // Once the reader has used a select, it ignores changes to its options' attributes. So each option's key includes
+    // the chosen value, and a new choice replaces the options.
     let options = choices.into_iter().map(|(choice, text)| {
-        html! { <option key={format!("{}-{}", choice.name(), chosen.name())} value={choice.name()} selected={choice == chosen}>{ text }</option> }
+        let key = format!("{}-{}", choice.name(), chosen.name());
+        html! { <option {key} value={choice.name()} selected={choice == chosen}>{ text }</option> }
     });
     html! { <select aria-label={label.clone()} title={label} {onchange}>{ for options }</select> }
 }
 
 pub fn checkbox(label: String, hint: String, checked: bool, on_change: Callback<bool>) -> Html {
     let onchange = on_change.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
-    html! { <label class="checkbox" title={hint}><input type="checkbox" {checked} {onchange} />{ label }</label> }
+    html! {
+        <label class="checkbox" title={hint}>
+            <input type="checkbox" {checked} {onchange} />
+            { label }
+        </label>
+    }
 }
 
 /// A label, a bar from 0 to 1, and its value.
@@ -111,13 +121,30 @@ pub fn bar(label: Html, value: f32) -> Html {
     bar_of(label, value, text::weight(value))
 }
 
-/// The same, for a value that is not the bar's own length.
+/// A label, a bar whose `length` is from 0 to 1, and any text as its value.
 pub fn bar_of(label: Html, length: f32, amount: String) -> Html {
+    let width = format!("{:.1}%", 100.0 * length.clamp(0.0, 1.0));
     html! {
         <>
             { label }
-            <svg class="bar" aria-hidden="true"><rect width={format!("{:.1}%", 100.0 * length.clamp(0.0, 1.0))} height="100%" rx="2" /></svg>
+            <svg class="bar" aria-hidden="true">
+                <rect {width} height="100%" rx="2" />
+            </svg>
             <span class="amount">{ amount }</span>
         </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scrolling_goes_no_further_than_it_must() {
+        assert_eq!(nearest_scroll(100, 50, 110, 20), 100);
+        assert_eq!(nearest_scroll(100, 50, 200, 20), 172);
+        assert_eq!(nearest_scroll(100, 50, 30, 20), 28);
+        // A child that is too long to fit shows its start.
+        assert_eq!(nearest_scroll(100, 50, 200, 80), 198);
     }
 }

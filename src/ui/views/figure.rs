@@ -1,4 +1,4 @@
-//! What every view of a map is given.
+//! What the views of an attention map share: the map with its labels, their props, and the gestures that they report.
 
 use std::rc::Rc;
 
@@ -13,52 +13,60 @@ use crate::data::token::TokenKind;
 use crate::ui::hooks::{PtrEq, Size};
 
 pub const FONT_SIZE: f32 = 13.0;
-/// Of the monospace font at `FONT_SIZE`.
+/// The width of one letter of the monospace font at `FONT_SIZE`.
 pub const LETTER_WIDTH: f32 = 7.8;
 /// Longer labels end in an ellipsis.
-const MOST_LETTERS: usize = 13;
+const MAX_LABEL_LETTERS: usize = 13;
 /// How many of the strongest links get a number.
 pub const NUMBERED_LINKS: usize = 3;
 
-/// With an ellipsis, if it is wider than `most` letters.
-pub fn shortened(text: &str, most: usize) -> String {
-    if text.width() <= most {
+/// Cuts `text` short with an ellipsis, if it is wider than `max_letters`. A Chinese character counts as two.
+pub fn shortened(text: &str, max_letters: usize) -> String {
+    if text.width() <= max_letters {
         return text.to_owned();
     }
     let fitting = text.chars().scan(0, |used, letter| {
         *used += letter.width().unwrap_or(0);
-        (*used < most).then_some(letter)
+        (*used < max_letters).then_some(letter)
     });
     fitting.chain(['…']).collect()
 }
 
-/// In the monospace font at `FONT_SIZE`.
+/// The width of `text` in pixels, in the monospace font at `FONT_SIZE`.
 pub fn width_of(text: &str) -> f32 {
     text.width() as f32 * LETTER_WIDTH
 }
 
+/// The name of a row or a column of a map.
 pub struct Label {
     pub text: AttrValue,
-    /// As drawn on an axis: cut to length, and led by a dot if it continues a word.
+    /// The text as drawn on an axis: cut to length, and led by a dot if it continues a word.
     pub short: AttrValue,
+    /// Whether it names a special token, such as `[CLS]`.
     pub is_marker: bool,
 }
 
 impl Label {
-    pub fn new(unit: &TokenGroup) -> Self {
-        let short = shortened(&format!("{}{}", if unit.continues { "·" } else { "" }, unit.label), MOST_LETTERS);
-        Self { text: unit.label.clone().into(), short: short.into(), is_marker: unit.kind == TokenKind::Special }
+    pub fn new(group: &TokenGroup) -> Self {
+        let prefix = if group.continues { "·" } else { "" };
+        let short = shortened(&format!("{prefix}{}", group.label), MAX_LABEL_LETTERS);
+        Self { text: group.label.clone().into(), short: short.into(), is_marker: group.kind == TokenKind::Special }
     }
 
-    /// For a row or column that stands for one of each of two figures.
+    /// The label of a row or column in the difference of two maps, whose tokens there may differ.
     pub fn of_both(first: &Self, second: &Self) -> Self {
-        let is_one = first.text.to_lowercase() == second.text.to_lowercase();
-        let text = if is_one { first.text.clone() } else { format!("{}→{}", first.text, second.text).into() };
-        Self {
-            short: if is_one { first.short.clone() } else { shortened(&text, MOST_LETTERS).into() },
-            text,
-            is_marker: first.is_marker,
+        let is_marker = first.is_marker;
+        if first.text.to_lowercase() == second.text.to_lowercase() {
+            return Self { text: first.text.clone(), short: first.short.clone(), is_marker };
         }
+        let text = format!("{}→{}", first.text, second.text);
+        let short = shortened(&text, MAX_LABEL_LETTERS);
+        Self { text: text.into(), short: short.into(), is_marker }
+    }
+
+    /// The CSS classes of this label's `<text>`. `role` is `query` or `key`, if its token is highlighted.
+    pub(super) fn classes(&self, role: Option<&'static str>) -> Classes {
+        classes!("label", role, self.is_marker.then_some("marker"))
     }
 
     pub fn width(&self) -> f32 {
@@ -66,7 +74,7 @@ impl Label {
     }
 }
 
-/// A map with its labels and colour scale. The graph needs its queries and keys to be the same.
+/// An attention map, `[queries, keys]`, with its labels and colour scale.
 pub struct MapFigure {
     pub map: MaskedMatrix,
     pub queries: Vec<Label>,
@@ -74,27 +82,31 @@ pub struct MapFigure {
     pub scale: ColourScale,
 }
 
-pub fn widest(labels: &[Label]) -> f32 {
+pub fn max_label_width(labels: &[Label]) -> f32 {
     labels.iter().map(Label::width).fold(0.0, f32::max)
 }
 
 impl MapFigure {
-    /// Its queries are its keys.
+    /// Whether the queries and the keys are the same tokens, as in self-attention.
     pub fn is_one_text(&self) -> bool {
         self.queries.iter().map(|label| &label.text).eq(self.keys.iter().map(|label| &label.text))
     }
 
-    pub fn widest_label(&self) -> f32 {
-        widest(&self.keys)
+    pub fn max_key_width(&self) -> f32 {
+        max_label_width(&self.keys)
     }
 }
 
+/// What the reader did to a view of a map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MapGesture {
+    /// Hovered over a selection or reached it by keyboard. `None` ends the preview.
     Preview(Option<Selection>),
+    /// Clicked on a selection, which then stays.
     Pin(Selection),
 }
 
+/// The props of every view of one map.
 #[derive(Clone, PartialEq, Properties)]
 pub struct ViewProps {
     pub figure: PtrEq<MapFigure>,
@@ -105,17 +117,17 @@ pub struct ViewProps {
     pub on_gesture: Callback<MapGesture>,
 }
 
-/// The CSS classes of a focus's subject and of its partners.
+/// The CSS classes of the focused token (the subject), and of the tokens that it is linked to (its partners).
 pub fn roles(direction: Direction) -> (&'static str, &'static str) {
     direction.order("query", "key")
 }
 
-/// A finger cannot hover: it would leave a preview behind.
+/// Whether this pointer can hover. A finger cannot, and would leave a preview behind.
 pub fn can_hover(event: &PointerEvent) -> bool {
     event.pointer_type() != "touch"
 }
 
-/// Hovering previews the selection, and a click or tap pins it.
+/// The handlers of an element that stands for a selection. Hovering previews it, and a click or tap pins it.
 pub struct PointerHandlers {
     pub enter: Callback<PointerEvent>,
     pub leave: Callback<PointerEvent>,
@@ -131,13 +143,37 @@ impl PointerHandlers {
         }
     }
 
-    /// Makes some SVG answer to the pointer.
+    /// Wraps `shapes` in an SVG group that has these handlers.
     pub fn around(self, class: Classes, shapes: Html) -> Html {
         html! { <g {class} onpointerenter={self.enter} onpointerleave={self.leave} onclick={self.click}>{ shapes }</g> }
     }
 }
 
-/// An SVG coordinate.
+/// Formats an SVG coordinate, to a tenth of a pixel.
 pub fn px(value: f32) -> String {
     format!("{value:.1}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn label(text: &'static str) -> Label {
+        Label { text: text.into(), short: text.into(), is_marker: false }
+    }
+
+    #[test]
+    fn a_shortened_text_fits_with_its_ellipsis() {
+        assert_eq!(shortened("abcde", 5), "abcde");
+        assert_eq!(shortened("abcdef", 5), "abcd…");
+        assert_eq!(shortened("注意力机制", 6), "注意…");
+    }
+
+    #[test]
+    fn a_label_of_two_tokens_names_both_unless_they_differ_only_in_case() {
+        assert_eq!(Label::of_both(&label("The"), &label("the")).text, "The");
+        let both = Label::of_both(&label("elephant"), &label("giraffe"));
+        assert_eq!(both.text, "elephant→giraffe");
+        assert_eq!(both.short, "elephant→gir…");
+    }
 }

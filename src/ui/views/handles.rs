@@ -9,76 +9,90 @@ use super::pointer::point_in;
 use crate::data::graph::Point;
 use crate::ui::hooks::EmitSome;
 
-/// For each press of an arrow key, in pixels.
-const NUDGE: f32 = 6.0;
+/// How far an arrow key moves a handle, in pixels.
+const KEY_STEP: f32 = 6.0;
 
+/// A point that the reader can move.
 #[derive(Clone, PartialEq)]
 pub struct Handle {
-    /// In pixels.
+    /// Its position, in pixels.
     pub at: Point,
     pub class: &'static str,
-    /// Drawn on it.
+    /// The text that is drawn on it.
     pub label: String,
-    /// Read out.
+    /// The name that a screen reader says.
     pub name: String,
     pub on_move: Callback<Point>,
 }
 
 #[derive(PartialEq, Properties)]
-struct GripProps {
+struct HandleViewProps {
     handle: Handle,
     surface: NodeRef,
 }
 
 #[component]
-fn Grip(GripProps { handle: Handle { at, class, label, name, on_move }, surface }: &GripProps) -> Html {
-    let grasp = use_mut_ref(|| None::<Point>);
-    let at = *at;
-    let [pressed, dragged] = [(); 2].map(|()| (grasp.clone(), surface.clone()));
-    let onpointerdown = move |event: PointerEvent| {
-        _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
-        let point = pressed.1.cast().map(|surface| point_in(&surface, &event));
-        pressed.0.replace(point.map(|[x, y]| [at[0] - x, at[1] - y]));
+fn HandleView(HandleViewProps { handle, surface }: &HandleViewProps) -> Html {
+    let &Handle { at, class, ref label, ref name, ref on_move } = handle;
+    // During a drag, this is the handle's offset from the pointer, which stops it from jumping to the pointer.
+    let drag_offset = use_mut_ref(|| None::<Point>);
+    let onpointerdown = {
+        let drag_offset = drag_offset.clone();
+        let surface = surface.clone();
+        move |event: PointerEvent| {
+            _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
+            let point = surface.cast().map(|surface| point_in(&surface, &event));
+            drag_offset.replace(point.map(|[x, y]| [at[0] - x, at[1] - y]));
+        }
     };
-    let onpointermove = on_move.emit_some(move |event: PointerEvent| {
-        let offset = (*dragged.0.borrow())?;
-        let [x, y] = point_in(&dragged.1.cast()?, &event);
-        Some([x + offset[0], y + offset[1]])
-    });
-    let release = Callback::from(move |_: PointerEvent| _ = grasp.take());
+    let onpointermove = {
+        let drag_offset = drag_offset.clone();
+        let surface = surface.clone();
+        on_move.emit_some(move |event: PointerEvent| {
+            let offset = (*drag_offset.borrow())?;
+            let [x, y] = point_in(&surface.cast()?, &event);
+            Some([x + offset[0], y + offset[1]])
+        })
+    };
+    let on_release = Callback::from(move |_: PointerEvent| _ = drag_offset.take());
     let on_key = on_move.emit_some(move |key| match key {
-        Key::Arrow(way, _) => Some([0, 1].map(|axis| at[axis] + NUDGE * way[axis] as f32)),
+        Key::Arrow { step, .. } => Some([0, 1].map(|axis| at[axis] + KEY_STEP * step[axis] as f32)),
         _ => None,
     });
     let onkeydown = use_keys(&[], on_key);
+    let transform = format!("translate({} {})", px(at[0]), px(at[1]));
     html! {
-        <g class={classes!("grip", *class)} transform={format!("translate({} {})", px(at[0]), px(at[1]))} tabindex="0" role="application"
-            aria-label={name.clone()} {onpointerdown} {onpointermove} onpointerup={&release} onpointercancel={&release} {onkeydown}>
-            <circle class="reach" r="22" /><circle r={if label.is_empty() { "7" } else { "12" }} /><text>{ label }</text>
+        <g class={classes!("grip", class)} {transform} tabindex="0" role="application" aria-label={name.clone()}
+            {onpointerdown} {onpointermove} onpointerup={&on_release} onpointercancel={&on_release} {onkeydown}>
+            <circle class="reach" r="22" />
+            <circle r={if label.is_empty() { "7" } else { "12" }} />
+            <text>{ label }</text>
         </g>
     }
 }
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
+    /// The drawing's width and height.
     pub size: [f32; 2],
     pub handles: Vec<Handle>,
-    /// Under the drawing.
+    /// HTML that lies under the drawing.
     #[prop_or_default]
     pub backdrop: Html,
-    /// SVG, under the handles.
+    /// SVG that lies under the handles.
     pub children: Html,
 }
 
 #[component]
 pub fn Handles(Props { size, handles, backdrop, children }: &Props) -> Html {
     let surface = use_node_ref();
+    let handles = handles.iter().map(|handle| html! { <HandleView handle={handle.clone()} surface={&surface} /> });
     html! {
         <div ref={&surface} class="handles">
             { backdrop.clone() }
             <svg width={px(size[0])} height={px(size[1])}>
                 { children.clone() }
-                <g>{ for handles.iter().map(|handle| html! { <Grip handle={handle.clone()} surface={&surface} /> }) }</g>
+                <g>{ for handles }</g>
             </svg>
         </div>
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::controls::{move_focus, reveal};
-use super::picture::on_patches;
+use super::controls::{move_focus, scroll_to_child};
+use super::picture::patch_weights;
 use super::raster::Raster;
 use super::theme::Ramp;
 use crate::base::tensor::Tensor;
@@ -19,16 +19,17 @@ use crate::data::patch_grid::PatchGrid;
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, YieldTimer, select_all, use_latest, use_loaded, use_size};
 
-/// As in the stylesheet.
+/// This width and the padding must match the stylesheet.
 const ROW_LABEL_WIDTH: f32 = 20.0;
 const THUMBNAIL_PADDING: f32 = 2.0;
-const LARGEST_THUMBNAIL: f32 = 88.0;
+const MAX_THUMBNAIL: f32 = 88.0;
 
 /// How a layer's weights become a head's map.
 #[derive(Clone, PartialEq)]
 pub enum HeadMapSource {
+    /// The whole map, with its tokens merged or hidden as the grouping says.
     Grouped(PtrEq<Grouping>),
-    /// One token's weights on an image's patches.
+    /// The weights between one subject token and an image's patches.
     Patches(PatchGrid, Direction, usize),
 }
 
@@ -36,10 +37,10 @@ impl HeadMapSource {
     fn map(&self, layer: &Tensor, head: usize, mask: AttentionMask) -> MaskedMatrix {
         match *self {
             Self::Grouped(ref grouping) => grouping.map(layer, HeadChoice::One(head), mask),
-            Self::Patches(grid, direction, subject) => MaskedMatrix::from(&Tensor::new(
-                [grid.rows, grid.columns],
-                on_patches(grid, layer.slice(head), direction, subject),
-            )),
+            Self::Patches(grid, direction, subject) => {
+                let weights = patch_weights(grid, layer.slice(head), direction, subject);
+                MaskedMatrix::from(&Tensor::new([grid.rows, grid.columns], weights))
+            }
         }
     }
 }
@@ -49,98 +50,142 @@ pub struct Props {
     pub layers: usize,
     pub heads: usize,
     pub kv_heads: usize,
-    /// The layers that have arrived, each `[heads, tokens, tokens]`.
+    /// The attention weights of the layers that have arrived, each `[heads, queries, keys]`.
     pub weights: Vec<PtrEq<Tensor>>,
-    /// One for each layer.
+    /// The mask of each layer.
     pub masks: Vec<AttentionMask>,
     pub reading: HeadMapSource,
     pub scale: ScaleKind,
-    /// `(layer, head)` of those that are switched off.
+    /// The `(layer, head)` of each ablated head.
     pub silenced: Vec<(usize, usize)>,
+    /// The chosen layer, and the head in it.
     pub chosen: (usize, HeadChoice),
     pub on_choose: Callback<(usize, HeadChoice)>,
 }
 
+/// The layer and head that an arrow key reaches from the button at index `from`.
+fn head_after_arrow(from: usize, step: [isize; 2], shape: [usize; 2], is_mean: bool) -> (usize, HeadChoice) {
+    let [across, down] = step;
+    let [layers, heads] = shape;
+    let layer = (from / heads).saturating_add_signed(down).min(layers - 1);
+    let head = if is_mean { HeadChoice::Mean } else { HeadChoice::One(from % heads) };
+    (layer, head.stepped(across, heads))
+}
+
+/// The mark above a head that shows which KV head it shares, in grouped-query attention.
+fn kv_group_mark(head: usize, heads_per_group: usize) -> Html {
+    let group = head / heads_per_group;
+    let is_first = head.is_multiple_of(heads_per_group);
+    let is_last = head % heads_per_group + 1 == heads_per_group;
+    let class = classes!(is_first.then_some("first"), is_last.then_some("last"));
+    html! {
+        <span {class} title={t!("group-hint", count = heads_per_group)}>
+            if is_first {
+                { t!("group-name", group = group) }
+            }
+        </span>
+    }
+}
+
+/// A grid of buttons, one for each head, that is a single tab stop.
 #[component]
-pub fn HeadGrid(
-    Props { layers, heads, kv_heads, weights, masks, reading, scale, silenced, chosen, on_choose }: &Props,
-) -> Html {
+pub fn HeadGrid(props: &Props) -> Html {
+    let Props { weights, masks, reading, silenced: ablated_heads, on_choose, .. } = props;
+    let &Props { layers, heads, kv_heads, scale, chosen: (chosen_layer, chosen_head), .. } = props;
     let grid = use_node_ref();
-    let layers = *layers;
-    let heads = *heads;
-    let (layer, head) = *chosen;
-    let pixels = ((use_size(&grid).width - ROW_LABEL_WIDTH) / heads as f32 - THUMBNAIL_PADDING)
-        .clamp(8.0, LARGEST_THUMBNAIL) as usize;
-    use_effect_with((grid.clone(), layer), |(grid, layer)| {
-        let grid: Option<Element> = grid.cast();
-        let row = grid.iter().flat_map(|grid| select_all(grid, ".head-row:has(button)")).nth(*layer);
-        _ = grid.and_then(|grid| reveal(&grid.parent_element()?, &row?));
+    let width = use_size(&grid).width;
+    let pixels = ((width - ROW_LABEL_WIDTH) / heads as f32 - THUMBNAIL_PADDING).clamp(8.0, MAX_THUMBNAIL) as usize;
+    use_effect_with((grid.clone(), chosen_layer), |(grid, layer)| {
+        if let Some(grid) = grid.cast::<Element>()
+            && let Some(row) = select_all(&grid, ".head-row:has(button)").nth(*layer)
+            && let Some(scroller) = grid.parent_element()
+        {
+            scroll_to_child(&scroller, &row);
+        }
     });
-    let buttons = grid.clone();
-    let onkeydown = on_choose.emit_some(move |event| {
-        move_focus(&buttons, &event, |from, [across, down]| {
-            let head = if head == HeadChoice::Mean { head } else { HeadChoice::One(from % heads) };
-            let layer = (from / heads).saturating_add_signed(down).min(layers - 1);
-            let head = head.stepped(across, heads);
-            (layer * heads + head.index().unwrap_or(0), (layer, head))
+    let onkeydown = {
+        let grid = grid.clone();
+        on_choose.emit_some(move |event| {
+            move_focus(&grid, &event, |from, step| {
+                let (layer, head) = head_after_arrow(from, step, [layers, heads], chosen_head == HeadChoice::Mean);
+                (layer * heads + head.index().unwrap_or(0), (layer, head))
+            })
         })
-    });
-    let rows = (0..layers).map(|row| {
-        let source = weights.get(row).map(|weights| Source {
+    };
+
+    let rows = (0..layers).map(|layer| {
+        let source = weights.get(layer).map(|weights| ThumbnailSource {
             weights: weights.clone(),
-            mask: masks[row],
-            reading: reading.clone(),
-            scale: *scale,
+            mask: masks[layer],
+            map_source: reading.clone(),
+            scale,
             pixels,
         });
-        let silenced: Vec<_> = silenced.iter().filter(|(layer, _)| *layer == row).map(|&(_, head)| head).collect();
-        html! { <Row layer={row} {heads} {source} {silenced} chosen={(row == layer).then_some(head)} {on_choose} /> }
+        let in_layer = ablated_heads.iter().filter(|&&(ablated_layer, _)| ablated_layer == layer);
+        let ablated_heads: Vec<_> = in_layer.map(|&(_, head)| head).collect();
+        let chosen = (layer == chosen_layer).then_some(chosen_head);
+        html! { <LayerRow {layer} {heads} {source} {ablated_heads} {chosen} {on_choose} /> }
     });
-    let shared_by = heads / kv_heads;
-    let group_marks = (0..heads).map(|head| {
-        let group = head / shared_by;
-        let place = head % shared_by;
-        let class = classes!((place == 0).then_some("first"), (place + 1 == shared_by).then_some("last"));
-        html! { <span {class} title={t!("group-hint", count = shared_by)}>if place == 0 { { t!("group-name", group = group) } }</span> }
-    });
+    let heads_per_group = heads / kv_heads;
+    let head_numbers = (0..heads).map(|head| html! { <span>{ head }</span> });
     html! {
         <div ref={grid} class="head-grid" role="group" aria-label={t!("heads-title")} {onkeydown}>
-            if shared_by > 1 { <div class="head-row groups"><span />{ for group_marks }</div> }
-            <div class="head-row numbers" aria-hidden="true" title={t!("heads-axes")}><span />{ for (0..heads).map(|head| html! { <span>{ head }</span> }) }</div>
+            if heads_per_group > 1 {
+                <div class="head-row groups">
+                    <span />
+                    { for (0..heads).map(|head| kv_group_mark(head, heads_per_group)) }
+                </div>
+            }
+            <div class="head-row numbers" aria-hidden="true" title={t!("heads-axes")}>
+                <span />
+                { for head_numbers }
+            </div>
             { for rows }
         </div>
     }
 }
 
+/// Everything that the thumbnails of one layer are made from.
 #[derive(Clone, PartialEq)]
-struct Source {
+struct ThumbnailSource {
+    /// `[heads, queries, keys]`
     weights: PtrEq<Tensor>,
     mask: AttentionMask,
-    reading: HeadMapSource,
+    map_source: HeadMapSource,
     scale: ScaleKind,
+    /// The largest number of cells along a thumbnail's side.
     pixels: usize,
 }
 
-impl Source {
-    fn thumbnail(&self, head: usize) -> (PtrEq<MaskedMatrix>, Ramp) {
-        let small = self.reading.map(&self.weights, head, self.mask).thumbnail(self.pixels);
+/// A head's map, shrunk and ready to be painted.
+#[derive(Clone, PartialEq)]
+struct ThumbnailImage {
+    /// Each cell's position on the ramp, from 0 to 1.
+    positions: PtrEq<MaskedMatrix>,
+    ramp: Ramp,
+}
+
+impl ThumbnailSource {
+    fn thumbnail(&self, head: usize) -> ThumbnailImage {
+        let small = self.map_source.map(&self.weights, head, self.mask).thumbnail(self.pixels);
         let scale = ColourScale::fit(self.scale, &small);
-        (PtrEq::new(small.map(|weight| scale.position(weight))), Ramp::of(scale))
+        ThumbnailImage { positions: PtrEq::new(small.map(|weight| scale.position(weight))), ramp: Ramp::of(scale) }
     }
 }
 
-type Painted = (PtrEq<MaskedMatrix>, Ramp);
-
-/// Of these heads, and whether they are still those of the source before. Large ones are made between frames.
+/// The thumbnails of these heads, and whether they are stale. Those of large maps are made between frames, and until
+/// they are ready, the thumbnails of the previous source stand in for them.
 #[hook]
-fn use_thumbnails(source: Option<Source>, heads: Range<usize>) -> (Option<Vec<Painted>>, bool) {
-    const MOST_CELLS_AT_ONCE: usize = 1 << 14;
-    let is_large = source.as_ref().is_some_and(|source| source.weights.slice(0).len() > MOST_CELLS_AT_ONCE);
-    let source = source.map(|source| (source, heads));
-    let now = use_memo(source.clone().filter(|_| !is_large), |source| {
-        source.clone().map(|(source, heads)| heads.map(|head| source.thumbnail(head)).collect())
+fn use_thumbnails(source: Option<ThumbnailSource>, heads: Range<usize>) -> (Option<Vec<ThumbnailImage>>, bool) {
+    const MAX_CELLS_AT_ONCE: usize = 1 << 14;
+    let is_large = source.as_ref().is_some_and(|source| source.weights.slice(0).len() > MAX_CELLS_AT_ONCE);
+    let request = source.map(|source| (source, heads));
+    let small_request = if is_large { None } else { request.clone() };
+    let large_request = if is_large { request } else { None };
+    let immediate = use_memo(small_request, |request| {
+        request.clone().map(|(source, heads)| heads.map(|head| source.thumbnail(head)).collect())
     });
-    let later = use_loaded(source.filter(|_| is_large), async |(source, heads): (Source, Range<usize>)| {
+    let deferred = use_loaded(large_request, async |(source, heads): (ThumbnailSource, Range<usize>)| {
         let mut thumbnails = Vec::new();
         let mut yield_timer = YieldTimer::overdue();
         for head in heads {
@@ -149,7 +194,7 @@ fn use_thumbnails(source: Option<Source>, heads: Range<usize>) -> (Option<Vec<Pa
         }
         thumbnails
     });
-    use_latest((*now).clone().or(later))
+    use_latest((*immediate).clone().or(deferred))
 }
 
 #[derive(PartialEq, Properties)]
@@ -162,47 +207,81 @@ pub struct ThumbnailProps {
     pub pixels: usize,
 }
 
+/// One head's thumbnail on its own.
 #[component]
 pub fn Thumbnail(ThumbnailProps { weights, head, mask, reading, scale, pixels }: &ThumbnailProps) -> Html {
-    let source =
-        Source { weights: weights.clone(), mask: *mask, reading: reading.clone(), scale: *scale, pixels: *pixels };
+    let source = ThumbnailSource {
+        weights: weights.clone(),
+        mask: *mask,
+        map_source: reading.clone(),
+        scale: *scale,
+        pixels: *pixels,
+    };
     let (thumbnails, _) = use_thumbnails(Some(source), *head..head + 1);
-    thumbnails.into_iter().flatten().map(|(positions, ramp)| html! { <Raster {positions} {ramp} /> }).collect()
+    let raster = |ThumbnailImage { positions, ramp }| html! { <Raster {positions} {ramp} /> };
+    thumbnails.into_iter().flatten().map(raster).collect()
 }
 
 #[derive(PartialEq, Properties)]
-struct RowProps {
+struct LayerRowProps {
     layer: usize,
     heads: usize,
-    source: Option<Source>,
-    silenced: Vec<usize>,
+    /// `None` until this layer's weights have arrived.
+    source: Option<ThumbnailSource>,
+    ablated_heads: Vec<usize>,
+    /// The chosen head, if it is in this layer.
     chosen: Option<HeadChoice>,
     on_choose: Callback<(usize, HeadChoice)>,
 }
 
 #[component]
-fn Row(RowProps { layer, heads, source, silenced, chosen, on_choose }: &RowProps) -> Html {
-    let layer = *layer;
-    let heads = *heads;
-    let (thumbnails, stale) = use_thumbnails(source.clone(), 0..heads);
+fn LayerRow(props: &LayerRowProps) -> Html {
+    let &LayerRowProps { layer, heads, ref source, ref ablated_heads, chosen, ref on_choose } = props;
+    let (thumbnails, is_stale) = use_thumbnails(source.clone(), 0..heads);
     let buttons = (0..heads).map(|head| {
-        let is_off = silenced.contains(&head);
-        let name = head_name(layer, head, is_off);
+        let is_ablated = ablated_heads.contains(&head);
+        let name = head_name(layer, head, is_ablated);
         let is_tab_stop = chosen.is_some_and(|chosen| chosen.index().unwrap_or(0) == head);
+        let is_chosen = chosen == Some(HeadChoice::One(head));
+        let thumbnail = thumbnails.as_ref().and_then(|thumbnails| thumbnails.get(head));
+        let onclick = on_choose.reform(move |_| (layer, HeadChoice::One(head)));
         html! {
-            <button class={classes!(is_off.then_some("off"))} aria-label={name.clone()} title={name} tabindex={if is_tab_stop { "0" } else { "-1" }}
-                aria-pressed={(*chosen == Some(HeadChoice::One(head))).to_string()}
-                onclick={on_choose.reform(move |_| (layer, HeadChoice::One(head)))}>
-                if let Some((positions, ramp)) = thumbnails.as_ref().and_then(|thumbnails| thumbnails.get(head)) {
-                    <Raster positions={positions.clone()} ramp={*ramp} />
+            <button class={classes!(is_ablated.then_some("off"))} aria-label={name.clone()} title={name}
+                tabindex={if is_tab_stop { "0" } else { "-1" }} aria-pressed={is_chosen.to_string()} {onclick}>
+                if let Some(thumbnail) = thumbnail {
+                    <Raster positions={thumbnail.positions.clone()} ramp={thumbnail.ramp} />
                 }
             </button>
         }
     });
-    let class = classes!("head-row", stale.then_some("stale"), (*chosen == Some(HeadChoice::Mean)).then_some("mean"));
-    html! { <div {class}><span aria-hidden="true">{ layer }</span>{ for buttons }</div> }
+    let is_mean = chosen == Some(HeadChoice::Mean);
+    html! {
+        <div class={classes!("head-row", is_stale.then_some("stale"), is_mean.then_some("mean"))}>
+            <span aria-hidden="true">{ layer }</span>
+            { for buttons }
+        </div>
+    }
 }
 
-pub fn head_name(layer: usize, head: usize, is_off: bool) -> String {
-    if is_off { t!("head-name-off", layer = layer, head = head) } else { t!("head-name", layer = layer, head = head) }
+/// Names a head in words, and says whether it is ablated.
+pub fn head_name(layer: usize, head: usize, is_ablated: bool) -> String {
+    if is_ablated {
+        t!("head-name-off", layer = layer, head = head)
+    } else {
+        t!("head-name", layer = layer, head = head)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrows_move_between_heads_and_layers() {
+        // Button 6 of 3 layers by 4 heads is layer 1, head 2.
+        assert_eq!(head_after_arrow(6, [1, 0], [3, 4], false), (1, HeadChoice::One(3)));
+        assert_eq!(head_after_arrow(6, [0, -1], [3, 4], false), (0, HeadChoice::One(2)));
+        assert_eq!(head_after_arrow(10, [0, 1], [3, 4], false), (2, HeadChoice::One(2)));
+        assert_eq!(head_after_arrow(4, [0, 1], [3, 4], true), (2, HeadChoice::Mean));
+    }
 }

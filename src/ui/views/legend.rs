@@ -14,6 +14,7 @@ pub struct Props {
     pub figure: PtrEq<MapFigure>,
 }
 
+/// The legend of a heatmap. It is a component so that hovering does not search the map for masked cells again.
 #[component]
 pub fn ColourBar(Props { figure }: &Props) -> Html {
     let name = match figure.scale.kind {
@@ -24,18 +25,22 @@ pub fn ColourBar(Props { figure }: &Props) -> Html {
     let title = html! {
         <>
             <span>{ name }</span>
-            if figure.map.has_masked_cells() { <span><i class="masked" />{ t!("legend-masked") }</span> }
+            if figure.map.has_masked_cells() {
+                <span>
+                    <i class="masked" />
+                    { t!("legend-masked") }
+                </span>
+            }
         </>
     };
     colour_bar(title, figure.scale, ticks(figure.scale))
 }
 
-/// At the bar's start, middle and end.
+/// The labels at the start, middle and end of a colour bar.
 pub fn ticks(scale: ColourScale) -> [String; 3] {
-    let low = scale.low;
+    let low = if scale.low < 0.0 { format!("−{}", weight(-scale.low)) } else { weight(scale.low) };
     let middle = weight(scale.weight_at(0.5));
     let high = weight(scale.high);
-    let low = if low < 0.0 { format!("−{}", weight(-low)) } else { weight(low) };
     match scale.kind {
         ScaleKind::Linear => [low, middle, high],
         ScaleKind::Log => [format!("≤{}", low.trim_start_matches('<')), middle, high],
@@ -53,22 +58,35 @@ pub fn colour_bar(title: Html, scale: ColourScale, ticks: [String; 3]) -> Html {
     }
 }
 
-/// Accounts for the links that are not drawn.
+/// The legend of a view of links, which says how much weight is drawn and how much is left out.
 pub fn links_note(focus: &Focus, remark: Option<String>) -> Html {
     let drawn = focus.strongest_links();
     let shown = drawn.iter().map(|link| link.weight).sum::<f32>();
     let total = focus.total();
     let rest = weight((total - shown).max(0.0));
     let weaker = focus.links.len() - drawn.len();
-    let sum = t!("legend-links", shown = weight(shown), weaker = weaker, rest = rest, total = weight(total));
+    let summary = t!("legend-links", shown = weight(shown), weaker = weaker, rest = rest, total = weight(total));
     html! {
         <div class="legend links-note">
-            <span>{ sum }</span>
+            <span>{ summary }</span>
             if let Some(remark) = remark {
                 <span>{ remark }</span>
             } else if focus.direction == Direction::LookedAtBy {
                 <span>{ t!("legend-column") }</span>
             }
         </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_show_where_a_scale_is_signed_or_cut_off() {
+        assert_eq!(ticks(ColourScale { kind: ScaleKind::Linear, low: 0.0, high: 0.5 }), ["0", "0.25", "0.50"]);
+        assert_eq!(ticks(ColourScale { kind: ScaleKind::Linear, low: -2.0, high: 2.0 }), ["−2.00", "0", "2.00"]);
+        assert_eq!(ticks(ColourScale { kind: ScaleKind::Clipped, low: 0.0, high: 0.5 })[2], "≥0.50");
+        assert_eq!(ticks(ColourScale { kind: ScaleKind::Log, low: 1e-5, high: 1.0 })[0], "≤0.0001");
     }
 }

@@ -2,16 +2,16 @@
 
 mod arcs;
 pub mod arithmetic;
-mod bridges;
+mod bipartite;
 pub mod cells;
 pub mod chips;
 pub mod controls;
 pub mod figure;
-mod graph;
 pub mod handles;
 pub mod head_grid;
 mod heatmap;
 mod legend;
+mod link_marks;
 pub mod network;
 pub mod number_box;
 pub mod params;
@@ -20,6 +20,7 @@ pub mod player;
 pub mod plot;
 mod pointer;
 pub mod raster;
+mod ring;
 mod scrolling;
 pub mod stage;
 pub mod text;

@@ -1,4 +1,4 @@
-//! Typed values over `Settings`, and the controls that turn them.
+//! Reads typed parameters from `Settings`, and draws the controls that change them.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -14,20 +14,22 @@ use crate::base::strings::Message;
 use crate::state::{Named, Settings, SettingsPatch, change, switch, unreadable};
 use crate::ui::hooks::EmitSome;
 
+/// A figure's settings, for the length of one render. It records which were read, and which could not be parsed.
 pub struct Params {
     settings: Rc<Settings>,
     pub on_patch: Callback<SettingsPatch>,
     problems: RefCell<Vec<Message>>,
-    read: RefCell<Vec<String>>,
+    used_names: RefCell<Vec<String>>,
 }
 
+/// A parameter's value, and the callback that changes it.
 #[derive(Clone, PartialEq)]
 pub struct Param<T> {
     pub value: T,
     pub set: Callback<T>,
 }
 
-/// A knob for a number in a range.
+/// A parameter that is a number in a range.
 #[derive(Clone, PartialEq)]
 pub struct RangeParam<T> {
     pub value: T,
@@ -41,36 +43,38 @@ impl Params {
             settings: settings.clone(),
             on_patch: on_patch.clone(),
             problems: RefCell::default(),
-            read: RefCell::default(),
+            used_names: RefCell::default(),
         }
     }
 
-    /// The values that were asked for and could not be read.
+    /// A notice for each setting so far that could not be parsed.
     pub fn problems(&self) -> Vec<Message> {
         self.problems.borrow().clone()
     }
 
-    /// The names that were asked for and have a value.
+    /// The names of the settings so far that were asked for and had a value.
     pub fn read(&self) -> Vec<String> {
-        self.read.borrow().clone()
+        self.used_names.borrow().clone()
     }
 
-    fn text(&self, name: &str) -> Option<&str> {
-        self.settings.get(name).inspect(|_| self.read.borrow_mut().push(name.to_owned()))
-    }
-
+    /// The setting as `parse` reads it, or `None` if it is absent or cannot be read.
     pub fn optional<T>(&self, name: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let text = self.text(name)?;
+        let text = self.settings.get(name)?;
+        self.used_names.borrow_mut().push(name.to_owned());
         let value = parse(text);
-        self.problems.borrow_mut().extend(value.is_none().then(|| unreadable(name, text)));
+        if value.is_none() {
+            self.problems.borrow_mut().push(unreadable(name, text));
+        }
         value
     }
 
+    /// A parameter of any type that converts to and from text.
     pub fn parsed<T: FromStr + Display + 'static>(&self, name: &'static str, default: impl FnOnce() -> T) -> Param<T> {
         let value = self.optional(name, |text| text.parse().ok()).unwrap_or_else(default);
         Param { value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
     }
 
+    /// A number in a range. A value outside the range gives the default, with a notice.
     pub fn number<T>(&self, name: &'static str, range: RangeInclusive<T>, default: T) -> RangeParam<T>
     where
         T: FromStr + Display + PartialOrd + 'static,
@@ -83,25 +87,31 @@ impl Params {
         }
     }
 
-    /// One of `count` things, whose number the reader may change. Past the end, it is the last.
+    /// An index into `count` things. The count may shrink as the reader works, so an index past the end is the last.
     pub fn index(&self, name: &'static str, count: usize, default: usize) -> RangeParam<usize> {
         let Param { value, set } = self.parsed(name, || default);
         let last = count.saturating_sub(1);
         RangeParam { value: value.min(last), set, range: 0..=last }
     }
 
-    /// One of some numbers, with a slider that steps through them.
+    /// One of `values`, which must be in ascending order, with a slider that steps through them.
     pub fn among(&self, name: &'static str, label: String, values: &'static [usize], default: usize) -> (usize, Html) {
-        let value = self
-            .optional(name, |text| text.trim().parse().ok().filter(|value| values.contains(value)))
-            .unwrap_or(default);
-        let set = self.on_patch.reform(move |index: usize| vec![change(name, values[index])]);
-        let dial =
-            RangeParam { value: values.partition_point(|&other| other < value), set, range: 0..=values.len() - 1 };
-        (
-            value,
-            html! { <label class="field slider"><span>{ &label }</span>{ dial.track_saying(label, 1, Some(value.to_string())) }<b>{ value }</b></label> },
-        )
+        let parse = |text: &str| text.trim().parse().ok().filter(|value| values.contains(value));
+        let value = self.optional(name, parse).unwrap_or(default);
+        // The slider runs over indices, so that its steps are even whatever the values are.
+        let index = RangeParam {
+            value: values.partition_point(|&other| other < value),
+            set: self.on_patch.reform(move |index: usize| vec![change(name, values[index])]),
+            range: 0..=values.len() - 1,
+        };
+        let slider = html! {
+            <label class="field slider">
+                <span>{ &label }</span>
+                { index.range_input(label, 1, Some(value.to_string())) }
+                <b>{ value }</b>
+            </label>
+        };
+        (value, slider)
     }
 
     pub fn choice<T: Named>(&self, name: &'static str, default: T) -> Param<T> {
@@ -114,27 +124,35 @@ impl Params {
         Param { value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
     }
 
-    /// A click handler.
+    /// A click handler that applies `patch`.
     pub fn patching(&self, patch: SettingsPatch) -> Callback<MouseEvent> {
         self.on_patch.reform(move |_| patch.clone())
     }
 }
 
-/// `a_b_c`, which a URL leaves as it is.
+/// Writes numbers as `a_b_c`, which a URL need not escape.
 pub fn join(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join("_")
 }
 
+/// Reads numbers that are separated by underscores or commas.
 pub fn numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
     text.split(['_', ',']).map(|number| number.trim().parse().ok()).collect()
 }
 
+/// Reads exactly two numbers.
 pub fn pair<T: FromStr>(text: &str) -> Option<[T; 2]> {
     numbers(text)?.try_into().ok()
 }
 
+/// A control with its label.
 pub fn field(label: String, control: Html) -> Html {
-    html! { <div class="field"><span>{ label }</span>{ control }</div> }
+    html! {
+        <div class="field">
+            <span>{ label }</span>
+            { control }
+        </div>
+    }
 }
 
 impl<T: Named> Param<T> {
@@ -157,8 +175,8 @@ impl Param<String> {
     pub fn text_box(&self, label: String) -> Html {
         let oninput = self.set.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
         html! {
-            <input class="sentence" dir="auto" spellcheck="false" autocapitalize="off" aria-label={label.clone()} placeholder={label}
-                value={self.value.clone()} {oninput} />
+            <input class="sentence" dir="auto" spellcheck="false" autocapitalize="off" aria-label={label.clone()}
+                placeholder={label} value={self.value.clone()} {oninput} />
         }
     }
 }
@@ -168,32 +186,88 @@ impl<T: FromStr + Display + PartialOrd + Copy + 'static> RangeParam<T> {
         self.set.emit_some(|event: E| event.target_unchecked_into::<HtmlInputElement>().value().parse().ok())
     }
 
+    /// A bare range input, whose label only a screen reader gets.
     pub fn track(&self, label: String, step: T) -> Html {
-        self.track_saying(label, step, None)
+        self.range_input(label, step, None)
     }
 
-    /// `spoken` is read out in place of its number.
-    fn track_saying(&self, label: String, step: T, spoken: Option<String>) -> Html {
+    /// A screen reader says `spoken` in place of the input's number.
+    fn range_input(&self, label: String, step: T, spoken: Option<String>) -> Html {
         let min = self.range.start().to_string();
         let max = self.range.end().to_string();
-        html! { <input type="range" aria-label={label} aria-valuetext={spoken} {min} {max} step={step.to_string()} value={self.value.to_string()} oninput={self.on_number()} /> }
+        html! {
+            <input type="range" aria-label={label} aria-valuetext={spoken} {min} {max} step={step.to_string()}
+                value={self.value.to_string()} oninput={self.on_number()} />
+        }
     }
 
+    /// A range input with its label and its value.
     pub fn slider(&self, label: String, step: T) -> Html {
         let shown = self.value.to_string().replace('-', "−");
-        html! { <label class="field slider"><span>{ &label }</span>{ self.track(label, step) }<b>{ shown }</b></label> }
+        html! {
+            <label class="field slider">
+                <span>{ &label }</span>
+                { self.track(label, step) }
+                <b>{ shown }</b>
+            </label>
+        }
     }
 }
 
 impl RangeParam<usize> {
     /// A button for each number.
     pub fn buttons(&self, label: String) -> Html {
-        let button = |number: usize| {
-            html! { <button aria-pressed={(number == self.value).to_string()} onclick={self.set.reform(move |_| number)}>{ number }</button> }
-        };
-        field(
-            label.clone(),
-            html! { <div class="segmented" role="group" aria-label={label}>{ for self.range.clone().map(button) }</div> },
-        )
+        let buttons = self.range.clone().map(|number| {
+            let onclick = self.set.reform(move |_| number);
+            html! { <button aria-pressed={(number == self.value).to_string()} {onclick}>{ number }</button> }
+        });
+        field(label.clone(), html! { <div class="segmented" role="group" aria-label={label}>{ for buttons }</div> })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn params(values: &[(&str, &str)]) -> Params {
+        let mut settings = Settings::default();
+        settings.apply(values.iter().map(|(name, value)| change(name, value)).collect());
+        Params::new(&Rc::new(settings), &Callback::noop())
+    }
+
+    #[test]
+    fn a_number_out_of_range_gives_the_default_and_a_notice() {
+        let params = params(&[("heads", " 3 "), ("depth", "99"), ("unread", "1")]);
+        assert_eq!(params.number("heads", 1..=8, 2).value, 3);
+        assert_eq!(params.number("depth", 1..=8, 4).value, 4);
+        assert_eq!(params.number("absent", 1..=8, 5).value, 5);
+        assert_eq!(params.problems(), [unreadable("depth", "99")]);
+        assert_eq!(params.read(), ["heads", "depth"]);
+    }
+
+    #[test]
+    fn an_index_past_the_end_is_the_last_without_a_notice() {
+        let params = params(&[("node", "9")]);
+        assert_eq!(params.index("node", 4, 0).value, 3);
+        assert_eq!(params.index("node", 0, 0).value, 0);
+        assert!(params.problems().is_empty());
+    }
+
+    #[test]
+    fn setting_a_parameter_emits_a_patch() {
+        let emitted = Rc::new(RefCell::new(Vec::new()));
+        let sink = emitted.clone();
+        let params = Params::new(&Rc::default(), &Callback::from(move |patch| *sink.borrow_mut() = patch));
+        params.switch("causal", false).set.emit(true);
+        assert_eq!(*emitted.borrow(), [("causal".to_owned(), Some("true".to_owned()))]);
+    }
+
+    #[test]
+    fn lists_are_written_with_underscores_and_read_with_commas_too() {
+        assert_eq!(join(&[1, -2, 3]), "1_-2_3");
+        assert_eq!(numbers("1_-2, 3"), Some(vec![1, -2, 3]));
+        assert_eq!(numbers::<i32>("1__3"), None);
+        assert_eq!(pair("4_5"), Some([4, 5]));
+        assert_eq!(pair::<i32>("4_5_6"), None);
     }
 }

@@ -1,4 +1,4 @@
-//! Play, pause, step and scrub through something that counts up from its start.
+//! Controls that play, pause, step and scrub through a sequence, such as the epochs of training.
 
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
@@ -6,56 +6,81 @@ use yew::prelude::*;
 use super::params::RangeParam;
 use crate::t;
 
+const PLAY_ICON: &str = "M4 2l10 6-10 6z";
+const PAUSE_ICON: &str = "M3 2h4v12H3zM9 2h4v12H9z";
+const STEP_ICON: &str = "M2 2l9 6-9 6zM11 2h3v12h-3z";
+const RESET_ICON: &str = "M8 2a6 6 0 1 1-6 6h2a4 4 0 1 0 4-4v2.5L3.5 3 8 0z";
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: String,
+    /// The position in the sequence.
     pub dial: RangeParam<usize>,
-    /// Playing waits for the figure.
+    /// Whether the figure has caught up with the position. Playing waits until it has.
     pub is_ready: bool,
-    /// Between two frames.
+    /// The delay between two frames.
     pub milliseconds: u32,
+    /// How far the position advances with each frame.
     #[prop_or(1)]
     pub stride: usize,
 }
 
 fn icon(outline: &'static str) -> Html {
-    html! { <svg viewBox="0 0 16 16" width="14" height="14" aria-hidden="true"><path d={outline} /></svg> }
+    html! {
+        <svg viewBox="0 0 16 16" width="14" height="14" aria-hidden="true">
+            <path d={outline} />
+        </svg>
+    }
 }
 
 #[component]
-pub fn Player(Props { label, dial, is_ready, milliseconds, stride }: &Props) -> Html {
-    let playing = use_state_eq(|| false);
-    let value = dial.value;
-    let first = *dial.range.start();
-    let last = *dial.range.end();
-    let set = dial.set.clone();
-    let setter = playing.setter();
-    let next = last.min(value + stride);
-    let wait = *milliseconds;
-    use_effect_with((*playing, value, *is_ready), move |&(playing, value, is_ready)| {
-        setter.set(playing && value < last);
-        let timer = (playing && value < last && is_ready).then(|| Timeout::new(wait, move || set.emit(next)));
-        move || drop(timer)
+pub fn Player(Props { label, dial: position, is_ready, milliseconds, stride }: &Props) -> Html {
+    let is_playing = use_state_eq(|| false);
+    let current = position.value;
+    let first = *position.range.start();
+    let last = *position.range.end();
+    let next = last.min(current + stride);
+    use_effect_with((*is_playing, current, *is_ready), {
+        let set_position = position.set.clone();
+        let playing_setter = is_playing.setter();
+        let delay = *milliseconds;
+        move |&(is_playing, current, is_ready)| {
+            let keeps_playing = is_playing && current < last;
+            playing_setter.set(keeps_playing);
+            let timer = (keeps_playing && is_ready).then(|| Timeout::new(delay, move || set_position.emit(next)));
+            move || drop(timer)
+        }
     });
-    let go = |to: usize, play: bool| {
-        let playing = playing.setter();
-        dial.set.reform(move |_: MouseEvent| {
-            playing.set(play);
-            to
+
+    let go_to = |target: usize, then_play: bool| {
+        let is_playing = is_playing.setter();
+        position.set.reform(move |_: MouseEvent| {
+            is_playing.set(then_play);
+            target
         })
     };
+    let play_from = if current < last { next } else { first };
+    let on_toggle = if *is_playing { go_to(current, false) } else { go_to(play_from, true) };
     html! {
         <div class="player" role="group" aria-label={label.clone()}>
-            <button class="primary" onclick={if *playing { go(value, false) } else { go(if value < last { next } else { first }, true) }}>
-                if *playing { { icon("M3 2h4v12H3zM9 2h4v12H9z") }{ t!("pause") } } else { { icon("M4 2l10 6-10 6z") }{ t!("play") } }
+            <button class="primary" onclick={on_toggle}>
+                if *is_playing {
+                    { icon(PAUSE_ICON) }
+                    { t!("pause") }
+                } else {
+                    { icon(PLAY_ICON) }
+                    { t!("play") }
+                }
             </button>
-            <button aria-label={t!("step-once")} title={t!("step-once")} aria-disabled={(value == last).to_string()} onclick={go(last.min(value + 1), false)}>
-                { icon("M2 2l9 6-9 6zM11 2h3v12h-3z") }
+            <button aria-label={t!("step-once")} title={t!("step-once")} aria-disabled={(current == last).to_string()}
+                onclick={go_to(last.min(current + 1), false)}>
+                { icon(STEP_ICON) }
             </button>
-            <button aria-label={t!("reset")} title={t!("reset")} aria-disabled={(value == first).to_string()} onclick={go(first, false)}>
-                { icon("M8 2a6 6 0 1 1-6 6h2a4 4 0 1 0 4-4v2.5L3.5 3 8 0z") }
+            <button aria-label={t!("reset")} title={t!("reset")} aria-disabled={(current == first).to_string()}
+                onclick={go_to(first, false)}>
+                { icon(RESET_ICON) }
             </button>
-            { dial.slider(label.clone(), 1) }
+            { position.slider(label.clone(), 1) }
         </div>
     }
 }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::arcs::Arcs;
-use super::bridges::Bridges;
+use super::bipartite::Bipartite;
 use super::controls::{Key, use_keys};
 use super::figure::{MapFigure, MapGesture, ViewProps};
-use super::graph::Graph;
 use super::heatmap::Heatmap;
 use super::legend::{ColourBar, links_note};
+use super::ring::RingGraph;
 use super::text::{token, weight};
 use crate::data::analysis::focus::{Direction, Focus, Selection};
 use crate::data::analysis::grouping::HeadChoice;
@@ -30,9 +30,11 @@ pub struct Props {
     pub on_gesture: Callback<MapGesture>,
 }
 
-/// In a heatmap the arrows move from cell to cell. Elsewhere they move from token to token, and with Shift,
-/// along that token's partners.
-fn moved(view: View, focus: &Focus, [rows, columns]: [usize; 2], [across, down]: [isize; 2], shift: bool) -> Selection {
+/// The selection after an arrow key. In a heatmap the arrows move from cell to cell. Elsewhere they move from token
+/// to token, or with Shift, along that token's partners.
+fn selection_after_arrow(view: View, focus: &Focus, shape: [usize; 2], step: [isize; 2], shift: bool) -> Selection {
+    let [rows, columns] = shape;
+    let [across, down] = step;
     let shifted = |index: usize, by: isize, count: usize| index.saturating_add_signed(by).min(count - 1);
     let (query, key) = focus.cell();
     let (subjects, partners) = focus.direction.order(rows, columns);
@@ -43,11 +45,12 @@ fn moved(view: View, focus: &Focus, [rows, columns]: [usize; 2], [across, down]:
     }
 }
 
+/// Names a layer and head in words, for a caption.
 pub fn place(layer: usize, head: HeadChoice) -> String {
     head.index().map_or_else(|| t!("place-mean", layer = layer), |head| t!("place-head", layer = layer, head = head))
 }
 
-/// One sentence on the chosen cell.
+/// One sentence about the focused cell. `place` names its layer and head.
 pub fn caption(figure: &MapFigure, focus: &Focus, place: String) -> Html {
     let (row, column) = focus.cell();
     let query = token("query", &figure.queries[row].text);
@@ -56,29 +59,28 @@ pub fn caption(figure: &MapFigure, focus: &Focus, place: String) -> Html {
         return rich!("caption-masked", place = place, query = query, key = key);
     };
     let share = html! { <b class="share">{ weight(share) }</b> };
-    let is_own = row == column && figure.is_one_text();
+    let attends_to_itself = row == column && figure.is_one_text();
     match focus.direction {
         _ if figure.scale.is_signed() => {
             rich!("caption-signed", place = place, query = query, key = key, share = share)
         }
-        Direction::LooksAt if is_own => rich!("caption-self", place = place, query = query, share = share),
+        Direction::LooksAt if attends_to_itself => rich!("caption-self", place = place, query = query, share = share),
         Direction::LooksAt => rich!("caption-looks-at", place = place, query = query, key = key, share = share),
         Direction::LookedAtBy => rich!("caption-looked-at-by", place = place, query = query, key = key, share = share),
     }
 }
 
-/// What an export records.
+/// Describes a figure for an export: its source, layer, head and pinned tokens.
 pub fn about(source: &str, layer: usize, head: HeadChoice, pinned: Selection) -> String {
     let head = head.index().map_or_else(|| t!("about-mean"), |head| t!("about-head", head = head));
-    let pinned = [
-        pinned.query.map(|query| t!("about-query", index = query)),
-        pinned.key.map(|key| t!("about-key", index = key)),
-    ];
-    [source.to_owned(), t!("about-layer", layer = layer), head]
-        .into_iter()
-        .chain(pinned.into_iter().flatten())
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut parts = vec![source.to_owned(), t!("about-layer", layer = layer), head];
+    if let Some(query) = pinned.query {
+        parts.push(t!("about-query", index = query));
+    }
+    if let Some(key) = pinned.key {
+        parts.push(t!("about-key", index = key));
+    }
+    parts.join(", ")
 }
 
 #[component]
@@ -86,30 +88,32 @@ pub fn Stage(Props { view, figure, focus, pinned, caption, on_gesture }: &Props)
     let area = use_node_ref();
     let anchor = use_state_eq(|| *pinned);
     let size = use_size(&area);
-    let shown = figure.clone();
+    let exported = figure.clone();
     use_table(&area, move || {
-        let [queries, keys] =
-            [&shown.queries, &shown.keys].map(|labels| labels.iter().map(|label| &*label.text).collect::<Vec<_>>());
-        ExportTable::of_map(&shown.map, &queries, &keys)
+        let labels = [&exported.queries, &exported.keys];
+        let [queries, keys] = labels.map(|labels| labels.iter().map(|label| &*label.text).collect::<Vec<_>>());
+        ExportTable::of_map(&exported.map, &queries, &keys)
     });
     let setter = anchor.setter();
     use_effect_with(*pinned, move |&pinned| setter.set(pinned));
 
-    let shape = (*view, [figure.map.rows, figure.map.columns]);
-    let chosen = focus.clone();
-    let follow = anchor.setter();
-    let onkeydown = use_keys(
-        &["Escape"],
+    let on_key = {
+        let view = *view;
+        let shape = [figure.map.rows, figure.map.columns];
+        let focus = focus.clone();
+        let anchor = anchor.setter();
         on_gesture.reform(move |key| match key {
-            Key::Press => MapGesture::Pin(chosen.with_partner(chosen.partner)),
+            Key::Press => MapGesture::Pin(focus.with_partner(focus.partner)),
             Key::Other(_) => MapGesture::Pin(Selection::default()),
-            Key::Arrow(step, shift) => {
-                let selection = moved(shape.0, &chosen, shape.1, step, shift);
-                follow.set(selection);
+            Key::Arrow { step, shift } => {
+                let selection = selection_after_arrow(view, &focus, shape, step, shift);
+                anchor.set(selection);
                 MapGesture::Preview(Some(selection))
             }
-        }),
-    );
+        })
+    };
+    let onkeydown = use_keys(&["Escape"], on_key);
+
     let props = ViewProps {
         figure: figure.clone(),
         focus: focus.clone(),
@@ -117,22 +121,50 @@ pub fn Stage(Props { view, figure, focus, pinned, caption, on_gesture }: &Props)
         size,
         on_gesture: on_gesture.clone(),
     };
-    let (drawing, legend, keys) = match view {
-        View::Arcs if figure.is_one_text() => (html! { <Arcs ..props /> }, links_note(focus, None), t!("keys-links")),
-        View::Arcs => (html! { <Bridges ..props /> }, links_note(focus, Some(t!("legend-bridges"))), t!("keys-links")),
-        View::Graph => (html! { <Graph ..props /> }, links_note(focus, Some(t!("legend-arrows"))), t!("keys-links")),
-        _ => (html! { <Heatmap ..props /> }, html! { <ColourBar figure={figure.clone()} /> }, t!("keys-heatmap")),
+    let (drawing, legend) = match view {
+        View::Arcs if figure.is_one_text() => (html! { <Arcs ..props /> }, links_note(focus, None)),
+        View::Arcs => (html! { <Bipartite ..props /> }, links_note(focus, Some(t!("legend-bridges")))),
+        View::Graph => (html! { <RingGraph ..props /> }, links_note(focus, Some(t!("legend-arrows")))),
+        _ => (html! { <Heatmap ..props /> }, html! { <ColourBar figure={figure.clone()} /> }),
     };
+    let keyboard_hint = if matches!(view, View::Arcs | View::Graph) { t!("keys-links") } else { t!("keys-heatmap") };
     html! {
         <figure class="stage">
-            <div ref={area} class="drawing" tabindex="0" role="application" aria-label={keys} {onkeydown}
+            <div ref={area} class="drawing" tabindex="0" role="application" aria-label={keyboard_hint} {onkeydown}
                 onblur={on_gesture.reform(|_| MapGesture::Preview(None))}>
-                if size.width > 0.0 { { drawing } }
+                if size.width > 0.0 {
+                    { drawing }
+                }
             </div>
             <figcaption>
                 <p class="caption" aria-live="polite">{ caption.clone() }</p>
                 { legend }
             </figcaption>
         </figure>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Moves from query 1 and key 2, in a map of 3 queries and 5 keys.
+    fn after(view: View, direction: Direction, step: [isize; 2], shift: bool) -> Selection {
+        let focus = Focus::new(None, Selection::cell(1, 2), direction, 0);
+        selection_after_arrow(view, &focus, [3, 5], step, shift)
+    }
+
+    #[test]
+    fn arrows_move_from_cell_to_cell_in_a_heatmap_and_stop_at_its_edges() {
+        assert_eq!(after(View::Heatmap, Direction::LooksAt, [1, 0], false), Selection::cell(1, 3));
+        assert_eq!(after(View::Heatmap, Direction::LookedAtBy, [0, -1], false), Selection::cell(0, 2));
+        assert_eq!(after(View::Heatmap, Direction::LooksAt, [-9, 9], false), Selection::cell(2, 0));
+    }
+
+    #[test]
+    fn elsewhere_arrows_move_the_subject_and_with_shift_its_partner() {
+        assert_eq!(after(View::Arcs, Direction::LooksAt, [1, 0], false), Selection { query: Some(2), key: None });
+        assert_eq!(after(View::Arcs, Direction::LookedAtBy, [1, 0], false), Selection { query: None, key: Some(3) });
+        assert_eq!(after(View::Arcs, Direction::LooksAt, [0, 1], true), Selection::cell(1, 3));
     }
 }

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::base::strings::Message;
 
-/// Two decimals, or for a small weight, enough to tell it from zero.
+/// Formats an attention weight with two decimals, or with enough more to tell a small one from zero.
 pub fn weight(value: f32) -> String {
     match value {
         0.0 => "0".to_owned(),
@@ -16,13 +16,14 @@ pub fn weight(value: f32) -> String {
     }
 }
 
-/// As short as two decimals can be, for a small cell.
+/// Formats a value with two decimals as briefly as possible, such as `.25` or `1`, for a small cell.
 pub fn in_cell(value: f32) -> String {
     let digits = format!("{:.2}", value.abs());
-    format!("{}{}", if value < 0.0 { "−" } else { "" }, digits.trim_start_matches('0').trim_end_matches(".00"))
+    let sign = if value < 0.0 { "−" } else { "" };
+    format!("{sign}{}", digits.trim_start_matches('0').trim_end_matches(".00"))
 }
 
-/// Two significant figures or better, with a true minus sign.
+/// Formats any number with at least two significant figures, and with a true minus sign.
 pub fn number(value: f64) -> String {
     let text = match value.abs() {
         0.0 => "0".to_owned(),
@@ -34,54 +35,66 @@ pub fn number(value: f64) -> String {
     text.replace('-', "−")
 }
 
-/// With its thousands marked.
+/// Formats an integer with commas between its thousands.
 pub fn whole(value: usize) -> String {
     let digits = value.to_string();
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
 }
 
-/// Written out from 0.01 to 10,000, and otherwise with a raised exponent.
+/// Formats 10 to this power: in full from 0.01 to 10,000, and otherwise with a superscript.
 pub fn power_of_ten(exponent: i32) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let raised = |letter: char| letter.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]);
+    const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    let superscript = |letter: char| letter.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize]);
     match exponent {
         -2 => "0.01".to_owned(),
         -1 => "0.1".to_owned(),
         0..=4 => whole(10_usize.pow(exponent as u32)),
-        _ => "10".chars().chain(exponent.to_string().chars().map(raised)).collect(),
+        _ => "10".chars().chain(exponent.to_string().chars().map(superscript)).collect(),
     }
 }
 
-/// Two significant figures of a number that may be tiny.
-pub fn scientific(value: f64) -> String {
+/// Rounds to two significant figures, and gives the mantissa's text and the exponent. Infinity and NaN have neither.
+fn mantissa_and_exponent(value: f64) -> Option<(String, i32)> {
     let text = format!("{value:.1e}");
-    match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+    let (mantissa, exponent) = text.split_once('e')?;
+    Some((mantissa.to_owned(), exponent.parse().ok()?))
+}
+
+fn times_power_of_ten(mantissa: &str, exponent: i32) -> String {
+    format!("{mantissa}\u{a0}×\u{a0}{}", power_of_ten(exponent))
+}
+
+/// Formats a number that may be tiny, in scientific notation below 0.01.
+pub fn scientific(value: f64) -> String {
+    match mantissa_and_exponent(value) {
         _ if value == 0.0 => "0".to_owned(),
-        Some((digits, exponent @ ..-2)) => format!("{digits}\u{a0}×\u{a0}{}", power_of_ten(exponent)),
+        Some((mantissa, exponent @ ..-2)) => times_power_of_ten(&mantissa, exponent),
         Some((_, -2)) => format!("{value:.3}"),
         _ => format!("{value:.2}"),
     }
 }
 
-/// Two significant figures of a number that may be huge.
+/// Formats a count that may be huge, in scientific notation from 100,000.
 pub fn large(value: f64) -> String {
-    let text = format!("{value:.1e}");
-    match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent @ 5..)) => format!("{digits}\u{a0}×\u{a0}{}", power_of_ten(exponent)),
+    match mantissa_and_exponent(value) {
+        Some((mantissa, exponent @ 5..)) => times_power_of_ten(&mantissa, exponent),
         _ => whole(value as usize),
     }
 }
 
-/// Private-use characters stand for the nodes while the sentence is put together.
-const FIRST_MARK: u32 = 0xE000;
+/// Private-use characters, starting with this one, stand for the HTML nodes while Fluent formats a sentence.
+const FIRST_PLACEHOLDER: u32 = 0xE000;
 
-/// A sentence with nodes in it. A user's text goes inside a node, and never through the sentence's pattern.
+/// Translates a message whose arguments are HTML. A user's text stays inside its node, so Fluent never sees it.
 pub fn with_nodes(key: &'static str, nodes: Vec<(&'static str, Html)>) -> Html {
-    let marks = (FIRST_MARK..).filter_map(char::from_u32).map(String::from);
-    let arguments = nodes.iter().zip(marks).map(|((name, _), mark)| ((*name).into(), mark.into())).collect();
+    let placeholders = (FIRST_PLACEHOLDER..).filter_map(char::from_u32).map(String::from);
+    let argument = |((name, _), placeholder): (&(&'static str, Html), String)| ((*name).into(), placeholder.into());
+    let arguments = nodes.iter().zip(placeholders).map(argument).collect();
     let sentence = Message { key: key.into(), arguments }.to_string();
-    let node_for =
-        |mark: char| nodes.get(u32::from(mark).checked_sub(FIRST_MARK)? as usize).map(|(_, node)| node.clone());
+    let node_for = |placeholder: char| {
+        let index = u32::from(placeholder).checked_sub(FIRST_PLACEHOLDER)?;
+        nodes.get(index as usize).map(|(_, node)| node.clone())
+    };
     let parts = sentence.split_inclusive(|letter| node_for(letter).is_some()).map(|part| {
         let words = part.trim_end_matches(|letter| node_for(letter).is_some());
         html! { <>{ words }{ part.chars().last().and_then(node_for) }</> }
@@ -89,7 +102,7 @@ pub fn with_nodes(key: &'static str, nodes: Vec<(&'static str, Html)>) -> Html {
     parts.collect()
 }
 
-/// `rich!("key", name = html, …)`
+/// `rich!("key", name = html, …)` is like `t!`, but its arguments and its result are `Html`.
 #[macro_export]
 macro_rules! rich {
     ($key:literal $(, $name:ident = $node:expr)* $(,)?) => {
@@ -100,4 +113,42 @@ macro_rules! rich {
 /// A token in a sentence. `role` is `query`, `key` or `value`.
 pub fn token(role: &'static str, label: &str) -> Html {
     html! { <bdi class={classes!("token", role)}>{ label }</bdi> }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_weight_is_never_shown_as_zero() {
+        let weights = [0.0, 0.000_01, 0.000_3, 0.004, 0.256, 1.0, -0.5];
+        assert_eq!(weights.map(weight), ["0", "<0.0001", "0.0003", "0.004", "0.26", "1.00", "−0.500"]);
+    }
+
+    #[test]
+    fn a_cell_drops_the_zeros_that_say_nothing() {
+        assert_eq!([0.25, -0.5, 1.0, 10.0, 1.5].map(in_cell), [".25", "−.50", "1", "10", "1.50"]);
+    }
+
+    #[test]
+    fn a_number_has_more_decimals_the_smaller_it_is() {
+        let numbers = [0.0, -0.000_12, 0.012_3, 1.5, -123.456];
+        assert_eq!(numbers.map(number), ["0", "−1.2e−4", "0.0123", "1.500", "−123.46"]);
+    }
+
+    #[test]
+    fn thousands_are_separated() {
+        assert_eq!([0, 999, 1000, 1_234_567].map(whole), ["0", "999", "1,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn only_moderate_powers_of_ten_are_written_in_full() {
+        assert_eq!([-3, -2, 0, 4, 5, 12].map(power_of_ten), ["10⁻³", "0.01", "1", "10,000", "10⁵", "10¹²"]);
+    }
+
+    #[test]
+    fn tiny_and_huge_numbers_use_scientific_notation() {
+        assert_eq!([0.0, 2.5e-7, 0.034, 0.5].map(scientific), ["0", "2.5\u{a0}×\u{a0}10⁻⁷", "0.034", "0.50"]);
+        assert_eq!([65_536.0, 1_234_567.0].map(large), ["65,536", "1.2\u{a0}×\u{a0}10⁶"]);
+    }
 }

@@ -11,13 +11,16 @@ use crate::data::analysis::scale::ColourScale;
 use crate::state::Theme;
 use crate::ui::hooks::{PtrEq, new_canvas, use_double_click_guard, window};
 
+/// The number of colours in a ramp.
 const RAMP_STEPS: u32 = 256;
+/// The number of CSS variables that define a ramp, such as `--ramp-0` to `--ramp-4`.
 const RAMP_STOPS: u32 = 5;
 
+/// A colour map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ramp {
     Weight,
-    /// Zero is in the middle.
+    /// A diverging ramp, with zero in the middle.
     Signed,
 }
 
@@ -27,8 +30,9 @@ impl Ramp {
     }
 }
 
+/// The current theme's colour ramps, as tables that a canvas can be painted from.
 pub struct Palette {
-    /// RGBA, for each `Ramp`.
+    /// For each `Ramp`, the RGBA bytes of its `RAMP_STEPS` colours.
     ramps: [Vec<u8>; 2],
 }
 
@@ -54,24 +58,28 @@ impl Palette {
         Some(Self { ramps: [weight.to_vec(), signed.to_vec()] })
     }
 
-    /// `position` is from 0 to 1.
+    /// The RGBA colour at a `position` from 0 to 1.
     pub fn colour(&self, ramp: Ramp, position: f32) -> [u8; 4] {
         let step = (position.clamp(0.0, 1.0) * (RAMP_STEPS - 1) as f32 + 0.5) as usize;
         self.ramps[ramp as usize].as_chunks().0[step]
     }
 
-    /// Whether white text reads better than black on this weight.
+    /// Whether white text reads better than black on the colour at this position.
     pub fn is_dark_at(&self, ramp: Ramp, position: f32) -> bool {
-        let [red, green, blue, _] = self.colour(ramp, position).map(|level| (f32::from(level) / 255.0).powf(2.2));
-        0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.18
+        let to_linear = |level: u8| (f32::from(level) / 255.0).powf(2.2);
+        let [red, green, blue, _] = self.colour(ramp, position).map(to_linear);
+        let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+        luminance < 0.18
     }
 }
 
+/// The palette of the enclosing `Themed`, which is `None` until that has been rendered once.
 #[hook]
 pub fn use_palette() -> Option<PtrEq<Palette>> {
     use_context::<Option<PtrEq<Palette>>>().flatten()
 }
 
+/// Whether to draw in dark colours. It renders the component again when the browser's preference changes.
 #[hook]
 pub fn use_dark(theme: Theme) -> bool {
     let redraw = use_force_update();
@@ -91,6 +99,7 @@ pub struct Props {
     pub children: Html,
 }
 
+/// The root element of a figure, which provides the palette to everything inside it.
 #[component]
 pub fn Themed(Props { dark, children }: &Props) -> Html {
     let root = use_node_ref();
@@ -101,11 +110,36 @@ pub fn Themed(Props { dark, children }: &Props) -> Html {
     use_effect_with(*dark, move |_| {
         setter.set(node.cast().and_then(|root| Palette::read(&root)).map(|palette| Rc::new(palette).into()));
     });
+    let theme = if *dark { "dark" } else { "light" };
     html! {
-        <div ref={root} class="atlas" lang={Language::current().tag()} data-theme={if *dark { "dark" } else { "light" }}>
+        <div ref={root} class="atlas" lang={Language::current().tag()} data-theme={theme}>
             <ContextProvider<Option<PtrEq<Palette>>> context={(*palette).clone()}>
                 { children.clone() }
             </ContextProvider<Option<PtrEq<Palette>>>>
         </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Its weight ramp runs from white to black, and its signed ramp from black to red.
+    fn palette() -> Palette {
+        let greys = (0..=255).rev().flat_map(|level| [level, level, level, 255]).collect();
+        let reds = (0..=255).flat_map(|level| [level, 0, 0, 255]).collect();
+        Palette { ramps: [greys, reds] }
+    }
+
+    #[test]
+    fn a_position_takes_the_nearest_colour_of_its_ramp() {
+        let reds = [-1.0, 0.0, 0.5, 1.0, 2.0].map(|position| palette().colour(Ramp::Signed, position)[0]);
+        assert_eq!(reds, [0, 0, 128, 255, 255]);
+    }
+
+    #[test]
+    fn text_turns_white_a_little_past_mid_grey() {
+        assert!(!palette().is_dark_at(Ramp::Weight, 0.5));
+        assert!(palette().is_dark_at(Ramp::Weight, 0.6));
     }
 }

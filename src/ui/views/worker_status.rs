@@ -10,8 +10,10 @@ use crate::data::backend::{BackendChoice, BackendKind};
 use crate::t;
 use crate::ui::hooks::{Status, WorkerContext, gpu_fault};
 
+/// The menu of backends. Its labels say which one is `running`, if that is not plain from the choice.
 pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_choose: Callback<BackendChoice>) -> Html {
-    let automatic = match running.filter(|_| choice == BackendChoice::Auto) {
+    let chosen_automatically = if choice == BackendChoice::Auto { running } else { None };
+    let automatic = match chosen_automatically {
         Some(BackendKind::WebGpu) => t!("backend-auto-on", backend = t!("backend-webgpu")),
         Some(BackendKind::Cpu) => t!("backend-auto-on", backend = t!("backend-cpu")),
         None => t!("backend-auto"),
@@ -22,14 +24,21 @@ pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_ch
         (BackendChoice::WebGpu, if has_fallen_back { t!("backend-fallback") } else { t!("backend-webgpu") }),
         (BackendChoice::Cpu, t!("backend-cpu")),
     ];
-    html! { <div class={classes!("backend", running.map(|_| "running"))}>{ select(t!("backend"), choice, choices, on_choose) }</div> }
+    html! {
+        <div class={classes!("backend", running.map(|_| "running"))}>
+            { select(t!("backend"), choice, choices, on_choose) }
+        </div>
+    }
 }
 
-/// Says why a figure that might have run on the GPU does not.
+/// Explains why a figure that could have run on the GPU is running on the CPU.
 pub fn fallback(choice: BackendChoice, running: Option<BackendKind>) -> Option<String> {
-    let fault = gpu_fault().filter(|_| choice != BackendChoice::Cpu && running == Some(BackendKind::Cpu))?;
+    if choice == BackendChoice::Cpu || running != Some(BackendKind::Cpu) {
+        return None;
+    }
+    let fault = gpu_fault()?;
     let key = match &*fault.message.key {
-        // "Auto" would not have used one either.
+        // On a device with no GPU, the CPU is what "Auto" is expected to choose, so it needs no explanation.
         "error-no-adapter" if choice == BackendChoice::Auto => return None,
         "error-no-adapter" => "fallback-no-adapter",
         "error-gpu-wrong" => "fallback-wrong",
@@ -38,24 +47,30 @@ pub fn fallback(choice: BackendChoice, running: Option<BackendKind>) -> Option<S
     Some(Message { key: key.into(), ..fault.message }.to_string())
 }
 
+/// A banner for each message.
 pub fn notices<'a>(messages: impl IntoIterator<Item = &'a Message>) -> Html {
-    messages
-        .into_iter()
-        .map(|notice| html! { <div class="banner notice" role="status"><p>{ notice.to_string() }</p></div> })
-        .collect()
+    messages.into_iter().map(notice_banner).collect()
 }
 
-/// The ways on from a failure.
+fn notice_banner(notice: &Message) -> Html {
+    html! {
+        <div class="banner notice" role="status">
+            <p>{ notice.to_string() }</p>
+        </div>
+    }
+}
+
+/// What a figure offers the reader when its computation fails, or falls back to the CPU.
 #[derive(Clone, PartialEq)]
 pub struct RecoveryActions {
     pub on_retry: Callback<()>,
-    /// From `fallback`.
+    /// The explanation that `fallback` gave, if any.
     pub notice: Option<String>,
 }
 
 impl RecoveryActions {
-    /// `more` is further buttons.
-    pub fn banner(&self, status: &Status, more: Html) -> Html {
+    /// The error with a retry button where retrying could help, or else the notice about a fallback.
+    pub fn banner(&self, status: &Status, more_buttons: Html) -> Html {
         html! {
             if let Status::Failed(error) = status {
                 <div class="banner error" role="alert">
@@ -63,16 +78,18 @@ impl RecoveryActions {
                     if matches!(error.code, Code::Network | Code::Backend) {
                         <button onclick={self.on_retry.reform(drop)}>{ t!("retry") }</button>
                     }
-                    { more }
+                    { more_buttons }
                 </div>
             } else if let Some(notice) = &self.notice {
-                <div class="banner fallback" role="status"><p>{ notice }</p></div>
+                <div class="banner fallback" role="status">
+                    <p>{ notice }</p>
+                </div>
             }
         }
     }
 }
 
-/// From the `backend` setting. With the bench come its remedies and its switch.
+/// Reads the `backend` setting. Returns the context for a figure's jobs, its recovery actions and the backend menu.
 #[hook]
 pub fn use_worker(params: &Params) -> (WorkerContext, RecoveryActions, Html) {
     let choice = params.choice("backend", BackendChoice::Auto);
@@ -80,9 +97,9 @@ pub fn use_worker(params: &Params) -> (WorkerContext, RecoveryActions, Html) {
     let running = use_state_eq(|| None);
     let on_backend = use_callback(running.setter(), |kind, running| running.set(Some(kind)));
     let worker = WorkerContext { backend: choice.value, attempt: *attempt, on_backend };
-    let remedies = RecoveryActions {
+    let recovery = RecoveryActions {
         on_retry: Callback::from(move |()| attempt.set(*attempt + 1)),
         notice: fallback(choice.value, *running),
     };
-    (worker, remedies, backend_switch(choice.value, *running, choice.set))
+    (worker, recovery, backend_switch(choice.value, *running, choice.set))
 }

@@ -57,7 +57,8 @@ about-key = key { $index }
 about-item = batch item { $item }
 about-given = Recorded maps
 about-ranking = GAT and GATv2 on a lookup task, step { $steps }
-columns-plot = series, value
+column-plot-series = series
+column-plot-value = value
 
 ## Given maps
 

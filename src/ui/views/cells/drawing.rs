@@ -2,105 +2,175 @@
 
 use yew::prelude::*;
 
-use super::{Cells, LABEL_GAP, MOST_LETTERS, Paint};
+use super::builder::{CellContent, Cells, LABEL_GAP, MAX_LABEL_LETTERS};
 use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, px, shortened, width_of};
 use crate::ui::views::text::{in_cell, number, weight};
 use crate::ui::views::theme::{Palette, Ramp};
 
-const LEAST_CELL_FOR_VALUES: f32 = 27.0;
+const MIN_CELL_FOR_VALUES: f32 = 27.0;
+/// The width of a letter of a value that is printed in its cell.
+const VALUE_LETTER_WIDTH: f32 = 6.5;
 
-/// Along the ramp, from 0 to 1.
-fn position(ramp: Ramp, value: f32, high: f32) -> f32 {
+/// A value's position along a ramp that ends at `high`, from 0 to 1.
+fn ramp_position(ramp: Ramp, value: f32, high: f32) -> f32 {
     let share = value / high.max(f32::MIN_POSITIVE);
     if ramp == Ramp::Signed { 0.5 + 0.5 * share } else { share }
 }
 
+/// The label of a row or column that is `thickness` pixels thick.
+fn label(text: &str, role: Option<&'static str>, anchor: &'static str, thickness: f32, transform: String) -> Html {
+    let font_size = (thickness + 0.5).min(FONT_SIZE);
+    html! {
+        <text class={classes!("label", role)} text-anchor={anchor} font-size={px(font_size)} {transform}>
+            { shortened(text, MAX_LABEL_LETTERS) }
+        </text>
+    }
+}
+
 impl Cells {
-    /// Whether column labels stand upright.
-    fn turns_labels(&self) -> bool {
-        self.column_labels.iter().any(|label| width_of(label) + 4.0 > self.cell[0])
+    /// Whether the column labels are too wide to lie level.
+    fn has_upright_labels(&self) -> bool {
+        self.column_labels.iter().any(|label| width_of(label) + 4.0 > self.cell_size[0])
     }
 
-    /// Left, top, width and height of the cells.
+    /// The left, top, width and height of the cells, without their labels.
     pub(super) fn frame(&self) -> [f32; 4] {
-        let top = match self.column_labels.is_empty() || self.turns_labels() {
-            true => Self::label_room(&self.column_labels),
-            false => FONT_SIZE + LABEL_GAP,
-        };
-        let [rows, columns] = self.size().map(|count| count as f32);
-        [Self::label_room(&self.row_labels), top, columns * self.cell[0], rows * self.cell[1]]
+        let has_level_labels = !self.column_labels.is_empty() && !self.has_upright_labels();
+        let top = if has_level_labels { FONT_SIZE + LABEL_GAP } else { Self::label_room(&self.column_labels) };
+        let [rows, columns] = self.shape().map(|count| count as f32);
+        let [cell_width, cell_height] = self.cell_size;
+        [Self::label_room(&self.row_labels), top, columns * cell_width, rows * cell_height]
     }
 
     pub(super) fn labels(&self) -> Html {
         let [left, top, ..] = self.frame();
-        let [across, down] = self.cell;
-        let turned = self.turns_labels();
-        let label = |text: &str, role: Option<&'static str>, anchor: &'static str, room: f32, transform: String| {
-            html! { <text class={classes!("label", role)} text-anchor={anchor} font-size={px((room + 0.5).min(FONT_SIZE))} {transform}>{ shortened(text, MOST_LETTERS) }</text> }
-        };
+        let [cell_width, cell_height] = self.cell_size;
+        let [chosen_row, chosen_column] = self.chosen;
         let rows = self.row_labels.iter().enumerate().map(|(row, text)| {
-            let place = format!("translate({} {})", left - LABEL_GAP, top + (row as f32 + 0.5) * down);
-            label(text, (self.chosen[0] == Some(row)).then_some("query"), "end", down, place)
+            let transform = format!("translate({} {})", left - LABEL_GAP, top + (row as f32 + 0.5) * cell_height);
+            label(text, (chosen_row == Some(row)).then_some("query"), "end", cell_height, transform)
         });
+
+        let is_upright = self.has_upright_labels();
+        let anchor = if is_upright { "start" } else { "middle" };
+        let y = top - if is_upright { LABEL_GAP } else { 2.0 * LABEL_GAP };
+        let degrees = if is_upright { -90 } else { 0 };
         let columns = self.column_labels.iter().enumerate().map(|(column, text)| {
-            let (anchor, lift, turn) = if turned { ("start", LABEL_GAP, -90) } else { ("middle", 2.0 * LABEL_GAP, 0) };
-            let place = format!("translate({} {}) rotate({turn})", left + (column as f32 + 0.5) * across, top - lift);
-            label(text, (self.chosen[1] == Some(column)).then_some("key"), anchor, across, place)
+            let x = left + (column as f32 + 0.5) * cell_width;
+            let transform = format!("translate({x} {y}) rotate({degrees})");
+            label(text, (chosen_column == Some(column)).then_some("key"), anchor, cell_width, transform)
         });
-        html! { <g>{ for rows }{ for columns }</g> }
+        html! {
+            <g>
+                { for rows }
+                { for columns }
+            </g>
+        }
     }
 
-    /// Every weight if there is room, and the reading of the cell under the pointer.
+    /// Each value in its cell, if there is room, and a tooltip with the value of the `pointed` cell.
     pub(super) fn values(&self, palette: &Palette, pointed: Option<[usize; 2]>) -> Html {
-        let (Paint::Values(map, ramp, high), [left, top, width, _]) = (&*self.paint, self.frame()) else {
-            return Html::default();
+        let CellContent::Values { ref map, ramp, high } = *self.content else { return Html::default() };
+        let [left, top, width, _] = self.frame();
+        let [cell_width, cell_height] = self.cell_size;
+        let centre_of = |row: usize, column: usize| {
+            [left + (column as f32 + 0.5) * cell_width, top + (row as f32 + 0.5) * cell_height]
         };
-        let middle = |[row, column]: [usize; 2]| {
-            [left + (column as f32 + 0.5) * self.cell[0], top + (row as f32 + 0.5) * self.cell[1]]
-        };
-        let has_room = self.prints_values && self.cell[0].min(self.cell[1]) >= LEAST_CELL_FOR_VALUES;
-        let printed = map.cells().enumerate().filter(|_| has_room).filter_map(|(index, value)| {
-            let value = value.filter(|value| value.abs() >= 0.005)?;
-            let [x, y] = middle([index / map.columns, index % map.columns]);
-            let class = if palette.is_dark_at(*ramp, position(*ramp, value, *high)) { "on-dark" } else { "on-light" };
-            let text = Some(in_cell(value)).filter(|text| 6.5 * text.chars().count() as f32 <= self.cell[0])?;
-            Some(html! { <text {class} x={px(x)} y={px(y)}>{ text }</text> })
+
+        let mut printed = Vec::new();
+        if self.prints_values && cell_width.min(cell_height) >= MIN_CELL_FOR_VALUES {
+            for (index, value) in map.cells().enumerate() {
+                let Some(value) = value.filter(|value| value.abs() >= 0.005) else { continue };
+                let text = in_cell(value);
+                if VALUE_LETTER_WIDTH * text.chars().count() as f32 > cell_width {
+                    continue;
+                }
+                let [x, y] = centre_of(index / map.columns, index % map.columns);
+                let is_dark = palette.is_dark_at(ramp, ramp_position(ramp, value, high));
+                let class = if is_dark { "on-dark" } else { "on-light" };
+                printed.push(html! { <text {class} x={px(x)} y={px(y)}>{ text }</text> });
+            }
+        }
+
+        let tooltip = pointed.and_then(|[row, column]| {
+            let value = map.get(row, column)?;
+            let text = if ramp == Ramp::Weight { weight(value) } else { number(value.into()) };
+            let [x, y] = centre_of(row, column);
+            Some(tooltip(text, [x, y - cell_height / 2.0], left + width))
         });
-        let reading = pointed.and_then(|cell| {
-            let value = map.get(cell[0], cell[1])?;
-            let [x, y] = middle(cell);
-            let text = if *ramp == Ramp::Weight { weight(value) } else { number(value.into()) };
-            let half = LETTER_WIDTH * text.chars().count() as f32 / 2.0 + 4.0;
-            let transform = format!("translate({} {})", x.min(left + width - half).max(half), y - self.cell[1] / 2.0 - 13.0);
-            Some(html! { <g class="reading" {transform}><rect x={px(-half)} y="-10" width={px(2.0 * half)} height="20" rx="5" /><text>{ text }</text></g> })
-        });
-        html! { <g class="cell-values"><g font-size="11">{ for printed }</g>{ reading }</g> }
+        html! {
+            <g class="cell-values">
+                <g font-size="11">{ for printed }</g>
+                { tooltip }
+            </g>
+        }
     }
 
     pub(super) fn legend(&self) -> Option<Html> {
-        let Paint::Values(_, ramp, high) = &*self.paint else { return None };
-        let class = classes!("ramp", (*ramp == Ramp::Signed).then_some("signed"));
-        let high = weight(*high);
-        let low = if *ramp == Ramp::Signed { format!("−{high}") } else { "0".to_owned() };
-        self.has_legend.then(
-            || html! { <div class="colour-bar scale"><span>{ low }</span><i {class} /><span>{ high }</span></div> },
-        )
+        let CellContent::Values { ramp, high, .. } = *self.content else { return None };
+        if !self.has_legend {
+            return None;
+        }
+        let is_signed = ramp == Ramp::Signed;
+        let high = weight(high);
+        let low = if is_signed { format!("−{high}") } else { "0".to_owned() };
+        Some(html! {
+            <div class="colour-bar scale">
+                <span>{ low }</span>
+                <i class={classes!("ramp", is_signed.then_some("signed"))} />
+                <span>{ high }</span>
+            </div>
+        })
     }
 }
 
-impl Paint {
+/// A box of text just above a point, moved sideways if need be to stay between 0 and `right`.
+fn tooltip(text: String, [x, y]: [f32; 2], right: f32) -> Html {
+    let half_width = LETTER_WIDTH * text.chars().count() as f32 / 2.0 + 4.0;
+    let transform = format!("translate({} {})", x.min(right - half_width).max(half_width), y - 13.0);
+    html! {
+        <g class="reading" {transform}>
+            <rect x={px(-half_width)} y="-10" width={px(2.0 * half_width)} height="20" rx="5" />
+            <text>{ text }</text>
+        </g>
+    }
+}
+
+impl CellContent {
+    /// The RGBA of each cell, row by row. A masked cell is transparent.
     pub(super) fn pixels(&self, palette: &Palette) -> Vec<[u8; 4]> {
         match self {
-            Self::Values(map, ramp, high) => {
-                let colour = |value| palette.colour(*ramp, position(*ramp, value, *high));
+            Self::Values { map, ramp, high } => {
+                let colour = |value| palette.colour(*ramp, ramp_position(*ramp, value, *high));
                 map.cells().map(|cell| cell.map_or([0; 4], colour)).collect()
             }
             Self::Colours(colours) => {
-                let level = |channel: usize, pixel: usize| {
-                    if channel < 3 { (255.0 * colours.slice(channel)[pixel]).round() as u8 } else { 255 }
-                };
-                (0..colours.slice(0).len()).map(|pixel| [0, 1, 2, 3].map(|channel| level(channel, pixel))).collect()
+                let level = |channel: usize, pixel: usize| (255.0 * colours.slice(channel)[pixel]).round() as u8;
+                let rgba = |pixel: usize| [level(0, pixel), level(1, pixel), level(2, pixel), 255];
+                (0..colours.slice(0).len()).map(rgba).collect()
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::analysis::masked_matrix::MaskedMatrix;
+
+    #[test]
+    fn zero_is_in_the_middle_of_a_signed_ramp() {
+        assert_eq!([-4.0, 0.0, 2.0].map(|value| ramp_position(Ramp::Signed, value, 4.0)), [0.0, 0.5, 0.75]);
+        assert_eq!(ramp_position(Ramp::Weight, 1.0, 4.0), 0.25);
+        assert_eq!(ramp_position(Ramp::Weight, 0.0, 0.0), 0.0);
+    }
+
+    #[test]
+    fn the_frame_leaves_room_for_level_or_upright_labels() {
+        let cells = || Cells::weights(MaskedMatrix::from_fn(2, 3, |_, _| Some(1.0)), 20.0);
+        assert_eq!(cells().frame(), [0.0, 0.0, 60.0, 40.0]);
+        assert_eq!(cells().columns(&["a".into()]).frame(), [0.0, 18.0, 60.0, 40.0]);
+        // Four letters are 31.2 pixels wide, and the gap adds 5.
+        assert_eq!(cells().columns(&["word".into()]).rows(&["a".into()]).frame(), [13.0, 37.0, 60.0, 40.0]);
     }
 }

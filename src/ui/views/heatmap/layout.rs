@@ -1,188 +1,114 @@
-//! Where the grid and its labels go, and which part of the map is in sight. Pairs are across, then down.
-
-use std::ops::Range;
+//! Where a heatmap's grid of cells goes, given the room that its labels need. Pairs are `[across, down]`.
 
 use crate::ui::hooks::Size;
 use crate::ui::views::figure::FONT_SIZE;
 
-/// Leaves room for the axes' titles in the corner.
-const LEAST_LEFT: f32 = 88.0;
-const LEAST_TOP: f32 = 40.0;
-/// With the zoom buttons above the titles.
-const LEAST_TOP_WITH_ZOOM: f32 = 84.0;
+/// The smallest margins, which leave room for the axes' titles in the corner.
+const MIN_LEFT: f32 = 88.0;
+const MIN_TOP: f32 = 40.0;
+/// The smallest top margin when the zoom buttons stand above the titles.
+const MIN_TOP_WITH_ZOOM: f32 = 84.0;
 pub const LABEL_GAP: f32 = 6.0;
-const LARGEST_CELL: f32 = 72.0;
-/// Along a long map's shorter side, cells stretch to this so that their labels fit.
+const MAX_CELL: f32 = 72.0;
+/// A cell of this size has room for a label. Cells stretch to it along the shorter side of a long map.
 const ROOMY_CELL: f32 = 19.0;
-const SMALLEST_FONT: f32 = 10.0;
-const FEWEST_CELLS: f32 = 8.0;
-const ALWAYS_ZOOMS_PAST: usize = 40;
+pub const MIN_FONT_SIZE: f32 = 10.0;
+/// A map with more cells than this on a side can always be zoomed.
+const MAX_CELLS_WITHOUT_ZOOM: usize = 40;
 
-/// Columns and rows.
-pub type Counts = [usize; 2];
+/// The numbers of columns and rows in a map.
+pub type CellCounts = [usize; 2];
 
+/// The position and size of the grid, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout {
+pub struct HeatmapLayout {
     pub left: f32,
     pub top: f32,
+    /// The grid's width and height.
     pub sides: [f32; 2],
-    /// Of the labels on top, in degrees.
+    /// The angle of the keys' labels, in degrees from the horizontal.
     pub slant: f32,
     pub can_zoom: bool,
 }
 
-impl Layout {
-    /// `widest` is of the keys' labels, then of the queries'.
-    pub fn new(size: Size, cells: Counts, widest: [f32; 2]) -> Self {
-        let plain = Self::fit(size, cells, widest, false);
-        let is_dense =
-            |axis: usize| cells[axis] > ALWAYS_ZOOMS_PAST || plain.sides[axis] / (cells[axis] as f32) < SMALLEST_FONT;
-        if is_dense(0) || is_dense(1) { Self::fit(size, cells, widest, true) } else { plain }
-    }
-
-    fn fit(size: Size, cells: Counts, [widest_key, widest_query]: [f32; 2], can_zoom: bool) -> Self {
-        let least_top = if can_zoom { LEAST_TOP_WITH_ZOOM } else { LEAST_TOP };
-        let counts = cells.map(|count| count as f32);
-        let with_slant = |slant: f32| {
-            let (sin, cos) = slant.to_radians().sin_cos();
-            let margin = (widest_query + 2.0 * LABEL_GAP).max(LEAST_LEFT);
-            let top = (widest_key * sin + FONT_SIZE * cos + LABEL_GAP).max(least_top);
-            let overhang = if slant == 0.0 { 2.0 } else { (widest_key * cos * 0.7).max(2.0) };
-            let room = [size.width - margin - overhang, size.height - top - 2.0].map(|room| room.max(1.0));
-            let cell = (room[0] / counts[0]).min(room[1] / counts[1]).min(LARGEST_CELL);
-            // Whole pixels for each cell keep the edges crisp, where that wastes little.
-            let square =
-                counts.map(|count| if cell >= 12.0 { cell.floor() * count } else { (cell * count).round().max(1.0) });
-            let sides = [0, 1].map(|axis| {
-                square[axis].max((ROOMY_CELL * counts[axis]).min(room[axis]).min(square[1 - axis]).floor())
-            });
-            let left = (margin + (room[0] - sides[0]).max(0.0) / 2.0).round();
-            Self { left, top: top.round(), sides, slant, can_zoom }
+impl HeatmapLayout {
+    /// `label_widths` holds the widths of the widest key label and of the widest query label.
+    pub fn new(size: Size, cells: CellCounts, label_widths: [f32; 2]) -> Self {
+        let plain = Self::fit(size, cells, label_widths, false);
+        let is_dense = |axis: usize| {
+            cells[axis] > MAX_CELLS_WITHOUT_ZOOM || plain.sides[axis] / (cells[axis] as f32) < MIN_FONT_SIZE
         };
-        let candidates =
-            [(0.0, widest_key + 4.0), (50.0, ROOMY_CELL)].map(|(slant, least_cell)| (with_slant(slant), least_cell));
-        let fitting = candidates.into_iter().find(|(layout, least_cell)| layout.sides[0] / counts[0] >= *least_cell);
-        fitting.map_or_else(|| with_slant(90.0), |(layout, _)| layout)
-    }
-}
-
-/// A part of the map. It moves smoothly, and is drawn in whole cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewport {
-    /// Column and row of the top left cell.
-    corner: [f32; 2],
-    /// The most cells a side. Infinite for the whole map, whatever its size.
-    span: f32,
-}
-
-fn longer(cells: Counts) -> f32 {
-    cells[0].max(cells[1]) as f32
-}
-
-impl Viewport {
-    pub const WHOLE: Self = Self { corner: [0.0; 2], span: f32::INFINITY };
-
-    pub fn is_whole(self) -> bool {
-        self.span.is_infinite()
+        if is_dense(0) || is_dense(1) { Self::fit(size, cells, label_widths, true) } else { plain }
     }
 
-    fn span_along(self, cells: Counts, axis: usize) -> f32 {
-        self.span.min(cells[axis] as f32)
-    }
-
-    fn with_corner(self, cells: Counts, corner: impl Fn(usize) -> f32) -> Self {
-        Self { corner: [0, 1].map(corner), ..self }.within(cells)
-    }
-
-    pub fn within(self, cells: Counts) -> Self {
-        let span = self.span.max(FEWEST_CELLS);
-        if span >= longer(cells) {
-            return Self::WHOLE;
+    /// Takes the least slant at which the keys' labels do not collide: level, slanted or upright.
+    fn fit(size: Size, cells: CellCounts, label_widths: [f32; 2], can_zoom: bool) -> Self {
+        let [key_width, _] = label_widths;
+        let cell_width = |layout: &Self| layout.sides[0] / cells[0] as f32;
+        let level = Self::with_slant(size, cells, label_widths, can_zoom, 0.0);
+        if cell_width(&level) >= key_width + 4.0 {
+            return level;
         }
-        Self { corner: [0, 1].map(|axis| self.corner[axis].min(cells[axis] as f32 - span).max(0.0)), span }
+        let slanted = Self::with_slant(size, cells, label_widths, can_zoom, 50.0);
+        if cell_width(&slanted) >= ROOMY_CELL {
+            return slanted;
+        }
+        Self::with_slant(size, cells, label_widths, can_zoom, 90.0)
     }
 
-    pub fn ranges(self, cells: Counts) -> [Range<usize>; 2] {
-        [0, 1].map(|axis| {
-            let span = self.span_along(cells, axis).round() as usize;
-            let first = (self.corner[axis].round() as usize).min(cells[axis] - span);
-            first..first + span
-        })
-    }
+    fn with_slant(size: Size, cells: CellCounts, label_widths: [f32; 2], can_zoom: bool, slant: f32) -> Self {
+        let [key_width, query_width] = label_widths;
+        let (sin, cos) = slant.to_radians().sin_cos();
+        let min_top = if can_zoom { MIN_TOP_WITH_ZOOM } else { MIN_TOP };
+        let left_margin = (query_width + 2.0 * LABEL_GAP).max(MIN_LEFT);
+        let top = (key_width * sin + FONT_SIZE * cos + LABEL_GAP).max(min_top);
+        // The last slanted label overhangs the grid on the right.
+        let right_margin = if slant == 0.0 { 2.0 } else { (key_width * cos * 0.7).max(2.0) };
+        let room = [size.width - left_margin - right_margin, size.height - top - 2.0].map(|room| room.max(1.0));
 
-    /// `pivot` is in fractions of the sides.
-    pub fn zoomed(self, cells: Counts, factor: f32, pivot: [f32; 2]) -> Self {
-        let after = Self { span: (self.span.min(longer(cells)) / factor).max(FEWEST_CELLS), ..self };
-        after.with_corner(cells, |axis| {
-            self.corner[axis] + (self.span_along(cells, axis) - after.span_along(cells, axis)) * pivot[axis]
-        })
-    }
-
-    /// Where it is drawn, so that a drag of one cell moves it by one cell.
-    pub fn snapped(self) -> Self {
-        Self { corner: self.corner.map(f32::round), ..self }
-    }
-
-    /// `by` is in fractions of the sides.
-    pub fn panned(self, cells: Counts, by: [f32; 2]) -> Self {
-        self.with_corner(cells, |axis| self.corner[axis] - by[axis] * self.span_along(cells, axis).round())
-    }
-
-    /// Moved no further than it takes to show this column and row.
-    pub fn showing(self, cells: Counts, wanted: [Option<usize>; 2]) -> Self {
-        let nearest =
-            |axis: usize, at: f32| self.corner[axis].clamp(at + 1.0 - self.span_along(cells, axis).round(), at);
-        self.with_corner(cells, |axis| wanted[axis].map_or(self.corner[axis], |at| nearest(axis, at as f32)))
+        let counts = cells.map(|count| count as f32);
+        let cell = (room[0] / counts[0]).min(room[1] / counts[1]).min(MAX_CELL);
+        // Whole pixels for each cell keep the edges crisp, where that wastes little.
+        let side_of = |count: f32| if cell >= 12.0 { cell.floor() * count } else { (cell * count).round().max(1.0) };
+        let square_sides = counts.map(side_of);
+        let sides = [0, 1].map(|axis| {
+            let stretched = (ROOMY_CELL * counts[axis]).min(room[axis]).min(square_sides[1 - axis]);
+            square_sides[axis].max(stretched.floor())
+        });
+        let left = (left_margin + (room[0] - sides[0]).max(0.0) / 2.0).round();
+        Self { left, top: top.round(), sides, slant, can_zoom }
     }
 }
 
-/// The layout and the viewport together.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grid {
-    pub layout: Layout,
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Grid {
-    pub fn cell(&self) -> [f32; 2] {
-        [self.layout.sides[0] / self.columns.len() as f32, self.layout.sides[1] / self.rows.len() as f32]
+    fn layout(cells: CellCounts) -> HeatmapLayout {
+        HeatmapLayout::new(Size { width: 590.0, height: 442.0 }, cells, [30.0, 30.0])
     }
 
-    pub fn x(&self, column: usize) -> f32 {
-        self.layout.left + (column as f32 - self.columns.start as f32) * self.cell()[0]
+    #[test]
+    fn a_small_map_has_level_labels_and_is_centred() {
+        // The margins leave 500 by 400 pixels, of which four of the largest cells take 288.
+        let expected = HeatmapLayout { left: 194.0, top: 40.0, sides: [288.0; 2], slant: 0.0, can_zoom: false };
+        assert_eq!(layout([4, 4]), expected);
     }
 
-    pub fn y(&self, row: usize) -> f32 {
-        self.layout.top + (row as f32 - self.rows.start as f32) * self.cell()[1]
+    #[test]
+    fn labels_slant_further_as_cells_shrink() {
+        assert_eq!([10, 16, 30].map(|count| layout([count; 2]).slant), [0.0, 50.0, 90.0]);
     }
 
-    pub fn middle(&self, row: usize, column: usize) -> [f32; 2] {
-        [self.x(column) + self.cell()[0] / 2.0, self.y(row) + self.cell()[1] / 2.0]
+    #[test]
+    fn only_a_dense_map_zooms_and_it_leaves_room_for_the_buttons() {
+        assert!(!layout([30, 30]).can_zoom);
+        assert!(layout([41, 2]).can_zoom);
+        assert_eq!(layout([41, 41]).top, 84.0);
     }
 
-    /// A point as fractions of the sides, from the grid's top left.
-    pub fn fractions(&self, [x, y]: [f32; 2]) -> [f32; 2] {
-        [(x - self.layout.left) / self.layout.sides[0], (y - self.layout.top) / self.layout.sides[1]]
-    }
-
-    /// The column and row under a point. Over a label, the other one is `None`.
-    pub fn hit(&self, point: [f32; 2]) -> Option<[Option<usize>; 2]> {
-        let [across, down] = self.fractions(point);
-        let index = |range: &Range<usize>, fraction: f32| {
-            (fraction >= 0.0).then(|| range.start + (fraction * range.len() as f32) as usize)
-        };
-        (across < 1.0 && down < 1.0 && across.max(down) >= 0.0)
-            .then(|| [index(&self.columns, across), index(&self.rows, down)])
-    }
-
-    pub fn font_size(&self, axis: usize) -> f32 {
-        self.cell()[axis].clamp(SMALLEST_FONT, FONT_SIZE)
-    }
-
-    /// Only every this-many labels fit.
-    pub fn label_step(&self, axis: usize) -> usize {
-        let cell = self.cell()[axis];
-        if cell >= SMALLEST_FONT { 1 } else { (FONT_SIZE / cell).ceil() as usize }
+    #[test]
+    fn the_rows_of_a_long_flat_map_stretch_to_fit_their_labels() {
+        assert_eq!(layout([250, 3]).sides, [500.0, 57.0]);
     }
 }

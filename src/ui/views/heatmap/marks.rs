@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use yew::prelude::*;
 
-use super::layout::{Grid, LABEL_GAP, Layout};
+use super::grid::HeatmapGrid;
+use super::layout::{HeatmapLayout, LABEL_GAP};
 use crate::data::analysis::focus::{Direction, Focus};
 use crate::t;
 use crate::ui::hooks::PtrEq;
@@ -12,123 +13,169 @@ use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, Label, MapFigure, px, ro
 use crate::ui::views::text::in_cell;
 use crate::ui::views::theme::{Ramp, use_palette};
 
-const LEAST_CELL_FOR_VALUES: f32 = 24.0;
-const LEAST_FONT_FOR_VALUES: f32 = 8.0;
-const LEAST_CELL_FOR_LINES: f32 = 9.0;
+const MIN_CELL_FOR_VALUES: f32 = 24.0;
+/// In smaller cells, values drop their leading zero.
+const MIN_CELL_FOR_FULL_VALUES: f32 = 44.0;
+const MIN_FONT_FOR_VALUES: f32 = 8.0;
+const MIN_CELL_FOR_LINES: f32 = 9.0;
 
-/// The labels that fit, and always the chosen one.
-fn labelled(range: &Range<usize>, step: usize, chosen: usize) -> impl Iterator<Item = usize> {
-    let in_sight = range.contains(&chosen);
-    range
-        .clone()
-        .filter(move |&index| index == chosen || (index % step == 0 && (!in_sight || index.abs_diff(chosen) >= step)))
+/// The rows or columns that get a label: the chosen one, and every `step`th that does not collide with it.
+fn labelled_indices(range: &Range<usize>, step: usize, chosen: usize) -> impl Iterator<Item = usize> {
+    let is_chosen_in_sight = range.contains(&chosen);
+    range.clone().filter(move |&index| {
+        let collides = is_chosen_in_sight && index.abs_diff(chosen) < step;
+        index == chosen || (index % step == 0 && !collides)
+    })
 }
 
-pub fn axes(figure: &MapFigure, grid: &Grid, focus: &Focus) -> Html {
-    let layout = grid.layout;
+fn axis_label(label: &Label, size: f32, role: Option<&'static str>, anchor: &'static str, transform: String) -> Html {
+    let size = if role.is_some() { FONT_SIZE.min(size + 2.0) } else { size };
+    html! {
+        <text class={label.classes(role)} text-anchor={anchor} font-size={px(size)} {transform}>{ &label.short }</text>
+    }
+}
+
+/// The axes' titles, the queries' labels on the left, and the keys' labels on top.
+pub fn axes(figure: &MapFigure, grid: &HeatmapGrid, focus: &Focus) -> Html {
+    let HeatmapLayout { left, top, slant, .. } = grid.layout;
     let (query, key) = focus.cell();
-    let label = |label: &Label, size: f32, role: Option<&'static str>, anchor: &'static str, place: String| {
-        let class = classes!("label", role, label.is_marker.then_some("marker"));
-        let size = if role.is_some() { FONT_SIZE.min(size + 2.0) } else { size };
-        html! { <text {class} text-anchor={anchor} font-size={px(size)} transform={place}>{ &label.short }</text> }
-    };
-    let left = labelled(&grid.rows, grid.label_step(1), query).map(|row| {
-        let place = format!("translate({} {})", layout.left - LABEL_GAP, grid.middle(row, 0)[1]);
-        label(&figure.queries[row], grid.font_size(1), (row == query).then_some("query"), "end", place)
+    let query_labels = labelled_indices(&grid.rows, grid.label_step(1), query).map(|row| {
+        let [_, y] = grid.cell_centre(row, 0);
+        let transform = format!("translate({} {y})", left - LABEL_GAP);
+        axis_label(&figure.queries[row], grid.font_size(1), (row == query).then_some("query"), "end", transform)
     });
-    let top = labelled(&grid.columns, grid.label_step(0), key).map(|column| {
-        let (anchor, lift) = if layout.slant == 0.0 { ("middle", 2.0 * LABEL_GAP) } else { ("start", LABEL_GAP) };
-        let place = format!("translate({} {}) rotate({})", grid.middle(0, column)[0], layout.top - lift, -layout.slant);
-        label(&figure.keys[column], grid.font_size(0), (column == key).then_some("key"), anchor, place)
+    let key_anchor = if slant == 0.0 { "middle" } else { "start" };
+    let key_y = top - if slant == 0.0 { 2.0 * LABEL_GAP } else { LABEL_GAP };
+    let key_labels = labelled_indices(&grid.columns, grid.label_step(0), key).map(|column| {
+        let [x, _] = grid.cell_centre(0, column);
+        let transform = format!("translate({x} {key_y}) rotate({})", -slant);
+        axis_label(&figure.keys[column], grid.font_size(0), (column == key).then_some("key"), key_anchor, transform)
     });
-    let corner = px(layout.left - LABEL_GAP);
+    let title_x = px(left - LABEL_GAP);
     html! {
         <>
-            <text class="axis-title key" x={corner.clone()} y={px(layout.top - 30.0)}>{ t!("axis-keys") }</text>
-            <text class="axis-title query" x={corner} y={px(layout.top - 13.0)}>{ t!("axis-queries") }</text>
-            <g class="query-labels">{ for left }</g>
-            <g class="key-labels">{ for top }</g>
+            <text class="axis-title key" x={title_x.clone()} y={px(top - 30.0)}>{ t!("axis-keys") }</text>
+            <text class="axis-title query" x={title_x} y={px(top - 13.0)}>{ t!("axis-queries") }</text>
+            <g class="query-labels">{ for query_labels }</g>
+            <g class="key-labels">{ for key_labels }</g>
         </>
     }
 }
 
-/// The subject's row or column, and the chosen cell.
-pub fn outlines(grid: &Grid, focus: &Focus) -> Html {
-    let layout = grid.layout;
+fn outline(class: Classes, [x, y, width, height]: [f32; 4]) -> Html {
+    html! { <rect {class} x={px(x)} y={px(y)} width={px(width)} height={px(height)} /> }
+}
+
+/// The outlines of the subject's row or column, and of the focused cell.
+pub fn outlines(grid: &HeatmapGrid, focus: &Focus) -> Html {
+    let HeatmapLayout { left, top, sides, .. } = grid.layout;
     let (query, key) = focus.cell();
-    // Cells smaller than the line would be hidden by it.
-    let [width, height] = grid.cell().map(|side| side.max(5.0));
-    let [x, y] = grid.middle(query, key);
-    let x = x - width / 2.0;
-    let y = y - height / 2.0;
-    let frame = |class: Classes, [x, y, width, height]: [f32; 4]| html! { <rect {class} x={px(x)} y={px(y)} width={px(width)} height={px(height)} /> };
-    let row_in_sight = grid.rows.contains(&query);
-    let column_in_sight = grid.columns.contains(&key);
+    // An outline that fitted a tiny cell would hide it.
+    let [width, height] = grid.cell_size().map(|side| side.max(5.0));
+    let [centre_x, centre_y] = grid.cell_centre(query, key);
+    let x = centre_x - width / 2.0;
+    let y = centre_y - height / 2.0;
+    let is_row_in_sight = grid.rows.contains(&query);
+    let is_column_in_sight = grid.columns.contains(&key);
     let band = match focus.direction {
-        Direction::LooksAt => row_in_sight.then_some([layout.left, y, layout.sides[0], height]),
-        Direction::LookedAtBy => column_in_sight.then_some([x, layout.top, width, layout.sides[1]]),
+        Direction::LooksAt => is_row_in_sight.then_some([left, y, sides[0], height]),
+        Direction::LookedAtBy => is_column_in_sight.then_some([x, top, width, sides[1]]),
     };
+    let (subject_role, _) = roles(focus.direction);
     html! {
         <>
-            { band.map(|band| frame(classes!("band", roles(focus.direction).0), band)).unwrap_or_default() }
-            if row_in_sight && column_in_sight {
-                { frame(classes!("cursor"), [x - 1.0, y - 1.0, width + 2.0, height + 2.0]) }
+            { band.map(|band| outline(classes!("band", subject_role), band)).unwrap_or_default() }
+            if is_row_in_sight && is_column_in_sight {
+                { outline(classes!("cursor"), [x - 1.0, y - 1.0, width + 2.0, height + 2.0]) }
             }
         </>
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct DetailProps {
-    pub figure: PtrEq<MapFigure>,
-    pub grid: Grid,
+/// The SVG path of the lines between cells. Each lies on the middle of a pixel, to be crisp.
+fn cell_lines(grid: &HeatmapGrid) -> String {
+    let HeatmapLayout { left, top, sides: [width, height], .. } = grid.layout;
+    let offset = |axis: usize, index: usize| (index as f32 * grid.cell_size()[axis]).round() + 0.5;
+    let vertical = (1..grid.columns.len()).map(|column| format!("M{} {top}v{height}", left + offset(0, column)));
+    let horizontal = (1..grid.rows.len()).map(|row| format!("M{left} {}h{width}", top + offset(1, row)));
+    vertical.chain(horizontal).collect()
 }
 
-/// A cell's number.
-struct Printed {
+/// The number that is printed in a cell.
+struct CellValue {
     weight: f32,
     text: String,
-    middle: [f32; 2],
+    centre: [f32; 2],
 }
 
-/// Lines between large cells, and their values. Its own component, so that hovering does not redraw it.
+/// The numbers of the visible cells, except for those that are masked or that round to zero.
+fn cell_values(figure: &MapFigure, grid: &HeatmapGrid, cell_side: f32) -> Vec<CellValue> {
+    let mut values = Vec::new();
+    for row in grid.rows.clone() {
+        for column in grid.columns.clone() {
+            let Some(weight) = figure.map.get(row, column).filter(|weight| weight.abs() >= 0.005) else { continue };
+            let has_room = cell_side >= MIN_CELL_FOR_FULL_VALUES;
+            let text = if has_room { format!("{weight:.2}").replace('-', "−") } else { in_cell(weight) };
+            values.push(CellValue { weight, text, centre: grid.cell_centre(row, column) });
+        }
+    }
+    values
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CellDetailProps {
+    pub figure: PtrEq<MapFigure>,
+    pub grid: HeatmapGrid,
+}
+
+/// The lines between large cells, and their values. It is a component so that hovering does not redraw it.
 #[component]
-pub fn CellDetail(DetailProps { figure, grid }: &DetailProps) -> Html {
-    let (Some(palette), Layout { left, top, sides, .. }) = (use_palette(), grid.layout) else { return Html::default() };
-    let cell = grid.cell()[0].min(grid.cell()[1]);
-    let offsets = |axis: usize, count: usize| {
-        (1..count)
-            .filter(move |_| cell >= LEAST_CELL_FOR_LINES)
-            .map(move |index| (index as f32 * grid.cell()[axis]).round() + 0.5)
-    };
-    let upright = offsets(0, grid.columns.len()).map(|offset| format!("M{} {top}v{}", left + offset, sides[1]));
-    let lines =
-        upright.chain(offsets(1, grid.rows.len()).map(|offset| format!("M{left} {}h{}", top + offset, sides[0])));
-    let rows = grid.rows.clone().filter(|_| cell >= LEAST_CELL_FOR_VALUES);
-    let printed: Vec<_> = rows
-        .flat_map(|row| grid.columns.clone().map(move |column| (row, column)))
-        .filter_map(|(row, column)| {
-            let weight = figure.map.get(row, column).filter(|weight| weight.abs() >= 0.005)?;
-            let text = if cell >= 44.0 { format!("{weight:.2}").replace('-', "−") } else { in_cell(weight) };
-            Some(Printed { weight, text, middle: grid.middle(row, column) })
-        })
-        .collect();
+pub fn CellDetail(CellDetailProps { figure, grid }: &CellDetailProps) -> Html {
+    let palette = use_palette();
+    let Some(palette) = palette else { return Html::default() };
+    let [cell_width, cell_height] = grid.cell_size();
+    let cell_side = cell_width.min(cell_height);
+    let lines = if cell_side >= MIN_CELL_FOR_LINES { cell_lines(grid) } else { String::new() };
+    let mut values = if cell_side >= MIN_CELL_FOR_VALUES { cell_values(figure, grid, cell_side) } else { Vec::new() };
+
     // A blank cell reads as zero, so the longest number sets the size, and either all are printed or none.
-    let letters = printed.iter().map(|printed| printed.text.chars().count()).max().unwrap_or(1);
-    let fitting_size = (grid.cell()[0] - 2.0) / (letters as f32 * LETTER_WIDTH / FONT_SIZE);
-    let font_size = (cell * 0.42).min(FONT_SIZE).min(fitting_size);
-    let values = printed.into_iter().filter(|_| font_size >= LEAST_FONT_FOR_VALUES).map(|printed| {
-        let class = match figure.scale.position(printed.weight) {
+    let max_letters = values.iter().map(|value| value.text.chars().count()).max().unwrap_or(1);
+    let fitting_size = (cell_width - 2.0) / (max_letters as f32 * LETTER_WIDTH / FONT_SIZE);
+    let font_size = (cell_side * 0.42).min(FONT_SIZE).min(fitting_size);
+    if font_size < MIN_FONT_FOR_VALUES {
+        values.clear();
+    }
+
+    let texts = values.into_iter().map(|CellValue { weight, text, centre: [x, y] }| {
+        let class = match figure.scale.position(weight) {
             ..0.06 if !figure.scale.is_signed() => "faint",
             position if palette.is_dark_at(Ramp::of(figure.scale), position) => "on-dark",
             _ => "on-light",
         };
-        html! { <text {class} x={px(printed.middle[0])} y={px(printed.middle[1])}>{ printed.text }</text> }
+        html! { <text {class} x={px(x)} y={px(y)}>{ text }</text> }
     });
     html! {
         <>
-            <path class="cell-lines" d={lines.collect::<String>()} />
-            <g class="cell-values" font-size={px(font_size.max(LEAST_FONT_FOR_VALUES))}>{ for values }</g>
+            <path class="cell-lines" d={lines} />
+            <g class="cell-values" font-size={px(font_size.max(MIN_FONT_FOR_VALUES))}>{ for texts }</g>
         </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chosen_label_displaces_its_neighbours_only_while_it_is_in_sight() {
+        assert_eq!(labelled_indices(&(0..14), 4, 6).collect::<Vec<_>>(), [0, 6, 12]);
+        assert_eq!(labelled_indices(&(0..14), 4, 14).collect::<Vec<_>>(), [0, 4, 8, 12]);
+    }
+
+    #[test]
+    fn lines_run_between_cells_and_not_around_them() {
+        let layout = HeatmapLayout { left: 100.0, top: 50.0, sides: [60.0, 40.0], slant: 0.0, can_zoom: false };
+        let grid = HeatmapGrid { layout, columns: 0..3, rows: 0..2 };
+        assert_eq!(cell_lines(&grid), "M120.5 50v40M140.5 50v40M100 70.5h60");
     }
 }

@@ -1,4 +1,4 @@
-//! Each head's mean attention distance, by layer, between that of a convolution and that of looking everywhere.
+//! Plots each head's mean attention distance by layer, with those of a convolution and of uniform attention.
 
 use std::rc::Rc;
 
@@ -15,77 +15,102 @@ use crate::{rich, t};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub grid: PatchGrid,
-    /// By layer and head, as far as they are known.
+    /// The mean attention distances, by layer and then by head, of the layers that have arrived.
     pub distances: Rc<Vec<Vec<f32>>>,
     pub layer_count: usize,
+    /// The chosen layer, and the head in it.
     pub chosen: (usize, HeadChoice),
     pub on_choose: Callback<(usize, HeadChoice)>,
 }
 
+/// The mean attention distance of one head.
+#[derive(Clone, Copy)]
+struct HeadDistance {
+    layer: usize,
+    head: usize,
+    distance: f32,
+}
+
+fn each_head(distances: &[Vec<f32>]) -> impl Iterator<Item = HeadDistance> {
+    distances.iter().enumerate().flat_map(|(layer, heads)| {
+        heads.iter().enumerate().map(move |(head, &distance)| HeadDistance { layer, head, distance })
+    })
+}
+
+fn format_distance(distance: f32) -> String {
+    format!("{distance:.1}")
+}
+
+/// Names the most local head, and counts the heads that look at most twice as far as a convolution.
+fn locality_note(distances: &[Vec<f32>], convolution: f32) -> Option<String> {
+    let nearest = each_head(distances).min_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    let local_heads = each_head(distances).filter(|head| head.distance <= 2.0 * convolution).count();
+    Some(t!(
+        "caption-nearest",
+        layer = nearest.layer,
+        head = nearest.head,
+        distance = format_distance(nearest.distance),
+        local = local_heads,
+        near = format_distance(convolution)
+    ))
+}
+
+/// The distance view, in which each head is a point that can be chosen.
 #[component]
 pub fn Distances(Props { grid, distances, layer_count, chosen, on_choose }: &Props) -> Html {
+    let (chosen_layer, chosen_head) = *chosen;
     let area = use_node_ref();
     let size = use_size(&area);
-    let even = *use_memo(*grid, |&grid| {
+    let uniform = *use_memo(*grid, |&grid| {
         let weights = vec![1.0; grid.rows * grid.columns];
         mean_distance(grid, |_| &weights)
     });
-
-    let heads = || {
-        distances
-            .iter()
-            .enumerate()
-            .flat_map(|(layer, heads)| heads.iter().enumerate().map(move |(head, &far)| (layer, head, far)))
-    };
-    // Given maps do not say how large a patch is.
+    let convolution = convolution_distance(*grid);
+    // Maps from a file do not say how many pixels a patch has.
     let unit = if grid.stride == 1 { t!("unit-patches") } else { t!("unit-pixels") };
-    let pixels = |distance: f32| format!("{distance:.1}");
-    let points = heads().map(|(layer, head, distance)| Point {
+
+    let points = each_head(distances).map(|HeadDistance { layer, head, distance }| Point {
         at: (layer as f64, distance.into()),
         name: t!("head-name", layer = layer, head = head),
-        is_chosen: chosen.0 == layer && chosen.1.index().is_none_or(|chosen| chosen == head),
+        is_chosen: chosen_layer == layer && chosen_head.index().is_none_or(|chosen| chosen == head),
         on_click: on_choose.reform(move |()| (layer, HeadChoice::One(head))),
     });
-    let ends = [-0.5, *layer_count as f64 - 0.5];
-    let near = convolution_distance(*grid);
-    let level = |name: String, distance: f32| Series::line(name, ends.map(|end| (end, distance.into())));
+    let x_ends = [-0.5, *layer_count as f64 - 0.5];
+    let level_line = |name: String, distance: f32| Series::line(name, x_ends.map(|x| (x, distance.into())));
+    let max_distance = each_head(distances).map(|head| head.distance).fold(uniform.max(convolution), f32::max);
+    let title_and_legend_height = if size.width < 480.0 { 66.0 } else { 46.0 };
     let plot = Plot {
-        size: [size.width, size.height - if size.width < 480.0 { 66.0 } else { 46.0 }],
+        size: [size.width, size.height - title_and_legend_height],
         x: Axis::Count(*layer_count),
-        y: Axis::Linear(0.0, 1.08 * f64::from(heads().map(|(.., distance)| distance).fold(even.max(near), f32::max))),
+        y: Axis::Linear(0.0, 1.08 * f64::from(max_distance)),
         x_title: t!("layer"),
-        series: vec![level(t!("distance-even"), even), level(t!("distance-convolution"), near)],
+        series: vec![level_line(t!("distance-even"), uniform), level_line(t!("distance-convolution"), convolution)],
         rule: None,
     };
-    let own = distances.get(chosen.0).zip(chosen.1.index()).and_then(|(heads, head)| heads.get(head));
-    let own = own.map(|&distance| {
-        let place = place(chosen.0, chosen.1);
-        rich!(
-            "caption-distance",
-            place = place,
-            unit = unit.clone(),
-            distance = html! { <b class="share">{ pixels(distance) }</b> }
-        )
+
+    let chosen_distance = chosen_head.index().and_then(|head| distances.get(chosen_layer)?.get(head));
+    let caption = chosen_distance.map(|&distance| {
+        let distance = html! { <b class="share">{ format_distance(distance) }</b> };
+        rich!("caption-distance", place = place(chosen_layer, chosen_head), unit = unit.clone(), distance = distance)
     });
-    let local = heads().filter(|&(.., distance)| distance <= 2.0 * near).count();
-    let nearest = heads().min_by(|a, b| a.2.total_cmp(&b.2)).map(|(layer, head, distance)| {
-        t!(
-            "caption-nearest",
-            layer = layer,
-            head = head,
-            distance = pixels(distance),
-            local = local,
-            near = pixels(near)
-        )
-    });
+    let [input_width, input_height] = grid.input;
     html! {
         <figure class="stage distances">
             <div ref={area} class="drawing">
                 if size.width > 0.0 {
-                    <div><h4>{ t!("distance-title", unit = unit, width = grid.input[0], height = grid.input[1]) }</h4>{ plot.with_points(points.collect()) }</div>
+                    <div>
+                        <h4>{ t!("distance-title", unit = unit, width = input_width, height = input_height) }</h4>
+                        { plot.with_points(points.collect()) }
+                    </div>
                 }
             </div>
-            <figcaption><p class="caption" aria-live="polite">{ own }{ " " }<small>{ nearest }</small></p></figcaption>
+            <figcaption>
+                <p class="caption" aria-live="polite">
+                    { caption }
+                    { " " }
+                    <small>{ locality_note(distances, convolution) }</small>
+                </p>
+            </figcaption>
         </figure>
     }
 }

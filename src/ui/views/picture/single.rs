@@ -1,22 +1,25 @@
-//! One token's attention over the photo, with the tokens that are no patches apart from it.
+//! One token's attention over the photo, in one head. Tokens that are not patches, such as `[CLS]`, are buttons.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::boxes::boxes;
-use super::plate::{Placement, Plate, rectangle};
-use super::{Backdrop, legend};
+use super::backdrop::Backdrop;
+use super::boxes::detection_boxes;
+use super::legend::overlay_legend;
+use super::overlay::Plate;
+use super::placement::{Placement, rectangle};
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::analysis::patches::Overlay;
+use crate::data::patch_grid::PatchGrid;
 use crate::data::prediction::Detection;
 use crate::data::table::ExportTable;
 use crate::t;
 use crate::ui::export::use_table;
 use crate::ui::hooks::{EmitSome, PtrEq, use_size};
 use crate::ui::views::controls::{Key, use_keys};
-use crate::ui::views::figure::{MapFigure, MapGesture, PointerHandlers, can_hover, px, roles};
+use crate::ui::views::figure::{Label, MapFigure, MapGesture, can_hover, px, roles};
 use crate::ui::views::pointer::point_in;
 use crate::ui::views::text::weight;
 
@@ -30,107 +33,165 @@ pub struct Props {
     pub pinned: Selection,
     pub caption: Html,
     pub on_gesture: Callback<MapGesture>,
-    /// The queries are those of objects, and not the image's own tokens.
+    /// Whether this is a detector's cross-attention, whose queries stand for objects and not for patches.
     pub is_cross: bool,
+    /// The objects that a detector found.
     pub found: Vec<Detection>,
+    /// Called with the object query of a box that is clicked on.
     pub on_object: Callback<usize>,
+    /// Called with the token of a patch that is clicked on.
     pub on_patch: Callback<usize>,
 }
 
+/// The token that an arrow key reaches from `token`. From a token that is not a patch, that is the first patch.
+fn token_after_arrow(grid: PatchGrid, token: usize, [across, down]: [isize; 2]) -> usize {
+    let Some([row, column]) = grid.place(token) else { return grid.leading };
+    let row = row.saturating_add_signed(down).min(grid.rows - 1);
+    let column = column.saturating_add_signed(across).min(grid.columns - 1);
+    grid.leading + row * grid.columns + column
+}
+
+/// The selection that makes `token` the partner of the current subject, or else the new subject.
+fn select_token(focus: &Focus, token: usize, as_partner: bool) -> Selection {
+    if as_partner { focus.with_partner(token) } else { Selection::subject(focus.direction, token) }
+}
+
+fn on_key(props: &Props) -> Callback<Key> {
+    let grid = props.backdrop.grid;
+    let is_cross = props.is_cross;
+    let focus = props.focus.clone();
+    let on_gesture = props.on_gesture.clone();
+    let on_patch = props.on_patch.clone();
+    Callback::from(move |key| match key {
+        Key::Press => on_patch.emit(if is_cross { focus.partner } else { focus.subject }),
+        Key::Other(_) => on_gesture.emit(MapGesture::Pin(Selection::default())),
+        Key::Arrow { step, shift } => {
+            let moves_partner = shift || is_cross;
+            let next = token_after_arrow(grid, if moves_partner { focus.partner } else { focus.subject }, step);
+            on_gesture.emit(MapGesture::Preview(Some(select_token(&focus, next, moves_partner))));
+        }
+    })
+}
+
+/// The button of a token that comes before the patches, with the subject's weight on it.
+fn leading_token(props: &Props, token: usize, label: &Label, token_weight: f32) -> Html {
+    let (subject_role, _) = roles(props.focus.direction);
+    let is_subject = token == props.focus.subject;
+    let class = classes!("chip", is_subject.then_some(subject_role));
+    let selection = Selection::subject(props.focus.direction, token);
+    let onclick = props.on_gesture.reform(move |_| MapGesture::Pin(selection));
+    html! {
+        <button {class} aria-pressed={is_subject.to_string()} {onclick}>
+            <span>{ &label.text }</span>
+            <small>{ weight(token_weight) }</small>
+        </button>
+    }
+}
+
+/// The outline of a token's patch, if it has one.
+fn patch_outline(placement: &Placement, role: &'static str, token: usize) -> Option<Html> {
+    let rect = placement.patch(placement.grid.place(token)?);
+    Some(html! {
+        <>
+            { rectangle("halo", rect) }
+            { rectangle(classes!("patch", role), rect) }
+        </>
+    })
+}
+
+/// The image view of one head.
 #[component]
 pub fn Picture(props: &Props) -> Html {
-    let Props { backdrop, overlay, figure, focus, pinned, caption, on_gesture, is_cross, found, on_object, on_patch } =
-        props;
+    let Props { backdrop, overlay, figure, focus, pinned, caption, on_gesture, found: detections, .. } = props;
     let area = use_node_ref();
     let grid = backdrop.grid;
-    let is_cross = *is_cross;
+    let is_cross = props.is_cross;
     let size = use_size(&area);
     let placement = Placement::fitting(grid, [0.0, 0.0, size.width, size.height]);
+
     let mut weights = vec![0.0; if figure.is_some() { grid.tokens() } else { 0 }];
-    focus.links.iter().for_each(|link| weights[link.partner] = link.weight);
-    let on_patches = Rc::new(weights.get(grid.leading..).unwrap_or_default().to_vec());
-    let shown = on_patches.clone();
+    for link in &focus.links {
+        weights[link.partner] = link.weight;
+    }
+    let patch_weights = Rc::new(weights.get(grid.leading..).unwrap_or_default().to_vec());
+    let exported = patch_weights.clone();
     use_table(&area, move || {
-        let map = MaskedMatrix::from_fn(grid.rows, grid.columns, |row, column| {
-            shown.get(row * grid.columns + column).copied()
-        });
-        ExportTable::of_map(&map, &[""; 0], &[""; 0])
+        let weight_at = |row: usize, column: usize| exported.get(row * grid.columns + column).copied();
+        ExportTable::of_map(&MaskedMatrix::from_fn(grid.rows, grid.columns, weight_at), &[""; 0], &[""; 0])
     });
 
-    // Once a subject is pinned, the pointer reads its weights. Until then, it is the subject.
-    let has_subject = is_cross || focus.direction.order(pinned.query, pinned.key).0.is_some();
-    let surface = area.clone();
-    let chosen = focus.clone();
-    let token_at = move |event: &MouseEvent| placement.token_at(point_in(&surface.cast()?, event));
-    let onclick = on_patch.emit_some({
-        let token_at = token_at.clone();
-        move |event| token_at(&event)
-    });
-    let onpointermove = on_gesture.reform(move |event: PointerEvent| {
-        let select =
-            |token| if has_subject { chosen.with_partner(token) } else { Selection::subject(chosen.direction, token) };
-        MapGesture::Preview(token_at(&event).filter(|_| can_hover(&event)).map(select))
-    });
-    let chosen = focus.clone();
-    let gesture = on_gesture.clone();
-    let pick = on_patch.clone();
-    let on_key = Callback::from(move |key| match key {
-        Key::Press => pick.emit(if is_cross { chosen.partner } else { chosen.subject }),
-        Key::Other(_) => gesture.emit(MapGesture::Pin(Selection::default())),
-        Key::Arrow([across, down], shift) => {
-            let moves_partner = shift || is_cross;
-            let moved = |at: usize, by: isize, count: usize| at.saturating_add_signed(by).min(count - 1);
-            let next =
-                grid.place(if moves_partner { chosen.partner } else { chosen.subject }).map_or(0, |[row, column]| {
-                    moved(row, down, grid.rows) * grid.columns + moved(column, across, grid.columns)
-                });
-            let next = grid.leading + next;
-            gesture.emit(MapGesture::Preview(Some(if moves_partner {
-                chosen.with_partner(next)
-            } else {
-                Selection::subject(chosen.direction, next)
-            })));
-        }
-    });
-    let onkeydown = use_keys(&["Escape"], on_key);
-
-    let (subject_role, partner_role) = roles(focus.direction);
-    let leading = figure.iter().flat_map(|figure| &figure.keys[..grid.leading]).enumerate().map(|(token, label)| {
-        let pointing = PointerHandlers::new(on_gesture, Selection::subject(focus.direction, token));
-        let is_subject = token == focus.subject;
-        html! {
-            <button class={classes!("chip", is_subject.then_some(subject_role))} aria-pressed={is_subject.to_string()} onclick={pointing.click}>
-                <span>{ &label.text }</span><small>{ weight(weights[token]) }</small>
-            </button>
-        }
-    });
-    let mark = |role: &'static str, token: usize| {
-        let frame = placement.patch(grid.place(token).filter(|_| figure.is_some())?);
-        Some(html! { <>{ rectangle("halo", frame) }{ rectangle(classes!("patch", role), frame) }</> })
+    let token_under = {
+        let area = area.clone();
+        move |event: &MouseEvent| placement.token_at(point_in(&area.cast()?, event))
     };
-    let scale = (!on_patches.is_empty()).then(|| overlay.scale(&on_patches));
+    let onclick = props.on_patch.emit_some({
+        let token_under = token_under.clone();
+        move |event| token_under(&event)
+    });
+    let onpointermove = {
+        // Until a subject is pinned, the patch under the pointer is the subject. After that, it is the partner.
+        let (pinned_subject, _) = focus.direction.order(pinned.query, pinned.key);
+        let has_subject = is_cross || pinned_subject.is_some();
+        let focus = focus.clone();
+        on_gesture.reform(move |event: PointerEvent| {
+            let hovered = if can_hover(&event) { token_under(&event) } else { None };
+            MapGesture::Preview(hovered.map(|token| select_token(&focus, token, has_subject)))
+        })
+    };
+    let onkeydown = use_keys(&["Escape"], on_key(props));
+
+    let leading_labels = figure.as_ref().map_or(&[][..], |figure| &figure.keys[..grid.leading]);
+    let leading_tokens =
+        leading_labels.iter().enumerate().map(|(token, label)| leading_token(props, token, label, weights[token]));
+    let (subject_role, partner_role) = roles(focus.direction);
+    let outline = |role, token| if figure.is_some() { patch_outline(&placement, role, token) } else { None };
+    let scale = (!patch_weights.is_empty()).then(|| overlay.scale(&patch_weights));
     html! {
         <figure class="stage picture">
-            if figure.is_some() && grid.leading > 0 {
-                <div class="leading" role="group" aria-label={t!("leading-tokens")} title={t!("leading-tokens")}>{ for leading }</div>
+            if !leading_labels.is_empty() {
+                <div class="leading" role="group" aria-label={t!("leading-tokens")} title={t!("leading-tokens")}>
+                    { for leading_tokens }
+                </div>
             }
-            if !found.is_empty() { <p class="note advice">{ t!("caption-boxes") }</p> }
+            if !detections.is_empty() {
+                <p class="note advice">{ t!("caption-boxes") }</p>
+            }
             <div ref={area} class="drawing" tabindex="0" role="application" aria-label={t!("keys-picture")} {onkeydown}
-                onblur={on_gesture.reform(|_| MapGesture::Preview(None))} onpointerleave={on_gesture.reform(|_| MapGesture::Preview(None))}>
+                onblur={on_gesture.reform(|_| MapGesture::Preview(None))}
+                onpointerleave={on_gesture.reform(|_| MapGesture::Preview(None))}>
                 if size.width > 0.0 {
-                    <Plate photo={backdrop.photo.clone()} {placement} weights={on_patches} overlay={*overlay} />
+                    <Plate photo={backdrop.photo.clone()} {placement} weights={patch_weights} overlay={*overlay} />
                     <div class="surface" {onpointermove} {onclick} />
                     <svg class="marks" aria-hidden="true" width={px(size.width)} height={px(size.height)}>
-                        { mark(partner_role, focus.partner) }
-                        if !is_cross { { mark(subject_role, focus.subject) } }
-                        { boxes(&placement, found, is_cross.then_some(focus.subject), on_object) }
+                        { outline(partner_role, focus.partner) }
+                        if !is_cross {
+                            { outline(subject_role, focus.subject) }
+                        }
+                        { detection_boxes(&placement, detections, is_cross.then_some(focus.subject), &props.on_object) }
                     </svg>
                 }
             </div>
             <figcaption>
                 <p class="caption" aria-live="polite">{ caption.clone() }</p>
-                if scale.is_some() { { legend(*overlay, scale, Some(placement)) } }
+                if scale.is_some() {
+                    { overlay_legend(*overlay, scale, placement) }
+                }
             </figcaption>
         </figure>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrows_move_between_patches_without_wrapping() {
+        let frame = [0.0, 0.0, 3.0, 2.0];
+        let grid = PatchGrid { rows: 2, columns: 3, leading: 1, frame, image: [3, 2], input: [3, 2], stride: 1 };
+        assert_eq!(token_after_arrow(grid, 0, [0, 1]), 1);
+        assert_eq!(token_after_arrow(grid, 2, [0, 1]), 5);
+        assert_eq!(token_after_arrow(grid, 3, [1, 0]), 3);
+        assert_eq!(token_after_arrow(grid, 4, [-1, 0]), 4);
     }
 }

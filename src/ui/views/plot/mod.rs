@@ -1,5 +1,6 @@
 //! A chart of lines, and of points that can be chosen.
 
+mod axis;
 mod svg;
 
 use std::rc::Rc;
@@ -7,72 +8,19 @@ use std::rc::Rc;
 use plotters::prelude::*;
 use yew::prelude::*;
 
-use self::svg::{Nodes, UNITS, styled};
+pub use self::axis::Axis;
+use self::svg::{SvgBackend, UNITS_PER_PIXEL, class_colour};
 use super::figure::px;
-use super::text::{power_of_ten, whole};
 use crate::data::table::{ExportTable, TableCell};
 use crate::t;
 use crate::ui::export::use_table;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Axis {
-    Linear(f64, f64),
-    /// Between two powers of ten, given by their exponents.
-    Log(f64, f64),
-    /// Whole numbers from 0, this many.
-    Count(usize),
-    /// From 0 to 1.
-    Percent,
-}
-
-impl Axis {
-    /// The powers of ten around some positive values.
-    pub fn log_around(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let exponents = values.filter(|&value| value > 0.0).map(f64::log10);
-        let low = exponents.clone().reduce(f64::min).map_or(0.0, f64::floor);
-        Self::Log(low, exponents.fold(low + 1.0, f64::max).ceil())
-    }
-
-    fn range(self) -> std::ops::Range<f64> {
-        match self {
-            Self::Linear(low, high) | Self::Log(low, high) => low..high.max(low + 1e-6),
-            Self::Count(count) => -0.5..count as f64 - 0.5,
-            Self::Percent => 0.0..1.0,
-        }
-    }
-
-    /// Values past either end are drawn at that end.
-    fn place(self, value: f64) -> f64 {
-        let place = if let Self::Log(..) = self { value.log10() } else { value };
-        place.max(self.range().start).min(self.range().end)
-    }
-
-    fn most_ticks(self, room: f32) -> usize {
-        let whole_ticks = match self {
-            Self::Log(low, high) => (high - low) as usize + 1,
-            Self::Count(count) => count + 1,
-            _ => usize::MAX,
-        };
-        (room as usize).max(3).min(whole_ticks)
-    }
-
-    fn tick(self, place: f64) -> String {
-        match self {
-            Self::Linear(..) if place.abs() >= 1000.0 => whole(place as usize),
-            Self::Linear(..) => ((place * 1000.0).round() / 1000.0 + 0.0).to_string().replace('-', "−"),
-            Self::Log(..) if (place - place.round()).abs() < 1e-6 => power_of_ten(place.round() as i32),
-            Self::Count(_) if (place - place.round()).abs() < 1e-6 => whole(place.round() as usize),
-            Self::Log(..) | Self::Count(_) => String::new(),
-            Self::Percent => format!("{:.0}%", 100.0 * place),
-        }
-    }
-}
-
+/// A line through some `(x, y)` points. If its name is empty, the legend leaves it out.
 #[derive(Clone, PartialEq)]
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, f64)>,
-    /// Each point is a measurement, and gets a dot.
+    /// Whether each point is a measurement, and so gets a dot.
     pub dots: bool,
 }
 
@@ -86,19 +34,21 @@ impl Series {
     }
 }
 
+/// A line chart, which converts into `Html`.
 #[derive(Clone, PartialEq)]
 pub struct Plot {
-    /// Width and height.
+    /// The width and height, in pixels.
     pub size: [f32; 2],
     pub x: Axis,
     pub y: Axis,
     pub x_title: String,
-    /// At most four. Each has its own colour and its own dashes.
+    /// At most four series, each of which gets its own colour and dashes.
     pub series: Vec<Series>,
-    /// An upright line at this `x`.
+    /// The `x` of a vertical line, such as one that marks the current epoch.
     pub rule: Option<f64>,
 }
 
+/// A named point on a plot, which can be clicked on.
 #[derive(PartialEq)]
 pub struct Point {
     pub at: (f64, f64),
@@ -112,45 +62,64 @@ impl Plot {
         html! { <PlotView plot={Rc::new(self)} points={Rc::new(points)} /> }
     }
 
-    /// Gives where each of `points` falls, in pixels.
-    fn draw(&self, points: &[Point], drawn: &mut Vec<Html>) -> Option<Vec<[f32; 2]>> {
+    /// Appends the axes and the series to `nodes`, and returns the pixel at which each of `points` falls.
+    fn draw(&self, points: &[Point], nodes: &mut Vec<Html>) -> Option<Vec<[f32; 2]>> {
         let &Self { size: [width, height], x, y, .. } = self;
-        let units = |pixels: f32| pixels as u32 * UNITS;
-        let area = Nodes { size: (units(width.max(120.0)), units(height.max(80.0))), drawn }.into_drawing_area();
-        let mut frame = ChartBuilder::on(&area);
-        frame
-            .margin_top(units(8.0))
-            .margin_right(units(16.0))
-            .x_label_area_size(units(36.0))
-            .y_label_area_size(units(48.0));
-        let mut chart = frame.build_cartesian_2d(x.range(), y.range()).ok()?;
+        let units = |pixels: f32| pixels as u32 * UNITS_PER_PIXEL;
+        let size = (units(width.max(120.0)), units(height.max(80.0)));
+        let area = SvgBackend { size, nodes }.into_drawing_area();
+        let mut builder = ChartBuilder::on(&area);
+        builder.margin_top(units(8.0)).margin_right(units(16.0));
+        builder.x_label_area_size(units(36.0)).y_label_area_size(units(48.0));
+        let mut chart = builder.build_cartesian_2d(x.range(), y.range()).ok()?;
         chart
             .configure_mesh()
             .max_light_lines(0)
-            .bold_line_style(styled("grid"))
-            .axis_style(styled("axis"))
+            .bold_line_style(class_colour("grid"))
+            .axis_style(class_colour("axis"))
             .set_all_tick_mark_size(units(3.0))
-            .x_labels(x.most_ticks(width / 50.0))
-            .y_labels(y.most_ticks(height / 26.0))
-            .x_label_formatter(&|&place| x.tick(place))
-            .y_label_formatter(&|&place| y.tick(place))
+            .x_labels(x.max_ticks(width / 50.0))
+            .y_labels(y.max_ticks(height / 26.0))
+            .x_label_formatter(&|&coordinate| x.tick_label(coordinate))
+            .y_label_formatter(&|&coordinate| y.tick_label(coordinate))
             .x_desc(&self.x_title)
             .draw()
             .ok()?;
-        let rule = self
-            .rule
-            .map(|at| PathElement::new([y.range().start, y.range().end].map(|end| (x.place(at), end)), styled("rule")));
+
+        let rule = self.rule.map(|value| {
+            let ends = [y.range().start, y.range().end].map(|end| (x.coordinate(value), end));
+            PathElement::new(ends, class_colour("rule"))
+        });
         chart.draw_series(rule).ok()?;
+
+        let coordinates = |&(x_value, y_value): &(f64, f64)| (x.coordinate(x_value), y.coordinate(y_value));
         for (index, series) in self.series.iter().enumerate() {
-            let points = series.points.iter().map(|&(across, up)| (x.place(across), y.place(up)));
-            let colour = styled(&format!("series-{index}"));
-            chart.draw_series(LineSeries::new(points.clone(), colour)).ok()?;
-            chart
-                .draw_series(points.filter(|_| series.dots).map(|point| Circle::new(point, units(3.0), colour)))
-                .ok()?;
+            let vertices = series.points.iter().map(coordinates);
+            let colour = class_colour(&format!("series-{index}"));
+            chart.draw_series(LineSeries::new(vertices.clone(), colour)).ok()?;
+            if series.dots {
+                chart.draw_series(vertices.map(|vertex| Circle::new(vertex, units(3.0), colour))).ok()?;
+            }
         }
-        let places = points.iter().map(|point| chart.backend_coord(&(x.place(point.at.0), y.place(point.at.1))));
-        Some(places.map(|place| <[i32; 2]>::from(place).map(|units| units as f32 / UNITS as f32)).collect())
+
+        let pixel_of = |point: &Point| {
+            let (x_units, y_units) = chart.backend_coord(&coordinates(&point.at));
+            [x_units, y_units].map(|units| units as f32 / UNITS_PER_PIXEL as f32)
+        };
+        Some(points.iter().map(pixel_of).collect())
+    }
+
+    /// The numbers of the points and then of the series, for export.
+    fn table(&self, points: &[Point]) -> ExportTable {
+        let record = |name: &str, &(x, y): &(f64, f64)| {
+            vec![TableCell::from(name), TableCell::Number(x as f32), TableCell::Number(y as f32)]
+        };
+        let mut records: Vec<_> = points.iter().map(|point| record(&point.name, &point.at)).collect();
+        for series in &self.series {
+            records.extend(series.points.iter().map(|point| record(&series.name, point)));
+        }
+        let columns = vec![t!("column-plot-series"), self.x_title.clone(), t!("column-plot-value")];
+        ExportTable { columns, ..ExportTable::of_records("", records.into_iter()) }
     }
 }
 
@@ -166,34 +135,45 @@ impl From<Plot> for Html {
     }
 }
 
+fn point_mark(point: &Point, [x, y]: [f32; 2]) -> Html {
+    let class = classes!("point", point.is_chosen.then_some("chosen"));
+    let radius = if point.is_chosen { "7" } else { "5" };
+    html! {
+        <circle {class} cx={px(x)} cy={px(y)} r={radius} onclick={point.on_click.reform(drop)}>
+            <title>{ &point.name }</title>
+        </circle>
+    }
+}
+
+fn legend_entry(index: usize, series: &Series) -> Html {
+    html! {
+        <li>
+            <svg width="22" height="8" aria-hidden="true">
+                <polyline class={format!("series-{index}")} points="1,4 21,4" />
+            </svg>
+            { &series.name }
+        </li>
+    }
+}
+
 #[component]
 fn PlotView(Props { plot, points }: &Props) -> Html {
     let view = use_node_ref();
-    let shown = plot.clone();
-    let marked = points.clone();
-    let mut drawn = Vec::new();
-    use_table(&view, move || {
-        let lines = shown.series.iter().flat_map(|Series { name, points, .. }| points.iter().map(move |at| (name, at)));
-        let records = marked.iter().map(|point| (&point.name, &point.at)).chain(lines);
-        let records = records.map(|(name, &(x, y))| {
-            vec![TableCell::Text(name.clone()), TableCell::Number(x as f32), TableCell::Number(y as f32)]
-        });
-        let mut table = ExportTable::of_records(&t!("columns-plot"), records);
-        table.columns.insert(1, shown.x_title.clone());
-        table
+    use_table(&view, {
+        let plot = plot.clone();
+        let points = points.clone();
+        move || plot.table(&points)
     });
-    let places = plot.draw(points, &mut drawn).unwrap_or_default();
-    drawn.extend(points.iter().zip(places).map(|(point, [x, y])| html! {
-        <circle class={classes!("point", point.is_chosen.then_some("chosen"))} cx={px(x)} cy={px(y)} r={if point.is_chosen { "7" } else { "5" }}
-            onclick={point.on_click.reform(drop)}><title>{ &point.name }</title></circle>
-    }));
-    let keys = plot.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty()).map(|(index, series)| {
-        html! { <li><svg width="22" height="8" aria-hidden="true"><polyline class={format!("series-{index}")} points="1,4 21,4" /></svg>{ &series.name }</li> }
-    });
+
+    let mut nodes = Vec::new();
+    let pixels = plot.draw(points, &mut nodes).unwrap_or_default();
+    nodes.extend(points.iter().zip(pixels).map(|(point, pixel)| point_mark(point, pixel)));
+    let named_series = plot.series.iter().enumerate().filter(|(_, series)| !series.name.is_empty());
+    let [width, height] = plot.size;
     html! {
         <div ref={view} class="plot">
-            <svg aria-hidden="true" width={px(plot.size[0])} height={px(plot.size[1])}>{ for drawn }</svg>
-            <ul class="keys">{ for keys }</ul>
+            <svg aria-hidden="true" width={px(width)} height={px(height)}>{ for nodes }</svg>
+            <ul class="keys">{ for named_series.map(|(index, series)| legend_entry(index, series)) }</ul>
         </div>
     }
 }

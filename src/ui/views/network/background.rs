@@ -1,0 +1,101 @@
+//! Every edge and node as a few long paths, which moving the camera or the selection does not rebuild.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::geometry::{Frame, lerp};
+use super::props::{NodeFill, NodeStyle};
+use crate::data::graph::{Edges, Point};
+
+/// Coordinates are whole numbers, which are quick to format, so there are several units to a pixel.
+pub const UNITS_PER_PIXEL: f32 = 16.0;
+/// The number of line weights that the stylesheet has. Level 0 is not drawn.
+const WEIGHT_LEVELS: usize = 6;
+/// A browser draws many short paths faster than one long one that crosses itself.
+const SEGMENTS_PER_PATH: usize = 64;
+
+/// The two ends of a line. A dot is a line of no length.
+type Segment = [Point; 2];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub positions: Rc<Vec<Point>>,
+    pub frame: Frame,
+    pub edges: Rc<Edges>,
+    pub weights: Option<Rc<Vec<f32>>>,
+    /// The nodes' styles, if the nodes are to be drawn here as dots.
+    pub dot_styles: Option<Rc<Vec<NodeStyle>>>,
+}
+
+fn path_data(frame: Frame, segments: &[Segment]) -> String {
+    let to_units = |position: Point| frame.pixel(position).map(|pixels| (pixels * UNITS_PER_PIXEL) as i32);
+    let mut data = String::new();
+    for &[from, to] in segments {
+        let [x, y] = to_units(from);
+        let [to_x, to_y] = to_units(to);
+        _ = write!(data, "M{x} {y}l{} {}", to_x - x, to_y - y);
+    }
+    data
+}
+
+fn path_group(class: String, frame: Frame, segments: &[Segment]) -> Html {
+    let paths = segments.chunks(SEGMENTS_PER_PATH).map(|chunk| html! { <path d={path_data(frame, chunk)} /> });
+    html! { <g {class}>{ for paths }</g> }
+}
+
+#[component]
+pub fn NetworkBackground(Props { positions, frame, edges, weights, dot_styles }: &Props) -> Html {
+    let mut links = Vec::new();
+    let mut halves_by_level = vec![Vec::new(); WEIGHT_LEVELS + 1];
+    for edge in 0..edges.len() {
+        let source = edges.source(edge);
+        let target = edges.target(edge);
+        if source == target {
+            continue;
+        }
+        // Two opposite edges share one line.
+        if source < target || edges.find(target, source).is_none() {
+            links.push([positions[source], positions[target]]);
+        }
+        // The half of a link that is nearer to a node shows the weight of the message to that node.
+        if let Some(weights) = weights {
+            let level = (weights[edge].min(1.0).powf(0.75) * WEIGHT_LEVELS as f32).round() as usize;
+            halves_by_level[level].push([lerp(positions[source], positions[target], 0.5), positions[target]]);
+        }
+    }
+
+    // The last group holds the nodes that have no class.
+    let mut dots_by_class = vec![Vec::new(); NodeFill::CLASSES + 1];
+    if let Some(styles) = dot_styles {
+        for (style, &position) in styles.iter().zip(positions.iter()) {
+            let group = match style.tone {
+                NodeFill::Class(class) => class % NodeFill::CLASSES,
+                _ => NodeFill::CLASSES,
+            };
+            dots_by_class[group].push([position; 2]);
+        }
+    }
+
+    let halves = |level: usize| path_group(format!("halves level-{level}"), *frame, &halves_by_level[level]);
+    let dots = |class: usize| path_group(format!("dots class-{class}"), *frame, &dots_by_class[class]);
+    html! {
+        <>
+            { path_group("wires".into(), *frame, &links) }
+            { for (1..halves_by_level.len()).map(halves) }
+            { for (0..dots_by_class.len()).map(dots) }
+        </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn segments_are_written_as_relative_moves_in_sixteenths_of_a_pixel() {
+        let segments = [[[1.0, 2.0], [0.5, 3.0]], [[2.0, 2.0]; 2]];
+        assert_eq!(path_data(Frame::IDENTITY, &segments), "M16 32l-8 16M32 32l0 0");
+    }
+}
