@@ -13,11 +13,14 @@ extern "C" {
     fn report_error(error: js_sys::Error);
 }
 
+// The `Engine`, as JavaScript sees it.
 #[wasm_bindgen]
 pub struct WorkerEngine(Rc<Engine>);
 
 #[wasm_bindgen]
 impl WorkerEngine {
+    // `locate` takes the path of one of the site's files and gives a promise of its URL. `post` takes a job's id and a
+    // reply, and sends them to the page.
     #[wasm_bindgen(constructor)]
     pub fn new(locate: Function, post: Function) -> Self {
         Language::English.learn(MORE_ENGLISH.to_owned());
@@ -38,12 +41,13 @@ impl WorkerEngine {
     }
 }
 
+// The id of the job that is running, or 0. After a crash, it names the job that crashed.
 #[wasm_bindgen(js_name = jobAtWork)]
 pub fn job_at_work() -> u32 {
     AT_WORK.get()
 }
 
 fn main() {
-    // The page hears of it, and starts a new worker.
+    // A panic reaches the page as an error event, and the page then starts a new worker.
     std::panic::set_hook(Box::new(|panic| report_error(js_sys::Error::new(&panic.to_string()))));
 }

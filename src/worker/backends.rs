@@ -12,18 +12,19 @@ use crate::ml::backend::cpu::Cpu;
 use crate::ml::backend::gpu::{Adapter, Gpu};
 use crate::ml::backend::{Backend, self_check};
 
+/// Gives each job its backend. All jobs share one GPU device.
 #[derive(Default)]
 pub struct Backends {
     gpu: Mutex<Option<Rc<Gpu>>>,
-    /// What "auto" found, so that each call need not ask again.
-    has_hardware: Mutex<Option<bool>>,
+    /// Whether the browser has a GPU that is not emulated in software. `None` until it has been asked.
+    has_hardware_gpu: Mutex<Option<bool>>,
 }
 
 impl Backends {
     pub async fn get(&self, choice: BackendChoice) -> Result<Rc<dyn Backend>> {
         match choice {
             BackendChoice::WebGpu => self.gpu().await,
-            BackendChoice::Auto if self.has_hardware().await => self.gpu().await,
+            BackendChoice::Auto if self.has_hardware_gpu().await => self.gpu().await,
             BackendChoice::Auto | BackendChoice::Cpu => Ok(Rc::new(Cpu)),
         }
     }
@@ -35,8 +36,8 @@ impl Backends {
         }
     }
 
-    async fn has_hardware(&self) -> bool {
-        let mut known = self.has_hardware.lock().await;
+    async fn has_hardware_gpu(&self) -> bool {
+        let mut known = self.has_hardware_gpu.lock().await;
         if known.is_none() {
             *known = Some(find_adapter().await.is_ok_and(|adapter| !adapter.is_software()));
         }

@@ -2,7 +2,7 @@
 
 use js_sys::Uint8Array;
 
-/// A buffer that other views may share is left alone, and so is any in a browser that cannot free it.
+/// Frees the buffer of `array`, unless other views may share it or the browser lacks `ArrayBuffer.transfer`.
 pub fn release(array: &Uint8Array) {
     let buffer = array.buffer();
     if buffer.byte_length() == array.length() {
@@ -10,6 +10,7 @@ pub fn release(array: &Uint8Array) {
     }
 }
 
+/// Copies `array` into WebAssembly's memory, and frees its buffer.
 pub fn take_bytes(array: &Uint8Array) -> Vec<u8> {
     let bytes = array.to_vec();
     release(array);

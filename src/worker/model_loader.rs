@@ -10,9 +10,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Url;
 
 use super::budget::MemoryBudget;
-use super::cache::{Database, StorageWatch};
+use super::cache::{CacheDatabase, StorageMonitor};
 use super::fetch::{Request, fetch};
-use super::folder::Folder;
+use super::folder::CheckpointFolder;
 use super::hub::HubModel;
 use crate::base::decode::parse_json;
 use crate::base::error::Result;
@@ -27,34 +27,43 @@ use crate::state::BUILTIN;
 const PUBLIC_HUB: &str = "https://huggingface.co";
 const BUILTIN_FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
-/// No hub model means the built-in one.
-type Key = (Option<HubModel>, BackendKind);
-
-pub struct ModelLoader {
-    /// From the path of one of the project's files to a promise of its URL.
-    locate: Function,
-    settings: Mutex<Option<SiteSettings>>,
-    /// Locked while a model opens, so that a second caller waits for it.
-    shared: RefCell<HashMap<Key, Rc<Mutex<Slot>>>>,
+/// All who open a model with the same key share one copy of it.
+#[derive(PartialEq, Eq, Hash)]
+struct ModelKey {
+    /// `None` stands for the built-in model.
+    hub_model: Option<HubModel>,
+    backend: BackendKind,
 }
 
+/// Opens models from the site, from a hub or from a reader's folder.
+pub struct ModelLoader {
+    /// Takes the path of one of the site's files, and gives a promise of its URL.
+    locate: Function,
+    /// The contents of `site.json`, once they have been read.
+    site_settings: Mutex<Option<SiteSettings>>,
+    /// An entry is locked while its model opens, so that a second caller waits for that copy.
+    shared_models: RefCell<HashMap<ModelKey, Rc<Mutex<SharedModel>>>>,
+}
+
+/// A model that stays open for as long as any job holds it.
 #[derive(Default)]
-struct Slot {
+struct SharedModel {
     model: Weak<Model>,
-    storage: Rc<StorageWatch>,
+    storage: Rc<StorageMonitor>,
 }
 
 pub struct OpenedModel {
     pub model: Rc<Model>,
-    /// It never reports on a model that is not from a hub.
-    pub storage: Rc<StorageWatch>,
+    /// Reports a failure to cache the model's files. Only a model from a hub is cached.
+    pub storage: Rc<StorageMonitor>,
 }
 
 impl ModelLoader {
     pub fn new(locate: Function) -> Self {
-        Self { locate, settings: Mutex::default(), shared: RefCell::default() }
+        Self { locate, site_settings: Mutex::default(), shared_models: RefCell::default() }
     }
 
+    /// Opens a model, or gives the copy that is already open. A model from a folder is never shared.
     pub async fn open(
         &self,
         source: ModelSource,
@@ -63,49 +72,52 @@ impl ModelLoader {
         backend: Rc<dyn Backend>,
         budget: &MemoryBudget,
     ) -> Result<OpenedModel> {
-        let on_hub = match source {
+        let hub_model = match source {
             ModelSource::Folder(files) => {
-                let reader = CheckpointReader::new(Box::new(Folder::new(files)?), None).await;
+                let reader = CheckpointReader::new(Box::new(CheckpointFolder::new(files)?), None).await;
                 let model = budget.admit_model(Model::open(reader, backend).await?)?;
                 return Ok(OpenedModel { model, storage: Rc::default() });
             }
             ModelSource::Named(name) if name == BUILTIN => None,
-            ModelSource::Named(id) => Some(self.find(&id, hub.as_deref(), revision.as_deref()).await?),
+            ModelSource::Named(id) => Some(self.resolve(&id, hub.as_deref(), revision.as_deref()).await?),
         };
-        let slot = self.shared.borrow_mut().entry((on_hub.clone(), backend.kind())).or_default().clone();
-        let mut slot = slot.lock().await;
-        if let Some(model) = slot.model.upgrade().filter(|model| model.store().is_sound()) {
-            return Ok(OpenedModel { model, storage: slot.storage.clone() });
+        let key = ModelKey { hub_model: hub_model.clone(), backend: backend.kind() };
+        let shared = self.shared_models.borrow_mut().entry(key).or_default().clone();
+        let mut shared = shared.lock().await;
+        if let Some(model) = shared.model.upgrade().filter(|model| model.store().is_sound()) {
+            return Ok(OpenedModel { model, storage: shared.storage.clone() });
         }
-        let storage = Rc::<StorageWatch>::default();
-        let reader = match on_hub {
-            Some(on_hub) => {
-                let database = Database::open().await;
+        let storage = Rc::<StorageMonitor>::default();
+        let reader = match hub_model {
+            Some(hub_model) => {
+                let database = CacheDatabase::open().await;
                 if database.is_none() {
                     storage.report(StorageFault::Denied);
                 }
-                on_hub.into_reader(database, storage.clone()).await?
+                hub_model.into_reader(database, storage.clone()).await?
             }
             None => CheckpointReader::new(Box::new(self.builtin_files().await?), None).await,
         };
         let model = budget.admit_model(Model::open(reader, backend).await?)?;
-        *slot = Slot { model: Rc::downgrade(&model), storage: storage.clone() };
+        *shared = SharedModel { model: Rc::downgrade(&model), storage: storage.clone() };
         Ok(OpenedModel { model, storage })
     }
 
-    /// Where a model would be read from. It asks no hub.
-    pub async fn find(&self, id: &str, hub: Option<&str>, revision: Option<&str>) -> Result<HubModel> {
+    /// Works out where a model would be read from, without contacting any hub.
+    pub async fn resolve(&self, id: &str, hub: Option<&str>, revision: Option<&str>) -> Result<HubModel> {
         let revision = revision.unwrap_or("main");
         match hub {
             Some(hub) => HubModel::new(hub, id, revision),
-            None => self.by_default(id, revision).await,
+            None => self.resolve_without_hub(id, revision).await,
         }
     }
 
-    /// Read whole, since not every static host serves ranges.
+    /// Fetches the built-in model's files whole, since not every static host serves ranges.
     async fn builtin_files(&self) -> Result<MemoryFiles> {
-        let files = BUILTIN_FILES
-            .map(async |name| Ok((name.to_owned(), self.site_file(&format!("models/builtin/{name}")).await?)));
+        let files = BUILTIN_FILES.map(async |name| {
+            let bytes = self.site_file(&format!("models/builtin/{name}")).await?;
+            Ok((name.to_owned(), bytes))
+        });
         let files: Result<Vec<_>> = futures::future::try_join_all(files).await;
         Ok(MemoryFiles(files?.into_iter().collect()))
     }
@@ -113,7 +125,7 @@ impl ModelLoader {
     async fn site_file(&self, path: &str) -> Result<Vec<u8>> {
         let response = fetch(&self.url_of(path).await, Request::Whole).await?;
         if response.status() != 200 {
-            return Err(response.refusal(path));
+            return Err(response.status_error(path));
         }
         response.into_bytes(path).await
     }
@@ -123,19 +135,22 @@ impl ModelLoader {
         promise.unchecked_into::<Promise>().await.ok().and_then(|url| url.as_string()).unwrap_or_default()
     }
 
-    /// In the site's own folder if it is there, else on the site's hub, else on the public one.
-    async fn by_default(&self, id: &str, revision: &str) -> Result<HubModel> {
-        let mut known = self.settings.lock().await;
+    /// Where the caller names no hub, a model comes from the site's own `models` folder if it is there. Otherwise it
+    /// comes from the hub that `site.json` names, or else from the public one.
+    async fn resolve_without_hub(&self, id: &str, revision: &str) -> Result<HubModel> {
+        let mut known = self.site_settings.lock().await;
         // If the site cannot be reached now, it is asked again next time.
         if known.is_none() {
             *known = self.site_file("site.json").await.and_then(|bytes| parse_json("site.json", &bytes)).ok();
         }
         let SiteSettings { hub, models } = known.clone().unwrap_or_default();
-        let site = self.url_of("site.json").await;
-        let address = |path: &str| Url::new_with_base(path, &site).map_or(PUBLIC_HUB.to_owned(), |url| url.href());
-        match models.get(id.trim()).filter(|held| revision == "main" || revision == *held) {
-            Some(held) => HubModel::new(&address("models"), id, held),
-            None => HubModel::new(&address(hub.as_deref().unwrap_or(PUBLIC_HUB)), id, revision),
+        let site_url = self.url_of("site.json").await;
+        let absolute_url =
+            |path: &str| Url::new_with_base(path, &site_url).map_or(PUBLIC_HUB.to_owned(), |url| url.href());
+        let hosted_revision = models.get(id.trim()).filter(|hosted| revision == "main" || revision == *hosted);
+        match hosted_revision {
+            Some(hosted_revision) => HubModel::new(&absolute_url("models"), id, hosted_revision),
+            None => HubModel::new(&absolute_url(hub.as_deref().unwrap_or(PUBLIC_HUB)), id, revision),
         }
     }
 }

@@ -12,7 +12,16 @@ use crate::ml::backend::Backend;
 use crate::protocol::{Operator, RawJsValue, Reply, WireTensor};
 use crate::{ensure, error};
 
-fn tensor(name: &str, value: RawJsValue) -> Result<Tensor> {
+/// The output of any operator, with what only some of them give.
+struct OperatorOutput {
+    output: Tensor,
+    weights: Option<Tensor>,
+    /// The edges that graph attention's weights belong to.
+    edges: Option<Vec<[u32; 2]>>,
+}
+
+/// Checks and copies a caller's tensor. `name` is what an error calls the argument.
+fn read_tensor(name: &str, value: RawJsValue) -> Result<Tensor> {
     let WireTensor { shape, data } =
         serde_wasm_bindgen::from_value(value.0).map_err(|_| error!(Input, "error-tensor-type", name = name))?;
     let fits = data.length() as usize <= MAX_RESULT_NUMBERS;
@@ -27,32 +36,33 @@ fn tensor(name: &str, value: RawJsValue) -> Result<Tensor> {
     Tensor::checked(name, shape, data.to_vec())
 }
 
-fn optional(name: &str, value: Option<RawJsValue>) -> Result<Option<Tensor>> {
-    value.map(|value| tensor(name, value)).transpose()
+fn read_optional_tensor(name: &str, value: Option<RawJsValue>) -> Result<Option<Tensor>> {
+    value.map(|value| read_tensor(name, value)).transpose()
 }
 
-fn whole_number(name: &str, value: Option<f64>, least: usize) -> Result<Option<usize>> {
-    let is_whole = value.is_none_or(|value| value.fract() == 0.0 && value >= least as f64);
-    ensure!(is_whole, Input, "error-whole-number", name = name, least = least);
+fn read_whole_number(name: &str, value: Option<f64>, min: usize) -> Result<Option<usize>> {
+    let is_valid = value.is_none_or(|value| value.fract() == 0.0 && value >= min as f64);
+    ensure!(is_valid, Input, "error-whole-number", name = name, least = min);
     Ok(value.map(|value| value as usize))
 }
 
-fn visibility(mask: Option<RawJsValue>) -> Result<CallerMask> {
-    match mask.map(|mask| (mask.0.as_string(), mask)) {
-        None => Ok(CallerMask::All),
-        Some((Some(name), _)) if name == "causal" => Ok(CallerMask::Causal),
-        Some((Some(name), _)) => Err(error!(Input, "error-mask-name", name = excerpt(&name))),
-        Some((None, table)) => Ok(CallerMask::Table(tensor("mask", table)?)),
+/// A caller's mask is absent, the string `"causal"`, or a tensor.
+fn read_mask(mask: Option<RawJsValue>) -> Result<CallerMask> {
+    let Some(mask) = mask else { return Ok(CallerMask::All) };
+    match mask.0.as_string() {
+        Some(name) if name == "causal" => Ok(CallerMask::Causal),
+        Some(name) => Err(error!(Input, "error-mask-name", name = excerpt(&name))),
+        None => Ok(CallerMask::Table(read_tensor("mask", mask)?)),
     }
 }
 
-fn pairs(edges: RawJsValue) -> Result<Vec<[u32; 2]>> {
+fn read_edges(edges: RawJsValue) -> Result<Vec<[u32; 2]>> {
     let lists = serde_wasm_bindgen::from_value::<Vec<Vec<u32>>>(edges.0).ok();
     let pairs = lists.and_then(|lists| lists.into_iter().map(|list| list.try_into().ok()).collect());
     pairs.ok_or_else(|| error!(Input, "error-edges-type"))
 }
 
-fn form_named(name: Option<&str>) -> Result<LinearAttentionForm> {
+fn read_linear_form(name: Option<&str>) -> Result<LinearAttentionForm> {
     match name {
         Some("parallel") => Ok(LinearAttentionForm::Parallel),
         Some("recurrent") => Ok(LinearAttentionForm::Recurrent),
@@ -61,42 +71,50 @@ fn form_named(name: Option<&str>) -> Result<LinearAttentionForm> {
     }
 }
 
+/// Checks an operator's arguments, runs it on `backend`, and gives the reply for its caller.
 pub async fn operate(operator: Operator, backend: &dyn Backend) -> Result<Reply> {
-    let (output, weights, edges) = match operator {
+    let OperatorOutput { output, weights, edges } = match operator {
         Operator::Attention { q, k, v, mask, bias, scale, weights } => {
-            let q = tensor("q", q)?;
-            let k = tensor("k", k)?;
-            let v = tensor("v", v)?;
-            let mask = visibility(mask)?;
-            let bias = optional("bias", bias)?;
+            let q = read_tensor("q", q)?;
+            let k = read_tensor("k", k)?;
+            let v = read_tensor("v", v)?;
+            let mask = read_mask(mask)?;
+            let bias = read_optional_tensor("bias", bias)?;
             let keep_weights = weights.unwrap_or(true);
-            let attended =
-                SoftmaxAttention { q, k, v, scale, mask, bias, keep_weights }.run(backend, &TaskPause).await?;
-            (attended.output, attended.weights, None)
+            let attention = SoftmaxAttention { q, k, v, scale, mask, bias, keep_weights };
+            let result = attention.run(backend, &TaskPause).await?;
+            OperatorOutput { output: result.output, weights: result.weights, edges: None }
         }
         Operator::Convolve { image, kernel, bias, alpha, stride, dilation, padding } => {
-            let image = tensor("image", image)?;
-            let kernel = tensor("kernel", kernel)?;
-            let bias = optional("bias", bias)?;
-            let steps = [whole_number("stride", stride, 1)?, whole_number("dilation", dilation, 1)?];
-            let padding = whole_number("padding", padding, 0)?;
-            let convolution = Convolution::new(image, kernel, bias, steps.map(|step| step.unwrap_or(1)), padding)?;
+            let image = read_tensor("image", image)?;
+            let kernel = read_tensor("kernel", kernel)?;
+            let bias = read_optional_tensor("bias", bias)?;
+            let stride = read_whole_number("stride", stride, 1)?.unwrap_or(1);
+            let dilation = read_whole_number("dilation", dilation, 1)?.unwrap_or(1);
+            let padding = read_whole_number("padding", padding, 0)?;
+            let convolution = Convolution::new(image, kernel, bias, [stride, dilation], padding)?;
             let layer = convolution.layer(alpha.unwrap_or(DEFAULT_ALPHA));
-            (convolution.by_attention(&layer, backend, &TaskPause).await?, None, None)
+            let output = convolution.by_attention(&layer, backend, &TaskPause).await?;
+            OperatorOutput { output, weights: None, edges: None }
         }
         Operator::Graph { features, edges, weight, att_source, att_target } => {
-            let features = tensor("features", features)?;
-            let edges = pairs(edges)?;
-            let weight = tensor("weight", weight)?;
-            let att_source = tensor("attSource", att_source)?;
-            let att_target = tensor("attTarget", att_target)?;
+            let features = read_tensor("features", features)?;
+            let edges = read_edges(edges)?;
+            let weight = read_tensor("weight", weight)?;
+            let att_source = read_tensor("attSource", att_source)?;
+            let att_target = read_tensor("attTarget", att_target)?;
             let layer = GraphAttention { features, edges, weight, att_source, att_target };
             let (output, edges, weights) = layer.run(backend).await?;
-            (output, Some(weights), Some(edges.ends().to_vec()))
+            OperatorOutput { output, weights: Some(weights), edges: Some(edges.ends().to_vec()) }
         }
         Operator::Linear { q, k, v, form } => {
-            let attention = LinearAttention::new(tensor("q", q)?, tensor("k", k)?, &tensor("v", v)?)?;
-            (attention.run(form_named(form.as_deref())?, backend, &TaskPause).await?, None, None)
+            let q = read_tensor("q", q)?;
+            let k = read_tensor("k", k)?;
+            let v = read_tensor("v", v)?;
+            let attention = LinearAttention::new(q, k, &v)?;
+            let form = read_linear_form(form.as_deref())?;
+            let output = attention.run(form, backend, &TaskPause).await?;
+            OperatorOutput { output, weights: None, edges: None }
         }
     };
     Ok(Reply::Computed { backend: backend.kind(), output: output.into(), weights: weights.map(Into::into), edges })

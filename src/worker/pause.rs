@@ -9,11 +9,12 @@ use crate::ml::backend::Pause;
 
 #[wasm_bindgen]
 extern "C" {
-    /// In milliseconds.
+    /// The time in milliseconds, from `performance.now()`.
     #[wasm_bindgen(js_namespace = performance)]
     pub fn now() -> f64;
 }
 
+/// Pauses a job by yielding to the worker's event loop.
 pub struct TaskPause;
 
 #[async_trait(?Send)]

@@ -1,4 +1,4 @@
-//! Lists the stored models, and finds out which of them are whole.
+//! Lists the models in the cache, and finds out which of them are stored whole.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use js_sys::{Function, Promise, Reflect};
 use wasm_bindgen::JsCast;
 
-use super::cache::Database;
+use super::cache::CacheDatabase;
 use super::{Engine, Outbox, navigator};
 use crate::base::error::Result;
 use crate::data::storage::StoredModel;
@@ -20,10 +20,10 @@ use crate::ml::inference::Model;
 use crate::protocol::Reply;
 
 /// A hub that is out of reach, so that a model is read from the cache alone.
-struct NoHub;
+struct OfflineHub;
 
 #[async_trait(?Send)]
-impl Files for NoHub {
+impl Files for OfflineHub {
     async fn open(&self, name: &str, _range: Option<Range<u64>>) -> Result<Option<Body>> {
         Err(error!(Network, "error-transfer-cut", file = name))
     }
@@ -37,13 +37,21 @@ impl Files for NoHub {
     }
 }
 
-/// Remembers what was found, by hub, id and stored bytes, since a check parses the model's tokenizer.
+/// Names a stored model. Its size is part of the key, so that it is checked again once more of it is stored.
+#[derive(PartialEq, Eq, Hash)]
+struct InventoryKey {
+    hub: String,
+    id: String,
+    bytes: u64,
+}
+
+/// Remembers whether each stored model is whole, since finding that out parses the model's tokenizer.
 #[derive(Default)]
-pub struct Inventory(RefCell<HashMap<(String, String, u64), bool>>);
+pub struct Inventory(RefCell<HashMap<InventoryKey, bool>>);
 
 impl Inventory {
-    async fn is_whole(&self, database: &Database, model: &StoredModel) -> bool {
-        let key = (model.hub.clone(), model.id.clone(), model.bytes);
+    async fn is_whole(&self, database: &CacheDatabase, model: &StoredModel) -> bool {
+        let key = InventoryKey { hub: model.hub.clone(), id: model.id.clone(), bytes: model.bytes };
         if let Some(&is_whole) = self.0.borrow().get(&key) {
             return is_whole;
         }
@@ -53,15 +61,16 @@ impl Inventory {
     }
 }
 
-/// A file holds tensors that its model never reads, so only opening the model tells whether all that it needs is here.
-async fn opens_offline(database: &Database, model: &StoredModel) -> bool {
+/// Whether some version of the model needs no download. A file may hold tensors that its model never reads, so only
+/// opening the model can tell.
+async fn opens_offline(database: &CacheDatabase, model: &StoredModel) -> bool {
     for version in database.versions(model).await.unwrap_or_default() {
-        let shelf = database.clone().shelf(&model.hub, &model.id, &version, Rc::default());
-        let has_weights = shelf.keys().await.iter().any(|key| Span::bytes_under(key).is_some());
+        let cache = database.clone().model_cache(&model.hub, &model.id, &version, Rc::default());
+        let has_weights = cache.keys().await.iter().any(|key| Span::bytes_under(key).is_some());
         if !has_weights {
             continue;
         }
-        let reader = CheckpointReader::new(Box::new(NoHub), Some(Box::new(shelf))).await;
+        let reader = CheckpointReader::new(Box::new(OfflineHub), Some(Box::new(cache))).await;
         if Model::open(reader, Rc::new(Cpu)).await.is_ok_and(|model| model.download_bytes() == 0) {
             return true;
         }
@@ -69,7 +78,7 @@ async fn opens_offline(database: &Database, model: &StoredModel) -> bool {
     false
 }
 
-/// `None` where the browser cannot say, as on plain HTTP.
+/// Whether the browser has agreed not to evict the cache. `None` where it cannot say, as on plain HTTP.
 async fn is_persistent() -> Option<bool> {
     let storage = navigator("storage");
     let persisted: Function = Reflect::get(&storage, &"persisted".into()).ok()?.dyn_into().ok()?;
@@ -80,16 +89,17 @@ impl Engine {
     /// Does `Job::Store`, and gives its last reply.
     pub(super) async fn list_stored(&self, forget: Option<StoredModel>, hub: Option<String>, outbox: &Outbox) -> Reply {
         let is_persistent = is_persistent().await == Some(true);
-        let Some(database) = Database::open().await else { return Reply::Stored { models: None, is_persistent } };
+        let Some(database) = CacheDatabase::open().await else { return Reply::Stored { models: None, is_persistent } };
         if let Some(model) = &forget {
-            database.forget(model).await;
+            database.remove_model(model).await;
         }
         let mut models = database.models().await;
         if forget.is_none() {
             for model in &mut models {
-                let found = self.library.find(&model.id, hub.as_deref(), None).await;
-                model.is_from_own_hub = found.is_ok_and(|found| found.hub() == model.hub);
+                let resolved = self.library.resolve(&model.id, hub.as_deref(), None).await;
+                model.is_from_own_hub = resolved.is_ok_and(|resolved| resolved.hub() == model.hub);
             }
+            // The check below is slow, so the list is sent once before it.
             outbox.send(Reply::Stored { models: Some(models.clone()), is_persistent });
             for model in &mut models {
                 model.is_whole = Some(self.inventory.is_whole(&database, model).await);

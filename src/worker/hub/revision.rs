@@ -8,86 +8,88 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::backoff::{Backoff, USUAL_RETRIES, cut};
-use super::{HubModel, is_commit};
-use crate::base::error::Result;
+use super::backoff::{Backoff, DEFAULT_RETRIES};
+use super::fingerprint::Fingerprint;
+use super::{CONFIG_FILE, HubModel, is_commit};
+use crate::base::error::{Error, Result};
 use crate::error;
 use crate::ml::checkpoint::{Body, Cache, Files, MAX_SMALL_FILE_BYTES, RevisionStatus};
 use crate::worker::cache::ModelCache;
 use crate::worker::fetch::{Request, Response};
 
-/// What tells one upload of a file from the next: its tag, date and size. Each is empty if unknown.
-pub type Marks = [String; 3];
-
-pub fn marks_of(response: &Response, size: Option<u64>) -> Marks {
-    let [tag, date] = ["etag", "last-modified"].map(|name| response.header(name).unwrap_or_default());
-    // Servers alter the tag of a compressed copy.
-    let tag = tag.trim_start_matches("W/").trim_matches('"').trim_end_matches("-gzip").trim_end_matches("-br");
-    [tag.to_owned(), date, size.map_or(String::new(), |size| size.to_string())]
-}
-
-pub struct Revision {
+/// Fetches the files of one revision of a model from its hub.
+pub struct RevisionFiles {
     pub model: HubModel,
-    pub shelf: Option<ModelCache>,
-    /// By file.
-    pub marks: RefCell<HashMap<String, Marks>>,
-    pub standing: Cell<RevisionStatus>,
+    pub cache: Option<ModelCache>,
+    /// The fingerprint that each file last came with, by the file's name.
+    pub fingerprints: RefCell<HashMap<String, Fingerprint>>,
+    pub status: Cell<RevisionStatus>,
+    /// Whether the host is a plain file server and not a hub.
     pub is_file_server: bool,
 }
 
-impl Revision {
-    fn backoff(&self) -> Backoff {
-        Backoff::new(if self.standing.get() == RevisionStatus::Offline { 0 } else { USUAL_RETRIES })
+impl RevisionFiles {
+    /// A hub that was out of reach when the model opened gets no retries.
+    fn new_backoff(&self) -> Backoff {
+        Backoff::new(if self.status.get() == RevisionStatus::Offline { 0 } else { DEFAULT_RETRIES })
     }
 
-    async fn is_own(&self, file: &str, response: &Response, size: Option<u64>) -> bool {
-        let mut marks = marks_of(response, size);
-        let agree = |known: &[String], found: &Marks| {
-            known.iter().zip(found).all(|(a, b)| a == b || a.is_empty() || b.is_empty())
-        };
+    /// Whether a response comes from the same upload as the earlier ones for this file, and as its cached pieces.
+    async fn is_same_upload(&self, file: &str, response: &Response, size: Option<u64>) -> bool {
+        let mut fingerprint = Fingerprint::of_response(response, size);
         if is_commit(&self.model.revision) {
-            if response
-                .header("x-repo-commit")
-                .is_some_and(|commit| is_commit(&commit) && commit != self.model.revision)
-            {
+            let reported_commit = response.header("x-repo-commit");
+            if reported_commit.is_some_and(|commit| is_commit(&commit) && commit != self.model.revision) {
                 return false;
             }
-            // A commit's file may come from several hosts, each with a tag and date of its own.
-            marks[..2].fill(String::new());
-        } else if let Some(shelf) = self.shelf.as_ref().filter(|_| size.is_some()) {
-            // Pieces of it may be left from another day.
+            // A commit's file may come from several hosts, each with an ETag and a date of its own.
+            fingerprint.etag.clear();
+            fingerprint.last_modified.clear();
+        } else if let Some(cache) = &self.cache
+            && size.is_some()
+        {
+            // The cache may hold pieces of the file from an earlier visit, so its fingerprint is stored beside them.
             let key = format!("{file}#marks");
-            match shelf.get(&key).await.and_then(|kept| postcard::from_bytes::<Marks>(&kept).ok()) {
-                Some(kept) if !agree(&kept, &marks) => return false,
+            match cache.get(&key).await.and_then(|bytes| Fingerprint::from_bytes(&bytes)) {
+                Some(stored) if !stored.agrees_with(&fingerprint) => return false,
                 Some(_) => {}
-                None => _ = shelf.put(&key, &crate::experiments::encode(&marks)).await,
+                None => _ = cache.put(&key, &fingerprint.to_bytes()).await,
             }
         }
-        let known = self.marks.borrow_mut().insert(file.to_owned(), marks.clone());
-        known.is_none_or(|known| agree(&known, &marks))
+        let previous = self.fingerprints.borrow_mut().insert(file.to_owned(), fingerprint.clone());
+        previous.is_none_or(|previous| previous.agrees_with(&fingerprint))
     }
 
+    /// Requests a file or a range of it. `None` means that there is no such file.
     async fn request(&self, file: &str, range: Option<Range<u64>>, backoff: &mut Backoff) -> Result<Option<Body>> {
-        let asked_start = range.as_ref().map(|range| range.start);
-        let response = backoff.fetch(&self.model.url(file), range.map_or(Request::Whole, Request::Part), file).await?;
-        // "bytes 0-99/1234"
+        let requested_start = range.as_ref().map(|range| range.start);
+        let request = range.map_or(Request::Whole, Request::ByteRange);
+        let response = backoff.fetch(&self.model.url(file), request, file).await?;
+
+        // The header looks like "bytes 0-99/1234".
         let content_range = response.header("content-range").unwrap_or_default();
-        let whole_size = content_range.rsplit('/').next().and_then(|size| size.parse().ok());
-        let given_start = content_range.split([' ', '-']).nth(1).and_then(|start| start.parse().ok());
+        let reported_size = content_range.rsplit('/').next().and_then(|size| size.parse().ok());
+        let reported_start = content_range.split([' ', '-']).nth(1).and_then(|start| start.parse().ok());
         let (start, file_size) = match response.status() {
             200 => (0, response.header("content-length").and_then(|length| length.parse().ok())),
-            206 | 416 => (given_start.or(asked_start).unwrap_or(0), whole_size),
+            // 416 answers a range that begins past the end of the file.
+            206 | 416 => (reported_start.or(requested_start).unwrap_or(0), reported_size),
             404 => return Ok(None),
             403 if backoff.forbidden_means_absent => return Ok(None),
-            _ => return Err(self.model.refusal(&response, file)),
+            _ => return Err(self.model.status_error(&response, file)),
         };
+
         // Only a request for a range is sure to be answered uncompressed, and so with the file's own size.
-        if self.standing.get() == RevisionStatus::Changed
-            || !self.is_own(file, &response, asked_start.and(file_size)).await
-        {
-            self.standing.set(RevisionStatus::Changed);
-            if let Some(shelf) = self.shelf.as_ref().filter(|_| !is_commit(&self.model.revision)) {
-                shelf.clear().await;
+        let uncompressed_size = if requested_start.is_some() { file_size } else { None };
+        let has_changed = self.status.get() == RevisionStatus::Changed
+            || !self.is_same_upload(file, &response, uncompressed_size).await;
+        if has_changed {
+            self.status.set(RevisionStatus::Changed);
+            // A commit's pieces stay valid, but any other version's may now be a mixture of two uploads.
+            if let Some(cache) = &self.cache
+                && !is_commit(&self.model.revision)
+            {
+                cache.clear().await;
             }
             return Err(error!(Network, "error-model-changed", id = &self.model.id));
         }
@@ -96,63 +98,81 @@ impl Revision {
     }
 }
 
-/// A body that is taken up again where it was cut off or stalled.
-struct Transfer {
-    revision: Rc<Revision>,
+fn cut_off_error(file: &str) -> Error {
+    error!(Network, "error-transfer-cut", file = file)
+}
+
+/// The transfer of one body, which resumes with a new request wherever it is cut off or stalls.
+struct ResumableTransfer {
+    files: Rc<RevisionFiles>,
     file: String,
-    /// Its `start` is where its next chunk lies.
+    /// The current response. Its `start` is moved along, to the offset of its next chunk.
     body: Body,
-    /// What has not been passed on yet.
-    wanted: Range<u64>,
-    /// The body must reach this far.
-    least_end: u64,
+    /// The offsets of the bytes that have not been passed on yet.
+    remaining: Range<u64>,
+    /// A body that ends before this offset was cut off.
+    min_end: u64,
     backoff: Backoff,
+    /// Whether new bytes have arrived since the last request.
     has_advanced: bool,
 }
 
-impl Transfer {
-    async fn next(&mut self) -> Result<Option<Vec<u8>>> {
+impl ResumableTransfer {
+    async fn next_chunk(&mut self) -> Result<Option<Vec<u8>>> {
         loop {
             let error = match self.body.chunks.try_next().await {
                 Ok(Some(mut chunk)) => {
-                    let known = (self.wanted.start - self.body.start.min(self.wanted.start)).min(chunk.len() as u64);
+                    // A server that ignores ranges resumes with bytes that have already been passed on.
+                    let repeated_bytes = self.remaining.start.saturating_sub(self.body.start).min(chunk.len() as u64);
                     self.body.start += chunk.len() as u64;
-                    if self.body.start <= self.wanted.start {
+                    if self.body.start <= self.remaining.start {
                         continue;
                     }
-                    (self.wanted.start, self.has_advanced) = (self.body.start, true);
-                    chunk.drain(..known as usize);
+                    self.remaining.start = self.body.start;
+                    self.has_advanced = true;
+                    chunk.drain(..repeated_bytes as usize);
                     return Ok(Some(chunk));
                 }
-                Ok(None) if self.wanted.start >= self.least_end => return Ok(None),
-                Ok(None) => cut(&self.file),
+                Ok(None) if self.remaining.start >= self.min_end => return Ok(None),
+                Ok(None) => cut_off_error(&self.file),
                 Err(error) => error,
             };
+            // A transfer that makes progress resumes at once, and has all its retries again.
             if std::mem::take(&mut self.has_advanced) {
-                self.backoff = self.revision.backoff();
+                self.backoff = self.files.new_backoff();
             } else {
-                self.backoff.after(error, None).await?;
+                self.backoff.wait_after(error, None).await?;
             }
-            let rest = self.revision.request(&self.file, Some(self.wanted.clone()), &mut self.backoff).await?;
-            self.body = rest.filter(|rest| rest.start <= self.wanted.start).ok_or_else(|| cut(&self.file))?;
+            let rest = self.files.request(&self.file, Some(self.remaining.clone()), &mut self.backoff).await?;
+            let rest_without_gap = rest.filter(|rest| rest.start <= self.remaining.start);
+            self.body = rest_without_gap.ok_or_else(|| cut_off_error(&self.file))?;
         }
     }
 }
 
 #[async_trait(?Send)]
-impl Files for Rc<Revision> {
+impl Files for Rc<RevisionFiles> {
     async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
-        let mut backoff = self.backoff();
+        let mut backoff = self.new_backoff();
         // A bucket such as S3 answers 403 for a file that it lacks, and most small files are optional.
-        backoff.forbidden_means_absent = self.is_file_server && range.is_none() && name != "config.json";
+        backoff.forbidden_means_absent = self.is_file_server && range.is_none() && name != CONFIG_FILE;
         let Some(body) = self.request(name, range.clone(), &mut backoff).await? else { return Ok(None) };
         let Body { start, file_size, .. } = body;
-        let least_end = range.as_ref().zip(file_size).map_or(0, |(range, size)| range.end.min(size));
-        let file = name.to_owned();
-        let wanted = start..range.map_or(MAX_SMALL_FILE_BYTES + 1, |range| range.end);
-        let transfer = Transfer { revision: self.clone(), file, body, wanted, least_end, backoff, has_advanced: false };
+        let min_end = range.as_ref().zip(file_size).map_or(0, |(range, size)| range.end.min(size));
+        // Only small files are read whole. One byte more than their limit shows that a file is too large.
+        let end = range.map_or(MAX_SMALL_FILE_BYTES + 1, |range| range.end);
+        let transfer = ResumableTransfer {
+            files: self.clone(),
+            file: name.to_owned(),
+            body,
+            remaining: start..end,
+            min_end,
+            backoff,
+            has_advanced: false,
+        };
         let chunks = stream::try_unfold(transfer, async |mut transfer| {
-            Ok(transfer.next().await?.map(|chunk| (chunk, transfer)))
+            let chunk = transfer.next_chunk().await?;
+            Ok(chunk.map(|chunk| (chunk, transfer)))
         });
         Ok(Some(Body { start, file_size, chunks: chunks.boxed_local() }))
     }
@@ -166,6 +186,6 @@ impl Files for Rc<Revision> {
     }
 
     fn standing(&self) -> RevisionStatus {
-        self.standing.get()
+        self.status.get()
     }
 }
