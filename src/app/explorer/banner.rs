@@ -1,9 +1,9 @@
-//! Errors, notices, and the offer and progress of a download.
+//! The explorer's banners: errors, notices, the offer of a download, and the progress of a download or a run.
 
 use yew::prelude::*;
 
 use super::catalogue::display_name;
-use super::session::{Download, Work};
+use super::session::{Download, RunProgress, Session, StepCount};
 use crate::base::error::Code;
 use crate::base::strings::{Message, megabytes};
 use crate::data::storage::{DownloadProgress, StorageFault};
@@ -19,89 +19,131 @@ pub struct Props {
     pub status: Status,
     pub download: Download,
     pub model: AttrValue,
-    /// Why it runs on the CPU after all.
+    /// Why the model has fallen back to the CPU, if it has.
     #[prop_or_default]
     pub fallback: Option<String>,
     #[prop_or_default]
     pub storage_fault: Option<StorageFault>,
+    /// How many layers are shown without the download.
     pub live_layers: usize,
     pub notices: Vec<Message>,
     pub dispatch: Callback<ExplorerAction>,
     pub on_retry: Callback<()>,
 }
 
+/// A download that awaits the reader's agreement.
+#[derive(Clone)]
+struct DownloadOffer {
+    model: AttrValue,
+    bytes: u64,
+    live_layers: usize,
+}
+
 #[component]
 pub fn Banner(props: &Props) -> Html {
     let Props { status, download, model, fallback, storage_fault, live_layers, notices, dispatch, on_retry } = props;
-    let action = |action: ExplorerAction| dispatch.reform(move |_| action.clone());
-    let name = display_name(model);
     // An offer stays up while each new text's first map is computed, so that the page does not jump.
-    let last_offer = use_mut_ref(|| None::<(AttrValue, u64, usize)>);
+    let last_offer = use_mut_ref(|| None::<DownloadOffer>);
     let offer = match *download {
-        Download::Offered(bytes) => Some((model.clone(), bytes, *live_layers)),
-        Download::Starting => last_offer.take().filter(|(offered, ..)| offered == model),
+        Download::Offered(bytes) => Some(DownloadOffer { model: model.clone(), bytes, live_layers: *live_layers }),
+        Download::Starting => last_offer.take().filter(|offer| offer.model == *model),
         Download::Running(_) | Download::Done => None,
     };
     last_offer.replace(offer.clone());
 
-    // Memory that other figures hold may have been freed since.
-    let awaits_memory = matches!(status, Status::Failed(error)
-        if matches!(&*error.message.key, "error-no-room-for-model" | "error-no-room-for-run"));
-    let suggests_built_in = *model != BUILTIN
-        && matches!(status, Status::Failed(error) if matches!(error.code, Code::Network | Code::Unsupported));
-    let remedy = html! {
-        if awaits_memory {
-            <button onclick={on_retry.reform(drop)}>{ t!("retry") }</button>
-        } else if suggests_built_in {
-            <button onclick={action(ExplorerAction::PickModel(BUILTIN.to_owned(), None))}>{ t!("use-built-in") }</button>
+    let name = display_name(model);
+    let has_failed = matches!(status, Status::Failed(_));
+    let is_storage_full = *storage_fault == Some(StorageFault::Full) && !has_failed;
+    let download_banner = match (offer, *download) {
+        _ if has_failed => Html::default(),
+        (Some(offer), _) => offer_banner(&offer, name, storage_fault.is_none(), dispatch),
+        (None, Download::Running(progress)) if progress.total > UNASKED_DOWNLOAD_BYTES => {
+            download_progress_banner(progress, name, dispatch)
         }
-    };
-    let is_storage_full = *storage_fault == Some(StorageFault::Full) && !matches!(status, Status::Failed(_));
-    let offer_text =
-        |live: usize| t!("download-offer", live = live, name = name, kept = usize::from(storage_fault.is_none()));
-    let main = match (status, *download, offer) {
-        (Status::Failed(_), ..) => Html::default(),
-        (_, _, Some((_, bytes, live))) => html! {
-            <div class="banner offer" role="status">
-                <p>{ offer_text(live) }</p>
-                <button class="primary" onclick={action(ExplorerAction::Download(true))}>{ t!("download", size = megabytes(bytes)) }</button>
-            </div>
-        },
-        (_, Download::Running(DownloadProgress { loaded, total }), _) if total > UNASKED_DOWNLOAD_BYTES => html! {
-            <div class="banner loading">
-                <p>{ t!("download-progress", name = name, loaded = megabytes(loaded), total = megabytes(total)) }</p>
-                <progress aria-label={t!("download-label")} max={total.to_string()} value={loaded.to_string()} />
-                <button onclick={action(ExplorerAction::Download(false))}>{ t!("cancel") }</button>
-            </div>
-        },
         _ => Html::default(),
     };
+    let recovery = RecoveryActions { on_retry: on_retry.clone(), notice: fallback.clone() };
     html! {
         <div class="banners">
             { worker_status::notices(notices) }
-            { RecoveryActions { on_retry: on_retry.clone(), notice: fallback.clone() }.banner(status, remedy) }
+            { recovery.banner(status, recovery_button(props)) }
             if is_storage_full {
-                <div class="banner unkept" role="status"><p>{ t!("storage-full", name = name) }</p></div>
+                <div class="banner unkept" role="status">
+                    <p>{ t!("storage-full", name = name) }</p>
+                </div>
             }
-            { main }
+            { download_banner }
         </div>
     }
 }
 
-/// Floats over the figure, and fades in only if the wait is long.
-pub fn progress(Work { backbone, layers, is_stopped, toggle }: &Work) -> Html {
-    let [done, total] = backbone.unwrap_or(*layers);
-    let text = match (is_stopped, backbone) {
-        (true, _) => t!("work-stopped", done = layers[0], total = layers[1]),
-        (_, Some(_)) => t!("work-backbone", step = done + 1, total = total),
-        (_, None) => t!("work-layer", step = done + 1, total = total),
+fn on_click(dispatch: &Callback<ExplorerAction>, action: ExplorerAction) -> Callback<MouseEvent> {
+    dispatch.reform(move |_| action.clone())
+}
+
+/// A further way out of a failure, beside those that `RecoveryActions` offers for any figure.
+fn recovery_button(Props { status, model, dispatch, on_retry, .. }: &Props) -> Html {
+    let error = if let Status::Failed(error) = status { Some(error) } else { None };
+    // A retry can succeed once other figures have freed their memory.
+    let lacks_memory =
+        error.is_some_and(|error| matches!(&*error.message.key, "error-no-room-for-model" | "error-no-room-for-run"));
+    let suggests_built_in =
+        *model != BUILTIN && error.is_some_and(|error| matches!(error.code, Code::Network | Code::Unsupported));
+    html! {
+        if lacks_memory {
+            <button onclick={on_retry.reform(drop)}>{ t!("retry") }</button>
+        } else if suggests_built_in {
+            <button onclick={on_click(dispatch, ExplorerAction::PickModel(BUILTIN.to_owned(), None))}>
+                { t!("use-built-in") }
+            </button>
+        }
+    }
+}
+
+fn offer_banner(offer: &DownloadOffer, name: &str, will_be_stored: bool, dispatch: &Callback<ExplorerAction>) -> Html {
+    html! {
+        <div class="banner offer" role="status">
+            <p>{ t!("download-offer", live = offer.live_layers, name = name, kept = usize::from(will_be_stored)) }</p>
+            <button class="primary" onclick={on_click(dispatch, ExplorerAction::Download(true))}>
+                { t!("download", size = megabytes(offer.bytes)) }
+            </button>
+        </div>
+    }
+}
+
+fn download_progress_banner(progress: DownloadProgress, name: &str, dispatch: &Callback<ExplorerAction>) -> Html {
+    let DownloadProgress { loaded, total } = progress;
+    html! {
+        <div class="banner loading">
+            <p>{ t!("download-progress", name = name, loaded = megabytes(loaded), total = megabytes(total)) }</p>
+            <progress aria-label={t!("download-label")} max={total.to_string()} value={loaded.to_string()} />
+            <button onclick={on_click(dispatch, ExplorerAction::Download(false))}>{ t!("cancel") }</button>
+        </div>
+    }
+}
+
+/// The progress of an unfinished run, once its model is downloaded. It floats over the figure, and fades in only if the
+/// wait is long.
+pub fn run_progress(session: &Session) -> Html {
+    let Some(RunProgress { backbone, layers, is_stopped, toggle }) = &session.progress else { return Html::default() };
+    if !session.is_downloaded() {
+        return Html::default();
+    }
+    let StepCount { done, total } = backbone.unwrap_or(*layers);
+    let text = if *is_stopped {
+        t!("work-stopped", done = layers.done, total = layers.total)
+    } else if backbone.is_some() {
+        t!("work-backbone", step = done + 1, total = total)
+    } else {
+        t!("work-layer", step = done + 1, total = total)
     };
+    let button_label = if *is_stopped { t!("work-resume") } else { t!("work-stop") };
     html! {
         <div class={classes!("banners", "work", is_stopped.then_some("stopped"))}>
             <div class="banner">
                 <p>{ text }</p>
                 <progress aria-label={t!("work-label")} max={total.to_string()} value={done.to_string()} />
-                <button onclick={toggle.reform(drop)}>{ if *is_stopped { t!("work-resume") } else { t!("work-stop") } }</button>
+                <button onclick={toggle.reform(drop)}>{ button_label }</button>
             </div>
         </div>
     }

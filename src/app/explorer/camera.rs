@@ -1,5 +1,8 @@
 //! Takes a photo with the device's camera.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use js_sys::{Array, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, HtmlDialogElement, HtmlVideoElement, MediaStream, MediaStreamConstraints, MediaStreamTrack};
@@ -10,24 +13,52 @@ use crate::protocol::describe;
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, new_canvas, picked_file, use_loaded, window};
 
-/// Dropping it turns the camera off.
-struct Feed(MediaStream);
+/// The camera's live video. Dropping it turns the camera off.
+struct CameraFeed(MediaStream);
 
-impl Drop for Feed {
+impl Drop for CameraFeed {
     fn drop(&mut self) {
-        self.0.get_tracks().iter().for_each(|track| track.unchecked_into::<MediaStreamTrack>().stop());
+        for track in self.0.get_tracks().iter() {
+            track.unchecked_into::<MediaStreamTrack>().stop();
+        }
     }
 }
 
-async fn open_camera() -> Result<PtrEq<Feed>, JsValue> {
-    let wanted = MediaStreamConstraints::new();
-    wanted.set_video(&JsValue::TRUE);
-    let asking = window().navigator().media_devices()?.get_user_media_with_constraints(&wanted)?;
-    Ok(PtrEq::new(Feed(asking.await?.unchecked_into())))
+async fn open_camera() -> Result<PtrEq<CameraFeed>, JsValue> {
+    let constraints = MediaStreamConstraints::new();
+    constraints.set_video(&JsValue::TRUE);
+    let request = window().navigator().media_devices()?.get_user_media_with_constraints(&constraints)?;
+    Ok(PtrEq::new(CameraFeed(request.await?.unchecked_into())))
 }
 
+/// Opens the camera, or says why it cannot be opened.
+///
+/// The request runs in a task of its own, which goes on if this future is dropped. So a feed that is granted after the
+/// dialog has closed is still received, and then turned off.
+async fn open_camera_in_task() -> Option<Result<PtrEq<CameraFeed>, String>> {
+    let outcome = Rc::new(Cell::new(None));
+    let task_outcome = outcome.clone();
+    let task = wasm_bindgen_futures::future_to_promise(async move {
+        task_outcome.set(Some(open_camera().await.map_err(|cause| excerpt(&describe(&cause)))));
+        Ok(JsValue::NULL)
+    });
+    _ = task.await;
+    outcome.take()
+}
+
+/// Whether to leave the photo to the device's own camera app. A phone's is better than a dialog, and on plain HTTP
+/// there is no other way.
+fn prefers_camera_app() -> bool {
+    let is_handheld = window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches());
+    is_handheld || !Reflect::has(&window().navigator(), &"mediaDevices".into()).unwrap_or(false)
+}
+
+/// The video's current frame as a PNG file. `None` before the first frame.
 async fn snapshot(video: HtmlVideoElement) -> Option<File> {
-    let context = new_canvas(video.video_width(), video.video_height()).filter(|_| video.video_width() > 0)?;
+    if video.video_width() == 0 {
+        return None;
+    }
+    let context = new_canvas(video.video_width(), video.video_height())?;
     context.draw_image_with_html_video_element(&video, 0.0, 0.0).ok()?;
     let canvas = context.canvas()?;
     let blob = Promise::new(&mut |resolve, _| _ = canvas.to_blob(&resolve)).await.ok()?;
@@ -44,59 +75,64 @@ pub fn Camera(Props { on_file }: &Props) -> Html {
     let dialog = use_node_ref();
     let video = use_node_ref();
     let is_open = use_state_eq(|| false);
-    // In a task of its own, so that a feed that is granted after the dialog has closed is still turned off.
-    let feed = use_loaded(is_open.then_some(()), async |()| {
-        let granted = std::rc::Rc::new(std::cell::Cell::new(None));
-        let slot = granted.clone();
-        let asking = wasm_bindgen_futures::future_to_promise(async move {
-            slot.set(Some(open_camera().await.map_err(|cause| excerpt(&describe(&cause)))));
-            Ok(JsValue::NULL)
-        });
-        _ = asking.await;
-        granted.take()
-    });
-    let feed = feed.flatten();
+    let feed = use_loaded(is_open.then_some(()), async |()| open_camera_in_task().await).flatten();
     use_effect_with((video.clone(), feed.clone().and_then(Result::ok)), |(video, feed)| {
-        video.cast::<HtmlVideoElement>().inspect(|video| video.set_src_object(feed.as_ref().map(|feed| &feed.0)));
+        if let Some(video) = video.cast::<HtmlVideoElement>() {
+            video.set_src_object(feed.as_ref().map(|feed| &feed.0));
+        }
     });
 
-    // A phone's own camera app is better, and is the only way on plain HTTP.
-    let is_handheld = window().match_media("(pointer: coarse)").ok().flatten().is_some_and(|query| query.matches());
-    if is_handheld || !Reflect::has(&window().navigator(), &"mediaDevices".into()).unwrap_or(false) {
+    if prefers_camera_app() {
         return html! {
-            <label class="button">{ t!("camera") }<input type="file" accept="image/*" capture="environment" onchange={on_file.emit_some(picked_file)} /></label>
+            <label class="button">
+                { t!("camera") }
+                <input type="file" accept="image/*" capture="environment" onchange={on_file.emit_some(picked_file)} />
+            </label>
         };
     }
-    let shown = dialog.clone();
-    let setter = is_open.setter();
-    let show = Callback::from(move |is_open: bool| {
-        shown
-            .cast::<HtmlDialogElement>()
-            .inspect(|dialog| if is_open { _ = dialog.show_modal() } else { dialog.close() });
-        setter.set(is_open);
-    });
-    let source = video.clone();
-    let on_file = on_file.clone();
-    let close = show.clone();
-    let onclick = move |_| {
-        let video = source.cast();
-        let on_file = on_file.clone();
-        let close = close.clone();
-        yew::platform::spawn_local(async move {
-            if let Some(file) = async { snapshot(video?).await }.await {
-                close.emit(false);
-                on_file.emit(file);
+    let set_open = {
+        let dialog = dialog.clone();
+        let setter = is_open.setter();
+        Callback::from(move |is_open: bool| {
+            match dialog.cast::<HtmlDialogElement>() {
+                Some(dialog) if is_open => _ = dialog.show_modal(),
+                Some(dialog) => dialog.close(),
+                None => {}
             }
-        });
+            setter.set(is_open);
+        })
     };
+    let take_photo = {
+        let video = video.clone();
+        let on_file = on_file.clone();
+        let set_open = set_open.clone();
+        move |_| {
+            let Some(video) = video.cast() else { return };
+            let on_file = on_file.clone();
+            let set_open = set_open.clone();
+            yew::platform::spawn_local(async move {
+                if let Some(file) = snapshot(video).await {
+                    set_open.emit(false);
+                    on_file.emit(file);
+                }
+            });
+        }
+    };
+    let has_feed = matches!(feed, Some(Ok(_)));
     html! {
         <>
-            <button aria-haspopup="dialog" onclick={show.reform(|_| true)}>{ t!("camera") }</button>
-            <dialog ref={dialog} class="picker camera" aria-label={t!("camera")} closedby="any" onclose={show.reform(|_| false)}>
-                <header><h2>{ t!("camera") }</h2><button onclick={show.reform(|_| false)}>{ t!("close") }</button></header>
-                if let Some(Err(cause)) = &feed { <p class="refusal" role="alert">{ t!("error-camera", cause = cause) }</p> }
-                <video ref={video} autoplay=true playsinline=true hidden={!matches!(feed, Some(Ok(_)))} />
-                <button class="primary" disabled={!matches!(feed, Some(Ok(_)))} {onclick}>{ t!("camera-take") }</button>
+            <button aria-haspopup="dialog" onclick={set_open.reform(|_| true)}>{ t!("camera") }</button>
+            <dialog ref={dialog} class="picker camera" aria-label={t!("camera")} closedby="any"
+                onclose={set_open.reform(|_| false)}>
+                <header>
+                    <h2>{ t!("camera") }</h2>
+                    <button onclick={set_open.reform(|_| false)}>{ t!("close") }</button>
+                </header>
+                if let Some(Err(cause)) = &feed {
+                    <p class="refusal" role="alert">{ t!("error-camera", cause = cause) }</p>
+                }
+                <video ref={video} autoplay=true playsinline=true hidden={!has_feed} />
+                <button class="primary" disabled={!has_feed} onclick={take_photo}>{ t!("camera-take") }</button>
             </dialog>
         </>
     }

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::run_view::RunView;
 use crate::data::analysis::arithmetic::HeadVectors;
 use crate::data::analysis::focus::Direction;
+use crate::data::token::Token;
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::hooks::{PtrEq, painted, use_job, use_latest, use_loaded};
@@ -21,7 +22,7 @@ const LISTED_LINKS: usize = 5;
 pub struct Props {
     pub panel: AttentionPanel,
     pub run: RunView,
-    /// The worker has this very run, and is not adding to it.
+    /// As `Session::is_settled` gives it.
     pub is_settled: bool,
 }
 
@@ -30,52 +31,56 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     let (row, column) = panel.focus.cell();
     let (layer, head) = panel.chosen();
     let kind = panel.maps.kind;
-    let source = panel.drawn.as_ref().map(|drawn| panel.grouping.strongest_source(&drawn.weights, head, row, column));
-    // The values' weights are a further download, which should not hold up the first map.
+    // A cell may combine several heads or tokens. The arithmetic is that of the strongest weight among them.
+    let strongest =
+        panel.drawn.as_ref().map(|drawn| panel.grouping.strongest_source(&drawn.weights, head, row, column));
+    let (source, combined_count) = strongest.unzip();
+
+    // The value projection's weights are a further download, which should not hold up the first map.
     let is_painted = use_loaded(source.map(drop), async |()| painted().await).is_some();
-    let job = source.filter(|_| *is_settled && is_painted).map(|(source, _)| Job::Vectors {
-        run: run.id,
-        kind,
-        layer,
-        head: source.head,
-    });
-    let vectors = use_job(job, run.revision, |vectors: &mut Option<PtrEq<HeadVectors>>, reply| {
+    let job = match source {
+        Some(source) if *is_settled && is_painted => Some(Job::Vectors { run: run.id, kind, layer, head: source.head }),
+        _ => None,
+    };
+    let vectors_job = use_job(job, run.tokens_version, |vectors: &mut Option<PtrEq<HeadVectors>>, reply| {
         if let Reply::Vectors { q, k, v, bias, scale } = reply {
-            *vectors = Some(PtrEq::new(HeadVectors {
-                q: q.into(),
-                k: k.into(),
-                v: v.into(),
-                bias: bias.map(Into::into),
-                scale,
-            }));
+            let bias = bias.map(Into::into);
+            *vectors = Some(PtrEq::new(HeadVectors { q: q.into(), k: k.into(), v: v.into(), bias, scale }));
         }
     });
-    let labelled = |side: usize, token: usize| (token, panel.maps.tokens[side][token].label.clone().into());
-    let (working, is_stale) = use_latest(vectors.value.zip(source).map(|(vectors, (source, _))| arithmetic::Props {
+    let [query_tokens, key_tokens] = &panel.maps.tokens;
+    let with_label = |tokens: &[Token], index: usize| (index, tokens[index].label.clone().into());
+    let arithmetic_props = vectors_job.value.zip(source).map(|(vectors, source)| arithmetic::Props {
         vectors,
         mask: panel.maps.masks[layer],
-        query: labelled(0, source.query),
-        key_token: labelled(1, source.key),
-    }));
-    let Some((source, combined)) = source else { return Html::default() };
-    let shared_by = panel.maps.counts[1] / panel.maps.kv_heads;
+        query: with_label(query_tokens, source.query),
+        key_token: with_label(key_tokens, source.key),
+    });
+    let (arithmetic_props, is_stale) = use_latest(arithmetic_props);
 
+    let Some((source, combined_count)) = source.zip(combined_count) else { return Html::default() };
+    let [_, heads] = panel.maps.counts;
+    let heads_per_kv_head = heads / panel.maps.kv_heads;
     html! {
         <div class="inspector">
             { strongest_links(panel) }
             <section class={classes!("panel", "working", is_stale.then_some("stale"))}>
                 <h2>{ t!("arithmetic-title") }</h2>
-                if let Some(error) = vectors.error {
+                if let Some(error) = vectors_job.error {
                     <p class="note">{ error.to_string() }</p>
-                } else if let Some(props) = working {
+                } else if let Some(props) = arithmetic_props {
                     <CellArithmetic ..props />
                 }
-                if run.info.layer(kind, layer).uses_rope { <p class="note">{ t!("arithmetic-rotary") }</p> }
-                if shared_by > 1 {
-                    <p class="note">{ t!("arithmetic-group", group = source.head / shared_by, count = shared_by) }</p>
+                if run.info.layer(kind, layer).uses_rope {
+                    <p class="note">{ t!("arithmetic-rotary") }</p>
                 }
-                if combined > 1 {
-                    <p class="note">{ t!("arithmetic-combined", count = combined, head = source.head) }</p>
+                if heads_per_kv_head > 1 {
+                    <p class="note">
+                        { t!("arithmetic-group", group = source.head / heads_per_kv_head, count = heads_per_kv_head) }
+                    </p>
+                }
+                if combined_count > 1 {
+                    <p class="note">{ t!("arithmetic-combined", count = combined_count, head = source.head) }</p>
                 }
                 if panel.grouping.renormalised {
                     <p class="note">{ t!("arithmetic-renormalised") }</p>
@@ -85,6 +90,7 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     }
 }
 
+/// Lists the tokens that the chosen token attends to most, or that attend to it most.
 fn strongest_links(panel: &AttentionPanel) -> Html {
     let focus = &panel.focus;
     let (subjects, partners) = focus.direction.order(&panel.grouping.queries, &panel.grouping.keys);
@@ -95,15 +101,20 @@ fn strongest_links(panel: &AttentionPanel) -> Html {
         Direction::LookedAtBy => rich!("links-looked-at-by", token = subject),
     };
     let rows = focus.links.iter().take(LISTED_LINKS).map(|link| {
-        let pointing = PointerHandlers::new(&panel.on_gesture, focus.with_partner(link.partner));
+        let handlers = PointerHandlers::new(&panel.on_gesture, focus.with_partner(link.partner));
         html! {
             <li>
                 <button class={classes!("bar-row", (link.partner == focus.partner).then_some("chosen"))}
-                    onpointerenter={pointing.enter} onpointerleave={pointing.leave} onclick={pointing.click}>
+                    onpointerenter={handlers.enter} onpointerleave={handlers.leave} onclick={handlers.click}>
                     { bar(token(partner_role, &partners[link.partner].label), link.weight) }
                 </button>
             </li>
         }
     });
-    html! { <section class="panel links"><h2>{ title }</h2><ol>{ for rows }</ol></section> }
+    html! {
+        <section class="panel links">
+            <h2>{ title }</h2>
+            <ol>{ for rows }</ol>
+        </section>
+    }
 }

@@ -1,5 +1,9 @@
-//! The explorer. `#/explore` and `<attn-explorer>` both wrap it, and own its state.
+//! The explorer, which runs a model on the reader's text or photo and shows its attention.
+//!
+//! `#/explore` and `<attn-explorer>` both wrap it, and own its state.
 
+mod ablation;
+mod attention_maps;
 pub mod banner;
 mod camera;
 pub mod catalogue;
@@ -7,10 +11,9 @@ mod comparison;
 pub mod folder;
 mod generated_text;
 mod generation;
-mod growth;
-mod input;
+mod generation_controls;
 mod inspector;
-mod intervention;
+mod overview;
 pub mod photo_input;
 pub mod picker;
 pub mod pin;
@@ -18,38 +21,41 @@ mod predictions;
 pub mod run_view;
 pub mod session;
 pub mod storage;
+mod sweep;
+mod text_input;
+mod token_chips;
 mod usage;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use self::banner::Banner;
-use self::catalogue::CatalogueEntry;
-use self::comparison::{Comparison, FirstRun};
+use self::attention_maps::use_attention_maps;
+use self::banner::{Banner, run_progress};
+use self::comparison::{Comparison, FirstRun, VisibleControls, compare_button};
 use self::folder::{Holder, use_folder};
 use self::generated_text::generated_text;
-use self::input::TextInput;
+use self::generation_controls::generation_controls;
 use self::inspector::Inspector;
-use self::intervention::Sweep;
-use self::photo_input::PhotoInput;
+use self::overview::overview;
+use self::photo_input::{PhotoInput, choose_image};
 use self::picker::ModelPicker;
 use self::pin::use_moving_pin;
-use self::predictions::Predictions;
 use self::run_view::RunView;
-use self::session::{Download, Session, Work, use_attentions, use_session};
-use self::usage::{usage_of, use_usage};
+use self::session::{Download, Session, use_session};
+use self::sweep::{Sweep, SweepTarget};
+use self::text_input::TextInput;
+use self::token_chips::token_chips;
+use self::usage::{settings_usage, use_unused_settings};
 use crate::base::strings::Message;
-use crate::data::model_info::{AttentionKind, Task};
 use crate::protocol::{Job, Reply};
-use crate::state::{BUILTIN, ExplorerAction, ExplorerState, SecondRun, View, Weighting, change, reset};
+use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
-use crate::ui::attention_panel::toolbar::{TokenOptions, kind_switch};
+use crate::ui::attention_panel::toolbar::TokenOptions;
 use crate::ui::attention_panel::{AttentionPanel, use_attention_panel, use_head_clicker};
 use crate::ui::export::{BlobFuture, blob, use_whole};
 use crate::ui::hooks::{Status, ask};
 use crate::ui::open_files::use_photo_taker;
-use crate::ui::views::chips::{Chips, Side};
 use crate::ui::views::worker_status::{backend_switch, fallback};
 
 #[derive(PartialEq, Properties)]
@@ -63,124 +69,132 @@ pub struct Props {
 
 #[component]
 pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
+    // Run the model, and work out what to draw.
     let workspace = use_node_ref();
-    let panel_status = use_state_eq(|| Status::Loading);
-    let (files, on_folder) = use_folder(&state.model, Holder::FirstRun);
+    let sweep_or_comparison_status = use_state_eq(|| Status::Loading);
+    let (folder, on_folder) = use_folder(&state.model, Holder::FirstRun);
     let attempt = use_state(|| 0);
-    let session = use_session(state, files.as_deref(), *attempt);
-    let (maps, norms_status) = use_attentions(state, &session);
+    let session = use_session(state, folder.as_deref(), *attempt);
+    let (maps, norms_status) = use_attention_maps(state, &session);
     let panel = use_attention_panel(state, maps, dispatch);
     use_moving_pin(state, &session, dispatch);
     let second_reads_images = use_state_eq(|| None);
     let on_second_model = use_callback(second_reads_images.setter(), |reads_images, setter| setter.set(reads_images));
-    use_usage(state, usage_of(state, session.info.as_deref(), *second_reads_images), notices, dispatch);
-    let is_downloaded = session.download == Download::Done;
+    let usage = settings_usage(state, session.info.as_deref(), *second_reads_images);
+    use_unused_settings(state, usage, notices, dispatch);
+
+    // Report the status. A sweep, a comparison and the distances all need more than the chosen layer.
     let is_comparing = state.versus != SecondRun::default();
-    let own_status = session.status.clone().and(norms_status);
-    let status = own_status.clone().and(session.drawing_status(panel.as_ref()));
     let is_sweeping = session.shown.as_ref().is_some_and(|run| state.is_sweeping(Some(&run.info)));
     let shows_distances = panel.as_ref().is_some_and(|panel| panel.view == View::Distance);
-    // These figures need more than the chosen layer.
-    let status = match &session.work {
-        Some(Work { is_stopped: true, .. }) if is_sweeping => status,
-        _ if is_sweeping || is_comparing => status.and((*panel_status).clone()),
-        Some(Work { is_stopped: false, .. }) if shows_distances => status.and(Status::Loading),
-        _ => status,
+    let run_status = session.status.clone().and(norms_status);
+    let layer_status = run_status.clone().and(session.drawing_status(panel.as_ref()));
+    let status = if is_sweeping && session.is_stopped() {
+        layer_status
+    } else if is_sweeping || is_comparing {
+        layer_status.and((*sweep_or_comparison_status).clone())
+    } else if shows_distances && session.progress.is_some() && !session.is_stopped() {
+        layer_status.and(Status::Loading)
+    } else {
+        layer_status
     };
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
-    let on_panel_status = use_callback(panel_status.setter(), |status, setter| setter.set(status));
+    let on_child_status = use_callback(sweep_or_comparison_status.setter(), |status, setter| setter.set(status));
 
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
     // While another model opens, the inputs stay as they were.
     let info = session.info.as_ref().or(session.shown.as_ref().map(|run| &run.info));
     let reads_images = info.map_or(state.image.is_some(), |info| info.reads_images);
-    let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(photo_input::choose(&name)));
+    let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
     use_photo_taker(reads_images.then_some(on_photo));
 
-    let current = panel.as_ref().filter(|_| session.is_current);
-    let drawn = current.filter(|panel| panel.drawn.is_some());
-    // A comparison offers its own.
-    use_whole(&workspace, drawn.filter(|_| is_sweeping || !is_comparing).cloned().map(|panel| move || panel.layers()));
-    // Saving computes whatever layers are still missing.
-    let is_agreed = matches!(session.download, Download::Running(_) | Download::Done);
-    let whole_run = session.shown.as_ref().filter(|_| session.is_settled() && is_agreed);
-    use_whole(&workspace, whole_run.map(|run| saver(run, state)));
+    // Offer the exports. A comparison offers its own layers.
+    let current_panel = panel.as_ref().filter(|_| session.is_current);
+    let drawn_panel = current_panel.filter(|panel| panel.drawn.is_some());
+    let exported_panel = if is_comparing && !is_sweeping { None } else { drawn_panel.cloned() };
+    use_whole(&workspace, exported_panel.map(|panel| move || panel.layers()));
+    // Saving computes whatever layers are still missing, so the reader must have agreed to the download.
+    let can_save = session.is_settled() && matches!(session.download, Download::Running(_) | Download::Done);
+    let saved_run = if can_save { session.shown.as_ref() } else { None };
+    use_whole(&workspace, saved_run.map(|run| run_saver(run, state)));
     use_head_clicker(panel.as_ref());
-    let notices: Vec<_> =
-        notices.iter().cloned().chain(current.into_iter().flat_map(|panel| state.out_of_range(&panel.state))).collect();
-    let waiting = waiting(&session, current);
+
+    let mut notices = notices.clone();
+    if let Some(panel) = current_panel {
+        notices.extend(state.out_of_range(&panel.state));
+    }
+    let placeholder = placeholder_text(&session, current_panel);
     let is_generating = info.is_some_and(|info| state.is_generating(info));
     let pair = info.map_or(state.text_pair.as_deref(), |info| state.pair_for(info)).map(str::to_owned);
-    let main = match panel.as_ref().zip(session.shown.as_ref()) {
+    let panel_and_run = panel.as_ref().zip(session.shown.as_ref());
+    let main_panel = match panel_and_run {
         Some((panel, run)) if is_sweeping => {
-            let question = predictions::question(run, is_downloaded, &chosen_token(panel));
-            let position = match session.download {
-                Download::Starting | Download::Running(_) => Ok(None),
-                _ => question.map(|(_, position)| (session.is_settled() && run.is_complete()).then_some(position)),
-            };
-            html! { <Sweep panel={panel.clone()} run={run.clone()} {position} on_status={on_panel_status} /> }
+            let target = SweepTarget::new(panel, run, &session);
+            html! { <Sweep panel={panel.clone()} run={run.clone()} {target} on_status={on_child_status} /> }
         }
         Some((panel, _)) if is_comparing => {
             let first = FirstRun {
                 panel: panel.clone(),
-                status: own_status.clone(),
+                status: run_status.clone(),
                 attempt: *attempt,
                 is_current: session.is_current,
-                is_generating,
-                has_pair: pair.is_some(),
+                controls: VisibleControls { generation: is_generating, pair: pair.is_some() },
             };
             html! {
-                <Comparison {state} {first} folder={files} {waiting} on_status={on_panel_status} {on_second_model} />
+                <Comparison {state} {first} {folder} {placeholder} on_status={on_child_status} {on_second_model} />
             }
         }
         _ => html! {
-            <section class="panel main" data-about={drawn.map(AttentionPanel::about)}>
-                if let Some(panel) = &panel { { panel.toolbar() }{ panel.stage(waiting) } } else { <p class="placeholder">{ waiting }</p> }
-                { session.work.as_ref().filter(|_| is_downloaded).map(banner::progress).unwrap_or_default() }
+            <section class="panel main" data-about={drawn_panel.map(AttentionPanel::about)}>
+                if let Some(panel) = &panel {
+                    { panel.toolbar() }
+                    { panel.stage(placeholder) }
+                } else {
+                    <p class="placeholder">{ placeholder }</p>
+                }
+                { run_progress(&session) }
             </section>
         },
     };
+    // The inspector explains one head's raw weights. Any other figure takes its room.
     let is_wide = is_comparing
         || state.is_sweeping(info.map(|info| &**info))
         || panel.as_ref().is_some_and(|panel| panel.state.weights != Weighting::Raw);
-    let comparing = match (is_comparing, reads_images) {
-        (true, _) => comparison::SETTINGS.map(reset).into(),
-        (_, true) => vec![change("versus-image", state.image_or_sample()), reset("view")],
-        (_, false) => [change("versus-text", &state.text)]
-            .into_iter()
-            .chain((state.view == Some(View::Sweep)).then(|| reset("view")))
-            .collect(),
-    };
+    let image_size = info.is_some_and(|info| info.shrinks).then_some(state.image_size);
+    let running_backend = session.info.as_ref().map(|info| info.backend);
+    let live_layers = if session.is_current { session.shown.as_ref().map_or(0, RunView::arrived) } else { 0 };
     html! {
         <div class={classes!("explorer", (!session.is_current).then_some("stale"))}>
             <div class="inputs">
                 <ModelPicker {state} {dispatch} {on_folder} />
                 if reads_images {
-                    <PhotoInput image={state.image_or_sample().to_owned()} size={info.filter(|info| info.shrinks).map(|_| state.image_size)} {dispatch} />
+                    <PhotoInput image={state.image_or_sample().to_owned()} size={image_size} {dispatch} />
                 } else {
                     <TextInput text={state.text.clone()} {pair} target={state.target.clone()}
                         info={session.info.clone()} offers_generation={!is_generating} {dispatch} />
                 }
-                <button class="compare" aria-pressed={is_comparing.to_string()} title={t!("compare-hint")} onclick={dispatch.reform(move |_| ExplorerAction::Set(comparing.clone()))}>{ t!("compare") }</button>
-                { backend_switch(state.backend, session.info.as_ref().map(|info| info.backend), dispatch.reform(ExplorerAction::Backend)) }
+                { compare_button(state, reads_images, dispatch) }
+                { backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend)) }
             </div>
-            <Banner status={own_status} download={session.download} storage_fault={session.storage_fault}
-                model={state.model.clone()}
-                fallback={fallback(state.backend, session.info.as_ref().map(|info| info.backend))}
-                live_layers={session.shown.as_ref().filter(|_| session.is_current).map_or(0, RunView::arrived)}
-                {notices} {dispatch} {on_retry} />
-            if is_generating { { generation::controls(&session.growth, state.sampling, is_downloaded, dispatch) } }
+            <Banner status={run_status} download={session.download} storage_fault={session.storage_fault}
+                model={state.model.clone()} fallback={fallback(state.backend, running_backend)}
+                {live_layers} {notices} {dispatch} {on_retry} />
+            if is_generating {
+                { generation_controls(&session.generation, state.sampling, session.is_downloaded(), dispatch) }
+            }
             { generated_text(state, &session) }
             if !reads_images {
                 <div class="text-row">
-                    <div class="texts">{ panel.as_ref().map(|panel| chips(panel, &session)) }</div>
+                    <div class="texts">{ panel.as_ref().map(|panel| token_chips(panel, &session)) }</div>
                     <TokenOptions merge_words={state.merge_words} hide_special={state.hide_special} {dispatch} />
                 </div>
             }
             <div ref={workspace} class={classes!("workspace", is_wide.then_some("wide"))}>
-                { main }
-                if let Some((panel, run)) = panel.as_ref().zip(session.shown.as_ref()) {
-                    if !is_wide { <Inspector panel={panel.clone()} run={run.clone()} is_settled={session.is_settled()} /> }
+                { main_panel }
+                if let Some((panel, run)) = panel_and_run {
+                    if !is_wide {
+                        <Inspector panel={panel.clone()} run={run.clone()} is_settled={session.is_settled()} />
+                    }
                     { overview(panel, run, &session) }
                 }
             </div>
@@ -189,62 +203,31 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     }
 }
 
-/// Why there is no map.
-fn waiting(session: &Session, panel: Option<&AttentionPanel>) -> String {
-    match (session.download, &session.status, panel) {
-        (_, Status::Failed(_), _) => t!("placeholder-failed"),
-        (Download::Offered(_), _, Some(panel)) => t!("placeholder-needs-download", layer = panel.state.layer),
-        (_, _, Some(panel)) if panel.status() == Status::Loading => t!("placeholder-working"),
-        (_, _, Some(_)) if session.work.as_ref().is_some_and(|work| work.is_stopped) => t!("placeholder-failed"),
-        (_, _, Some(panel)) => t!("placeholder-layer", layer = panel.state.layer),
-        _ => t!("placeholder-model"),
+/// What to say in the map's place for as long as there is no map.
+fn placeholder_text(session: &Session, panel: Option<&AttentionPanel>) -> String {
+    if matches!(session.status, Status::Failed(_)) {
+        return t!("placeholder-failed");
+    }
+    let Some(panel) = panel else { return t!("placeholder-model") };
+    if matches!(session.download, Download::Offered(_)) {
+        t!("placeholder-needs-download", layer = panel.state.layer)
+    } else if panel.status() == Status::Loading {
+        t!("placeholder-working")
+    } else if session.is_stopped() {
+        t!("placeholder-failed")
+    } else {
+        t!("placeholder-layer", layer = panel.state.layer)
     }
 }
 
-fn chips(panel: &AttentionPanel, session: &Session) -> Html {
-    let is_encoder = panel.maps.kind == AttentionKind::SelfAttention
-        && session.info.as_ref().is_some_and(|info| info.decoder.is_some());
-    let grows = session.growth.count > 0 && !is_encoder;
-    let sides = if panel.maps.is_square() { &[None][..] } else { &[Some(Side::Keys), Some(Side::Queries)] };
-    let row = |&side: &Option<Side>| {
-        html! {
-            <Chips grouping={panel.grouping.clone()} {side} focus={&panel.focus} pinned={panel.pinned}
-                on_gesture={&panel.on_gesture} is_growing={grows && side != Some(Side::Keys)} />
-        }
-    };
-    sides.iter().map(row).collect()
-}
-
-fn chosen_token(panel: &AttentionPanel) -> usize {
-    panel.grouping.queries[panel.focus.cell().0].tokens.start
-}
-
-fn saver(run: &RunView, state: &ExplorerState) -> impl Fn() -> BlobFuture + use<> {
-    let job = Job::Save { run: run.id, about: run.source(state), length: Some(run.last_tokens().len()) };
+/// A function that asks the worker for the whole run as a file.
+fn run_saver(run: &RunView, state: &ExplorerState) -> impl Fn() -> BlobFuture + use<> {
+    let job = Job::Save { run: run.id, about: run.source(state), length: Some(run.output_tokens().len()) };
     move || {
-        let asking = ask(job.clone());
+        let reply = ask(job.clone());
         Box::pin(async {
-            let Reply::Saved(bytes) = asking.await? else { unreachable!("the worker speaks the protocol") };
+            let Reply::Saved(bytes) = reply.await? else { unreachable!("the worker speaks the protocol") };
             Ok(blob([&bytes.0.to_vec()[..]], "application/octet-stream"))
         })
-    }
-}
-
-/// Every head, and what the model says.
-fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Html {
-    let about =
-        CatalogueEntry::find(&panel.state.model).filter(|entry| entry.id == BUILTIN && panel.state.rank.is_none());
-    html! {
-        <div class="overview" key={run.model}>
-            { kind_switch(panel.maps.kind, run.kinds(), &panel.dispatch.reform(ExplorerAction::Set)) }
-            { panel.heads(html! { if let Some(entry) = about { <p class="note">{ entry.about() }</p> } }) }
-            { intervention::switches(panel, run) }
-            if run.info.task == Some(Task::Objects) {
-                { predictions::objects(panel, run.detections.is_some()) }
-            } else {
-                <Predictions run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.download == Download::Done}
-                    has_heads_off={!panel.state.ablate.is_empty()} token={chosen_token(panel)} />
-            }
-        </div>
     }
 }

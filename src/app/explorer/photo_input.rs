@@ -14,7 +14,11 @@ use crate::ui::open_files::bar::Pick;
 use crate::ui::views::cells::Cells;
 use crate::ui::views::controls::select;
 
-pub fn choose(image: &str) -> ExplorerAction {
+/// The side of a sample's thumbnail, in CSS pixels.
+const THUMBNAIL_SIDE: f32 = 36.0;
+
+/// The action that shows another image. It clears the pin, which was on a patch of the old one.
+pub fn choose_image(image: &str) -> ExplorerAction {
     ExplorerAction::Set(vec![change("image", image), reset("query"), reset("key")])
 }
 
@@ -24,13 +28,16 @@ pub struct SamplesProps {
     pub on_sample: Callback<&'static str>,
 }
 
+/// A row of thumbnails, one for each sample photo.
 #[component]
 pub fn Samples(SamplesProps { image, on_sample }: &SamplesProps) -> Html {
     let thumbnail = |photo: SamplePhoto| {
+        let is_chosen = SamplePhoto::named(image) == Some(photo);
+        let picture = Cells::picture(photo.picture().tensor(), THUMBNAIL_SIDE / SIDE as f32);
         html! {
-            <button class="thumbnail" aria-pressed={(SamplePhoto::named(image) == Some(photo)).to_string()} aria-label={photo.credit()} title={photo.credit()}
-                onclick={on_sample.reform(move |_| photo.name())}>
-                { Html::from(Cells::picture(photo.picture().tensor(), 36.0 / SIDE as f32)) }
+            <button class="thumbnail" aria-pressed={is_chosen.to_string()} aria-label={photo.credit()}
+                title={photo.credit()} onclick={on_sample.reform(move |_| photo.name())}>
+                { Html::from(picture) }
             </button>
         }
     };
@@ -40,31 +47,31 @@ pub fn Samples(SamplesProps { image, on_sample }: &SamplesProps) -> Html {
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub image: String,
-    /// If the model has a smaller one.
+    /// The chosen size of the image, if the model takes more than one size.
     pub size: Option<ImageSize>,
     pub dispatch: Callback<ExplorerAction>,
 }
 
 #[component]
 pub fn PhotoInput(Props { image, size, dispatch }: &Props) -> Html {
-    let on_file = use_context::<OpenFiles>()
-        .map(|open_files| open_files.open)
-        .unwrap_or_default()
-        .reform(|file| (file, AcceptedFiles::Image));
+    let open_file = use_context::<OpenFiles>().map(|open_files| open_files.open).unwrap_or_default();
+    let on_file = open_file.reform(|file| (file, AcceptedFiles::Image));
     let sample = SamplePhoto::named(image);
     let sizes = vec![(ImageSize::Full, t!("size-full")), (ImageSize::Small, t!("size-small"))];
-    let about = match (sample, image.strip_prefix(FILE_PREFIX)) {
+    let note = match (sample, image.strip_prefix(FILE_PREFIX)) {
         (Some(photo), _) => t!("photo-sample-note", credit = photo.credit()),
         (_, Some(name)) => t!("photo-file-note", name = name),
         (None, None) => image.clone(),
     };
     html! {
         <div class="sources photo-input" role="group" aria-label={t!("picture")}>
-            <Samples image={image.clone()} on_sample={dispatch.reform(choose)} />
+            <Samples image={image.clone()} on_sample={dispatch.reform(choose_image)} />
             <Pick label={t!("photo-pick")} takes={AcceptedFiles::Image} />
             <Camera {on_file} />
-            if let Some(size) = size { { select(t!("size"), *size, sizes, setter(dispatch, "image-size").reform(ImageSize::name)) } }
-            <p class="note" title={about.clone()}>{ about }</p>
+            if let Some(size) = size {
+                { select(t!("size"), *size, sizes, setter(dispatch, "image-size").reform(ImageSize::name)) }
+            }
+            <p class="note" title={note.clone()}>{ note }</p>
         </div>
     }
 }

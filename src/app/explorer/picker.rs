@@ -1,4 +1,4 @@
-//! Choosing a model: from the catalogue, by hub id, or from a folder.
+//! The dialog in which the reader chooses a model: from the catalogue, by hub id, or from a folder.
 
 use std::rc::Rc;
 
@@ -6,8 +6,8 @@ use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::catalogue::{CATALOGUE, CatalogueEntry, display_name};
-use super::folder::{Folder, picked_folder};
-use super::storage::{Storage, mark};
+use super::folder::PickedFolder;
+use super::storage::{Storage, storage_badge};
 use crate::base::decode::parse_json;
 use crate::data::storage::{SiteSettings, StoredModel};
 use crate::state::{ExplorerAction, ExplorerState};
@@ -18,12 +18,65 @@ use crate::ui::views::controls::checkbox;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub state: Rc<ExplorerState>,
-    /// It leaves out the models that read images.
+    /// Whether to leave out the models that read images.
     #[prop_or_default]
     pub text_only: bool,
     pub dispatch: Callback<ExplorerAction>,
-    /// From `use_folder`.
-    pub on_folder: Callback<Folder>,
+    /// The callback that `use_folder` gives.
+    pub on_folder: Callback<PickedFolder>,
+}
+
+/// Picks the model with this id, unless it is already the state's.
+fn pick_model(id: String, state: &ExplorerState, dispatch: &Callback<ExplorerAction>) {
+    if id == state.model {
+        return;
+    }
+    match CatalogueEntry::find(&id) {
+        Some(entry) => entry.actions(state).into_iter().for_each(|action| dispatch.emit(action)),
+        None => dispatch.emit(ExplorerAction::PickModel(id, None)),
+    }
+}
+
+/// A site without a readable `site.json` hosts no models of its own.
+async fn read_site_settings() -> SiteSettings {
+    let bytes = read_asset("site.json").await;
+    bytes.and_then(|bytes| parse_json("site.json", &bytes)).unwrap_or_default()
+}
+
+/// Draws the buttons that each pick one model.
+struct ModelCards<'a> {
+    chosen_model: &'a str,
+    stored_models: &'a [StoredModel],
+    on_pick: &'a Callback<String>,
+}
+
+impl ModelCards<'_> {
+    /// Says whether the model is stored. A copy from another hub would not be used, so it does not count.
+    fn badge(&self, id: &str) -> Html {
+        let stored = self.stored_models.iter().find(|model| model.id == id && model.is_from_own_hub);
+        stored.map(storage_badge).unwrap_or_default()
+    }
+
+    /// The card of a model that the site itself hosts.
+    fn site_card(&self, id: &str) -> Html {
+        let picked = id.to_owned();
+        let onclick = self.on_pick.reform(move |_| picked.clone());
+        html! {
+            <button class="card" aria-pressed={(id == self.chosen_model).to_string()} {onclick}>
+                <strong>{ display_name(id) }</strong>
+                <span class="size">{ self.badge(id) }{ t!("size-on-site") }</span>
+            </button>
+        }
+    }
+
+    fn catalogue_card(&self, entry: &'static CatalogueEntry) -> Html {
+        let onclick = self.on_pick.reform(|_| entry.id.to_owned());
+        html! {
+            <button class="card" aria-pressed={(entry.id == self.chosen_model).to_string()} {onclick}>
+                { entry.card_with_badge(self.badge(entry.id)) }
+            </button>
+        }
+    }
 }
 
 #[component]
@@ -31,32 +84,51 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
     let ExplorerState { model, hub, read_rows, .. } = &**state;
     let dialog = use_node_ref();
     let id_field = use_node_ref();
-    let with_dialog = |action: fn(&HtmlDialogElement)| {
-        let dialog = dialog.clone();
-        Callback::from(move |()| dialog.cast().iter().for_each(action))
+    // Nothing is read until the dialog first opens. The count is the key of `Storage`, so each opening reads it afresh.
+    let times_opened = use_state(|| 0_u32);
+    let has_opened = *times_opened > 0;
+    let site_settings = use_loaded(has_opened.then_some(()), async |()| read_site_settings().await);
+    let stored_models = use_state_eq(Vec::<StoredModel>::new);
+    let on_models = use_callback(stored_models.setter(), |models, setter| setter.set(models));
+    let storage = html! {
+        if has_opened {
+            <Storage key={*times_opened} hub={hub.clone()} {on_models} />
+        }
     };
-    let open = with_dialog(|dialog| _ = dialog.show_modal());
-    let close = with_dialog(HtmlDialogElement::close);
-    let pick = {
+
+    let on_open = {
+        let dialog = dialog.clone();
+        move |_| {
+            times_opened.set(*times_opened + 1);
+            if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+                _ = dialog.show_modal();
+            }
+        }
+    };
+    let close = {
+        let dialog = dialog.clone();
+        Callback::from(move |()| {
+            if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+                dialog.close();
+            }
+        })
+    };
+    let on_pick = {
         let state = state.clone();
         let dispatch = dispatch.clone();
         let close = close.clone();
         Callback::from(move |id: String| {
             close.emit(());
-            match CatalogueEntry::find(&id) {
-                _ if id == state.model => {}
-                Some(entry) => entry.actions(&state).into_iter().for_each(|action| dispatch.emit(action)),
-                None => dispatch.emit(ExplorerAction::PickModel(id, None)),
-            }
+            pick_model(id, &state, &dispatch);
         })
     };
     let onsubmit = {
         let id_field = id_field.clone();
-        let pick = pick.clone();
+        let on_pick = on_pick.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
             if let Some(field) = id_field.cast::<HtmlInputElement>() {
-                pick.emit(field.value().trim().to_owned());
+                on_pick.emit(field.value().trim().to_owned());
             }
         }
     };
@@ -65,62 +137,49 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
         let close = close.clone();
         let dispatch = dispatch.clone();
         move |event: Event| {
-            if let Some((model, files)) = picked_folder(&event.target_unchecked_into()) {
+            if let Some(folder) = PickedFolder::from_input(&event.target_unchecked_into()) {
+                let model = folder.model.clone();
                 close.emit(());
-                on_folder.emit((model.clone(), files));
+                on_folder.emit(folder);
                 dispatch.emit(ExplorerAction::PickModel(model, None));
             }
         }
     };
-    let openings = use_state(|| 0_u32);
-    let on_site = use_loaded((*openings > 0).then_some(()), async |()| {
-        read_asset("site.json")
-            .await
-            .and_then(|bytes| parse_json::<SiteSettings>("site.json", &bytes))
-            .unwrap_or_default()
-    });
-    // Each opening reads the storage afresh.
-    let stored = use_state_eq(Vec::<StoredModel>::new);
-    let on_models = use_callback(stored.setter(), |models, stored| stored.set(models));
-    let storage = html! { if *openings > 0 { <Storage key={*openings} hub={hub.clone()} {on_models} /> } };
-    let mark_of =
-        |id: &str| stored.iter().find(|model| model.id == id && model.is_from_own_hub).map(mark).unwrap_or_default();
-    let opened = openings.clone();
-    let open = open.reform(move |()| opened.set(*opened + 1));
-    let on_site = on_site.unwrap_or_default().models.into_keys().map(|id| {
-        let picked = id.clone();
-        html! {
-            <button class="card" aria-pressed={(id == *model).to_string()} onclick={pick.reform(move |_| picked.clone())}>
-                <strong>{ display_name(&id) }</strong><span class="size">{ mark_of(&id) }{ t!("size-on-site") }</span>
-            </button>
-        }
-    });
-    let entries = CATALOGUE.iter().filter(|entry| !text_only || entry.example().is_some()).map(|entry| {
-        html! {
-            <button class="card" aria-pressed={(entry.id == model).to_string()} onclick={pick.reform(|_| entry.id.to_owned())}>
-                { entry.marked_card(mark_of(entry.id)) }
-            </button>
-        }
-    });
+
+    let cards = ModelCards { chosen_model: model, stored_models: &stored_models, on_pick: &on_pick };
+    let site_cards = site_settings.unwrap_or_default().models.into_keys().map(|id| cards.site_card(&id));
+    let offered_entries = CATALOGUE.iter().filter(|entry| !text_only || entry.example().is_some());
+    let catalogue_cards = offered_entries.map(|entry| cards.catalogue_card(entry));
     html! {
         <>
-            <button class="model-button" aria-haspopup="dialog" title={model.clone()} onclick={open.reform(|_| ())}>
-                <small>{ t!("model") }</small><span>{ display_name(model) }</span>
+            <button class="model-button" aria-haspopup="dialog" title={model.clone()} onclick={on_open}>
+                <small>{ t!("model") }</small>
+                <span>{ display_name(model) }</span>
             </button>
             <dialog ref={dialog} class="picker" aria-label={t!("picker-title")} closedby="any">
-                <header><h2>{ t!("picker-title") }</h2><button onclick={close.reform(|_| ())}>{ t!("close") }</button></header>
-                <div class="cards">{ for on_site }</div>
-                <div class="cards">{ for entries }</div>
+                <header>
+                    <h2>{ t!("picker-title") }</h2>
+                    <button onclick={close.reform(|_| ())}>{ t!("close") }</button>
+                </header>
+                <div class="cards">{ for site_cards }</div>
+                <div class="cards">{ for catalogue_cards }</div>
                 <form {onsubmit}>
-                    <input ref={id_field} required=true spellcheck="false" autocapitalize="off" aria-label={t!("picker-id")} placeholder={t!("picker-id-example")} />
+                    <input ref={id_field} required=true spellcheck="false" autocapitalize="off"
+                        aria-label={t!("picker-id")} placeholder={t!("picker-id-example")} />
                     <button type="submit">{ t!("picker-open") }</button>
-                    <label class="button">{ t!("picker-folder") }<input type="file" webkitdirectory=true onchange={on_files} /></label>
+                    <label class="button">
+                        { t!("picker-folder") }
+                        <input type="file" webkitdirectory=true onchange={on_files} />
+                    </label>
                 </form>
                 <p class="note">{ t!("picker-families") }</p>
                 { checkbox(t!("read-rows"), String::new(), *read_rows, dispatch.reform(ExplorerAction::ReadRows)) }
                 <p class="note">
                     { t!("read-rows-hint") }
-                    if let Some(hub) = hub { { " " }{ t!("picker-hub", hub = hub) } }
+                    if let Some(hub) = hub {
+                        { " " }
+                        { t!("picker-hub", hub = hub) }
+                    }
                 </p>
                 <h3>{ t!("storage-title") }</h3>
                 { storage }

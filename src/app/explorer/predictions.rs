@@ -1,11 +1,11 @@
-//! What the model's head predicts.
+//! What the model predicts: its likeliest tokens or classes, or the objects that it detects.
 
 use yew::prelude::*;
 
 use super::run_view::RunView;
 use crate::data::model_info::{AttentionKind, Task};
-use crate::data::prediction::Prediction;
-use crate::data::token::TokenKind;
+use crate::data::prediction::{Detection, Prediction};
+use crate::data::token::{Token, TokenKind};
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::dial;
@@ -16,96 +16,164 @@ use crate::{rich, t};
 
 pub const LISTED_PREDICTIONS: usize = 5;
 
+/// The index of the first token of the query that the reader has chosen.
+pub fn chosen_token(panel: &AttentionPanel) -> usize {
+    let (query, _) = panel.focus.cell();
+    panel.grouping.queries[query].tokens.start
+}
+
+/// What a list of predictions is about.
+pub struct PredictionTarget {
+    pub title: Html,
+    /// The token whose logits are read. `None` for a prediction about the whole input.
+    pub position: Option<usize>,
+}
+
+/// The position of the mask to fill in: the chosen token if that is a mask, and otherwise the first mask.
+fn mask_position(tokens: &[Token], chosen_token: usize) -> Option<usize> {
+    let is_mask = |token: &Token| token.kind == TokenKind::Mask;
+    if tokens.get(chosen_token).is_some_and(is_mask) { Some(chosen_token) } else { tokens.iter().position(is_mask) }
+}
+
+/// What the model's task predicts in this run, or a sentence that says why it predicts nothing.
+pub fn prediction_target(run: &RunView, is_downloaded: bool, chosen_token: usize) -> Result<PredictionTarget, String> {
+    let Some(task) = run.info.task else { return Err(t!("predictions-no-head")) };
+    if !is_downloaded {
+        return Err(t!("predictions-need-download"));
+    }
+    let tokens = run.output_tokens();
+    let label = |position: usize| text::token("plain", &tokens[position].label);
+    Ok(match task {
+        Task::MaskedLm => {
+            let Some(mask) = mask_position(tokens, chosen_token) else {
+                return Err(t!("predictions-need-mask", mask = run.info.mask_token.clone().unwrap_or_default()));
+            };
+            PredictionTarget { title: rich!("predictions-mask", token = label(mask)), position: Some(mask) }
+        }
+        Task::CausalLm => {
+            let last = tokens.len() - 1;
+            PredictionTarget { title: rich!("predictions-next", token = label(last)), position: Some(last) }
+        }
+        Task::TokenClass => {
+            let title = rich!("predictions-tag", token = label(chosen_token));
+            PredictionTarget { title, position: Some(chosen_token) }
+        }
+        Task::ImageClass | Task::Objects => PredictionTarget { title: t!("predictions-image").into(), position: None },
+        Task::TextClass => PredictionTarget { title: t!("predictions-class").into(), position: None },
+    })
+}
+
+/// One prediction as a bar. Where heads are ablated, its probability in the intact model is written before the bar.
+fn prediction_row(prediction: &Prediction) -> Html {
+    let label = text::token("plain", &prediction.label);
+    let title = prediction.label.clone();
+    let Some(intact_probability) = prediction.before else {
+        return html! { <li class="bar-row" {title}>{ bar(label, prediction.probability) }</li> };
+    };
+    let label = html! {
+        <>
+            { label }
+            <span class="before">{ text::weight(intact_probability) }{ " →" }</span>
+        </>
+    };
+    html! { <li class="bar-row changed" {title}>{ bar(label, prediction.probability) }</li> }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: RunView,
+    /// As `Session::is_settled` gives it.
     pub is_settled: bool,
     pub is_downloaded: bool,
-    pub has_heads_off: bool,
-    /// The chosen query. It picks among several masks, and is the token that a tagger labels.
-    pub token: usize,
-}
-
-/// A title and the position that it is about, or why there is nothing to predict.
-pub fn question(run: &RunView, is_downloaded: bool, token: &usize) -> Result<(Html, Option<usize>), String> {
-    let tokens = run.last_tokens();
-    let is_mask = |index: &usize| tokens.get(*index).is_some_and(|token| token.kind == TokenKind::Mask);
-    let mask = Some(*token).filter(is_mask).or((0..tokens.len()).find(is_mask));
-    let named = |index: usize| text::token("plain", &tokens[index].label);
-    match run.info.task {
-        None => Err(t!("predictions-no-head")),
-        Some(_) if !is_downloaded => Err(t!("predictions-need-download")),
-        Some(Task::MaskedLm) => mask
-            .map(|at| (rich!("predictions-mask", token = named(at)), Some(at)))
-            .ok_or_else(|| t!("predictions-need-mask", mask = run.info.mask_token.clone().unwrap_or_default())),
-        Some(Task::CausalLm) => {
-            Ok((rich!("predictions-next", token = named(tokens.len() - 1)), Some(tokens.len() - 1)))
-        }
-        Some(Task::ImageClass | Task::Objects) => Ok((t!("predictions-image").into(), None)),
-        Some(Task::TextClass) => Ok((t!("predictions-class").into(), None)),
-        Some(Task::TokenClass) => Ok((rich!("predictions-tag", token = named(*token)), Some(*token))),
-    }
+    pub has_ablated_heads: bool,
+    /// It picks among several masks, and is the token that a token classifier labels.
+    pub chosen_token: usize,
 }
 
 #[component]
-pub fn Predictions(Props { run, is_settled, is_downloaded, has_heads_off, token }: &Props) -> Html {
-    let question = question(run, *is_downloaded, token);
-    // Asked last, so that the maps come first.
-    let is_complete = *is_settled && run.is_complete();
-    let position = question.as_ref().ok().filter(|_| is_complete).map(|(_, position)| *position);
-    let job = position.map(|position| Job::Top {
-        run: run.id,
-        count: LISTED_PREDICTIONS,
-        position,
-        compares: Some(*has_heads_off),
-    });
-    let top = use_job(job, run.revision, |top: &mut Option<Vec<Prediction>>, reply| {
+pub fn Predictions(Props { run, is_settled, is_downloaded, has_ablated_heads, chosen_token }: &Props) -> Html {
+    let target = prediction_target(run, *is_downloaded, *chosen_token);
+    let job = match &target {
+        // The job waits for the last layer, so that it does not hold up the maps.
+        Ok(target) if *is_settled && run.is_complete() => Some(Job::Top {
+            run: run.id,
+            count: LISTED_PREDICTIONS,
+            position: target.position,
+            compares: Some(*has_ablated_heads),
+        }),
+        _ => None,
+    };
+    let top_job = use_job(job, run.tokens_version, |top: &mut Option<Vec<Prediction>>, reply| {
         if let Reply::Top(predictions) = reply {
             *top = Some(predictions);
         }
     });
-    let (predictions, is_stale) = use_latest(top.value);
+    let (predictions, is_stale) = use_latest(top_job.value);
 
-    let rows = predictions.iter().flatten().map(|guess| {
-        let label = text::token("plain", &guess.label);
-        match guess.before {
-            None => html! { <li class="bar-row" title={guess.label.clone()}>{ bar(label, guess.probability) }</li> },
-            Some(before) => html! {
-                <li class="bar-row changed" title={guess.label.clone()}>
-                    { bar(html! { <>{ label }<span class="before">{ text::weight(before) }{ " →" }</span></> }, guess.probability) }
-                </li>
-            },
-        }
-    });
+    let rows = predictions.iter().flatten().map(prediction_row);
+    let content = match top_job.error.map_or(target, |error| Err(error.to_string())) {
+        Ok(PredictionTarget { title, .. }) => html! {
+            <>
+                <h2>
+                    { title }
+                    if *has_ablated_heads {
+                        <small>{ t!("predictions-changed") }</small>
+                    }
+                </h2>
+                <ol class={classes!(is_stale.then_some("stale"))}>{ for rows }</ol>
+            </>
+        },
+        Err(reason) => html! {
+            <>
+                <h2>{ t!("predictions-title") }</h2>
+                <p class="note">{ reason }</p>
+            </>
+        },
+    };
+    html! { <section class="panel predictions">{ content }</section> }
+}
+
+fn object_row(panel: &AttentionPanel, detection: &Detection) -> Html {
+    let query = detection.query;
+    let (chosen_query, _) = panel.focus.cell();
+    // In the encoder's self-attention, the queries are patches and not objects.
+    let is_chosen = panel.maps.kind != AttentionKind::SelfAttention && chosen_query == query;
+    let onclick = panel.on_object().reform(move |_| query);
     html! {
-        <section class="panel predictions">
-            { match top.error.map_or(question, |error| Err(error.to_string())) {
-                Ok((title, _)) => html! { <><h2>{ title }if *has_heads_off { <small>{ t!("predictions-changed") }</small> }</h2><ol class={classes!(is_stale.then_some("stale"))}>{ for rows }</ol></> },
-                Err(reason) => html! { <><h2>{ t!("predictions-title") }</h2><p class="note">{ reason }</p></> },
-            } }
-        </section>
+        <li>
+            <button class={classes!("bar-row", is_chosen.then_some("chosen"))} {onclick}>
+                { bar(text::token("plain", &detection.label), detection.score) }
+            </button>
+        </li>
     }
 }
 
 /// A detector's boxes, as a list that the keyboard can reach too.
-pub fn objects(panel: &AttentionPanel, are_known: bool) -> Html {
-    let rows = panel.maps.found.iter().map(|found| {
-        let query = found.query;
-        let is_chosen = panel.maps.kind != AttentionKind::SelfAttention && panel.focus.cell().0 == found.query;
-        html! {
-            <li>
-                <button class={classes!("bar-row", is_chosen.then_some("chosen"))} onclick={panel.on_object().reform(move |_| query)}>
-                    { bar(text::token("plain", &found.label), found.score) }
-                </button>
-            </li>
-        }
-    });
+pub fn detected_objects(panel: &AttentionPanel, have_arrived: bool) -> Html {
+    let rows = panel.maps.found.iter().map(|detection| object_row(panel, detection));
     html! {
         <section class="panel predictions objects">
             <h2>{ t!("objects-title") }</h2>
             { dial(&panel.dispatch, "threshold", panel.state.threshold, 0..=100).slider(t!("threshold"), 1) }
             <ol>{ for rows }</ol>
-            if panel.maps.found.is_empty() { <p class="note">{ if are_known { t!("objects-none") } else { t!("objects-awaited") } }</p> }
+            if panel.maps.found.is_empty() {
+                <p class="note">{ if have_arrived { t!("objects-none") } else { t!("objects-awaited") } }</p>
+            }
         </section>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chosen_mask_is_filled_in_and_otherwise_the_first() {
+        let kinds = [TokenKind::Text, TokenKind::Mask, TokenKind::Text, TokenKind::Mask];
+        let tokens = kinds.map(|kind| Token::named(0, String::new(), kind));
+        assert_eq!(mask_position(&tokens, 3), Some(3));
+        assert_eq!(mask_position(&tokens, 2), Some(1));
+        assert_eq!(mask_position(&tokens, 9), Some(1));
+        assert_eq!(mask_position(&tokens[..1], 0), None);
     }
 }

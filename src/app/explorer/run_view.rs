@@ -1,4 +1,4 @@
-//! A run, as far as the page has it.
+//! The page's copy of a run: its tokens, and the attention layers that have arrived from the worker.
 
 use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, ModelInfo};
@@ -13,50 +13,69 @@ use crate::ui::hooks::PtrEq;
 use crate::ui::views::picture::Backdrop;
 use crate::ui::views::raster::Pixels;
 
-#[derive(Clone, PartialEq)]
-pub struct RunView {
-    pub id: JobId,
-    pub model: JobId,
-    pub info: PtrEq<ModelInfo>,
-    /// Of the only stack or the encoder, and of the decoder.
-    pub tokens: [PtrEq<Vec<Token>>; 2],
-    pub backdrop: Option<Backdrop>,
-    /// For each `AttentionKind`, the layers that have arrived.
-    pub layers: [Vec<PtrEq<Tensor>>; 3],
-    /// One for each object query, once they are known.
-    pub detections: Option<PtrEq<Vec<Detection>>>,
-    /// Changes whenever generation changes the tokens.
-    pub revision: u32,
-}
-
-/// What a run says before it computes.
+/// What the worker says of a run before it computes anything. The fields are those of `RunView`.
 #[derive(Clone)]
-pub struct Beginning {
-    pub tokens: [PtrEq<Vec<Token>>; 2],
-    pub backdrop: Option<Backdrop>,
+pub struct RunOutline {
+    tokens: [PtrEq<Vec<Token>>; 2],
+    backdrop: Option<Backdrop>,
 }
 
-impl Beginning {
+impl RunOutline {
     pub fn new(RunTokens { tokens, decoder_tokens, grid }: RunTokens, previews: Option<[WirePicture; 2]>) -> Self {
         let backdrop = grid.zip(previews).map(|(grid, previews)| {
             let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
             Backdrop { grid, photo, thumbnail }
         });
-        Self { tokens: [grid.map_or(tokens, |grid| grid.labels()), decoder_tokens].map(PtrEq::new), backdrop }
+        // An image's tokens are its patches.
+        let tokens = grid.map_or(tokens, |grid| grid.labels());
+        Self { tokens: [tokens, decoder_tokens].map(PtrEq::new), backdrop }
     }
 }
 
-/// Each is named after its object, if that is likelier than not.
+/// A token for each of a detector's object queries. One whose object is likelier than not is named after that object.
 pub fn object_queries(count: usize, detections: &[Detection]) -> Vec<Token> {
-    let token = |query: usize| match detections.get(query).filter(|found| found.score > 0.5) {
-        Some(found) => Token::named(query, format!("{} #{query}", found.label), TokenKind::Text),
+    let token = |query: usize| match detections.get(query).filter(|detection| detection.score > 0.5) {
+        Some(detection) => Token::named(query, format!("{} #{query}", detection.label), TokenKind::Text),
         None => Token::named(query, t!("object-query", query = query), TokenKind::Special),
     };
     (0..count).map(token).collect()
 }
 
+/// A run of a model on one input, as far as the page has received it. It is cheap to clone and to compare.
+#[derive(Clone, PartialEq)]
+pub struct RunView {
+    pub id: JobId,
+    pub model_id: JobId,
+    pub info: PtrEq<ModelInfo>,
+    /// The tokens of the only stack or the encoder, and then those of the decoder.
+    pub tokens: [PtrEq<Vec<Token>>; 2],
+    /// The image, for a model that reads one.
+    pub backdrop: Option<Backdrop>,
+    /// For each `AttentionKind`, the `[heads, queries, keys]` weights of the layers that have arrived.
+    pub layers: [Vec<PtrEq<Tensor>>; 3],
+    /// A detector's result for each object query, once they are known.
+    pub detections: Option<PtrEq<Vec<Detection>>>,
+    /// Changes whenever generation changes the tokens. The run's id does not, so jobs about the run depend on both.
+    pub tokens_version: u32,
+}
+
 impl RunView {
-    /// The model, with its revision if it has one, and any heads that are off.
+    /// `arrived_layers` are in the order of `ModelInfo::attentions`.
+    pub fn new(
+        id: JobId,
+        model_id: JobId,
+        info: PtrEq<ModelInfo>,
+        RunOutline { tokens, backdrop }: RunOutline,
+        arrived_layers: Vec<PtrEq<Tensor>>,
+    ) -> Self {
+        let mut layers: [Vec<_>; 3] = Default::default();
+        for ((kind, _), weights) in info.attentions().zip(arrived_layers) {
+            layers[kind as usize].push(weights);
+        }
+        Self { id, model_id, info, tokens, backdrop, layers, detections: None, tokens_version: 0 }
+    }
+
+    /// Describes the model for an export: its name, its revision if it has one, and any ablated heads.
     pub fn source(&self, ExplorerState { model, ablate, .. }: &ExplorerState) -> String {
         let source = match &self.info.revision {
             Some(revision) => t!("about-revision", model = model, revision = revision),
@@ -65,7 +84,8 @@ impl RunView {
         if ablate.is_empty() { source } else { t!("about-ablated", source = source, heads = head_names(ablate, ", ")) }
     }
 
-    pub fn kinds(&self) -> &'static [AttentionKind] {
+    /// The kinds of attention that the model has.
+    pub fn attention_kinds(&self) -> &'static [AttentionKind] {
         if self.info.decoder.is_some() {
             &[AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross]
         } else {
@@ -73,42 +93,57 @@ impl RunView {
         }
     }
 
-    fn nearest_kind(&self, kind: AttentionKind) -> AttentionKind {
-        if self.kinds().contains(&kind) { kind } else { AttentionKind::SelfAttention }
+    /// `kind` if the model has it, and otherwise self-attention, which every model has.
+    fn available_kind(&self, kind: AttentionKind) -> AttentionKind {
+        if self.attention_kinds().contains(&kind) { kind } else { AttentionKind::SelfAttention }
     }
 
-    /// Whether this layer has arrived, or the nearest that the model has.
+    /// Whether this layer has arrived. A layer past the model's last stands for the last.
     pub fn has(&self, kind: AttentionKind, layer: usize) -> bool {
-        let kind = self.nearest_kind(kind);
-        layer.min(self.info.counts(kind)[0] - 1) < self.layers[kind as usize].len()
+        let kind = self.available_kind(kind);
+        let [layer_count, _] = self.info.counts(kind);
+        layer.min(layer_count - 1) < self.layers[kind as usize].len()
     }
 
+    /// How many layers have arrived, of all kinds together.
     pub fn arrived(&self) -> usize {
         self.layers.iter().map(Vec::len).sum()
     }
 
+    /// Whether every layer has arrived.
     pub fn is_complete(&self) -> bool {
         self.arrived() == self.info.attentions().count()
     }
 
-    /// Of the stack that predicts.
-    pub fn last_tokens(&self) -> &[Token] {
-        &self.tokens[usize::from(self.info.decoder.is_some())]
+    /// The index in `tokens` of the stack that predicts, which is the decoder if there is one.
+    fn output_stack(&self) -> usize {
+        usize::from(self.info.decoder.is_some())
     }
 
-    /// The queries and the keys of this kind of attention, or of the nearest that the model has.
-    pub fn axes(&self, kind: AttentionKind) -> [PtrEq<Vec<Token>>; 2] {
-        let [main, decoder] = self.tokens.clone();
-        match self.nearest_kind(kind) {
-            AttentionKind::SelfAttention => [main.clone(), main],
+    /// The tokens of the stack that predicts.
+    pub fn output_tokens(&self) -> &[Token] {
+        &self.tokens[self.output_stack()]
+    }
+
+    pub fn set_output_tokens(&mut self, tokens: Vec<Token>) {
+        self.tokens[self.output_stack()] = PtrEq::new(tokens);
+    }
+
+    /// The query tokens and the key tokens of one kind of attention.
+    pub fn queries_and_keys(&self, kind: AttentionKind) -> [PtrEq<Vec<Token>>; 2] {
+        let [encoder, decoder] = self.tokens.clone();
+        match self.available_kind(kind) {
+            AttentionKind::SelfAttention => [encoder.clone(), encoder],
             AttentionKind::Decoder => [decoder.clone(), decoder],
-            AttentionKind::Cross => [decoder, main],
+            AttentionKind::Cross => [decoder, encoder],
         }
     }
 
+    /// The maps of the kind of attention that the state has chosen, without their value norms.
     pub fn attentions(&self, state: &ExplorerState) -> AttentionMaps {
-        let kind = self.nearest_kind(state.kind);
+        let kind = self.available_kind(state.kind);
         let counts = self.info.counts(kind);
+        let [_, heads] = counts;
         let source = self.source(state);
         let source = match kind {
             AttentionKind::SelfAttention if self.info.decoder.is_none() => source,
@@ -116,23 +151,39 @@ impl RunView {
             AttentionKind::Decoder => t!("about-decoder", source = source),
             AttentionKind::Cross => t!("about-cross", source = source),
         };
-        let found = self
+        // The threshold is a percentage.
+        let confident_detections = self
             .detections
             .iter()
-            .flat_map(|all| all.iter())
-            .filter(|found| 100.0 * found.score > state.threshold.into());
+            .flat_map(|detections| detections.iter())
+            .filter(|detection| 100.0 * detection.score > state.threshold.into());
         AttentionMaps {
             kind,
             layers: self.layers[kind as usize].clone(),
             counts,
-            kv_heads: if kind == AttentionKind::SelfAttention { self.info.kv_heads } else { counts[1] },
-            tokens: self.axes(kind),
+            kv_heads: if kind == AttentionKind::SelfAttention { self.info.kv_heads } else { heads },
+            tokens: self.queries_and_keys(kind),
             masks: self.info.masks(kind),
-            backdrop: self.backdrop.clone().filter(|_| kind != AttentionKind::Decoder),
-            found: found.cloned().collect(),
+            // The keys of a decoder's self-attention are not patches of the image.
+            backdrop: if kind == AttentionKind::Decoder { None } else { self.backdrop.clone() },
+            found: confident_detections.cloned().collect(),
             norms: ValueNorms::Awaited,
             translates: self.info.translates(),
             source,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_query_with_a_likely_object_is_named_after_it() {
+        let cat = |query, score| Detection { query, id: 17, label: "cat".to_owned(), score, frame: [0.0; 4] };
+        let tokens = object_queries(3, &[cat(0, 0.5), cat(1, 0.9)]);
+        let kinds: Vec<_> = tokens.iter().map(|token| token.kind).collect();
+        assert_eq!(kinds, [TokenKind::Special, TokenKind::Text, TokenKind::Special]);
+        assert_eq!(tokens[1].label, "cat #1");
     }
 }

@@ -12,9 +12,10 @@ use crate::t;
 use crate::ui::hooks::{Status, ask, use_job, use_latest};
 use crate::ui::views::worker_status::RecoveryActions;
 
-struct Attempt(u32);
+/// Counts the requests for the listing. Each new count reads the storage again.
+struct RefreshCount(u32);
 
-impl Reducible for Attempt {
+impl Reducible for RefreshCount {
     type Action = ();
 
     fn reduce(self: Rc<Self>, (): ()) -> Rc<Self> {
@@ -26,22 +27,38 @@ impl Reducible for Attempt {
 pub struct Props {
     #[prop_or_default]
     pub on_status: Callback<Status>,
-    /// The one that a figure was given, if any.
+    /// The hub that the figure was given, if any.
     #[prop_or_default]
     pub hub: Option<String>,
+    /// Is told the list of models whenever it changes.
     #[prop_or_default]
     pub on_models: Callback<Vec<StoredModel>>,
 }
 
+/// The worker's reply to `Job::Store`.
 #[derive(Clone)]
-struct Listing {
+struct StorageListing {
     /// `None` where storage is denied.
     models: Option<Vec<StoredModel>>,
+    /// Whether the browser has agreed not to evict the models.
     is_persistent: bool,
 }
 
+impl StorageListing {
+    /// Whether the worker has found out for every model if it is stored whole.
+    fn is_checked(&self) -> bool {
+        self.models.iter().flatten().all(|model| model.is_whole.is_some())
+    }
+
+    fn summary(&self) -> String {
+        let Some(models) = &self.models else { return t!("storage-denied") };
+        let bytes = models.iter().map(|model| model.bytes).sum();
+        t!("storage-total", count = models.len(), size = megabytes(bytes))
+    }
+}
+
 /// Says whether a model is stored whole, once that is known.
-pub fn mark(model: &StoredModel) -> Html {
+pub fn storage_badge(model: &StoredModel) -> Html {
     match model.is_whole {
         Some(true) => html! { <span class="stored whole">{ t!("storage-whole") }</span> },
         Some(false) => html! { <span class="stored">{ t!("storage-partial") }</span> },
@@ -49,67 +66,76 @@ pub fn mark(model: &StoredModel) -> Html {
     }
 }
 
+fn model_row(model: &StoredModel, on_remove: &Callback<StoredModel>) -> Html {
+    let name = display_name(&model.id);
+    let removed = model.clone();
+    let onclick = on_remove.reform(move |_| removed.clone());
+    html! {
+        <li key={format!("{} {}", model.hub, model.id)}>
+            <span>
+                <strong>{ name }</strong>
+                { " " }
+                { storage_badge(model) }
+                <small>{ &model.hub }</small>
+            </span>
+            <span>{ megabytes(model.bytes) }</span>
+            <button aria-label={t!("storage-remove-named", name = name)} {onclick}>{ t!("storage-remove") }</button>
+        </li>
+    }
+}
+
 #[component]
 pub fn Storage(Props { on_status, hub, on_models }: &Props) -> Html {
-    let attempt = use_reducer(|| Attempt(0));
-    let summary = use_node_ref();
+    let refresh_count = use_reducer(|| RefreshCount(0));
+    let summary_node = use_node_ref();
     let job = Job::Store { forget: None, hub: hub.clone() };
-    let found = use_job(Some(job), attempt.0, |found: &mut Option<Listing>, reply| {
+    let listing_job = use_job(Some(job), refresh_count.0, |listing: &mut Option<StorageListing>, reply| {
         if let Reply::Stored { models, is_persistent } = reply {
-            *found = Some(Listing { models, is_persistent });
+            *listing = Some(StorageListing { models, is_persistent });
         }
     });
-    let is_checked = |listing: &Listing| listing.models.iter().flatten().all(|model| model.is_whole.is_some());
-    let is_ready = found.value.as_ref().is_some_and(is_checked);
-    let status = found.error.map_or(if is_ready { Status::Ready } else { Status::Loading }, Status::Failed);
-    let (listing, _) = use_latest(found.value);
+    let status = match listing_job.error {
+        Some(error) => Status::Failed(error),
+        None if listing_job.value.as_ref().is_some_and(StorageListing::is_checked) => Status::Ready,
+        None => Status::Loading,
+    };
+    let (listing, _) = use_latest(listing_job.value);
+    let summary = listing.as_ref().map_or_else(|| t!("storage-reading"), StorageListing::summary);
     let is_persistent = listing.as_ref().is_some_and(|listing| listing.is_persistent);
-    let models = listing.map(|listing| listing.models);
-    let listed = models.clone().flatten().unwrap_or_default();
+    let models = listing.and_then(|listing| listing.models).unwrap_or_default();
     let on_models = on_models.clone();
-    use_effect_with(listed.clone(), move |listed| on_models.emit(listed.clone()));
+    use_effect_with(models.clone(), move |models| on_models.emit(models.clone()));
     use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
-    let focused = summary.clone();
-    let attempts = attempt.dispatcher();
-    // The button is about to go, and the focus would go with it.
-    let keep_focus =
-        Callback::from(move |()| _ = focused.cast::<web_sys::HtmlElement>().map(|summary| summary.focus()));
-    let on_retry = keep_focus.reform(move |()| attempts.dispatch(()));
-    let forget = keep_focus.reform(move |model| {
-        let attempts = attempt.dispatcher();
-        // Apart from the listing, which starts again if the worker does.
+    // A pressed button is about to go, and the keyboard's focus would go with it.
+    let focus_summary = {
+        let summary_node = summary_node.clone();
+        Callback::from(move |()| {
+            if let Some(summary) = summary_node.cast::<web_sys::HtmlElement>() {
+                _ = summary.focus();
+            }
+        })
+    };
+    let refresh = refresh_count.dispatcher();
+    let on_retry = focus_summary.reform(move |()| refresh.dispatch(()));
+    let on_remove = focus_summary.reform(move |model| {
+        let refresh = refresh_count.dispatcher();
+        // Removal is a job of its own, since the listing's job is repeated whenever the worker restarts.
         yew::platform::spawn_local(async move {
             _ = ask(Job::Store { forget: Some(model), hub: None }).await;
-            attempts.dispatch(());
+            refresh.dispatch(());
         });
     });
-    let text = match &models {
-        None => t!("storage-reading"),
-        Some(None) => t!("storage-denied"),
-        Some(Some(models)) => {
-            t!("storage-total", count = models.len(), size = megabytes(models.iter().map(|model| model.bytes).sum()))
-        }
-    };
-    let rows = listed.iter().map(|model| {
-        let name = display_name(&model.id);
-        let removed = model.clone();
-        let onclick = forget.reform(move |_| removed.clone());
-        html! {
-            <li key={format!("{} {}", model.hub, model.id)}>
-                <span><strong>{ name }</strong>{ " " }{ mark(model) }<small>{ &model.hub }</small></span>
-                <span>{ megabytes(model.bytes) }</span>
-                <button aria-label={t!("storage-remove-named", name = name)} {onclick}>{ t!("storage-remove") }</button>
-            </li>
-        }
-    });
+    let rows = models.iter().map(|model| model_row(model, &on_remove));
     let persistence = if is_persistent { t!("storage-persistent") } else { t!("storage-evictable") };
     html! {
         <div class="storage">
             { RecoveryActions { on_retry, notice: None }.banner(&status, Html::default()) }
-            <p ref={summary} role="status" tabindex="-1">{ text }</p>
+            <p ref={summary_node} role="status" tabindex="-1">{ summary }</p>
             <ul>{ for rows }</ul>
-            if !listed.is_empty() { <p class="note">{ persistence }</p> }
+            if !models.is_empty() {
+                <p class="note">{ persistence }</p>
+            }
         </div>
     }
 }

@@ -9,18 +9,21 @@ use crate::base::strings::Message;
 use crate::data::model_info::ModelInfo;
 use crate::state::{ExplorerAction, ExplorerState, SettingsUsage};
 
-/// The catalogue can tell before the model has opened.
-pub fn reads_images(model: &str, info: Option<&ModelInfo>) -> Option<bool> {
-    info.map(|info| info.reads_images).or_else(|| CatalogueEntry::find(model).map(|entry| entry.example().is_none()))
+/// Whether a model reads images, if that is known. The catalogue can tell before the model has opened.
+pub fn model_reads_images(model: &str, info: Option<&ModelInfo>) -> Option<bool> {
+    match info {
+        Some(info) => Some(info.reads_images),
+        None => CatalogueEntry::find(model).map(|entry| entry.example().is_none()),
+    }
 }
 
-/// `None` while nothing is known of the model.
-pub fn usage_of(
+/// Which groups of settings the figure uses. `None` while nothing is known of the model.
+pub fn settings_usage(
     state: &ExplorerState,
     info: Option<&ModelInfo>,
     second_reads_images: Option<bool>,
 ) -> Option<SettingsUsage> {
-    let reads_images = reads_images(&state.model, info)?;
+    let reads_images = model_reads_images(&state.model, info)?;
     // Until a text model has opened, any of its settings may turn out to be used.
     let may_use = |uses: &dyn Fn(&ModelInfo) -> bool| !reads_images && info.is_none_or(uses);
     Some(SettingsUsage {
@@ -33,18 +36,44 @@ pub fn usage_of(
     })
 }
 
+/// Keeps the state's list of unused settings up to date.
 #[hook]
-pub fn use_usage(
+pub fn use_unused_settings(
     state: &Rc<ExplorerState>,
     usage: Option<SettingsUsage>,
     notices: &[Message],
     dispatch: &Callback<ExplorerAction>,
 ) {
     // Any action clears a damaged link's notices, which must stay until the reader acts.
-    let as_noticed = use_memo(notices.to_vec(), |_| state.clone());
-    let is_damaged = !notices.is_empty() && *as_noticed == *state;
-    let unused = usage.filter(|_| !is_damaged).map(|usage| state.unused_by(usage));
+    let state_when_noticed = use_memo(notices.to_vec(), |_| state.clone());
+    let must_keep_notices = !notices.is_empty() && *state_when_noticed == *state;
+    let unused = if must_keep_notices { None } else { usage.map(|usage| state.unused_by(usage)) };
+    let changed_unused = unused.filter(|unused| *unused != state.unused);
     let dispatch = dispatch.clone();
-    let changed = unused.filter(|unused| *unused != state.unused);
-    use_effect(move || changed.into_iter().for_each(|unused| dispatch.emit(ExplorerAction::LeaveOut(unused))));
+    use_effect(move || {
+        if let Some(unused) = changed_unused {
+            dispatch.emit(ExplorerAction::LeaveOut(unused));
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn usage_before_opening(model: &str) -> Option<SettingsUsage> {
+        settings_usage(&ExplorerState { model: model.to_owned(), ..ExplorerState::default() }, None, None)
+    }
+
+    #[test]
+    fn a_text_model_may_use_any_text_setting_until_it_has_opened() {
+        let usage = usage_before_opening("openai-community/gpt2").unwrap();
+        assert!(!usage.reads_images);
+        assert!(usage.has_pair && usage.has_target && usage.is_generating);
+    }
+
+    #[test]
+    fn nothing_is_known_of_an_unopened_model_outside_the_catalogue() {
+        assert_eq!(usage_before_opening("someone/something"), None);
+    }
 }

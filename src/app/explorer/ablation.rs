@@ -1,0 +1,79 @@
+//! The controls that ablate heads, which sets their output to zero.
+
+use yew::prelude::*;
+
+use super::run_view::RunView;
+use crate::data::analysis::grouping::HeadChoice;
+use crate::data::model_info::{AttentionKind, Task};
+use crate::state::{ExplorerAction, change, head_names, reset};
+use crate::t;
+use crate::ui::attention_panel::AttentionPanel;
+use crate::ui::attention_panel::toolbar::setter;
+use crate::ui::views::controls::checkbox;
+
+/// The heads that the checkbox acts on, each as its layer and its index. The mean of a layer stands for all its heads.
+fn chosen_heads(layer: usize, choice: HeadChoice, head_count: usize) -> Vec<(usize, usize)> {
+    let is_chosen = |head: &usize| choice.index().is_none_or(|chosen| chosen == *head);
+    (0..head_count).filter(is_chosen).map(|head| (layer, head)).collect()
+}
+
+/// The value of the `ablate` setting once the `chosen` heads have been ablated or restored.
+fn ablation_setting(ablated: &[(usize, usize)], chosen: &[(usize, usize)], ablates_chosen: bool) -> String {
+    let mut heads: Vec<_> = ablated.iter().filter(|head| !chosen.contains(head)).copied().collect();
+    if ablates_chosen {
+        heads.extend_from_slice(chosen);
+    }
+    head_names(&heads, "_")
+}
+
+/// A checkbox that ablates the chosen head, a button that starts a sweep, and one that restores all heads.
+pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
+    let (layer, head) = panel.chosen();
+    let chosen = chosen_heads(layer, head, run.info.heads);
+    let ablated = panel.state.ablate.clone();
+    let is_ablated = chosen.iter().all(|head| ablated.contains(head));
+    let ablated_count = ablated.len();
+    let ablated_names = head_names(&ablated, ", ");
+    let label = if head == HeadChoice::Mean { t!("ablate-layer") } else { t!("ablate-head") };
+    // A detector has no one prediction for a sweep to follow.
+    let can_sweep = run.info.task.is_some_and(|task| task != Task::Objects);
+
+    let dispatch = &panel.dispatch;
+    let on_toggle = setter(dispatch, "ablate").reform(move |ablates| ablation_setting(&ablated, &chosen, ablates));
+    let on_sweep = dispatch.reform(|_| ExplorerAction::Set(vec![change("view", "sweep"), reset("kind")]));
+    let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("ablate")]));
+    html! {
+        <div class="controls switches-off">
+            if panel.maps.kind == AttentionKind::SelfAttention {
+                { checkbox(label, t!("ablate-hint"), is_ablated, on_toggle) }
+            }
+            if can_sweep {
+                <button title={t!("sweep-hint")} onclick={on_sweep}>{ t!("sweep") }</button>
+            }
+            if ablated_count > 0 {
+                <button title={ablated_names} onclick={on_restore}>
+                    { t!("ablate-restore", count = ablated_count) }
+                </button>
+            }
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mean_stands_for_every_head_of_its_layer() {
+        assert_eq!(chosen_heads(4, HeadChoice::Mean, 3), [(4, 0), (4, 1), (4, 2)]);
+        assert_eq!(chosen_heads(4, HeadChoice::One(1), 3), [(4, 1)]);
+    }
+
+    #[test]
+    fn toggling_leaves_other_heads_alone_and_names_no_head_twice() {
+        let ablated = [(1, 0), (0, 3)];
+        let chosen = [(1, 0), (1, 1)];
+        assert_eq!(ablation_setting(&ablated, &chosen, true), "0.3_1.0_1.1");
+        assert_eq!(ablation_setting(&ablated, &chosen, false), "0.3");
+    }
+}

@@ -1,0 +1,238 @@
+//! Two runs side by side, and their difference where their tokens align.
+//!
+//! The explorer owns the first run, which the page calls A. This component owns the second, B.
+
+mod pairing;
+mod settings;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::pairing::{ComparedMap, MapDifference, share_selection};
+pub use self::settings::VisibleControls;
+use self::settings::{second_state, toggle_comparison};
+use super::attention_maps::use_attention_maps;
+use super::banner::{Banner, run_progress};
+use super::catalogue::display_name;
+use super::folder::{Holder, use_folder};
+use super::generated_text::generated_text;
+use super::photo_input::Samples;
+use super::picker::ModelPicker;
+use super::run_view::RunView;
+use super::session::{Download, use_session};
+use super::usage::model_reads_images;
+use crate::data::analysis::focus::{Focus, Selection};
+use crate::protocol::FolderFile;
+use crate::state::{ExplorerAction, ExplorerState, SecondRun, change, head_names, reset};
+use crate::t;
+use crate::ui::attention_panel::toolbar::setter;
+use crate::ui::attention_panel::{AttentionPanel, MapDisplay, use_attention_panel};
+use crate::ui::export::{ExportedLayers, use_whole};
+use crate::ui::hooks::{Status, use_reported};
+use crate::ui::views::number_box::NumberBox;
+use crate::ui::views::params::{Param, field};
+use crate::ui::views::tiles::tile;
+
+/// The button that starts or ends a comparison.
+pub fn compare_button(state: &ExplorerState, reads_images: bool, dispatch: &Callback<ExplorerAction>) -> Html {
+    let is_comparing = state.versus != SecondRun::default();
+    let patch = toggle_comparison(state, reads_images);
+    let onclick = dispatch.reform(move |_| ExplorerAction::Set(patch.clone()));
+    html! {
+        <button class="compare" aria-pressed={is_comparing.to_string()} title={t!("compare-hint")} {onclick}>
+            { t!("compare") }
+        </button>
+    }
+}
+
+/// What a comparison needs to know of run A.
+#[derive(PartialEq)]
+pub struct FirstRun {
+    pub panel: AttentionPanel,
+    pub status: Status,
+    /// How often the reader has retried run A. Each retry is also one of run B.
+    pub attempt: u32,
+    /// Whether the panel shows the current input.
+    pub is_current: bool,
+    pub controls: VisibleControls,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// The state as the reader set it. The panel's own copy has been fitted to run A's model.
+    pub state: Rc<ExplorerState>,
+    pub first: FirstRun,
+    /// The files of run A's model, if it is from a folder.
+    pub folder: Option<Vec<FolderFile>>,
+    /// What to say while run A has no map.
+    pub placeholder: String,
+    pub on_status: Callback<Status>,
+    /// Is told whether run B's model reads images, or `None` while that is not known.
+    pub on_second_model: Callback<Option<bool>>,
+}
+
+#[component]
+pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_status, on_second_model }: &Props) -> Html {
+    // Run B.
+    let first = &first_run.panel;
+    let agreed_model = use_state(|| None::<String>);
+    let attempt = use_state(|| 0);
+    let holder = Holder::SecondRun { has_own_model: state.versus.model.is_some() };
+    let state = Rc::new(second_state(state, first_run.controls, agreed_model.as_ref()));
+    let shares_model = state.model == first.state.model;
+    let (own_folder, on_folder) = use_folder(&state.model, holder);
+    let shared_folder = if shares_model { folder.as_deref() } else { None };
+    let session = use_session(&state, own_folder.as_deref().or(shared_folder), *attempt + first_run.attempt);
+    let reads_images = model_reads_images(&state.model, session.info.as_deref());
+    use_effect_with((reads_images, on_second_model.clone()), |(reads_images, listener)| listener.emit(*reads_images));
+    let (maps, norms_status) = use_attention_maps(&state, &session);
+    // Run B's panel changes no state: its gestures go to run A's.
+    let ignore_action = use_callback((), |_, ()| ());
+    let is_detached = use_state_eq(|| false);
+    let second = use_attention_panel(&state, maps, &ignore_action);
+    let status = session.status.clone().and(norms_status);
+    use_reported(status.clone().and(session.drawing_status(second.as_ref())), on_status);
+
+    // The three maps.
+    let drawn_maps = [first.drawn.clone(), second.as_ref().and_then(|second| second.drawn.clone())];
+    let difference = use_memo(drawn_maps, |_| MapDifference::new(first, second.as_ref()?));
+    let difference = (*difference).as_ref();
+    let (layer, head) = second.as_ref().map_or((state.layer, state.head), AttentionPanel::chosen);
+    let first_map = first.own_exhibit().map(|display| first.exhibit(display));
+    let second_map = second.as_ref().and_then(|second| {
+        let mut display = second.own_exhibit()?;
+        if let Some(MapDifference { pairs, .. }) = difference {
+            display = share_selection(first, pairs, ComparedMap::Second, display, &is_detached);
+        }
+        Some(second.exhibit(display))
+    });
+    let difference_map = difference.map(|difference| draw_difference(first, difference, &is_detached));
+    let second_placeholder = match session.download {
+        Download::Offered(_) => t!("placeholder-needs-download", layer = layer),
+        _ => t!("placeholder-failed"),
+    };
+    let has_both_maps = second_map.is_some() && first.drawn.is_some();
+    let difference_placeholder = if has_both_maps { t!("compare-unaligned") } else { t!("placeholder-failed") };
+
+    // The export.
+    let about = describe_runs(first, second.as_ref());
+    let section = use_node_ref();
+    let can_export = first_run.is_current && first.drawn.is_some();
+    let exporter = can_export.then(|| {
+        let first = first.clone();
+        let about = about.clone();
+        move || export_first_run(&first, &about)
+    });
+    use_whole(&section, exporter);
+
+    // Run A's banner speaks for both where they would say the same.
+    let download = if shares_model { Download::Done } else { session.download };
+    let storage_fault = if shares_model { None } else { session.storage_fault };
+    let status = if status == first_run.status { Status::Ready } else { status };
+    let live_layers = session.shown.as_ref().map_or(0, RunView::arrived);
+    let on_retry = move |()| attempt.set(*attempt + 1);
+
+    let dispatch = second_dispatch(first.dispatch.clone(), state.model.clone(), agreed_model.setter());
+    let index_field = |setting: &'static str, label: String, value: usize| {
+        let on_number = setter(&first.dispatch, setting).reform(|number: f64| number as u16);
+        field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
+    };
+    let text = Param { value: state.text.clone(), set: setter(&first.dispatch, "versus-text") };
+    let one_map_views = first.views.iter().copied().filter(|view| view.is_one_map()).collect();
+    let toolbar = AttentionPanel { views: one_map_views, ..first.clone() }.toolbar();
+    let [first_title, second_title] = titles(&first.state, &state);
+    html! {
+        <section ref={section} class={classes!("panel", "main", (!session.is_current).then_some("stale"))}
+            data-about={about}>
+            <div class="controls versus">
+                <b>{ t!("compare-second") }</b>
+                <ModelPicker state={&state} dispatch={&dispatch} {on_folder} />
+                if reads_images == Some(true) {
+                    <Samples image={state.image_or_sample().to_owned()}
+                        on_sample={setter(&first.dispatch, "versus-image")} />
+                } else {
+                    { text.text_box(t!("compare-text")) }
+                }
+                { index_field("versus-layer", t!("layer"), layer) }
+                if let Some(head) = head.index() {
+                    { index_field("versus-head", t!("head"), head) }
+                }
+            </div>
+            <Banner {status} {download} {storage_fault} model={state.model.clone()} notices={Vec::new()} {dispatch}
+                {live_layers} {on_retry} />
+            { generated_text(&state, &session) }
+            { toolbar }
+            <div class="beside">
+                { map_tile("first", first_title, first_map, placeholder.clone()) }
+                { map_tile("second", second_title, second_map, second_placeholder) }
+                { map_tile("difference", t!("compare-difference"), difference_map, difference_placeholder) }
+            </div>
+            { run_progress(&session) }
+        </section>
+    }
+}
+
+/// Takes the actions of run B's picker and banner, which would otherwise change run A.
+fn second_dispatch(
+    dispatch: Callback<ExplorerAction>,
+    model: String,
+    agreed_model: UseStateSetter<Option<String>>,
+) -> Callback<ExplorerAction> {
+    Callback::from(move |action| match action {
+        ExplorerAction::PickModel(picked, _) => {
+            let patch = vec![change("versus-model", picked), reset("versus-layer"), reset("versus-head")];
+            dispatch.emit(ExplorerAction::Set(patch));
+        }
+        ExplorerAction::Download(has_agreed) => agreed_model.set(has_agreed.then(|| model.clone())),
+        // These are the settings that a catalogue's model opens with, which must not replace run A's.
+        ExplorerAction::Set(_) => {}
+        other => dispatch.emit(other),
+    })
+}
+
+fn draw_difference(first: &AttentionPanel, difference: &MapDifference, is_detached: &UseStateHandle<bool>) -> Html {
+    let MapDifference { pairs, figure } = difference;
+    let display = MapDisplay {
+        figure: figure.clone(),
+        focus: Rc::new(Focus::new(Some(&figure.map), Selection::default(), first.focus.direction, 0)),
+        pinned: Selection::default(),
+        on_gesture: Callback::noop(),
+        place: t!("place-difference"),
+    };
+    first.exhibit(share_selection(first, pairs, ComparedMap::Difference, display, is_detached))
+}
+
+fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: String) -> Html {
+    let content = map.unwrap_or_else(|| html! { <p class="placeholder">{ placeholder }</p> });
+    tile(part, title, content)
+}
+
+/// The titles of runs A and B. Where run A has ablated heads, its title names them, and run B's says that it has none.
+fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
+    let mut first_name = display_name(&first.model).to_owned();
+    let mut second_name = display_name(&second.model).to_owned();
+    if !first.ablate.is_empty() {
+        first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablate, ", "));
+        second_name = t!("compare-heads-on", name = second_name);
+    }
+    [t!("compare-a", name = first_name), t!("compare-b", name = second_name)]
+}
+
+/// What an export records: each run that is drawn, under its letter.
+fn describe_runs(first: &AttentionPanel, second: Option<&AttentionPanel>) -> String {
+    let about_first = t!("compare-a", name = first.about());
+    let Some(second) = second.filter(|second| second.drawn.is_some()) else { return about_first };
+    let mut about_second = second.about();
+    if !first.state.ablate.is_empty() {
+        about_second = t!("compare-heads-on", name = about_second);
+    }
+    t!("about-versus", first = about_first, second = t!("compare-b", name = about_second))
+}
+
+/// An exported page has one set of maps, so it holds run A and says what it lacks.
+fn export_first_run(first: &AttentionPanel, about: &str) -> ExportedLayers {
+    let mut layers = first.layers();
+    layers.differences.push(t!("compare-page-has-a", about = about));
+    layers
+}

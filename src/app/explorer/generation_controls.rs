@@ -1,0 +1,63 @@
+//! The buttons and the sampling settings that control generation.
+
+use yew::prelude::*;
+
+use super::generation::Generation;
+use crate::data::prediction::Sampling;
+use crate::state::{ExplorerAction, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, change, reset};
+use crate::t;
+use crate::ui::attention_panel::toolbar::{dial, setter};
+use crate::ui::views::number_box::NumberBox;
+use crate::ui::views::params::field;
+
+/// How many tokens one press of the generate button asks for.
+pub const TOKENS_PER_PRESS: usize = 12;
+
+pub fn generation_controls(
+    generation: &Generation,
+    sampling: Sampling,
+    is_downloaded: bool,
+    dispatch: &Callback<ExplorerAction>,
+) -> Html {
+    let &Generation { token_count, is_running, has_ended, .. } = generation;
+    let Sampling { temperature, top_k, seed } = sampling;
+    // Stopping, stepping and undoing all just set how many generated tokens are wanted.
+    let button = |label: String, wanted_tokens: usize, is_enabled: bool| {
+        let onclick = setter(dispatch, "generate").reform(move |_| wanted_tokens.min(MAX_GENERATED_TOKENS));
+        html! { <button disabled={!is_enabled} {onclick}>{ label }</button> }
+    };
+    let integer_field = |setting: &'static str, label: String, value: f64| {
+        let on_number = setter(dispatch, setting).reform(|number: f64| number.round() as u32);
+        field(label.clone(), html! { <NumberBox {label} {value} {on_number} /> })
+    };
+    let can_generate = is_downloaded && !has_ended && token_count < MAX_GENERATED_TOKENS;
+    let on_clear = dispatch.reform(|_| ExplorerAction::Set(vec![reset("generate"), reset("query"), reset("key")]));
+    let on_resample = dispatch.reform(move |_| ExplorerAction::Set(vec![change("seed", seed.wrapping_add(1))]));
+    html! {
+        <div class="controls generation" role="group" aria-label={t!("generation")}>
+            <div class="player">
+                if is_running {
+                    { button(t!("generate-stop"), token_count, true) }
+                } else {
+                    { button(t!("generate-more"), token_count + TOKENS_PER_PRESS, can_generate) }
+                }
+                { button(t!("generate-one"), token_count + 1, can_generate && !is_running) }
+                { button(t!("generate-undo"), token_count.saturating_sub(1), token_count > 0) }
+                <button onclick={on_clear}>{ t!("generate-reset") }</button>
+            </div>
+            { dial(dispatch, "temperature", temperature, 0.0..=MAX_TEMPERATURE).slider(t!("temperature"), 0.1) }
+            { integer_field("top-k", t!("top-k"), top_k as f64) }
+            { integer_field("seed", t!("seed"), seed.into()) }
+            <button disabled={temperature == 0.0} title={t!("generate-again-hint")} onclick={on_resample}>
+                { t!("generate-again") }
+            </button>
+            <output class="note">
+                if is_downloaded {
+                    { t!("generated", count = token_count, ended = usize::from(has_ended)) }
+                } else {
+                    { t!("generate-needs-download") }
+                }
+            </output>
+        </div>
+    }
+}

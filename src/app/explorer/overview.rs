@@ -1,0 +1,36 @@
+//! The overview of a run: all its heads, the ablation controls, and the model's predictions.
+
+use yew::prelude::*;
+
+use super::ablation::ablation_controls;
+use super::catalogue::CatalogueEntry;
+use super::predictions::{Predictions, chosen_token, detected_objects};
+use super::run_view::RunView;
+use super::session::Session;
+use crate::data::model_info::Task;
+use crate::state::{BUILTIN, ExplorerAction};
+use crate::ui::attention_panel::AttentionPanel;
+use crate::ui::attention_panel::toolbar::kind_switch;
+
+pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Html {
+    let described_model =
+        CatalogueEntry::find(&panel.state.model).filter(|entry| entry.id == BUILTIN && panel.state.rank.is_none());
+    let description = html! {
+        if let Some(entry) = described_model {
+            <p class="note">{ entry.about() }</p>
+        }
+    };
+    html! {
+        <div class="overview" key={run.model_id}>
+            { kind_switch(panel.maps.kind, run.attention_kinds(), &panel.dispatch.reform(ExplorerAction::Set)) }
+            { panel.heads(description) }
+            { ablation_controls(panel, run) }
+            if run.info.task == Some(Task::Objects) {
+                { detected_objects(panel, run.detections.is_some()) }
+            } else {
+                <Predictions run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()}
+                    has_ablated_heads={!panel.state.ablate.is_empty()} chosen_token={chosen_token(panel)} />
+            }
+        </div>
+    }
+}

@@ -1,0 +1,201 @@
+//! An explorer's chain of jobs in the worker: open the model, download it, start a run, and receive its layers.
+
+mod detections;
+mod input;
+mod layers;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::detections::use_detections;
+use self::input::{model_source, use_run_input};
+use self::layers::{LayerStream, use_layers};
+use super::generation::{Generation, use_generation};
+use super::run_view::{RunOutline, RunView};
+use crate::data::model_info::{ModelInfo, Task};
+use crate::data::storage::{DownloadProgress, StorageFault};
+use crate::protocol::{FolderFile, Job, Reply, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS};
+use crate::state::{ExplorerState, Weighting};
+use crate::ui::attention_panel::AttentionPanel;
+use crate::ui::hooks::{PtrEq, Status, use_job, use_latest};
+
+/// How many of some steps are done.
+#[derive(Clone, Copy, PartialEq)]
+pub struct StepCount {
+    pub done: usize,
+    pub total: usize,
+}
+
+/// How far an unfinished run has come.
+#[derive(Clone, PartialEq)]
+pub struct RunProgress {
+    /// The steps of an image backbone, for as long as the run is inside one.
+    pub backbone: Option<StepCount>,
+    /// The attention layers.
+    pub layers: StepCount,
+    pub is_stopped: bool,
+    /// Stops the run, or resumes it.
+    pub toggle: Callback<()>,
+}
+
+/// The state of the download of a model's weights.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Download {
+    /// The model is opening, or its first map is on the way.
+    Starting,
+    /// This many bytes await the reader's agreement.
+    Offered(u64),
+    Running(DownloadProgress),
+    Done,
+}
+
+/// All that the page knows of one model and its run on the current input.
+#[derive(Clone)]
+pub struct Session {
+    /// `None` until the model has opened.
+    pub info: Option<PtrEq<ModelInfo>>,
+    /// The current run, or while that has nothing to show, the one before.
+    pub shown: Option<RunView>,
+    /// Whether `shown` is the run of the current input.
+    pub is_current: bool,
+    pub download: Download,
+    pub storage_fault: Option<StorageFault>,
+    /// `None` once the run is complete, has failed, or waits for the reader to agree to a download.
+    pub progress: Option<RunProgress>,
+    pub generation: Generation,
+    pub status: Status,
+}
+
+impl Session {
+    /// Whether the worker holds exactly the run that is shown, and is not generating more tokens for it.
+    pub fn is_settled(&self) -> bool {
+        self.is_current && !self.generation.is_running
+    }
+
+    pub fn is_downloaded(&self) -> bool {
+        self.download == Download::Done
+    }
+
+    /// Whether the reader has stopped the run before its last layer.
+    pub fn is_stopped(&self) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.is_stopped)
+    }
+
+    /// The status of the page's own work on the panel's figure.
+    pub fn drawing_status(&self, panel: Option<&AttentionPanel>) -> Status {
+        let Some(panel) = panel else { return Status::Ready };
+        // Value norms that wait for the reader to agree to a download are not loading.
+        let awaits_reader = matches!(self.download, Download::Offered(_)) && panel.state.weights == Weighting::Norms;
+        if awaits_reader { Status::Ready } else { panel.status() }
+    }
+}
+
+/// What `Job::Open` has replied so far.
+#[derive(Clone, Default)]
+struct OpenReplies {
+    info: Option<PtrEq<ModelInfo>>,
+    /// How many bytes of weights were not yet on the device when the model opened.
+    download_bytes: Option<u64>,
+    download_progress: DownloadProgress,
+    storage_fault: Option<StorageFault>,
+}
+
+impl OpenReplies {
+    fn absorb(&mut self, reply: Reply) {
+        match reply {
+            Reply::Opened { info, download_bytes } => {
+                self.info = Some(Rc::new(info).into());
+                self.download_bytes = Some(download_bytes);
+            }
+            Reply::Progress(progress) => self.download_progress = progress,
+            Reply::NotKept(fault) => self.storage_fault = Some(fault),
+            _ => {}
+        }
+    }
+}
+
+/// Runs the state's model on the state's input. `folder` holds the files of a model from the reader's device, and a
+/// new `attempt` tries again after a failure.
+#[hook]
+pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt: u32) -> Session {
+    // Open the model.
+    let source = model_source(&state.model, folder);
+    let job = source.clone().ok().map(|source| Job::Open {
+        source,
+        hub: state.hub.clone(),
+        revision: state.revision.clone(),
+        backend: Some(state.backend),
+        read_rows: state.read_rows,
+    });
+    let open_job = use_job(job, attempt, OpenReplies::absorb);
+    let OpenReplies { info, download_bytes, download_progress, storage_fault } = open_job.value;
+    let model_id = if info.is_some() { open_job.id } else { None };
+
+    // Download its weights. That is a job of its own, so that typing does not interrupt it.
+    let may_download = state.autoload || download_bytes.is_some_and(|bytes| bytes <= UNASKED_DOWNLOAD_BYTES);
+    let job = if may_download { model_id.map(|model| Job::Download { model }) } else { None };
+    let download_job = use_job(job, 0, |is_finished: &mut bool, _| *is_finished = true);
+
+    // Start a run, which prepares the input but computes no layer yet.
+    let input = use_run_input(state, info.as_deref(), attempt);
+    let job = model_id.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
+    let run_job = use_job(job, 0, |run_outline: &mut Option<RunOutline>, reply| {
+        if let Reply::Started { outline, previews, .. } = reply {
+            *run_outline = Some(RunOutline::new(outline, previews));
+        }
+    });
+    let run_id = if run_job.value.is_some() { run_job.id } else { None };
+
+    // Receive its layers, and then whatever needs the whole model.
+    let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, may_download);
+    let download = match replies.missing_bytes {
+        _ if download_job.value => Download::Done,
+        Some(0) => Download::Done,
+        Some(bytes) => Download::Offered(bytes),
+        None if download_job.id.is_some() => Download::Running(download_progress),
+        None => Download::Starting,
+    };
+    let is_downloaded = download == Download::Done;
+    let run = match (run_id, model_id, &info, run_job.value) {
+        (Some(id), Some(model_id), Some(info), Some(outline)) => {
+            Some(RunView::new(id, model_id, info.clone(), outline, replies.layers))
+        }
+        _ => None,
+    };
+    let (run, detection_error) = use_detections(run, is_downloaded);
+    let needs_target = info.as_ref().is_some_and(|info| info.translates()) && state.target.trim().is_empty();
+    let wanted_tokens = state.generate.unwrap_or(if needs_target { USUAL_TARGET_TOKENS } else { 0 });
+    let (run, generation) = use_generation(run, wanted_tokens, state.sampling, is_downloaded);
+
+    let errors =
+        [source.err(), open_job.error, input.err(), run_job.error, layers_error, download_job.error, detection_error];
+    let error = errors.into_iter().flatten().next().or(generation.error.clone());
+    let unfinished_run =
+        run.as_ref().filter(|run| !run.is_complete() && error.is_none() && replies.missing_bytes.is_none());
+    let progress = unfinished_run.map(|run| RunProgress {
+        backbone: if run.arrived() == 0 { replies.backbone } else { None },
+        layers: StepCount { done: run.arrived(), total: run.info.attentions().count() },
+        is_stopped,
+        toggle,
+    });
+
+    let has_chosen_layer = run.as_ref().is_some_and(|run| run.has(state.kind, state.layer));
+    let expects_more = run.as_ref().is_some_and(|run| {
+        let expects_tokens = run.info.generates && generation.token_count < wanted_tokens && !generation.has_ended;
+        let expects_objects = run.info.task == Some(Task::Objects) && run.detections.is_none();
+        expects_tokens || expects_objects
+    });
+    let awaits_reader = is_stopped || matches!(download, Download::Offered(_));
+    let status = match error {
+        Some(error) => Status::Failed(error),
+        None if (has_chosen_layer && !expects_more) || awaits_reader => Status::Ready,
+        None => Status::Loading,
+    };
+
+    // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long
+    // for that, so such a run is shown at once.
+    let is_slow = awaits_reader || matches!(download, Download::Running(_));
+    let (shown, is_stale) = use_latest(run.filter(|run| has_chosen_layer || is_slow || run.backdrop.is_some()));
+    Session { info, shown, is_current: !is_stale, download, storage_fault, progress, generation, status }
+}
