@@ -1,20 +1,23 @@
-//! Graph attention, trained live or as a file recorded it. `#/graph` and `<attn-graph>` wrap it, and own its settings.
+//! The graph page, which shows attention on a graph: trained live, or as a file recorded it.
+//!
+//! `#/graph` and `<attn-graph>` wrap it, and own its settings.
 
 mod adjacency;
 pub mod curves;
-pub mod design;
+mod network_design;
 pub mod node;
 pub mod ranking;
 mod recorded;
 pub mod source;
+mod trained_graph;
 pub mod trainer;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use self::recorded::Recorded;
-use self::source::use_source;
+use self::recorded::RecordedGraph;
+use self::source::{Source, use_source};
 use self::trainer::Trainer;
 use crate::base::strings::Message;
 use crate::data::graph::GivenGraph;
@@ -23,19 +26,46 @@ use crate::t;
 use crate::ui::hooks::{PtrEq, Status};
 use crate::ui::open_files::bar::FileBar;
 use crate::ui::open_files::{DataResult, DataState, DataSupply, use_given};
-use crate::ui::views::params::{Param, Params, RangeParam};
+use crate::ui::views::params::{Param, Params};
 use crate::ui::views::worker_status::{notices, use_worker};
 
-/// Whoever sets one of these has asked for a network, as `train` does.
+/// The settings that describe a network.
 const NETWORK_SETTINGS: [&str; 4] = ["mechanism", "heads", "merge", "seed"];
-/// A link with one of these holds the reader's work on a network, also if its file has weights.
+/// The settings that hold the reader's work on a network.
 const WORK_SETTINGS: [&str; 2] = ["epoch", "edits"];
+
+/// The default of the `train` setting: whether the other settings already ask for a network.
+///
+/// Recorded weights are shown in preference to a network. The exception is a link that holds the reader's work on a
+/// network for a file's graph.
+fn is_training_implied(settings: &Settings, has_weights: bool, is_file: bool) -> bool {
+    let has_any = |names: &[&str]| names.iter().any(|name| settings.get(name).is_some());
+    if has_weights { is_file && has_any(&WORK_SETTINGS) } else { has_any(&NETWORK_SETTINGS) || has_any(&WORK_SETTINGS) }
+}
+
+/// Draws the given graph with its recorded weights, if it is the one that is chosen and it could be read.
+fn recorded_graph(source: Source, params: &Params) -> Option<Html> {
+    let given = source.given?;
+    let graph = source.graph.ok()?;
+    let heads_in_layers = given.heads_in_layers();
+    let mut layer = params.index("layer", heads_in_layers.len(), 0);
+    let head = params.index("head", heads_in_layers[layer.value], 0);
+    let node = params.index("node", given.nodes.len(), 0);
+    // Layers may differ in their number of heads.
+    layer.set = params.on_patch.reform(|layer| vec![change("layer", layer), reset("head")]);
+    Some(html! {
+        <RecordedGraph given={PtrEq::from(given)} is_directed={graph.directed} name={source.name}
+            places={Rc::new(source.places.unwrap_or_default())} picker={source.picker} {layer} {head} {node} />
+    })
+}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub settings: Rc<Settings>,
+    /// A graph that the embedding page has given.
     #[prop_or_default]
     pub data: Option<DataResult<GivenGraph>>,
+    /// What a link or an attribute got wrong.
     pub notices: Vec<Message>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
@@ -44,65 +74,93 @@ pub struct Props {
 #[component]
 pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, on_status }: &Props) -> Html {
     let params = Params::new(settings, on_patch);
-    let (worker, remedies, backend_switch) = use_worker(&params);
-    let DataSupply { giving, is_file, file, problems } = use_given(data.as_ref(), settings, worker.attempt);
-    let is_awaited = matches!(giving, DataState::Awaited);
-    let mut source = use_source(&params, &worker, giving);
-    if let Some(file) = file.as_ref().filter(|_| source.given.is_some()) {
+    let (worker, recovery, backend_switch) = use_worker(&params);
+    let DataSupply { giving: data_state, is_file, file, problems } = use_given(data.as_ref(), settings, worker.attempt);
+    let is_awaited = matches!(data_state, DataState::Awaited);
+    let mut source = use_source(&params, &worker, data_state);
+    if let Some(file) = &file
+        && source.given.is_some()
+    {
         source.name = file.about(file.name.clone(), settings);
     }
 
-    // A network starts with random weights, which must not pass for those of the reader's file.
+    // A network starts with random weights, which must not pass for those of the reader's file. So on such a graph, one
+    // is trained only if the reader asks.
     let has_weights = source.given.as_ref().is_some_and(|given| given.weights.is_some());
     let is_from_file = source.given.as_ref().is_some_and(|given| given.is_from_file);
-    let is_given = settings.get("graph").is_none_or(|graph| graph == "given");
-    let needs_asking = has_weights || is_from_file || (is_file && is_given);
-    let is_set = |names: &[&str]| names.iter().any(|name| settings.get(name).is_some());
-    let is_implied =
-        (is_set(&NETWORK_SETTINGS) && !has_weights) || (is_set(&WORK_SETTINGS) && (is_file || !has_weights));
-    let train = params.switch("train", is_implied).value;
-    let is_trained = train || !needs_asking;
+    let chooses_given_graph = settings.get("graph").is_none_or(|graph| graph == "given");
+    let is_training_optional = has_weights || is_from_file || (is_file && chooses_given_graph);
+    let wants_training = params.switch("train", is_training_implied(settings, has_weights, is_file)).value;
+    let is_training = wants_training || !is_training_optional;
+
     let on_train = on_patch.reform(|train| vec![change("train", train), reset("layer"), reset("head")]);
-    let bar = html! {
+    let file_bar = html! {
         <FileBar {file} {settings} {on_patch}>
-            if needs_asking && (is_awaited || source.given.is_some()) {
-                { Param { value: train, set: on_train }.checkbox(t!("file-train")) }
+            if is_training_optional && (is_awaited || source.given.is_some()) {
+                { Param { value: wants_training, set: on_train }.checkbox(t!("file-train")) }
             }
         </FileBar>
     };
-    use_effect_with(((!is_trained).then(|| source.status.clone()), on_status.clone()), |(status, on_status)| {
-        status.iter().for_each(|status| on_status.emit(status.clone()));
+    // The trainer reports its own status.
+    let own_status = if is_training { None } else { Some(source.status.clone()) };
+    use_effect_with((own_status, on_status.clone()), |(status, on_status)| {
+        if let Some(status) = status {
+            on_status.emit(status.clone());
+        }
     });
-    let all_notices = |params: &Params| [&given_notices[..], &problems, &params.problems()].concat();
-    if is_trained {
-        // Undoing the last edit must not end the training that the edits implied.
-        let asking: SettingsPatch =
-            (needs_asking && !is_set(&["train"])).then(|| change("train", true)).into_iter().collect();
-        let on_patch = on_patch.reform(move |patch: SettingsPatch| [asking.clone(), patch].concat());
+    // This is called last, since `params` gathers problems as settings are read.
+    let all_notices = || [&given_notices[..], &problems, &params.problems()].concat();
+
+    if is_training {
+        // Where training is only implied, the next change sets `train`, so that undoing the last edit does not end it.
+        let is_only_implied = is_training_optional && settings.get("train").is_none();
+        let on_patch = on_patch.reform(move |mut patch: SettingsPatch| {
+            if is_only_implied {
+                patch.insert(0, change("train", true));
+            }
+            patch
+        });
         return html! {
-            <Trainer {settings} notices={all_notices(&params)} {source} {bar} {worker} {remedies} {backend_switch}
+            <Trainer {settings} notices={all_notices()} {source} {file_bar} {worker} {recovery} {backend_switch}
                 {on_patch} {on_status} />
         };
     }
 
-    let recorded = source.given.zip(source.graph.ok()).map(|(given, graph)| {
-        let heads = given.heads_in_layers();
-        let layer = params.index("layer", heads.len(), 0);
-        let head = params.index("head", heads[layer.value], 0);
-        let node = params.index("node", given.nodes.len(), 0);
-        let layer = RangeParam { set: on_patch.reform(|layer| vec![change("layer", layer), reset("head")]), ..layer };
-        html! {
-            <Recorded given={PtrEq::from(given)} is_directed={graph.directed} name={source.name}
-                places={Rc::new(source.places.unwrap_or_default())} picker={source.picker} {layer} {head} {node} />
-        }
-    });
+    let status_banner = recovery.banner(&source.status, Html::default());
+    let recorded = recorded_graph(source, &params);
     html! {
         <div class="graph-explorer">
-            { bar }
+            { file_bar }
             <div class="banners">
-                { notices(&all_notices(&params)) }{ remedies.banner(&source.status, Html::default()) }
+                { notices(&all_notices()) }
+                { status_banner }
             </div>
             { recorded.unwrap_or_default() }
         </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings_with(name: &str) -> Settings {
+        let mut settings = Settings::default();
+        settings.apply(vec![change(name, 2)]);
+        settings
+    }
+
+    #[test]
+    fn without_recorded_weights_any_setting_of_a_network_implies_training() {
+        assert!(is_training_implied(&settings_with("heads"), false, true));
+        assert!(is_training_implied(&settings_with("epoch"), false, false));
+        assert!(!is_training_implied(&settings_with("node"), false, true));
+    }
+
+    #[test]
+    fn recorded_weights_give_way_only_to_work_on_a_file() {
+        assert!(is_training_implied(&settings_with("epoch"), true, true));
+        assert!(!is_training_implied(&settings_with("epoch"), true, false));
+        assert!(!is_training_implied(&settings_with("heads"), true, true));
     }
 }

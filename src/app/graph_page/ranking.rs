@@ -1,4 +1,6 @@
-//! GAT's static ranking beside GATv2's, as both train to have each query favour its own key.
+//! GAT beside GATv2, as both train to have each query favour its own key.
+//!
+//! GAT's attention is static: every query ranks the keys in the same order. GATv2's is dynamic, so it can succeed.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -16,27 +18,30 @@ use crate::ui::views::player::Player;
 use crate::ui::views::tiles::{row, share, tile};
 use crate::ui::views::worker_status::notices;
 
-/// How many different keys the queries favour.
+/// In CSS pixels.
+const MAX_CELL_SIDE: f32 = 34.0;
+
+/// How many different keys are some query's strongest, in `[queries, keys]` weights.
 pub fn favourites(weights: &Tensor) -> usize {
     (0..weights.rows()).map(|query| weights.largest_in(query)).collect::<BTreeSet<_>>().len()
 }
 
-pub fn matrices(both: &[Tensor], width: f32) -> Html {
-    row(both.iter().zip([("gat", t!("mechanism-gat")), ("gatv2", t!("mechanism-gatv2"))]).map(
-        |(weights, (part, name))| {
-            let labels: Vec<_> = (0..weights.rows()).map(|index| index.to_string()).collect();
-            let cell = ((share(width, 2) - Cells::label_room(&labels)) / labels.len() as f32).min(34.0);
-            let cells = Cells::weights_up_to(weights.into(), 1.0, cell).rows(&labels).columns(&labels).with_values();
-            let outlined = |cells: Cells, query: usize| {
-                cells.outline("key", [query as f32, weights.largest_in(query) as f32], [1.0; 2])
-            };
-            tile(
-                part,
-                t!("tile-favourites", name = name, count = favourites(weights)),
-                (0..labels.len()).fold(cells, outlined),
-            )
-        },
-    ))
+/// One mechanism's weights, with each query's strongest key outlined.
+fn matrix_tile(part: &'static str, name: String, weights: &Tensor, width: f32) -> Html {
+    let labels: Vec<_> = (0..weights.rows()).map(|index| index.to_string()).collect();
+    let cell_side = ((width - Cells::label_room(&labels)) / labels.len() as f32).min(MAX_CELL_SIDE);
+    let mut cells = Cells::weights_up_to(weights.into(), 1.0, cell_side).rows(&labels).columns(&labels).with_values();
+    for query in 0..weights.rows() {
+        cells = cells.outline("key", [query as f32, weights.largest_in(query) as f32], [1.0; 2]);
+    }
+    tile(part, t!("tile-favourites", name = name, count = favourites(weights)), cells)
+}
+
+/// Draws two matrices side by side. `weights` holds GAT's, and then GATv2's.
+pub fn matrices(weights: &[Tensor], width: f32) -> Html {
+    let mechanisms = [("gat", t!("mechanism-gat")), ("gatv2", t!("mechanism-gatv2"))];
+    let tile_width = share(width, 2);
+    row(weights.iter().zip(mechanisms).map(|(weights, (part, name))| matrix_tile(part, name, weights, tile_width)))
 }
 
 #[derive(PartialEq, Properties)]
@@ -52,7 +57,8 @@ pub fn Rankings(Props { settings, on_patch, worker }: &Props) -> Html {
     let area = use_node_ref();
     let steps = params.number("ranking-steps", 0..=RankingTraining::STEPS, RankingTraining::STEPS);
     let width = use_size(&area).width;
-    let found = use_experiment(worker, RankingTraining { steps: steps.value });
+    let training = use_experiment(worker, RankingTraining { steps: steps.value });
+    let is_ready = training.status == Status::Ready;
     html! {
         <section class="panel rankings" data-source={t!("about-ranking", steps = steps.value)}>
             <div>
@@ -61,9 +67,20 @@ pub fn Rankings(Props { settings, on_patch, worker }: &Props) -> Html {
                 <p>{ t!("ranking-why") }</p>
                 <p class="note">{ t!("ranking-source") }</p>
                 { notices(&params.problems()) }
-                <Player label={t!("training-step")} dial={steps} is_ready={found.status == Status::Ready} milliseconds={30} />
+                <Player label={t!("training-step")} dial={steps} {is_ready} milliseconds={30} />
             </div>
-            <div ref={area}>{ found.latest.map(|trial| matrices(&trial, width)) }</div>
+            <div ref={area}>{ training.latest.map(|weights| matrices(&weights, width)) }</div>
         </section>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_several_queries_favour_counts_once() {
+        let weights = Tensor::new([3, 3], vec![0.1, 0.2, 0.7, 0.5, 0.3, 0.2, 0.0, 0.4, 0.6]);
+        assert_eq!(favourites(&weights), 2);
     }
 }

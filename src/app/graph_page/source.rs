@@ -16,14 +16,16 @@ use crate::ui::views::controls::{checkbox, select};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::{Params, field};
 
+/// The value of the `graph` setting.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum GraphKind {
+    /// The graph of the embedding page, or of the reader's file.
     Given,
     Karate,
     Generated(GraphShape),
 }
 
-impl Named for Kind {
+impl Named for GraphKind {
     const NAMES: &'static [(Self, &'static str)] = &[
         (Self::Given, "given"),
         (Self::Karate, "karate"),
@@ -33,84 +35,147 @@ impl Named for Kind {
     ];
 }
 
-/// The graph before any edits.
+impl GraphKind {
+    fn title(self) -> String {
+        match self {
+            Self::Given => t!("graph-given"),
+            Self::Karate => t!("graph-karate"),
+            Self::Generated(GraphShape::Communities) => t!("graph-communities"),
+            Self::Generated(GraphShape::Hubs) => t!("graph-hubs"),
+            Self::Generated(GraphShape::Grid) => t!("graph-grid"),
+        }
+    }
+
+    fn note(self) -> String {
+        match self {
+            Self::Given => String::new(),
+            Self::Karate => t!("note-karate"),
+            Self::Generated(_) => t!("note-generated"),
+        }
+    }
+
+    /// A grid's edges and layout both follow from its number of nodes.
+    fn is_grid(self) -> bool {
+        self == Self::Generated(GraphShape::Grid)
+    }
+}
+
+/// The settings that together choose the graph.
+#[derive(Clone, Copy, PartialEq)]
+struct GraphChoice {
+    kind: GraphKind,
+    /// For a given graph that does not say so itself.
+    is_directed: bool,
+    node_count: usize,
+    edge_count: usize,
+    /// The seed of a generated graph.
+    variant: usize,
+}
+
+impl GraphChoice {
+    fn read(params: &Params, has_given_graph: bool) -> Self {
+        let kind = match params.choice("graph", GraphKind::Given).value {
+            GraphKind::Given if !has_given_graph => GraphKind::Karate,
+            kind => kind,
+        };
+        let number = |setting: &'static str, default: usize| params.parsed(setting, || default).value;
+        Self {
+            kind,
+            is_directed: params.switch("directed", false).value,
+            node_count: number("nodes", 80),
+            edge_count: number("edges", 160),
+            variant: number("variant", 1),
+        }
+    }
+
+    /// The controls that choose another graph. `shown_given` is the given graph, if that is the one on screen.
+    fn picker(self, params: &Params, has_given_graph: bool, shown_given: Option<&GivenGraph>) -> Html {
+        let Self { kind, is_directed, node_count, edge_count, variant } = self;
+        // Edits and training belong to one graph, so any change of graph resets them.
+        let on_change = params.on_patch.reform(|setting| vec![setting, reset("edits"), reset("node"), reset("epoch")]);
+        let on_kind = on_change.reform(|kind: GraphKind| change("graph", kind.name()));
+        let on_directed = on_change.reform(|is_directed: bool| change("directed", is_directed));
+        let on_another = on_change.reform(move |_: MouseEvent| change("variant", variant.wrapping_add(1)));
+        let count_field = |setting: &'static str, label: String, value: usize| {
+            let on_number = on_change
+                .emit_some(move |typed: f64| (typed != value as f64).then(|| change(setting, typed.round() as usize)));
+            field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
+        };
+        let kinds: Vec<_> = GraphKind::NAMES
+            .iter()
+            .filter(|(kind, _)| *kind != GraphKind::Given || has_given_graph)
+            .map(|&(kind, _)| (kind, kind.title()))
+            .collect();
+        html! {
+            <>
+                { field(t!("graph"), select(t!("graph"), kind, kinds, on_kind)) }
+                if shown_given.is_some_and(|given| given.directed.is_none()) {
+                    { checkbox(t!("file-directed"), t!("file-directed-hint"), is_directed, on_directed) }
+                }
+                if let GraphKind::Generated(_) = kind {
+                    { count_field("nodes", t!("node-count"), node_count) }
+                    if !kind.is_grid() {
+                        { count_field("edges", t!("edge-count"), edge_count) }
+                    }
+                    <button onclick={on_another}>{ t!("another-graph") }</button>
+                }
+            </>
+        }
+    }
+}
+
+/// The chosen graph before any edits, with its layout.
 #[derive(Clone, PartialEq)]
 pub struct Source {
     pub graph: Result<Rc<Graph>>,
     /// What the page or the reader gave, if that is shown.
     pub given: Option<Rc<GivenGraph>>,
-    /// `None` until its layout has begun.
+    /// The position of each node. `None` until the layout has its first result.
     pub places: Option<Vec<Point>>,
     pub status: Status,
+    /// The controls that choose another graph.
     pub picker: Html,
     pub name: String,
+    /// Tells the reader where the graph comes from.
     pub note: String,
 }
 
+/// Makes the graph that the settings choose, and has the worker lay it out.
 #[hook]
-pub fn use_source(params: &Params, worker: &WorkerContext, giving: DataState<GivenGraph>) -> Source {
-    let is_awaited = matches!(giving, DataState::Awaited);
-    let given = if let DataState::Read(given) = giving { Some(given) } else { None };
-    let kind = match params.choice("graph", Kind::Given).value {
-        Kind::Given if given.is_none() => Kind::Karate,
-        kind => kind,
-    };
-    let is_directed = params.switch("directed", false).value;
-    let [nodes, links, variant] =
-        [("nodes", 80), ("edges", 160), ("variant", 1)].map(|(name, default)| params.parsed(name, || default).value);
-    let graph = use_memo((kind, [nodes, links, variant], given.clone(), is_directed), |(kind, _, given, _)| {
-        match (kind, given) {
-            (Kind::Given, Some(given)) => (**given).clone().map(|given| Rc::new(given.graph(is_directed))),
-            (Kind::Generated(shape), _) => generate(*shape, nodes, links, variant as u64).map(Rc::new),
-            _ => Ok(Rc::new(karate())),
+pub fn use_source(params: &Params, worker: &WorkerContext, data: DataState<GivenGraph>) -> Source {
+    let is_awaited = matches!(data, DataState::Awaited);
+    let given = if let DataState::Read(given) = data { Some(given) } else { None };
+    let has_given_graph = given.is_some();
+    let choice = GraphChoice::read(params, has_given_graph);
+    let graph = use_memo((choice, given.clone()), |(choice, given)| match (choice.kind, given) {
+        (GraphKind::Given, Some(given)) => (**given).clone().map(|given| Rc::new(given.graph(choice.is_directed))),
+        (GraphKind::Generated(shape), _) => {
+            generate(shape, choice.node_count, choice.edge_count, choice.variant as u64).map(Rc::new)
         }
+        _ => Ok(Rc::new(karate())),
     });
     let graph = (*graph).clone();
-    let is_grid = kind == Kind::Generated(GraphShape::Grid);
-    let arranged =
-        use_noted_experiment(worker, graph.clone().map(|graph| (!is_grid).then_some((GraphLayout(graph), ()))));
-    let (places, status) = match &graph {
-        _ if is_awaited => (None, Status::Loading),
-        Ok(graph) if is_grid => (Some(grid_places(graph.nodes.len())), Status::Ready),
-        _ => (
-            arranged.latest.filter(|trial| graph.as_ref() == Ok(&trial.setup.0)).map(|trial| trial.places.clone()),
-            arranged.status,
-        ),
+
+    let is_grid = choice.kind.is_grid();
+    let layout_request = graph.clone().map(|graph| if is_grid { None } else { Some((GraphLayout(graph), ())) });
+    let layout = use_noted_experiment(worker, layout_request);
+    let places = match &graph {
+        _ if is_awaited => None,
+        Ok(graph) if is_grid => Some(grid_places(graph.nodes.len())),
+        // The latest layout may be that of an earlier graph.
+        Ok(graph) => layout.latest.filter(|result| *graph == result.setup.0).map(|result| result.places.clone()),
+        Err(_) => None,
+    };
+    let status = match &graph {
+        _ if is_awaited => Status::Loading,
+        Ok(_) if is_grid => Status::Ready,
+        _ => layout.status,
     };
 
-    // Edits and training belong to one graph.
-    let replace = params.on_patch.reform(|setting| vec![setting, reset("edits"), reset("node"), reset("epoch")]);
-    let names = [t!("graph-given"), t!("graph-karate"), t!("graph-communities"), t!("graph-hubs"), t!("graph-grid")];
-    let name = Kind::NAMES.iter().zip(&names).find(|((known, _), _)| *known == kind).map(|(_, name)| name.clone());
-    let kinds = Kind::NAMES
-        .iter()
-        .map(|&(kind, _)| kind)
-        .zip(names)
-        .filter(|(kind, _)| *kind != Kind::Given || given.is_some());
-    let count = |name: &'static str, label: String, value: usize| {
-        let on_number =
-            replace.emit_some(move |typed: f64| (typed != value as f64).then(|| change(name, typed.round() as usize)));
-        field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
+    let shown_given = match given {
+        Some(given) if choice.kind == GraphKind::Given => (*given).clone().ok(),
+        _ => None,
     };
-    let kinds: Vec<_> = kinds.collect();
-    let given = given.filter(|_| kind == Kind::Given).and_then(|given| (*given).clone().ok());
-    let picker = html! {
-        <>
-            { field(t!("graph"), select(t!("graph"), kind, kinds, replace.reform(|kind: Kind| change("graph", kind.name())))) }
-            if given.as_ref().is_some_and(|given| given.directed.is_none()) {
-                { checkbox(t!("file-directed"), t!("file-directed-hint"), is_directed, replace.reform(|is_directed| change("directed", is_directed))) }
-            }
-            if let Kind::Generated(_) = kind {
-                { count("nodes", t!("node-count"), nodes) }
-                if !is_grid { { count("edges", t!("edge-count"), links) } }
-                <button onclick={replace.reform(move |_| change("variant", variant.wrapping_add(1)))}>{ t!("another-graph") }</button>
-            }
-        </>
-    };
-    let note = match kind {
-        Kind::Given => String::new(),
-        Kind::Karate => t!("note-karate"),
-        Kind::Generated(_) => t!("note-generated"),
-    };
-    Source { graph, given, places, status, picker, name: name.unwrap_or_default(), note }
+    let picker = choice.picker(params, has_given_graph, shown_given.as_deref());
+    Source { graph, given: shown_given, places, status, picker, name: choice.kind.title(), note: choice.kind.note() }
 }

@@ -1,4 +1,4 @@
-//! The network's settings.
+//! The settings that choose the graph network's design: its mechanism, its number of heads, and how they merge.
 
 use yew::prelude::*;
 
@@ -16,22 +16,29 @@ impl Named for HeadMerge {
     const NAMES: &'static [(Self, &'static str)] = &[(Self::Concatenate, "concatenate"), (Self::Average, "average")];
 }
 
-/// With its controls.
-pub fn read(params: &Params) -> (NetworkDesign, Html) {
+/// Reads the design from the settings, and draws the controls that change it.
+pub fn read_design(params: &Params) -> (NetworkDesign, Html) {
     let mechanism = params.choice("mechanism", Mechanism::Gat);
     let heads = params.number("heads", 1..=8, 4);
     let merge = params.choice("merge", HeadMerge::Concatenate);
-    let names = [t!("mechanism-gat"), t!("mechanism-gatv2"), t!("mechanism-dot"), t!("mechanism-gcn")];
+    let mechanisms = vec![
+        (Mechanism::Gat, t!("mechanism-gat")),
+        (Mechanism::Gatv2, t!("mechanism-gatv2")),
+        (Mechanism::Dot, t!("mechanism-dot")),
+        (Mechanism::Gcn, t!("mechanism-gcn")),
+    ];
+    let merges = vec![(HeadMerge::Concatenate, t!("merge-concatenate")), (HeadMerge::Average, t!("merge-average"))];
     let controls = html! {
         <>
-            { mechanism.buttons(t!("mechanism"), Mechanism::NAMES.iter().map(|&(mechanism, _)| mechanism).zip(names).collect()) }
+            { mechanism.buttons(t!("mechanism"), mechanisms) }
             { heads.slider(t!("head-count"), 1) }
-            { merge.buttons(t!("merge"), vec![(HeadMerge::Concatenate, t!("merge-concatenate")), (HeadMerge::Average, t!("merge-average"))]) }
+            { merge.buttons(t!("merge"), merges) }
         </>
     };
     (NetworkDesign { mechanism: mechanism.value, heads: heads.value, merge: merge.value }, controls)
 }
 
+/// Tells the reader how a mechanism computes its weights.
 pub fn explanation(mechanism: Mechanism) -> String {
     match mechanism {
         Mechanism::Gat => t!("explain-gat"),

@@ -1,0 +1,89 @@
+//! A graph with the result of training a network on it, and the drawing of the two together.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::data::graph::{Edges, GraphEdits, Node, Point, Split};
+use crate::experiments::gat::GraphTraining;
+use crate::t;
+use crate::ui::hooks::{ExperimentResult, Size};
+use crate::ui::views::network::{Frame, Network, NetworkGesture, NodeFill, NodeStyle};
+use crate::ui::views::text::whole;
+
+/// The room around a drawn graph, in CSS pixels.
+pub const GRAPH_MARGIN: f32 = 28.0;
+
+/// A result of training, with the edges and the layout of the graph that it was trained on.
+#[derive(Clone)]
+pub struct TrainedGraph {
+    /// The result, with the graph and the settings that gave it.
+    pub trial: Rc<ExperimentResult<GraphTraining>>,
+    pub edges: Rc<Edges>,
+    /// The position of each node.
+    pub places: Rc<Vec<Point>>,
+    /// The positions before the reader moved any node. The drawing is fitted to these, so that a drag does not zoom it.
+    unmoved_places: Rc<Vec<Point>>,
+}
+
+impl TrainedGraph {
+    /// For a graph that the reader has not edited.
+    pub fn new(trial: Rc<ExperimentResult<GraphTraining>>, places: Vec<Point>) -> Self {
+        let edges = Rc::new(trial.setup.graph.edges());
+        let places = Rc::new(places);
+        Self { trial, edges, unmoved_places: Rc::clone(&places), places }
+    }
+
+    /// For an edited graph. `edges` are those after the edits, and `layout` has the positions from before them.
+    pub fn with_edits(
+        trial: Rc<ExperimentResult<GraphTraining>>,
+        edges: Rc<Edges>,
+        layout: &[Point],
+        edits: &GraphEdits,
+    ) -> Self {
+        let places = edits.moved(layout).into();
+        let unmoved_places = edits.without_moves().moved(layout).into();
+        Self { trial, edges, places, unmoved_places }
+    }
+
+    /// Draws each node in the colour of its predicted class, and each edge by its attention weight.
+    pub fn drawing(
+        &self,
+        size: Size,
+        selected: usize,
+        is_movable: bool,
+        on_gesture: &Callback<NetworkGesture>,
+    ) -> Html {
+        let graph = &self.trial.setup.graph;
+        let has_classes = graph.class_count() > 0;
+        let style = |(node, &predicted): (&Node, &usize)| NodeStyle {
+            label: node.name.clone().into(),
+            tone: if has_classes { NodeFill::Class(predicted) } else { NodeFill::Plain },
+            is_square: node.split == Some(Split::Train),
+            is_flagged: node.class.is_some_and(|class| class != predicted),
+        };
+        let styles: Vec<NodeStyle> = graph.nodes.iter().zip(&self.trial.predicted).map(style).collect();
+        let frame = Frame::around(&self.unmoved_places, size, GRAPH_MARGIN);
+        html! {
+            <Network places={&self.places} looks={Rc::new(styles)} edges={&self.edges} weights={&self.trial.weights}
+                weighs_all=true {frame} {size} {selected} {is_movable} {on_gesture} />
+        }
+    }
+
+    /// The legend of `drawing`.
+    pub fn key(&self) -> Html {
+        let graph = &self.trial.setup.graph;
+        let graph_size = t!("graph-size", nodes = whole(graph.nodes.len()), edges = whole(graph.links.len()));
+        html! {
+            <ul class="keys">
+                <li><b>{ graph_size }</b></li>
+                <li><i class="half" />{ t!("key-half") }</li>
+                if graph.class_count() > 0 {
+                    <li><i class="class-0" /><i class="class-1" />{ t!("key-class") }</li>
+                    <li><i class="taught" />{ t!("key-taught") }</li>
+                    <li><i class="flagged" />{ t!("key-wrong") }</li>
+                }
+            </ul>
+        }
+    }
+}
