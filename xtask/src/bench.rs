@@ -1,25 +1,39 @@
-//! `cargo xtask bench`: builds the site, installs the peer, and runs `tools/bench`.
+//! `cargo xtask bench`: builds the site, installs onnxruntime-web to compare it with, and runs `tools/bench`.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::mirror::{HubOptions, Mirror};
 use crate::shell::{Run, command, root};
-use crate::{Hub, setup, site};
+use crate::{setup, site};
 
-pub fn bench(site: Option<PathBuf>, measures: &[String], hub: Hub) -> Result<()> {
+const SITE_FOLDER: &str = "target/bench-site";
+
+pub fn bench(given_site: Option<PathBuf>, measures: &[String], hub: HubOptions) -> Result<()> {
     setup::node_packages()?;
-    setup::bench_peer()?;
+    setup::onnxruntime_web()?;
     let chromium = setup::chromium()?;
-    let served = root().join("target/bench-site");
-    let built = site.map_or_else(|| site::build("target/bench-site", false), |site| Ok(std::path::absolute(site)?))?;
+
+    // The benchmarks serve a copy of the site, with onnxruntime-web and its model added under `peer/`.
+    let served = root().join(SITE_FOLDER);
+    let built = match given_site {
+        Some(site) => std::path::absolute(site)?,
+        None => site::build(SITE_FOLDER, false)?,
+    };
     if built != served {
         site::copy(&built, &served)?;
     }
     site::copy(&root().join("tools/bench/node_modules/onnxruntime-web/dist"), &served.join("peer"))?;
+    Mirror::new(&hub)?.save("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx", &served.join("peer/model.onnx"))?;
+
     let mut node = command("node", "tools/bench/main.js");
-    node.env("HF_ENDPOINT", &hub.hub).envs(hub.cache.iter().map(|cache| ("ATLAS_MODEL_CACHE", cache)));
-    hub.mirror()?.save("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx", &served.join("peer/model.onnx"))?;
-    node.env("ATLAS_XTASK", std::env::current_exe()?).env("ATLAS_SITE", served);
-    node.envs(chromium.map(|path| ("CHROMIUM", path))).args(measures).run()
+    node.env("HF_ENDPOINT", &hub.hub).env("ATLAS_XTASK", std::env::current_exe()?).env("ATLAS_SITE", served);
+    if let Some(cache) = hub.cache {
+        node.env("ATLAS_MODEL_CACHE", cache);
+    }
+    if let Some(chromium) = chromium {
+        node.env("CHROMIUM", chromium);
+    }
+    node.args(measures).run()
 }

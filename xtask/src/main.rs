@@ -1,7 +1,9 @@
-//! `cargo xtask`: every command does its own set-up.
+//! `cargo xtask`: the project's commands. Each installs whatever it needs and the machine lacks.
 
 mod bench;
 mod checks;
+mod line_length;
+mod minify;
 mod mirror;
 mod package;
 mod prose;
@@ -13,6 +15,8 @@ mod serve;
 mod setup;
 mod shell;
 mod site;
+mod styles;
+mod wasm;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
@@ -20,8 +24,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Parser};
 
-use crate::mirror::Mirror;
-use crate::shell::root;
+use crate::mirror::{HubOptions, Mirror};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, serves and tests Attention Atlas")]
@@ -35,12 +38,12 @@ enum Task {
         #[arg(long, default_value = "127.0.0.1", value_parser = serve::parse_host)]
         host: IpAddr,
         #[command(flatten)]
-        hub: Hub,
+        hub: HubOptions,
         /// Serve this folder, made by `dist`, and build nothing
         #[arg(long)]
         site: Option<PathBuf>,
         #[command(flatten)]
-        build: Build,
+        build: BuildOptions,
     },
     /// Write the static site to dist/
     Dist {
@@ -51,9 +54,9 @@ enum Task {
         #[arg(long)]
         site: Option<PathBuf>,
         #[command(flatten)]
-        hub: Hub,
+        hub: HubOptions,
         #[command(flatten)]
-        build: Build,
+        build: BuildOptions,
     },
     /// Write the built part of the npm package to package/. npm runs this itself
     Package {
@@ -64,7 +67,7 @@ enum Task {
     /// Make the lessons' recordings again, in www/recordings (downloads about 3 GB)
     Record {
         #[command(flatten)]
-        hub: Hub,
+        hub: HubOptions,
     },
     /// Run the Rust tests and the browser tests
     Test {
@@ -72,7 +75,7 @@ enum Task {
         #[arg(long)]
         full: bool,
         #[command(flatten)]
-        build: Build,
+        build: BuildOptions,
     },
     /// Measure speed, downloads and memory in Chromium, beside onnxruntime-web (downloads about 4 GB)
     Bench {
@@ -82,52 +85,44 @@ enum Task {
         #[arg(long)]
         site: Option<PathBuf>,
         #[command(flatten)]
-        hub: Hub,
+        hub: HubOptions,
     },
     /// Run the formatters, linters and type checkers
     Lint,
 }
 
 #[derive(Args)]
-struct Hub {
-    /// The one hub that models come from
-    #[arg(long, env = "HF_ENDPOINT", default_value = "https://huggingface.co")]
-    hub: String,
-    /// Where models are kept [default: .cache/models]
-    #[arg(long, env = "ATLAS_MODEL_CACHE")]
-    cache: Option<PathBuf>,
-}
-
-impl Hub {
-    fn mirror(self) -> Result<Mirror> {
-        Mirror::new(&self.hub, &self.cache.unwrap_or_else(|| root().join(".cache/models")))
-    }
-}
-
-#[derive(Args)]
-struct Build {
+struct BuildOptions {
     /// Skip link-time optimisation: rebuilds take seconds, and the files are larger
     #[arg(long)]
     quick: bool,
 }
 
+/// The site that `--site` names, or else one that is built now in `folder`.
+fn given_or_built(given: Option<PathBuf>, folder: &str, quick: bool) -> Result<PathBuf> {
+    match given {
+        Some(site) => Ok(site),
+        None => site::build(folder, quick),
+    }
+}
+
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Serve { port, host, hub, site, build } => {
-            let mirror = hub.mirror()?;
-            let site = site.map_or_else(|| site::build("target/site", build.quick), Ok)?;
+            let mirror = Mirror::new(&hub)?;
+            let site = given_or_built(site, "target/site", build.quick)?;
             serve::serve((host, port).into(), &site, mirror)
         }
         Task::Dist { with_model, site, hub, build } => {
-            let mirror = hub.mirror()?;
-            let site = site.map_or_else(|| site::build("dist", build.quick), Ok)?;
+            let mirror = Mirror::new(&hub)?;
+            let site = given_or_built(site, "dist", build.quick)?;
             site::add_models(&site, &with_model, &mirror)?;
             println!("The site is in {}", site.display());
             Ok(())
         }
-        Task::Package { site } => package::build(&site.map_or_else(|| site::build("target/package-site", false), Ok)?),
+        Task::Package { site } => package::build(&given_or_built(site, "target/package-site", false)?),
         Task::Test { full, build } => checks::test(full, build.quick),
-        Task::Record { hub } => record::record(&hub.mirror()?),
+        Task::Record { hub } => record::record(&Mirror::new(&hub)?),
         Task::Bench { measures, site, hub } => bench::bench(site, &measures, hub),
         Task::Lint => checks::lint(),
     }

@@ -15,13 +15,14 @@ use walkdir::WalkDir;
 use crate::shell::root;
 use crate::site;
 
-/// The type of a file that is loaded at run time.
+/// The MIME type of a file that is loaded at run time, or `None` for a file that is not packed.
 fn packed_type(path: &str) -> Option<&'static str> {
     match path.rsplit_once('.')? {
         (stem, "js") if stem.starts_with("wasm/") || matches!(stem, "js/worker" | "js/standalone") => {
             Some("text/javascript")
         }
         (_, "wasm") => Some("application/wasm"),
+        // Of the models, a bundle carries only the built-in one.
         (stem, _) if stem.starts_with("models/") && !stem.starts_with("models/builtin/") => None,
         (_, "bin" | "css" | "ftl" | "json" | "png" | "woff2" | "safetensors") => Some("application/octet-stream"),
         _ => None,
@@ -40,10 +41,11 @@ pub fn build(built_site: &Path) -> Result<()> {
     for entry in WalkDir::new(built_site).sort_by_file_name() {
         let file = entry?.into_path();
         let path = file.strip_prefix(built_site)?.to_string_lossy().replace('\\', "/");
-        if let Some(kind) = packed_type(&path) {
+        if let Some(mime_type) = packed_type(&path) {
             let module = format!("packed/{}.js", path.replace(['/', '.'], "-"));
-            fs::write(package.join(&module), format!("export default \"{}\";\n", STANDARD.encode(fs::read(file)?)))?;
-            writeln!(table, "  \"{path}\": [\"{kind}\", () => import(\"./{module}\")],")?;
+            let base64 = STANDARD.encode(fs::read(file)?);
+            fs::write(package.join(&module), format!("export default \"{base64}\";\n"))?;
+            writeln!(table, "  \"{path}\": [\"{mime_type}\", () => import(\"./{module}\")],")?;
         }
     }
     let entry = "import { usePacked } from \"./site/js/assets.js\";\n\nexport * from \"./site/attention-atlas.js\";";

@@ -1,4 +1,4 @@
-//! Compiles a lesson's Markdown and TeX to the tree of nodes that `src/lessons/prose.rs` shows, so that the page
+//! Compiles a lesson's Markdown and TeX to the tree of nodes that `src/app/lessons/prose.rs` shows, so that the page
 //! needs no parser. `docs/lessons.md` describes the format.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -6,7 +6,8 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 use serde_json::{Map, Value, json};
 
-/// `\query{…}` and its like mark their argument with a colour, which then gives way to a class.
+/// The TeX macros `\query{…}`, `\key{…}` and `\value{…}` give their argument a CSS class. The converter cannot set a
+/// class, so each macro sets a marker colour (`#000001` for the first), which [`mathml`] replaces with the class.
 const ROLES: [&str; 3] = ["query", "key", "value"];
 
 #[derive(Clone)]
@@ -38,13 +39,14 @@ impl Element {
         self.children.iter().filter_map(|node| if let Node::Element(element) = node { Some(element) } else { None })
     }
 
-    fn words(&self) -> Result<&str> {
+    fn plain_text(&self) -> Result<&str> {
         match &self.children[..] {
             [Node::Text(text)] => Ok(text),
             _ => bail!("a title must be plain words"),
         }
     }
 
+    /// Adds a child, and joins text to any text just before it.
     fn push(&mut self, node: Node) {
         match (self.children.last_mut(), node) {
             (Some(Node::Text(before)), Node::Text(text)) => before.push_str(&text),
@@ -66,9 +68,11 @@ impl Element {
     }
 }
 
-/// Puts its definition inside each term, which is written `[words](?id)`.
-fn define(element: &mut Element, glossary: &Element, count: &mut usize) -> Result<()> {
+/// Puts a tooltip with the glossary's definition inside each term, which is written `[words](?id)`.
+/// `count` numbers the tooltips, to give each its own id.
+fn add_definitions(element: &mut Element, glossary: &Element, count: &mut usize) -> Result<()> {
     if let Some(term) = element.attribute("data-gloss") {
+        // An entry is a heading with the term's id, and then a paragraph.
         let mut entry = glossary.elements().skip_while(|block| block.attribute("id") != Some(term));
         let definition = entry.nth(1).with_context(|| format!("the glossary has no “{term}”"))?.children.clone();
         *count += 1;
@@ -77,40 +81,47 @@ fn define(element: &mut Element, glossary: &Element, count: &mut usize) -> Resul
         element.push(Node::Element(Element::new("span", &[("id", &id), ("role", "tooltip")], definition)));
         return Ok(());
     }
-    element
-        .children
-        .iter_mut()
-        .try_for_each(|node| if let Node::Element(child) = node { define(child, glossary, count) } else { Ok(()) })
+    for node in &mut element.children {
+        if let Node::Element(child) = node {
+            add_definitions(child, glossary, count)?;
+        }
+    }
+    Ok(())
 }
 
-/// The glossary is written as a lesson is, with a step for each term.
+/// Compiles a lesson to its title and its steps. The glossary is written as a lesson is, with a step for each term.
 pub fn compile(markdown: &str, glossary: &str) -> Result<Value> {
     let mut document = parse(markdown)?;
-    define(&mut document, &parse(glossary)?, &mut 0)?;
+    add_definitions(&mut document, &parse(glossary)?, &mut 0)?;
     let blocks: Vec<&Element> = document.elements().collect();
     let mut sections = blocks.chunk_by(|_, next| next.tag != "h2");
     let Some([title]) = sections.next() else { bail!("a lesson begins with its title, and then its first step") };
-    Ok(json!({ "title": title.words()?, "steps": sections.map(step).collect::<Result<Vec<_>>>()? }))
+    Ok(json!({ "title": title.plain_text()?, "steps": sections.map(step).collect::<Result<Vec<_>>>()? }))
 }
 
-fn all_json(blocks: &[&Element]) -> Value {
+fn blocks_json(blocks: &[&Element]) -> Value {
     blocks.iter().map(|block| block.json()).collect()
 }
 
+/// Compiles one step: its heading, its lead paragraph, its body, any sources under a subheading, and any question.
 fn step(blocks: &[&Element]) -> Result<Value> {
-    let title = blocks[0].words()?;
+    let title = blocks[0].plain_text()?;
     let id = blocks[0].attribute("id").with_context(|| format!("the step “{title}” has no {{#id}}"))?;
     ensure!(blocks.len() > 1, "the step “{title}” is empty");
     let is_question = |block: &&Element| block.tag == "h3" && block.attribute("class") == Some("question");
-    let (body, asked) = blocks[2..].split_at(blocks[2..].iter().position(is_question).unwrap_or(blocks.len() - 2));
-    let question = (!asked.is_empty()).then(|| question(asked)).transpose()?;
-    let (body, sources) = body.split_at(body.iter().position(|block| block.tag == "h3").unwrap_or(body.len()));
+    let after_lead = &blocks[2..];
+    let question_start = after_lead.iter().position(is_question).unwrap_or(after_lead.len());
+    let (before_question, question_blocks) = after_lead.split_at(question_start);
+    let question = if question_blocks.is_empty() { None } else { Some(question(question_blocks)?) };
+    let sources_start = before_question.iter().position(|block| block.tag == "h3").unwrap_or(before_question.len());
+    let (body, sources) = before_question.split_at(sources_start);
     let lead = blocks[1].json();
-    let body = all_json(body);
-    let sources = all_json(sources);
+    let body = blocks_json(body);
+    let sources = blocks_json(sources);
     Ok(json!({ "id": id, "title": title, "lead": lead, "body": body, "question": question, "sources": sources }))
 }
 
+/// Compiles a question: a heading whose attributes are the figure's settings, a list of choices, and an explanation.
 fn question(blocks: &[&Element]) -> Result<Value> {
     let [heading, list, explanation @ ..] = blocks else { bail!("a question needs a list of choices") };
     let choice = |item: &Element| {
@@ -125,10 +136,11 @@ fn question(blocks: &[&Element]) -> Result<Value> {
         "prompt": heading.children_json(),
         "settings": settings.map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>(),
         "choices": list.elements().map(choice).collect::<Result<Vec<_>>>()?,
-        "explanation": all_json(explanation),
+        "explanation": blocks_json(explanation),
     }))
 }
 
+/// Parses Markdown into a tree, whose root has no tag.
 fn parse(markdown: &str) -> Result<Element> {
     let macros = (1..).zip(ROLES).map(|(mark, role)| (role.to_owned(), format!(r"{{\color[RGB]{{0,0,{mark}}}#1}}")));
     let tex = LatexToMathML::new(MathCoreConfig { macros: macros.collect(), ..MathCoreConfig::default() })
@@ -140,11 +152,12 @@ fn parse(markdown: &str) -> Result<Element> {
     };
 
     let options = Options::ENABLE_MATH | Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_SMART_PUNCTUATION;
+    // This is the stack of elements that have begun and not yet ended.
     let mut open = vec![Element::new("", &[], Vec::new())];
     for event in Parser::new_ext(markdown, options) {
         let node = match event {
             Event::Start(tag) => {
-                open.push(opened(tag)?);
+                open.push(start_element(tag)?);
                 continue;
             }
             Event::End(_) => Node::Element(open.pop().context("tags are balanced")?),
@@ -160,7 +173,8 @@ fn parse(markdown: &str) -> Result<Element> {
     open.pop().context("tags are balanced")
 }
 
-fn opened(tag: Tag) -> Result<Element> {
+/// The empty element that a Markdown tag begins.
+fn start_element(tag: Tag) -> Result<Element> {
     let plain = |tag: &str| Element::new(tag, &[], Vec::new());
     Ok(match tag {
         Tag::Paragraph => plain("p"),
@@ -178,17 +192,23 @@ fn opened(tag: Tag) -> Result<Element> {
             None => Element::new("a", &[("href", &dest_url), ("target", "_blank"), ("rel", "noreferrer")], Vec::new()),
         },
         Tag::Heading { level, id, classes, attrs } if level <= HeadingLevel::H3 => {
-            let named =
-                id.map(|id| ("id".into(), id)).into_iter().chain(classes.into_iter().map(|it| ("class".into(), it)));
-            let attributes = named.chain(attrs.into_iter().map(|(name, value)| (name, value.unwrap_or("".into()))));
-            let attributes = attributes.map(|(name, value)| (name.into_string(), value.into_string())).collect();
-            Element { attributes, ..plain(&level.to_string()) }
+            let mut attributes = Vec::new();
+            if let Some(id) = &id {
+                attributes.push(("id", &**id));
+            }
+            for class in &classes {
+                attributes.push(("class", class));
+            }
+            for (name, value) in &attrs {
+                attributes.push((name, value.as_deref().unwrap_or_default()));
+            }
+            Element::new(&level.to_string(), &attributes, Vec::new())
         }
         other => bail!("lessons do not support {other:?}"),
     })
 }
 
-/// Without `style` attributes, which a strict Content-Security-Policy forbids.
+/// Converts MathML to nodes. It leaves out `style` attributes, which a strict Content-Security-Policy forbids.
 fn mathml(node: roxmltree::Node) -> Node {
     if !node.is_element() {
         return Node::Text(node.text().unwrap_or_default().into());
@@ -200,9 +220,7 @@ fn mathml(node: roxmltree::Node) -> Node {
         }
         plain => Some(plain),
     });
-    Node::Element(Element::new(
-        node.tag_name().name(),
-        &attributes.collect::<Vec<_>>(),
-        node.children().map(mathml).collect(),
-    ))
+    let attributes: Vec<_> = attributes.collect();
+    let children = node.children().map(mathml).collect();
+    Node::Element(Element::new(node.tag_name().name(), &attributes, children))
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask record`: fetches the models that lessons ask about, and has `tools/record` answer for them.
+//! `cargo xtask record`: fetches the models that the lessons use, and has `tools/record` record their outputs.
 
 use std::fs;
 
@@ -10,6 +10,7 @@ use crate::shell::{Run, command, root};
 const RECORDER: &str = "run --locked --example record";
 
 pub fn record(mirror: &Mirror) -> Result<()> {
+    // Without an argument, the recorder lists the models that it needs.
     let models =
         command("cargo", RECORDER).read().context("the recorder does not build; try `cargo check --examples`")?;
     let site = root().join("target/record-models");

@@ -7,11 +7,18 @@ use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{ImportSection, Module};
 use wasmparser::{ImportSectionReader, Parser, TypeRef};
 
-/// Each old name, with its new one.
+/// Copies a module, and names its imported functions `i0`, `i1` and so on.
 #[derive(Default)]
-struct Renaming(Vec<(String, String)>);
+struct ImportRenamer {
+    /// The functions' old names, in the order of their new ones.
+    old_names: Vec<String>,
+}
 
-impl Reencode for Renaming {
+fn short_name(index: usize) -> String {
+    format!("i{index}")
+}
+
+impl Reencode for ImportRenamer {
     type Error = Infallible;
 
     fn parse_import_section(&mut self, new: &mut ImportSection, old: ImportSectionReader) -> Result<(), Error> {
@@ -19,8 +26,8 @@ impl Reencode for Renaming {
             let import = import?;
             let mut name = import.name.to_owned();
             if matches!(import.ty, TypeRef::Func(_)) {
-                name = format!("i{}", self.0.len());
-                self.0.push((import.name.to_owned(), name.clone()));
+                name = short_name(self.old_names.len());
+                self.old_names.push(import.name.to_owned());
             }
             new.import(import.module, &name, self.entity_type(import.ty)?);
         }
@@ -28,15 +35,15 @@ impl Reencode for Renaming {
     }
 }
 
-/// The module, and the JavaScript that gives it its imports.
-pub fn renamed(wasm: &[u8], mut glue: String) -> Result<(Vec<u8>, String)> {
+/// Renames the imports both in a module and in the JavaScript that supplies them, and returns the two.
+pub fn shorten_imports(wasm: &[u8], mut bindings: String) -> Result<(Vec<u8>, String)> {
     let mut module = Module::new();
-    let mut renaming = Renaming::default();
-    renaming.parse_core_module(&mut module, Parser::new(0), wasm)?;
-    for (old, new) in renaming.0 {
+    let mut renamer = ImportRenamer::default();
+    renamer.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    for (index, old) in renamer.old_names.iter().enumerate() {
         let property = format!(" {old}:");
-        ensure!(glue.contains(&property), "wasm-bindgen's JavaScript has no property {old}");
-        glue = glue.replace(&property, &format!(" {new}:"));
+        ensure!(bindings.contains(&property), "wasm-bindgen's JavaScript has no property {old}");
+        bindings = bindings.replace(&property, &format!(" {}:", short_name(index)));
     }
-    Ok((module.finish(), glue))
+    Ok((module.finish(), bindings))
 }

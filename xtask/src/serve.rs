@@ -1,4 +1,4 @@
-//! The server: the site, and the model mirror under `/hub`.
+//! `cargo xtask serve`: serves the site, and the model mirror under `/hub`.
 
 use std::net::{AddrParseError, IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -23,15 +23,16 @@ pub fn parse_host(host: &str) -> Result<IpAddr, AddrParseError> {
 
 pub fn serve(address: SocketAddr, site: &Path, mirror: Mirror) -> Result<()> {
     let mut settings = crate::site::settings(site)?;
+    // This points the site at the mirror, by a URL relative to the site's own.
     settings.insert("hub".into(), "hub".into());
-    let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let set_header = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let routes = Router::new()
         .route("/site.json", get(([(header::CONTENT_TYPE, "application/json")], Value::from(settings).to_string())))
         .route("/hub/{*file}", get(mirror::respond))
         .with_state(Arc::new(mirror))
         .fallback_service(ServeDir::new(site))
-        .layer(always(header::CACHE_CONTROL, "no-cache"))
-        .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .layer(set_header(header::CACHE_CONTROL, "no-cache"))
+        .layer(set_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(CorsLayer::permissive());
 
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {

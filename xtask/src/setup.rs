@@ -29,37 +29,41 @@ pub fn rust_linters() -> Result<()> {
 
 pub fn node_packages() -> Result<()> {
     ensure!(which::which("npm").is_ok(), "this needs Node.js 20 or later, from https://nodejs.org");
-    unless_done(&[root().join("package-lock.json")], "node_modules/.installed", || {
+    install_if_changed(&[root().join("package-lock.json")], "node_modules/.installed", || {
         command("npm", "ci --ignore-scripts --no-audit --no-fund").run()
     })
 }
 
-pub fn bench_peer() -> Result<()> {
-    unless_done(&[root().join("tools/bench/package-lock.json")], "tools/bench/node_modules/.installed", || {
+/// The benchmarks compare the site with this library. It is large, so it has a `package.json` of its own.
+pub fn onnxruntime_web() -> Result<()> {
+    install_if_changed(&[root().join("tools/bench/package-lock.json")], "tools/bench/node_modules/.installed", || {
         command("npm", "ci --ignore-scripts --no-audit --no-fund").current_dir(root().join("tools/bench")).run()
     })
 }
 
-/// The Python of a virtual environment that has these requirements.
+/// Makes a virtual environment with the packages in a requirements file, and returns the path of its Python.
 pub fn python(requirements: &str) -> Result<PathBuf> {
     let name = Path::new(requirements).file_stem().unwrap_or_default().to_string_lossy();
     let environment = format!(".cache/{}", name.replace("requirements", "python"));
     let python = root().join(&environment).join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    // One list may include another from its folder.
-    let folder =
-        fs::read_dir(root().join(requirements).with_file_name(""))?.filter_map(|entry| Some(entry.ok()?.path()));
-    let mut lists: Vec<_> = folder.filter(|path| path.to_string_lossy().ends_with(".txt")).collect();
+    // One requirements file may include another from its folder, so a change to any of them counts.
+    let folder = root().join(requirements).with_file_name("");
+    let files = fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
+    let mut lists: Vec<_> = files.filter(|path| path.to_string_lossy().ends_with(".txt")).collect();
     lists.sort();
-    unless_done(&lists, &format!("{environment}/.installed"), || {
-        let create =
-            || command(if cfg!(windows) { "python" } else { "python3" }, "-m venv --clear").arg(&environment).run();
-        create().or_else(|_| debian_packages("python3 python3-venv").and_then(|()| create()))?;
+    install_if_changed(&lists, &format!("{environment}/.installed"), || {
+        let system_python = if cfg!(windows) { "python" } else { "python3" };
+        let create = || command(system_python, "-m venv --clear").arg(&environment).run();
+        if create().is_err() {
+            debian_packages("python3 python3-venv")?;
+            create()?;
+        }
         command(&python, "-m pip install --quiet -r").arg(requirements).run()
     })?;
     Ok(python)
 }
 
-/// `None` stands for Playwright's own download.
+/// Finds or installs Chromium, and returns its path. `None` stands for Playwright's own download.
 pub fn chromium() -> Result<Option<PathBuf>> {
     let places = [
         "chromium",
@@ -79,6 +83,7 @@ pub fn chromium() -> Result<Option<PathBuf>> {
     installed.context("found no Chromium; install it, or set CHROMIUM to its path").map(|()| None)
 }
 
+/// Finds or installs Firefox, and returns its path.
 pub fn firefox() -> Result<PathBuf> {
     let places = [
         "firefox-esr",
@@ -91,9 +96,11 @@ pub fn firefox() -> Result<PathBuf> {
             .map(PathBuf::from)
             .or_else(|| places.iter().find_map(|place| which::which(place).ok()))
     };
-    find()
-        .or_else(|| debian_packages("firefox-esr").ok().and_then(|()| find()))
-        .context("found no Firefox; install it, or set FIREFOX to its path")
+    if let Some(found) = find() {
+        return Ok(found);
+    }
+    let installed = debian_packages("firefox-esr").ok().and_then(|()| find());
+    installed.context("found no Firefox; install it, or set FIREFOX to its path")
 }
 
 /// The native GPU tests need an adapter. macOS and Windows always have one; on Linux, Mesa has one in software.
@@ -121,9 +128,11 @@ fn debian_packages(packages: &str) -> Result<()> {
         .run()
 }
 
-/// Installs again only when the list of what to install has changed.
-fn unless_done(lists: &[PathBuf], stamp: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
-    let (wanted, stamp) = (lists.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?.concat(), root().join(stamp));
+/// Runs `install`, unless the lists of what to install are the same as at its last success. The stamp file holds a
+/// copy of them.
+fn install_if_changed(lists: &[PathBuf], stamp: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
+    let wanted = lists.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?.concat();
+    let stamp = root().join(stamp);
     if fs::read(&stamp).ok().as_ref() != Some(&wanted) {
         install()?;
         fs::write(stamp, wanted)?;

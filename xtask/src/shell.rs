@@ -1,4 +1,4 @@
-//! Running other programs from the project's root.
+//! Runs other programs from the project's root.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -6,18 +6,19 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+/// The project's root folder.
 pub fn root() -> PathBuf {
-    // Set by `cargo run`. The path at compile time would be stale if the checkout has moved.
+    // `cargo run` sets this variable. The path at compile time would be stale if the checkout has moved.
     let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     Path::new(&xtask).parent().expect("xtask is inside the project").to_owned()
 }
 
-/// `arguments` are split at spaces.
+/// A command that runs in the project's root. `arguments` are split at spaces.
 pub fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
     // `which` also finds npm.cmd on Windows.
     let mut command = Command::new(which::which(&program).unwrap_or_else(|_| program.as_ref().into()));
     command.args(arguments.split_whitespace()).current_dir(root());
-    // These describe xtask itself, and would make build scripts that watch them run again.
+    // Cargo's variables describe xtask itself, and would make build scripts that watch them run again.
     for (name, _) in std::env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
             command.env_remove(name);
@@ -26,10 +27,12 @@ pub fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
     command
 }
 
+/// The two ways in which xtask runs a command.
 pub trait Run {
+    /// Prints the command line, runs it, and fails if it does.
     fn run(&mut self) -> Result<()>;
 
-    /// What it printed, if it succeeded.
+    /// Runs the command quietly, and returns what it printed if it succeeded.
     fn read(&mut self) -> Option<String>;
 }
 

@@ -1,6 +1,7 @@
 //! A same-origin copy of one hub. Model files are kept on disk, so a class downloads each once.
 
 mod blocks;
+mod failure;
 mod names;
 mod pack;
 mod requests;
@@ -8,9 +9,8 @@ mod transfer;
 mod upstream;
 mod versions;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
@@ -18,14 +18,28 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use clap::Args;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
 use self::blocks::Blocks;
+use self::failure::Failure;
 use self::names::FileName;
-use self::upstream::{Failure, Upstream};
+use self::upstream::Upstream;
 use self::versions::Versions;
+use crate::shell::root;
 
+#[derive(Args)]
+pub struct HubOptions {
+    /// The one hub that models come from
+    #[arg(long, env = "HF_ENDPOINT", default_value = "https://huggingface.co")]
+    pub hub: String,
+    /// Where models are kept [default: .cache/models]
+    #[arg(long, env = "ATLAS_MODEL_CACHE")]
+    pub cache: Option<PathBuf>,
+}
+
+/// A hub, with the cache on disk that stands in front of it.
 pub struct Mirror {
     upstream: Upstream,
     versions: Versions,
@@ -33,10 +47,11 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(hub: &str, cache: &Path) -> anyhow::Result<Self> {
-        let hub = hub.trim().trim_end_matches('/');
+    pub fn new(options: &HubOptions) -> anyhow::Result<Self> {
+        let hub = options.hub.trim().trim_end_matches('/');
         let is_web = hub.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
         ensure!(is_web, "the hub `{hub}` must start with http:// or https://; check --hub or HF_ENDPOINT");
+        let cache = options.cache.clone().unwrap_or_else(|| root().join(".cache/models"));
         let folder = cache.join(hub.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.', "_"));
         Ok(Self {
             upstream: Upstream::new(hub),
@@ -46,19 +61,7 @@ impl Mirror {
     }
 }
 
-/// A short name for a text that is not safe in a path.
-fn digest(text: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        (self.status, *self.headers, self.reason).into_response()
-    }
-}
-
+/// Answers a request for `/hub/<model>/resolve/<revision>/<file>`, or for a range of that file.
 pub async fn respond(
     State(mirror): State<Arc<Mirror>>,
     method: Method,
@@ -71,10 +74,10 @@ pub async fn respond(
         let mirror = mirror.clone();
         tokio::task::spawn_blocking(move || mirror.versions.resolve(&mirror.upstream, name))
             .await
-            .map_err(Failure::gateway)??
+            .map_err(Failure::bad_gateway)??
     };
 
-    // Never a type that a browser would run, since the hub's files are served from the site's origin.
+    // The type is never one that a browser would run, since the hub's files are served from the site's origin.
     let mut response = Response::builder()
         .header(header::CONTENT_TYPE, "application/octet-stream")
         .header(header::ACCEPT_RANGES, "bytes")
@@ -96,7 +99,7 @@ pub async fn respond(
     };
     let response = response.header(header::CONTENT_LENGTH, range.end - range.start);
     if method == Method::HEAD {
-        return response.body(Body::empty()).map_err(Failure::gateway);
+        return response.body(Body::empty()).map_err(Failure::bad_gateway);
     }
 
     let (sender, mut receiver) = tokio::sync::mpsc::channel(4);
@@ -111,12 +114,12 @@ pub async fn respond(
     // A failure before the first byte can still have its own status.
     let first = receiver.recv().await.transpose()?;
     let chunks = tokio_stream::iter(first.map(Ok)).chain(ReceiverStream::new(receiver));
-    response
-        .body(Body::from_stream(chunks.map(|chunk| chunk.map_err(|failure| failure.reason))))
-        .map_err(Failure::gateway)
+    let body = Body::from_stream(chunks.map(|chunk| chunk.map_err(|failure| failure.reason)));
+    response.body(body).map_err(Failure::bad_gateway)
 }
 
-/// `None` for the whole file, which is also the answer to several ranges or a malformed one. Empty if unsatisfiable.
+/// Parses the `Range` header. `None` means the whole file, which is also the answer to several ranges or a malformed
+/// one. A range that lies outside the file is empty.
 fn requested_range(headers: &HeaderMap, size: u64) -> Option<Range<u64>> {
     let (first, last) = headers.get(header::RANGE)?.to_str().ok()?.strip_prefix("bytes=")?.split_once('-')?;
     match (first, last) {

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use ureq::BodyReader;
 
-use super::requests::TRIES;
-use super::upstream::{Failure, RemoteFile, Upstream};
+use super::failure::Failure;
+use super::requests::MAX_TRIES;
+use super::upstream::{RemoteFile, Upstream};
 
 pub struct Transfer {
     upstream: Upstream,
@@ -22,9 +23,9 @@ impl Transfer {
         Self { upstream: upstream.clone(), file: file.clone(), range, body: None }
     }
 
-    /// Fills the buffer with the next bytes. It gives up when `TRIES` responses in a row break off with none.
+    /// Fills the buffer with the next bytes. It gives up when `MAX_TRIES` responses in a row break off before a byte.
     pub fn fill(&mut self, mut buffer: &mut [u8]) -> Result<(), Failure> {
-        let mut breaks = 0;
+        let mut empty_responses = 0;
         while !buffer.is_empty() {
             let body = match &mut self.body {
                 Some(body) => body,
@@ -34,13 +35,13 @@ impl Transfer {
                 Ok(count) if count > 0 => {
                     buffer = &mut buffer[count..];
                     self.range.start += count as u64;
-                    breaks = 0;
+                    empty_responses = 0;
                 }
                 ended => {
                     self.body = None;
-                    breaks += 1;
-                    if breaks == TRIES {
-                        return Err(Failure::gateway(ended.err().unwrap_or(io::ErrorKind::UnexpectedEof.into())));
+                    empty_responses += 1;
+                    if empty_responses == MAX_TRIES {
+                        return Err(Failure::bad_gateway(ended.err().unwrap_or(io::ErrorKind::UnexpectedEof.into())));
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! Which version of a file a revision means. Answers are shared for a while, and kept for use offline.
+//! Finds which version of a file a revision means. Answers are shared for a while, and kept for use offline.
 
 use std::collections::HashMap;
 use std::fs;
@@ -8,20 +8,26 @@ use std::time::{Duration, Instant, SystemTime};
 
 use axum::http::StatusCode;
 
-use super::blocks::write_whole;
+use super::blocks::write_atomically;
+use super::failure::Failure;
 use super::names::{FileName, is_commit};
-use super::upstream::{Failure, RemoteFile, Upstream};
+use super::upstream::{RemoteFile, Upstream};
 
 const FRESH_FOR: Duration = Duration::from_secs(300);
 const ABSENT: &str = "absent";
-/// A model runs without these, and a cache may hold one whose readers never asked for them.
+/// A model runs without these, and so a cache may hold a model for which no client ever asked for them.
 const OPTIONAL_FILES: [&str; 4] =
     ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "generation_config.json"];
 const WEIGHT_FILES: [&str; 2] = ["model.safetensors", "model.safetensors.index.json"];
 
 type Answer = Result<RemoteFile, Failure>;
 /// Locked while the hub is asked, so that thirty clients ask once.
-type Slot = Arc<Mutex<Option<(Instant, Answer)>>>;
+type Slot = Arc<Mutex<Option<RecentAnswer>>>;
+
+struct RecentAnswer {
+    answered_at: Instant,
+    answer: Answer,
+}
 
 pub struct Versions {
     folder: PathBuf,
@@ -44,51 +50,67 @@ impl Versions {
         OPTIONAL_FILES.contains(&&*name.file) && WEIGHT_FILES.into_iter().any(is_old)
     }
 
+    /// Finds a file's version and size, from a recent answer if there is one.
     pub fn resolve(&self, upstream: &Upstream, name: FileName) -> Answer {
         let slot = self.recent.lock().expect("no holder panics").entry(name.clone()).or_default().clone();
-        let asked = Instant::now();
+        let asked_at = Instant::now();
         let mut slot = slot.lock().expect("no holder panics");
-        // A passing failure serves only those who waited for it. Otherwise each would wait for the hub in turn.
-        let serves = |(when, answer): &&(Instant, Answer)| match answer {
-            Err(failure) if failure.is_passing() => *when > asked,
-            _ => when.elapsed() < FRESH_FOR,
-        };
-        if let Some((_, answer)) = slot.as_ref().filter(serves) {
-            return answer.clone();
+        if let Some(RecentAnswer { answered_at, answer }) = &*slot {
+            let is_usable = match answer {
+                // A transient failure is shared only with the clients that were already waiting for it. Otherwise
+                // each of them would wait for the hub in turn.
+                Err(failure) if failure.is_transient() => *answered_at > asked_at,
+                _ => answered_at.elapsed() < FRESH_FOR,
+            };
+            if is_usable {
+                return answer.clone();
+            }
         }
+        let answer = self.look_up(upstream, &name);
+        *slot = Some(RecentAnswer { answered_at: Instant::now(), answer: answer.clone() });
+        answer
+    }
+
+    /// Asks the hub. If the hub is out of reach, it gives the answer that is recorded on disk.
+    fn look_up(&self, upstream: &Upstream, name: &FileName) -> Answer {
         let record = self.folder.join(name.disk_path(&name.revision));
-        let answer = match recall(&record, &name) {
-            // A commit never changes.
-            Some(Ok(file)) if file.version == name.revision => Ok(file),
-            kept => match upstream.describe(&name) {
-                Err(failure) if failure.is_passing() => kept.unwrap_or_else(|| {
-                    Err(if self.can_do_without(&name) { Failure::from_hub(StatusCode::NOT_FOUND) } else { failure })
-                }),
-                answer => {
-                    keep(&record, &answer);
-                    answer
-                }
+        let recorded = read_record(&record, name);
+        // A commit never changes, so the hub need not be asked about one again.
+        if let Some(Ok(file)) = &recorded
+            && file.version == name.revision
+        {
+            return Ok(file.clone());
+        }
+        match upstream.describe(name) {
+            Err(failure) if failure.is_transient() => match recorded {
+                Some(answer) => answer,
+                None if self.can_do_without(name) => Err(Failure::from_hub_status(StatusCode::NOT_FOUND)),
+                None => Err(failure),
             },
-        };
-        slot.insert((Instant::now(), answer)).1.clone()
+            answer => {
+                write_record(&record, &answer);
+                answer
+            }
+        }
     }
 }
 
-fn keep(record: &Path, answer: &Answer) {
+/// A record holds the file's version and size, or `ABSENT`. Other failures are not recorded.
+fn write_record(record: &Path, answer: &Answer) {
     let text = match answer {
         Ok(file) => format!("{} {}", file.version, file.size),
         Err(failure) if failure.status == StatusCode::NOT_FOUND => ABSENT.to_owned(),
         Err(_) => return,
     };
-    if let Err(cause) = write_whole(record, text.as_bytes()) {
+    if let Err(cause) = write_atomically(record, text.as_bytes()) {
         eprintln!("mirror: cannot write {}: {cause}", record.display());
     }
 }
 
-fn recall(record: &Path, name: &FileName) -> Option<Answer> {
+fn read_record(record: &Path, name: &FileName) -> Option<Answer> {
     let text = fs::read_to_string(record).ok()?;
     if text == ABSENT {
-        return Some(Err(Failure::from_hub(StatusCode::NOT_FOUND)));
+        return Some(Err(Failure::from_hub_status(StatusCode::NOT_FOUND)));
     }
     let (version, size) = text.split_once(' ')?;
     let revision = if is_commit(version) { version } else { &name.revision };

@@ -1,0 +1,63 @@
+//! Joins the files of `www/styles` into the site's two stylesheets.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::minify;
+use crate::shell::root;
+
+/// Which stylesheets a file goes into.
+#[derive(PartialEq)]
+enum UsedBy {
+    /// Only `attention-atlas.css`.
+    Page,
+    /// Also `viewer.css`, which is all that `<attn-heatmap>` loads.
+    Both,
+}
+
+/// The files' names, in the order of the cascade.
+const STYLES: [(&str, UsedBy); 24] = [
+    ("theme", UsedBy::Both),
+    ("controls", UsedBy::Both),
+    ("views", UsedBy::Both),
+    ("params", UsedBy::Both),
+    ("tiles", UsedBy::Both),
+    ("cells", UsedBy::Page),
+    ("plot", UsedBy::Both),
+    ("ledger", UsedBy::Both),
+    ("verdict", UsedBy::Page),
+    ("network", UsedBy::Page),
+    ("explorer", UsedBy::Both),
+    ("panels", UsedBy::Both),
+    ("picture", UsedBy::Both),
+    ("prose", UsedBy::Page),
+    ("lesson", UsedBy::Page),
+    ("course", UsedBy::Page),
+    ("chapters", UsedBy::Page),
+    ("handles", UsedBy::Page),
+    ("flow", UsedBy::Page),
+    ("graph", UsedBy::Page),
+    ("heatmap-element", UsedBy::Both),
+    ("attention-panel", UsedBy::Both),
+    ("figure-bar", UsedBy::Both),
+    ("site", UsedBy::Both),
+];
+
+pub fn write_stylesheets(site: &Path) -> Result<()> {
+    let mut page_sheet = String::new();
+    let mut viewer_sheet = String::new();
+    for (name, used_by) in STYLES {
+        let file = format!("www/styles/{name}.css");
+        let source = fs::read_to_string(root().join(&file)).with_context(|| format!("cannot read {file}"))?;
+        let rules = minify::stylesheet(&source).with_context(|| format!("cannot parse {file}"))?;
+        page_sheet += &rules;
+        if used_by == UsedBy::Both {
+            viewer_sheet += &rules;
+        }
+    }
+    fs::write(site.join("attention-atlas.css"), page_sheet)?;
+    fs::write(site.join("viewer.css"), viewer_sheet)?;
+    Ok(())
+}

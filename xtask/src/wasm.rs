@@ -1,0 +1,56 @@
+//! Builds the three WebAssembly modules, and the JavaScript that binds them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::setup::{self, WASM_TARGET};
+use crate::shell::{Run, command, root};
+use crate::{rename, reorder};
+
+/// Each module's name, with the Cargo feature that it is built with. Each feature has a profile of the same name.
+const MODULES: [(&str, &str); 3] = [("viewer", "page"), ("page", "page"), ("worker", "worker")];
+
+/// Returns the folder of the modules and their bindings, which `tsc` also reads.
+pub fn build(quick: bool) -> Result<PathBuf> {
+    setup::wasm_target()?;
+    let folder = root().join("target/wasm");
+    let keeps_names = quick || std::env::var_os("ATLAS_KEEP_NAMES").is_some();
+    for (module, feature) in MODULES {
+        let profile = if quick { "quick" } else { feature };
+        command("cargo", "build --locked --no-default-features")
+            .args(["--target", WASM_TARGET, "--profile", profile, "--features", feature, "--bin", module])
+            .arg("--target-dir")
+            .arg(root().join("target"))
+            .run()?;
+
+        // The stamp file says which build the bindings were made from, so that they are not made again for nothing.
+        let compiled = root().join(format!("target/{WASM_TARGET}/{profile}/{module}.wasm"));
+        let stamp_file = folder.join(format!(".{module}"));
+        let stamp = format!("{profile} {keeps_names} {:?}", fs::metadata(&compiled)?.modified()?);
+        if fs::read_to_string(&stamp_file).is_ok_and(|previous| previous == stamp) {
+            continue;
+        }
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(&compiled).web(true)?.typescript(true).omit_default_module_path(true);
+        bindgen.remove_name_section(!keeps_names).remove_producers_section(true).generate(&folder)?;
+        if !keeps_names {
+            make_compressible(&folder, module)?;
+        }
+        fs::write(stamp_file, stamp)?;
+    }
+    Ok(folder)
+}
+
+/// Rewrites a module and its bindings in place, so that gzip makes them smaller. No instruction changes but for the
+/// indices of functions.
+fn make_compressible(folder: &Path, module: &str) -> Result<()> {
+    let wasm_file = folder.join(format!("{module}_bg.wasm"));
+    let bindings_file = folder.join(format!("{module}.js"));
+    let (wasm, bindings) = rename::shorten_imports(&fs::read(&wasm_file)?, fs::read_to_string(&bindings_file)?)?;
+    fs::write(wasm_file, reorder::group_similar_functions(&wasm)?)?;
+    fs::write(bindings_file, bindings)?;
+    Ok(())
+}
