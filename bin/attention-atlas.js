@@ -10,6 +10,8 @@ import send from "send";
 import { findCheckpoints } from "./checkpoints.js";
 
 const SITE = fileURLToPath(new URL("../package/site", import.meta.url));
+/** Matches the URL of a checkpoint's file, as a hub lays them out, and captures the model's id and the file's name. */
+const MODEL_FILE = /^\/models\/(.+)\/resolve\/main\/([\w.-]+\.(?:json|txt|safetensors))$/;
 const USAGE = `Usage: attention-atlas [options]
 
   --port N      The port to serve on (default 8080; 0 takes any free one)
@@ -20,6 +22,7 @@ const USAGE = `Usage: attention-atlas [options]
 Other models come from huggingface.co, or from the hub in HF_ENDPOINT.`;
 
 /**
+ * Prints an error and exits.
  * @param {string} message
  * @returns {never}
  */
@@ -38,9 +41,11 @@ function readOptions() {
         help: { type: "boolean", short: "h" },
       },
     });
-    if (!/^\d+$/.test(values.port) || Number(values.port) > 65535)
+    if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
       fail(`--port takes 0 to 65535, not "${values.port}"`);
-    return { ...values, checkpoints: values.models === undefined ? new Map() : findCheckpoints(values.models) };
+    }
+    const checkpoints = values.models === undefined ? new Map() : findCheckpoints(values.models);
+    return { ...values, checkpoints };
   } catch (thrown) {
     return fail(`${thrown instanceof Error ? thrown.message : thrown}\nSee --help.`);
   }
@@ -59,14 +64,20 @@ const server = createServer((request, response) => {
   response.setHeader("access-control-expose-headers", "*");
   response.setHeader("access-control-allow-headers", "range");
   response.setHeader("x-content-type-options", "nosniff");
-  if (request.method === "OPTIONS") return void response.writeHead(204).end();
-  if (request.method !== "GET" && request.method !== "HEAD") return void response.writeHead(405).end();
+  if (request.method !== "GET" && request.method !== "HEAD") {
+    response.writeHead(request.method === "OPTIONS" ? 204 : 405).end();
+    return;
+  }
 
   const [path] = (request.url ?? "/").split("?");
-  if (path === "/site.json") return void response.setHeader("content-type", "application/json").end(settings);
-  const [, id, file] = path.match(/^\/models\/(.+)\/resolve\/main\/([\w.-]+\.(?:json|txt|safetensors))$/) ?? [];
+  if (path === "/site.json") {
+    response.setHeader("content-type", "application/json").end(settings);
+    return;
+  }
+  const [, id, file] = path.match(MODEL_FILE) ?? [];
   const folder = checkpoints.get(id);
-  send(request, folder ? `/${file}` : path, { root: folder ?? SITE }).pipe(response);
+  if (folder) send(request, `/${file}`, { root: folder }).pipe(response);
+  else send(request, path, { root: SITE }).pipe(response);
 });
 
 server.on("error", ({ message }) => fail(`cannot listen (${message}); choose another --port or --host`));

@@ -13,17 +13,20 @@ const subfolders = (folder) =>
   );
 
 /**
- * The checkpoint here or, in the Hugging Face cache's layout, the snapshot of its main branch.
+ * Finds the checkpoints in a folder and up to two levels below it. Of a model in the Hugging Face cache's layout, it
+ * takes the snapshot of the main branch.
  * @param {string} folder
  * @param {string[]} names The folders that led here.
- * @returns {[string[], string][]}
+ * @returns {{ names: string[], checkpoint: string }[]} Each checkpoint's folder, with the parts of its id.
  */
 function search(folder, names) {
-  const [branch, cached] = [join(folder, "refs/main"), basename(folder).match(/^models--(.+)/)];
-  if (cached && existsSync(branch)) {
-    return search(join(folder, "snapshots", readFileSync(branch, "utf8").trim()), cached[1].split("--"));
+  const mainBranch = join(folder, "refs/main");
+  const cachedId = basename(folder).match(/^models--(.+)/)?.[1];
+  if (cachedId && existsSync(mainBranch)) {
+    const commit = readFileSync(mainBranch, "utf8").trim();
+    return search(join(folder, "snapshots", commit), cachedId.split("--"));
   }
-  if (isCheckpoint(folder)) return [[names.length > 0 ? names : [basename(folder)], folder]];
+  if (isCheckpoint(folder)) return [{ names: names.length > 0 ? names : [basename(folder)], checkpoint: folder }];
   if (names.length >= 2) return [];
   return subfolders(folder).flatMap((name) => search(join(folder, name), [...names, name]));
 }
@@ -31,17 +34,19 @@ function search(folder, names) {
 /**
  * The folder may be a checkpoint, or hold them as `name` or `owner/name`.
  * @param {string} folder
- * @returns {Map<string, string>} Each one's folder, by its id.
+ * @returns {Map<string, string>} Each checkpoint's folder, by its id.
  */
 export function findCheckpoints(folder) {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--models: ${folder} is not a folder`);
+  }
   /** @type {Map<string, string>} */
   const found = new Map();
-  for (const [names, checkpoint] of search(resolve(folder), [])) {
+  for (const { names, checkpoint } of search(resolve(folder), [])) {
     const id = names.map((name) => name.replace(/[^\w.-]+/g, "-")).join("/");
-    if (found.has(id))
+    if (found.has(id)) {
       throw new Error(`--models: ${found.get(id)} and ${checkpoint} would both be "${id}"; rename one`);
+    }
     found.set(id, checkpoint);
   }
   if (found.size === 0) throw new Error(`--models: found no config.json in ${folder}, or two folders below it`);

@@ -9,31 +9,32 @@ const FILES = {};
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const folder = new URL(".", location.href).href;
 // Two sites may share an origin, and so its caches.
-const family = `attention-atlas ${folder} `;
-const openCache = () => caches.open(family + RELEASE);
+const cachePrefix = `attention-atlas ${folder} `;
+const openCache = () => caches.open(cachePrefix + RELEASE);
 
 /**
- * Rejects unless the host gives this very release's file.
+ * Fetches one of the site's files, and rejects unless the host gives this release's version of it.
  * @param {string} path
  * @param {RequestCache} [cache]
  * @returns {Promise<Response>}
  */
-async function fetchOwn(path, cache = "default") {
-  // Some hosts add to a page, so a page is known by the name in it.
+async function fetchReleaseFile(path, cache = "default") {
+  // Some hosts add markup to a page, which changes its hash, so a page is checked by the release's name in it.
   const isPage = path.endsWith(".html");
   const response = await fetch(folder + path, { cache, integrity: isPage ? "" : FILES[path] }).catch(() => null);
   if (response?.ok && (!isPage || (await response.clone().text()).includes(RELEASE))) {
-    // A copy, since a browser will not navigate to a response that was redirected.
-    const kept = [...response.headers].filter(([name]) => !/^(content-(length|encoding)|vary)$/.test(name));
-    return new Response(await response.blob(), { headers: kept });
+    // The response is copied, since a browser will not navigate to a response that was redirected.
+    const headers = [...response.headers].filter(([name]) => !/^(content-(length|encoding)|vary)$/.test(name));
+    return new Response(await response.blob(), { headers });
   }
-  if (cache === "default") return fetchOwn(path, "reload");
+  if (cache === "default") return fetchReleaseFile(path, "reload");
   throw new Error(`${path} is not of release ${RELEASE}`);
 }
 
-/** It belongs to the host, and to no release. */
-async function settings() {
-  const [url, cache] = [`${folder}site.json`, await openCache()];
+/** Fetches `site.json`, or offline gives the last copy. The site's owner may edit it, so it belongs to no release. */
+async function fetchSettings() {
+  const url = `${folder}site.json`;
+  const cache = await openCache();
   const fresh = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(4000) }).catch(() => null);
   const isJson = await fresh
     ?.clone()
@@ -44,37 +45,39 @@ async function settings() {
   return fresh;
 }
 
-/** @param {(name: string) => boolean} isUnwanted */
-async function dropCaches(isUnwanted) {
-  const own = (await caches.keys()).filter((name) => name.startsWith(family));
-  await Promise.all(own.filter((name) => isUnwanted(name.slice(family.length))).map((name) => caches.delete(name)));
+async function deleteOtherReleases() {
+  const names = await caches.keys();
+  const others = names.filter((name) => name.startsWith(cachePrefix) && name !== cachePrefix + RELEASE);
+  await Promise.all(others.map((name) => caches.delete(name)));
 }
 
-/** All the files or none: if this fails, the release before stays in use. */
+/** Stores every file of this release. If any fails, the previous release stays in use. */
 async function install() {
-  const [cache, paths] = [await openCache(), Object.keys(FILES).values()];
-  const work = async () => {
-    for (const path of paths) await cache.put(folder + path, await fetchOwn(path));
+  const cache = await openCache();
+  // Three loops share this iterator, so that three files are fetched at a time.
+  const paths = Object.keys(FILES).values();
+  const storeFiles = async () => {
+    for (const path of paths) await cache.put(folder + path, await fetchReleaseFile(path));
   };
-  await Promise.all([work(), work(), work(), settings()]);
+  await Promise.all([storeFiles(), storeFiles(), storeFiles(), fetchSettings()]);
 }
 
 scope.addEventListener("install", (event) => event.waitUntil(install()));
-scope.addEventListener("activate", (event) => event.waitUntil(dropCaches((release) => release !== RELEASE)));
+scope.addEventListener("activate", (event) => event.waitUntil(deleteOtherReleases()));
 
 scope.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(folder)) return;
   const path = request.url.slice(folder.length).split(/[?#]/)[0] || "index.html";
-  if (path === "site.json") return event.respondWith(settings());
+  if (path === "site.json") return event.respondWith(fetchSettings());
   if (!Object.hasOwn(FILES, path)) return;
   const answer = async () => {
-    const kept = await openCache()
+    const cached = await openCache()
       .then((cache) => cache.match(folder + path))
       .catch(() => undefined);
-    if (kept) return kept;
-    // The browser has thrown the files away. A page then starts afresh, but may not take a newer release's parts.
-    if (request.mode !== "navigate") return fetchOwn(path);
+    if (cached) return cached;
+    // The browser has evicted the cache. An open page must keep to this release, but a new one can start afresh.
+    if (request.mode !== "navigate") return fetchReleaseFile(path);
     await scope.registration.unregister();
     return fetch(request);
   };
@@ -82,12 +85,12 @@ scope.addEventListener("fetch", (event) => {
 });
 
 scope.addEventListener("message", (event) => {
-  const act = async () => {
+  const handleMessage = async () => {
     const pages = await scope.clients.matchAll({ includeUncontrolled: true });
     const isAlone = pages.filter(({ url }) => url.startsWith(folder)).length <= 1;
     // Another open page may still need the old files.
     if (event.data.replace && isAlone) await scope.skipWaiting();
     if (event.data.serve === RELEASE) await scope.clients.claim();
   };
-  event.waitUntil(act());
+  event.waitUntil(handleMessage());
 });

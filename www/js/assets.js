@@ -1,15 +1,15 @@
-// Finds the project's own files. They lie beside this module, unless a bundle has packed them.
+// Finds the project's own files. They lie beside this module, unless a bundle has packed them as base64.
 
 import { strings } from "../locales/en/glue.js";
 import { AtlasError } from "./error.js";
 
-// Through a name, so that a bundler does not take the folder for a file to copy.
-const here = import.meta.url;
-/** @type {((path: string) => Promise<string>) | undefined} */
-let unpack;
+// A bundler would take `new URL("..", import.meta.url)` for a file to copy, and a variable hides that pattern.
+const moduleUrl = import.meta.url;
+/** @type {((path: string) => Promise<string>) | undefined} Gives a packed file's blob URL. Only a bundle sets it. */
+let locatePacked;
 
 /**
- * `URL.parse`, which many browsers that can run the figures lack.
+ * Stands in for `URL.parse`, which many browsers that can run the figures lack.
  * @param {string} address
  * @param {string} base
  */
@@ -22,24 +22,34 @@ function parseUrl(address, base) {
 }
 
 export const assets = {
-  /** @type {string | undefined} Where shared links lead. */
-  site: parseUrl("..", here)?.href,
+  /** @type {string | undefined} The site that shared links lead to. */
+  site: parseUrl("..", moduleUrl)?.href,
 
-  /** @param {string} path */
-  locate: async (path) => unpack?.(path) ?? new URL("../" + path, here).href,
+  /**
+   * Gives the URL of a file.
+   * @param {string} path From the site's root.
+   */
+  locate: async (path) => locatePacked?.(path) ?? new URL("../" + path, moduleUrl).href,
 };
 
-/** @param {Record<string, [type: string, load: () => Promise<{ default: string }>]>} files Each loads as base64. */
+/**
+ * Makes `assets` find its files in a bundle. The npm package's entry calls this.
+ * @param {Record<string, [type: string, load: () => Promise<{ default: string }>]>} files Each loads as base64.
+ */
 export function usePacked(files) {
   /** @type {Map<string, string>} */
   const urls = new Map();
   assets.site = undefined;
-  unpack = async (path) => {
+  locatePacked = async (path) => {
     const [type, load] = files[path];
-    const { default: packed } = await load();
-    const bytes = () => Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-    urls.set(path, urls.get(path) ?? URL.createObjectURL(new Blob([bytes()], { type })));
-    return /** @type {string} */ (urls.get(path));
+    const { default: base64 } = await load();
+    let url = urls.get(path);
+    if (!url) {
+      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+      url = URL.createObjectURL(new Blob([bytes], { type }));
+      urls.set(path, url);
+    }
+    return url;
   };
 }
 
@@ -50,7 +60,10 @@ export function setSite(address) {
   assets.site = url.origin + url.pathname.replace(/\/(index\.html)?$/, "") + "/";
 }
 
-/** @param {string} path */
+/**
+ * Fetches one of the project's files as text.
+ * @param {string} path
+ */
 export async function readText(path) {
   const response = await fetch(await assets.locate(path));
   if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
@@ -58,7 +71,7 @@ export async function readText(path) {
 }
 
 /**
- * Keeps a success, and lets a failure be tried again.
+ * Wraps `load` so that it runs once, and all callers share its result. After a failure, the next call runs it again.
  * @template T
  * @param {() => Promise<T>} load
  */

@@ -1,4 +1,4 @@
-// The worker's jobs as promises.
+// Turns the worker's jobs into promises, which can be aborted and which survive a restart of the worker.
 
 import { strings } from "../locales/en/glue.js";
 import { end, start } from "./client.js";
@@ -7,21 +7,22 @@ import { anySignal } from "./signals.js";
 
 /** @import { Language } from "./language.js" */
 /** @import { Reply } from "./client.js" */
-/** @typedef {(AbortSignal | undefined)[]} Signals Their reason is kept if it is an AtlasError. */
+/** @typedef {(AbortSignal | undefined)[]} Signals Any aborts the job. An AtlasError as its reason is passed on. */
 
 /**
- * @typedef {object} Hearing
- * @property {(news: any) => void} [onNews] Hears a download's progress, or each generated token.
- * @property {Language} [language]
+ * @typedef {object} JobOptions
+ * @property {(update: any) => void} [onUpdate] Called with a download's progress, or with each generated token.
+ * @property {Language} [language] The language of the job's messages.
  */
 
 /**
+ * Sends a job once, and waits for its first reply that is neither progress nor a token.
  * @param {object} job
  * @param {AbortSignal} signal
- * @param {Hearing} hearing
+ * @param {JobOptions} options
  * @returns {Promise<{ id: number, reply: Reply }>}
  */
-function attempt(job, signal, { onNews, language }) {
+function attempt(job, signal, { onUpdate, language }) {
   return new Promise((resolve, reject) => {
     /** @param {AtlasError} error */
     const fail = (error) => {
@@ -31,13 +32,14 @@ function attempt(job, signal, { onNews, language }) {
     const abort = () =>
       fail(signal.reason instanceof AtlasError ? signal.reason : new AtlasError("aborted", strings.aborted));
     /** @param {Reply} reply */
-    const hear = (reply) => {
-      if (reply.progress || reply.token) return onNews?.(reply.progress ?? reply.token);
+    const onReply = (reply) => {
+      const update = reply.progress ?? reply.token;
+      if (update) return onUpdate?.(update);
       signal.removeEventListener("abort", abort);
       if (reply.failed) fail(new AtlasError(reply.failed.error.code, reply.failed.text));
       else resolve({ id, reply });
     };
-    const id = start(job, hear, language);
+    const id = start(job, onReply, language);
     if (signal.aborted) abort();
     else signal.addEventListener("abort", abort);
   });
@@ -48,19 +50,22 @@ function attempt(job, signal, { onNews, language }) {
  * caller ends it.
  * @param {() => object | Promise<object>} makeJob
  * @param {Signals} signals
- * @param {Hearing} [hearing]
+ * @param {JobOptions} [options]
  */
-export async function begin(makeJob, signals, hearing = {}) {
-  const signal = anySignal(signals.filter((signal) => signal != null));
+export async function begin(makeJob, signals, options = {}) {
+  const signal = anySignal(signals.filter((given) => given != null));
   for (;;) {
     const job = makeJob();
-    // With no wait where there is none to make, so that a call's arguments are copied before it returns.
-    const begun = await attempt(job instanceof Promise ? await job : job, signal, hearing);
-    if (!begun.reply.lost) return begun;
+    // A job that is no promise is not awaited, so that a call's arguments are copied before the call returns.
+    const answer = await attempt(job instanceof Promise ? await job : job, signal, options);
+    if (!answer.reply.lost) return answer;
   }
 }
 
-/** @type {(...values: Parameters<typeof begin>) => Promise<Reply>} */
+/**
+ * Runs a job to its answer, as `begin` does, and then ends it.
+ * @type {(...values: Parameters<typeof begin>) => Promise<Reply>}
+ */
 export async function ask(...values) {
   const { id, reply } = await begin(...values);
   end(id);
@@ -68,7 +73,7 @@ export async function ask(...values) {
 }
 
 /**
- * Makes every rejection an AtlasError, also when an argument is not even an object.
+ * Wraps a public function so that every rejection is an AtlasError, also when an argument is not even an object.
  * @template {unknown[]} Arguments
  * @template Result
  * @param {(...values: Arguments) => Promise<Result>} call

@@ -1,43 +1,44 @@
 // The page's one worker, started on first use, and again if it stops. `src/protocol.rs` defines the jobs and replies.
 //
-// A job that works on another's model or run is of that job's family. When a family's work is lost through no fault of
-// its own, each member hears `lost`, and whoever began the family begins it again.
+// Jobs form trees: one that works on another's model or run has the same root as that job. When a tree's work is lost
+// through no fault of its own, each of its jobs gets the reply `lost`, and whoever started the root starts it again.
 
 import { describe } from "./error.js";
 import { glue } from "./language.js";
 import { connect } from "./spawn.js";
 
 /** @import { Language } from "./language.js" */
-/** @typedef {(strings: typeof glue.en) => string} Wording */
 /** @typedef {Record<string, any>} Reply An object with one key, which names its kind. */
 
 /**
- * @typedef {object} Entry
+ * @typedef {object} ActiveJob What the page remembers of a job that has not ended.
  * @property {(reply: Reply) => void} listener
  * @property {Language} language
- * @property {number} family The id of the job that began it.
- * @property {boolean} canLeaveGpu
- * @property {boolean} [isFromHub] It has opened a model whose files the browser stores.
+ * @property {number} rootId The id of the first job in its tree.
+ * @property {boolean} canUseCpuInstead Whether it moves to the CPU if the GPU fails.
+ * @property {boolean} [isFromHub] Whether it has opened a model whose files the browser stores.
  */
 
-/** More crashes than this in a minute, with no job to blame, and nothing begins again by itself. */
-const MOST_CRASHES = 3;
+/** If the worker crashes more often than this in a minute, with no job to blame, jobs fail instead of restarting. */
+const MAX_CRASHES = 3;
+const CRASH_WINDOW_MS = 60_000;
 
-/** @type {Map<number, Entry>} */
+/** @type {Map<number, ActiveJob>} By their ids. */
 const jobs = new Map();
 /** @type {ReturnType<typeof connect> | undefined} */
 let connection;
 let lastId = 0;
-/** @type {number[]} */
+/** @type {number[]} When the worker has lately crashed with no job to blame. */
 let crashTimes = [];
 /** @type {unknown} */
-let fault;
+let gpuError;
 let hasAskedForPersistence = false;
 
 /** The error for which work has moved from the GPU to the CPU, if it has. */
-export const gpuFault = () => fault;
+export const gpuFault = () => gpuError;
 
 /**
+ * Makes a `failed` reply in the form that the worker gives its own.
  * @param {import("./error.js").Code} code
  * @param {string} text
  * @returns {Reply}
@@ -46,7 +47,10 @@ const failure = (code, text) => ({
   failed: { text, error: { code, message: { key: "error-verbatim", arguments: [["text", { Text: text }]] } } },
 });
 
-/** A browser may otherwise remove stored models when it is short of space. Some ask the reader, so this asks once. */
+/**
+ * Asks the browser to keep stored models even when it is short of space. Some browsers put the question to the reader,
+ * so this asks only once.
+ */
 function askForPersistence() {
   if (hasAskedForPersistence) return;
   hasAskedForPersistence = true;
@@ -54,61 +58,79 @@ function askForPersistence() {
   navigator.storage?.persist?.().catch(() => {});
 }
 
-/** @param {(job: Entry) => Reply | false} replyTo Each job that gets a reply is ended. */
-function dismiss(replyTo) {
-  const dismissed = [...jobs].map(([id, job]) => ({ id, job, reply: replyTo(job) })).filter(({ reply }) => reply);
-  for (const { id } of dismissed) end(id);
-  for (const { job, reply } of dismissed) job.listener(/** @type {Reply} */ (reply));
+/**
+ * Ends some jobs, and gives each a last reply. All are ended before any listener runs, since a listener may start a job.
+ * @param {(job: ActiveJob) => Reply | undefined} lastReplyTo Gives nothing for a job that goes on.
+ */
+function endJobs(lastReplyTo) {
+  const ended = [];
+  for (const [id, job] of jobs) {
+    const reply = lastReplyTo(job);
+    if (reply) ended.push({ id, job, reply });
+  }
+  for (const { id } of ended) end(id);
+  for (const { job, reply } of ended) job.listener(reply);
 }
 
 /** @type {Parameters<typeof connect>[0]} */
 const events = {
   onReply(id, reply) {
     const job = jobs.get(id);
-    if (job && reply.opened) job.isFromHub = Boolean(reply.opened.info.revision);
+    if (!job) return;
+    if (reply.opened) job.isFromHub = Boolean(reply.opened.info.revision);
     // The worker gives this code only for the GPU's failures.
-    if (!job || reply.failed?.error.code !== "backend") return job?.listener(reply);
-    if (!job.canLeaveGpu) return dismiss(({ family }) => family === job.family && reply);
-    fault = reply.failed.error;
-    dismiss(({ canLeaveGpu }) => canLeaveGpu && { lost: {} });
+    const hasGpuFailed = reply.failed?.error.code === "backend";
+    if (!hasGpuFailed) {
+      job.listener(reply);
+    } else if (job.canUseCpuInstead) {
+      gpuError = reply.failed.error;
+      endJobs(({ canUseCpuInstead }) => (canUseCpuInstead ? { lost: {} } : undefined));
+    } else {
+      endJobs(({ rootId }) => (rootId === job.rootId ? reply : undefined));
+    }
   },
 
-  onCrash(cause, culprit) {
+  onCrash(cause, runningJobId) {
     connection = undefined;
-    const [now, guilty] = [performance.now(), jobs.get(culprit)?.family];
-    crashTimes = [...crashTimes.filter((time) => now - time < 60_000), ...(guilty ? [] : [now])];
-    dismiss(({ family, language }) =>
-      family === guilty || (!guilty && crashTimes.length > MOST_CRASHES)
-        ? failure("backend", glue[language].crashed(cause))
-        : { lost: {} },
-    );
+    const now = performance.now();
+    const blamedRootId = jobs.get(runningJobId)?.rootId;
+    crashTimes = crashTimes.filter((time) => now - time < CRASH_WINDOW_MS);
+    if (!blamedRootId) crashTimes.push(now);
+    const keepsCrashing = !blamedRootId && crashTimes.length > MAX_CRASHES;
+    endJobs(({ rootId, language }) => {
+      if (rootId === blamedRootId || keepsCrashing) return failure("backend", glue[language].crashed(cause));
+      return { lost: {} };
+    });
   },
 
   onNotLoaded(cause) {
     connection = undefined;
-    dismiss(({ language }) => failure("network", glue[language].notLoaded(cause ?? glue[language].noWorker)));
+    endJobs(({ language }) => failure("network", glue[language].notLoaded(cause ?? glue[language].noWorker)));
   },
 };
 
 /**
- * @param {Record<string, any>} job
+ * Sends a job to the worker. It lives until `end` is called.
+ * @param {Record<string, any>} job An object with one key, which names its kind.
  * @param {(reply: Reply) => void} listener Never called before this returns.
- * @param {Language} [language] Of whatever the job puts into words.
- * @param {boolean} [isFigure] A figure leaves the GPU even if it was asked for. A call does so only from "auto".
+ * @param {Language} [language] The language of the job's messages.
+ * @param {boolean} [isFigure] If the GPU fails, a figure's job moves to the CPU even if it asked for "webgpu". A call of
+ *   the API moves only if it asked for "auto".
  * @returns {number} The job's id.
  */
 export function start(job, listener, language = "en", isFigure = false) {
-  const [id, [[kind, fields]]] = [++lastId, Object.entries(job)];
+  const id = ++lastId;
+  const [kind, fields] = Object.entries(job)[0];
   const parent = jobs.get(fields.run ?? fields.model ?? fields.models?.[0]);
   const backend = "backend" in fields ? (fields.backend ?? "auto") : "cpu";
-  const isFree = backend === "auto" || (backend === "webgpu" && isFigure);
+  const acceptsCpu = backend === "auto" || (backend === "webgpu" && isFigure);
   if (kind === "download" && parent?.isFromHub) askForPersistence();
-  if (isFree && fault) job = { [kind]: { ...fields, backend: "cpu" } };
+  if (acceptsCpu && gpuError) job = { [kind]: { ...fields, backend: "cpu" } };
   jobs.set(id, {
     listener,
     language,
-    family: parent?.family ?? id,
-    canLeaveGpu: parent?.canLeaveGpu ?? (isFree && !fault),
+    rootId: parent?.rootId ?? id,
+    canUseCpuInstead: parent?.canUseCpuInstead ?? (acceptsCpu && !gpuError),
   });
   connection ??= connect(events);
   try {

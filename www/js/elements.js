@@ -1,4 +1,4 @@
-// The custom elements. Each mounts a component of `src/embed` in its shadow root, once it comes near the screen.
+// The custom elements. Each mounts a component of `src/app/elements` in its shadow root, once it comes near the screen.
 
 import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
@@ -6,7 +6,7 @@ import { glue, languageOf } from "./language.js";
 import { declareFonts, loadPage, loadPageStyles, loadViewer, loadViewerStyles } from "./page.js";
 import { supportProblem } from "./support.js";
 
-/** Until it is drawn, an element takes about the room that it will need, so that far ones stay far. */
+/** Until it is drawn, an element takes about the room that it will need, so that those below it do not load early. */
 const HOST_STYLES = `
   :host { display: block; }
   :host([hidden]) { display: none; }
@@ -19,20 +19,22 @@ const HOST_STYLES = `
  * Whether a key is meant for the figure. Slide decks cannot see into a shadow root, and would act on it too.
  * @param {KeyboardEvent} event
  */
-function isOwn(event) {
+function isKeyForFigure(event) {
   const [target] = event.composedPath();
   if (!(target instanceof Element) || event.ctrlKey || event.metaKey) return event.defaultPrevented;
   const isTyped = target.matches("textarea, select, input:not([type=checkbox], [type=range], [type=file])");
-  const slides = target.matches("[type=range]") && /^(Arrow|Home|End)/.test(event.key);
-  const presses = target.matches("button, input, a") && (event.key === " " || event.key === "Enter");
-  return event.defaultPrevented || isTyped || slides || presses || target.closest("dialog, .presenting") !== null;
+  const movesSlider = target.matches("[type=range]") && /^(Arrow|Home|End)/.test(event.key);
+  const pressesControl = target.matches("button, input, a") && (event.key === " " || event.key === "Enter");
+  const isInOverlay = target.closest("dialog, .presenting") !== null;
+  return event.defaultPrevented || isTyped || movesSlider || pressesControl || isInOverlay;
 }
 
 /**
  * Yew never removes the listeners that it adds to its root, so this ties them to a signal.
  * @param {HTMLElement} container
+ * @returns {AbortController} Aborting it removes every listener that was added to the container after this call.
  */
-function tieListeners(container) {
+function makeListenersRemovable(container) {
   const controller = new AbortController();
   const add = container.addEventListener.bind(container);
   /** @type {(type: string, listener: any, options?: any) => void} */
@@ -41,13 +43,14 @@ function tieListeners(container) {
   return controller;
 }
 
-function workingElement() {
+/** The base class of all the elements, in a browser that can run the figures. */
+function supportedElementClass() {
   const hostStyles = new CSSStyleSheet();
   hostStyles.replaceSync(HOST_STYLES);
 
   return class AtlasElement extends HTMLElement {
     #root = this.attachShadow({ mode: "open" });
-    /** @type {Promise<void> | undefined} */
+    /** @type {Promise<void> | undefined} Set from when mounting begins until the figure is removed. */
     #mounting;
     /** @type {import("../wasm/page.js").Mounted | undefined} */
     #mounted;
@@ -57,32 +60,37 @@ function workingElement() {
     #data;
     /** @type {AtlasError | undefined} */
     #error;
-    /** @type {(() => void)[]} Waiting for the figure to be drawn, to fail or to be removed. */
-    #waiting = [];
+    /** @type {(() => void)[]} Calls of `export` that wait for the figure to be drawn, to fail or to be removed. */
+    #waitingExports = [];
     // Each lesson has its own attributes, so there is no list of them to observe.
-    #attributes = new MutationObserver((changes) => {
-      if (this.#language() === this.#spoken) return this.#pass(changes.map(({ attributeName }) => attributeName ?? ""));
-      this.#unmount();
-      this.#mount();
+    #attributeObserver = new MutationObserver((changes) => {
+      if (this.#language() === this.#mountedLanguage) {
+        this.#passAttributes(changes.map(({ attributeName }) => attributeName ?? ""));
+      } else {
+        // Each language has its own instance of the WebAssembly module.
+        this.#unmount();
+        this.#mount();
+      }
     });
     /** @type {string | undefined} */
-    #spoken;
-    #nearness = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#mount(), {
-      root: document,
-      rootMargin: "600px",
-    });
+    #mountedLanguage;
+    #viewportObserver = new IntersectionObserver(
+      (entries) => {
+        if (entries.some((entry) => entry.isIntersecting)) this.#mount();
+      },
+      { root: document, rootMargin: "600px" },
+    );
 
     constructor() {
       super();
       this.#root.adoptedStyleSheets = [hostStyles];
       this.#root.append(document.createElement("div"));
       for (const type of ["keydown", "keypress", "keyup"]) {
-        this.#root.addEventListener(
-          type,
-          (event) => event instanceof KeyboardEvent && isOwn(event) && event.stopPropagation(),
-        );
+        this.#root.addEventListener(type, (event) => {
+          if (event instanceof KeyboardEvent && isKeyForFigure(event)) event.stopPropagation();
+        });
       }
-      // A page may have set it before this module ran.
+      // A page may have set `data` before this module ran, and that property would hide the accessors below.
       if (Object.hasOwn(this, "data")) {
         this.#data = this.data;
         delete this.data;
@@ -109,7 +117,7 @@ function workingElement() {
       await this.#mount();
       while (this.#mounting && this.getAttribute("status") === "loading") {
         if (isEmpty()) throw new AtlasError("input", strings.undrawn);
-        await new Promise((resume) => this.#waiting.push(() => resume(undefined)));
+        await new Promise((resume) => this.#waitingExports.push(() => resume(undefined)));
       }
       if (this.#error) throw this.#error;
       if (!this.#mounted) throw new AtlasError("input", strings.undrawn);
@@ -121,7 +129,7 @@ function workingElement() {
     connectedCallback() {
       if (this.#mounting) return;
       this.setAttribute("status", "loading");
-      this.#nearness.observe(this);
+      this.#viewportObserver.observe(this);
     }
 
     disconnectedCallback() {
@@ -129,8 +137,12 @@ function workingElement() {
       queueMicrotask(() => {
         if (this.isConnected) return;
         this.#unmount();
-        this.#waiting.splice(0).forEach((resume) => resume());
+        this.#resumeExports();
       });
+    }
+
+    #resumeExports() {
+      for (const resume of this.#waitingExports.splice(0)) resume();
     }
 
     #language() {
@@ -138,58 +150,83 @@ function workingElement() {
     }
 
     #unmount() {
-      this.#nearness.disconnect();
-      this.#attributes.disconnect();
+      this.#viewportObserver.disconnect();
+      this.#attributeObserver.disconnect();
       this.#mounted?.destroy();
       // The default reason is an error, whose stack would keep this element alive.
       this.#listeners?.abort("removed");
-      this.#mounted = this.#mounting = undefined;
+      this.#mounted = undefined;
+      this.#mounting = undefined;
       this.#root.replaceChildren(document.createElement("div"));
     }
 
+    /** Mounts the figure, unless that has begun already. The promise never rejects. */
     #mount() {
-      this.#nearness.disconnect();
+      this.#viewportObserver.disconnect();
       const container = /** @type {HTMLElement} */ (this.#root.firstChild);
-      /** @type {() => Promise<void>} */
-      const start = async () => {
-        Object.assign(container, { className: "", textContent: "" });
-        this.#report("loading", null);
-        const [load, loadStyles] =
-          this.localName === "attn-heatmap" ? [loadViewer, loadViewerStyles] : [loadPage, loadPageStyles];
-        const language = (this.#spoken = this.#language());
-        const [module, styles] = await Promise.all([load(language), loadStyles(), declareFonts()]);
-        if (!container.isConnected) return;
-        if (language !== this.#language()) return start();
-        this.#root.adoptedStyleSheets = [hostStyles, styles];
-        const report = (/** @type {any} */ kind, /** @type {any} */ detail) =>
-          container.parentNode && this.#report(kind, detail);
-        this.#listeners = tieListeners(container);
-        this.#mounted = module.mount(container, report, this.localName);
-        if (this.#data != null) this.#mounted.give(this.#data);
-        this.#pass(["theme", ...this.getAttributeNames()]);
-        this.#attributes.observe(this, { attributes: true });
-      };
-      return (this.#mounting ??= start().catch((thrown) => {
-        const { notLoaded, retry: label } = glue[this.#language()];
-        const text = notLoaded(describe(thrown));
-        const retry = Object.assign(document.createElement("button"), { textContent: label });
-        retry.addEventListener("click", () => this.#mount());
-        container.className = "failed";
-        container.replaceChildren(`${text} `, retry);
-        this.#mounting = undefined;
-        this.#report("error", { code: "network", text });
-      }));
-    }
-
-    /** @param {string[]} names */
-    #pass(names) {
-      const heeded = names.filter((name) => this.#mounted?.heeds(name));
-      if (heeded.length === 0) return;
-      this.setAttribute("status", "loading");
-      this.#mounted?.set(heeded.map((name) => [name, this.getAttribute(name)]));
+      this.#mounting ??= this.#loadAndDraw(container).catch((thrown) => this.#showLoadFailure(container, thrown));
+      return this.#mounting;
     }
 
     /**
+     * @param {HTMLElement} container
+     * @returns {Promise<void>}
+     */
+    async #loadAndDraw(container) {
+      container.className = "";
+      container.textContent = "";
+      this.#report("loading", null);
+      const isHeatmap = this.localName === "attn-heatmap";
+      const loadModule = isHeatmap ? loadViewer : loadPage;
+      const loadStyles = isHeatmap ? loadViewerStyles : loadPageStyles;
+      const language = this.#language();
+      this.#mountedLanguage = language;
+      const [module, styles] = await Promise.all([loadModule(language), loadStyles(), declareFonts()]);
+      // While those loaded, the element may have been removed, or its language changed.
+      if (!container.isConnected) return;
+      if (language !== this.#language()) return this.#loadAndDraw(container);
+
+      this.#root.adoptedStyleSheets = [hostStyles, styles];
+      /** @type {(kind: any, detail: any) => void} */
+      const report = (kind, detail) => {
+        if (container.parentNode) this.#report(kind, detail);
+      };
+      this.#listeners = makeListenersRemovable(container);
+      this.#mounted = module.mount(container, report, this.localName);
+      if (this.#data != null) this.#mounted.give(this.#data);
+      this.#passAttributes(["theme", ...this.getAttributeNames()]);
+      this.#attributeObserver.observe(this, { attributes: true });
+    }
+
+    /**
+     * Says that the module or its styles could not be loaded, beside a button that tries again.
+     * @param {HTMLElement} container
+     * @param {unknown} thrown
+     */
+    #showLoadFailure(container, thrown) {
+      const messages = glue[this.#language()];
+      const text = messages.notLoaded(describe(thrown));
+      const retry = Object.assign(document.createElement("button"), { textContent: messages.retry });
+      retry.addEventListener("click", () => this.#mount());
+      container.className = "failed";
+      container.replaceChildren(`${text} `, retry);
+      this.#mounting = undefined;
+      this.#report("error", { code: "network", text });
+    }
+
+    /**
+     * Gives the figure the values of those attributes that it reads.
+     * @param {string[]} names
+     */
+    #passAttributes(names) {
+      const relevant = names.filter((name) => this.#mounted?.heeds(name));
+      if (relevant.length === 0) return;
+      this.setAttribute("status", "loading");
+      this.#mounted?.set(relevant.map((name) => [name, this.getAttribute(name)]));
+    }
+
+    /**
+     * Turns what the figure reports into the `status` attribute and an event.
      * @param {"loading" | "ready" | "error" | "select"} kind
      * @param {any} detail
      */
@@ -199,9 +236,9 @@ function workingElement() {
         this.#error = kind === "error" ? detail : undefined;
         this.setAttribute("status", kind);
       }
-      this.#waiting.splice(0).forEach((resume) => resume());
+      this.#resumeExports();
       if (kind === "loading") return;
-      // After the module has returned, so that a listener may change or remove this element.
+      // The event waits until the module has returned, so that a listener may change or remove this element.
       queueMicrotask(() =>
         this.dispatchEvent(new CustomEvent(`attn-${kind}`, { detail, bubbles: true, composed: true })),
       );
@@ -209,8 +246,8 @@ function workingElement() {
   };
 }
 
-/** In a browser that cannot run the figures, each element says so in its place. */
-function unsupportedElement() {
+/** The base class in a browser that cannot run the figures. Each element shows a message that says so. */
+function unsupportedElementClass() {
   return class extends HTMLElement {
     #root = this.attachShadow({ mode: "open" });
 
@@ -224,7 +261,7 @@ function unsupportedElement() {
       paragraph.setAttribute("role", "alert");
       this.#root.replaceChildren(paragraph);
       this.setAttribute("status", "error");
-      // After the script that added this element, which may go on to listen to it.
+      // The event waits for the script that added this element, which may go on to add a listener.
       queueMicrotask(() =>
         this.dispatchEvent(new CustomEvent("attn-error", { detail, bubbles: true, composed: true })),
       );
@@ -238,7 +275,7 @@ function unsupportedElement() {
 
 function register() {
   /** @type {typeof HTMLElement} */
-  const Base = supportProblem("en") ? unsupportedElement() : workingElement();
+  const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
   for (const tag of ["attn-explorer", "attn-graph", "attn-heatmap", "attn-lesson"]) {
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }

@@ -1,3 +1,5 @@
+// The error that the public API throws.
+
 /** @typedef {import("../attention-atlas.js").AtlasError["code"]} Code */
 
 export class AtlasError extends Error {
@@ -12,5 +14,8 @@ export class AtlasError extends Error {
   }
 }
 
-/** @param {unknown} thrown */
+/**
+ * The message of whatever was thrown, without its full stop, so that it fits inside another sentence.
+ * @param {unknown} thrown
+ */
 export const describe = (thrown) => (thrown instanceof Error ? thrown.message : String(thrown)).replace(/\.$/, "");

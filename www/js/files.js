@@ -1,4 +1,4 @@
-// Reading a user's file, which the worker does.
+// Has the worker read a user's file, and converts the options and results between the API's form and the worker's.
 
 import { ask, guarded } from "./calls.js";
 import { AtlasError } from "./error.js";
@@ -7,71 +7,74 @@ import { AtlasError } from "./error.js";
 /** @import { Language } from "./language.js" */
 
 /**
- * `ReadOptions` of `src/reading.rs`, in which every switch's value is text.
+ * `ReadOptions` of `src/data/reading.rs`, in which every switch's value is text.
  * @typedef {Pick<Atlas.ReadOptions, "as" | "batchItem" | "kind" | "axes" | "signal">} FixedOptions
  * @typedef {FixedOptions & { switches: [string, string][] }} WorkerOptions
  */
 
 /** The switches whose values are true and false. */
-const FLAGS = ["header", "labels", "comments", "blocks", "padding"];
+const BOOLEAN_SWITCHES = ["header", "labels", "comments", "blocks", "padding"];
+/** The switches that choose a column, by its name or its number. */
+const COLUMN_SWITCHES = ["source", "target", "weight"];
 /** The value of `weight` for a graph without weights. */
 const NO_WEIGHT = "none";
 
 /** @param {Record<string, unknown>} fields */
-const present = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
+const withoutNulls = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null));
 
 /**
+ * Converts a switch's value from the worker's text to the type that the API gives it.
  * @param {string} name
  * @param {string} text
  */
-function typed(name, text) {
-  if (FLAGS.includes(name)) return text === "true";
+function parseSwitch(name, text) {
+  if (BOOLEAN_SWITCHES.includes(name)) return text === "true";
   if (name === "weight" && text === NO_WEIGHT) return null;
-  return ["source", "target", "weight"].includes(name) && /^\d+$/.test(text) ? Number(text) : text;
+  return COLUMN_SWITCHES.includes(name) && /^\d+$/.test(text) ? Number(text) : text;
 }
 
 /**
- * From the worker's form to the API's.
+ * Converts the account of how a file was read from the worker's form to the API's.
  * @param {any} reading
  * @returns {Atlas.Reading}
  */
-function published({ batch, other = null, axes, choices, ...rest }) {
+function toPublicReading({ batch, other = null, axes, choices, ...rest }) {
   /** @type {Atlas.Choice[]} */
   const typedChoices = choices.map((/** @type {any} */ { name, value, options }) => ({
     name,
-    value: typed(name, value),
-    options: options.map((/** @type {any} */ option) => ({ ...option, value: typed(name, option.value) })),
+    value: parseSwitch(name, value),
+    options: options.map((/** @type {any} */ option) => ({ ...option, value: parseSwitch(name, option.value) })),
   }));
-  const taken = Object.fromEntries(typedChoices.map(({ name, value }) => [name, value]));
-  return { ...taken, other, batch: batch || 1, axes: axes.filter(Boolean), choices: typedChoices, ...rest };
+  const chosenValues = Object.fromEntries(typedChoices.map(({ name, value }) => [name, value]));
+  return { ...chosenValues, other, batch: batch || 1, axes: axes.filter(Boolean), choices: typedChoices, ...rest };
 }
 
 /**
- * As `readFile`, but `takes` may also allow an image.
+ * Reads a file as maps, a graph or an image.
  * @param {Blob} file
  * @param {WorkerOptions} options
- * @param {"data" | "image" | "either"} takes
- * @param {Language} language Of its notes and errors.
- * @param {(reading: any) => object} formOf Gives the reading its form.
+ * @param {"data" | "image" | "either"} takes What the caller can use. "data" means maps or a graph.
+ * @param {Language} language The language of the notes and errors.
+ * @param {(reading: any) => object} convertReading Converts the account of how the file was read.
  * @returns {Promise<any>}
  */
-async function read(file, { signal, ...options }, takes, language, formOf) {
+async function read(file, { signal, ...options }, takes, language, convertReading) {
   const reply = await ask(() => ({ read: { file, options, takes } }), [signal], { language });
   if (reply.image) return { type: "image", ...reply.image };
-  const reading = formOf((reply.maps ?? reply.graph ?? reply.unread).reading);
+  const reading = convertReading((reply.maps ?? reply.graph ?? reply.unread).reading);
   if (reply.unread) throw Object.assign(new AtlasError(reply.unread.code, reply.unread.text), { reading });
   if (reply.graph) {
     const { graph, weights, features } = reply.graph;
-    const parts = present({ ...graph, weights, features });
+    const parts = withoutNulls({ ...graph, weights, features });
     return { type: "graph", directed: null, ...parts, warnings: [], reading };
   }
   const { maps, description } = reply.maps;
   const { batch } = reply.maps.reading;
-  return { type: "map", ...maps, queryTokens: null, keyTokens: null, ...present(description), batch, reading };
+  return { type: "map", ...maps, queryTokens: null, keyTokens: null, ...withoutNulls(description), batch, reading };
 }
 
 /**
- * `src/desk` reads its files through this.
+ * Gives the function through which `src/ui/open_files` reads files. It leaves `reading` in the worker's form.
  * @param {Language} language
  */
 export const readerIn = (language) =>
@@ -82,8 +85,8 @@ export const readerIn = (language) =>
 /** @type {typeof Atlas.readFile} */
 export const readFile = guarded(async (file, options) => {
   const { as, batchItem, kind, axes, signal, ...rest } = options ?? {};
-  const isWeightless = rest.weight === null || rest.weight === false;
-  const given = Object.entries(present({ ...rest, weight: isWeightless ? NO_WEIGHT : rest.weight }));
+  const isUnweighted = rest.weight === null || rest.weight === false;
+  const given = Object.entries(withoutNulls({ ...rest, weight: isUnweighted ? NO_WEIGHT : rest.weight }));
   const switches = given.map(([name, value]) => /** @type {[string, string]} */ ([name, String(value)]));
-  return read(file, { as, batchItem, kind, axes, signal, switches }, "data", "en", published);
+  return read(file, { as, batchItem, kind, axes, signal, switches }, "data", "en", toPublicReading);
 });

@@ -1,8 +1,9 @@
-// Which language a figure speaks.
+// Chooses the language of a figure.
 
 import { strings as en } from "../locales/en/glue.js";
 import { strings as zh } from "../locales/zh/glue.js";
 
+/** The few messages that JavaScript shows by itself, in each language. */
 export const glue = { en, zh };
 
 /** @typedef {keyof typeof glue} Language */
@@ -10,16 +11,16 @@ export const glue = { en, zh };
 export const LANGUAGES = /** @type {Language[]} */ (Object.keys(glue));
 
 /**
- * The first of these tags that names one of ours, whatever its region.
+ * The first supported language among these BCP 47 tags, whatever its region.
  * @param {readonly (string | null | undefined)[]} tags
  */
-export function firstKnown(tags) {
+export function firstSupported(tags) {
   const bases = tags.map((tag) => tag?.trim().toLowerCase().split(/[-_]/)[0] ?? "");
   return /** @type {Language | undefined} */ (bases.find((base) => Object.keys(glue).includes(base)));
 }
 
 /**
- * The same, and then the browser's.
+ * The first supported language among these tags, or else among the browser's languages, or else English.
  * @param {(string | null | undefined)[]} tags
  */
-export const languageOf = (...tags) => firstKnown([...tags, ...navigator.languages]) ?? "en";
+export const languageOf = (...tags) => firstSupported([...tags, ...navigator.languages]) ?? "en";

@@ -3,29 +3,37 @@
 const SCRIPT = "service-worker.js";
 
 /** A release that has been fetched takes over now, before the reader has done anything that a reload would lose. */
-async function takeNewRelease() {
+async function activateWaitingRelease() {
   const waiting = (await navigator.serviceWorker.getRegistration())?.waiting;
-  waiting?.addEventListener("statechange", () => waiting.state === "activated" && location.reload());
+  waiting?.addEventListener("statechange", () => {
+    if (waiting.state === "activated") location.reload();
+  });
   waiting?.postMessage({ replace: true });
 }
 
-async function keep() {
+/** Registers the service worker, which stores the site's files, and looks for a newer release. */
+async function registerServiceWorker() {
   // The address may now belong to something else, as a port on a developer's machine often does.
   const { status } = await fetch(SCRIPT, { method: "HEAD", cache: "no-store" });
-  if (status === 404) return void (await navigator.serviceWorker.getRegistration())?.unregister();
+  if (status === 404) {
+    const stale = await navigator.serviceWorker.getRegistration();
+    stale?.unregister();
+    return;
+  }
   const registration = await navigator.serviceWorker.register(SCRIPT, { updateViaCache: "none" });
-  (await navigator.serviceWorker.ready).active?.postMessage({ serve: document.body.dataset.release });
+  const { active } = await navigator.serviceWorker.ready;
+  active?.postMessage({ serve: document.body.dataset.release });
   await registration.update();
 }
 
 /** Where a browser has no service workers or refuses one, the site goes on without. */
 export function workOffline() {
-  takeNewRelease().catch(() => {});
-  // After the first figure, so as not to slow it.
+  activateWaitingRelease().catch(() => {});
+  // Storing the site waits until the first figure is drawn, so as not to slow it.
   const observer = new MutationObserver(() => {
     if (document.body.getAttribute("status") === "loading") return;
     observer.disconnect();
-    setTimeout(() => keep().catch(() => {}), 1000);
+    setTimeout(() => registerServiceWorker().catch(() => {}), 1000);
   });
   observer.observe(document.body, { attributeFilter: ["status"] });
 }

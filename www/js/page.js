@@ -8,16 +8,19 @@ import { LANGUAGES } from "./language.js";
 /** @import { Language } from "./language.js" */
 
 /**
- * A module speaks one language. Under another fragment, its script is a new module with a memory of its own.
+ * Loads and starts an instance of a module. An instance holds one language's strings. Each other language imports the
+ * script with its own URL fragment, which makes the browser create a separate instance with its own memory.
  * @param {"page" | "viewer"} name
  * @param {Language} language
  */
 async function loadModule(name, language) {
-  const [glue, binary] = await Promise.all([assets.locate(`wasm/${name}.js`), assets.locate(`wasm/${name}_bg.wasm`)]);
+  const [scriptUrl, binaryUrl] = await Promise.all([`wasm/${name}.js`, `wasm/${name}_bg.wasm`].map(assets.locate));
+  const isEnglish = language === "en";
   const [module, response, strings] = await Promise.all([
-    import(/* @vite-ignore */ /* webpackIgnore: true */ language === "en" ? glue : `${glue}#${language}`),
-    fetch(binary),
-    language === "en" ? "" : readText(`locales/${language}/strings.ftl`),
+    import(/* @vite-ignore */ /* webpackIgnore: true */ isEnglish ? scriptUrl : `${scriptUrl}#${language}`),
+    fetch(binaryUrl),
+    // English is built into the module.
+    isEnglish ? "" : readText(`locales/${language}/strings.ftl`),
   ]);
   await module.default({ module_or_path: response });
   module.speak(language, strings);
@@ -27,16 +30,18 @@ async function loadModule(name, language) {
 }
 
 /**
+ * Wraps `load` so that it runs once for each language.
  * @template T
  * @param {(language: Language) => Promise<T>} load
  * @returns {(language: Language) => Promise<T>}
  */
-function onceEach(load) {
+function oncePerLanguage(load) {
   const loaders = Object.fromEntries(LANGUAGES.map((language) => [language, once(() => load(language))]));
   return (language) => loaders[language]();
 }
 
-export const loadPage = onceEach(async (language) => {
+/** Loads the full module, which draws the site and every element but the heatmap. */
+export const loadPage = oncePerLanguage(async (language) => {
   /** @type {typeof import("../wasm/page.js")} */
   const page = await loadModule("page", language);
   /** @type {typeof client.start} */
@@ -45,15 +50,19 @@ export const loadPage = onceEach(async (language) => {
   return page;
 });
 
-/** @type {(language: Language) => Promise<typeof import("../wasm/viewer.js")>} */
-export const loadViewer = onceEach((language) => loadModule("viewer", language));
+/**
+ * Loads the small module, which draws only `<attn-heatmap>`.
+ * @type {(language: Language) => Promise<typeof import("../wasm/viewer.js")>}
+ */
+export const loadViewer = oncePerLanguage((language) => loadModule("viewer", language));
 
 /** @param {string} path */
-const styles = (path) => once(async () => new CSSStyleSheet().replace(await readText(path)));
-export const [loadPageStyles, loadViewerStyles] = [styles("attention-atlas.css"), styles("viewer.css")];
+const stylesLoader = (path) => once(async () => new CSSStyleSheet().replace(await readText(path)));
+export const loadPageStyles = stylesLoader("attention-atlas.css");
+export const loadViewerStyles = stylesLoader("viewer.css");
 
-/** As in `tools/samples/make_fonts.py`. */
-const BASIC = "U+20-7E,U+A0,U+B1,U+B7,U+D7,U+2013,U+2019,U+201C-201D,U+2026,U+2039-203A,U+2192-2193,U+2212";
+/** The characters in the small `-basic` fonts. `tools/samples/make_fonts.py` lists the same ones. */
+const BASIC_RANGE = "U+20-7E,U+A0,U+B1,U+B7,U+D7,U+2013,U+2019,U+201C-201D,U+2026,U+2039-203A,U+2192-2193,U+2212";
 
 /**
  * A font declared inside a shadow root has no effect, so these go on the document. Each loads when it is first used,
@@ -64,8 +73,8 @@ export const declareFonts = once(async () => {
     ["Atlas Sans", "inter"],
     ["Atlas Mono", "jetbrains-mono"],
     ["Atlas Math", "stix-two-math"],
-    ["Atlas Sans", "inter-basic", BASIC],
-    ["Atlas Mono", "jetbrains-mono-basic", BASIC],
+    ["Atlas Sans", "inter-basic", BASIC_RANGE],
+    ["Atlas Mono", "jetbrains-mono-basic", BASIC_RANGE],
   ]) {
     const source = `url("${await assets.locate(`fonts/${file}.woff2`)}")`;
     document.fonts.add(new FontFace(family, source, { weight: "100 900", display: "swap", unicodeRange }));

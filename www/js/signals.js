@@ -1,5 +1,7 @@
+// Combines abort signals.
+
 /**
- * `AbortSignal.any`, which came to browsers a year after everything else that is needed.
+ * Stands in for `AbortSignal.any`, which came to browsers a year after everything else that is needed.
  * @param {AbortSignal[]} signals
  * @returns {AbortSignal}
  */

@@ -2,6 +2,6 @@
 
 import { showInstead, supportProblem } from "./support.js";
 
-const linked = /[?&]lang=([^&]+)/.exec(location.hash);
-const problem = supportProblem(linked ? linked[1] : navigator.language);
+const languageInLink = /[?&]lang=([^&]+)/.exec(location.hash);
+const problem = supportProblem(languageInLink ? languageInLink[1] : navigator.language);
 if (problem) showInstead(problem);

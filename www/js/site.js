@@ -2,14 +2,15 @@
 
 import "../attention-atlas.js";
 import { describe } from "./error.js";
-import { firstKnown, glue, languageOf } from "./language.js";
+import { firstSupported, glue, languageOf } from "./language.js";
 import { workOffline } from "./offline.js";
 import { declareFonts, loadPage } from "./page.js";
 import { showInstead, supportProblem } from "./support.js";
 
-const linked = () => firstKnown([new URLSearchParams(location.hash.split("?")[1]).get("lang")]);
+const languageInLink = () => firstSupported([new URLSearchParams(location.hash.split("?")[1]).get("lang")]);
 
-function chosen() {
+/** The language that the reader last chose. A browser may refuse access to its storage. */
+function storedLanguage() {
   try {
     return localStorage.getItem("attention-atlas-language");
   } catch {
@@ -18,15 +19,15 @@ function chosen() {
 }
 
 const isFramed = document.body.hasAttribute("data-framed");
-let language = languageOf(linked(), chosen());
+let language = languageOf(languageInLink(), storedLanguage());
 /** @type {import("../wasm/page.js").MountedSite | undefined} */
 let site;
 
 /**
- * A module speaks one language, so another language takes another module. The address holds the state, and the page is
- * not reloaded, since that would forget the files that the reader has opened.
+ * Mounts the site in the current language, in place of any that is there. Each language has its own instance of the
+ * module, which finds its state in the address. Reloading the page would lose the files that the reader has opened.
  */
-async function show() {
+async function mountSite() {
   const wanted = language;
   site?.destroy();
   site = undefined;
@@ -39,12 +40,12 @@ async function show() {
   }
 }
 
-function followLanguage() {
-  const wanted = linked() ?? language;
+function followLanguageInLink() {
+  const wanted = languageInLink() ?? language;
   if (wanted === language) return;
   language = wanted;
   document.documentElement.lang = language;
-  show();
+  mountSite();
 }
 
 document.documentElement.lang = language;
@@ -53,6 +54,6 @@ if (problem) {
   showInstead(problem);
 } else {
   if (!isFramed && top === self) workOffline();
-  addEventListener("hashchange", followLanguage);
-  show();
+  addEventListener("hashchange", followLanguageInLink);
+  mountSite();
 }

@@ -4,54 +4,64 @@ import { assets, once, readText } from "./assets.js";
 import { describe } from "./error.js";
 
 /**
- * A worker starts from a copy of its script where that lies on another origin. It does so too where the script's URL
- * would put it under a service worker that this page is not under, which may hold another release.
+ * The URL from which to start the worker: the script's own, or else a blob that holds a copy. A browser refuses to
+ * start a worker from another origin. A copy is also used where the script's URL would put the worker under a service
+ * worker that this page is not under, since that one may hold another release.
  */
-const workerScript = once(async () => {
+const workerScriptUrl = once(async () => {
   const url = await assets.locate("js/worker.js");
-  // Chromium ends a page that asks about a bundle's blob: address.
-  const isApart = async () =>
+  // Chromium crashes a page that asks for the registration of a blob: URL, which is what a bundle gives.
+  const hasOtherServiceWorker = async () =>
     url.startsWith("http") && !navigator.serviceWorker.controller && navigator.serviceWorker.getRegistration(url);
-  if (new URL(url).origin === origin && !(await isApart().catch(() => false))) return url;
+  const isSameOrigin = new URL(url).origin === origin;
+  if (isSameOrigin && !(await hasOtherServiceWorker().catch(() => false))) return url;
   return URL.createObjectURL(new Blob([await readText("js/worker.js")], { type: "text/javascript" }));
 });
 
 /**
- * @param {object} events After either of the last two, the worker is gone.
+ * Starts a worker, and gives the port on which to send it jobs.
+ * @param {object} events After `onCrash` or `onNotLoaded`, the worker is gone.
  * @param {(id: number, reply: Record<string, any>) => void} events.onReply
- * @param {(cause: string, culprit: number) => void} events.onCrash With the id of the job at work, or 0.
+ * @param {(cause: string, runningJobId: number) => void} events.onCrash The id is 0 if no job was running.
  * @param {(cause?: string) => void} events.onNotLoaded
  * @returns {MessagePort} Jobs wait in it until the worker has started.
  */
 export function connect({ onReply, onCrash, onNotLoaded }) {
-  const { port1: port, port2: workersEnd } = new MessageChannel();
+  const { port1: port, port2: workerPort } = new MessageChannel();
   /** @type {Worker | undefined} */
   let worker;
-  let isOver = false;
+  let hasStopped = false;
   /** @param {() => void} report */
   const stop = (report) => {
-    if (isOver) return;
-    isOver = true;
+    if (hasStopped) return;
+    hasStopped = true;
     worker?.terminate();
     port.close();
     report();
   };
   port.onmessage = ({ data: { id, reply, notLoaded, crashed, lock } }) => {
-    if (reply) onReply(id, reply);
-    // A worker that the browser ends sends no event, but lets go of its lock.
-    else if (lock) navigator.locks.request(lock, () => stop(() => onCrash("ended by the browser", 0)));
-    else stop(() => (crashed ? onCrash(crashed, id) : onNotLoaded(notLoaded)));
+    if (reply) {
+      onReply(id, reply);
+    } else if (lock) {
+      // A worker that the browser ends sends no event, but releases its lock, and then this request is granted.
+      navigator.locks.request(lock, () => stop(() => onCrash("ended by the browser", 0)));
+    } else if (crashed) {
+      stop(() => onCrash(crashed, id));
+    } else {
+      stop(() => onNotLoaded(notLoaded));
+    }
   };
 
   const spawn = async () => {
-    worker = new Worker(await workerScript());
-    worker.onmessage = async ({ data: path, ports: [asker] }) =>
-      asker.postMessage(await assets.locate(path).catch(() => ""));
+    worker = new Worker(await workerScriptUrl());
+    // The worker asks where its files are, since in a bundle only the page can find them.
+    worker.onmessage = async ({ data: path, ports: [replyPort] }) =>
+      replyPort.postMessage(await assets.locate(path).catch(() => ""));
     worker.onerror = (event) => {
       event.preventDefault();
       stop(() => onNotLoaded(event.message));
     };
-    worker.postMessage(null, [workersEnd]);
+    worker.postMessage(null, [workerPort]);
   };
   spawn().catch((thrown) => stop(() => onNotLoaded(describe(thrown))));
   return port;

@@ -1,47 +1,59 @@
-// Runs inside an exported page, which holds everything that it reads. `src/export/page.rs` writes that page.
+// Runs inside an exported page, which holds everything that it reads. `src/ui/export/page.rs` writes that page.
 
 import { showInstead, supportProblem } from "./support.js";
 
-/** @type {Map<string, string[]>} */
-const held = new Map();
+/** @type {Map<string, string[]>} The text of the page's data elements, by name. Only "layer" has more than one. */
+const embedded = new Map();
 for (const part of document.querySelectorAll("script[data-name]")) {
   const name = part.getAttribute("data-name") ?? "";
-  held.set(name, [...(held.get(name) ?? []), part.textContent ?? ""]);
+  embedded.set(name, [...(embedded.get(name) ?? []), part.textContent ?? ""]);
+}
+
+/** @param {string} name */
+const embeddedText = (name) => embedded.get(name)?.join() ?? "";
+
+/** @param {string} path A file that the page lacks gets a URL that cannot be fetched. */
+const dataUrl = (path) =>
+  `data:${path.endsWith(".js") ? "text/javascript" : "application/octet-stream"};base64,${embedded.get(path)}`;
+
+/** @param {string} base64 */
+function decodeBase64(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
 }
 
 /** @param {string} path */
-const url = (path) =>
-  `data:${path.endsWith(".js") ? "text/javascript" : "application/octet-stream"};base64,${held.get(path)}`;
-
-/** @param {string} packed */
-function bytes(packed) {
-  const text = atob(packed);
-  const unpacked = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) unpacked[index] = text.charCodeAt(index);
-  return unpacked;
-}
+const readText = (path) => new TextDecoder().decode(decodeBase64(embeddedText(path)));
 
 async function start() {
-  const { shape, description, attributes } = JSON.parse(String(held.get("settings")));
-  const data = new Float32Array(shape[0] * shape[1] * shape[2] * shape[3]);
-  held
-    .get("layer")
-    ?.forEach((layer, index) => data.set(new Float32Array(bytes(layer).buffer), (index * data.length) / shape[0]));
+  const { shape, description, attributes } = JSON.parse(embeddedText("settings"));
+  const [layers, heads, queries, keys] = shape;
+  const layerSize = heads * queries * keys;
+  const data = new Float32Array(layers * layerSize);
+  for (const [layer, base64] of (embedded.get("layer") ?? []).entries()) {
+    data.set(new Float32Array(decodeBase64(base64).buffer), layer * layerSize);
+  }
 
-  const styles = new TextDecoder().decode(bytes(String(held.get("viewer.css"))));
-  document.adoptedStyleSheets = [await new CSSStyleSheet().replace(styles)];
-  document.fonts.add(new FontFace("Atlas Sans", `url(${url("fonts/inter.woff2")})`, { weight: "100 900" }));
-  document.fonts.add(new FontFace("Atlas Mono", `url(${url("fonts/jetbrains-mono.woff2")})`, { weight: "100 900" }));
+  document.adoptedStyleSheets = [await new CSSStyleSheet().replace(readText("viewer.css"))];
+  document.fonts.add(new FontFace("Atlas Sans", `url(${dataUrl("fonts/inter.woff2")})`, { weight: "100 900" }));
+  document.fonts.add(
+    new FontFace("Atlas Mono", `url(${dataUrl("fonts/jetbrains-mono.woff2")})`, { weight: "100 900" }),
+  );
 
   /** @type {typeof import("../wasm/viewer.js")} */
-  const viewer = await import(url("wasm/viewer.js"));
-  await viewer.default({ module_or_path: bytes(String(held.get("wasm/viewer_bg.wasm"))) });
+  const viewer = await import(dataUrl("wasm/viewer.js"));
+  await viewer.default({ module_or_path: decodeBase64(embeddedText("wasm/viewer_bg.wasm")) });
   const { lang } = document.documentElement;
-  viewer.speak(lang, new TextDecoder().decode(bytes(String(held.get(`locales/${lang}/strings.ftl`) ?? ""))));
-  viewer.connectAssets({ locate: async (/** @type {string} */ path) => url(path) });
+  // An English page holds no strings, since the module has them.
+  viewer.speak(lang, readText(`locales/${lang}/strings.ftl`));
+  viewer.connectAssets({ locate: async (/** @type {string} */ path) => dataUrl(path) });
 
   /** @param {string} kind */
-  const report = (kind) => kind === "select" || document.body.setAttribute("status", kind);
+  const report = (kind) => {
+    if (kind !== "select") document.body.setAttribute("status", kind);
+  };
   const mounted = viewer.mount(document.body, report);
   mounted.give({ ...description, shape, data });
   mounted.set(attributes);

@@ -1,14 +1,13 @@
 // Tells whether this browser can run the figures. Old browsers must be able to parse this file, so it has no new
-// syntax, and it holds its own words. `cargo xtask dist` copies it into the scripts that cannot import it.
+// syntax, and it holds its own messages. `cargo xtask dist` copies it into the scripts that cannot import it.
 
-/** A module with one function, which holds a SIMD instruction. */
-const SIMD_MODULE = "\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7b\x03\x02\x01\0\x0a\x08\x01\x06\0\x41\0\xfd\x0f\x0b";
+/** A WebAssembly module with one function, which holds a SIMD instruction. */
+const SIMD_MODULE = [
+  0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11,
+];
 
 function hasSimd() {
-  const bytes = SIMD_MODULE.split("").map(function (letter) {
-    return letter.charCodeAt(0);
-  });
-  return typeof WebAssembly === "object" && WebAssembly.validate(new Uint8Array(bytes));
+  return typeof WebAssembly === "object" && WebAssembly.validate(new Uint8Array(SIMD_MODULE));
 }
 
 /** These are the newest features that the figures cannot do without. A browser that has them has all the others. */
@@ -36,7 +35,7 @@ export function supportProblem(language) {
 }
 
 /**
- * Makes a message all that a page shows.
+ * Replaces everything on the page with a message.
  * @param {string} message
  */
 export function showInstead(message) {

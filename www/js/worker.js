@@ -1,8 +1,8 @@
-// The worker's entry. It only carries messages to and from `src/engine`.
+// The worker's entry. It only carries messages to and from `src/worker`.
 // It is a plain script that imports nothing by name, so it also runs from a Blob, in a bundle or a sandboxed frame.
 
 /**
- * The buffers of a reply's tensors.
+ * The buffers of a reply's tensors, which are transferred to the page and not copied.
  * @param {unknown} value
  * @returns {Transferable[]}
  */
@@ -16,25 +16,29 @@ function buffersIn(value) {
  * @param {string} path
  * @returns {Promise<string>} Empty if the page could not find it.
  */
-function askWhere(path) {
+function locateAsset(path) {
   const { port1, port2 } = new MessageChannel();
   postMessage(path, { transfer: [port2] });
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 
-/** @param {MessagePort} port */
+/**
+ * Loads the WebAssembly module, and then passes it each job that comes through the port.
+ * @param {MessagePort} port
+ */
 async function serve(port) {
-  const [glue, binary] = await Promise.all(["wasm/worker.js", "wasm/worker_bg.wasm"].map(askWhere));
+  const [scriptUrl, binaryUrl] = await Promise.all(["wasm/worker.js", "wasm/worker_bg.wasm"].map(locateAsset));
   /** @type {[typeof import("../wasm/worker.js"), Response]} */
-  const [module, response] = await Promise.all([import(glue), fetch(binary)]);
+  const [module, response] = await Promise.all([import(scriptUrl), fetch(binaryUrl)]);
   await module.default({ module_or_path: response });
   const post = (/** @type {number} */ id, /** @type {unknown} */ reply) =>
     port.postMessage({ id, reply }, buffersIn(reply));
-  const engine = new module.WorkerEngine(askWhere, post);
+  const engine = new module.WorkerEngine(locateAsset, post);
   addEventListener("error", (event) => {
     event.preventDefault();
     port.postMessage({ crashed: event.message.replace(/^Uncaught /, "") || "error", id: module.jobAtWork() });
   });
+  // The lock is held for as long as the worker lives, so that the page can tell when the browser ends it.
   const lock = `attention-atlas-worker-${Math.random()}`;
   navigator.locks?.request(lock, () => new Promise(() => port.postMessage({ lock }))).catch(() => {});
   port.onmessage = ({ data: { id, job, language, isTouchDevice } }) => {

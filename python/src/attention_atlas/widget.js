@@ -19,7 +19,7 @@ const HOST_STYLES = `
 const FONTS = { "Atlas Sans": "fonts/inter.woff2", "Atlas Mono": "fonts/jetbrains-mono.woff2" };
 const SETTINGS = ["layer", "head", "view"];
 
-// As in www/js/support.js, which cannot be unpacked until this check has passed.
+// This repeats the check of www/js/support.js, since the site's files cannot be unpacked until it has passed.
 const isSupported = () =>
   "DecompressionStream" in window &&
   "adoptedStyleSheets" in document &&
@@ -29,11 +29,12 @@ const UNSUPPORTED =
 
 /** @type {any} Each widget has its own copy of this module, so the page holds what they share. */
 const page = globalThis;
-/** @type {Map<string, Promise<Viewer>>} By the digest of their files. */
+/** @type {Map<string, Promise<Viewer>>} The viewers that have been started, by the digest of their files. */
 const viewers = (page[Symbol.for("attention-atlas.viewers")] ??= new Map());
 
 /**
- * @param {Record<string, DataView<ArrayBuffer>>} gzipped
+ * Unpacks the viewer's files, starts its WebAssembly module and declares its fonts.
+ * @param {Record<string, DataView<ArrayBuffer>>} gzipped The files, by their paths on the site.
  * @returns {Promise<Viewer>}
  */
 async function startViewer(gzipped) {
@@ -59,7 +60,10 @@ async function startViewer(gzipped) {
   return { module, styles: await new CSSStyleSheet().replace(await files["viewer.css"].text()) };
 }
 
-/** @param {Model} model */
+/**
+ * Gives the viewer for a widget's files, and starts it if no other widget on the page has.
+ * @param {Model} model
+ */
 async function sharedViewer(model) {
   const assets = await model.widget_manager.get_model(model.get("_assets").replace("IPY_MODEL_", ""));
   const digest = assets.get("digest");
@@ -70,41 +74,51 @@ async function sharedViewer(model) {
 }
 
 /**
- * A long notebook then spends memory only on the figures that are looked at.
+ * Waits until an element is on the screen, so that a long notebook spends memory only on the figures that are looked at.
  * @param {Element} element
  * @param {AbortSignal} signal
  */
-function untilSeen(element, signal) {
+function untilVisible(element, signal) {
   return new Promise((resolve) => {
-    const observer = new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && resolve(null));
+    const observer = new IntersectionObserver((entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) resolve(null);
+    });
     observer.observe(element);
     signal.addEventListener("abort", () => observer.disconnect());
   });
 }
 
-/** @param {DataView} bytes They may lie anywhere in a message, and a Float32Array must be aligned. */
-function floats({ buffer, byteOffset, byteLength }) {
+/**
+ * Views bytes as floats. They may lie anywhere in a message, so they are copied if they are not aligned.
+ * @param {DataView} bytes
+ */
+function toFloat32({ buffer, byteOffset, byteLength }) {
   return byteOffset % 4 === 0
     ? new Float32Array(buffer, byteOffset, byteLength / 4)
     : new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength));
 }
 
-/** @param {number[]} shape A map of a few rows would leave most of a full-size figure empty. */
+/**
+ * The figure's height in pixels. A map of a few rows would leave most of a full-size figure empty.
+ * @param {number[]} shape
+ */
 const figureHeight = ([layers, , queries]) => (layers === 1 && queries < 4 ? 380 : 520);
 
 function notebookTheme() {
   const isLight = document.body.dataset.jpThemeLight;
-  return isLight === undefined ? "auto" : isLight === "true" ? "light" : "dark";
+  if (isLight === undefined) return "auto";
+  return isLight === "true" ? "light" : "dark";
 }
 
 /**
+ * Mounts the figure, and keeps it and the widget's model in step.
  * @param {Model} model
  * @param {ShadowRoot} root
  * @param {HTMLElement} container
  * @param {AbortSignal} signal Aborted when the view is removed.
  */
 async function draw(model, root, container, signal) {
-  await untilSeen(root.host, signal);
+  await untilVisible(root.host, signal);
   const { module, styles } = await sharedViewer(model);
   if (signal.aborted) return;
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles];
@@ -117,24 +131,28 @@ async function draw(model, root, container, signal) {
   /** @type {(kind: string, detail: { layer: number | null, head: number | null }) => void} */
   const report = (kind, detail) => {
     if (kind !== "select") return root.host.setAttribute("status", kind);
-    // After the module has returned, since the model's listeners call into it.
+    // This waits until the module has returned, since the model's listeners call into it.
     queueMicrotask(() => {
       model.set("layer", detail.layer ?? 0);
-      // The mean has no number, and any that were set would come back to the figure.
+      // The mean of the heads has no number. The old one is kept, since a change would select that head in the figure.
       model.set("head", detail.head ?? model.get("head"));
       model.save_changes();
     });
   };
   const mounted = module.mount(container, report);
   const setting = (/** @type {string} */ name) => [name, String(model.get(name))];
-  mounted.give({ ...model.get("_description"), data: floats(model.get("_data")) });
+  mounted.give({ ...model.get("_description"), data: toFloat32(model.get("_data")) });
   mounted.set([["theme", notebookTheme()], ...SETTINGS.map(setting)]);
 
-  for (const name of SETTINGS) model.on(`change:${name}`, () => signal.aborted || mounted.set([setting(name)]));
-  const themes = new MutationObserver(() => mounted.set([["theme", notebookTheme()]]));
-  themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  for (const name of SETTINGS) {
+    model.on(`change:${name}`, () => {
+      if (!signal.aborted) mounted.set([setting(name)]);
+    });
+  }
+  const themeObserver = new MutationObserver(() => mounted.set([["theme", notebookTheme()]]));
+  themeObserver.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   signal.addEventListener("abort", () => {
-    themes.disconnect();
+    themeObserver.disconnect();
     mounted.destroy();
   });
 }
@@ -154,7 +172,8 @@ export default {
     host.style.setProperty("--attn-height", `${figureHeight(model.get("_description").shape)}px`);
     // Otherwise JupyterLab takes the arrow keys, to move between cells.
     host.dataset.lmSuppressShortcuts = "true";
-    const [root, container] = [host.attachShadow({ mode: "open" }), document.createElement("div")];
+    const root = host.attachShadow({ mode: "open" });
+    const container = document.createElement("div");
     root.adoptedStyleSheets = [new CSSStyleSheet()];
     root.adoptedStyleSheets[0].replaceSync(HOST_STYLES);
     root.append(container);
