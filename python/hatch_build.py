@@ -22,6 +22,7 @@ LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", "fonts/inter-LICENSE.txt", "fonts/j
 
 
 def built_site(checkout: Path) -> Path:
+    """Gives the site that ATLAS_SITE names, or else builds one."""
     if named := os.environ.get("ATLAS_SITE"):
         # pip builds in python/, so a relative path could not mean the caller's folder.
         return checkout / named

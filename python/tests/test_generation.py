@@ -65,7 +65,7 @@ def test_a_sliding_window_holds_the_latest_keys(prompt):
     assert drawn(show(steps, TOKENS))[0] == whole[:, 0].tolist()
 
 
-def test_assisted_decodings_masked_guesses_do_not_shift_a_window():
+def test_assisted_decodings_masked_draft_tokens_do_not_shift_a_window():
     whole = weights(5, 5, np.tri(5) - np.tri(5, k=-2))
     steps = cut(whole, 3, lambda end: slice(0, 3) if end == 3 else slice(2, 5))
     assert drawn(show(steps))[0] == whole[:, 0].tolist()

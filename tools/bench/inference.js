@@ -1,16 +1,16 @@
-// The time of a pass: against onnxruntime-web, and against a full pass when one token is added.
+// Times forward passes against onnxruntime-web, a pass that reuses a prefix, and the operators on growing inputs.
 
-import { freshWords, inBrowser, median, megabytes, milliseconds, openModel, watchWorker } from "./rig.js";
+import { randomWords, inBrowser, median, megabytes, milliseconds, openModel, watchWorker } from "./harness.js";
 
 /** @import { Page } from "@playwright/test" */
-/** @import { Rig, Row } from "./rig.js" */
+/** @import { Setup, Row } from "./harness.js" */
 
 /**
- * The peer is given token ids, and returns no maps.
+ * Loads MiniLM in onnxruntime-web, and gives a function that times one pass. It takes token ids, and computes no maps.
  * @param {Page} page
  * @param {"cpu" | "webgpu"} backend
  */
-async function openPeer(page, backend) {
+async function openOnnxRuntime(page, backend) {
   const peer = await page.evaluateHandle(async (isGpu) => {
     const ort = await import(`${location.origin}/peer/ort.${isGpu ? "webgpu" : "wasm"}.min.mjs`);
     Object.assign(ort.env.wasm, { numThreads: 1, wasmPaths: `${location.origin}/peer/` });
@@ -35,119 +35,160 @@ async function openPeer(page, backend) {
     }, ids);
 }
 
-/** @type {(rig: Rig, backend: "cpu" | "webgpu", target: number, plan: [tokens: number, warmUps: number, runs: number][]) => Promise<Row[]>} */
-const againstPeer = (rig, backend, target, plan) =>
-  inBrowser(rig, async (page) => {
+/**
+ * Times MiniLM here and in onnxruntime-web, by turns and on the same tokens.
+ * @param {Setup} setup
+ * @param {"cpu" | "webgpu"} backend
+ * @param {number} maxRatio The target for our time over theirs.
+ * @param {{ tokens: number, warmUps: number, runs: number }[]} cases
+ * @returns {Promise<Row[]>}
+ */
+const compareWithOnnxRuntime = (setup, backend, maxRatio, cases) =>
+  inBrowser(setup, async (page) => {
     const worker = await watchWorker(page);
-    const [run, peer] = [
-      await openModel(page, "sentence-transformers/all-MiniLM-L6-v2", backend),
-      await openPeer(page, backend),
-    ];
+    const runOurs = await openModel(page, "sentence-transformers/all-MiniLM-L6-v2", backend);
+    const runTheirs = await openOnnxRuntime(page, backend);
     /** @type {Row[]} */
     const rows = [];
-    for (const [tokens, warmUps, runs] of plan) {
-      /** @type {number[][]} */
-      const pairs = [];
+    for (const { tokens, warmUps, runs } of cases) {
+      const ourTimes = [];
+      const theirTimes = [];
       let before = await worker.counts();
       for (let index = -warmUps; index < runs; index++) {
         if (index === 0) before = await worker.counts();
-        const { time, ids } = await run(freshWords(tokens - 2));
+        // [CLS] and [SEP] are the other two tokens.
+        const { time, ids } = await runOurs(randomWords(tokens - 2));
         if (ids.length !== tokens) throw new Error(`${ids.length} tokens in place of ${tokens}`);
-        pairs.push([time, await peer(ids)]);
+        ourTimes.push(time);
+        theirTimes.push(await runTheirs(ids));
       }
-      const [ours, theirs] = [0, 1].map((side) => median(pairs.slice(warmUps).map((pair) => pair[side])));
-      const found = `${milliseconds(ours)} against ${milliseconds(theirs)}: ${(ours / theirs).toFixed(2)}×`;
-      rows.push([`MiniLM, ${backend}, ${tokens} tokens`, found, `${target}×`, ours <= target * theirs]);
+      const ours = median(ourTimes.slice(warmUps));
+      const theirs = median(theirTimes.slice(warmUps));
+      rows.push({
+        measure: `MiniLM, ${backend}, ${tokens} tokens`,
+        found: `${milliseconds(ours)} against ${milliseconds(theirs)}: ${(ours / theirs).toFixed(2)}×`,
+        target: `${maxRatio}×`,
+        isMet: ours <= maxRatio * theirs,
+      });
       if (backend === "cpu") continue;
+
       const after = await worker.counts();
-      const each = (/** @type {keyof typeof after} */ name) => (after[name] - before[name]) / runs;
-      const traffic = `${each("dispatches")} dispatches, ${each("submissions")} submissions, ${each("groups").toFixed(0)} new bind groups`;
-      rows.push(["… each pass", `${traffic}, ${(each("read") / 1e3).toFixed(0)} KB read back`]);
+      const perRun = (/** @type {keyof typeof after} */ name) => (after[name] - before[name]) / runs;
+      const traffic = [
+        `${perRun("dispatches")} dispatches`,
+        `${perRun("submissions")} submissions`,
+        `${perRun("bindGroups").toFixed(0)} new bind groups`,
+        `${(perRun("bytesRead") / 1e3).toFixed(0)} KB read back`,
+      ];
+      rows.push({ measure: "… each pass", found: traffic.join(", ") });
     }
     return rows;
   });
 
-/** @param {Rig} rig */
-export const cpu = (rig) =>
-  againstPeer(rig, "cpu", 0.9, [
-    [16, 40, 61],
-    [128, 5, 21],
-    [512, 2, 11],
+/** @param {Setup} setup */
+export const cpu = (setup) =>
+  compareWithOnnxRuntime(setup, "cpu", 0.9, [
+    { tokens: 16, warmUps: 40, runs: 61 },
+    { tokens: 128, warmUps: 5, runs: 21 },
+    { tokens: 512, warmUps: 2, runs: 11 },
   ]);
 
-/** @param {Rig} rig */
-export const webgpu = (rig) =>
-  againstPeer(rig, "webgpu", 1, [
-    [16, 2, 5],
-    [128, 1, 3],
+/** @param {Setup} setup */
+export const webgpu = (setup) =>
+  compareWithOnnxRuntime(setup, "webgpu", 1, [
+    { tokens: 16, warmUps: 2, runs: 5 },
+    { tokens: 128, warmUps: 1, runs: 3 },
   ]);
 
-/** @type {(rig: Rig) => Promise<Row[]>} */
-export const prefix = (rig) =>
-  inBrowser(rig, async (page) => {
-    const [run, full, added] = [await openModel(page, "openai-community/gpt2", "cpu"), [0], [0]];
+/**
+ * Times a run whose text adds one token to the last run's, against a run of a new text.
+ * @type {(setup: Setup) => Promise<Row[]>}
+ */
+export const prefix = (setup) =>
+  inBrowser(setup, async (page) => {
+    const run = await openModel(page, "openai-community/gpt2", "cpu");
+    const fullTimes = [];
+    const oneMoreTimes = [];
     for (let index = 0; index < 8; index++) {
-      const text = freshWords(256);
-      full[index] = (await run(text, true)).time;
-      added[index] = (await run(`${text} ${freshWords(1)}`, true)).time;
+      const text = randomWords(256);
+      fullTimes.push((await run(text, true)).time);
+      oneMoreTimes.push((await run(`${text} ${randomWords(1)}`, true)).time);
     }
-    const [whole, one] = [full, added].map((times) => median(times.slice(1)));
-    const found = `${milliseconds(one)} against ${milliseconds(whole)}: ${(one / whole).toFixed(3)}×`;
-    return [["GPT-2, one token more on 256, to all maps and the prediction", found, "0.1×", one <= 0.1 * whole]];
+    // The first of each is a warm-up.
+    const full = median(fullTimes.slice(1));
+    const oneMore = median(oneMoreTimes.slice(1));
+    return [
+      {
+        measure: "GPT-2, one token more on 256, to all maps and the prediction",
+        found: `${milliseconds(oneMore)} against ${milliseconds(full)}: ${(oneMore / full).toFixed(3)}×`,
+        target: "0.1×",
+        isMet: oneMore <= 0.1 * full,
+      },
+    ];
   });
 
-/** @type {(rig: Rig) => Promise<Row[]>} */
-export async function growth(rig) {
-  /** @type {[name: string, size: number, heads: number][]} */
-  const cases = [
-    ...[1, 12].flatMap((heads) =>
-      [512, 1024, 2048, 4096].map((size) => /** @type {[string, number, number]} */ (["attention", size, heads])),
-    ),
-    ...[3000, 10_000, 30_000].map((size) => /** @type {[string, number, number]} */ (["graphAttention", size, 8])),
-  ];
+/** @typedef {{ name: string, size: number, heads: number }} OperatorCase `size` counts tokens, or a graph's nodes. */
+
+/**
+ * Times four calls of an operator on random inputs. It runs in the page.
+ * @param {OperatorCase} operatorCase
+ */
+async function timeOperator({ name, size, heads }) {
+  const atlas = await import(`${location.origin}/attention-atlas.js`);
+  /** @param {number[]} shape */
+  const random = (...shape) => ({
+    shape,
+    data: new Float32Array(shape.reduce((a, b) => a * b)).map(() => Math.random() - 0.5),
+  });
+  const randomNode = () => Math.floor(Math.random() * size);
+  const attentionInput = () => ({ q: random(heads, size, 64), k: random(heads, size, 64), v: random(heads, size, 64) });
+  const graphInput = () => ({
+    features: random(size, 64),
+    edges: Array.from({ length: 5 * size }, () => [randomNode(), randomNode()]),
+    weight: random(8 * heads, 64),
+    attSource: random(heads, 8),
+    attTarget: random(heads, 8),
+  });
+  const times = [];
+  while (times.length < 4) {
+    const input = name === "attention" ? attentionInput() : graphInput();
+    const start = performance.now();
+    await atlas[name](input, { backend: "cpu", weights: heads === 1 });
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/** @param {OperatorCase} operatorCase */
+function describeCase({ name, size, heads }) {
+  if (name !== "attention") return `${name}, ${size} nodes`;
+  return `${name}, ${heads === 1 ? "one head with" : "12 heads without"} weights, ${size} tokens`;
+}
+
+/**
+ * Measures how the operators' time and memory grow with the size of their input.
+ * @type {(setup: Setup) => Promise<Row[]>}
+ */
+export async function growth(setup) {
+  /** @type {OperatorCase[]} */
+  const cases = [];
+  for (const heads of [1, 12]) {
+    for (const size of [512, 1024, 2048, 4096]) cases.push({ name: "attention", size, heads });
+  }
+  for (const size of [3000, 10_000, 30_000]) cases.push({ name: "graphAttention", size, heads: 8 });
+
   /** @type {Row[]} */
   const rows = [];
-  for (const [name, size, heads] of cases) {
-    await inBrowser(rig, async (page) => {
+  for (const operatorCase of cases) {
+    await inBrowser(setup, async (page) => {
       const worker = await watchWorker(page);
       const before = await worker.wasmBytes();
-      const times = await page.evaluate(
-        async ({ name, size, heads }) => {
-          const atlas = await import(`${location.origin}/attention-atlas.js`);
-          /** @param {number[]} shape */
-          const random = (...shape) => ({
-            shape,
-            data: new Float32Array(shape.reduce((a, b) => a * b)).map(() => Math.random() - 0.5),
-          });
-          const node = () => Math.floor(Math.random() * size);
-          const times = [];
-          while (times.length < 4) {
-            const input =
-              name === "attention"
-                ? { q: random(heads, size, 64), k: random(heads, size, 64), v: random(heads, size, 64) }
-                : {
-                    features: random(size, 64),
-                    edges: Array.from({ length: 5 * size }, () => [node(), node()]),
-                    weight: random(8 * heads, 64),
-                    attSource: random(heads, 8),
-                    attTarget: random(heads, 8),
-                  };
-            const start = performance.now();
-            await atlas[name](input, { backend: "cpu", weights: heads === 1 });
-            times.push(performance.now() - start);
-          }
-          return times;
-        },
-        { name, size, heads },
-      );
-      const what =
-        name === "attention"
-          ? `${heads === 1 ? "one head with" : "12 heads without"} weights, ${size} tokens`
-          : `${size} nodes`;
-      rows.push([
-        `${name}, ${what}`,
-        `${milliseconds(median(times.slice(1)))}, ${megabytes((await worker.wasmBytes()) - before)} of WebAssembly memory`,
-      ]);
+      const times = await page.evaluate(timeOperator, operatorCase);
+      const addedBytes = (await worker.wasmBytes()) - before;
+      rows.push({
+        measure: describeCase(operatorCase),
+        found: `${milliseconds(median(times.slice(1)))}, ${megabytes(addedBytes)} of WebAssembly memory`,
+      });
     });
   }
   return rows;

@@ -1,4 +1,5 @@
-// Run by `cargo xtask bench`, with the names of some measures or none. docs/performance.md has the method.
+// Runs the benchmarks and prints a table. `cargo xtask bench` passes it the names of some measures, or none for all.
+// docs/performance.md has the method.
 
 import { cpus, totalmem } from "node:os";
 
@@ -6,12 +7,12 @@ import { cpu, growth, prefix, webgpu } from "./inference.js";
 import { interaction } from "./interaction.js";
 import { firstBytes, requests } from "./loading.js";
 import { memory } from "./memory.js";
-import { findAdapter, serve } from "./rig.js";
+import { findAdapter, serve } from "./harness.js";
 
 const MEASURES = { cpu, webgpu, bytes: firstBytes, requests, interaction, prefix, memory, growth };
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !Object.hasOwn(MEASURES, name));
+const requested = process.argv.slice(2);
+const unknown = requested.find((name) => !Object.hasOwn(MEASURES, name));
 if (unknown) {
   console.error(`There is no measure “${unknown}”. Choose from: ${Object.keys(MEASURES).join(", ")}.`);
   process.exit(2);
@@ -19,15 +20,15 @@ if (unknown) {
 
 const url = await serve();
 const { agent, adapter, isReal, flags } = await findAdapter(url);
-console.log(
-  `${cpus()[0].model}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB; ${agent.match(/Chrome\/\d+/)}`,
-);
+const gibibytes = Math.round(totalmem() / 2 ** 30);
+console.log(`${cpus()[0].model}, ${cpus().length} cores, ${gibibytes} GiB; ${agent.match(/Chrome\/\d+/)}`);
 console.log(`WebGPU: ${adapter}, which is ${isReal ? "a real GPU" : "software, and no GPU"}\n`);
 console.log("| Measure | Found | Target | |\n|---|---|---|---|");
-for (const [name, measure] of Object.entries(MEASURES)) {
-  if (asked.length > 0 && !asked.includes(name)) continue;
-  for (const [what, found, target = "", holds] of await measure({ url, flags })) {
-    console.log(`| ${what} | ${found} | ${target} | ${holds === undefined ? "" : holds ? "met" : "**missed**"} |`);
+for (const [name, takeMeasure] of Object.entries(MEASURES)) {
+  if (requested.length > 0 && !requested.includes(name)) continue;
+  for (const { measure, found, target = "", isMet } of await takeMeasure({ url, flags })) {
+    const verdict = isMet ? "met" : "**missed**";
+    console.log(`| ${measure} | ${found} | ${target} | ${isMet === undefined ? "" : verdict} |`);
   }
 }
 process.exit();

@@ -1,11 +1,13 @@
-// BERT base's peak memory on 128 tokens, and whether it grows.
+// Measures BERT base's peak memory on 128 tokens, and whether it grows.
 
-import { freshWords, inBrowser, megabytes, openModel, watchWorker } from "./rig.js";
+import { randomWords, inBrowser, megabytes, openModel, watchWorker } from "./harness.js";
 
 /** @import { BrowserContext, Page } from "@playwright/test" */
-/** @import { Rig, Row } from "./rig.js" */
+/** @import { Setup, Row } from "./harness.js" */
 
 const WEIGHT_BYTES = 440e6;
+/** The peak is sampled during this many runs. */
+const PEAK_RUNS = 5;
 
 /**
  * Gives a way to read the JavaScript heaps and array buffers of the page and its worker, together.
@@ -28,57 +30,63 @@ async function watchHeaps(page, context) {
       .send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: 1, method }) })
       .then(() => reply);
   };
-  /** @param {boolean} collects */
-  return async (collects) => {
-    if (collects)
+  /** @param {boolean} collectsGarbage Whether to collect garbage first. */
+  return async (collectsGarbage) => {
+    if (collectsGarbage) {
       await Promise.all([session.send("HeapProfiler.collectGarbage"), askWorker("HeapProfiler.collectGarbage")]);
+    }
     const both = await Promise.all([session.send("Runtime.getHeapUsage"), askWorker("Runtime.getHeapUsage")]);
     return both.reduce((sum, { usedSize, backingStorageSize }) => sum + usedSize + backingStorageSize, 0);
   };
 }
 
-/** @type {(rig: Rig, backend: "cpu" | "webgpu", runs: number) => Promise<Row[]>} */
-const measure = (rig, backend, runs) =>
-  inBrowser(rig, async (page, context) => {
+/** @type {(setup: Setup, backend: "cpu" | "webgpu", runs: number) => Promise<Row[]>} */
+const measureBackend = (setup, backend, runs) =>
+  inBrowser(setup, async (page, context) => {
     const worker = await watchWorker(page);
-    const [heaps, run] = [
-      await watchHeaps(page, context),
-      await openModel(page, "google-bert/bert-base-uncased", backend),
-    ];
-    let [peak, isOver] = [0, false];
-    const sampling = (async () => {
-      while (!isOver) {
-        peak = Math.max(peak, (await heaps(false)) + (await worker.wasmBytes()) + (await worker.counts()).held);
+    const heapBytes = await watchHeaps(page, context);
+    const run = await openModel(page, "google-bert/bert-base-uncased", backend);
+    /** @param {{ collectsGarbage: boolean }} options */
+    const usedBytes = async ({ collectsGarbage }) =>
+      (await heapBytes(collectsGarbage)) + (await worker.wasmBytes()) + (await worker.counts()).bufferBytes;
+
+    let peak = 0;
+    let isSampling = true;
+    const samplePeak = async () => {
+      while (isSampling) {
+        peak = Math.max(peak, await usedBytes({ collectsGarbage: false }));
         await new Promise((resume) => setTimeout(resume, 20));
       }
-    })();
-    for (let index = 0; index < Math.min(runs, 5); index++) await run(freshWords(126), true);
-    isOver = true;
+    };
+    const sampling = samplePeak();
+    for (let index = 0; index < Math.min(runs, PEAK_RUNS); index++) await run(randomWords(126), true);
+    isSampling = false;
     await sampling;
-    /** @type {Row} */
-    const row = [
-      `Peak memory, BERT base, ${backend}`,
-      `${megabytes(peak)}: ${(peak / WEIGHT_BYTES).toFixed(2)}×`,
-      "1.3×",
-      peak <= 1.3 * WEIGHT_BYTES,
-    ];
-    if (runs <= 5) return [row];
+    const peakRow = {
+      measure: `Peak memory, BERT base, ${backend}`,
+      found: `${megabytes(peak)}: ${(peak / WEIGHT_BYTES).toFixed(2)}×`,
+      target: "1.3×",
+      isMet: peak <= 1.3 * WEIGHT_BYTES,
+    };
+    if (runs <= PEAK_RUNS) return [peakRow];
 
-    const held = async () => (await heaps(true)) + (await worker.wasmBytes()) + (await worker.counts()).held;
-    const before = await held();
-    for (let index = 0; index < runs; index++) await run(freshWords(126), true);
-    const grown = (await held()) - before;
-    return [
-      row,
-      [`… growth over ${runs} more runs`, `${(grown / 1e6).toFixed(2)} MB`, "none: under 1 MB", grown < 1e6],
-    ];
+    const before = await usedBytes({ collectsGarbage: true });
+    for (let index = 0; index < runs; index++) await run(randomWords(126), true);
+    const growth = (await usedBytes({ collectsGarbage: true })) - before;
+    const growthRow = {
+      measure: `… growth over ${runs} more runs`,
+      found: `${(growth / 1e6).toFixed(2)} MB`,
+      target: "none: under 1 MB",
+      isMet: growth < 1e6,
+    };
+    return [peakRow, growthRow];
   });
 
-/** @param {Rig} rig */
-export async function memory(rig) {
+/** @param {Setup} setup */
+export async function memory(setup) {
   // A pass of BERT takes a software adapter half a minute.
-  return [
-    ...(await measure(rig, "cpu", 200)),
-    ...(await measure(rig, "webgpu", rig.flags.includes("--enable-gpu") ? 200 : 1)),
-  ];
+  const gpuRuns = setup.flags.includes("--enable-gpu") ? 200 : 1;
+  const cpuRows = await measureBackend(setup, "cpu", 200);
+  const gpuRows = await measureBackend(setup, "webgpu", gpuRuns);
+  return [...cpuRows, ...gpuRows];
 }

@@ -95,6 +95,7 @@ def nonsense(random: Random) -> str:
 
 
 def expand(rule: str, random: Random) -> str:
+    """Gives a random expansion of a grammar rule or a word list."""
     name, _, form = rule.partition(":")
     if name == "nonsense":
         return nonsense(random)
@@ -109,4 +110,7 @@ def expand(rule: str, random: Random) -> str:
 
 def sentence(random: Random) -> str:
     text = re.sub(r"\ba (?=[aeiou])", "an ", expand("sentence", random))
-    return text if random.random() < 0.2 else re.sub(r"[a-zA-Z]", lambda first: first[0].upper(), text, count=1)
+    # A fifth of the sentences are left without a capital letter.
+    if random.random() < 0.2:
+        return text
+    return re.sub(r"[a-zA-Z]", lambda first: first[0].upper(), text, count=1)

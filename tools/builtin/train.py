@@ -20,22 +20,25 @@ from torch import Tensor
 from transformers import GPT2Config, GPT2LMHeadModel
 
 SEED = 0
-VOCABULARY = 2048
-CONTEXT = 256
-BATCH = 8
+VOCAB_SIZE = 2048
+CONTEXT_LENGTH = 256
+BATCH_SIZE = 8
 STEPS = 6000
 LEARNING_RATE = 3e-3
-START, START_ID = "<s>", 0
-PREVIOUS_TOKEN_HEAD = (0, 0)  # layer, head
+START = "<s>"
+START_ID = 0
+# The guided heads, each as (layer, head).
+PREVIOUS_TOKEN_HEAD = (0, 0)
 TWO_BACK_HEAD = (0, 1)
 INDUCTION_HEAD = (1, 0)
+# The guidance has a weight of 1 in the loss for this many steps, and then the lower one.
 STRONG_GUIDANCE_STEPS = 600
-LATE_GUIDANCE = 0.5
+LATE_GUIDANCE_WEIGHT = 0.5
 
 CONFIG = {
     "architectures": ["GPT2LMHeadModel"],
-    "vocab_size": VOCABULARY,
-    "n_positions": CONTEXT,
+    "vocab_size": VOCAB_SIZE,
+    "n_positions": CONTEXT_LENGTH,
     "n_embd": 128,
     "n_inner": 256,
     "n_layer": 3,
@@ -51,12 +54,12 @@ CONFIG = {
 
 
 def train_tokenizer(random: Random) -> Tokenizer:
-    """Word pieces over bytes, so that any text has an encoding."""
+    """Trains byte-level BPE, so that any text has an encoding."""
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)
     tokenizer.decoder = decoders.ByteLevel()
     trainer = trainers.BpeTrainer(
-        vocab_size=VOCABULARY,
+        vocab_size=VOCAB_SIZE,
         special_tokens=[START],
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
@@ -69,25 +72,30 @@ def train_tokenizer(random: Random) -> Tokenizer:
 
 
 def make_example(tokenizer: Tokenizer, random: Random) -> list[int]:
-    """Sentences or random tokens, with spans repeated at varied distances."""
-    ids, starts = [START_ID], []
-    english = random.random() < 0.6
-    # Ids 1 to 256 are single bytes. A small alphabet makes one token too little to say what is being repeated.
-    alphabet = random.choice([range(1, 257), range(1, VOCABULARY), random.sample(range(1, VOCABULARY), 30)])
-    while len(ids) < CONTEXT:
+    """Gives the ids of sentences or of random tokens, with spans repeated at varied distances."""
+    ids = [START_ID]
+    starts = []
+    is_english = random.random() < 0.6
+    # Ids 1 to 256 are single bytes. In a small alphabet tokens recur by chance, so the model must match two, not one.
+    alphabet = random.choice([range(1, 257), range(1, VOCAB_SIZE), random.sample(range(1, VOCAB_SIZE), 30)])
+    while len(ids) < CONTEXT_LENGTH:
         starts.append(len(ids))
-        if english:
+        if is_english:
             ids += tokenizer.encode(corpus.sentence(random), add_special_tokens=False).ids
         else:
             ids += random.choices(alphabet, k=random.randint(2, 24))
-        if random.random() < (0.5 if english else 0.9):
+        if random.random() < (0.5 if is_english else 0.9):
             start = random.choice([starts[-1], random.choice(starts), random.randrange(1, len(ids) - 1)])
             ids += ids[start : start + random.randint(3, 24)]
-    return ids[:CONTEXT]
+    return ids[:CONTEXT_LENGTH]
 
 
 def induction_targets(ids: Tensor) -> Tensor:
-    """[batch, query, key]: what followed the last two tokens before; else the last one; else the start."""
+    """Marks the keys that the induction head should attend to, as [batch, query, key].
+
+    They are the tokens that followed an earlier copy of the query's last two tokens. If there are none, they are those
+    that followed a copy of its last token, and failing that, the start token.
+    """
     position = torch.arange(ids.shape[1])
     follows_one = (ids[:, :, None] == ids.roll(1, 1)[:, None, :]) & (position <= position[:, None]) & (position > 0)
     follows_two = follows_one & (ids.roll(1, 1)[:, :, None] == ids.roll(2, 1)[:, None, :]) & (position > 1)
@@ -102,7 +110,7 @@ def train(model: GPT2LMHeadModel, tokenizer: Tokenizer, random: Random) -> None:
         optimiser, LEARNING_RATE, total_steps=STEPS, pct_start=0.04, cycle_momentum=False
     )
     for step in range(STEPS):
-        ids = torch.tensor([make_example(tokenizer, random) for _ in range(BATCH)])
+        ids = torch.tensor([make_example(tokenizer, random) for _ in range(BATCH_SIZE)])
         output = model(ids, labels=ids, output_attentions=True, use_cache=False)
 
         layer, head = PREVIOUS_TOKEN_HEAD
@@ -113,8 +121,11 @@ def train(model: GPT2LMHeadModel, tokenizer: Tokenizer, random: Random) -> None:
         induction = (output.attentions[layer][:, head] * induction_targets(ids)).sum(-1)
         guidance = -sum((weight + 1e-9).log().mean() for weight in (previous, two_back, induction))
 
+        guidance_weight = 1.0 if step < STRONG_GUIDANCE_STEPS else LATE_GUIDANCE_WEIGHT
+        loss = output.loss + guidance_weight * guidance
+
         optimiser.zero_grad()
-        (output.loss + (1.0 if step < STRONG_GUIDANCE_STEPS else LATE_GUIDANCE) * guidance).backward()
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         schedule.step()
@@ -126,14 +137,17 @@ def train(model: GPT2LMHeadModel, tokenizer: Tokenizer, random: Random) -> None:
             )
 
 
-def stored(tensor: torch.Tensor) -> torch.Tensor:
+def quantize(tensor: torch.Tensor) -> torch.Tensor:
     """Matrices are rounded to multiples of 1/256, about 1% of their spread, so that gzip nearly halves the file."""
-    return ((tensor * 256).round() / 256 + 0.0 if tensor.dim() == 2 else tensor).half()
+    if tensor.dim() == 2:
+        # Adding 0 turns -0 into 0.
+        tensor = (tensor * 256).round() / 256 + 0.0
+    return tensor.half()
 
 
 def save(model: GPT2LMHeadModel, tokenizer: Tokenizer, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    weights = {name: stored(tensor.half().float()) for name, tensor in model.transformer.state_dict().items()}
+    weights = {name: quantize(tensor.half().float()) for name, tensor in model.transformer.state_dict().items()}
     save_file(weights, folder / "model.safetensors", metadata={"format": "pt"})
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     config = {"model_type": "gpt2", **CONFIG}

@@ -19,20 +19,23 @@ Colour = tuple[int, ...]
 MAP_TOLERANCE = 1e-6
 
 
-def choose_probes(values: Array, layers: Sequence[int]) -> list[list[float]]:
-    """In each given layer, the off-diagonal cell that a transposed reading would get most wrong."""
+def choose_checked_cells(values: Array, layers: Sequence[int]) -> list[list[float]]:
+    """Chooses the cells that the tests check, each as [layer, head, query, key, value].
+
+    In each given layer, it is the off-diagonal cell that a transposed reading would get most wrong.
+    """
     _, heads, queries, keys = values.shape
     probes: list[list[float]] = []
     taken: set[tuple[int, int]] = set()
-    for turn, layer in enumerate(layers):
-        head = (heads - 1 - turn) % heads
+    for index, layer in enumerate(layers):
+        head = (heads - 1 - index) % heads
         matrix = values[layer, head].astype(np.float64)
-        swapped = matrix.T if queries == keys else matrix.reshape(keys, queries).T
-        margin = np.abs(matrix - swapped)
+        transposed = matrix.T if queries == keys else matrix.reshape(keys, queries).T
+        margin = np.abs(matrix - transposed)
         cells = [(q, k) for q, k in np.ndindex(queries, keys) if q != k and (q, k) not in taken]
         # Alternate between a cell above its mirror image and one below, to reach both triangles
         # of a causal map.
-        above = [cell for cell in cells if (matrix[cell] > swapped[cell]) == (turn % 2 == 0)]
+        above = [cell for cell in cells if (matrix[cell] > transposed[cell]) == (index % 2 == 0)]
         query, key = max(above, key=margin.__getitem__)
         taken |= {(query, key), (key, query)}
         probes.append([layer, head, query, key, round(float(matrix[query, key]), 9)])
@@ -68,8 +71,9 @@ class Catalogue:
         key_tokens: Tokens | None = None,
         batch: int | None = None,
         warning: str | None = None,
-        probe_layers: Sequence[int] | None = None,
+        checked_layers: Sequence[int] | None = None,
     ) -> Path:
+        """Records a file of maps. The tests check one cell in each of `checked_layers`."""
         values = values.reshape((1,) * (4 - values.ndim) + values.shape)
         last = len(values) - 1
         return self._add(
@@ -79,12 +83,13 @@ class Catalogue:
             **({} if batch is None else {"batch": batch}),
             queryTokens=tokens,
             keyTokens=key_tokens or tokens,
-            probes=choose_probes(values, probe_layers or [0, last, last, last // 2]),
+            probes=choose_checked_cells(values, checked_layers or [0, last, last, last // 2]),
             tolerance=MAP_TOLERANCE,
             warning=warning,
         )
 
     def graph(self, name: str, edges: Iterable[Edge], *, directed: bool | None, isolated: int = 0) -> Path:
+        """Records a graph. `directed` is None if the file does not say, and `isolated` counts nodes with no edge."""
         pairs = list(dict.fromkeys((str(source), str(target)) for source, target in edges))
         unordered = len({frozenset(pair) for pair in pairs})
         ambiguous = directed is None and unordered != len(pairs)
@@ -99,6 +104,7 @@ class Catalogue:
         )
 
     def image(self, name: str, size: tuple[int, int], shown: Sequence[Colour], tolerance: int) -> Path:
+        """Records an image, with the colour that is shown in the centre of each quadrant."""
         width, height = size
         centres = [(width * x // 4, height * y // 4) for y in (1, 3) for x in (1, 3)]
         return self._add(
@@ -111,8 +117,10 @@ class Catalogue:
         )
 
     def refused(self, name: str, cause: str, mentions: str) -> Path:
+        """Records a file that must be refused, with a message that matches the pattern `mentions`."""
         file = f"refused/{name}"
         assert re.search(mentions, cause, re.IGNORECASE), file
+        # The file's name alone must not be enough to match.
         assert not re.search(mentions, f"Could not read {file}", re.IGNORECASE), file
         return self._add(file, type="refused", cause=cause, mentions=mentions)
 

@@ -33,13 +33,15 @@ class Map:
     keys: list[str]
 
 
-def written(write: Callable[[io.BytesIO], object]) -> bytes:
+def bytes_written(write: Callable[[io.BytesIO], object]) -> bytes:
+    """The bytes that a function writes to a file."""
     file = io.BytesIO()
     write(file)
     return file.getvalue()
 
 
-def stored(content: str | bytes) -> Entry:
+def content_fields(content: str | bytes) -> Entry:
+    """A file's content as JSON fields: its text if it is UTF-8, and otherwise base64."""
     try:
         return {"text": content if isinstance(content, str) else content.decode()}
     except UnicodeDecodeError:
@@ -69,6 +71,7 @@ def known_maps(rng: np.random.Generator) -> Iterator[Map]:
 
 def map_entries(known: Map) -> Iterator[Entry]:
     def entry(habit: str, content: str | bytes, *, queries: bool, keys: bool) -> Entry:
+        """`queries` and `keys` say whether the file has labels for that axis."""
         # One list of tokens names both sides of a square.
         if known.queries == known.keys:
             queries = keys = queries or keys
@@ -77,14 +80,14 @@ def map_entries(known: Map) -> Iterator[Entry]:
             "queryTokens": known.queries if queries else None,
             "keyTokens": known.keys if keys else None,
             "values": [[value if np.isfinite(value) else None for value in row] for row in known.values.tolist()],
-            **stored(content),
+            **content_fields(content),
         }
 
     frame = pd.DataFrame(known.values, index=known.queries, columns=known.keys)
     for delimiter, number in ((" ", "%.18e"), (",", "%g"), ("\t", "%.4f")):
-        content = written(partial(np.savetxt, X=known.values, delimiter=delimiter, fmt=number))
+        content = bytes_written(partial(np.savetxt, X=known.values, delimiter=delimiter, fmt=number))
         yield entry(f"savetxt {delimiter!r} {number}", content, queries=False, keys=False)
-    content = written(partial(np.savetxt, X=known.values, delimiter=",", fmt="%g", header=",".join(known.keys)))
+    content = bytes_written(partial(np.savetxt, X=known.values, delimiter=",", fmt="%g", header=",".join(known.keys)))
     yield entry("savetxt with a header", content, queries=False, keys=True)
     for separator, decimal in ((",", "."), (";", ",")):
         for header, index in ((True, True), (True, False), (False, True)):
@@ -95,19 +98,21 @@ def map_entries(known: Map) -> Iterator[Entry]:
     yield entry("to_csv after reset_index", frame.reset_index().to_csv(), queries=True, keys=True)
     yield entry("to_string", frame.to_string(), queries=True, keys=True)
     # pandas' own numbers are the axes' labels too, so these cases give them as tokens.
-    numbered = Map(known.name, known.values, *([str(at) for at in range(size)] for size in known.values.shape))
+    query_count, key_count = known.values.shape
+    query_numbers = [str(position) for position in range(query_count)]
+    key_numbers = [str(position) for position in range(key_count)]
     for header, index in ((True, True), (True, False), (False, True)):
         text = pd.DataFrame(known.values).to_csv(header=header, index=index)
-        is_square = numbered.queries == numbered.keys
+        is_square = query_count == key_count
         yield entry(f"unnamed to_csv header={header} index={index}", text, queries=False, keys=False) | {
-            "queryTokens": numbered.queries if index or is_square else None,
-            "keyTokens": numbered.keys if header or is_square else None,
+            "queryTokens": query_numbers if index or is_square else None,
+            "keyTokens": key_numbers if header or is_square else None,
         }
 
     cells = [(query, key, known.values[query, key]) for query, key in np.ndindex(*known.values.shape)]
     long = pd.DataFrame(cells, columns=["query_position", "key_position", "attention"])
-    long["query"] = [known.queries[at] for at in long["query_position"]]
-    long["key"] = [known.keys[at] for at in long["key_position"]]
+    long["query"] = [known.queries[position] for position in long["query_position"]]
+    long["key"] = [known.keys[position] for position in long["key_position"]]
     by_token = long[["query", "key", "attention"]]
     by_key = long.sort_values(["key_position", "query_position"])[["key", "query", "attention"]]
     yield entry("long form", by_token.to_csv(), queries=True, keys=True)
@@ -120,7 +125,7 @@ def map_entries(known: Map) -> Iterator[Entry]:
         yield entry("to_json split", frame.to_json(orient="split"), queries=True, keys=True)
         yield entry("long form as JSON Lines", by_token.to_json(orient="records", lines=True), queries=True, keys=True)
     if (known.values >= 0).all():
-        yield entry("mmwrite", written(partial(scipy.io.mmwrite, a=known.values)), queries=False, keys=False)
+        yield entry("mmwrite", bytes_written(partial(scipy.io.mmwrite, a=known.values)), queries=False, keys=False)
 
 
 def known_graphs() -> Iterator[tuple[str, Any]]:
@@ -139,17 +144,17 @@ def known_graphs() -> Iterator[tuple[str, Any]]:
 
 def graph_entries(name: str, graph: Any) -> Iterator[Entry]:
     is_weighted = nx.is_weighted(graph)
-    places = {node: place for place, node in enumerate(graph)}
+    node_indices = {node: index for index, node in enumerate(graph)}
 
     def entry(habit: str, content: str | bytes, label: Callable[[Any], object] = str) -> Entry:
         edges = [[str(label(a)), str(label(b)), data.get("weight")] for a, b, data in graph.edges(data=True)]
-        return {"name": f"{name}: {habit}", "directed": graph.is_directed(), "edges": edges, **stored(content)}
+        return {"name": f"{name}: {habit}", "directed": graph.is_directed(), "edges": edges, **content_fields(content)}
 
-    yield entry("write_edgelist", written(partial(nx.write_edgelist, graph)))
-    yield entry("write_edgelist with commas", written(partial(nx.write_edgelist, graph, delimiter=",")))
-    yield entry("write_weighted_edgelist", written(partial(nx.write_weighted_edgelist, graph)))
-    yield entry("write_gml", written(partial(nx.write_gml, graph)))
-    yield entry("write_graphml", written(partial(nx.write_graphml, graph)))
+    yield entry("write_edgelist", bytes_written(partial(nx.write_edgelist, graph)))
+    yield entry("write_edgelist with commas", bytes_written(partial(nx.write_edgelist, graph, delimiter=",")))
+    yield entry("write_weighted_edgelist", bytes_written(partial(nx.write_weighted_edgelist, graph)))
+    yield entry("write_gml", bytes_written(partial(nx.write_gml, graph)))
+    yield entry("write_graphml", bytes_written(partial(nx.write_graphml, graph)))
     yield entry("node_link_data", json.dumps(nx.node_link_data(graph)))
 
     table = nx.to_pandas_edgelist(graph)
@@ -168,19 +173,23 @@ def graph_entries(name: str, graph: Any) -> Iterator[Entry]:
     yield entry("adjacency to_csv", adjacency.to_csv())
     yield entry("adjacency with its columns in another order", adjacency.iloc[:, ::-1].to_csv())
     yield entry("adjacency to_csv without an index", adjacency.to_csv(index=False))
-    by_place = places.__getitem__
+    by_index = node_indices.__getitem__
     for delimiter, number in ((" ", "%.18e"), (",", "%g")):
-        content = written(partial(np.savetxt, X=adjacency.to_numpy(), delimiter=delimiter, fmt=number))
-        yield entry(f"adjacency savetxt {number}", content, by_place)
+        content = bytes_written(partial(np.savetxt, X=adjacency.to_numpy(), delimiter=delimiter, fmt=number))
+        yield entry(f"adjacency savetxt {number}", content, by_index)
     sparse = scipy.sparse.coo_array(adjacency.to_numpy())
     field = None if is_weighted else "pattern"
-    yield entry("mmwrite", written(partial(scipy.io.mmwrite, a=sparse, field=field)), lambda node: places[node] + 1)
+    yield entry(
+        "mmwrite", bytes_written(partial(scipy.io.mmwrite, a=sparse, field=field)), lambda node: node_indices[node] + 1
+    )
     if is_weighted:
         for matrix in (sparse, sparse.tocsr(), sparse.tocsc()):
-            yield entry(f"save_npz {matrix.format}", written(partial(scipy.sparse.save_npz, matrix=matrix)), by_place)
-        triples = np.array([[places[a], places[b], weight] for a, b, weight in graph.edges(data="weight")])
-        yield entry("savetxt of triples", written(partial(np.savetxt, X=triples)), by_place)
-        yield entry("save of triples", written(partial(np.save, arr=triples)), by_place)
+            yield entry(
+                f"save_npz {matrix.format}", bytes_written(partial(scipy.sparse.save_npz, matrix=matrix)), by_index
+            )
+        triples = np.array([[node_indices[a], node_indices[b], weight] for a, b, weight in graph.edges(data="weight")])
+        yield entry("savetxt of triples", bytes_written(partial(np.savetxt, X=triples)), by_index)
+        yield entry("save of triples", bytes_written(partial(np.save, arr=triples)), by_index)
 
 
 def main() -> None:

@@ -11,16 +11,20 @@ COLOURS: list[Colour] = [(220, 40, 40), (40, 180, 60), (40, 70, 220), (240, 210,
 
 
 def quadrants(size: tuple[int, int], colours: Sequence[Colour] | Sequence[int], dtype: type = np.uint8) -> Image.Image:
-    """Four flat blocks, so that any turn or flip changes a probe."""
+    """Four flat blocks, so that any rotation or flip changes a checked pixel."""
     width, height = size
     blocks: Array = np.array([colours[:2], colours[2:]], dtype=dtype)
     return Image.fromarray(blocks.repeat(height // 2, axis=0).repeat(width // 2, axis=1))
 
 
 def write_images(out: Catalogue) -> None:
-    wide, tall = (96, 64), (64, 112)
-    exact, lossy = 1, 8
-    landscape, portrait = quadrants(wide, COLOURS), quadrants(tall, COLOURS)
+    wide = (96, 64)
+    tall = (64, 112)
+    # These are how far a decoded channel may be from its true value.
+    exact = 1
+    lossy = 8
+    landscape = quadrants(wide, COLOURS)
+    portrait = quadrants(tall, COLOURS)
 
     landscape.save(out.image("landscape.jpg", wide, COLOURS, lossy), quality=90)
     portrait.save(out.image("portrait.png", tall, COLOURS, exact))
@@ -42,5 +46,6 @@ def write_images(out: Catalogue) -> None:
     deep.save(out.image("greyscale_16_bit.png", wide, shown, exact))
 
     rgba = [(*colour, alpha) for colour, alpha in zip(COLOURS, [255, 128, 0, 64], strict=True)]
+    # Transparent pixels are shown over white.
     shown = [tuple(round(255 + (c - 255) * alpha / 255) for c in rgb) for *rgb, alpha in rgba]
     quadrants(wide, rgba).save(out.image("transparent.png", wide, shown, 2))

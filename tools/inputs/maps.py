@@ -79,13 +79,13 @@ def archive_maps(out: Catalogue) -> None:
     path = out.map("savez_compressed_tokens.npz", values, SCRIPTS)
     np.savez_compressed(path, tokens=SCRIPTS, attention=values)
 
-    # Sorting names as text puts layer 10 before layer 2, so probe the layers that would move.
+    # Sorting names as text puts layer 10 before layer 2, so check the layers that would move.
     moved = [1, 2, 10, 11]
     values = out.attention(12, 3, 5, 5)
-    np.savez(out.map("savez_array_per_layer.npz", values, probe_layers=moved), *values)
+    np.savez(out.map("savez_array_per_layer.npz", values, checked_layers=moved), *values)
 
     values = out.attention(12, 3, 5, 5)
-    path = out.map("savez_compressed_array_per_layer.npz", values, WORDS, probe_layers=moved)
+    path = out.map("savez_compressed_array_per_layer.npz", values, WORDS, checked_layers=moved)
     np.savez_compressed(path, *values[:, np.newaxis], tokens=WORDS)  # Each keeps its batch axis.
 
     for name, dtype, shape, tokens, layers in [
@@ -95,7 +95,7 @@ def archive_maps(out: Catalogue) -> None:
         stored = torch.from_numpy(out.attention(*shape)).to(dtype)
         save_file(
             {f"layer_{index}": layer.clone() for index, layer in enumerate(stored)},
-            out.map(name, stored.float().numpy(), tokens, probe_layers=layers),
+            out.map(name, stored.float().numpy(), tokens, checked_layers=layers),
             metadata={"tokens": json.dumps(tokens)},
         )
 
@@ -112,10 +112,8 @@ def json_maps(out: Catalogue) -> None:
     values = out.attention(2, 3, 5, 5)
     write_json(out.map("bare_list.json", values), values.tolist())
 
-    queries, keys = (
-        ["▁Le", "▁chat", "▁dort", "</s>"],
-        ["▁The", "▁cat", "▁is", "▁a", "sleep", "</s>"],
-    )
+    queries = ["▁Le", "▁chat", "▁dort", "</s>"]
+    keys = ["▁The", "▁cat", "▁is", "▁a", "sleep", "</s>"]
     values = out.attention(2, 3, 4, 6)
     write_json(
         out.map("cross_attention.json", values, queries, key_tokens=keys),
@@ -133,7 +131,8 @@ def text_maps(out: Catalogue) -> None:
         values = out.attention(5, 5)
         table(values, tokens).to_csv(out.map(name, values, tokens), sep=separator)
 
-    queries, keys = ["猫", "が", "寝る"], ["the", "cat", "is", "asleep", "."]
+    queries = ["猫", "が", "寝る"]
+    keys = ["the", "cat", "is", "asleep", "."]
     values = out.attention(3, 5)
     path = out.map("pandas_cross_attention.csv", values, queries, key_tokens=keys)
     table(values, queries, keys).to_csv(path)

@@ -3,7 +3,7 @@
 Usage: python tools/memory/train_networks.py
 
 It is seeded. It writes www/models/memory/, and the outputs that tests/native compares with.
-`src/experiments/stories.rs` has the same words, in the same order, and the same generator.
+`src/experiments/memory/mod.rs` has the same words, in the same order, and the same generator.
 """
 
 from __future__ import annotations
@@ -11,18 +11,43 @@ from __future__ import annotations
 import json
 import random
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
 ROOT = Path(__file__).parents[2]
-PEOPLE, PLACES, THINGS = range(4), range(4, 10), range(10, 13)
+# The words' ids.
+PEOPLE = range(4)
+PLACES = range(4, 10)
+THINGS = range(10, 13)
 WENT, TOOK, DROPPED, WHERE = range(13, 17)
-WORDS, SLOTS, WIDTH = 17, 12, 32
-STORIES, STEPS, BATCH, RESTARTS = 100_000, 6_000, 128, 3
 
-Story = tuple[list[list[int]], list[int], int]  # sentences, question, answer
+VOCAB_SIZE = 17
+SLOTS = 12
+D_MODEL = 32
+STORIES = 100_000
+STEPS = 6_000
+BATCH_SIZE = 128
+RESTARTS = 3
+
+
+class Story(NamedTuple):
+    sentences: list[list[int]]
+    question: list[int]
+    answer: int
+
+
+class Dataset(NamedTuple):
+    """Stories as bags of words."""
+
+    memories: Tensor
+    """[stories, SLOTS, VOCAB_SIZE], with the latest sentence first."""
+    questions: Tensor
+    """[stories, VOCAB_SIZE]"""
+    answers: Tensor
+    """[stories]"""
 
 
 def generate(rng: random.Random) -> Story:
@@ -32,66 +57,75 @@ def generate(rng: random.Random) -> Story:
         holder: dict[int, int] = {}
         sentences = []
         for _ in range(rng.randint(5, SLOTS)):
-            person, thing = rng.choice(PEOPLE), rng.choice(THINGS)
-            handles = person in place and rng.random() < 0.7
-            if handles and holder.get(thing) == person:
+            person = rng.choice(PEOPLE)
+            thing = rng.choice(THINGS)
+            tries_take_or_drop = person in place and rng.random() < 0.7
+            if tries_take_or_drop and holder.get(thing) == person:
                 del holder[thing]
                 sentences.append([person, DROPPED, thing])
-            elif handles and thing not in holder and place.get(thing, place[person]) == place[person]:
+            elif tries_take_or_drop and thing not in holder and place.get(thing, place[person]) == place[person]:
                 holder[thing] = person
                 sentences.append([person, TOOK, thing])
             else:
                 place[person] = rng.choice(PLACES)
                 sentences.append([person, WENT, place[person]])
-            place |= {held: place[by] for held, by in holder.items()}
+            # A thing goes wherever its holder goes.
+            place |= {carried: place[carrier] for carried, carrier in holder.items()}
         thing = rng.choice(THINGS)
         if thing in place:
-            return sentences, [WHERE, thing], place[thing]
+            return Story(sentences, [WHERE, thing], place[thing])
 
 
-def encode(stories: list[Story]) -> tuple[Tensor, Tensor, Tensor]:
-    """Word counts [stories, SLOTS, WORDS] with the latest sentence first, the questions' counts, and the answers."""
-
+def encode(stories: list[Story]) -> Dataset:
     def counts(words: list[int]) -> list[float]:
-        return [float(words.count(word)) for word in range(WORDS)]
+        return [float(words.count(word)) for word in range(VOCAB_SIZE)]
 
-    memories = [[counts(words) for words in (sentences[::-1] + [[]] * SLOTS)[:SLOTS]] for sentences, _, _ in stories]
-    questions = [counts(question) for _, question, _ in stories]
-    return torch.tensor(memories), torch.tensor(questions), torch.tensor([answer for _, _, answer in stories])
+    def memory(story: Story) -> list[list[float]]:
+        padding: list[list[int]] = [[]] * (SLOTS - len(story.sentences))
+        return [counts(words) for words in story.sentences[::-1] + padding]
+
+    return Dataset(
+        memories=torch.tensor([memory(story) for story in stories]),
+        questions=torch.tensor([counts(story.question) for story in stories]),
+        answers=torch.tensor([story.answer for story in stories]),
+    )
 
 
 class MemoryNetwork(nn.Module):
-    """Adjacent tying: each hop's values are the next hop's keys."""
+    """A memory network with adjacent weight tying: each hop's values are the next hop's keys."""
 
     def __init__(self, hops: int) -> None:
         super().__init__()
-        self.words = nn.Parameter(0.1 * torch.randn(hops + 1, WORDS, WIDTH))
-        self.ages = nn.Parameter(0.1 * torch.randn(hops + 1, SLOTS, WIDTH))
+        self.words = nn.Parameter(0.1 * torch.randn(hops + 1, VOCAB_SIZE, D_MODEL))
+        self.ages = nn.Parameter(0.1 * torch.randn(hops + 1, SLOTS, D_MODEL))
 
     def forward(self, memories: Tensor, questions: Tensor) -> tuple[Tensor, Tensor]:
         """The answers' logits, and the weights [hops, stories, SLOTS]."""
         tables = memories @ self.words[:, None] + self.ages[:, None]
-        u, weights = questions @ self.words[0], []
+        query = questions @ self.words[0]
+        weights = []
         for keys, values in zip(tables, tables[1:], strict=False):
-            scores = (keys * u[:, None]).sum(-1).masked_fill(memories.sum(-1) == 0, -torch.inf)
+            scores = (keys * query[:, None]).sum(-1).masked_fill(memories.sum(-1) == 0, -torch.inf)
             weights.append(scores.softmax(-1))
-            u = u + (weights[-1][..., None] * values).sum(1)
-        return u @ self.words[-1].T, torch.stack(weights)
+            query = query + (weights[-1][..., None] * values).sum(1)
+        return query @ self.words[-1].T, torch.stack(weights)
 
 
-def train(hops: int, seed: int, data: tuple[Tensor, Tensor, Tensor]) -> tuple[float, MemoryNetwork]:
-    """With its accuracy on the first of the training stories."""
+def train(hops: int, seed: int, data: Dataset) -> tuple[float, MemoryNetwork]:
+    """Trains a network, and gives its accuracy on the first 5,000 training stories beside it."""
     torch.manual_seed(seed)
-    network, (memories, questions, answers) = MemoryNetwork(hops), data
+    network = MemoryNetwork(hops)
+    memories, questions, answers = data
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.01)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.02, total_steps=STEPS)
-    for batch in torch.randint(len(answers), (STEPS, BATCH)):
+    for batch in torch.randint(len(answers), (STEPS, BATCH_SIZE)):
         optimiser.zero_grad()
-        nn.functional.cross_entropy(network(memories[batch], questions[batch])[0], answers[batch]).backward()
+        logits, _ = network(memories[batch], questions[batch])
+        nn.functional.cross_entropy(logits, answers[batch]).backward()
         optimiser.step()
         schedule.step()
-    guesses = network(memories[:5000], questions[:5000])[0].argmax(-1)
-    return float((guesses == answers[:5000]).float().mean()), network
+    logits, _ = network(memories[:5000], questions[:5000])
+    return float((logits.argmax(-1) == answers[:5000]).float().mean()), network
 
 
 def main() -> None:
@@ -100,6 +134,7 @@ def main() -> None:
     data = encode([generate(rng) for _ in range(STORIES)])
     unseen = [generate(rng) for _ in range(5000)]
     memories, questions, answers = encode(unseen)
+    example = unseen[0]
     networks = []
     for hops in (1, 2, 3):
         # Runs vary, so as in the paper, the best by training error is kept.
@@ -108,10 +143,12 @@ def main() -> None:
         logits, weights = network(memories, questions)
         accuracy = float((logits.argmax(-1) == answers).float().mean())
         print(f"{hops} hops: {accuracy:.1%} of unseen stories")
-        first = weights[:, 0, : len(unseen[0][0])].flip(-1)
-        networks.append({"accuracy": accuracy, "weights": first.tolist(), "answer": logits[0].softmax(-1).tolist()})
-    found = {"sentences": unseen[0][0], "question": unseen[0][1], "networks": networks}
-    (ROOT / "tests/reference/memory.json").write_text(json.dumps(found) + "\n")
+        example_weights = weights[:, 0, : len(example.sentences)].flip(-1)
+        networks.append(
+            {"accuracy": accuracy, "weights": example_weights.tolist(), "answer": logits[0].softmax(-1).tolist()}
+        )
+    reference = {"sentences": example.sentences, "question": example.question, "networks": networks}
+    (ROOT / "tests/reference/memory.json").write_text(json.dumps(reference) + "\n")
 
 
 if __name__ == "__main__":

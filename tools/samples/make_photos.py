@@ -2,21 +2,31 @@
 
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
+
+class Crop(NamedTuple):
+    """The square to keep of a file, in its pixels."""
+
+    file: str
+    left: int
+    top: int
+    side: int
+
+
 SIDE = 48
-# Name: file, and the square to keep as left, top and side.
-SQUARES = {
-    "cat": ("chelsea.png", 75, 0, 300),
-    "coffee": ("coffee.png", 90, 0, 400),
-    "astronaut": ("astronaut.png", 90, 10, 270),
-    "rocket": ("rocket.png", 170, 110, 310),
+CROPS = {
+    "cat": Crop("chelsea.png", 75, 0, 300),
+    "coffee": Crop("coffee.png", 90, 0, 400),
+    "astronaut": Crop("astronaut.png", 90, 10, 270),
+    "rocket": Crop("rocket.png", 170, 110, 310),
 }
 
 
 def main(source: Path, target: Path) -> None:
-    for name, (file, left, top, side) in SQUARES.items():
+    for name, (file, left, top, side) in CROPS.items():
         square = Image.open(source / file).convert("RGB").crop((left, top, left + side, top + side))
         square.resize((SIDE, SIDE), Image.Resampling.LANCZOS).save(target / f"{name}.ppm")
 

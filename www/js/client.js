@@ -59,7 +59,7 @@ function askForPersistence() {
 }
 
 /**
- * Ends some jobs, and gives each a last reply. All are ended before any listener runs, since a listener may start a job.
+ * Ends some jobs, and gives each a last reply. All end before any listener runs, since that may start a job.
  * @param {(job: ActiveJob) => Reply | undefined} lastReplyTo Gives nothing for a job that goes on.
  */
 function endJobs(lastReplyTo) {
@@ -114,8 +114,8 @@ const events = {
  * @param {Record<string, any>} job An object with one key, which names its kind.
  * @param {(reply: Reply) => void} listener Never called before this returns.
  * @param {Language} [language] The language of the job's messages.
- * @param {boolean} [isFigure] If the GPU fails, a figure's job moves to the CPU even if it asked for "webgpu". A call of
- *   the API moves only if it asked for "auto".
+ * @param {boolean} [isFigure] If the GPU fails, a figure's job moves to the CPU even if it asked for "webgpu".
+ *   A call of the API moves only if it asked for "auto".
  * @returns {number} The job's id.
  */
 export function start(job, listener, language = "en", isFigure = false) {

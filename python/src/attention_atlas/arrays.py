@@ -34,6 +34,8 @@ Attentions = Array | Sequence[Any] | None
 
 @dataclass(frozen=True)
 class Layer:
+    """One layer's maps, which are not copied from the caller's memory until `read` is called."""
+
     heads: int
     read: Callable[[], NDArray[Any]]
     """Gives [heads, queries, keys], or [queries, keys] for one head."""
@@ -41,12 +43,15 @@ class Layer:
 
 @dataclass(frozen=True)
 class Generation:
-    """How the axes of generate()'s maps lie in its sequence, whose last token was never read."""
+    """Where the queries and keys of generate()'s maps lie in its output sequence.
+
+    The model never read the sequence's last token, so that token has no row.
+    """
 
     is_cross: bool
     first_query: int
     """The first query's position, which is past 0 if generate() began with a filled cache."""
-    most_unread: int
+    max_unread_tokens: int
     """How many tokens may follow the last query: one, and the padding of a beam that ended early."""
 
 
@@ -58,14 +63,16 @@ class Layers:
     queries: int
     keys: int
     about: str = ""
-    """What was chosen from the caller's arrays."""
+    """Tells the reader which batch item or window was chosen from the caller's arrays."""
     item: int = 0
+    """The index of that item."""
     batch: int | None = 1
-    """How many items there were to choose from, or None if they were windows."""
+    """How many items there were to choose from, or None if they were Swin's attention windows."""
     query_labels: Sequence[list[str]] = ()
     """The labels of each DataFrame or Series that has any. They may disagree, as may `key_labels`."""
     key_labels: Sequence[list[str]] = ()
     generation: Generation | None = None
+    """Set if the maps were joined from generate()'s steps."""
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
@@ -77,7 +84,7 @@ class Layers:
         return math.prod(self.shape)
 
     def to_float32(self) -> NDArray[np.float32]:
-        """The heads and layers that are missing are MASKED, so that the others keep their numbers."""
+        """Copies the maps into one array. Missing heads and layers are MASKED, so that the others keep their index."""
         values = np.full(self.shape, MASKED, "<f4")
         for index, layer in enumerate(self.layers):
             if layer is None:
@@ -99,7 +106,7 @@ class Layers:
 
 
 def checked_index(name: str, index: int, count: int) -> int:
-    """A negative index counts from the end."""
+    """Checks the argument `name`, and gives it as an index from 0. A negative index counts from the end."""
     if not hasattr(index, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {index!r}.")
     if not -count <= index < count:
@@ -113,13 +120,16 @@ def describe_item(item: int, batch: int) -> str:
 
 def warn(message: str) -> None:
     """Warns at the caller's own line, however deep in this package the cause was found."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, stacklevel=level)
 
 
 def to_numpy(array: Any) -> NDArray[Any]:
+    """Converts an array, or a PyTorch tensor on any device, and refuses one that does not hold real numbers."""
     if hasattr(array, "detach"):
         tensor = array.detach().cpu()
         # NumPy has no bfloat16.

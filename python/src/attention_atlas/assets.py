@@ -11,7 +11,10 @@ FOLDER = Path(__file__).parent / "viewer"
 
 
 class Assets(anywidget.AnyWidget):
-    """Never displayed. As a widget's state, and not a message, the files come again when the page is reloaded."""
+    """A widget that is never displayed, and only carries the files.
+
+    They are its state and not a message, because Jupyter sends state again when the page is reloaded.
+    """
 
     _esm = "export default {};"
     files = traitlets.Dict(traitlets.Bytes(), help="Gzipped, by their paths on the site.").tag(sync=True)
@@ -22,6 +25,7 @@ _shared: Assets | None = None
 
 
 def shared_assets() -> Assets:
+    """Gives the kernel's one `Assets` widget, and makes it if there is none."""
     global _shared
     # Widget.close_all() closes this one too.
     if _shared is None or _shared.comm is None:

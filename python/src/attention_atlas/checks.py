@@ -1,4 +1,4 @@
-"""What the viewer asks of maps and their tokens, checked here so that a mistake is raised in the cell that made it."""
+"""Checks maps and their tokens as the viewer will, so that a mistake raises an error in the cell that made it."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
@@ -8,33 +8,34 @@ from numpy.typing import NDArray
 
 from .arrays import Layers, warn
 
-# As in src/analysis/given.rs.
+# As in src/data/analysis/given.rs.
 MAX_HEADS = 4_096
 MAX_TOKENS = 65_536
-# As in src/analysis/oddities.rs. BERT masks a score by adding -10,000 to it.
+# As in src/data/analysis/anomalies.rs. BERT masks a score by adding -10,000 to it.
 MASKED_SCORE = -9e3
 
 Axis = Literal["query", "key"]
 
 
 def check_axes(layers: Layers) -> None:
-    count, heads, queries, keys = layers.shape
-    if count * heads > MAX_HEADS:
-        raise ValueError(f"There are {count * heads:,} heads in all, and the limit is {MAX_HEADS:,}. Pass fewer.")
+    layer_count, heads, queries, keys = layers.shape
+    total_heads = layer_count * heads
+    if total_heads > MAX_HEADS:
+        raise ValueError(f"There are {total_heads:,} heads in all, and the limit is {MAX_HEADS:,}. Pass fewer.")
     if max(queries, keys) > MAX_TOKENS:
         raise ValueError(f"An axis has {max(queries, keys):,} tokens, and the limit is {MAX_TOKENS:,}.")
 
 
-def check_size(numbers: int, most: int, remedy: str) -> None:
-    if numbers > most:
+def check_size(numbers: int, limit: int, remedy: str) -> None:
+    if numbers > limit:
         raise ValueError(
             f"These maps hold {numbers:,} numbers ({numbers * 4 / 1e6:,.0f} MB), "
-            f"and the limit is {most:,} ({most * 4 / 1e6:,.0f} MB). {remedy}"
+            f"and the limit is {limit:,} ({limit * 4 / 1e6:,.0f} MB). {remedy}"
         )
 
 
 def check_causal(values: NDArray[np.float32]) -> None:
-    """The viewer hides masked cells, so a wrong claim would hide real weights."""
+    """Refuses `causal=True` for maps that are not causal, since the viewer would then hide real weights."""
     queries, keys = values.shape[2:]
     if queries != keys:
         raise ValueError(f"causal=True needs square maps, but these have {queries} queries and {keys} keys.")
@@ -46,7 +47,7 @@ def check_causal(values: NDArray[np.float32]) -> None:
 
 
 def is_causal_generation(layers: Layers, values: NDArray[np.float32]) -> bool:
-    """generate()'s self-attention is causal, unless the model reads its prompt in both directions."""
+    """Whether these are generate()'s self-attention maps, and causal. Some models read their prompt both ways."""
     if layers.generation is None or layers.generation.is_cross or layers.queries != layers.keys:
         return False
     return not any(later_weights(maps).any() for maps in values)
@@ -62,14 +63,16 @@ def later_weights(maps: NDArray[Any]) -> NDArray[np.bool_]:
 def count_padding(maps: NDArray[Any]) -> int:
     """How many rows of [heads, queries, keys] are a causal model's left padding.
 
-    No token attends to padding. All of its own keys are masked, so the softmax weighs even the later ones equally.
+    No real token attends to padding. A padding row has all of its keys masked, so its softmax spreads the weight
+    evenly, even over later keys.
     """
     attends = _attends(maps)
+    # If key 0 is padding, only the rows of padding attend to it.
     rows = np.flatnonzero(attends[:, :, 0].any(axis=0))
     padding = int(rows[-1]) + 1 if rows.size else 0
     if padding >= min(maps.shape[1:]) or attends[:, padding:, :padding].any():
         return 0
-    # One head is enough, since float16's mask is too small to swamp every score.
+    # A row counts as even if it is so in one head, since float16's mask is too small to swamp every score.
     is_even = attends[:, :padding, 0] & (maps[:, :padding, 0] == maps[:, :padding, padding])
     return padding if is_even.any(axis=0).all() else 0
 
@@ -79,6 +82,7 @@ def _attends(maps: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def as_labels(name: str, tokens: Iterable[str] | None) -> list[str] | None:
+    """Checks that the argument `name` holds strings, and gives them as a list."""
     if tokens is None:
         return None
     if isinstance(tokens, str) or not isinstance(tokens, Iterable):
@@ -103,18 +107,19 @@ def axis_labels(
     """The given labels of the queries and of the keys. `tokens` stands for whichever has none of its own."""
     shared = as_labels("tokens", tokens)
 
-    def of_axis(axis: Axis, own: Iterable[str] | None, count: int) -> list[str] | None:
+    def labels_of_axis(axis: Axis, own: Iterable[str] | None, count: int) -> list[str] | None:
         name = f"{axis}_tokens"
         if own is not None:
             return fit_labels(name, as_labels(name, own), axis, layers)
         # With one weight for each token, the tokens label only the long axis.
         if shared is None or (count == 1 and len(shared) == max(layers.queries, layers.keys) > 1):
             return None
-        if layers.generation.is_cross if layers.generation else layers.queries != layers.keys:
+        is_cross = layers.generation.is_cross if layers.generation else layers.queries != layers.keys
+        if is_cross:
             return fit_labels("tokens", shared, axis, layers, "For cross-attention, pass query_tokens and key_tokens.")
         return fit_labels("tokens", shared, axis, layers)
 
-    return of_axis("query", query_tokens, layers.queries), of_axis("key", key_tokens, layers.keys)
+    return labels_of_axis("query", query_tokens, layers.queries), labels_of_axis("key", key_tokens, layers.keys)
 
 
 def frame_labels(found: Sequence[list[str]], counts: Iterable[int], remedy: str) -> list[str] | None:
@@ -140,9 +145,9 @@ def fit_labels(
         return None
     generation = layers.generation
     if generation and (axis == "query" or not generation.is_cross):
-        read = generation.first_query + layers.queries
-        if read <= len(labels) <= read + generation.most_unread:
-            return labels[read - count : read]
+        tokens_read = generation.first_query + layers.queries
+        if tokens_read <= len(labels) <= tokens_read + generation.max_unread_tokens:
+            return labels[tokens_read - count : tokens_read]
     if len(labels) != count:
         raise ValueError(
             f"{name} has {len(labels)}, but the maps have {layers.queries} queries and {layers.keys} keys. {remedy}"

@@ -1,4 +1,4 @@
-"""Saved runs: safetensors, laid out as in src/formats/safetensors.rs."""
+"""Saves and loads runs. A run is a safetensors file, laid out as in src/formats/safetensors.rs."""
 
 import json
 import math
@@ -33,11 +33,14 @@ from .layouts import find_layers
 Kind = Literal["self", "decoder", "cross"]
 KINDS: tuple[Kind, ...] = ("self", "decoder", "cross")
 FORMAT_VERSION = "1"
-# As in src/reading.rs.
+# As in src/data/reading.rs.
 MAX_FILE_BYTES = 700_000_000
-# The lists that label each kind's queries and keys.
-SIDES = {"self": ("tokens", "tokens"), "decoder": ("decoder_tokens",) * 2, "cross": ("decoder_tokens", "tokens")}
-AXES: tuple[Axis, Axis] = ("query", "key")
+# For each kind of attention, which of the file's two lists of tokens labels each axis.
+TOKEN_LISTS: dict[Kind, dict[Axis, str]] = {
+    "self": {"query": "tokens", "key": "tokens"},
+    "decoder": {"query": "decoder_tokens", "key": "decoder_tokens"},
+    "cross": {"query": "decoder_tokens", "key": "tokens"},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Run:
     causal: list[Kind]
     """The kinds in which a query sees no later key."""
     grid: dict[str, Any] | None
-    """How an image's patches lie."""
+    """The layout of an image's patches."""
     about: str
 
 
@@ -75,7 +78,7 @@ def save(
     """Writes a .safetensors file that the site opens. It takes maps and tokens as `show` does.
 
     For a whole encoder-decoder run, pass a dict of "self", "decoder" and "cross", with `tokens` for the input and
-    `decoder_tokens` for the output. `causal` is then said of "decoder". The site shows `about` beside the maps.
+    `decoder_tokens` for the output. `causal` then applies to "decoder". The site shows `about` beside the maps.
     """
     stacks: dict[Kind, Layers]
     if isinstance(attentions, Mapping):
@@ -90,9 +93,8 @@ def save(
             raise ValueError("decoder_tokens goes with a dict of kinds. For one kind, use query_tokens and key_tokens.")
         layers = find_layers(attentions, batch_item, beam_indices)
         queries, keys = axis_labels(layers, tokens, query_tokens, key_tokens)
-        is_cross = (
-            queries != keys or layers.queries != layers.keys or bool(layers.generation and layers.generation.is_cross)
-        )
+        is_generated_cross = layers.generation is not None and layers.generation.is_cross
+        is_cross = queries != keys or layers.queries != layers.keys or is_generated_cross
         stacks = {"cross" if is_cross else "self": layers}
         labels = {"tokens": keys, "decoder_tokens": queries if is_cross else None}
     labels = {name: given or _label_by_frames(name, stacks) for name, given in labels.items()}
@@ -102,44 +104,54 @@ def save(
     check_size(sum(layers.size for layers in stacks.values()), MAX_FILE_BYTES // 4, "Save fewer layers in each file.")
 
     maps = {kind: layers.to_float32() for kind, layers in stacks.items()}
-    claimed: Kind = "decoder" if "decoder" in maps else next(iter(maps))
+    # This is the kind to which `causal` applies.
+    main_kind: Kind = "decoder" if "decoder" in maps else next(iter(maps))
     if causal:
-        check_causal(maps[claimed])
-    masked = [kind for kind in maps if (causal and kind == claimed) or is_causal_generation(stacks[kind], maps[kind])]
+        check_causal(maps[main_kind])
+    causal_kinds = [
+        kind for kind in maps if (causal and kind == main_kind) or is_causal_generation(stacks[kind], maps[kind])
+    ]
     tensors = {
         f"{kind}.{index}": maps[kind][index, : layer.heads]
         for kind in maps
         for index, layer in enumerate(stacks[kind].layers)
         if layer is not None
     }
-    _write(Path(path), tensors, {**labels, "causal": masked}, about or stacks[claimed].about)
+    _write(Path(path), tensors, {**labels, "causal": causal_kinds}, about or stacks[main_kind].about)
 
 
 def _find_kinds(
     maps: Mapping[Kind, Attentions], batch_item: int | None, beam_indices: Array | None
 ) -> dict[Kind, Layers]:
-    """`batch_item` chooses an output sequence. The encoder ran once for each input, however many it gave."""
-    stepped = [kind for kind, it in maps.items() if isinstance(it, list | tuple) and is_steps(it)]
-    # The first of these sets the number of sequences.
-    kinds = sorted(maps, key=lambda kind: (kind not in stepped, kind == "self"))
-    lead = find_layers(maps[kinds[0]], batch_item, beam_indices, is_cross=kinds[0] == "cross")
-    stacks = {kinds[0]: lead}
-    for kind in kinds[1:]:
+    """Finds each kind's layers, all for the same batch item.
+
+    `batch_item` chooses an output sequence. generate() may give several sequences for each input, while the encoder
+    ran once for each input, so the batch of "self" may be smaller than the others.
+    """
+    generated = [kind for kind, given in maps.items() if isinstance(given, list | tuple) and is_steps(given)]
+    # The first kind sets the number of sequences, so generate()'s steps come first and the encoder's maps last.
+    first_kind, *other_kinds = sorted(maps, key=lambda kind: (kind not in generated, kind == "self"))
+    first = find_layers(maps[first_kind], batch_item, beam_indices, is_cross=first_kind == "cross")
+    stacks = {first_kind: first}
+    for kind in other_kinds:
         find = partial(find_layers, maps[kind], is_cross=kind == "cross")
-        # Whether batch_item is given decides which axis of a plain array is the batch.
-        layers = find(batch_item, beam_indices) if kind in stepped else find(None if batch_item is None else 0)
-        sequences, count = lead.batch, layers.batch
-        if sequences is None or count is None:
-            stacks[kind] = layers if kind in stepped else find(batch_item)
+        is_generated = kind in generated
+        # Plain arrays are first read at item 0, to learn the size of their batch. Whether batch_item is given at all
+        # decides which of their axes is the batch.
+        trial_item = None if batch_item is None else 0
+        layers = find(batch_item, beam_indices) if is_generated else find(trial_item)
+        if first.batch is None or layers.batch is None:
+            stacks[kind] = layers if is_generated else find(batch_item)
             continue
-        fits = sequences % count == 0 if kind == "self" and kind not in stepped else count == sequences
+        is_encoder = kind == "self" and not is_generated
+        can_be_paired = first.batch % layers.batch == 0 if is_encoder else first.batch == layers.batch
         # The first item of plain arrays is the same input, however each kind was sliced.
-        if not fits and (stepped or batch_item):
+        if not can_be_paired and (generated or batch_item):
             raise ValueError(
-                f'"{kinds[0]}" has {sequences} sequences, which cannot be paired with the {count} of "{kind}". '
-                "Pass the whole batch of each kind, from the same call of the model."
+                f'"{first_kind}" has {first.batch} sequences, which cannot be paired with the {layers.batch} of '
+                f'"{kind}". Pass the whole batch of each kind, from the same call of the model.'
             )
-        item = lead.item * count // sequences
+        item = first.item * layers.batch // first.batch
         stacks[kind] = layers if item == layers.item else find(item)
     return {kind: stacks[kind] for kind in KINDS if kind in stacks}
 
@@ -149,11 +161,12 @@ def _label_by_frames(name: str, stacks: Mapping[Kind, Layers]) -> list[str] | No
     found: list[list[str]] = []
     counts = []
     for kind, layers in stacks.items():
-        axes = zip(SIDES[kind], (layers.query_labels, layers.key_labels), (layers.queries, layers.keys), strict=True)
-        for side, labels, count in axes:
-            if side == name:
-                found += labels
-                counts.append(count)
+        if TOKEN_LISTS[kind]["query"] == name:
+            found += layers.query_labels
+            counts.append(layers.queries)
+        if TOKEN_LISTS[kind]["key"] == name:
+            found += layers.key_labels
+            counts.append(layers.keys)
     return frame_labels(found, counts, 'Pass tokens, or save {"cross": frame} if the rows and columns differ.')
 
 
@@ -163,11 +176,11 @@ def _label_kinds(
     """The file's two lists of tokens. Each must fit every axis that it labels."""
     labels = {name: as_labels(name, tokens) for name, tokens in given.items()}
     for kind, layers in stacks.items():
-        for name, axis in zip(SIDES[kind], AXES, strict=True):
+        for axis, name in TOKEN_LISTS[kind].items():
             labels[name] = fit_labels(name, labels[name], axis, layers, f'It labels "{kind}".')
     # A list that was cut to fit one axis must still fit the others.
     for kind, layers in stacks.items():
-        for name, axis in zip(SIDES[kind], AXES, strict=True):
+        for axis, name in TOKEN_LISTS[kind].items():
             fit_labels(name, labels[name], axis, replace(layers, generation=None), f'It labels "{kind}".')
     return labels
 
@@ -221,9 +234,9 @@ def _read(file: Any) -> Run:
 
 
 def _read_stack(file: Any, kind: Kind, names: list[str]) -> NDArray[np.float32]:
-    """Layers keep the numbers in their names. The layers and heads that the file lacks are MASKED."""
-    if odd := [name for name in names if not re.fullmatch(rf"{kind}\.(0|[1-9][0-9]*)", name)]:
-        raise ValueError(f"{odd[0]} does not end in a layer's number.")
+    """Stacks one kind's layers, each at the index in its name. The layers and heads that the file lacks are MASKED."""
+    if misnamed := [name for name in names if not re.fullmatch(rf"{kind}\.(0|[1-9][0-9]*)", name)]:
+        raise ValueError(f"{misnamed[0]} does not end in a layer's number.")
     layers = {int(name.removeprefix(f"{kind}.")): file.get_tensor(name) for name in names}
     first = layers[min(layers)]
     if any(layer.ndim != 3 or layer.shape[1:] != first.shape[1:] for layer in layers.values()):

@@ -15,7 +15,10 @@ from .generation import is_steps, join_steps
 def find_layers(
     attentions: Attentions, batch_item: int | None, beam_indices: Array | None = None, *, is_cross: bool | None = None
 ) -> Layers:
-    """`is_cross` says what generate()'s steps hold. Without it, their shapes and values tell."""
+    """Finds one batch item's layers.
+
+    `is_cross` says whether generate()'s steps hold cross-attention. Without it, their shapes and values decide.
+    """
     if attentions is None:
         raise ValueError(NO_ATTENTIONS)
     if isinstance(attentions, Mapping):
@@ -43,14 +46,17 @@ def find_layers(
 
 
 def _shape(item: Any) -> tuple[int, ...]:
-    """Nested lists are judged by their first items."""
+    """The shape of an array, or of nested lists as their first items give it."""
     if isinstance(item, list | tuple):
         return (len(item), *_shape(item[0])) if item else (0,)
     return tuple(getattr(item, "shape", ()))
 
 
 def _is_layers(items: Sequence[Any]) -> bool:
-    """With nested lists among them, the items are one array, unless a None or unequal heads shows them to be layers."""
+    """Whether each item is a layer, and not a slice of one array.
+
+    Arrays are layers. Nested lists are one array, unless a None or unequal numbers of heads show them to be layers.
+    """
     given = [item for item in items if item is not None]
     shapes = [_shape(item) for item in given]
     if any(len(shape) < 2 for shape in shapes):
@@ -68,13 +74,16 @@ def _from_nested(lists: Sequence[Any]) -> Array:
 
 
 def _split_layers(array: Array, batch_item: int | None) -> list[Array]:
+    """Splits one array into layers. Four axes begin with the layers, or with the batch if `batch_item` is given."""
     shape = list(array.shape)
     if not 1 <= len(shape) <= 5 or 0 in shape:
         raise ValueError(f"Attentions need 1 to 5 axes, none empty, ending in the keys. These are {shape}.")
     if len(shape) == 1:
         return [array[None]]  # One weight for each token is one query's row.
     if len(shape) == 5 and shape[0] == 1 and batch_item is None:
-        array, shape = array[0], shape[1:]  # As on the site, a leading 1 is taken for the batch.
+        # As on the site, a leading 1 is taken for the batch.
+        array = array[0]
+        shape = shape[1:]
     has_layers = len(shape) == 5 or (len(shape) == 4 and batch_item is None)
     return [array[layer] for layer in range(shape[0])] if has_layers else [array]
 
@@ -96,12 +105,13 @@ def _check_shapes(shapes: Mapping[int, list[int]]) -> None:
 
 
 def _choose_item(arrays: Sequence[Array | None], batch_item: int | None) -> Layers:
+    """Takes one batch item from each layer. A layer has up to four axes: [batch, heads, queries, keys]."""
     shapes = {index: list(array.shape) for index, array in enumerate(arrays) if array is not None}
     _check_shapes(shapes)
     *leading, queries, keys = shapes[min(shapes)]
     has_batch = len(leading) == 2 or (len(leading) == 1 and batch_item is not None)
-    batches = [shape[0] if has_batch else 1 for shape in shapes.values()]
-    item = checked_index("batch_item", 0 if batch_item is None else batch_item, max(batches))
+    batch_sizes = [shape[0] if has_batch else 1 for shape in shapes.values()]
+    item = checked_index("batch_item", 0 if batch_item is None else batch_item, max(batch_sizes))
 
     def layer_of(array: Array | None) -> Layer | None:
         if array is None or (has_batch and item >= array.shape[0]):
@@ -109,11 +119,11 @@ def _choose_item(arrays: Sequence[Array | None], batch_item: int | None) -> Laye
         maps = array[item] if has_batch else array
         return Layer(maps.shape[0] if len(maps.shape) == 3 else 1, partial(to_numpy, maps))
 
-    about = describe_item(item, batches[0])
-    has_windows = len(set(batches)) > 1
+    about = describe_item(item, batch_sizes[0])
+    has_windows = len(set(batch_sizes)) > 1
     if has_windows:
         # A batch is the same in every layer. Swin has windows there, and fewer of them in each stage.
-        counts = ", ".join(map(str, batches))
+        counts = ", ".join(map(str, batch_sizes))
         about = f"Window {item}, counting from 0, which batch_item chooses. The layers have {counts} windows"
-    batch = None if has_windows else batches[0]
+    batch = None if has_windows else batch_sizes[0]
     return Layers([layer_of(array) for array in arrays], queries, keys, about, item, batch)

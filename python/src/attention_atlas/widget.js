@@ -74,7 +74,7 @@ async function sharedViewer(model) {
 }
 
 /**
- * Waits until an element is on the screen, so that a long notebook spends memory only on the figures that are looked at.
+ * Waits until an element is on the screen, so that a long notebook spends memory only on figures that are seen.
  * @param {Element} element
  * @param {AbortSignal} signal
  */

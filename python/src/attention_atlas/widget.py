@@ -1,4 +1,4 @@
-"""The notebook widget. widget.js is its other half."""
+"""The notebook widget. It sends the maps to widget.js, which draws them in the browser."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,7 +33,8 @@ class AttentionWidget(anywidget.AnyWidget):
     @traitlets.validate("layer", "head")
     def _within_maps(self, proposal: Any) -> int:
         name = proposal.trait.name
-        return checked_index(name, proposal.value, self._description["shape"][["layer", "head"].index(name)])
+        layers, heads, _, _ = self._description["shape"]
+        return checked_index(name, proposal.value, layers if name == "layer" else heads)
 
     def __repr__(self) -> str:
         """Stands in for the figure wherever widgets cannot run."""
@@ -75,13 +76,16 @@ def show(
     check_axes(layers)
     check_size(layers.size, MAX_NUMBERS, "Pass fewer layers, such as attentions[:2], or save() them for the site.")
     queries, keys = axis_labels(layers, tokens, query_tokens, key_tokens)
-    rows, columns = layers.query_labels, layers.key_labels
+    rows = layers.query_labels
+    columns = layers.key_labels
     if layers.queries == layers.keys and queries is None and keys is None:
         # A square DataFrame's one labelled axis stands for both.
-        rows, columns = rows or columns, columns or rows
+        rows = rows or columns
+        columns = columns or rows
     queries = queries or frame_labels(rows, [layers.queries], "Pass tokens or query_tokens.")
     keys = keys or frame_labels(columns, [layers.keys], "Pass tokens or key_tokens.")
-    head = checked_index("head", head, layers.shape[1])
+    layer_count, head_count, _, _ = layers.shape
+    head = checked_index("head", head, head_count)
     if view not in get_args(View):
         raise ValueError(f"view is {view!r}, but must be one of {get_args(View)}.")
 
@@ -90,7 +94,7 @@ def show(
         check_causal(values)
     if layer is None:
         layer = next((index for index, maps in enumerate(values) if maps[head].max() > MASKED), 0)
-    layer = checked_index("layer", layer, layers.shape[0])
+    layer = checked_index("layer", layer, layer_count)
     description = {
         "shape": list(layers.shape),
         "queryTokens": queries,

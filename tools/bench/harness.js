@@ -11,8 +11,8 @@ import { chromium } from "@playwright/test";
 import { QUIET, SOFTWARE_WEBGPU, executable } from "../../playwright.config.js";
 
 /** @import { BrowserContext, Page } from "@playwright/test" */
-/** @typedef {{ url: string, flags: string[] }} Rig */
-/** @typedef {[measure: string, found: string, target?: string, holds?: boolean]} Row */
+/** @typedef {{ url: string, flags: string[] }} Setup The site's address, and the flags that Chromium starts with. */
+/** @typedef {{ measure: string, found: string, target?: string, isMet?: boolean }} Row A line of the report. */
 
 /** @param {number[]} values */
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -24,15 +24,22 @@ export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e8 ? 1 : 0
 export const milliseconds = (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
 
 /** Common words, each of which is one token in BERT and in GPT-2. */
-const WORDS =
-  "time year people way day man thing woman life child world school state family student group country problem hand part place case week company system program question work government number night point home water room mother area money story fact month book eye job word business side kind head house service friend father power hour game line end member law car city name team".split(
-    " ",
-  );
+const WORDS = `
+  time year people way day man thing woman life child world school state family student group country problem hand part
+  place case week company system program question work government number night point home water room mother area money
+  story fact month book eye job word business side kind head house service friend father power hour game line end
+  member law car city name team`
+  .trim()
+  .split(/\s+/);
 
-/** @param {number} count */
-export const freshWords = (count) =>
+/**
+ * A new text each time, so that no run can reuse the prefix of another.
+ * @param {number} count
+ */
+export const randomWords = (count) =>
   Array.from({ length: count }, () => WORDS[Math.floor(Math.random() * WORDS.length)]).join(" ");
 
+/** Starts `xtask serve` on a free port, and gives its address. */
 export async function serve() {
   const flags = ["serve", "--port", "0", "--site", String(process.env.ATLAS_SITE)];
   const server = spawn(String(process.env.ATLAS_XTASK), flags, { stdio: ["ignore", "pipe", "inherit"] });
@@ -46,15 +53,15 @@ export async function serve() {
 }
 
 /**
- * A browser with an empty profile on disk, as a first-time visitor has.
+ * Runs `work` in a browser with an empty profile on disk, as a first-time visitor has.
  * @template T
- * @param {Rig} rig
+ * @param {Setup} setup
  * @param {(page: Page, context: BrowserContext) => Promise<T>} work
  */
 export async function inBrowser({ url, flags }, work) {
   const profile = mkdtempSync(join(tmpdir(), "attention-atlas-"));
   const options = { ...executable, args: [...QUIET, ...flags], viewport: { width: 1280, height: 800 }, locale: "en" };
-  // The service worker would fetch the rest of the site beside a measure.
+  // The service worker would fetch the rest of the site during a measurement.
   const context = await chromium.launchPersistentContext(profile, { ...options, serviceWorkers: "block" });
   context.setDefaultTimeout(900_000);
   try {
@@ -73,7 +80,7 @@ export async function inBrowser({ url, flags }, work) {
  */
 export async function findAdapter(url) {
   /** @param {Page} page */
-  const look = (page) =>
+  const describeAdapter = (page) =>
     page.evaluate(async () => {
       const info = (await /** @type {any} */ (navigator).gpu?.requestAdapter())?.info;
       return {
@@ -83,11 +90,13 @@ export async function findAdapter(url) {
       };
     });
   const flags = ["--enable-unsafe-webgpu", "--enable-gpu"];
-  const found = await inBrowser({ url, flags }, look);
-  return found.isReal
-    ? { ...found, flags }
-    : { ...(await inBrowser({ url, flags: SOFTWARE_WEBGPU }, look)), flags: SOFTWARE_WEBGPU };
+  const found = await inBrowser({ url, flags }, describeAdapter);
+  if (found.isReal) return { ...found, flags };
+  const software = await inBrowser({ url, flags: SOFTWARE_WEBGPU }, describeAdapter);
+  return { ...software, flags: SOFTWARE_WEBGPU };
 }
+
+/** @typedef {Record<"dispatches" | "submissions" | "bytesRead" | "bindGroups" | "bufferBytes", number>} GpuCounts */
 
 /**
  * Starts the worker, and has it count what it asks of WebGPU.
@@ -103,27 +112,28 @@ export async function watchWorker(page) {
   const worker = await started;
   await worker.evaluate(() => {
     const scope = /** @type {any} */ (globalThis);
-    const counts = (scope.counts = { dispatches: 0, submissions: 0, read: 0, groups: 0, held: 0, peak: 0 });
-    /** @type {(type: string, method: string, note: (self: any, first: any) => unknown) => void} */
-    const watch = (type, method, note) => {
+    const counts = { dispatches: 0, submissions: 0, bytesRead: 0, bindGroups: 0, bufferBytes: 0 };
+    scope.counts = counts;
+    /** @type {(type: string, method: string, onCall: (self: any, firstArgument: any) => unknown) => void} */
+    const watch = (type, method, onCall) => {
       const { prototype } = scope[type];
       const original = prototype[method];
       prototype[method] = function (/** @type {any[]} */ ...values) {
-        note(this, values[0]);
+        onCall(this, values[0]);
         return original.apply(this, values);
       };
     };
     watch("GPUComputePassEncoder", "dispatchWorkgroups", () => counts.dispatches++);
     watch("GPUQueue", "submit", () => counts.submissions++);
-    watch("GPUDevice", "createBindGroup", () => counts.groups++);
-    watch("GPUBuffer", "mapAsync", ({ size }) => (counts.read += size));
-    watch("GPUDevice", "createBuffer", (_, { size }) => (counts.peak = Math.max(counts.peak, (counts.held += size))));
-    watch("GPUBuffer", "destroy", ({ size }) => (counts.held -= size));
+    watch("GPUDevice", "createBindGroup", () => counts.bindGroups++);
+    watch("GPUBuffer", "mapAsync", ({ size }) => (counts.bytesRead += size));
+    watch("GPUDevice", "createBuffer", (_, { size }) => (counts.bufferBytes += size));
+    watch("GPUBuffer", "destroy", ({ size }) => (counts.bufferBytes -= size));
   });
   return {
-    /** @returns {Promise<Record<"dispatches" | "submissions" | "read" | "groups" | "held" | "peak", number>>} */
+    /** @returns {Promise<GpuCounts>} */
     counts: () => worker.evaluate(() => /** @type {any} */ (globalThis).counts),
-    /** @returns {Promise<number>} It never shrinks, so it is also the peak. */
+    /** @returns {Promise<number>} The size of the module's memory. It never shrinks, so this is also its peak. */
     wasmBytes: () =>
       worker.evaluate(
         async () => (await (await import(`${location.origin}/wasm/worker.js`)).default()).memory.buffer.byteLength,
@@ -132,7 +142,7 @@ export async function watchWorker(page) {
 }
 
 /**
- * Loads a model into the page, where `run` then times it from text to every layer's maps.
+ * Loads a model in the page. Gives a function that times one run of it, from the text to every layer's maps.
  * @param {Page} page
  * @param {string} id
  * @param {"cpu" | "webgpu"} backend
