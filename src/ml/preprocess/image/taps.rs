@@ -1,13 +1,14 @@
-//! Resampling along one axis: which inputs make each output, and by what weights.
+//! Interpolation along one axis of an image or a feature map: which inputs make each output, and with what weights.
 
 use std::f64::consts::PI;
 
-/// One output's weights, for the inputs from `first` on.
+/// The filter taps of one output: a weight for each of the consecutive inputs that begin at `first`.
 pub struct Taps<T> {
     pub first: usize,
     pub weights: Vec<T>,
 }
 
+/// One of Pillow's resampling filters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
     Lanczos,
@@ -15,7 +16,7 @@ pub enum Filter {
     Bicubic,
 }
 
-/// Keys's cubic, whose sharpness is `a`.
+/// Keys's cubic convolution kernel. A more negative `a` gives a sharper image.
 fn cubic(x: f64, a: f64) -> f64 {
     match x.abs() {
         x @ ..1.0 => ((a + 2.0) * x - (a + 3.0)) * x * x + 1.0,
@@ -25,7 +26,8 @@ fn cubic(x: f64, a: f64) -> f64 {
 }
 
 impl Filter {
-    fn reach(self) -> f64 {
+    /// The distance beyond which the filter's weight is zero.
+    fn support(self) -> f64 {
         match self {
             Self::Bilinear => 1.0,
             Self::Bicubic => 2.0,
@@ -43,50 +45,66 @@ impl Filter {
         }
     }
 
-    /// As Pillow has them: in shrinking, the filter widens so that every input counts.
+    /// Pillow's taps for one `output`, when an axis of `inputs` pixels is resized to `outputs`.
     pub fn taps(self, inputs: usize, outputs: usize, output: usize) -> Taps<f64> {
         let scale = inputs as f64 / outputs as f64;
         let centre = (output as f64 + 0.5) * scale;
-        let widening = scale.max(1.0);
-        let [first, end] =
-            [-1.0, 1.0].map(|side| ((centre + side * self.reach() * widening + 0.5) as usize).min(inputs));
+        // To shrink an image without aliasing, the filter is stretched until every input counts.
+        let filter_scale = scale.max(1.0);
+        let support = self.support() * filter_scale;
+        let first = ((centre - support + 0.5) as usize).min(inputs);
+        let end = ((centre + support + 0.5) as usize).min(inputs);
         let weights: Vec<_> =
-            (first..end).map(|input| self.weight((input as f64 - centre + 0.5) * widening.recip())).collect();
+            (first..end).map(|input| self.weight((input as f64 - centre + 0.5) * filter_scale.recip())).collect();
         let total: f64 = weights.iter().sum();
         Taps { first, weights: weights.into_iter().map(|weight| weight / total).collect() }
     }
 }
 
-/// PyTorch's bicubic with antialiasing, which is Pillow's.
+/// The taps of PyTorch's `interpolate(mode="bicubic", antialias=True)`, which are the same as Pillow's.
 pub fn smooth_bicubic(inputs: usize, outputs: usize) -> Vec<Taps<f64>> {
     (0..outputs).map(|output| Filter::Bicubic.taps(inputs, outputs, output)).collect()
 }
 
-/// PyTorch's plain bicubic: sharper, never wider than four inputs, and repeating those at the ends.
+/// The taps of PyTorch's `interpolate(mode="bicubic")` without antialiasing. Each output reads its four nearest
+/// inputs, and past either end of the axis the input at that end is repeated.
 pub fn pytorch_bicubic(inputs: usize, outputs: usize) -> Vec<Taps<f64>> {
     let taps = (0..outputs).map(|output| {
-        let at = (output as f64 + 0.5) * inputs as f64 / outputs as f64 - 0.5;
-        let nearest = [-1.0, 0.0, 1.0, 2.0].map(|step| at.floor() + step);
-        let indices = nearest.map(|input| (input as usize).min(inputs - 1));
-        let mut weights = vec![0.0; indices[3] + 1 - indices[0]];
-        for (input, index) in nearest.into_iter().zip(indices) {
-            weights[index - indices[0]] += cubic(input - at, -0.75);
+        let centre = (output as f64 + 0.5) * inputs as f64 / outputs as f64 - 0.5;
+        let positions = [-1.0, 0.0, 1.0, 2.0].map(|step| centre.floor() + step);
+        // The cast turns a negative position into 0.
+        let indices = positions.map(|position| (position as usize).min(inputs - 1));
+        let [first, .., last] = indices;
+        let mut weights = vec![0.0; last + 1 - first];
+        for (position, index) in positions.into_iter().zip(indices) {
+            weights[index - first] += cubic(position - centre, -0.75);
         }
-        Taps { first: indices[0], weights }
+        Taps { first, weights }
     });
     taps.collect()
 }
 
-/// From `[side * side, channels]` to a row for each pair of `down` and `across`.
-pub fn resize_features(features: &[f32], side: usize, down: &[Taps<f64>], across: &[Taps<f64>]) -> Vec<f32> {
-    let mix = |vectors: &[f32], length: usize, Taps { first, weights }: &Taps<f64>| {
-        let mut sum = vec![0.0; length];
-        for (vector, &weight) in vectors[first * length..].chunks_exact(length).zip(weights) {
-            sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight as f32 * value);
-        }
-        sum
-    };
+/// Interpolates a square feature map, such as a ViT's position embeddings, with the taps of each axis:
+/// `[side * side, channels]` to `[vertical.len() * horizontal.len(), channels]`.
+pub fn resize_features(features: &[f32], side: usize, vertical: &[Taps<f64>], horizontal: &[Taps<f64>]) -> Vec<f32> {
     let channels = features.len() / (side * side);
-    let rows = down.iter().map(|taps| mix(features, side * channels, taps));
-    rows.flat_map(|row| across.iter().flat_map(|taps| mix(&row, channels, taps)).collect::<Vec<_>>()).collect()
+    let mut resized = Vec::with_capacity(vertical.len() * horizontal.len() * channels);
+    for row_taps in vertical {
+        let row = weighted_sum(features, side * channels, row_taps); // [side, channels]
+        for column_taps in horizontal {
+            resized.extend(weighted_sum(&row, channels, column_taps));
+        }
+    }
+    resized
+}
+
+/// Reads `vectors` as `[inputs, length]`, and sums the rows that `taps` names.
+fn weighted_sum(vectors: &[f32], length: usize, taps: &Taps<f64>) -> Vec<f32> {
+    let mut sums = vec![0.0; length];
+    for (vector, &weight) in vectors[taps.first * length..].chunks_exact(length).zip(&taps.weights) {
+        for (sum, value) in sums.iter_mut().zip(vector) {
+            *sum += weight as f32 * value;
+        }
+    }
+    sums
 }

@@ -1,4 +1,7 @@
-//! Labels come from the source text, not from the vocabulary, whose spellings (`Ġ`, `##`, `çĮ«`) few can read.
+//! Labels tokens, and groups them into words.
+//!
+//! A label comes from the text that the token was cut from. It does not come from the vocabulary, whose spellings
+//! (`Ġ`, `##`, `çĮ«`) few can read.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -11,91 +14,110 @@ use crate::data::token::{Token, TokenKind};
 /// How byte-level and SentencePiece vocabularies spell a space.
 pub const SPACE_MARKS: [char; 2] = ['Ġ', '▁'];
 
-pub struct Piece {
+/// A token as the tokenizer gives it, before it has a label.
+pub struct RawToken {
     pub id: u32,
     pub kind: TokenKind,
+    /// The token as the vocabulary spells it.
     pub spelling: String,
-    /// 0 or 1.
-    pub sentence: usize,
-    /// Where it came from. Pieces of one character all have that character's range.
-    pub bytes: Range<usize>,
+    /// Which text of a pair it came from: 0 or 1.
+    pub sequence_id: usize,
+    /// Its bytes in that text. Tokens that split one character all have the offsets of the whole character.
+    pub offsets: Range<usize>,
 }
 
-pub fn label_pieces(texts: [&str; 2], pieces: &[Piece]) -> Vec<Token> {
-    let sources: Vec<_> = pieces.iter().map(|piece| source_of(texts[piece.sentence], piece)).collect();
+/// The bytes of its text that a token's label shows. It is `None` for a special token, and for a bare space mark.
+type SourceRange = Option<Range<usize>>;
 
-    // For each character, the pieces that hold part of it.
-    let mut holders: HashMap<(usize, usize), Vec<usize>> = HashMap::new();
-    for (index, (piece, source)) in pieces.iter().zip(&sources).enumerate() {
-        for (at, _) in characters(texts[piece.sentence], source) {
-            holders.entry((piece.sentence, at)).or_default().push(index);
+/// Labels the tokens of a pair of texts, of which the second may be empty. A word's first token also gets the word.
+pub fn label_tokens(texts: [&str; 2], raw_tokens: &[RawToken]) -> Vec<Token> {
+    let sources: Vec<_> = raw_tokens.iter().map(|raw| source_range(texts[raw.sequence_id], raw)).collect();
+
+    // For each character, by its sequence id and byte offset, the indices of the tokens that hold a part of it.
+    let mut tokens_of_character: HashMap<(usize, usize), Vec<usize>> = HashMap::new();
+    for (index, raw) in raw_tokens.iter().enumerate() {
+        for (offset, _) in characters(texts[raw.sequence_id], &sources[index]) {
+            tokens_of_character.entry((raw.sequence_id, offset)).or_default().push(index);
         }
     }
 
-    let mut tokens: Vec<_> = (pieces.iter().zip(&sources).enumerate())
-        .map(|(index, (piece, source))| {
-            let label = match (source, piece.kind) {
-                (None, TokenKind::Text) => make_visible(&piece.spelling.replace(SPACE_MARKS, " ")),
-                (None, _) => piece.spelling.clone(),
-                (Some(_), _) => {
-                    let parts = characters(texts[piece.sentence], source).map(|(at, character)| {
-                        let holders = &holders[&(piece.sentence, at)];
-                        let part = holders.partition_point(|&holder| holder <= index);
-                        CharacterPart { character, part, parts: holders.len() }
-                    });
-                    label_with_parts(&parts.collect::<Vec<_>>())
-                }
-            };
-            Token { id: piece.id, label, kind: piece.kind, word: None }
-        })
-        .collect();
+    let mut tokens = Vec::with_capacity(raw_tokens.len());
+    for (index, raw) in raw_tokens.iter().enumerate() {
+        let label = if sources[index].is_some() {
+            let parts = characters(texts[raw.sequence_id], &sources[index]).map(|(offset, character)| {
+                let sharing_tokens = &tokens_of_character[&(raw.sequence_id, offset)];
+                let part = sharing_tokens.partition_point(|&other| other <= index);
+                CharacterPart { character, part, parts: sharing_tokens.len() }
+            });
+            label_with_parts(&parts.collect::<Vec<_>>())
+        } else if raw.kind == TokenKind::Text {
+            make_visible(&raw.spelling.replace(SPACE_MARKS, " "))
+        } else {
+            raw.spelling.clone()
+        };
+        tokens.push(Token { id: raw.id, label, kind: raw.kind, word: None });
+    }
 
-    for word in words(texts, pieces, &sources) {
-        let covered =
-            sources[word.clone()].iter().flatten().cloned().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
-        let first = &mut tokens[word.start];
-        first.word =
-            Some(covered.map_or(first.label.clone(), |bytes| make_visible(&texts[pieces[word.start].sentence][bytes])));
+    for word in word_ranges(texts, raw_tokens, &sources) {
+        let text = texts[raw_tokens[word.start].sequence_id];
+        let first_token = &mut tokens[word.start];
+        let word_bytes = sources[word].iter().flatten().cloned().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+        first_token.word = Some(match word_bytes {
+            Some(bytes) => make_visible(&text[bytes]),
+            None => first_token.label.clone(),
+        });
     }
     tokens
 }
 
-/// The text that a piece stands for, less the space that leads it. `None` for markers and bare spaces.
-fn source_of(text: &str, piece: &Piece) -> Option<Range<usize>> {
-    let end = (piece.bytes.end..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
-    let start = (0..=piece.bytes.start.min(end)).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-    let slice = &text[start..end];
-    // A space that the tokenizer put in itself is given the range of the character after it.
-    let bare_space = piece.spelling.chars().all(|letter| SPACE_MARKS.contains(&letter)) && slice != piece.spelling;
-    if bare_space || slice.is_empty() || matches!(piece.kind, TokenKind::Special | TokenKind::Mask) {
+/// Widens a token's offsets to whole characters, and leaves out the space that leads it.
+fn source_range(text: &str, raw: &RawToken) -> SourceRange {
+    let end = (raw.offsets.end..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
+    let start = (0..=raw.offsets.start.min(end)).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let source = &text[start..end];
+    // A space that the tokenizer put in by itself has the offsets of the character after it, which is not its label.
+    let is_bare_space = raw.spelling.chars().all(|letter| SPACE_MARKS.contains(&letter)) && source != raw.spelling;
+    if is_bare_space || source.is_empty() || matches!(raw.kind, TokenKind::Special | TokenKind::Mask) {
         return None;
     }
-    Some(end - without_leading_space(slice).len()..end)
+    Some(end - without_leading_space(source).len()..end)
 }
 
-fn characters<'a>(text: &'a str, source: &Option<Range<usize>>) -> impl Iterator<Item = (usize, char)> + use<'a> {
+/// Each character of `source`, with its byte offset in `text`.
+fn characters<'a>(text: &'a str, source: &SourceRange) -> impl Iterator<Item = (usize, char)> + use<'a> {
     let bytes = source.clone().unwrap_or_default();
     text[bytes.clone()].char_indices().map(move |(offset, character)| (bytes.start + offset, character))
 }
 
-/// Groups pieces by Unicode's word boundaries, which keep "didn't" whole and part Chinese characters.
-fn words(texts: [&str; 2], pieces: &[Piece], sources: &[Option<Range<usize>>]) -> Vec<Range<usize>> {
+/// The tokens of each word, by Unicode's word boundaries, which keep "didn't" whole and separate Chinese characters.
+fn word_ranges(texts: [&str; 2], raw_tokens: &[RawToken], sources: &[SourceRange]) -> Vec<Range<usize>> {
     let boundaries = texts.map(|text| text.split_word_bound_indices().map(|(at, _)| at).collect::<HashSet<_>>());
-    let continues = |index: usize| {
-        let before = &pieces[index - 1];
-        let piece = &pieces[index];
-        before.sentence == piece.sentence
-            && match (&sources[index - 1], &sources[index]) {
-                (Some(last), Some(own)) => own.start < last.end || !boundaries[piece.sentence].contains(&own.start),
-                // A bare space belongs to the word that it leads, unless that word brings its own.
-                (None, Some(own)) => {
-                    let is_blank = texts[piece.sentence][own.clone()].trim().is_empty();
-                    before.kind == TokenKind::Text && !is_blank && !piece.spelling.starts_with(SPACE_MARKS)
-                }
-                (_, None) => false,
+    let continues_word = |index: usize| {
+        let previous = &raw_tokens[index - 1];
+        let current = &raw_tokens[index];
+        let Some(source) = &sources[index] else { return false };
+        if previous.sequence_id != current.sequence_id {
+            return false;
+        }
+        match &sources[index - 1] {
+            Some(previous_source) => {
+                let shares_a_character = source.start < previous_source.end;
+                shares_a_character || !boundaries[current.sequence_id].contains(&source.start)
             }
+            // A bare space belongs to the word after it, unless that word begins with a space of its own.
+            None => {
+                let follows_bare_space = previous.kind == TokenKind::Text;
+                let is_blank = texts[current.sequence_id][source.clone()].trim().is_empty();
+                follows_bare_space && !is_blank && !current.spelling.starts_with(SPACE_MARKS)
+            }
+        }
     };
-    let starts: Vec<_> =
-        (0..pieces.len()).filter(|&index| index == 0 || !continues(index)).chain([pieces.len()]).collect();
-    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    let mut words: Vec<Range<usize>> = Vec::new();
+    for index in 0..raw_tokens.len() {
+        match words.last_mut() {
+            Some(word) if continues_word(index) => word.end = index + 1,
+            _ => words.push(index..index + 1),
+        }
+    }
+    words
 }

@@ -1,22 +1,22 @@
-//! Text to token ids, by the checkpoint's own tokenizer.
+//! Turns text into token ids with the checkpoint's own tokenizer, loaded as transformers' `AutoTokenizer` loads it.
 
 mod class;
+mod config;
 mod configure;
-mod generated;
+mod decode;
 mod labels;
-mod rebuild;
-mod settings;
+mod vocab_files;
 
 use serde::Deserialize;
 use tokenizers::ModelWrapper;
 use tokenizers::normalizers::Precompiled;
 
-use self::class::Class;
-use self::configure::Configuration;
-use self::labels::{Piece, label_pieces};
-use self::settings::Settings;
+use self::class::TokenizerClass;
+use self::config::TokenizerConfig;
+use self::configure::PipelineSetup;
+use self::labels::{RawToken, label_tokens};
 use crate::base::decode::parse_json;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::strings::excerpt;
 use crate::data::token::{Token, TokenKind};
 use crate::ml::checkpoint::CheckpointReader;
@@ -24,128 +24,152 @@ use crate::ml::checkpoint::config::Config;
 use crate::{ensure, error};
 
 const FILE: &str = "tokenizer.json";
-/// Far more than any model here takes, and refused without the time it would take to count its tokens.
+/// This is far more than any model here takes, so a longer text is refused without taking the time to tokenize it.
 const MAX_CHARACTERS: usize = 200_000;
 
-#[derive(Deserialize)]
-struct Outline {
-    #[serde(default)]
-    normalizer: serde_json::Value,
-}
-
+/// A tokenized text, or pair of texts.
 #[derive(Clone, Default)]
 pub struct Encoding {
     pub tokens: Vec<Token>,
-    /// The segment embedding that each token takes.
+    /// transformers' `token_type_ids`: which segment embedding each token takes.
     pub segments: Vec<u32>,
 }
 
+/// A pipeline of the tokenizers library, with what is needed to label its tokens for readers.
 pub struct Tokenizer {
     inner: tokenizers::Tokenizer,
-    mask_id: Option<u32>,
-    unknown_id: Option<u32>,
-    special_ids: Vec<u32>,
-    gives_token_types: bool,
+    mask_token_id: Option<u32>,
+    unk_token_id: Option<u32>,
+    all_special_ids: Vec<u32>,
+    returns_token_type_ids: bool,
 }
 
 impl Tokenizer {
-    pub async fn read(reader: &CheckpointReader, config: &Config) -> Result<Self> {
-        let (published, settings) = futures::join!(reader.small_file(FILE, parse), Settings::read(reader));
-        let (settings, published) = match (published?, settings?) {
-            // With no settings beside it, a tokenizer.json is taken as it is.
-            (Some(published), None) => return Self::new(published, &Settings::default(), true),
-            (None, None) => (Settings::default().with_older_files(reader).await?, None),
-            (published, Some(settings)) => (settings, published),
+    /// Reads `tokenizer.json`, or else the older vocabulary files, and applies `tokenizer_config.json` to it.
+    pub async fn read(reader: &CheckpointReader, model_config: &Config) -> Result<Self> {
+        let (from_json, config) =
+            futures::join!(reader.small_file(FILE, parse_tokenizer_json), TokenizerConfig::read(reader));
+        let from_json = from_json?;
+        let config = match config? {
+            Some(config) => config,
+            None => match from_json {
+                // With no tokenizer_config.json beside it, a tokenizer.json is taken as it is.
+                Some(inner) => return Self::new(inner, &TokenizerConfig::default(), true),
+                None => TokenizerConfig::default().with_legacy_files(reader).await?,
+            },
         };
-        let is_published = published.is_some();
-        let class = Class::of(&settings, config)?;
-        let (mut inner, class) = match published {
-            Some(published) => (published, class),
-            None => rebuild::from_vocabulary(reader, class, &settings).await?,
+        let has_tokenizer_json = from_json.is_some();
+        let class = TokenizerClass::of(&config, model_config)?;
+        let (mut inner, class) = match from_json {
+            Some(inner) => (inner, class),
+            None => vocab_files::read_tokenizer(reader, class, &config).await?,
         };
-        Configuration { class: &class, settings: &settings, is_published }.apply(&mut inner)?;
-        Self::new(inner, &settings, class.gives_token_types(&settings))
+        PipelineSetup { class: &class, config: &config, has_tokenizer_json }.apply(&mut inner)?;
+        Self::new(inner, &config, class.returns_token_type_ids(&config))
     }
 
-    fn new(mut inner: tokenizers::Tokenizer, settings: &Settings, gives_token_types: bool) -> Result<Self> {
+    fn new(mut inner: tokenizers::Tokenizer, config: &TokenizerConfig, returns_token_type_ids: bool) -> Result<Self> {
         // Some checkpoints ask for both. Padding would add tokens, and truncation would silently drop text.
-        inner.with_padding(None).with_truncation(None).map_err(|cause| failure(&*cause))?;
+        inner.with_padding(None).with_truncation(None).map_err(|cause| tokenizer_error(&*cause))?;
 
-        let specials: Vec<_> =
-            inner.get_added_tokens_decoder().into_iter().filter(|(_, added)| added.special).collect();
-        let find =
-            |names: [&str; 2]| specials.iter().find(|(_, added)| names.contains(&&*added.content)).map(|(id, _)| *id);
-        let mask_id = match settings.special_token("mask_token") {
+        let special_tokens: Vec<_> =
+            inner.get_added_tokens_decoder().into_iter().filter(|(_, token)| token.special).collect();
+        let find_special = |spellings: [&str; 2]| {
+            let found = special_tokens.iter().find(|(_, token)| spellings.contains(&token.content.as_str()));
+            found.map(|(id, _)| *id)
+        };
+        let mask_token_id = match config.special_token("mask_token") {
             Some(token) => inner.token_to_id(&token.content),
-            None => find(["[MASK]", "<mask>"]),
+            None => find_special(["[MASK]", "<mask>"]),
         };
-        // The setting `unk_token` is no guide here: GPT-2 and many Llamas name their end token in it.
-        let unknown_id = match inner.get_model() {
+        // The config's `unk_token` is no guide here, since GPT-2 and many Llamas set it to their end-of-text token.
+        let unk_token_id = match inner.get_model() {
             ModelWrapper::WordPiece(model) => inner.token_to_id(&model.unk_token),
-            _ => find(["[UNK]", "<unk>"]),
+            _ => find_special(["[UNK]", "<unk>"]),
         };
-        let special_ids = specials.iter().map(|(id, _)| *id).collect();
-        Ok(Self { mask_id, unknown_id, special_ids, gives_token_types, inner })
+        let all_special_ids = special_tokens.iter().map(|(id, _)| *id).collect();
+        Ok(Self { inner, mask_token_id, unk_token_id, all_special_ids, returns_token_type_ids })
     }
 
+    /// How the mask token is typed, such as `[MASK]`, if the tokenizer has one.
     pub fn mask_token(&self) -> Option<String> {
-        self.inner.id_to_token(self.mask_id?)
+        self.inner.id_to_token(self.mask_token_id?)
     }
 
-    pub fn encode(&self, text: &str, pair: Option<&str>, max_tokens: usize) -> Result<Encoding> {
-        let texts = [text, pair.unwrap_or("")];
+    /// Tokenizes a text or a pair, with special tokens added. More than `max_tokens` is an error, and is never cut.
+    pub fn encode(&self, text: &str, text_pair: Option<&str>, max_tokens: usize) -> Result<Encoding> {
+        let texts = [text, text_pair.unwrap_or("")];
         let characters: usize = texts.iter().map(|text| text.chars().count()).sum();
         ensure!(characters <= MAX_CHARACTERS, Limit, "error-far-too-long", characters = characters, most = max_tokens);
         let encoded = match texts {
             [text, ""] => self.inner.encode(text, true),
-            [text, pair] => self.inner.encode((text, pair), true),
+            [text, text_pair] => self.inner.encode((text, text_pair), true),
         };
-        let encoded = encoded.map_err(|cause| failure(&*cause))?;
-        let added = encoded.get_special_tokens_mask();
-        ensure!(!text.is_empty() && added.contains(&0), Input, "error-empty-text");
+        let encoded = encoded.map_err(|cause| tokenizer_error(&*cause))?;
+        // This mask is 1 for the tokens that the post-processor added, and 0 for those that came from the text.
+        let special_tokens_mask = encoded.get_special_tokens_mask();
+        ensure!(!text.is_empty() && special_tokens_mask.contains(&0), Input, "error-empty-text");
         ensure!(encoded.len() <= max_tokens, Limit, "error-too-long", tokens = encoded.len(), most = max_tokens);
 
-        let sentences = encoded.get_sequence_ids();
-        let pieces: Vec<_> = (0..encoded.len())
-            .map(|index| {
-                let id = encoded.get_ids()[index];
-                let (start, end) = encoded.get_offsets()[index];
-                let kind = if added[index] == 1 { TokenKind::Special } else { self.kind(id) };
-                let spelling = self.spelling(id);
-                let sentence = sentences[index].unwrap_or(0).min(1);
-                Piece { id, kind, spelling, sentence, bytes: start..end }
-            })
-            .collect();
-        let segments = if self.gives_token_types { encoded.get_type_ids().to_vec() } else { vec![0; encoded.len()] };
-        Ok(Encoding { tokens: label_pieces(texts, &pieces), segments })
+        let sequence_ids = encoded.get_sequence_ids();
+        let raw_token = |index: usize| {
+            let id = encoded.get_ids()[index];
+            let (start, end) = encoded.get_offsets()[index];
+            RawToken {
+                id,
+                kind: if special_tokens_mask[index] == 1 { TokenKind::Special } else { self.kind(id) },
+                spelling: self.spelling(id),
+                sequence_id: sequence_ids[index].unwrap_or(0).min(1),
+                offsets: start..end,
+            }
+        };
+        let raw_tokens: Vec<_> = (0..encoded.len()).map(raw_token).collect();
+        let token_type_ids =
+            if self.returns_token_type_ids { encoded.get_type_ids().to_vec() } else { vec![0; encoded.len()] };
+        Ok(Encoding { tokens: label_tokens(texts, &raw_tokens), segments: token_type_ids })
     }
 
+    /// The token as the vocabulary spells it, such as `Ġcat`, or its number if the vocabulary lacks it.
     fn spelling(&self, id: u32) -> String {
         self.inner.id_to_token(id).unwrap_or_else(|| format!("#{id}"))
     }
 
     fn kind(&self, id: u32) -> TokenKind {
-        match Some(id) {
-            id if id == self.mask_id => TokenKind::Mask,
-            id if id == self.unknown_id => TokenKind::Unknown,
-            _ if self.special_ids.contains(&id) => TokenKind::Special,
-            _ => TokenKind::Text,
+        if self.mask_token_id == Some(id) {
+            TokenKind::Mask
+        } else if self.unk_token_id == Some(id) {
+            TokenKind::Unknown
+        } else if self.all_special_ids.contains(&id) {
+            TokenKind::Special
+        } else {
+            TokenKind::Text
         }
     }
 }
 
-fn failure(cause: &dyn std::fmt::Display) -> crate::base::error::Error {
+fn tokenizer_error(cause: &dyn std::fmt::Display) -> Error {
     error!(Input, "error-tokenizer", cause = excerpt(&cause.to_string()))
 }
 
-/// The library panics on a damaged character map, so that is tried first.
-fn parse(bytes: &[u8]) -> Result<tokenizers::Tokenizer> {
-    let outline: Outline = parse_json(FILE, bytes)?;
-    let damaged = |cause: &str| error!(Input, "error-bad-file", file = FILE, cause = cause);
-    let steps =
-        outline.normalizer["normalizers"].as_array().map_or(std::slice::from_ref(&outline.normalizer), Vec::as_slice);
-    for step in steps.iter().filter(|step| step["type"] == "Precompiled") {
-        serde_json::from_str::<Precompiled>(&step.to_string()).map_err(|_| damaged("precompiled_charsmap"))?;
+/// The one field of `tokenizer.json` that is checked before the library reads the file.
+#[derive(Deserialize)]
+struct NormalizerField {
+    #[serde(default)]
+    normalizer: serde_json::Value,
+}
+
+/// The library panics if a normalizer's `precompiled_charsmap` is damaged, so each is first parsed by itself.
+fn parse_tokenizer_json(bytes: &[u8]) -> Result<tokenizers::Tokenizer> {
+    let NormalizerField { normalizer } = parse_json(FILE, bytes)?;
+    let normalizers = match normalizer["normalizers"].as_array() {
+        Some(sequence) => sequence.as_slice(),
+        None => std::slice::from_ref(&normalizer),
+    };
+    for step in normalizers {
+        if step["type"] == "Precompiled" {
+            let is_valid = serde_json::from_str::<Precompiled>(&step.to_string()).is_ok();
+            ensure!(is_valid, Input, "error-bad-file", file = FILE, cause = "precompiled_charsmap");
+        }
     }
     parse_json(FILE, bytes)
 }

@@ -1,4 +1,4 @@
-//! `tokenizer_config.json`, with the two files in which older checkpoints list their special and added tokens.
+//! Reads `tokenizer_config.json`, and the two files in which older checkpoints list their special and added tokens.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,10 @@ use tokenizers::AddedToken;
 use crate::base::error::Result;
 use crate::ml::checkpoint::CheckpointReader;
 
+/// The fields of `tokenizer_config.json`, under transformers' names.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub struct TokenizerConfig {
     pub tokenizer_class: Option<String>,
     pub do_lower_case: Option<bool>,
     pub strip_accents: Option<bool>,
@@ -22,15 +23,15 @@ pub struct Settings {
     pub split_special_tokens: Option<bool>,
     pub model_input_names: Option<Vec<String>>,
     pub added_tokens_decoder: Option<BTreeMap<u32, TokenSpec>>,
-    /// Every other field. The special tokens are among them.
+    /// Every other field. The special tokens, such as `mask_token`, are among them.
     #[serde(flatten)]
-    others: BTreeMap<String, serde_json::Value>,
-    /// From `added_tokens.json`, by content.
+    other_fields: BTreeMap<String, serde_json::Value>,
+    /// The contents of `added_tokens.json`: the id of each added token.
     #[serde(skip)]
-    added_ids: BTreeMap<String, u32>,
+    added_tokens_encoder: BTreeMap<String, u32>,
 }
 
-/// A token, alone or with the rules for finding it in a text.
+/// An `AddedToken` as the files write it: its text alone, or with the rules for finding it in a text.
 #[derive(Clone, Deserialize)]
 #[serde(untagged, expecting = "expected a token")]
 pub enum TokenSpec {
@@ -61,47 +62,53 @@ impl TokenSpec {
     }
 }
 
-/// transformers adds the tokens that a vocabulary lacks in this order, which decides their ids.
-pub const ROLES: [&str; 7] =
+/// The fields that name a special token. transformers adds those that a vocabulary lacks in this order, which decides
+/// their ids.
+pub const SPECIAL_TOKEN_ROLES: [&str; 7] =
     ["bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token"];
 
-impl Settings {
-    /// `None` if there is no `tokenizer_config.json`.
+impl TokenizerConfig {
+    /// Returns `None` if there is no `tokenizer_config.json`.
     pub async fn read(reader: &CheckpointReader) -> Result<Option<Self>> {
         match reader.optional_json::<Self>("tokenizer_config.json").await? {
-            Some(settings) => settings.with_older_files(reader).await.map(Some),
+            Some(config) => config.with_legacy_files(reader).await.map(Some),
             None => Ok(None),
         }
     }
 
-    /// `added_tokens_decoder` replaced both files, so they count only without it.
-    pub async fn with_older_files(mut self, reader: &CheckpointReader) -> Result<Self> {
+    /// Adds `special_tokens_map.json` and `added_tokens.json`. The field `added_tokens_decoder` replaces both files, so
+    /// they are read only if it is absent.
+    pub async fn with_legacy_files(mut self, reader: &CheckpointReader) -> Result<Self> {
         if self.added_tokens_decoder.is_none() {
             let special_tokens = reader.optional_json::<BTreeMap<_, _>>("special_tokens_map.json");
-            let (special_tokens, added_ids) = futures::join!(special_tokens, reader.optional_json("added_tokens.json"));
-            self.others.extend(special_tokens?.unwrap_or_default());
-            self.added_ids = added_ids?.unwrap_or_default();
+            let (special_tokens, added_tokens_encoder) =
+                futures::join!(special_tokens, reader.optional_json("added_tokens.json"));
+            self.other_fields.extend(special_tokens?.unwrap_or_default());
+            self.added_tokens_encoder = added_tokens_encoder?.unwrap_or_default();
         }
         Ok(self)
     }
 
-    /// Whether a role is given at all, if only as null.
-    pub fn mentions(&self, role: &str) -> bool {
-        self.others.contains_key(role)
+    /// Whether the config has a field for a role, such as "mask_token", even if its value is null.
+    pub fn has_field(&self, role: &str) -> bool {
+        self.other_fields.contains_key(role)
     }
 
     /// The token that is given for a role, such as "mask_token".
     pub fn special_token(&self, role: &str) -> Option<AddedToken> {
-        as_special_token(self.others.get(role)?)
+        as_special_token(self.other_fields.get(role)?)
     }
 
     /// The special tokens that have none of the usual roles.
     pub fn extra_special_tokens(&self) -> Vec<AddedToken> {
-        let named =
-            self.others.iter().filter(|(field, _)| field.ends_with("_token") && !ROLES.contains(&field.as_str()));
-        let mut values: Vec<_> = named.map(|(_, value)| value).collect();
+        let mut values = Vec::new();
+        for (field, value) in &self.other_fields {
+            if field.ends_with("_token") && !SPECIAL_TOKEN_ROLES.contains(&field.as_str()) {
+                values.push(value);
+            }
+        }
         for field in ["extra_special_tokens", "additional_special_tokens"] {
-            match self.others.get(field) {
+            match self.other_fields.get(field) {
                 Some(serde_json::Value::Array(list)) => values.extend(list),
                 Some(serde_json::Value::Object(by_name)) => values.extend(by_name.values()),
                 _ => {}
@@ -113,7 +120,7 @@ impl Settings {
     /// The tokens that were added with an id, in the order of their ids.
     pub fn added_tokens(&self) -> Vec<AddedToken> {
         let mut by_id = BTreeMap::new();
-        for (content, id) in &self.added_ids {
+        for (content, id) in &self.added_tokens_encoder {
             by_id.insert(*id, AddedToken::from(content, false));
         }
         for (id, token) in self.added_tokens_decoder.iter().flatten() {

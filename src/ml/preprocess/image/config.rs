@@ -1,0 +1,209 @@
+//! Reads `preprocessor_config.json` into an `ImageProcessor`, with the defaults of its transformers class.
+
+use std::num::NonZeroU16;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::ImageProcessor;
+use super::resize_rule::ResizeRule;
+use super::taps::Filter;
+use crate::base::decode::parse_json;
+use crate::base::error::{Error, Result};
+use crate::base::strings::excerpt;
+use crate::error;
+use crate::ml::checkpoint::CheckpointReader;
+
+const FILE: &str = "preprocessor_config.json";
+const DETR_LONGEST_EDGE: usize = 1333;
+
+/// The fields of the file, under transformers' names.
+#[derive(Deserialize)]
+struct PreprocessorConfig {
+    image_processor_type: Option<String>,
+    /// The older name of `image_processor_type`.
+    feature_extractor_type: Option<String>,
+    do_resize: Option<bool>,
+    size: Option<Size>,
+    max_size: Option<NonZeroU16>,
+    default_to_square: Option<bool>,
+    resample: Option<u8>,
+    do_center_crop: Option<bool>,
+    crop_size: Option<Size>,
+    do_rescale: Option<bool>,
+    rescale_factor: Option<f64>,
+    do_normalize: Option<bool>,
+    image_mean: Option<ByChannel>,
+    image_std: Option<ByChannel>,
+    do_pad: Option<bool>,
+    pad_size: Option<Value>,
+}
+
+/// The ways in which `size` and `crop_size` may be written.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged)]
+enum Size {
+    /// One number. The processor's class decides whether it is the side of a square or the shortest edge.
+    Number(NonZeroU16),
+    Exact {
+        width: NonZeroU16,
+        height: NonZeroU16,
+    },
+    Edges {
+        shortest_edge: NonZeroU16,
+        longest_edge: Option<NonZeroU16>,
+    },
+    Within {
+        max_width: NonZeroU16,
+        max_height: NonZeroU16,
+    },
+    HeightAndWidth([NonZeroU16; 2]),
+}
+
+/// A mean or a standard deviation: one number for all three channels, or one for each.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ByChannel {
+    Shared(f32),
+    Each([f32; 3]),
+}
+
+impl ImageProcessor {
+    /// Reads the checkpoint's image processor. If the file names no class, it is taken to be `default_class`.
+    pub async fn read(reader: &CheckpointReader, default_class: &str) -> Result<Self> {
+        let config = reader.small_file(FILE, |bytes| parse_json::<PreprocessorConfig>(FILE, bytes)).await?;
+        let config = config.ok_or_else(|| error!(Input, "error-missing-file", file = FILE))?;
+        let named_class = config.image_processor_type.as_deref().or(config.feature_extractor_type.as_deref());
+        let class = named_class.unwrap_or(default_class);
+        let defaults = Self::defaults(class).ok_or_else(|| unsupported("image_processor_type", excerpt(class)))?;
+
+        // DETR's class pads by default, never crops, and is the only one that reads `max_size`.
+        let is_detr = class.starts_with("Detr");
+        // Padding to the size of the batch does nothing to one image, but `pad_size` would add masked patches.
+        if let Some(pad_size) = &config.pad_size
+            && config.do_pad.unwrap_or(is_detr)
+        {
+            return Err(unsupported("pad_size", excerpt(&pad_size.to_string())));
+        }
+
+        let resize_rule = config.resize_rule(defaults.resize_rule, is_detr);
+        let crop_size = if is_detr { None } else { config.crop_size(defaults.crop_size)? };
+        let resample = config.resample(defaults.resample)?;
+
+        let mut rescale_factor = 1.0;
+        if config.do_rescale.unwrap_or(true) {
+            rescale_factor = config.rescale_factor.unwrap_or(defaults.rescale_factor);
+        }
+        let mut image_mean = [0.0; 3];
+        let mut image_std = [1.0; 3];
+        if config.do_normalize.unwrap_or(true) {
+            image_mean = config.image_mean.map_or(defaults.image_mean, ByChannel::values);
+            image_std = config.image_std.map_or(defaults.image_std, ByChannel::values);
+        }
+        if image_std.contains(&0.0) {
+            return Err(unsupported("image_std", "0".into()));
+        }
+        Ok(Self { resize_rule, resample, crop_size, rescale_factor, image_mean, image_std })
+    }
+
+    /// What a class of transformers does where the file is silent, or `None` if the class is not supported.
+    fn defaults(class: &str) -> Option<Self> {
+        let vit = Self {
+            resize_rule: ResizeRule::Exact([224; 2]),
+            resample: Filter::Bilinear,
+            crop_size: None,
+            rescale_factor: 1.0 / 255.0,
+            image_mean: [0.5; 3],
+            image_std: [0.5; 3],
+        };
+        let with_crop = Self { resample: Filter::Bicubic, crop_size: Some([224; 2]), ..vit };
+        let family = class.split("ImageProcessor").next()?.trim_end_matches("FeatureExtractor");
+        match family {
+            "ViT" => Some(vit),
+            "DeiT" => Some(Self { resize_rule: ResizeRule::Exact([256; 2]), ..with_crop }),
+            "Bit" => Some(Self {
+                resize_rule: ResizeRule::shortest_edge(224),
+                image_mean: [0.481_454_66, 0.457_827_5, 0.408_210_73],
+                image_std: [0.268_629_54, 0.261_302_6, 0.275_777_1],
+                ..with_crop
+            }),
+            "Detr" => Some(Self {
+                resize_rule: ResizeRule::Edges { shortest_edge: 800, longest_edge: DETR_LONGEST_EDGE },
+                image_mean: [0.485, 0.456, 0.406],
+                image_std: [0.229, 0.224, 0.225],
+                ..vit
+            }),
+            _ => None,
+        }
+    }
+}
+
+impl PreprocessorConfig {
+    fn resize_rule(&self, default: ResizeRule, is_detr: bool) -> ResizeRule {
+        if self.do_resize == Some(false) {
+            return ResizeRule::None;
+        }
+        let Some(size) = self.size else { return default };
+        let default_to_square = self.default_to_square.unwrap_or(matches!(default, ResizeRule::Exact(_)));
+        match size {
+            Size::Number(edge) if is_detr => ResizeRule::Edges {
+                shortest_edge: pixels(edge),
+                longest_edge: self.max_size.map_or(DETR_LONGEST_EDGE, pixels),
+            },
+            Size::Number(side) if default_to_square => ResizeRule::Exact([pixels(side); 2]),
+            Size::Number(edge) => ResizeRule::shortest_edge(pixels(edge)),
+            Size::Exact { width, height } | Size::HeightAndWidth([height, width]) => {
+                ResizeRule::Exact([pixels(width), pixels(height)])
+            }
+            Size::Edges { shortest_edge, longest_edge } => ResizeRule::Edges {
+                shortest_edge: pixels(shortest_edge),
+                longest_edge: longest_edge.map_or(usize::MAX, pixels),
+            },
+            Size::Within { max_width, max_height } => ResizeRule::Within([pixels(max_width), pixels(max_height)]),
+        }
+    }
+
+    /// The width and height of the centre crop, or `None` if the photo is not cropped.
+    fn crop_size(&self, default: Option<[usize; 2]>) -> Result<Option<[usize; 2]>> {
+        if !self.do_center_crop.unwrap_or(default.is_some()) {
+            return Ok(None);
+        }
+        let size = match self.crop_size {
+            Some(Size::Number(side) | Size::Edges { shortest_edge: side, .. }) => [pixels(side); 2],
+            Some(Size::Exact { width, height } | Size::HeightAndWidth([height, width])) => {
+                [pixels(width), pixels(height)]
+            }
+            Some(Size::Within { .. }) => return Err(unsupported("crop_size", "max_height, max_width".into())),
+            None => default.ok_or_else(|| unsupported("crop_size", "null".into()))?,
+        };
+        Ok(Some(size))
+    }
+
+    /// The file gives the filter by its number in Pillow's `Image.Resampling`.
+    fn resample(&self, default: Filter) -> Result<Filter> {
+        match self.resample {
+            None => Ok(default),
+            Some(1) => Ok(Filter::Lanczos),
+            Some(2) => Ok(Filter::Bilinear),
+            Some(3) => Ok(Filter::Bicubic),
+            Some(other) => Err(unsupported("resample", other.to_string())),
+        }
+    }
+}
+
+impl ByChannel {
+    fn values(self) -> [f32; 3] {
+        match self {
+            Self::Shared(value) => [value; 3],
+            Self::Each(values) => values,
+        }
+    }
+}
+
+fn pixels(length: NonZeroU16) -> usize {
+    usize::from(length.get())
+}
+
+fn unsupported(field: &str, value: String) -> Error {
+    error!(Unsupported, "error-processor-setting", field = field, value = value)
+}
