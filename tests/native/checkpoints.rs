@@ -14,6 +14,7 @@ use crate::support::{assert_refused, block_on, open, start, tiny};
 
 const WEIGHTS: &str = "model.safetensors";
 
+/// Predicts with the model, so that every weight is read, and returns its last layer's attention pattern.
 fn last_map(files: MemoryFiles) -> Result<Tensor> {
     let model = open(files)?;
     let run = start(&model, Input::text("The man went to the store."))?;
@@ -21,6 +22,7 @@ fn last_map(files: MemoryFiles) -> Result<Tensor> {
     block_on(run.attention(AttentionKind::SelfAttention, model.info().layers - 1))
 }
 
+/// A tiny checkpoint in which one file is changed.
 fn with_file(model: &str, name: &str, change: impl FnOnce(&[u8]) -> Vec<u8>) -> MemoryFiles {
     let mut files = tiny(model);
     let changed = change(&files.0[name]);
@@ -28,13 +30,13 @@ fn with_file(model: &str, name: &str, change: impl FnOnce(&[u8]) -> Vec<u8>) -> 
     files
 }
 
-fn without(model: &str, name: &str) -> MemoryFiles {
+fn without_file(model: &str, name: &str) -> MemoryFiles {
     let mut files = tiny(model);
     files.0.remove(name).unwrap();
     files
 }
 
-fn with_setting(model: &str, field: &str, value: Value) -> MemoryFiles {
+fn with_config_field(model: &str, field: &str, value: Value) -> MemoryFiles {
     with_file(model, "config.json", |bytes| {
         let mut config: Value = serde_json::from_slice(bytes).unwrap();
         config[field] = value;
@@ -42,6 +44,7 @@ fn with_setting(model: &str, field: &str, value: Value) -> MemoryFiles {
     })
 }
 
+/// A tiny checkpoint in which each tensor is passed through `change`, which may rename it or drop it.
 fn with_tensors(model: &str, change: impl Fn(String, TensorView) -> Option<(String, TensorView)>) -> MemoryFiles {
     with_file(model, WEIGHTS, |bytes| {
         let tensors = SafeTensors::deserialize(bytes).unwrap().tensors();
@@ -49,9 +52,14 @@ fn with_tensors(model: &str, change: impl Fn(String, TensorView) -> Option<(Stri
     })
 }
 
+/// A tiny checkpoint in which `from` is replaced by `to` in the name of every tensor.
+fn with_renamed_tensors(model: &str, from: &str, to: &str) -> MemoryFiles {
+    with_tensors(model, |name, view| Some((name.replace(from, to), view)))
+}
+
 #[test]
 fn text_files_read_alike_however_they_were_saved() {
-    let saves: [fn(&str) -> Vec<u8>; 6] = [
+    let ways_to_save: [fn(&str) -> Vec<u8>; 6] = [
         |text| format!("\u{FEFF}{text}").into_bytes(),
         |text| text.replace('\n', "\r\n").into_bytes(),
         |text| text.replace('\n', " \r").into_bytes(),
@@ -59,35 +67,34 @@ fn text_files_read_alike_however_they_were_saved() {
         |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for (model, file) in
-        [("bert", "config.json"), ("bert", "vocab.txt"), ("gpt2", "merges.txt"), ("xlm-roberta", "tokenizer.json")]
-    {
-        let clean = last_map(tiny(model)).unwrap();
-        for (index, save) in saves.iter().enumerate() {
+    let text_files =
+        [("bert", "config.json"), ("bert", "vocab.txt"), ("gpt2", "merges.txt"), ("xlm-roberta", "tokenizer.json")];
+    for (model, file) in text_files {
+        let expected = last_map(tiny(model)).unwrap();
+        for (index, save) in ways_to_save.iter().enumerate() {
             let saved = with_file(model, file, |bytes| save(std::str::from_utf8(bytes).unwrap()));
-            assert_eq!(last_map(saved), Ok(clean.clone()), "{file}, saved in way {index}");
+            assert_eq!(last_map(saved), Ok(expected.clone()), "{file}, saved in way {index}");
         }
     }
 }
 
 #[test]
 fn other_names_for_the_same_checkpoint_read_alike() {
-    let clean = last_map(tiny("gpt2"));
-    assert!(clean.is_ok());
-    assert_eq!(last_map(with_tensors("gpt2", |name, view| Some((name.replace("transformer.", ""), view)))), clean);
-    assert_eq!(
-        last_map(with_tensors("gpt2", |name, view| Some((name.replace("transformer.wte", "lm_head"), view)))),
-        clean
-    );
-    assert_eq!(last_map(with_setting("gpt2", "model_type", Value::Null)), clean);
-    assert_eq!(last_map(with_setting("gpt2", "architectures", Value::Null)), clean);
+    let expected = last_map(tiny("gpt2"));
+    assert!(expected.is_ok());
+    assert_eq!(last_map(with_renamed_tensors("gpt2", "transformer.", "")), expected);
+    assert_eq!(last_map(with_renamed_tensors("gpt2", "transformer.wte", "lm_head")), expected);
+    assert_eq!(last_map(with_config_field("gpt2", "model_type", Value::Null)), expected);
+    assert_eq!(last_map(with_config_field("gpt2", "architectures", Value::Null)), expected);
 
     // The first BERT checkpoints keep TensorFlow's names.
-    let tensorflow = |name: String| name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
-    let renamed = last_map(with_tensors("bert", |name, view| Some((tensorflow(name), view))));
+    let tf_name = |name: String| name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+    let renamed = last_map(with_tensors("bert", |name, view| Some((tf_name(name), view))));
     assert_eq!(renamed, Ok(last_map(tiny("bert")).unwrap()));
+
+    // T5's embedding table may be saved under the name of any module that shares it.
     for table in ["encoder.embed_tokens", "decoder.embed_tokens", "lm_head"] {
-        let renamed = last_map(with_tensors("t5", |name, view| Some((name.replace("shared", table), view))));
+        let renamed = last_map(with_renamed_tensors("t5", "shared", table));
         assert_eq!(renamed, Ok(last_map(tiny("t5")).unwrap()), "{table}");
     }
 }
@@ -95,7 +102,7 @@ fn other_names_for_the_same_checkpoint_read_alike() {
 #[test]
 fn a_wrong_configuration_is_named() {
     let refused =
-        |field, value, code, words: &[&str]| assert_refused(open(with_setting("bert", field, value)), code, words);
+        |field, value, code, words: &[&str]| assert_refused(open(with_config_field("bert", field, value)), code, words);
     refused("model_type", json!("mamba"), Code::Unsupported, &["“mamba”", "GPT-2"]);
     refused("position_embedding_type", json!("relative_key"), Code::Unsupported, &["relative_key"]);
     refused("hidden_act", json!("mish"), Code::Unsupported, &["hidden_act", "mish"]);
@@ -109,40 +116,38 @@ fn a_wrong_configuration_is_named() {
 
 #[test]
 fn missing_and_damaged_files_are_named() {
-    let replaced = |name, text: &str| open(with_file("bert", name, |_| text.into()));
-    assert_refused(open(without("bert", "config.json")), Code::Input, &["no config.json"]);
-    assert_refused(open(without("bert", WEIGHTS)), Code::Unsupported, &["no model.safetensors"]);
-    assert_refused(open(without("bert", "vocab.txt")), Code::Unsupported, &["no tokenizer.json"]);
-    assert_refused(open(without("gpt2", "merges.txt")), Code::Input, &["no merges.txt"]);
+    let open_with = |name, text: &str| open(with_file("bert", name, |_| text.into()));
+    assert_refused(open(without_file("bert", "config.json")), Code::Input, &["no config.json"]);
+    assert_refused(open(without_file("bert", WEIGHTS)), Code::Unsupported, &["no model.safetensors"]);
+    assert_refused(open(without_file("bert", "vocab.txt")), Code::Unsupported, &["no tokenizer.json"]);
+    assert_refused(open(without_file("gpt2", "merges.txt")), Code::Input, &["no merges.txt"]);
     let shard = tiny("distilbert-classifier").0.into_keys().find(|name| name.starts_with("model-00002")).unwrap();
-    assert_refused(open(without("distilbert-classifier", &shard)), Code::Input, &[&shard]);
+    assert_refused(open(without_file("distilbert-classifier", &shard)), Code::Input, &[&shard]);
 
-    assert_refused(replaced("config.json", "{\"model_type\": \"be"), Code::Input, &["config.json is cut off"]);
-    assert_refused(replaced("config.json", "<!DOCTYPE html><p>Sign in"), Code::Network, &["web page"]);
-    assert_refused(replaced("vocab.txt", "a\nb\n"), Code::Input, &["no [CLS]"]);
-    assert_refused(replaced(WEIGHTS, "version https://git-lfs.github.com/spec/v1\n"), Code::Input, &["git lfs pull"]);
-    assert_refused(replaced(WEIGHTS, "PK\u{3}\u{4} a zipped pickle"), Code::Input, &["not a safetensors file"]);
+    assert_refused(open_with("config.json", "{\"model_type\": \"be"), Code::Input, &["config.json is cut off"]);
+    assert_refused(open_with("config.json", "<!DOCTYPE html><p>Sign in"), Code::Network, &["web page"]);
+    assert_refused(open_with("vocab.txt", "a\nb\n"), Code::Input, &["no [CLS]"]);
+    assert_refused(open_with(WEIGHTS, "version https://git-lfs.github.com/spec/v1\n"), Code::Input, &["git lfs pull"]);
+    assert_refused(open_with(WEIGHTS, "PK\u{3}\u{4} a zipped pickle"), Code::Input, &["not a safetensors file"]);
     assert_refused(
-        replaced("tokenizer_config.json", r#"{"tokenizer_class": "BertJapaneseTokenizer"}"#),
+        open_with("tokenizer_config.json", r#"{"tokenizer_class": "BertJapaneseTokenizer"}"#),
         Code::Unsupported,
         &["Japanese"],
     );
 
-    let lacking = with_tensors("bert", |name, view| (!name.ends_with("1.output.dense.bias")).then_some((name, view)));
-    assert_refused(open(lacking), Code::Input, &["bert.encoder.layer.1.output.dense.bias"]);
-    let poisoned = with_file("gpt2", WEIGHTS, |bytes| [&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat());
-    assert_refused(last_map(poisoned), Code::Input, &["transformer.wte.weight", "NaN"]);
+    let without_bias =
+        with_tensors("bert", |name, view| (!name.ends_with("1.output.dense.bias")).then_some((name, view)));
+    assert_refused(open(without_bias), Code::Input, &["bert.encoder.layer.1.output.dense.bias"]);
+    let with_nan = with_file("gpt2", WEIGHTS, |bytes| [&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat());
+    assert_refused(last_map(with_nan), Code::Input, &["transformer.wte.weight", "NaN"]);
 }
 
 #[test]
 fn a_file_cut_off_anywhere_is_refused_at_once() {
     let length = tiny("bert").0[WEIGHTS].len();
     for kept in [0, 5, 8, 100, length / 2, length - 1] {
-        assert_refused(
-            open(with_file("bert", WEIGHTS, |bytes| bytes[..kept].to_vec())),
-            Code::Input,
-            &["model.safetensors is cut off"],
-        );
+        let truncated = with_file("bert", WEIGHTS, |bytes| bytes[..kept].to_vec());
+        assert_refused(open(truncated), Code::Input, &["model.safetensors is cut off"]);
     }
 }
 
@@ -156,16 +161,16 @@ fn mutated_files_never_panic() {
         ("gpt2", "merges.txt"),
         ("xlm-roberta", "tokenizer.json"),
     ];
-    let outcomes: Vec<bool> = (targets.iter().cycle().take(250))
-        .map(|(model, file)| {
-            last_map(with_file(model, file, |bytes| {
-                let mut bytes = bytes.to_vec();
-                let at = rng.usize(..bytes.len().min(4000));
-                bytes[at] = if rng.bool() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
-                bytes
-            }))
-            .is_ok()
-        })
-        .collect();
-    assert!(outcomes.contains(&true) && outcomes.contains(&false));
+    let mut successes = Vec::new();
+    for (model, file) in targets.iter().cycle().take(250) {
+        let mutated = with_file(model, file, |bytes| {
+            let mut bytes = bytes.to_vec();
+            let index = rng.usize(..bytes.len().min(4000));
+            // A digit often leaves the JSON valid, so that the damage gets past the parser.
+            bytes[index] = if rng.bool() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
+            bytes
+        });
+        successes.push(last_map(mutated).is_ok());
+    }
+    assert!(successes.contains(&true) && successes.contains(&false));
 }

@@ -1,4 +1,4 @@
-//! `config.json`: the fields that every family shares.
+//! Reads `config.json`, and gives its fields checked types, with errors that name the field.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
@@ -18,15 +18,17 @@ use crate::{ensure, error};
 
 const FILE: &str = "config.json";
 
+/// A checkpoint's `config.json`, or an object nested in it. Each model family asks it for the fields that it needs.
 pub struct Config {
     pub model_type: String,
     fields: Map<String, Value>,
-    /// What messages put before a field's name, if this is an object inside the file.
-    path: String,
+    /// What error messages put before a field's name, such as `rope_scaling.`. It is empty at the top of the file.
+    prefix: String,
 }
 
-/// transformers' `attribute_map`: the common names of a family's own fields. Where both are given, the common one wins.
-fn aliases(model_type: &str) -> &'static [(&'static str, &'static str)] {
+/// transformers' `attribute_map`, which pairs the common name of a field with a family's own name for it. If a file
+/// has both, the common one wins.
+fn attribute_map(model_type: &str) -> &'static [(&'static str, &'static str)] {
     match model_type {
         "distilbert" => {
             &[("hidden_size", "dim"), ("num_attention_heads", "n_heads"), ("num_hidden_layers", "n_layers")]
@@ -57,14 +59,14 @@ impl Config {
         let Some(fields) = reader.small_file(FILE, |bytes| parse_json(FILE, bytes)).await? else {
             return Err(explain_absence(reader, error!(Input, "error-missing-file", file = FILE)).await);
         };
-        let mut config = Self { model_type: String::new(), fields, path: String::new() };
+        let mut config = Self { model_type: String::new(), fields, prefix: String::new() };
         config.model_type = match config.optional("model_type")? {
             Some(model_type) => model_type,
             None => config.infer_model_type()?.to_owned(),
         };
-        for (common, own) in aliases(&config.model_type) {
-            if let Some(value) = config.fields.get(*common).cloned() {
-                config.fields.insert((*own).to_owned(), value);
+        for (common_name, family_name) in attribute_map(&config.model_type) {
+            if let Some(value) = config.fields.get(*common_name).cloned() {
+                config.fields.insert((*family_name).to_owned(), value);
             }
         }
         Ok(config)
@@ -86,15 +88,19 @@ impl Config {
     /// The object in this field, unless it is absent, null or empty.
     pub fn section(&self, field: &str) -> Result<Option<Self>> {
         let fields: Map<String, Value> = self.or(field, Map::new())?;
-        let path = format!("{}.", self.name(field));
-        Ok((!fields.is_empty()).then(|| Self { model_type: self.model_type.clone(), fields, path }))
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        let prefix = format!("{}.", self.full_name(field));
+        Ok(Some(Self { model_type: self.model_type.clone(), fields, prefix }))
     }
 
-    fn name(&self, field: &str) -> String {
-        format!("{}{field}", self.path)
+    /// A field's name as error messages give it.
+    fn full_name(&self, field: &str) -> String {
+        format!("{}{field}", self.prefix)
     }
 
-    /// Checkpoints from before 2020 name only their class.
+    /// Finds the family from the class in `architectures`, since checkpoints from before 2020 have no `model_type`.
     fn infer_model_type(&self) -> Result<&'static str> {
         let class = self.class()?.unwrap_or_default();
         let families = [
@@ -105,70 +111,68 @@ impl Config {
             ("GPT2", "gpt2"),
             ("T5", "t5"),
         ];
-        let found = families.into_iter().find(|(prefix, _)| class.starts_with(prefix));
-        found
-            .map(|(_, model_type)| model_type)
-            .ok_or_else(|| error!(Input, "error-config-missing", field = "model_type"))
+        for (class_prefix, model_type) in families {
+            if class.starts_with(class_prefix) {
+                return Ok(model_type);
+            }
+        }
+        Err(error!(Input, "error-config-missing", field = "model_type"))
     }
 
-    /// `None` if absent or null.
+    /// A field's value, or `None` if it is absent or null.
     pub fn optional<T: DeserializeOwned>(&self, field: &str) -> Result<Option<T>> {
         let value = self.fields.get(field).unwrap_or(&Value::Null);
         Option::<T>::deserialize(value).map_err(|cause| {
-            error!(Input, "error-config-field", field = self.name(field), cause = excerpt(&cause.to_string()))
+            error!(Input, "error-config-field", field = self.full_name(field), cause = excerpt(&cause.to_string()))
         })
     }
 
+    /// A required field that must be a finite number above zero.
     pub fn positive(&self, field: &str) -> Result<f32> {
-        let name = self.name(field);
+        let name = self.full_name(field);
         let number: f32 = self.optional(field)?.ok_or_else(|| error!(Input, "error-config-missing", field = &name))?;
-        ensure!(
-            number > 0.0 && number.is_finite(),
-            Input,
-            "error-config-field",
-            field = name,
-            cause = number.to_string()
-        );
+        let is_valid = number > 0.0 && number.is_finite();
+        ensure!(is_valid, Input, "error-config-field", field = name, cause = number.to_string());
         Ok(number)
     }
 
+    /// Whether a field is present and not null.
     pub fn has(&self, field: &str) -> bool {
         self.fields.get(field).is_some_and(|value| !value.is_null())
     }
 
+    /// Whether a field is written as null, which can mean something other than leaving it out.
     pub fn is_null(&self, field: &str) -> bool {
         self.fields.get(field).is_some_and(Value::is_null)
     }
 
-    /// The defaults are those of transformers, which leaves some of them out when it saves.
+    /// A field's value, or `default` if it is absent or null. Pass the default of transformers' config class, since
+    /// transformers may leave a field out when it has that value.
     pub fn or<T: DeserializeOwned>(&self, field: &str, default: T) -> Result<T> {
         Ok(self.optional(field)?.unwrap_or(default))
     }
 
+    /// A count or a dimension, which must be at least 1.
     pub fn size(&self, field: &str, default: usize) -> Result<usize> {
         Ok(self.optional(field)?.map_or(default, NonZeroUsize::get))
     }
 
+    /// A norm's epsilon, which must be finite and not negative.
     pub fn epsilon(&self, field: &str, default: f32) -> Result<f32> {
         let epsilon = self.or(field, default)?;
-        ensure!(
-            epsilon >= 0.0 && epsilon.is_finite(),
-            Input,
-            "error-config-field",
-            field = field,
-            cause = epsilon.to_string()
-        );
+        let is_valid = epsilon >= 0.0 && epsilon.is_finite();
+        ensure!(is_valid, Input, "error-config-field", field = field, cause = epsilon.to_string());
         Ok(epsilon)
     }
 
-    /// A number of heads, which must share `width` equally.
-    pub fn heads(&self, field: &str, default: usize, width: usize) -> Result<usize> {
+    /// A number of attention heads, which must divide `d_model`.
+    pub fn heads(&self, field: &str, default: usize, d_model: usize) -> Result<usize> {
         let heads = self.size(field, default)?;
-        ensure!(width.is_multiple_of(heads), Input, "error-config-heads", heads = heads, width = width);
+        ensure!(d_model.is_multiple_of(heads), Input, "error-config-heads", heads = heads, width = d_model);
         Ok(heads)
     }
 
-    /// The side of a square, given as one number or as two equal ones.
+    /// The side of a square, such as `patch_size`, given as one number or as two equal ones.
     pub fn side(&self, field: &str, default: usize) -> Result<usize> {
         match self.optional::<[NonZeroUsize; 2]>(field) {
             Ok(Some([height, width])) if height == width => Ok(height.get()),
@@ -177,19 +181,20 @@ impl Config {
         }
     }
 
+    /// The activation that a field such as `hidden_act` names.
     pub fn activation(&self, field: &str, default: &str) -> Result<Activation> {
-        activation_named(&self.name(field), &self.or(field, default.to_owned())?)
+        activation_named(&self.full_name(field), &self.or(field, default.to_owned())?)
     }
 
-    /// Whether tokens see only the past. `is_causal: false` makes a decoder bidirectional. For any other departure
-    /// from the usual, transformers' eager and SDPA attention disagree, so there is no one answer to match.
+    /// Whether attention is causal. `is_causal: false` makes a decoder bidirectional. A decoder's null and an
+    /// encoder's `true` are refused: transformers' eager and SDPA attention disagree on them, so no answer is right.
     pub fn is_causal(&self, is_decoder: bool) -> Result<bool> {
         let is_causal = self.or("is_causal", is_decoder)?;
         let is_ambiguous = if is_decoder { self.is_null("is_causal") } else { is_causal };
         if is_ambiguous { Err(self.unsupported("is_causal")) } else { Ok(is_causal) }
     }
 
-    /// `eos_token_id`, which is one id, several, or null for none.
+    /// The ids in `eos_token_id`, which is one id, several, or null for none.
     pub fn end_tokens(&self, default: u32) -> Result<Vec<u32>> {
         if self.is_null("eos_token_id") {
             return Ok(Vec::new());
@@ -197,26 +202,26 @@ impl Config {
         Ok(self.or("eos_token_id", TokenIds::One(default))?.into())
     }
 
-    /// Refuses a setting that would change the maths, unless it has its usual value.
-    pub fn require(&self, field: &str, usual: Value) -> Result<()> {
-        if self.or(field, usual.clone())? == usual { Ok(()) } else { Err(self.unsupported(field)) }
+    /// Refuses a setting that would change the maths, unless it is absent or has the `supported` value.
+    pub fn require(&self, field: &str, supported: Value) -> Result<()> {
+        if self.or(field, supported.clone())? == supported { Ok(()) } else { Err(self.unsupported(field)) }
     }
 
-    /// Names the field and its value.
+    /// The error for a setting that is not supported. It names the field and its value.
     pub fn unsupported(&self, field: &str) -> Error {
         let value = self.fields.get(field).unwrap_or(&Value::Null).to_string();
-        error!(Unsupported, "error-config-setting", field = self.name(field), value = excerpt(&value))
+        error!(Unsupported, "error-config-setting", field = self.full_name(field), value = excerpt(&value))
     }
 
-    /// The class that was saved, such as `BertForMaskedLM`.
+    /// The first class in `architectures`, such as `BertForMaskedLM`.
     pub fn class(&self) -> Result<Option<String>> {
         Ok(self.or("architectures", Vec::new())?.into_iter().next())
     }
 
-    /// What the checkpoint's class predicts. One that names no class gets `if_unnamed`.
-    pub fn task(&self, if_unnamed: Option<Task>) -> Result<Option<Task>> {
-        let Some(class) = self.class()? else { return Ok(if_unnamed) };
-        let endings = [
+    /// The task of the checkpoint's class, or `default` if it names no class.
+    pub fn task(&self, default: Option<Task>) -> Result<Option<Task>> {
+        let Some(class) = self.class()? else { return Ok(default) };
+        let suffixes = [
             ("ForMaskedLM", Task::MaskedLm),
             ("ForPreTraining", Task::MaskedLm),
             ("LMHeadModel", Task::CausalLm),
@@ -227,18 +232,22 @@ impl Config {
             ("ForTokenClassification", Task::TokenClass),
             ("ForImageClassification", Task::ImageClass),
         ];
-        // A regression's output is no probability.
-        let regression = self.problem_type()? == "regression";
-        Ok(endings.into_iter().find(|(ending, _)| class.ends_with(ending) && !regression).map(|(_, task)| task))
+        // A regression's output is not a probability, so there are no predictions to show.
+        if self.problem_type()? == "regression" {
+            return Ok(None);
+        }
+        Ok(suffixes.into_iter().find(|(suffix, _)| class.ends_with(suffix)).map(|(_, task)| task))
     }
 
+    /// A classifier's `problem_type`, such as "multi_label_classification". It is empty if the file gives none.
     pub fn problem_type(&self) -> Result<String> {
         self.or("problem_type", String::new())
     }
 
-    pub fn class_labels(&self, count: usize) -> Result<Vec<String>> {
-        let names: HashMap<String, Value> = self.or("id2label", HashMap::new())?;
-        let labels = (0..count).map(|id| match names.get(&id.to_string()) {
+    /// A classifier's labels from `id2label`, with transformers' `LABEL_0` for any that is missing.
+    pub fn class_labels(&self, num_labels: usize) -> Result<Vec<String>> {
+        let id2label: HashMap<String, Value> = self.or("id2label", HashMap::new())?;
+        let labels = (0..num_labels).map(|id| match id2label.get(&id.to_string()) {
             Some(Value::String(name)) => name.clone(),
             Some(other) => other.to_string(),
             None => format!("LABEL_{id}"),
@@ -247,7 +256,7 @@ impl Config {
     }
 }
 
-/// Blames a lone PEFT adapter for a missing file, if that is what the checkpoint is.
+/// Replaces the error for a `missing` file with a clearer one, if the checkpoint is only a PEFT adapter.
 pub async fn explain_absence(reader: &CheckpointReader, missing: Error) -> Error {
     match reader.optional_json::<IgnoredAny>("adapter_config.json").await {
         Ok(Some(_)) => error!(Unsupported, "error-adapter"),
@@ -255,6 +264,7 @@ pub async fn explain_absence(reader: &CheckpointReader, missing: Error) -> Error
     }
 }
 
+/// The activation with this name in transformers' `ACT2FN`. `field` is for the error message.
 pub fn activation_named(field: &str, name: &str) -> Result<Activation> {
     match name {
         "gelu" | "gelu_python" => Ok(Activation::GeluErf),

@@ -1,8 +1,9 @@
-//! The formats that weights are stored in.
+//! The floating-point dtypes that weights are stored in, and their conversion to float32.
 
 use half::{bf16, f16};
 use safetensors::Dtype;
 
+/// A floating-point dtype that can be read.
 #[derive(Clone, Copy, Debug)]
 pub enum Float {
     F64,
@@ -12,6 +13,7 @@ pub enum Float {
 }
 
 impl Float {
+    /// Returns `None` for any other dtype, such as an integer or an 8-bit float.
     pub fn of(dtype: Dtype) -> Option<Self> {
         match dtype {
             Dtype::F64 => Some(Self::F64),
@@ -22,6 +24,7 @@ impl Float {
         }
     }
 
+    /// The size of one number.
     pub fn bytes(self) -> u64 {
         match self {
             Self::F64 => 8,
@@ -30,16 +33,17 @@ impl Float {
         }
     }
 
-    /// Little-endian, at any alignment.
+    /// Converts little-endian numbers to float32. `bytes` need not be aligned.
     pub fn decode(self, bytes: &[u8]) -> Vec<f32> {
-        fn each<const N: usize>(bytes: &[u8], read: impl Fn([u8; N]) -> f32) -> Vec<f32> {
-            bytes.as_chunks::<N>().0.iter().map(|&number| read(number)).collect()
+        fn decode_each<const N: usize>(bytes: &[u8], read: impl Fn([u8; N]) -> f32) -> Vec<f32> {
+            let (numbers, _) = bytes.as_chunks::<N>();
+            numbers.iter().map(|&number| read(number)).collect()
         }
         match self {
-            Self::F64 => each(bytes, |number| f64::from_le_bytes(number) as f32),
-            Self::F32 => each(bytes, f32::from_le_bytes),
-            Self::F16 => each(bytes, |number| f16::from_le_bytes(number).to_f32()),
-            Self::Bf16 => each(bytes, |number| bf16::from_le_bytes(number).to_f32()),
+            Self::F64 => decode_each(bytes, |number| f64::from_le_bytes(number) as f32),
+            Self::F32 => decode_each(bytes, f32::from_le_bytes),
+            Self::F16 => decode_each(bytes, |number| f16::from_le_bytes(number).to_f32()),
+            Self::Bf16 => decode_each(bytes, |number| bf16::from_le_bytes(number).to_f32()),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! `generation_config.json`. Only its end tokens are read, because the reader chooses how to sample.
+//! Reads `eos_token_id` from `generation_config.json`. The rest is ignored, because the user chooses how to sample.
 
 use serde::Deserialize;
 
 use super::CheckpointReader;
 use crate::base::error::Result;
 
+/// The value of a field such as `eos_token_id`, which may be one id or a list.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a token id or a list of them")]
 pub enum TokenIds {
@@ -26,9 +27,11 @@ struct GenerationConfig {
     eos_token_id: Option<TokenIds>,
 }
 
-/// These take the place of `config.json`'s. A chat model often lists its end-of-turn token only here.
+/// The ids that end generation, if the file gives any. They overrule those in `config.json`, since a chat model often
+/// lists its end-of-turn token only here.
 pub async fn eos_token_ids(reader: &CheckpointReader, model_type: &str) -> Result<Option<Vec<u32>>> {
-    if !matches!(model_type, "gpt2" | "llama" | "t5") {
+    let can_generate = matches!(model_type, "gpt2" | "llama" | "t5");
+    if !can_generate {
         return Ok(None);
     }
     let config = reader.optional_json::<GenerationConfig>("generation_config.json").await?;

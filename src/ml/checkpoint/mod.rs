@@ -1,5 +1,6 @@
-//! Reads a Hugging Face checkpoint a piece at a time, from wherever its files are.
+//! Reads a Hugging Face checkpoint from wherever its files are, fetching each tensor only when it is needed.
 
+mod body_cursor;
 pub mod config;
 mod copies;
 mod files;
@@ -8,6 +9,7 @@ pub mod generation_config;
 mod index;
 mod reader;
 mod scope;
+mod span;
 mod store;
 mod table;
 
@@ -15,7 +17,8 @@ pub use self::copies::Copies;
 pub use self::files::{Body, Cache, Files, MemoryFiles, RevisionStatus};
 pub use self::float::Float;
 pub use self::index::{Index, read_whole_header};
-pub use self::reader::{CheckpointReader, MAX_SMALL_FILE_BYTES, Span};
+pub use self::reader::{CheckpointReader, MAX_SMALL_FILE_BYTES};
 pub use self::scope::{Registry, Scope};
+pub use self::span::Span;
 pub use self::store::{LoadStage, Parameter, ParameterStore};
 pub use self::table::{EmbeddingTable, Lookup};

@@ -1,94 +1,86 @@
-//! Reads small files and spans of large ones: from the cache if it can, and otherwise in few requests.
+//! Reads a checkpoint's small files whole and its weights in spans: from the cache, or else in few requests.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ops::Range;
-use std::rc::Rc;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
 
-use super::files::{Body, Cache, Files, RevisionStatus};
+use super::body_cursor::BodyCursor;
+use super::files::{Cache, Files, RevisionStatus};
+pub use super::span::Span;
 use crate::base::decode::parse_json;
 use crate::base::error::{Code, Result};
 use crate::base::sort::StableSort;
 use crate::base::strings::megabytes;
 use crate::{ensure, error};
 
-/// For configurations, vocabularies and headers. XLM-R's tokenizer is 9 MB.
+/// The limit on a config, a vocabulary or a safetensors header. For comparison, XLM-R's tokenizer is 9 MB.
 pub const MAX_SMALL_FILE_BYTES: u64 = 64_000_000;
 /// Reading through a gap this small is cheaper than another request.
 const MAX_GAP_BYTES: u64 = 32 << 10;
-/// Past this, requests go two at a time, so that the first of them finish first.
-const BULK_BYTES: u64 = 16 << 20;
+/// A larger download sends only two requests at a time, so that the weights that are needed first arrive first.
+const LARGE_DOWNLOAD_BYTES: u64 = 16 << 20;
+/// Reading pieces in order of rank, rather than in the order of the file, may cost this many more requests.
+const MAX_EXTRA_REQUESTS: usize = 30;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
-    pub file: Rc<str>,
-    pub start: u64,
-    pub end: u64,
-}
-
-impl Span {
-    pub fn bytes(&self) -> u64 {
-        self.end - self.start
-    }
-
-    fn key(&self) -> String {
-        format!("{}#{}-{}", self.file, self.start, self.end)
-    }
-
-    /// The size of what a cache holds under `key`, if that is a span's.
-    pub fn bytes_under(key: &str) -> Option<u64> {
-        let (start, end) = key.rsplit_once('#')?.1.split_once('-')?;
-        end.parse::<u64>().ok()?.checked_sub(start.parse().ok()?)
-    }
-}
-
-/// A span and what to do with its bytes.
+/// A span to be read, such as a tensor or one row of an embedding table, and what to do with its bytes.
 pub trait Piece {
     fn span(&self) -> &Span;
 
-    /// Lower ranks are read first, where that costs few extra requests.
+    /// Pieces of lower rank are read first, as long as that costs few extra requests.
     fn rank(&self) -> usize {
         0
     }
 
     fn on_progress(&self, _received_bytes: u64) {}
 
+    /// Receives the whole span. If it refuses bytes that came from the cache, they are fetched again.
     fn on_arrival(&self, bytes: &[u8]) -> Result<()>;
 }
 
+/// Part of a file.
+pub(super) struct FilePart {
+    pub bytes: Vec<u8>,
+    /// The size of the whole file, if the source tells it.
+    pub file_size: Option<u64>,
+}
+
+/// A checkpoint's files, behind an optional cache.
 pub struct CheckpointReader {
     files: Box<dyn Files>,
     cache: Option<Box<dyn Cache>>,
+    /// The keys that the cache is known to hold, so that they can be checked without waiting for it.
     cached_keys: RefCell<HashSet<String>>,
-    /// Then each request starts from the top of the file, so there should be only one.
+    /// Whether the server ignores ranges. Every response then starts at the top of the file, so one request is best.
     ranges_are_ignored: Cell<bool>,
 }
 
 impl CheckpointReader {
     pub async fn new(files: Box<dyn Files>, cache: Option<Box<dyn Cache>>) -> Self {
         let reader = Self { files, cache, cached_keys: RefCell::default(), ranges_are_ignored: Cell::new(false) };
-        reader.look_in_cache().await;
+        reader.refresh_cached_keys().await;
         reader
     }
 
-    async fn look_in_cache(&self) {
+    async fn refresh_cached_keys(&self) {
         if let Some(cache) = &self.cache {
             self.cached_keys.replace(cache.keys().await.into_iter().collect());
         }
     }
 
+    /// Whether another upload has replaced the revision that was opened.
     pub fn has_changed(&self) -> bool {
         self.files.standing() == RevisionStatus::Changed
     }
 
+    /// The commit that the files come from, if it is known.
     pub fn revision(&self) -> Option<String> {
         self.files.revision()
     }
 
-    /// `None` if there is no such file.
+    /// Reads and parses a whole file, or returns `None` if there is no such file.
     pub async fn small_file<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
         let too_large = || error!(Limit, "error-file-too-large", file = name, most = megabytes(MAX_SMALL_FILE_BYTES));
         let fetch = async {
@@ -96,30 +88,33 @@ impl CheckpointReader {
             if body.file_size.is_some_and(|size| size > MAX_SMALL_FILE_BYTES) {
                 return Err(too_large());
             }
-            let bytes = Cursor::new(body).take(0..MAX_SMALL_FILE_BYTES + 1, |_| ()).await?;
+            let bytes = BodyCursor::new(body).read(0..MAX_SMALL_FILE_BYTES + 1, |_| ()).await?;
             if bytes.len() as u64 > MAX_SMALL_FILE_BYTES { Err(too_large()) } else { Ok(Some(bytes)) }
         };
-        self.remembered(name, fetch, parse).await
+        self.fetch_cached(name, fetch, parse).await
     }
 
-    /// A JSON file that a checkpoint may lack. It also counts as missing where a static host answers with its own
-    /// page, and where a stored model is opened offline and was stored without it.
+    /// Reads a JSON file that a checkpoint may lack. It also counts as missing if a static host answers with a web
+    /// page in its place, or if the model is opened offline and was stored without it.
     pub async fn optional_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         match self.small_file(name, |bytes| parse_json(name, bytes)).await {
             Err(error) if error == error!(Network, "error-web-page", file = name) => Ok(None),
             Err(error) if error.code == Code::Network && self.files.standing() == RevisionStatus::Offline => Ok(None),
-            read => read,
+            result => result,
         }
     }
 
-    /// Caches only what parses, and fetches again what no longer does. Absence is cached too, for use offline.
-    pub(super) async fn remembered<T>(
+    /// Parses what the cache holds under `key`, or else what `fetch` returns. Only bytes that parse are cached, and
+    /// cached bytes that do not parse are fetched again. That a file is absent is cached too, for use offline.
+    pub(super) async fn fetch_cached<T>(
         &self,
         key: &str,
         fetch: impl Future<Output = Result<Option<Vec<u8>>>>,
         parse: impl Fn(&[u8]) -> Result<T>,
     ) -> Result<Option<T>> {
-        if let Some(Ok(parsed)) = self.recall(key).await.map(|bytes| parse(&bytes)) {
+        if let Some(bytes) = self.cache_get(key).await
+            && let Ok(parsed) = parse(&bytes)
+        {
             return Ok(Some(parsed));
         }
         let absent_key = format!("{key}#absent");
@@ -130,11 +125,11 @@ impl CheckpointReader {
         match fetch.await {
             Ok(Some(bytes)) => {
                 let parsed = parse(&bytes)?;
-                self.keep(key, &bytes).await;
+                self.cache_put(key, &bytes).await;
                 Ok(Some(parsed))
             }
             Ok(None) => {
-                self.keep(&absent_key, &[]).await;
+                self.cache_put(&absent_key, &[]).await;
                 Ok(None)
             }
             Err(_) if was_absent => Ok(None),
@@ -142,15 +137,16 @@ impl CheckpointReader {
         }
     }
 
-    /// Up to `range`, uncached, with the size of the file if the server tells it.
-    pub(super) async fn peek(&self, name: &str, range: Range<u64>) -> Result<Option<(Vec<u8>, Option<u64>)>> {
+    /// Reads as much of `range` as the file has, without the cache. Returns `None` if there is no such file.
+    pub(super) async fn read_range(&self, name: &str, range: Range<u64>) -> Result<Option<FilePart>> {
         let Some(body) = self.files.open(name, Some(range.clone())).await? else { return Ok(None) };
         let file_size = body.file_size;
-        Ok(Some((Cursor::new(body).take(range, |_| ()).await?, file_size)))
+        let bytes = BodyCursor::new(body).read(range, |_| ()).await?;
+        Ok(Some(FilePart { bytes, file_size }))
     }
 
     pub fn is_cached(&self, span: &Span) -> bool {
-        self.cached_keys.borrow().contains(&span.key())
+        self.cached_keys.borrow().contains(&span.cache_key())
     }
 
     pub fn needs_download(&self, span: &Span) -> bool {
@@ -160,50 +156,55 @@ impl CheckpointReader {
     /// Hands each piece its bytes as soon as they are all here. The spans must not overlap.
     pub async fn read<P: Piece>(&self, pieces: &[P]) -> Result<()> {
         if pieces.iter().any(|piece| !self.is_cached(piece.span())) {
-            // Another tab may have brought them.
-            self.look_in_cache().await;
+            // Another tab may have cached them since the keys were last listed.
+            self.refresh_cached_keys().await;
         }
         let mut by_rank: Vec<&P> = pieces.iter().collect();
         by_rank.stable_sort_by_key(|piece| piece.rank());
         let mut missing = Vec::new();
         for piece in by_rank {
-            let cached = self.recall(&piece.span().key()).await;
-            if !cached
-                .is_some_and(|bytes| bytes.len() as u64 == piece.span().bytes() && piece.on_arrival(&bytes).is_ok())
-            {
+            let span = piece.span();
+            let came_from_cache = match self.cache_get(&span.cache_key()).await {
+                Some(bytes) => bytes.len() as u64 == span.bytes() && piece.on_arrival(&bytes).is_ok(),
+                None => false,
+            };
+            if !came_from_cache {
                 missing.push(piece);
             }
         }
-        let at_once = if missing.iter().map(|piece| piece.span().bytes()).sum::<u64>() > BULK_BYTES { 2 } else { 6 };
-        let requests = stream::iter(self.plan(missing)).map(|request| self.fetch(request));
-        requests.buffer_unordered(at_once).try_collect().await
+        let missing_bytes: u64 = missing.iter().map(|piece| piece.span().bytes()).sum();
+        let concurrent_requests = if missing_bytes > LARGE_DOWNLOAD_BYTES { 2 } else { 6 };
+        let requests = stream::iter(self.group_into_requests(missing)).map(|request| self.fetch(request));
+        requests.buffer_unordered(concurrent_requests).try_collect().await
     }
 
     /// How many requests `read` would send over the network.
     pub fn count_downloads<P: Piece>(&self, pieces: &[P]) -> usize {
-        self.plan(pieces.iter().filter(|piece| self.needs_download(piece.span())).collect()).len()
+        self.group_into_requests(pieces.iter().filter(|piece| self.needs_download(piece.span())).collect()).len()
     }
 
-    /// Groups pieces into requests: rank by rank, unless ranks are so scattered that file order needs far fewer.
-    fn plan<'a, P: Piece>(&self, mut pieces: Vec<&'a P>) -> Vec<Vec<&'a P>> {
-        const EXTRA_REQUESTS: usize = 30;
-        let ignored = self.ranges_are_ignored.get();
-        let near = |a: &&P, b: &&P| {
-            let a = a.span();
-            let b = b.span();
-            a.file == b.file && b.start.checked_sub(a.end).is_some_and(|gap| gap <= MAX_GAP_BYTES || ignored)
+    /// Groups pieces that lie close together into one request each. The requests go rank by rank, unless the ranks
+    /// are so scattered that the order of the file needs far fewer.
+    fn group_into_requests<'a, P: Piece>(&self, mut pieces: Vec<&'a P>) -> Vec<Vec<&'a P>> {
+        let ranges_are_ignored = self.ranges_are_ignored.get();
+        let can_share_request = |earlier: &&P, later: &&P| {
+            let earlier = earlier.span();
+            let later = later.span();
+            let Some(gap) = later.start.checked_sub(earlier.end) else { return false };
+            earlier.file == later.file && (gap <= MAX_GAP_BYTES || ranges_are_ignored)
         };
         pieces.stable_sort_by(|a, b| a.span().cmp(b.span()));
-        let in_file_order: Vec<_> = pieces.chunk_by(near).map(<[_]>::to_vec).collect();
+        let in_file_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
         pieces.stable_sort_by_key(|piece| piece.rank());
-        let in_rank_order: Vec<_> = pieces.chunk_by(near).map(<[_]>::to_vec).collect();
-        if ignored || in_rank_order.len() > in_file_order.len() + EXTRA_REQUESTS {
+        let in_rank_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
+        if ranges_are_ignored || in_rank_order.len() > in_file_order.len() + MAX_EXTRA_REQUESTS {
             in_file_order
         } else {
             in_rank_order
         }
     }
 
+    /// Reads pieces of one file, which are in its order, with a single request.
     async fn fetch<P: Piece>(&self, pieces: Vec<&P>) -> Result<()> {
         let first = pieces[0].span();
         let last = pieces[pieces.len() - 1].span();
@@ -213,66 +214,36 @@ impl CheckpointReader {
         if body.start < first.start {
             self.ranges_are_ignored.set(true);
         }
-        let mut cursor = Cursor::new(body);
+        let mut cursor = BodyCursor::new(body);
         for piece in pieces {
             let span = piece.span();
-            let bytes = cursor.take(span.start..span.end, |received| piece.on_progress(received)).await?;
+            let bytes = cursor.read(span.start..span.end, |received| piece.on_progress(received)).await?;
+            let is_complete = bytes.len() as u64 == span.bytes();
             if self.files.is_remote() {
-                ensure!(bytes.len() as u64 == span.bytes(), Network, "error-transfer-cut", file = file);
+                ensure!(is_complete, Network, "error-transfer-cut", file = file);
             }
-            ensure!(bytes.len() as u64 == span.bytes(), Input, "error-cut-off", file = file);
-            // Stored first: once its last piece arrives, a caller may drop this future.
-            self.keep(&span.key(), &bytes).await;
+            ensure!(is_complete, Input, "error-cut-off", file = file);
+            // The bytes are cached first, because a caller may drop this future as soon as its last piece arrives.
+            self.cache_put(&span.cache_key(), &bytes).await;
             piece.on_arrival(&bytes)?;
         }
         Ok(())
     }
 
-    async fn recall(&self, key: &str) -> Option<Vec<u8>> {
-        let cache = self.cache.as_ref().filter(|_| self.cached_keys.borrow().contains(key))?;
-        cache.get(key).await
+    async fn cache_get(&self, key: &str) -> Option<Vec<u8>> {
+        if !self.cached_keys.borrow().contains(key) {
+            return None;
+        }
+        self.cache.as_ref()?.get(key).await
     }
 
-    async fn keep(&self, key: &str, bytes: &[u8]) {
+    /// Stores nothing once the revision has changed, since the bytes might belong to the new one.
+    async fn cache_put(&self, key: &str, bytes: &[u8]) {
         if let Some(cache) = &self.cache
             && !self.has_changed()
             && cache.put(key, bytes).await
         {
             self.cached_keys.borrow_mut().insert(key.to_owned());
-        }
-    }
-}
-
-/// Takes ranges out of a body, front to back.
-struct Cursor {
-    body: Body,
-    /// The latest chunk, which lies at `body.start` in the file.
-    chunk: Vec<u8>,
-}
-
-impl Cursor {
-    fn new(body: Body) -> Self {
-        Self { body, chunk: Vec::new() }
-    }
-
-    /// Gives less than `range` if the body does not hold it all.
-    async fn take(&mut self, range: Range<u64>, on_progress: impl Fn(u64)) -> Result<Vec<u8>> {
-        let expected = range.end.min(self.body.file_size.unwrap_or(0)).saturating_sub(range.start);
-        let mut bytes = Vec::with_capacity(expected as usize);
-        if self.body.start > range.start {
-            return Ok(bytes);
-        }
-        loop {
-            let chunk_end = self.body.start + self.chunk.len() as u64;
-            let [from, to] =
-                [range.start, range.end].map(|at| (at.clamp(self.body.start, chunk_end) - self.body.start) as usize);
-            bytes.extend_from_slice(&self.chunk[from..to]);
-            on_progress(bytes.len() as u64);
-            if chunk_end >= range.end {
-                return Ok(bytes);
-            }
-            let Some(chunk) = self.body.chunks.try_next().await? else { return Ok(bytes) };
-            (self.body.start, self.chunk) = (chunk_end, chunk);
         }
     }
 }
