@@ -1,4 +1,4 @@
-// An activation on its own.  x, output: any shape, as `count` numbers.
+// Applies an activation to each number.  x, output: any shape, as `count` numbers.
 
 #include activation
 #input x

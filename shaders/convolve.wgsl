@@ -1,17 +1,17 @@
-// A plain convolution, as PyTorch's conv2d.  image: [inputs, height * width], already padded;
-// kernel: [outputs, inputs * size * size];  output: [outputs, rows * columns].
-// An invocation makes four neighbouring pixels of one channel.
+// A plain convolution, as PyTorch's conv2d.  image: [in_channels, height * width], already padded;
+// kernel: [out_channels, in_channels * size * size];  output: [out_channels, out_height * out_width].
+// An invocation makes four neighbouring pixels of one output channel.
 
 #input image
 #input kernel
 
 struct Convolve {
-    inputs: u32,
-    outputs: u32,
+    in_channels: u32,
+    out_channels: u32,
     height: u32,
     width: u32,
-    rows: u32,
-    columns: u32,
+    out_height: u32,
+    out_width: u32,
     size: u32,
     stride: u32,
     dilation: u32,
@@ -19,31 +19,34 @@ struct Convolve {
 
 @group(0) @binding(0) var<uniform> params: Convolve;
 
+// The input pixels that one weight meets for four neighbouring outputs.
 fn four_pixels(at: u32) -> vec4f {
     let step = params.stride;
     if step == 1u { return load_image(at); }
-    return vec4f(one_image(at), one_image(at + step), one_image(at + 2u * step), one_image(at + 3u * step));
+    let indices = at + LANES * step;
+    return vec4f(scalar_image(indices.x), scalar_image(indices.y), scalar_image(indices.z), scalar_image(indices.w));
 }
 
 @compute @workgroup_size(64)
 fn main(invocation: Invocation) {
-    let fours = (params.columns + 3u) / 4u;
+    let vectors = (params.out_width + 3u) / 4u;
     let number = invocation_number(invocation);
-    let column = number % fours * 4u;
-    let row = number / fours % params.rows;
-    let channel = number / fours / params.rows;
-    if channel >= params.outputs { return; }
+    let column = number % vectors * 4u;
+    let row = number / vectors % params.out_height;
+    let out_channel = number / vectors / params.out_height;
+    if out_channel >= params.out_channels { return; }
 
     var sum = vec4f(0.0);
-    var tap = channel * params.inputs * params.size * params.size;
-    for (var input = 0u; input < params.inputs; input++) {
-        for (var down = 0u; down < params.size; down++) {
-            let y = input * params.height + row * params.stride + down * params.dilation;
-            for (var across = 0u; across < params.size; across++) {
-                sum += one_kernel(tap) * four_pixels(y * params.width + column * params.stride + across * params.dilation);
-                tap++;
+    var weight_index = out_channel * params.in_channels * params.size * params.size;
+    for (var in_channel = 0u; in_channel < params.in_channels; in_channel++) {
+        for (var kernel_y = 0u; kernel_y < params.size; kernel_y++) {
+            let y = in_channel * params.height + row * params.stride + kernel_y * params.dilation;
+            for (var kernel_x = 0u; kernel_x < params.size; kernel_x++) {
+                let x = column * params.stride + kernel_x * params.dilation;
+                sum += scalar_kernel(weight_index) * four_pixels(y * params.width + x);
+                weight_index++;
             }
         }
     }
-    store((channel * params.rows + row) * params.columns + column, sum, params.columns - column);
+    store((out_channel * params.out_height + row) * params.out_width + column, sum, params.out_width - column);
 }

@@ -1,7 +1,7 @@
-// Softmax over the edges that arrive at each node.  starts: [nodes + 1];  scores, output: [edges, heads].
-// An invocation takes one node and head, so the cost follows the edges.
+// Softmax over each node's incoming edges.  offsets: [nodes + 1];  scores, output: [edges, heads].
+// An invocation takes one node and head, so the cost grows only with the number of edges.
 
-#input starts
+#input offsets
 #input scores
 
 struct EdgeSoftmax {
@@ -11,9 +11,10 @@ struct EdgeSoftmax {
 
 @group(0) @binding(0) var<uniform> params: EdgeSoftmax;
 
-fn exponential(at: u32, peak: f32) -> f32 {
-    let below_peak = one_scores(at) - peak;
-    return select(0.0, exp(max(below_peak, -80.0)), below_peak >= -80.0);
+// Subtracting the maximum keeps exp from overflowing. Below −80 the result is 0, as on the CPU.
+fn exponential(at: u32, max_score: f32) -> f32 {
+    let shifted = scalar_scores(at) - max_score;
+    return select(0.0, exp(max(shifted, -80.0)), shifted >= -80.0);
 }
 
 @compute @workgroup_size(64)
@@ -21,19 +22,19 @@ fn main(invocation: Invocation) {
     let number = invocation_number(invocation);
     let node = number / params.heads;
     if node >= params.nodes { return; }
-    let first = u32(one_starts(node)) * params.heads + number % params.heads;
-    let end = u32(one_starts(node + 1u)) * params.heads;
+    let first = u32(scalar_offsets(node)) * params.heads + number % params.heads;
+    let end = u32(scalar_offsets(node + 1u)) * params.heads;
 
-    var peak = -3.0e38;
-    for (var at = first; at < end; at += params.heads) { peak = max(peak, one_scores(at)); }
+    var max_score = -3.0e38;
+    for (var at = first; at < end; at += params.heads) { max_score = max(max_score, scalar_scores(at)); }
 
     var total = 0.0;
     for (var block = first; block < end; block += SUM_BLOCK * params.heads) {
-        var part = 0.0;
+        var block_sum = 0.0;
         for (var at = block; at < min(end, block + SUM_BLOCK * params.heads); at += params.heads) {
-            part += exponential(at, peak);
+            block_sum += exponential(at, max_score);
         }
-        total += part;
+        total += block_sum;
     }
-    for (var at = first; at < end; at += params.heads) { output[at] = exponential(at, peak) / total; }
+    for (var at = first; at < end; at += params.heads) { output[at] = exponential(at, max_score) / total; }
 }

@@ -1,5 +1,6 @@
-// Causal scores that fade: P[i,j] = Σ_c q[i,c] k[j,c] g[j+1,c] ⋯ g[i,c].  q, k, gates: [n, width];  output: [n, n].
-// An invocation walks back along one row, carrying the product, which can only shrink.
+// Causal scores that decay: P[i,j] = Σ_c q[i,c] k[j,c] g[j+1,c] ⋯ g[i,c].
+// q, k, gates: [n, dk];  output: [n, n].
+// An invocation takes one query, and goes back through the keys, multiplying by one more gate at each.
 
 #input q
 #input k
@@ -7,7 +8,7 @@
 
 struct GatedScores {
     tokens: u32,
-    width: u32,
+    dk: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: GatedScores;
@@ -19,12 +20,13 @@ fn main(invocation: Invocation) {
     let row = query * params.tokens;
     for (var key = 0u; key < params.tokens; key++) { output[row + key] = 0.0; }
 
-    for (var at = 0u; at < params.width; at += 4u) {
-        var faded = load_q(query * params.width + at);
+    for (var at = 0u; at < params.dk; at += 4u) {
+        var decayed_query = load_q(query * params.dk + at);
         for (var back = 0u; back <= query; back++) {
-            let key = (query - back) * params.width + at;
-            output[row + query - back] += dot(select(vec4f(0.0), faded * load_k(key), within(at, params.width)), vec4f(1.0));
-            faded *= load_gates(key);
+            let key = (query - back) * params.dk + at;
+            let terms = select(vec4f(0.0), decayed_query * load_k(key), within(at, params.dk));
+            output[row + query - back] += dot(terms, vec4f(1.0));
+            decayed_query *= load_gates(key);
         }
     }
 }

@@ -1,26 +1,27 @@
-// Gives each row mean 0 and variance 1, then a gain and a bias.  x, output: [rows, columns];  gain, bias: [columns].
-// Uncentred, it is RMS norm, which subtracts no mean and adds no bias. With `adds`, x + added takes x's place.
+// LayerNorm, which gives each row mean 0 and variance 1, and then applies a weight and a bias. Unless `is_centred`,
+// it is RMSNorm, which subtracts no mean and adds no bias. With `has_residual`, it normalizes x + residual.
+// x, residual, output: [rows, columns];  weight, bias: [columns].
 
 #include reduce
 #input x
-#input gain
+#input weight
 #input bias
-#input added
+#input residual
 
 struct Norm {
     rows: u32,
     columns: u32,
     epsilon: f32,
     is_centred: u32,
-    adds: u32,
+    has_residual: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Norm;
 
-// Zero past the end of the row.
-fn minus(centre: f32, row: u32, column: u32) -> vec4f {
+// Four numbers of the input minus `centre`, with zeros past the end of the row.
+fn input_minus(centre: f32, row: u32, column: u32) -> vec4f {
     var four = load_x(row * params.columns + column);
-    if params.adds != 0u { four += load_added(row * params.columns + column); }
+    if params.has_residual != 0u { four += load_residual(row * params.columns + column); }
     return select(vec4f(0.0), four - centre, within(column, params.columns));
 }
 
@@ -37,21 +38,21 @@ fn main(
     if params.is_centred != 0u {
         var sums = vec4f(0.0);
         for (var column = 4u * thread; column < params.columns; column += STRIDE) {
-            sums += minus(0.0, row, column);
+            sums += input_minus(0.0, row, column);
         }
         mean = workgroup_sum(thread, sums) / f32(params.columns);
     }
 
     var squares = vec4f(0.0);
     for (var column = 4u * thread; column < params.columns; column += STRIDE) {
-        let centred = minus(mean, row, column);
+        let centred = input_minus(mean, row, column);
         squares += centred * centred;
     }
     let variance = workgroup_sum(thread, squares) / f32(params.columns);
-    let inverse_deviation = inverseSqrt(variance + params.epsilon);
+    let inverse_std = inverseSqrt(variance + params.epsilon);
 
     for (var column = 4u * thread; column < params.columns; column += STRIDE) {
-        var normed = minus(mean, row, column) * inverse_deviation * load_gain(column);
+        var normed = input_minus(mean, row, column) * inverse_std * load_weight(column);
         if params.is_centred != 0u { normed += load_bias(column); }
         store(row * params.columns + column, normed, params.columns - column);
     }

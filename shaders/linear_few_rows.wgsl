@@ -1,15 +1,15 @@
 // `linear.wgsl` for so few rows that a tile would be nearly empty. Reading W is then the whole cost,
-// so 16 neighbouring invocations share the depth, and each row of them makes four outputs.
+// so the depth is split among 16 neighbouring invocations, which together make four outputs.
 
 #include product
 #include bias_activation
 
-const SHARERS = 16u;
+const DEPTH_SPLITS = 16u;
 const OUTPUTS_PER_WORKGROUP = 16u;
 
-var<workgroup> partial: array<array<vec4f, SHARERS>, 4>;
+var<workgroup> partial: array<array<vec4f, DEPTH_SPLITS>, 4>;
 
-@compute @workgroup_size(SHARERS, 4)
+@compute @workgroup_size(DEPTH_SPLITS, 4)
 fn main(
     @builtin(workgroup_id) id: vec3u,
     @builtin(num_workgroups) count: vec3u,
@@ -20,7 +20,7 @@ fn main(
     let column = number / params.output.rows * OUTPUTS_PER_WORKGROUP + 4u * local.y;
 
     var sum = vec4f(0.0);
-    for (var k = 4u * local.x; k < params.left.columns; k += 4u * SHARERS) {
+    for (var k = 4u * local.x; k < params.left.columns; k += 4u * DEPTH_SPLITS) {
         sum += left_four(0u, row, k) * mat4x4f(
             right_four(0u, column, k),
             right_four(0u, column + 1u, k),
@@ -32,7 +32,7 @@ fn main(
     workgroupBarrier();
 
     if local.x == 0u && column < params.output.columns {
-        for (var other = 1u; other < SHARERS; other++) { sum += partial[local.y][other]; }
+        for (var other = 1u; other < DEPTH_SPLITS; other++) { sum += partial[local.y][other]; }
         store(index_in(params.output, 0u, row, column), finish(sum, column), params.output.columns - column);
     }
 }

@@ -13,11 +13,11 @@ struct LowerTriangle {
 
 @compute @workgroup_size(64)
 fn main(invocation: Invocation) {
-    let fours = (params.keys + 3u) / 4u;
+    let vectors = (params.keys + 3u) / 4u;
     let number = invocation_number(invocation);
-    let row = number / fours;
+    let row = number / vectors;
     if row >= params.rows { return; }
-    let key = number % fours * 4u;
+    let key = number % vectors * 4u;
     let visible = u32(max(i32(row % params.queries) + params.offset + 1, 0));
     let at = row * params.keys + key;
     store(at, select(vec4f(0.0), load_x(at), within(key, visible)), params.keys - key);

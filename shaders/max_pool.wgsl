@@ -1,4 +1,4 @@
-// Each channel's largest number in each patch.  output: [count, channels].
+// The maximum of each channel in each patch.  output: [count, channels].
 
 #include patches
 
@@ -6,14 +6,14 @@ const LOWEST = vec4f(-3.0e38);
 
 @compute @workgroup_size(64)
 fn main(invocation: Invocation) {
-    let fours = (params.channels + 3u) / 4u;
-    let place = invocation_number(invocation) / fours;
-    let channel = invocation_number(invocation) % fours * 4u;
-    if place >= params.count { return; }
+    let vectors = (params.channels + 3u) / 4u;
+    let patch_index = invocation_number(invocation) / vectors;
+    let channel = invocation_number(invocation) % vectors * 4u;
+    if patch_index >= params.count { return; }
 
-    var largest = LOWEST;
-    for (var tap = 0u; tap < params.size * params.size; tap++) {
-        largest = max(largest, tap_of(place, tap, channel, LOWEST));
+    var maxima = LOWEST;
+    for (var pixel = 0u; pixel < params.size * params.size; pixel++) {
+        maxima = max(maxima, patch_pixel(patch_index, pixel, channel, LOWEST));
     }
-    store(place * params.channels + channel, largest, params.channels - channel);
+    store(patch_index * params.channels + channel, maxima, params.channels - channel);
 }

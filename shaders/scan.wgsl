@@ -2,9 +2,9 @@
 //
 //   S ← diag(g) S        u = v, or β (v − k S) under the delta rule        S ← S + kᵀ u        o = q S
 //
-// state: [dk, heads * dv];  q: [n, heads * dk];  k: [n, groups * dk];  v: [n, groups * dv];  gates: [n, dk];  rates: [n].
-// output: [dk + n, heads * dv], the last state above the outputs.
-// Columns of S never mix, so an invocation carries one through all the tokens, in its place in the output.
+// state: [dk, heads * dv];  q: [n, heads * dk];  k: [n, kv_heads * dk];  v: [n, kv_heads * dv];
+// gates: [n, dk];  rates: [n];  output: [dk + n, heads * dv], the last state above the outputs.
+// Columns of S never mix, so each invocation takes one through all the tokens, and updates it in the output buffer.
 
 #input state
 #input q
@@ -16,7 +16,7 @@
 struct Scan {
     tokens: u32,
     heads: u32,
-    groups: u32,
+    kv_heads: u32,
     dk: u32,
     dv: u32,
     has_gates: u32,
@@ -27,7 +27,7 @@ struct Scan {
 
 fn gate(token: u32, row: u32) -> f32 {
     if params.has_gates == 0u { return 1.0; }
-    return one_gates(token * params.dk + row);
+    return scalar_gates(token * params.dk + row);
 }
 
 @compute @workgroup_size(64)
@@ -36,25 +36,27 @@ fn main(invocation: Invocation) {
     let column = invocation_number(invocation);
     if column >= columns { return; }
     let head = column / params.dv;
-    let group = head / (params.heads / params.groups);
-    for (var row = 0u; row < params.dk; row++) { output[row * columns + column] = one_state(row * columns + column); }
+    let kv_head = head / (params.heads / params.kv_heads);
+    for (var row = 0u; row < params.dk; row++) {
+        output[row * columns + column] = scalar_state(row * columns + column);
+    }
 
     for (var token = 0u; token < params.tokens; token++) {
         let query = (token * params.heads + head) * params.dk;
-        let key = (token * params.groups + group) * params.dk;
-        var u = one_v((token * params.groups + group) * params.dv + column % params.dv);
+        let key = (token * params.kv_heads + kv_head) * params.dk;
+        var u = scalar_v((token * params.kv_heads + kv_head) * params.dv + column % params.dv);
         if params.has_rates != 0u {
             for (var row = 0u; row < params.dk; row++) {
-                u -= one_k(key + row) * gate(token, row) * output[row * columns + column];
+                u -= scalar_k(key + row) * gate(token, row) * output[row * columns + column];
             }
-            u *= one_rates(token);
+            u *= scalar_rates(token);
         }
-        var read = 0.0;
+        var result = 0.0;
         for (var row = 0u; row < params.dk; row++) {
-            let s = gate(token, row) * output[row * columns + column] + one_k(key + row) * u;
+            let s = gate(token, row) * output[row * columns + column] + scalar_k(key + row) * u;
             output[row * columns + column] = s;
-            read += one_q(query + row) * s;
+            result += scalar_q(query + row) * s;
         }
-        output[(params.dk + token) * columns + column] = read;
+        output[(params.dk + token) * columns + column] = result;
     }
 }

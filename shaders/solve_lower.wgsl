@@ -16,9 +16,9 @@ fn main(invocation: Invocation) {
     let column = invocation_number(invocation);
     if column >= params.columns { return; }
     for (var row = 0u; row < params.rows; row++) {
-        var u = one_right(row * params.columns + column);
+        var u = scalar_right(row * params.columns + column);
         for (var earlier = 0u; earlier < row; earlier++) {
-            u -= one_lower(row * params.rows + earlier) * output[earlier * params.columns + column];
+            u -= scalar_lower(row * params.rows + earlier) * output[earlier * params.columns + column];
         }
         output[row * params.columns + column] = u;
     }

@@ -4,12 +4,12 @@
 
 @compute @workgroup_size(64)
 fn main(invocation: Invocation) {
-    let fours = (params.channels + 3u) / 4u;
-    let taps = params.size * params.size;
-    let pixel = invocation_number(invocation) / fours;
-    let channel = invocation_number(invocation) % fours * 4u;
-    if pixel >= params.count * taps { return; }
+    let vectors = (params.channels + 3u) / 4u;
+    let pixels_per_patch = params.size * params.size;
+    let pixel = invocation_number(invocation) / vectors;
+    let channel = invocation_number(invocation) % vectors * 4u;
+    if pixel >= params.count * pixels_per_patch { return; }
 
-    let four = tap_of(params.first + pixel / taps, pixel % taps, channel, vec4f(0.0));
+    let four = patch_pixel(params.first + pixel / pixels_per_patch, pixel % pixels_per_patch, channel, vec4f(0.0));
     store(pixel * params.channels + channel, four, params.channels - channel);
 }

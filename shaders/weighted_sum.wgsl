@@ -1,4 +1,5 @@
-// A V for each head.  left: A [heads * n, m];  right: V [m, groups * dv];  output: [n, heads * dv].
+// The attention pattern A times the values V, for each head.
+// left: A [heads * n, m];  right: V [m, kv_heads * dv];  output: [n, heads * dv].
 
 #include tile
 

@@ -1,12 +1,12 @@
-// Twin of `src/compute/cpu/math.rs`. Built on exp of a negative number, which cannot overflow;
-// WGSL has no erf, and some drivers' tanh gives NaN for large arguments.
+// The activation functions, as in `simd/src/math.rs`. They are built on exp of a negative number, which cannot
+// overflow, because WGSL has no erf, and some drivers' tanh gives NaN for large arguments.
 
 fn sigmoid(x: vec4f) -> vec4f {
-    let small = exp(-min(abs(x), vec4f(80.0)));
-    return select(vec4f(1.0), small, x < vec4f(0.0)) / (1.0 + small);
+    let exponential = exp(-min(abs(x), vec4f(80.0)));
+    return select(vec4f(1.0), exponential, x < vec4f(0.0)) / (1.0 + exponential);
 }
 
-// By Abramowitz and Stegun's 7.1.26 for erf.
+// The standard normal CDF, from Abramowitz and Stegun's formula 7.1.26 for erf.
 fn normal_cdf(x: vec4f) -> vec4f {
     let z = min(abs(x) * 0.70710678, vec4f(9.0));
     let t = 1.0 / (1.0 + 0.3275911 * z);
@@ -15,7 +15,7 @@ fn normal_cdf(x: vec4f) -> vec4f {
     return select(1.0 - tail, tail, x < vec4f(0.0));
 }
 
-// `kind` is an `Activation`.
+// `kind` is an `Activation`: 1 ReLU, 2 GELU, 3 GELU's tanh approximation, 4 SiLU, 5 tanh, 6 ELU, 7 ELU + 1.
 fn activate(kind: u32, x: vec4f) -> vec4f {
     switch kind {
         case 1u: { return max(x, vec4f(0.0)); }

@@ -1,4 +1,4 @@
-// How both linear kernels end, fused so that the result is written once.
+// Adds the bias and applies the activation at the end of both linear kernels, so that the output is written once.
 
 #include activation
 #input bias

@@ -1,6 +1,6 @@
-// The start of every kernel. Each also declares `params`, whose fields `src/compute/gpu` lists in order.
+// This goes before every kernel. Each kernel declares its own `params`, which `src/ml/backend/gpu` fills in order.
 
-// Scalars, because invocations may share four aligned numbers, and a write to one lane of a vector would race.
+// The output is an array of scalars, because two invocations that wrote to different lanes of one vec4f would race.
 @group(0) @binding(1) var<storage, read_write> output: array<f32>;
 
 const LANES = vec4u(0u, 1u, 2u, 3u);
@@ -12,7 +12,7 @@ fn workgroup_number(id: vec3u, count: vec3u) -> u32 {
     return id.y * count.x + id.x;
 }
 
-// For kernels whose invocations, 64 to a workgroup, each work alone.
+// The argument of a kernel whose invocations, 64 to a workgroup, each work alone.
 struct Invocation {
     @builtin(workgroup_id) id: vec3u,
     @builtin(num_workgroups) count: vec3u,
@@ -28,7 +28,7 @@ fn within(first: u32, columns: u32) -> vec4<bool> {
     return vec4u(first) + LANES < vec4u(columns);
 }
 
-// Writes up to four numbers.
+// Writes the first `count` lanes of `four` to the output, or all four if `count` is larger.
 fn store(at: u32, four: vec4f, count: u32) {
     output[at] = four.x;
     if count > 1u { output[at + 1u] = four.y; }

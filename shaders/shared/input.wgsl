@@ -2,7 +2,7 @@
 
 @group(0) @binding(SLOT) var<storage, read> NAME: array<vec4f>;
 
-// Four numbers from any index. It is one vector load when the index is a multiple of four, as it is in most models.
+// Loads four numbers from any index. It is one vector load when the index is a multiple of four, as it usually is.
 fn load_NAME(at: u32) -> vec4f {
     let low = NAME[at / 4u];
     let shift = at % 4u;
@@ -13,6 +13,7 @@ fn load_NAME(at: u32) -> vec4f {
     return vec4f(low.w, high.xyz);
 }
 
-fn one_NAME(at: u32) -> f32 {
+// Loads one number.
+fn scalar_NAME(at: u32) -> f32 {
     return NAME[min(at / 4u, arrayLength(&NAME) - 1u)][at % 4u];
 }

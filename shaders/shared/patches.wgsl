@@ -1,4 +1,4 @@
-// Square patches of an image that is stored [height * width, channels]. Matches `Patches` in `src/compute/image.rs`.
+// Square patches of an image that is stored [height * width, channels]. See `src/ml/backend/gpu/image.rs`.
 
 #input image
 
@@ -10,18 +10,19 @@ struct Patches {
     padding: u32,
     channels: u32,
     // Patches are numbered row by row, this many to a row.
-    columns: u32,
+    patches_per_row: u32,
+    // The range of patches to compute.
     first: u32,
     count: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Patches;
 
-// Four channels of one pixel of a patch, or `outside` where that pixel is padding.
-fn tap_of(place: u32, tap: u32, channel: u32, outside: vec4f) -> vec4f {
+// Four channels of one pixel of a patch, or `fill` where that pixel is padding.
+fn patch_pixel(patch_index: u32, pixel: u32, channel: u32, fill: vec4f) -> vec4f {
     // Above or left of the image, these wrap round to large numbers.
-    let row = place / params.columns * params.stride + tap / params.size - params.padding;
-    let column = place % params.columns * params.stride + tap % params.size - params.padding;
-    if row >= params.height || column >= params.width { return outside; }
+    let row = patch_index / params.patches_per_row * params.stride + pixel / params.size - params.padding;
+    let column = patch_index % params.patches_per_row * params.stride + pixel % params.size - params.padding;
+    if row >= params.height || column >= params.width { return fill; }
     return load_image((row * params.width + column) * params.channels + channel);
 }

@@ -3,7 +3,7 @@
 #input left
 #input right
 
-// Where one head's matrix lies in its buffer. Matches `Operand` in `src/compute/gpu/mod.rs`.
+// Where one head's matrix lies in its buffer. Matches `Operand` in `src/ml/backend/gpu/mod.rs`.
 struct Operand {
     rows: u32,
     columns: u32,
@@ -16,7 +16,7 @@ struct Product {
     right: Operand,
     output: Operand,
     heads: u32,
-    // This many consecutive heads share one right operand.
+    // This many consecutive heads share one right operand, as in grouped-query attention.
     heads_per_group: u32,
     scale: f32,
     activation: u32,

@@ -1,4 +1,4 @@
-// For kernels that give a workgroup to each row: every invocation brings a number, and all get the result.
+// Sums and maxima across a workgroup, for kernels that give one to each row. Every invocation gets the result.
 
 const THREADS = 64u;
 // How far the workgroup moves along its row in one step, at four numbers an invocation.
@@ -6,21 +6,21 @@ const STRIDE = 4u * THREADS;
 
 var<workgroup> partial: array<f32, THREADS>;
 
-// Two rounds of eight, which needs fewer barriers than six rounds of two.
-fn reduce(thread: u32, value: f32, by_max: bool) -> f32 {
+// The 64 values are combined in two rounds of eight, which needs fewer barriers than six rounds of two.
+fn reduce(thread: u32, value: f32, is_max: bool) -> f32 {
     workgroupBarrier();
     partial[thread] = value;
     workgroupBarrier();
-    if thread < 8u { partial[thread] = fold_eight(thread, 8u, by_max); }
+    if thread < 8u { partial[thread] = fold_eight(thread, 8u, is_max); }
     workgroupBarrier();
-    return fold_eight(0u, 1u, by_max);
+    return fold_eight(0u, 1u, is_max);
 }
 
-fn fold_eight(first: u32, step: u32, by_max: bool) -> f32 {
+fn fold_eight(first: u32, step: u32, is_max: bool) -> f32 {
     var folded = partial[first];
     for (var i = 1u; i < 8u; i++) {
         let next = partial[first + i * step];
-        folded = select(folded + next, max(folded, next), by_max);
+        folded = select(folded + next, max(folded, next), is_max);
     }
     return folded;
 }

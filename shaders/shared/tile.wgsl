@@ -1,4 +1,4 @@
-// A tiled matrix product. Twin of `src/compute/cpu/matmul.rs`.
+// A tiled matrix product, [rows, depth] × [depth, columns]. The CPU's version is `simd/src/matmul.rs`.
 //
 // A workgroup of 8×8 invocations makes a 32×32 tile of the output, each invocation a 4×4 block in registers.
 // The operands pass through workgroup memory 32 steps of depth at a time, so each is read from the buffer
@@ -11,7 +11,7 @@
 
 const TILE = 32u;
 
-// [depth][block]: four rows of the left operand, or four columns of the right.
+// These are indexed [depth][block]. A block is four rows of the left operand, or four columns of the right.
 var<workgroup> left_tile: array<array<vec4f, 8>, TILE>;
 var<workgroup> right_tile: array<array<vec4f, 8>, TILE>;
 
@@ -59,13 +59,13 @@ fn main(
     @builtin(num_workgroups) count: vec3u,
     @builtin(local_invocation_id) local: vec3u,
 ) {
-    let across = (params.output.columns + TILE - 1u) / TILE;
-    let down = (params.output.rows + TILE - 1u) / TILE;
+    let tiles_per_row = (params.output.columns + TILE - 1u) / TILE;
+    let tiles_per_column = (params.output.rows + TILE - 1u) / TILE;
     let tile = workgroup_number(id, count);
-    let head = tile / (across * down);
+    let head = tile / (tiles_per_row * tiles_per_column);
     if head >= params.heads { return; }
-    let tile_row = tile / across % down * TILE;
-    let tile_column = tile % across * TILE;
+    let tile_row = tile / tiles_per_row % tiles_per_column * TILE;
+    let tile_column = tile % tiles_per_row * TILE;
     let row = tile_row + 4u * local.y;
     let column = tile_column + 4u * local.x;
     let has_work = row < params.output.rows && column < params.output.columns;

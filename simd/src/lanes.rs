@@ -1,8 +1,8 @@
-//! Walks slices of any length four numbers at a time.
+//! Loops over slices of any length four numbers at a time, one number to each lane of a SIMD vector.
 
 use wide::f32x4;
 
-/// The first four of `values`, with `fill` where it has fewer.
+/// Loads the first four of `values`. If there are fewer, the remaining lanes get `fill`.
 #[inline(always)]
 pub fn load(values: &[f32], fill: f32) -> f32x4 {
     match values.first_chunk::<4>() {
@@ -20,6 +20,7 @@ pub fn store(target: &mut [f32], four: f32x4) {
     }
 }
 
+/// Replaces `values` with `change(values)`, in place.
 #[inline(always)]
 pub fn update(values: &mut [f32], change: impl Fn(f32x4) -> f32x4) {
     let (body, tail) = values.as_chunks_mut::<4>();
@@ -29,6 +30,7 @@ pub fn update(values: &mut [f32], change: impl Fn(f32x4) -> f32x4) {
     store(tail, change(load(tail, 0.0)));
 }
 
+/// Replaces `values` with `change(values, others)`, in place. The two slices have the same length.
 #[inline(always)]
 pub fn update_with(values: &mut [f32], others: &[f32], change: impl Fn(f32x4, f32x4) -> f32x4) {
     let (body, tail) = values.as_chunks_mut::<4>();
@@ -39,7 +41,7 @@ pub fn update_with(values: &mut [f32], others: &[f32], change: impl Fn(f32x4, f3
     store(tail, change(load(tail, 0.0), load(other_tail, 0.0)));
 }
 
-/// Folds each lane apart, starting from `neutral`, which also pads the end.
+/// Folds each lane separately. `neutral` is the starting value, and also pads the last vector.
 #[inline(always)]
 pub fn fold(values: &[f32], neutral: f32, step: impl Fn(f32x4, f32x4) -> f32x4) -> f32x4 {
     let (body, tail) = values.as_chunks::<4>();

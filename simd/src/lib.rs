@@ -1,7 +1,8 @@
-//! The CPU twins of `shaders/`, on slices. `wide` gives simd128 in WebAssembly, and SSE or NEON natively.
+//! The inner loops of the CPU backend, which compute on slices what `shaders/` computes on the GPU. The `wide` crate
+//! turns them into simd128 in WebAssembly, and into SSE or NEON natively.
 //!
 //! This is a crate of its own so that it is compiled for speed, where the rest is compiled for size. Nothing public
-//! is generic, since the caller would compile that.
+//! is generic, since generic code would be compiled in the caller's crate, and so for size.
 
 mod lanes;
 mod math;

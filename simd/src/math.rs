@@ -1,19 +1,22 @@
-//! Four-lane `exp` and the activations built on it. Twin of `shaders/shared/activation.wgsl`.
+//! `exp` on four lanes, and the activations that are built on it. The GPU's are in `shaders/shared/activation.wgsl`.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 
 use wide::{f32x4, i32x4};
 
-/// Numbered as in `shaders/shared/activation.wgsl`.
+/// An activation function. The numbers are those that `shaders/shared/activation.wgsl` switches on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activation {
     Identity = 0,
     Relu = 1,
+    /// The exact GELU, which is transformers' `gelu`.
     GeluErf = 2,
+    /// GELU's tanh approximation, which is transformers' `gelu_new`.
     GeluTanh = 3,
     Silu = 4,
     Tanh = 5,
     Elu = 6,
+    /// `elu(x) + 1`, the feature map of linear attention.
     EluPlusOne = 7,
 }
 
@@ -22,20 +25,21 @@ fn splat(value: f32) -> f32x4 {
     f32x4::splat(value)
 }
 
-/// Horner's rule, from the highest power down.
+/// Evaluates a polynomial by Horner's rule. The coefficients go from the highest power down.
 #[inline(always)]
 fn polynomial<const N: usize>(x: f32x4, coefficients: [f32; N]) -> f32x4 {
     coefficients[1..].iter().fold(splat(coefficients[0]), |sum, &coefficient| sum * x + splat(coefficient))
 }
 
-/// `eˣ` for `x ≤ 0`, within 3e-7 of its size: `2ⁿ eʳ`, with `eʳ` by Taylor's series on `|r| ≤ ln 2 / 2`.
-/// Below −80 it gives 0, since subnormal numbers would slow every later multiplication.
+/// `eˣ` for `x ≤ 0`, with a relative error under 3e-7. It is computed as `2ⁿ eʳ`, where `n` is a whole number and
+/// `|r| ≤ ln 2 / 2`, with a Taylor series for `eʳ`. Below −80 it gives 0, since subnormal numbers would slow every
+/// later multiplication.
 #[inline(always)]
 pub fn exp(x: f32x4) -> f32x4 {
-    const LOWEST: f32 = -80.0;
+    const MIN_EXPONENT: f32 = -80.0;
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-    // ln 2 in two parts. The first has few bits, so its product with n is exact.
+    // ln 2 is split into two parts. The first has few bits, so its product with n is exact.
     const LN_2_HIGH: f32 = 355.0 / 512.0;
     const LN_2_LOW: f32 = -2.121_944_4e-4;
 
@@ -43,17 +47,19 @@ pub fn exp(x: f32x4) -> f32x4 {
     let n = rounded - splat(ROUNDER);
     let r = x - n * splat(LN_2_HIGH) - n * splat(LN_2_LOW);
     let exp_r = polynomial(r, [1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0]);
+    // 2ⁿ is built by writing n, plus the bias of 127, into a float's exponent bits.
     let two_to_n: f32x4 = bytemuck::cast((bytemuck::cast::<_, i32x4>(rounded) + i32x4::splat(127)) << 23);
-    x.simd_lt(splat(LOWEST)).select(f32x4::ZERO, exp_r * two_to_n)
+    x.simd_lt(splat(MIN_EXPONENT)).select(f32x4::ZERO, exp_r * two_to_n)
 }
 
+/// `1 / (1 + e⁻ˣ)`, written so that `exp` only sees negative numbers and cannot overflow.
 #[inline(always)]
 fn sigmoid(x: f32x4) -> f32x4 {
-    let small = exp(-x.abs());
-    x.simd_lt(f32x4::ZERO).select(small, f32x4::ONE) / (f32x4::ONE + small)
+    let exponential = exp(-x.abs());
+    x.simd_lt(f32x4::ZERO).select(exponential, f32x4::ONE) / (f32x4::ONE + exponential)
 }
 
-/// The normal distribution function, by Abramowitz and Stegun's 7.1.26 for erf (error under 1.5e-7).
+/// The standard normal CDF, from Abramowitz and Stegun's formula 7.1.26 for erf, whose error is under 1.5e-7.
 #[inline(always)]
 fn normal_cdf(x: f32x4) -> f32x4 {
     let z = x.abs() * splat(FRAC_1_SQRT_2);
@@ -74,7 +80,7 @@ pub fn activate(activation: Activation, x: f32x4) -> f32x4 {
         Activation::Silu => x * sigmoid(x),
         Activation::Tanh => splat(2.0) * sigmoid(x + x) - f32x4::ONE,
         Activation::Elu => x.simd_gt(f32x4::ZERO).select(x, exp(-x.abs()) - f32x4::ONE),
-        // Not elu(x) + 1 as written, which rounds to 0 from x = −17.
+        // Computing elu(x) and then adding 1 would round to 0 for x below about −17.
         Activation::EluPlusOne => x.simd_gt(f32x4::ZERO).select(x + f32x4::ONE, exp(-x.abs())),
     }
 }

@@ -1,6 +1,8 @@
-//! Matrix products on a 4×8 register tile. Twin of `shaders/shared/tile.wgsl`.
+//! Matrix products, `[rows, depth] × [depth, columns]`. The GPU's version is `shaders/shared/tile.wgsl`.
 //!
-//! Eight accumulators leave room for both operands in sixteen SIMD registers; larger tiles spill.
+//! The output is computed one 4×8 tile at a time. So that the inner loop reads memory in order, the left operand is
+//! packed into strips of four rows, and the right operand into panels of eight columns. A tile takes eight SIMD
+//! registers, which leaves room for both operands among sixteen. A larger tile would spill to memory.
 
 use std::ops::Range;
 
@@ -12,16 +14,18 @@ use crate::math::{Activation, activate};
 const TILE_ROWS: usize = 4;
 const TILE_COLUMNS: usize = 8;
 /// How much of the left operand is packed at a time: about 512 KB, so that it stays in the L2 cache.
-const BLOCK_NUMBERS: usize = 1 << 17;
+const BLOCK_FLOATS: usize = 1 << 17;
 
+/// Eight neighbouring numbers of one row.
 type TileRow = [f32x4; 2];
 
-/// A window on row-major numbers.
+/// A borrowed row-major matrix, which may be some of the columns of a wider one.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub values: &'a [f32],
     pub rows: usize,
     pub columns: usize,
+    /// How far apart the starts of two consecutive rows are in `values`.
     pub row_stride: usize,
 }
 
@@ -34,20 +38,24 @@ impl<'a> View<'a> {
         &self.values[index * self.row_stride..][..self.columns]
     }
 
+    /// The view of only these rows.
     pub fn band(self, rows: Range<usize>) -> Self {
         Self { values: &self.values[rows.start * self.row_stride..], rows: rows.len(), ..self }
     }
 
-    /// Packs `N` rows from `first`, a column at a time. Past the last row it repeats that row; those results are never stored.
+    /// Writes the `N` rows from `first` to `packed`, transposed. Past the last row, that row is repeated, which is
+    /// harmless because the results for such rows are never stored.
     fn interleave<const N: usize>(&self, first: usize, packed: &mut [[f32; N]]) {
         let rows: [&[f32]; N] = std::array::from_fn(|offset| self.row((first + offset).min(self.rows - 1)));
+        // Columns are transposed in 4×4 blocks, and the last few one at a time.
         let (blocks, rest) = packed.as_chunks_mut::<4>();
-        for (band, rows) in rows.as_chunks::<4>().0.iter().enumerate() {
+        let (row_groups, _) = rows.as_chunks::<4>();
+        for (group, rows) in row_groups.iter().enumerate() {
             for (index, block) in blocks.iter_mut().enumerate() {
                 let [a, b, c, d] = rows;
                 let four = |row: &[f32]| load(&row[4 * index..][..4], 0.0);
                 for (column, four) in block.iter_mut().zip(f32x4::transpose([four(a), four(b), four(c), four(d)])) {
-                    store(&mut column[4 * band..], four);
+                    store(&mut column[4 * group..], four);
                 }
             }
         }
@@ -64,21 +72,22 @@ pub struct Panels {
     values: Vec<TileRow>,
 }
 
-/// Some of its columns.
+/// The first `columns` columns of some `Panels`, ready to be multiplied.
 #[derive(Clone, Copy)]
-pub struct Right<'a> {
+pub struct RightOperand<'a> {
     depth: usize,
     columns: usize,
     values: &'a [TileRow],
 }
 
 impl Panels {
-    /// At most this many columns.
-    pub fn first(&self, columns: usize) -> Right<'_> {
+    /// The first `columns` columns, or all of them if there are fewer.
+    pub fn first(&self, columns: usize) -> RightOperand<'_> {
         let columns = columns.min(self.columns);
-        Right { depth: self.depth, columns, values: &self.values[..columns.div_ceil(TILE_COLUMNS) * self.depth] }
+        RightOperand { depth: self.depth, columns, values: &self.values[..columns.div_ceil(TILE_COLUMNS) * self.depth] }
     }
 
+    /// Packs a matrix that is stored `[depth, columns]`, as a head's values are.
     pub fn new(matrix: View) -> Self {
         let mut values = Vec::with_capacity(matrix.rows * matrix.columns.div_ceil(TILE_COLUMNS));
         for first in (0..matrix.columns).step_by(TILE_COLUMNS) {
@@ -87,6 +96,7 @@ impl Panels {
         Self { depth: matrix.rows, columns: matrix.columns, values }
     }
 
+    /// Packs a matrix that is stored `[columns, depth]`, as a linear layer's weights and a head's keys are.
     pub fn transposed(matrix: View) -> Self {
         let mut values: Vec<TileRow> = bytemuck::zeroed_vec(matrix.columns * matrix.rows.div_ceil(TILE_COLUMNS));
         for (index, panel) in values.chunks_exact_mut(matrix.columns).enumerate() {
@@ -95,6 +105,7 @@ impl Panels {
         Self { depth: matrix.columns, columns: matrix.rows, values }
     }
 
+    /// Unpacks one column. In an embedding table, that is one token's embedding.
     pub fn column(&self, index: usize) -> Vec<f32> {
         let panel = &self.values[index / TILE_COLUMNS * self.depth..][..self.depth];
         panel
@@ -104,36 +115,39 @@ impl Panels {
     }
 }
 
+/// The eight numbers from `first`, with zeros past the end of `values`.
 #[inline(always)]
 fn load_eight(values: &[f32], first: usize) -> TileRow {
     [first, first + 4].map(|start| load(values.get(start..).unwrap_or(&[]), 0.0))
 }
 
 /// Writes `activation(left · right + bias)` to `output`. `bias` may be empty.
-pub fn linear(left: View, right: Right, bias: &[f32], activation: Activation, output: &mut [f32]) {
+pub fn linear(left: View, right: RightOperand, bias: &[f32], activation: Activation, output: &mut [f32]) {
     multiply(left, right, bias, output, right.columns, |sum| activate(activation, sum));
 }
 
 /// Writes `scale · left · right` to `output`, whose rows are `output_stride` apart.
-pub fn product(left: View, right: Right, scale: f32, output: &mut [f32], output_stride: usize) {
+pub fn product(left: View, right: RightOperand, scale: f32, output: &mut [f32], output_stride: usize) {
     multiply(left, right, &[], output, output_stride, |sum| sum * scale);
 }
 
+/// Writes `epilogue(left · right + bias)` to `output`.
 fn multiply(
     left: View,
-    right: Right,
+    right: RightOperand,
     bias: &[f32],
     output: &mut [f32],
     output_stride: usize,
-    finish: impl Fn(f32x4) -> f32x4,
+    epilogue: impl Fn(f32x4) -> f32x4,
 ) {
     debug_assert_eq!(left.columns, right.depth);
+    // Each panel comes with the index of its first column.
     let panels = || (0..).step_by(TILE_COLUMNS).zip(right.values.chunks_exact(right.depth));
     let mut write = |row: usize, first_column: usize, [low, high]: TileRow, [bias_low, bias_high]: TileRow| {
         let width = TILE_COLUMNS.min(right.columns - first_column);
         let target = &mut output[row * output_stride + first_column..][..width];
-        store(target, finish(low + bias_low));
-        store(&mut target[width.min(4)..], finish(high + bias_high));
+        store(target, epilogue(low + bias_low));
+        store(&mut target[width.min(4)..], epilogue(high + bias_high));
     };
     // A generated token is one row, for which a whole tile would do four times the work.
     if left.rows == 1 {
@@ -143,7 +157,7 @@ fn multiply(
         }
         return;
     }
-    let block_rows = (BLOCK_NUMBERS / right.depth).max(1).next_multiple_of(TILE_ROWS);
+    let block_rows = (BLOCK_FLOATS / right.depth).max(1).next_multiple_of(TILE_ROWS);
     let mut strips = vec![[0.0; TILE_ROWS]; block_rows.min(left.rows).div_ceil(TILE_ROWS) * right.depth];
     for block in (0..left.rows).step_by(block_rows) {
         let strip_rows = (block..left.rows.min(block + block_rows)).step_by(TILE_ROWS);
@@ -161,19 +175,21 @@ fn multiply(
     }
 }
 
-/// `ROWS` by eight columns. Summing in parts keeps rounding from growing with the depth.
+/// Multiplies a strip by a panel, giving `ROWS` rows of eight columns. The depth is summed in parts, which keeps
+/// rounding error from growing with it.
 fn tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow; ROWS] {
-    const PART: usize = 512;
-    let parts = strip.chunks(PART).zip(panel.chunks(PART)).map(|(strip, panel)| part_of_tile(strip, panel));
+    const DEPTH_PER_PART: usize = 512;
+    let parts =
+        strip.chunks(DEPTH_PER_PART).zip(panel.chunks(DEPTH_PER_PART)).map(|(strip, panel)| partial_tile(strip, panel));
     let add = |a: [TileRow; ROWS], b: [TileRow; ROWS]| {
         std::array::from_fn(|row| [a[row][0] + b[row][0], a[row][1] + b[row][1]])
     };
     parts.reduce(add).unwrap_or([TileRow::default(); ROWS])
 }
 
-/// The inner loop.
+/// The inner loop, which sums the outer products of a strip's columns with a panel's rows.
 #[inline(never)]
-fn part_of_tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow; ROWS] {
+fn partial_tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow; ROWS] {
     let mut sums = [[f32x4::ZERO; 2]; ROWS];
     for (lefts, [low, high]) in strip.iter().zip(panel) {
         for (sum, &left) in sums.iter_mut().zip(lefts) {

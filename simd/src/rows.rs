@@ -1,21 +1,24 @@
-//! Kernels that work along one row. Twins of `softmax.wgsl`, `layer_norm.wgsl` and `rotate.wgsl`.
+//! Softmax, the norms and RoPE, each of which changes one row in place.
 
 use wide::f32x4;
 
 use crate::lanes::{fold, load, store, update, update_with};
 use crate::math::exp;
 
-/// In place. Scores of −∞ get no weight, and a row with nothing else gives zeros.
+/// Turns scores into weights. A score of −∞ gets no weight, and a row that has only such scores becomes zeros.
 pub fn softmax(row: &mut [f32]) {
-    let peak = fold(row, f32::NEG_INFINITY, f32x4::fast_max).to_array().into_iter().fold(f32::NEG_INFINITY, f32::max);
-    if peak == f32::NEG_INFINITY {
+    let lane_maxima = fold(row, f32::NEG_INFINITY, f32x4::fast_max);
+    let max_score = lane_maxima.to_array().into_iter().fold(f32::NEG_INFINITY, f32::max);
+    if max_score == f32::NEG_INFINITY {
         return row.fill(0.0);
     }
-    update(row, |score| exp(score - f32x4::splat(peak)));
+    // Subtracting the maximum changes no weight, and keeps `exp` from overflowing.
+    update(row, |score| exp(score - f32x4::splat(max_score)));
     let inverse_total = f32x4::splat(1.0 / sum(row));
     update(row, |exponential| exponential * inverse_total);
 }
 
+/// Softmax over only the keys for which `allowed` is not zero.
 pub fn masked_softmax(row: &mut [f32], allowed: &[f32]) {
     update_with(row, allowed, |score, allowed| {
         allowed.simd_eq(f32x4::ZERO).select(f32x4::splat(f32::NEG_INFINITY), score)
@@ -23,24 +26,27 @@ pub fn masked_softmax(row: &mut [f32], allowed: &[f32]) {
     softmax(row);
 }
 
-pub fn layer_norm(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f32) {
+/// PyTorch's `LayerNorm`, which is `rms_norm` of the centred row, plus a bias.
+pub fn layer_norm(row: &mut [f32], weight: &[f32], bias: &[f32], epsilon: f32) {
     let mean = f32x4::splat(sum(row) / row.len() as f32);
     update(row, |x| x - mean);
-    rms_norm(row, gain, epsilon);
+    rms_norm(row, weight, epsilon);
     update_with(row, bias, |x, bias| x + bias);
 }
 
-pub fn rms_norm(row: &mut [f32], gain: &[f32], epsilon: f32) {
+/// PyTorch's `RMSNorm`: `x / √(mean(x²) + ε) · weight`.
+pub fn rms_norm(row: &mut [f32], weight: &[f32], epsilon: f32) {
     let mean_square = fold(row, 0.0, |total, x| total + x * x).reduce_add() / row.len() as f32;
-    let inverse_root = f32x4::splat(1.0 / (mean_square + epsilon).sqrt());
-    update_with(row, gain, |x, gain| x * inverse_root * gain);
+    let inverse_rms = f32x4::splat(1.0 / (mean_square + epsilon).sqrt());
+    update_with(row, weight, |x, weight| x * inverse_rms * weight);
 }
 
-/// One head's vector, in place.
-pub fn rotate(vector: &mut [f32], turns: &[f32]) {
+/// Applies RoPE to one head's query or key, rotating each pair of dimensions `(i, i + d_head / 2)`. `cos_sin` holds
+/// the cosines of the pairs' angles, and then their sines.
+pub fn rotate(vector: &mut [f32], cos_sin: &[f32]) {
     let half = vector.len() / 2;
     let (firsts, seconds) = vector.split_at_mut(half);
-    let (cosines, sines) = turns.split_at(half);
+    let (cosines, sines) = cos_sin.split_at(half);
     for pair in (0..half).step_by(4) {
         let [first, second, cosine, sine] = [&*firsts, seconds, cosines, sines].map(|part| load(&part[pair..], 0.0));
         store(&mut firsts[pair..], first * cosine - second * sine);

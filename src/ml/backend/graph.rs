@@ -1,34 +1,37 @@
-//! Kernels over a list of edges. Their cost follows the edges, and never the nodes squared.
+//! The kernels of graph attention. They work on a list of edges, so their cost never grows with the nodes squared.
 
 use super::{Backend, Heads, Matrix};
 use crate::data::graph::Edges;
 
+/// The slope of LeakyReLU below zero, as in the GAT paper. `shaders/edge_scores.wgsl` has the same constant.
 pub const NEGATIVE_SLOPE: f32 = 0.2;
 
-/// `Edges` on a backend. Its indices are floats, which are exact below 2²⁴.
+/// A graph's `Edges` on a backend, in order of their targets. Indices are stored as floats, which are exact below 2²⁴.
 #[derive(Clone)]
 pub struct EdgeList {
-    /// `[nodes + 1, 1]`: where each node's arriving edges begin.
-    pub(super) starts: Matrix,
-    /// `[edges, 2]`: source and target.
-    pub(super) ends: Matrix,
+    /// `[nodes + 1, 1]`: the index of each node's first incoming edge, as in a CSR matrix, and then the edge count.
+    pub(super) offsets: Matrix,
+    /// `[edges, 2]`: each edge's source node and target node.
+    pub(super) edge_index: Matrix,
 }
 
 impl EdgeList {
     pub fn upload(backend: &dyn Backend, edges: &Edges) -> Self {
-        let floats = |indices: &[u32]| indices.iter().map(|&index| index as f32).collect();
+        let to_floats = |indices: &[u32]| indices.iter().map(|&index| index as f32).collect();
         Self {
-            starts: backend.upload(edges.nodes() + 1, 1, floats(edges.starts())),
-            ends: backend.upload(edges.len(), 2, floats(edges.ends().as_flattened())),
+            offsets: backend.upload(edges.nodes() + 1, 1, to_floats(edges.starts())),
+            edge_index: backend.upload(edges.len(), 2, to_floats(edges.ends().as_flattened())),
         }
     }
 
+    /// The number of nodes.
     pub fn nodes(&self) -> usize {
-        self.starts.rows - 1
+        self.offsets.rows - 1
     }
 
+    /// The number of edges.
     pub fn edges(&self) -> usize {
-        self.ends.rows
+        self.edge_index.rows
     }
 }
 
@@ -43,11 +46,12 @@ pub enum Scoring<'a> {
     Gatv2(&'a Matrix),
 }
 
+/// The three stages of attention on a graph. There are `h` heads, with `d` dimensions for keys and `dv` for values.
 pub trait GraphKernels {
-    /// `[nodes, h * d]` twice, to `[edges, h]`.
+    /// Scores each edge for each head: `q` and `k` are `[nodes, h * d]`, and the result is `[edges, h]`.
     fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix;
 
-    /// Softmax of `[edges, h]` over the edges that arrive at each node.
+    /// Softmax of `[edges, h]` over each node's incoming edges.
     fn edge_softmax(&self, edges: &EdgeList, scores: &Matrix) -> Matrix;
 
     /// Each node's sum of `weight × the source's value`: `[edges, h]` and `[sources, h * dv]` to `[nodes, h * dv]`.

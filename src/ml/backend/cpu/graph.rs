@@ -1,4 +1,4 @@
-//! Twins of `shaders/edge_*.wgsl`.
+//! The graph kernels on the CPU. They compute the same as `shaders/edge_*.wgsl`.
 
 use std::ops::Range;
 
@@ -9,31 +9,32 @@ use super::{Cpu, one_head, values, whole};
 use crate::ml::backend::graph::{EdgeList, GraphKernels, NEGATIVE_SLOPE, Scoring};
 use crate::ml::backend::{Backend, Heads, Matrix};
 
-/// As in `shaders/shared/common.wgsl`.
+/// A long sum is taken in blocks of this many terms, to limit rounding error. The shaders do the same.
 const SUM_BLOCK: usize = 128;
 
-/// Each node's arriving edges.
-fn arrivals(edges: &EdgeList) -> impl Iterator<Item = Range<usize>> {
-    values(&edges.starts).windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
+/// The indices of each node's incoming edges.
+fn incoming_edges(edges: &EdgeList) -> impl Iterator<Item = Range<usize>> {
+    values(&edges.offsets).windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
 }
 
 impl GraphKernels for Cpu {
     fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix {
+        let (edge_index, _) = values(&edges.edge_index).as_chunks::<2>();
         let mut scores = vec![0.0; edges.edges() * q.count];
         for head in 0..q.count {
             let queries = one_head(q, head);
             let keys = one_head(k, head);
-            let part = |attention, row| &whole(attention).row(row)[head * q.width..][..q.width];
-            for (edge, &[source, target]) in values(&edges.ends).as_chunks().0.iter().enumerate() {
+            let for_head = |a, row| &whole(a).row(row)[head * q.width..][..q.width];
+            for (edge, &[source, target]) in edge_index.iter().enumerate() {
                 let query = queries.row(target as usize);
                 let key = keys.row(source as usize);
                 scores[edge * q.count + head] = match scoring {
                     Scoring::Dot(scale) => scale * dot(query, key),
                     Scoring::Gat(a) => {
-                        let sum = dot(part(a, 0), query) + dot(part(a, 1), key);
-                        sum.max(NEGATIVE_SLOPE * sum)
+                        let score = dot(for_head(a, 0), query) + dot(for_head(a, 1), key);
+                        score.max(NEGATIVE_SLOPE * score)
                     }
-                    Scoring::Gatv2(a) => leaky_dot(part(a, 0), query, key, NEGATIVE_SLOPE),
+                    Scoring::Gatv2(a) => leaky_dot(for_head(a, 0), query, key, NEGATIVE_SLOPE),
                 };
             }
         }
@@ -44,12 +45,14 @@ impl GraphKernels for Cpu {
         let heads = scores.columns;
         let mut weights = values(scores).to_vec();
         let mut row = Vec::new();
-        for arriving in arrivals(edges) {
+        for incoming in incoming_edges(edges) {
             for head in 0..heads {
                 row.clear();
-                row.extend(arriving.clone().map(|edge| weights[edge * heads + head]));
+                row.extend(incoming.clone().map(|edge| weights[edge * heads + head]));
                 rows::softmax(&mut row);
-                arriving.clone().zip(&row).for_each(|(edge, &weight)| weights[edge * heads + head] = weight);
+                for (edge, &weight) in incoming.clone().zip(&row) {
+                    weights[edge * heads + head] = weight;
+                }
             }
         }
         self.upload(scores.rows, heads, weights)
@@ -57,23 +60,23 @@ impl GraphKernels for Cpu {
 
     fn edge_sum(&self, edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix {
         let columns = v.matrix.columns;
-        let ends = whole(&edges.ends);
+        let edge_index = whole(&edges.edge_index);
         let weights = whole(weights);
-        let sent = whole(&v.matrix);
+        let node_values = whole(&v.matrix);
         let mut output = vec![0.0; edges.nodes() * columns];
-        let mut part = vec![0.0; columns];
-        for (sum, arriving) in output.chunks_exact_mut(columns).zip(arrivals(edges)) {
-            for block in arriving.clone().step_by(SUM_BLOCK) {
-                part.fill(0.0);
-                for edge in block..arriving.end.min(block + SUM_BLOCK) {
-                    let messages = sent.row(ends.row(edge)[0] as usize).chunks_exact(v.width);
-                    for ((part, message), &weight) in
-                        part.chunks_exact_mut(v.width).zip(messages).zip(weights.row(edge))
-                    {
-                        add_scaled(part, weight, message);
+        let mut block_sum = vec![0.0; columns];
+        for (node_sum, incoming) in output.chunks_exact_mut(columns).zip(incoming_edges(edges)) {
+            for block_start in incoming.clone().step_by(SUM_BLOCK) {
+                block_sum.fill(0.0);
+                for edge in block_start..incoming.end.min(block_start + SUM_BLOCK) {
+                    let source = edge_index.row(edge)[0] as usize;
+                    let head_sums = block_sum.chunks_exact_mut(v.width);
+                    let head_values = node_values.row(source).chunks_exact(v.width);
+                    for ((sum, value), &weight) in head_sums.zip(head_values).zip(weights.row(edge)) {
+                        add_scaled(sum, weight, value);
                     }
                 }
-                add_scaled(sum, 1.0, &part);
+                add_scaled(node_sum, 1.0, &block_sum);
             }
         }
         self.upload(edges.nodes(), columns, output)

@@ -1,83 +1,90 @@
-//! Twins of `shaders/banded_sum.wgsl`, `shaders/unfold.wgsl`, `shaders/max_pool.wgsl` and `shaders/convolve.wgsl`.
+//! The image kernels on the CPU. Each computes the same as the file of its name in `shaders/`.
 
 use std::ops::Range;
 
-use simd::vectors::{add_scaled, dot, keep_larger};
+use simd::vectors::{add_scaled, dot, maximum};
 
 use super::{Cpu, values, whole};
 use crate::ml::backend::image::{BandedMatrix, ImageKernels, Patches, Window};
 use crate::ml::backend::{Backend, Matrix};
 
-/// The channels of each pixel of a patch, or `None` where it is padding.
-fn taps(image: &Matrix, patches: Patches, place: usize) -> impl Iterator<Item = Option<&[f32]>> {
+/// The channels of each pixel of one patch, row by row, with `None` for a pixel that is padding.
+fn patch_pixels(image: &Matrix, patches: Patches, patch: usize) -> impl Iterator<Item = Option<&[f32]>> {
     let Patches { height, width, size, stride, padding } = patches;
-    let columns = patches.places()[1];
-    let along = move |index: usize, side: usize| {
-        (index * stride..index * stride + size).map(move |at| at.checked_sub(padding).filter(|&at| at < side))
+    let [_, patches_per_row] = patches.places();
+    // The coordinates that the patch at `index` covers along an axis of `length` pixels.
+    let coordinates = move |index: usize, length: usize| {
+        let padded = index * stride..index * stride + size;
+        padded.map(move |at| at.checked_sub(padding).filter(|&at| at < length))
     };
     let pixels = whole(image);
-    along(place / columns, height)
-        .flat_map(move |row| along(place % columns, width).map(move |column| Some(pixels.row(row? * width + column?))))
+    coordinates(patch / patches_per_row, height)
+        .flat_map(move |y| coordinates(patch % patches_per_row, width).map(move |x| Some(pixels.row(y? * width + x?))))
 }
 
 impl ImageKernels for Cpu {
     fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix {
-        let Matrix { rows: queries, columns: width, .. } = banded.weights;
+        let Matrix { rows: queries, columns: band_width, .. } = banded.weights;
         let planes = values(x).chunks_exact(banded.keys * inner);
-        let count = planes.len();
-        let mut output = vec![0.0; count * queries * inner];
-        for (plane, sums) in planes.zip(output.chunks_exact_mut(queries * inner)) {
-            let runs = values(&banded.weights).chunks_exact(width).zip(values(&banded.first_keys));
-            for ((weights, &first), sum) in runs.zip(sums.chunks_exact_mut(inner)) {
-                let run = &plane[first as usize * inner..][..width * inner];
+        let plane_count = planes.len();
+        let mut output = vec![0.0; plane_count * queries * inner];
+        for (plane, plane_output) in planes.zip(output.chunks_exact_mut(queries * inner)) {
+            let bands = values(&banded.weights).chunks_exact(band_width).zip(values(&banded.first_keys));
+            for ((weights, &first_key), sum) in bands.zip(plane_output.chunks_exact_mut(inner)) {
+                let band_values = &plane[first_key as usize * inner..][..band_width * inner];
                 if inner == 1 {
-                    sum[0] = dot(weights, run);
+                    sum[0] = dot(weights, band_values);
                 } else {
-                    weights.iter().zip(run.chunks_exact(inner)).for_each(|(&weight, key)| add_scaled(sum, weight, key));
+                    for (&weight, value) in weights.iter().zip(band_values.chunks_exact(inner)) {
+                        add_scaled(sum, weight, value);
+                    }
                 }
             }
         }
-        self.upload(count, queries * inner, output)
+        self.upload(plane_count, queries * inner, output)
     }
 
-    fn unfold(&self, image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix {
-        let rows = places.len();
+    fn unfold(&self, image: &Matrix, patches: Patches, patch_range: Range<usize>) -> Matrix {
+        let rows = patch_range.len();
         let columns = patches.size * patches.size * image.columns;
         let mut output = Vec::with_capacity(rows * columns);
         let padding = vec![0.0; image.columns];
-        for place in places {
-            taps(image, patches, place).for_each(|tap| output.extend_from_slice(tap.unwrap_or(&padding)));
+        for patch in patch_range {
+            patch_pixels(image, patches, patch).for_each(|pixel| output.extend_from_slice(pixel.unwrap_or(&padding)));
         }
         self.upload(rows, columns, output)
     }
 
     fn max_pool(&self, image: &Matrix, patches: Patches) -> Matrix {
-        let places = patches.places().iter().product();
-        let mut output = vec![f32::MIN; places * image.columns];
-        for (place, largest) in output.chunks_exact_mut(image.columns).enumerate() {
-            taps(image, patches, place).flatten().for_each(|tap| keep_larger(largest, tap));
+        let patch_count = patches.places().iter().product();
+        let mut output = vec![f32::MIN; patch_count * image.columns];
+        for (patch, maxima) in output.chunks_exact_mut(image.columns).enumerate() {
+            patch_pixels(image, patches, patch).flatten().for_each(|pixel| maximum(maxima, pixel));
         }
-        self.upload(places, image.columns, output)
+        self.upload(patch_count, image.columns, output)
     }
 
     fn convolve(&self, image: &Matrix, kernel: &Matrix, window: Window) -> Matrix {
         let Window { width, size, stride, dilation, .. } = window;
-        let [rows, columns] = window.places();
-        let mut output = vec![0.0; kernel.rows * rows * columns];
-        let mut pixels = Vec::with_capacity(columns);
-        for row in 0..rows {
-            for tap in 0..kernel.columns {
-                let input = tap / (size * size);
-                let down = tap / size % size;
-                let across = tap % size;
-                let first = (row * stride + down * dilation) * width + across * dilation;
+        let [out_height, out_width] = window.places();
+        let out_channels = kernel.rows;
+        let mut output = vec![0.0; out_channels * out_height * out_width];
+        // The input pixels that one weight of the kernel meets along one row of the output.
+        let mut pixels = Vec::with_capacity(out_width);
+        for row in 0..out_height {
+            for weight_index in 0..kernel.columns {
+                let in_channel = weight_index / (size * size);
+                let kernel_y = weight_index / size % size;
+                let kernel_x = weight_index % size;
+                let first_pixel = (row * stride + kernel_y * dilation) * width + kernel_x * dilation;
                 pixels.clear();
-                pixels.extend(whole(image).row(input)[first..].iter().step_by(stride).take(columns));
-                for (channel, plane) in output.chunks_exact_mut(rows * columns).enumerate() {
-                    add_scaled(&mut plane[row * columns..][..columns], whole(kernel).row(channel)[tap], &pixels);
+                pixels.extend(whole(image).row(in_channel)[first_pixel..].iter().step_by(stride).take(out_width));
+                for (out_channel, plane) in output.chunks_exact_mut(out_height * out_width).enumerate() {
+                    let weight = whole(kernel).row(out_channel)[weight_index];
+                    add_scaled(&mut plane[row * out_width..][..out_width], weight, &pixels);
                 }
             }
         }
-        self.upload(kernel.rows, rows * columns, output)
+        self.upload(out_channels, out_height * out_width, output)
     }
 }

@@ -1,4 +1,4 @@
-//! Twins of `shaders/lower_triangle.wgsl`, `gated_scores.wgsl`, `solve_lower.wgsl` and `scan.wgsl`.
+//! The linear attention kernels on the CPU. Each computes the same as the file of its name in `shaders/`.
 
 use simd::vectors::{add_scaled, dot, multiply, scale};
 
@@ -8,21 +8,23 @@ use crate::ml::backend::{Backend, Matrix};
 
 impl SequenceKernels for Cpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
-        let mut kept = values(scores).to_vec();
-        for (index, row) in kept.chunks_exact_mut(scores.columns).enumerate() {
-            let visible = ((index % queries) as i32 + offset + 1).clamp(0, scores.columns as i32);
+        let mut masked = values(scores).to_vec();
+        for (index, row) in masked.chunks_exact_mut(scores.columns).enumerate() {
+            let query = index % queries;
+            let visible = (query as i32 + offset + 1).clamp(0, scores.columns as i32);
             row[visible as usize..].fill(0.0);
         }
-        self.upload(scores.rows, scores.columns, kept)
+        self.upload(scores.rows, scores.columns, masked)
     }
 
     fn gated_scores(&self, q: &Matrix, k: &Matrix, gates: &Matrix) -> Matrix {
         let mut scores = vec![0.0; q.rows * q.rows];
         for (query, row) in scores.chunks_exact_mut(q.rows).enumerate() {
-            let mut faded = whole(q).row(query).to_vec();
+            // Going back from the query, each key has one more gate between them.
+            let mut decayed_query = whole(q).row(query).to_vec();
             for key in (0..=query).rev() {
-                row[key] = dot(&faded, whole(k).row(key));
-                multiply(&mut faded, whole(gates).row(key));
+                row[key] = dot(&decayed_query, whole(k).row(key));
+                multiply(&mut decayed_query, whole(gates).row(key));
             }
         }
         self.upload(q.rows, q.rows, scores)
@@ -31,43 +33,55 @@ impl SequenceKernels for Cpu {
     fn solve_lower(&self, lower: &Matrix, right: &Matrix) -> Matrix {
         let columns = right.columns;
         let mut solved = values(right).to_vec();
+        // Forward substitution: each row subtracts its multiples of the rows that are already solved.
         for row in 1..right.rows {
             let (earlier, rest) = solved.split_at_mut(row * columns);
-            for (known, &coefficient) in earlier.chunks_exact(columns).zip(whole(lower).row(row)) {
-                add_scaled(&mut rest[..columns], -coefficient, known);
+            for (earlier_row, &coefficient) in earlier.chunks_exact(columns).zip(whole(lower).row(row)) {
+                add_scaled(&mut rest[..columns], -coefficient, earlier_row);
             }
         }
         self.upload(right.rows, columns, solved)
     }
 
-    fn scan(&self, state: &Matrix, Steps { q, k, v, gates, rates }: &Steps) -> Scanned {
-        let columns = state.columns;
+    fn scan(&self, initial_state: &Matrix, Steps { q, k, v, gates, rates }: &Steps) -> Scanned {
+        let columns = initial_state.columns;
         let dv = v.width;
-        let mut s = values(state).to_vec();
+        let mut state = values(initial_state).to_vec(); // [dk, heads * dv]
         let mut outputs = vec![0.0; q.tokens() * columns];
-        let mut u = vec![0.0; dv];
-        for (token, output) in outputs.chunks_exact_mut(columns).enumerate() {
+        let mut update = vec![0.0; dv];
+        for (token, token_output) in outputs.chunks_exact_mut(columns).enumerate() {
+            // S ← diag(g) S
             if let Some(gates) = gates {
-                for (row, &gate) in s.chunks_exact_mut(columns).zip(whole(gates).row(token)) {
-                    scale(row, gate);
+                for (state_row, &gate) in state.chunks_exact_mut(columns).zip(whole(gates).row(token)) {
+                    scale(state_row, gate);
                 }
             }
-            for (head, output) in output.chunks_exact_mut(dv).enumerate() {
-                let group = head / (q.count / k.count);
-                let own = head * dv..(head + 1) * dv;
+            for (head, head_output) in token_output.chunks_exact_mut(dv).enumerate() {
+                let kv_head = head / (q.count / k.count);
+                let head_columns = head * dv..(head + 1) * dv;
                 let query = one_head(q, head).row(token);
-                let key = one_head(k, group).row(token);
-                u.copy_from_slice(one_head(v, group).row(token));
+                let key = one_head(k, kv_head).row(token);
+
+                // u = v, or β (v − k S) under the delta rule.
+                update.copy_from_slice(one_head(v, kv_head).row(token));
                 if let Some(rates) = rates {
-                    s.chunks_exact(columns).zip(key).for_each(|(row, k)| add_scaled(&mut u, -k, &row[own.clone()]));
-                    scale(&mut u, values(rates)[token]);
+                    for (state_row, &k_i) in state.chunks_exact(columns).zip(key) {
+                        add_scaled(&mut update, -k_i, &state_row[head_columns.clone()]);
+                    }
+                    scale(&mut update, values(rates)[token]);
                 }
-                for ((row, &k), &q) in s.chunks_exact_mut(columns).zip(key).zip(query) {
-                    add_scaled(&mut row[own.clone()], k, &u);
-                    add_scaled(output, q, &row[own.clone()]);
+
+                // S ← S + kᵀu and o = q S, a row of S at a time.
+                for ((state_row, &k_i), &q_i) in state.chunks_exact_mut(columns).zip(key).zip(query) {
+                    let head_row = &mut state_row[head_columns.clone()];
+                    add_scaled(head_row, k_i, &update);
+                    add_scaled(head_output, q_i, head_row);
                 }
             }
         }
-        Scanned { state: self.upload(state.rows, columns, s), outputs: self.upload(q.tokens(), columns, outputs) }
+        Scanned {
+            state: self.upload(initial_state.rows, columns, state),
+            outputs: self.upload(q.tokens(), columns, outputs),
+        }
     }
 }

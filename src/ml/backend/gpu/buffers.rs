@@ -1,4 +1,4 @@
-//! Storage buffers. Making one is slow, so kernels' outputs are reused.
+//! A pool of GPU buffers. Creating a buffer is slow, so those that held kernels' outputs are reused.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,35 +9,38 @@ use wgpu::BufferUsages;
 const MAX_IDLE_BYTES: u64 = 96 << 20;
 const STORAGE: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
+/// The buffers of dropped matrices.
 #[derive(Default)]
-struct Released {
-    /// Oldest first. Recorded commands run in order, so a later one may overwrite these at once.
+struct ReleasedBuffers {
+    /// Those that can be reused, oldest first. Commands run in the order in which they were recorded, so a new
+    /// command may overwrite one of these without waiting for the commands that read it.
     idle: Vec<wgpu::Buffer>,
     /// Recorded commands may still read these, so they are destroyed only after the next submission.
-    spent: Vec<wgpu::Buffer>,
+    to_destroy: Vec<wgpu::Buffer>,
 }
 
+/// Creates buffers, and takes them back when they are dropped.
 pub struct Pool {
     device: wgpu::Device,
-    released: Rc<RefCell<Released>>,
+    released: Rc<RefCell<ReleasedBuffers>>,
 }
 
-/// Goes back to its pool when dropped.
+/// A buffer on loan from the `Pool`, to which it returns when it is dropped.
 pub struct Storage {
     pub buffer: wgpu::Buffer,
-    reusable: bool,
-    released: Rc<RefCell<Released>>,
+    is_reusable: bool,
+    released: Rc<RefCell<ReleasedBuffers>>,
 }
 
 impl Drop for Storage {
     fn drop(&mut self) {
         let mut released = self.released.borrow_mut();
-        let list = if self.reusable { &mut released.idle } else { &mut released.spent };
+        let list = if self.is_reusable { &mut released.idle } else { &mut released.to_destroy };
         list.push(self.buffer.clone());
     }
 }
 
-/// Kernels read whole `vec4f`s.
+/// The size of a buffer for this many floats. It is rounded up, because kernels read whole `vec4f`s.
 fn padded_bytes(numbers: usize) -> u64 {
     4 * numbers.max(1).next_multiple_of(4) as u64
 }
@@ -47,7 +50,8 @@ impl Pool {
         Self { device, released: Rc::default() }
     }
 
-    /// A new buffer, since a write from the host overtakes commands that are recorded but not yet submitted.
+    /// A buffer for the host to write. It is always new: a write from the host overtakes commands that are recorded
+    /// but not yet submitted, and those may still read a reused buffer.
     pub fn for_upload(&self, numbers: usize) -> Storage {
         self.lend(self.create(padded_bytes(numbers), STORAGE), false)
     }
@@ -59,11 +63,13 @@ impl Pool {
 
     /// A buffer with stale contents, for a command to fill.
     pub fn for_output(&self, numbers: usize) -> Storage {
-        // Sizes come in four steps to each doubling, so that a slightly longer text reuses the same buffers.
-        let bytes = padded_bytes(numbers);
-        let bytes = bytes.next_multiple_of((bytes.next_power_of_two() / 8).max(16));
+        // There are four sizes between one power of two and the next, so a slightly longer text reuses buffers.
+        let needed_bytes = padded_bytes(numbers);
+        let size_step = (needed_bytes.next_power_of_two() / 8).max(16);
+        let bytes = needed_bytes.next_multiple_of(size_step);
         let idle = &mut self.released.borrow_mut().idle;
-        // Always the same one first, so that one pass uses the buffers, and so the bind groups, of the last.
+        // Buffers of one size are always chosen in the same order. Each forward pass then uses the same buffers as the
+        // one before it, and finds its bind groups in the recorder's cache.
         let fitting = idle.iter().enumerate().filter(|(_, buffer)| buffer.size() == bytes);
         let buffer = match fitting.min_by_key(|&(_, buffer)| buffer).map(|(index, _)| index) {
             Some(index) => idle.remove(index),
@@ -72,7 +78,8 @@ impl Pool {
         self.lend(buffer, true)
     }
 
-    /// Call only when no command is waiting to be submitted.
+    /// Destroys the buffers that cannot be reused, and the oldest idle ones past the limit. Call this only when no
+    /// command is waiting to be submitted.
     pub fn trim(&self) {
         let released = &mut *self.released.borrow_mut();
         let mut idle_bytes: u64 = released.idle.iter().map(wgpu::Buffer::size).sum();
@@ -81,11 +88,13 @@ impl Pool {
             idle_bytes -= oldest.size();
             oldest.destroy();
         }
-        released.spent.drain(..).for_each(|buffer| buffer.destroy());
+        for buffer in released.to_destroy.drain(..) {
+            buffer.destroy();
+        }
     }
 
-    fn lend(&self, buffer: wgpu::Buffer, reusable: bool) -> Storage {
-        Storage { buffer, reusable, released: self.released.clone() }
+    fn lend(&self, buffer: wgpu::Buffer, is_reusable: bool) -> Storage {
+        Storage { buffer, is_reusable, released: self.released.clone() }
     }
 
     fn create(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {

@@ -1,44 +1,53 @@
+//! Dispatches the image kernels. Each list of parameters is in the order of its shader's `params` struct.
+
 use std::ops::Range;
 
 use super::{Gpu, kernels};
 use crate::ml::backend::Matrix;
 use crate::ml::backend::image::{BandedMatrix, ImageKernels, Patches, Window};
 
-/// Matches `Patches` in `shaders/shared/patches.wgsl`.
-fn parameters(image: &Matrix, patches: Patches, places: &Range<usize>) -> [usize; 9] {
+/// The fields of `Patches` in `shaders/shared/patches.wgsl`.
+fn patch_parameters(image: &Matrix, patches: Patches, patch_range: Range<usize>) -> [usize; 9] {
     let Patches { height, width, size, stride, padding } = patches;
-    [height, width, size, stride, padding, image.columns, patches.places()[1], places.start, places.len()]
+    let channels = image.columns;
+    let [_, patches_per_row] = patches.places();
+    [height, width, size, stride, padding, channels, patches_per_row, patch_range.start, patch_range.len()]
 }
 
 impl ImageKernels for Gpu {
     fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix {
-        let Matrix { rows: queries, columns: width, .. } = banded.weights;
+        let Matrix { rows: queries, columns: band_width, .. } = banded.weights;
         let planes = x.rows * x.columns / (banded.keys * inner);
-        let parameters = [planes, queries, banded.keys, width, inner];
+        let parameters = [planes, queries, banded.keys, band_width, inner];
         let inputs = [&banded.weights, &banded.first_keys, x];
         let invocations = planes * queries * inner.div_ceil(4);
         self.run_each(kernels::BANDED_SUM, &parameters, &inputs, [planes, queries * inner], invocations)
     }
 
-    fn unfold(&self, image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix {
-        let taps = patches.size * patches.size;
-        let shape = [places.len(), taps * image.columns];
-        let invocations = places.len() * taps * image.columns.div_ceil(4);
-        self.run_each(kernels::UNFOLD, &parameters(image, patches, &places), &[image], shape, invocations)
+    fn unfold(&self, image: &Matrix, patches: Patches, patch_range: Range<usize>) -> Matrix {
+        let patch_count = patch_range.len();
+        let pixels_per_patch = patches.size * patches.size;
+        let parameters = patch_parameters(image, patches, patch_range);
+        let shape = [patch_count, pixels_per_patch * image.columns];
+        let invocations = patch_count * pixels_per_patch * image.columns.div_ceil(4);
+        self.run_each(kernels::UNFOLD, &parameters, &[image], shape, invocations)
     }
 
     fn max_pool(&self, image: &Matrix, patches: Patches) -> Matrix {
-        let places = patches.places().iter().product();
-        let shape = [places, image.columns];
-        let invocations = places * image.columns.div_ceil(4);
-        self.run_each(kernels::MAX_POOL, &parameters(image, patches, &(0..places)), &[image], shape, invocations)
+        let patch_count = patches.places().iter().product();
+        let parameters = patch_parameters(image, patches, 0..patch_count);
+        let invocations = patch_count * image.columns.div_ceil(4);
+        self.run_each(kernels::MAX_POOL, &parameters, &[image], [patch_count, image.columns], invocations)
     }
 
     fn convolve(&self, image: &Matrix, kernel: &Matrix, window: Window) -> Matrix {
         let Window { height, width, size, stride, dilation } = window;
-        let [rows, columns] = window.places();
-        let parameters = [image.rows, kernel.rows, height, width, rows, columns, size, stride, dilation];
-        let invocations = kernel.rows * rows * columns.div_ceil(4);
-        self.run_each(kernels::CONVOLVE, &parameters, &[image, kernel], [kernel.rows, rows * columns], invocations)
+        let [out_height, out_width] = window.places();
+        let in_channels = image.rows;
+        let out_channels = kernel.rows;
+        let parameters = [in_channels, out_channels, height, width, out_height, out_width, size, stride, dilation];
+        let shape = [out_channels, out_height * out_width];
+        let invocations = out_channels * out_height * out_width.div_ceil(4);
+        self.run_each(kernels::CONVOLVE, &parameters, &[image, kernel], shape, invocations)
     }
 }

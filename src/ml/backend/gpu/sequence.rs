@@ -1,3 +1,5 @@
+//! Dispatches the linear attention kernels. Each list of parameters is in the order of its shader's `params` struct.
+
 use super::{Gpu, kernels};
 use crate::ml::backend::sequence::{Scanned, SequenceKernels, Steps};
 use crate::ml::backend::{Backend, Matrix};
@@ -6,12 +8,14 @@ impl SequenceKernels for Gpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
         let rows = scores.rows;
         let keys = scores.columns;
+        // The shader reads the offset's bits back as a signed number.
         let parameters = [rows, queries, keys, offset as u32 as usize];
         self.run_each(kernels::LOWER_TRIANGLE, &parameters, &[scores], [rows, keys], rows * keys.div_ceil(4))
     }
 
     fn gated_scores(&self, q: &Matrix, k: &Matrix, gates: &Matrix) -> Matrix {
-        self.run_each(kernels::GATED_SCORES, &[q.rows, q.columns], &[q, k, gates], [q.rows, q.rows], q.rows)
+        let tokens = q.rows;
+        self.run_each(kernels::GATED_SCORES, &[tokens, q.columns], &[q, k, gates], [tokens, tokens], tokens)
     }
 
     fn solve_lower(&self, lower: &Matrix, right: &Matrix) -> Matrix {
@@ -20,12 +24,17 @@ impl SequenceKernels for Gpu {
     }
 
     fn scan(&self, state: &Matrix, Steps { q, k, v, gates, rates }: &Steps) -> Scanned {
-        let n = q.tokens();
+        let tokens = q.tokens();
         let dk = k.width;
-        let parameters = [n, q.count, k.count, dk, v.width, gates.is_some().into(), rates.is_some().into()];
-        let [gates, rates] = [gates, rates].map(|optional| optional.as_ref().unwrap_or(state));
+        let has_gates = gates.is_some().into();
+        let has_rates = rates.is_some().into();
+        let parameters = [tokens, q.count, k.count, dk, v.width, has_gates, has_rates];
+        // Every input must be bound, so the state stands in for one that is absent. The shader does not read it.
+        let gates = gates.as_ref().unwrap_or(state);
+        let rates = rates.as_ref().unwrap_or(state);
         let inputs = [state, &q.matrix, &k.matrix, &v.matrix, gates, rates];
-        let both = self.run_each(kernels::SCAN, &parameters, &inputs, [dk + n, state.columns], state.columns);
-        Scanned { state: self.rows(&both, 0..dk), outputs: self.rows(&both, dk..dk + n) }
+        // A kernel has one output buffer, so this one writes the final state above the tokens' outputs.
+        let stacked = self.run_each(kernels::SCAN, &parameters, &inputs, [dk + tokens, state.columns], state.columns);
+        Scanned { state: self.rows(&stacked, 0..dk), outputs: self.rows(&stacked, dk..dk + tokens) }
     }
 }
