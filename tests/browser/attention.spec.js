@@ -17,11 +17,14 @@ async function attend({ input, options }) {
 }
 
 function definition({ q, k, v }, { mask, bias, scale }) {
-  const [[heads, n, d], [groups, m, dv]] = [q.shape, v.shape];
+  const [heads, n, d] = q.shape;
+  const [groups, m, dv] = v.shape;
   const sum = (count, term) => Array.from({ length: count }, (_, index) => term(index)).reduce((a, b) => a + b);
-  const [weights, output] = [[], []];
+  const weights = [];
+  const output = [];
   for (let row = 0; row < heads * n; row++) {
-    const [query, firstKey] = [row % n, Math.floor((Math.floor(row / n) * groups) / heads) * m];
+    const query = row % n;
+    const firstKey = Math.floor((Math.floor(row / n) * groups) / heads) * m;
     const scores = Array.from({ length: m }, (_, key) => {
       if (mask === "causal" ? key > query + m - n : mask?.data[query * m + key] === 0) return -Infinity;
       const dot = sum(d, (at) => q.data[row * d + at] * k.data[(firstKey + key) * d + at]);
@@ -60,8 +63,13 @@ for (const backend of ["cpu", "webgpu"]) {
       data: Array.from({ length: shape.reduce((a, b) => a * b) }, (_, at) => Math.fround(value(at))),
     });
     for (let round = 0; round < 36; round++) {
-      const [groups, n, m, d, dv] = [upTo(2), upTo(40), upTo(round % 2 ? 300 : 9), upTo(37), upTo(37)];
-      const [heads, large] = [groups * upTo(3), round % 4 === 3];
+      const groups = upTo(2);
+      const n = upTo(40);
+      const m = upTo(round % 2 ? 300 : 9);
+      const d = upTo(37);
+      const dv = upTo(37);
+      const heads = groups * upTo(3);
+      const large = round % 4 === 3;
       // Whole numbers keep large scores exact.
       const value = () => (large ? upTo(9) - 5 : 3 * random() - 1.5);
       const input = {
@@ -71,7 +79,8 @@ for (const backend of ["cpu", "webgpu"]) {
       };
       const mask = [undefined, "causal", tensor([n, m], (at) => Number(at >= m && random() < 0.5))][round % 3];
       const options = { backend, mask, ...(large ? { scale: 4096 } : { bias: tensor([heads, n, m], value) }) };
-      const [found, expected] = [await api.evaluate(attend, { input, options }), definition(input, options)];
+      const found = await api.evaluate(attend, { input, options });
+      const expected = definition(input, options);
       expect(largestDifference(found.weights, expected.weights), `round ${round}`).toBeLessThan(1e-5);
       expect(largestDifference(found.output, expected.output), `round ${round}`).toBeLessThan(1e-5);
     }
@@ -122,7 +131,8 @@ test.describe("calls", () => {
   test("inputs stay intact, weights can be left out, and a long call can be cancelled", async ({ api }) => {
     const result = await api.evaluate(async () => {
       const { atlas, qkv, refusal } = window;
-      const [input, controller] = [qkv(9000), new AbortController()];
+      const input = qkv(9000);
+      const controller = new AbortController();
       const endless = refusal(atlas.attention(qkv(2_000_000), { weights: false, signal: controller.signal }));
       const result = await atlas.attention(input, { weights: false });
       controller.abort();

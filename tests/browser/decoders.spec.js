@@ -10,7 +10,8 @@ const shown = async (page, selector) => Number((await page.locator(selector).tex
 
 test("T5 shows three kinds of attention, for a typed target or its own", async ({ page, explore, hub }) => {
   const { input, ids, decoderIds, rows, weights } = readCase("tiny/t5", "generated");
-  const [n, m] = [decoderIds.length, ids.length];
+  const n = decoderIds.length;
+  const m = ids.length;
   await explore({
     model: "tiny/t5",
     hub: hub.url,
@@ -113,21 +114,24 @@ test("the API reports each generated token, and its signal stops the generation"
   const { input, decoderIds } = readCase("tiny/t5", "generated");
   const found = await api.evaluate(
     async ([hub, text]) => {
-      const [model, heard, stop] = [await window.atlas.loadModel("tiny/t5", { hub }), [], new AbortController()];
-      const run = await model.run({ text }, { onToken: ({ id }) => heard.push(id) });
+      const model = await window.atlas.loadModel("tiny/t5", { hub });
+      const reported = [];
+      const stop = new AbortController();
+      const run = await model.run({ text }, { onToken: ({ id }) => reported.push(id) });
       const stopped = await window.refusal(model.run({ text }, { signal: stop.signal, onToken: () => stop.abort() }));
       const wrong = await window.refusal(model.run({ text, generate: { tokens: -1 } }));
-      return { heard, ids: run.decoderIds, labels: run.decoderTokens.length, stopped, wrong };
+      return { reported, ids: run.decoderIds, labels: run.decoderTokens.length, stopped, wrong };
     },
     [hub.url, input.text],
   );
   expect(found.ids.slice(0, decoderIds.length)).toEqual(decoderIds);
-  expect(found).toMatchObject({ heard: found.ids.slice(1), labels: found.ids.length });
+  expect(found).toMatchObject({ reported: found.ids.slice(1), labels: found.ids.length });
   expect([found.stopped, found.wrong]).toEqual([expect.stringMatching(/^aborted/), expect.stringMatching(/^input/)]);
 });
 
 // transformers continues these with `â Ģ Ļ t Ġgo` and `å Į Ĺ ä º ¬`, which it decodes as "’t go" and "北京".
-const [QUOTE, CITY] = ["I don’t go. I don’t go. I don", "red dog北京 red dog"];
+const QUOTE = "I don’t go. I don’t go. I don";
+const CITY = "red dog北京 red dog";
 const CITY_LABELS = ["北[1/3]", "北[2/3]", "北[3/3]", "京[1/3]", "京[2/3]", "京[3/3]"];
 
 test("generated characters that span tokens read as typed ones do, and as plain text", async ({ page, explore }) => {
@@ -150,14 +154,14 @@ test("the API and a saved run label a generated character's tokens with their pa
   const found = await api.evaluate(async (text) => {
     const model = await window.atlas.loadModel("builtin");
     const generate = async (tokens) => {
-      const heard = [];
-      const run = await model.run({ text, generate: { tokens } }, { onToken: ({ label }) => heard.push(label) });
+      const reported = [];
+      const run = await model.run({ text, generate: { tokens } }, { onToken: ({ label }) => reported.push(label) });
       const { keyTokens } = await window.atlas.readFile(await run.save());
-      return { heard, labels: run.tokens.slice(-tokens), saved: keyTokens.slice(-tokens), text: run.generatedText };
+      return { reported, labels: run.tokens.slice(-tokens), saved: keyTokens.slice(-tokens), text: run.generatedText };
     };
     return [await generate(6), await generate(4)];
   }, CITY);
-  const everywhere = (labels, text) => ({ heard: labels, labels, saved: labels, text });
+  const everywhere = (labels, text) => ({ reported: labels, labels, saved: labels, text });
   expect(found).toEqual([
     everywhere(CITY_LABELS, "北京"),
     everywhere([...CITY_LABELS.slice(0, 3), "<0xE4>"], "北\uFFFD"),
@@ -172,7 +176,8 @@ test("a translation and the newest generated token stay in sight on a phone", as
   await expect(text).toBeInViewport({ ratio: 1 });
   expect(await text.evaluate((area) => area.scrollHeight - area.clientHeight)).toBeGreaterThan(20);
   await expect(text.locator("samp")).toBeInViewport({ ratio: 0.5 });
-  const [area, newest] = [await text.boundingBox(), await text.locator("samp").boundingBox()];
+  const area = await text.boundingBox();
+  const newest = await text.locator("samp").boundingBox();
   expect(newest.y + newest.height).toBeLessThanOrEqual(area.y + area.height);
 
   await explore({ model: "tiny/t5", hub: hub.url, text: readCase("tiny/t5", "generated").input.text, generate: 9 });

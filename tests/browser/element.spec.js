@@ -28,7 +28,8 @@ test("elements are independent and live, share a worker, and report what happens
     document.body.innerHTML = `<attn-explorer id="a" text="the cat sat" view="arcs"></attn-explorer>
       <attn-explorer id="b" text="" theme="dark"></attn-explorer>`;
   });
-  const [a, b] = [page.locator("#a"), page.locator("#b")];
+  const a = page.locator("#a");
+  const b = page.locator("#b");
   await expect(a).toHaveAttribute("status", "ready");
   await expect(b).toHaveAttribute("status", "error");
   expect(page.workers()).toHaveLength(1);
@@ -92,7 +93,8 @@ test("the heatmap's module uses no message that it goes without", () => {
   const read = (path) => readFileSync(`${ROOT}/${path}`, "latin1");
   const files = ["engine", "explorer", "figures", "graph", "graph-errors", "lesson-errors", "loading", "readers"];
   const absent = files.map((name) => read(`www/locales/en/${name}.ftl`)).join("");
-  const [keys, module] = [absent.match(/^(error|notice)-\S+/gm), read("dist/wasm/viewer_bg.wasm")];
+  const keys = absent.match(/^(error|notice)-\S+/gm);
+  const module = read("dist/wasm/viewer_bg.wasm");
   test.skip(Boolean(process.env.ATLAS_QUICK), "a quick build keeps unused code");
   expect(keys.length).toBeGreaterThan(90);
   expect(keys.filter((key) => module.includes(key))).toEqual([]);
@@ -101,7 +103,8 @@ test("the heatmap's module uses no message that it goes without", () => {
 test("a heatmap reads JSON, draws any rectangle and signed values, and names what is wrong", async ({ page, host }) => {
   host.pages["/maps.json"] = { body: Buffer.from(`\uFEFF${JSON.stringify(MAPS)}`, "utf16le") };
   await host.open('<attn-heatmap src="maps.json" head="1" query="0"></attn-heatmap>');
-  const [element, caption] = [page.locator("attn-heatmap"), page.locator(".caption")];
+  const element = page.locator("attn-heatmap");
+  const caption = page.locator(".caption");
   await expect(caption).toHaveText("In layer 0, head 1, <s> gives 0.62 of its attention to =1+1.");
   await button(page, "Layer 1, head 1").click();
   await button(page, "Arcs").click();
@@ -161,7 +164,10 @@ test("one bad attribute is an error in that element alone, until it is mended", 
 
 test("styles cross neither way, but custom properties theme it", async ({ page, host }) => {
   await host.open(`<style>
-      * { letter-spacing: 9px; word-spacing: 9px; text-indent: 40px; font: italic 40px/3 serif; white-space: pre; color: red }
+      * {
+        letter-spacing: 9px; word-spacing: 9px; text-indent: 40px;
+        font: italic 40px/3 serif; white-space: pre; color: red
+      }
       attn-heatmap { --attn-ramp-4: rgb(0, 128, 0); --attn-ink: rgb(1, 2, 3) }
     </style><p class="panel note">Host</p><attn-heatmap></attn-heatmap>`);
   await giveMaps(page.locator("attn-heatmap"));
@@ -181,7 +187,8 @@ test("styles cross neither way, but custom properties theme it", async ({ page, 
 test("it may start hidden and scaled, follows its container, and never scrolls the page", async ({ page, host }) => {
   await host.open(`<div id="box" hidden style="width: 420px; transform: scale(0.5)"><attn-heatmap></attn-heatmap></div>
     <attn-lesson name="gnn"></attn-lesson><div style="height: 3000px"></div>`);
-  const [box, canvas] = [page.locator("#box"), page.locator(".heatmap canvas")];
+  const box = page.locator("#box");
+  const canvas = page.locator(".heatmap canvas");
   await giveMaps(page.locator("attn-heatmap"));
   await expectStatus(page.locator("attn-lesson"));
   await page.evaluate(() => scrollTo(0, 20));
@@ -222,9 +229,11 @@ test("removing elements frees their listeners and their model, and a second scri
   };
   let reads = 0;
   page.context().on("request", (request) => (reads += request.url().endsWith("builtin/model.safetensors")));
-  const [first, , third] = [await cycle(), await cycle(), await cycle()];
+  const first = await cycle();
+  await cycle();
+  const third = await cycle();
   expect(third.jsEventListeners).toBeLessThanOrEqual(first.jsEventListeners);
-  // A figure is hundreds of nodes. Yew keeps each one's empty root, and one spare element of each tag that it has drawn.
+  // A figure is hundreds of nodes. Yew keeps each one's empty root, and one spare element for each tag it has drawn.
   expect(third.nodes - first.nodes).toBeLessThan(30);
   expect(await page.evaluate(() => window.removed.filter((element) => element.deref()).length)).toBe(0);
   expect(reads, "the model is let go each time, and so read again").toBe(3);

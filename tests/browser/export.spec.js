@@ -79,7 +79,8 @@ test("a PNG has the scale asked for, and the cells' colours, from a scaled eleme
 
 test("an export that cannot be made says why", async ({ page, host }) => {
   await host.open(
-    '<attn-graph></attn-graph><attn-graph hidden></attn-graph><attn-explorer text=""></attn-explorer><attn-heatmap src=" "></attn-heatmap>',
+    "<attn-graph></attn-graph><attn-graph hidden></attn-graph>" +
+      '<attn-explorer text=""></attn-explorer><attn-heatmap src=" "></attn-heatmap>',
   );
   const refusals = await page.evaluate(async () => {
     await customElements.whenDefined("attn-graph");

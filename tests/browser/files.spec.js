@@ -97,7 +97,8 @@ test("a file is fetched only while it is wanted, and not again for another head"
   const maps = [[[[1]], [[1]]]];
   host.pages["/both.json"] = { body: JSON.stringify({ encoder_attentions: maps, decoder_attentions: maps }) };
   await page.route("**/slow.npy", () => {});
-  const [asked, dropped] = [page.waitForRequest("**/slow.npy"), page.waitForEvent("requestfailed")];
+  const asked = page.waitForRequest("**/slow.npy");
+  const dropped = page.waitForEvent("requestfailed");
   await host.open('<attn-heatmap src="slow.npy"></attn-heatmap>');
   const element = page.locator("attn-heatmap");
   await asked;

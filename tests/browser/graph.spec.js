@@ -74,7 +74,8 @@ test("the mouse and the keyboard edit, drag, zoom and pan, and a reload keeps th
   await drawing.press("Enter");
   expect((await centre(page, parameters(page).node))[0]).toBeGreaterThan((await centre(page, 2))[0]);
 
-  const [chosen, still] = [parameters(page).node, await centre(page, 2)];
+  const chosen = parameters(page).node;
+  const still = await centre(page, 2);
   const anchor = await centre(page, chosen);
   await drawing.press("+");
   expect((await centre(page, 2))[0] - anchor[0]).toBeCloseTo(1.6 * (still[0] - anchor[0]), 0);

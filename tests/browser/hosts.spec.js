@@ -14,7 +14,9 @@ test("a reveal.js deck keeps its keys, and the figure keeps its own", async ({ p
       <section><attn-lesson name="rnn"></attn-lesson></section>
     </div></div>
     <script src="/reveal/reveal.js"></script>
-    <script>Reveal.initialize({ width: 1200, height: 820, center: false, viewDistance: 1, transition: "none" })</script>`);
+    <script>
+      Reveal.initialize({ width: 1200, height: 820, center: false, viewDistance: 1, transition: "none" })
+    </script>`);
   const slide = () => page.evaluate(() => [window.Reveal.getIndices().h, window.Reveal.isPaused()]);
   await expect(page.locator(".reveal.ready")).toBeVisible();
   await page.keyboard.press("ArrowRight");
@@ -53,7 +55,8 @@ test("embed.html runs in a sandboxed frame, presents within it, and leaves the h
   await host.open(`<iframe sandbox="allow-scripts" width="1200" height="760" src="${source}"></iframe>`, {
     bare: true,
   });
-  const [frame, entries] = [page.frameLocator("iframe"), await page.evaluate(() => history.length)];
+  const frame = page.frameLocator("iframe");
+  const entries = await page.evaluate(() => history.length);
   await expect(frame.locator(".verdict strong")).toHaveText("Equal");
   await expect(frame.getByRole("link", { name: "Explore" })).toHaveCount(0);
   await button(frame, "Present").click();

@@ -16,7 +16,8 @@ import { launch, ROOT, serveStatic, XTASK } from "./support/servers.js";
 const run = (program, flags, cwd, env) =>
   promisify(execFile)(program, flags, { cwd, env: { ...process.env, ...env }, maxBuffer: 1e8 });
 
-let scratch, app;
+let scratch;
+let app;
 
 async function install(name, source) {
   const folder = join(scratch, name);
@@ -49,7 +50,7 @@ async function expectAppToWork(page, url) {
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/^https:\/\/example.edu\/atlas\/index.html#/);
 }
 
-test("a TypeScript example compiles against the shipped declarations, and a server can import the package", async () => {
+test("a TypeScript example compiles against the shipped types, and a server can import the package", async () => {
   const flags = "--noEmit --strict --target es2022 --module nodenext main.ts".split(" ");
   await run(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), ...flags], app);
   const { stdout } = await run(

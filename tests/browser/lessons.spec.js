@@ -6,7 +6,8 @@ import { expectAccessible } from "./support/accessibility.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, drag, expectStatus, giveMaps, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
-import { AGREES, ANSWERS, FIGURE, STEPS } from "./support/steps.js";
+import { EQUAL, findStepFailures } from "./support/step-checks.js";
+import { ANSWERS, STEPS } from "./support/steps.js";
 
 const prose = (name, language = "en") =>
   JSON.parse(readFileSync(`${ROOT}/dist/locales/${language}/lessons/${name}.json`));
@@ -29,19 +30,6 @@ async function expectWhole(page, title) {
   }));
   expect.soft(faults, title).toEqual({ termsWithNoPart: [], blankCanvases: 0, strays: null });
   await expectAccessible(page, title);
-}
-
-async function expectValue(page, [name, expected], language, title) {
-  await settled(page);
-  if (name === AGREES) {
-    const difference = Number(await page.locator(".verdict").getAttribute("data-difference"));
-    return expect.soft(expected ? difference <= 1e-5 : difference > 1e-3, `${title}: ${difference}`).toBe(true);
-  }
-  const text = await (name === FIGURE ? page.locator(".exhibit") : live(page, name)).innerText();
-  const wanted = [expected].flat().at(language === "zh" ? -1 : 0);
-  const holds =
-    typeof wanted === "function" ? wanted(text) : wanted instanceof RegExp ? wanted.test(text) : text === wanted;
-  expect.soft(holds, `${title}: “${text}” should be ${wanted}`).toBe(true);
 }
 
 test("the course map lists every lesson", async ({ page, visit }) => {
@@ -73,9 +61,7 @@ for (const [name, steps] of Object.entries(STEPS)) {
       for (const { id, title } of written) {
         await expect(page.locator(".prose h2")).toHaveText(title);
         await expectWhole(page, id);
-        const [act, ...value] = steps[id];
-        await act(page, lang);
-        await expectValue(page, value, lang, id);
+        expect.soft(await findStepFailures(page, steps[id], lang), id).toEqual([]);
         await expect(button(page, lang === "en" ? "Reset the example" : "恢复示例"), id).toBeVisible();
         await page.evaluate(() => document.activeElement.blur());
         await page.keyboard.press("ArrowRight");
@@ -86,12 +72,22 @@ for (const [name, steps] of Object.entries(STEPS)) {
   }
 }
 
+test("a step's test fails if its control is dead, or if what it expects already held", async ({ page, visit }) => {
+  const { heads } = STEPS.average;
+  await visit("learn/average", { step: "heads", backend: "cpu" });
+  const withDeadControl = { ...heads, useControl: () => {} };
+  expect(await findStepFailures(page, withDeadControl, "en")).toEqual([expect.stringContaining("but found “4”")]);
+  const expectingOnlyEqual = { ...heads, effect: EQUAL };
+  expect(await findStepFailures(page, expectingOnlyEqual, "en")).toEqual([expect.stringContaining("already held")]);
+});
+
 test("each lesson has one question, which its figure marks @firefox", async ({ page, visit }) => {
   for (const [index, [name, right]] of Object.entries(ANSWERS).entries()) {
     const asking = prose(name).steps.filter(({ question }) => question);
     expect(asking, name).toHaveLength(1);
     const choices = asking[0].question.choices.map(([id]) => id);
-    const [place, picked] = [choices.indexOf(right), index % choices.length];
+    const place = choices.indexOf(right);
+    const picked = index % choices.length;
     await visit(`learn/${name}`, { step: asking[0].id });
     await expect(page.locator(".question p")).toHaveCount(0);
     await page.locator(".choices button").nth(picked).click();
@@ -194,7 +190,8 @@ test("the glossary opens on hover and focus, and progress is remembered until it
   visit,
 }) => {
   await visit("learn/memory");
-  const [term, definition] = [page.locator(".gloss").first(), page.getByRole("tooltip")];
+  const term = page.locator(".gloss").first();
+  const definition = page.getByRole("tooltip");
   await term.hover();
   await expect(definition).toContainText(/weight/);
   await page.mouse.move(0, 0);
@@ -247,7 +244,8 @@ test.describe("in a Chinese browser", () => {
 
   test("elements speak their own language side by side, and an exported page keeps it", async ({ page, host }) => {
     await host.open(`<attn-heatmap id="a"></attn-heatmap><p lang="en-GB"><attn-heatmap id="b"></attn-heatmap></p>`);
-    const [a, b] = [page.locator("#a"), page.locator("#b")];
+    const a = page.locator("#a");
+    const b = page.locator("#b");
     for (const element of [a, b]) await giveMaps(element);
     await expect(a.locator(".caption")).toContainText("第 0 层");
     await expect(b.locator(".caption")).toContainText("In layer 0");

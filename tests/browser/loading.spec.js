@@ -141,7 +141,8 @@ test("a damaged tokenizer is named", async ({ api, hub }) => {
 test("a tensor with more bits than 32 bits can count does not stop a model", async ({ api, hub }) => {
   const expected = await compute(api, "builtin", {});
   const start = 8 + WEIGHTS.readUInt32LE(0);
-  const [stored, extra] = [WEIGHTS.length - start, 2 ** 29];
+  const stored = WEIGHTS.length - start;
+  const extra = 2 ** 29;
   const wide = { dtype: "F32", shape: [extra / 4], data_offsets: [stored, stored + extra] };
   const header = Buffer.from(JSON.stringify({ ...JSON.parse(WEIGHTS.subarray(8, start)), wide }));
   const file = (hub.files["model.safetensors"] = Buffer.alloc(8 + header.length + stored + extra));

@@ -83,7 +83,8 @@ const readSaved = (page, name, options) =>
 test("the site reads the whole of what Python saves", async ({ api }) => {
   python(`
 count = lambda *shape: np.arange(np.prod(shape)).reshape(shape)
-attention_atlas.save("own.safetensors", tuple(count(12, 1, 2, 2, 2)), ["<s>", "\\u732b"], about="Twelve layers of two heads")
+layers = tuple(count(12, 1, 2, 2, 2))
+attention_atlas.save("own.safetensors", layers, ["<s>", "\\u732b"], about="Twelve layers of two heads")
 attention_atlas.save("cross.safetensors", count(2, 2), query_tokens=["le", "chat"], key_tokens=["the", "cat"])
 attention_atlas.save("bare.safetensors", count(2, 3), query_tokens=["1", "2"])
 maps = {"self": count(3, 3), "decoder": np.tri(2), "cross": count(2, 1, 2, 3)}
@@ -204,7 +205,8 @@ fullTest("widgets work side by side in JupyterLab, offline and after a reload", 
   await page.setViewportSize({ width: 1280, height: 1600 });
   await lab.open([OWN, CROSS]);
   const widgets = page.locator(".attention-atlas");
-  const [own, cross] = [widgets.nth(0), widgets.nth(1)];
+  const own = widgets.nth(0);
+  const cross = widgets.nth(1);
 
   await test.step("each draws its own maps, with one viewer between them", async () => {
     await expectStatus(own);

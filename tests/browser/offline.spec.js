@@ -39,7 +39,7 @@ const parts = async (page) => [
     .evaluate(() => Boolean(globalThis.isNext)),
 ];
 
-test("after one visit, the site, every step of its lessons and a downloaded model work with no server @firefox", async ({
+test("after one visit, the site, every lesson step and a downloaded model work with no server @firefox", async ({
   page,
   hub,
 }) => {

@@ -61,7 +61,9 @@ for (const backend of ["cpu", "webgpu"]) {
 
   test(`linearAttention follows its definition in every form on ${backend}`, async ({ api }) => {
     const n = 150;
-    const [q, k, v] = [filled([2, n, 1]), filled([1, n, 1], Math.cos), filled([1, n, 1], Math.sqrt)];
+    const q = filled([2, n, 1]);
+    const k = filled([1, n, 1], Math.cos);
+    const v = filled([1, n, 1], Math.sqrt);
     const feature = (x) => (x > 0 ? x + 1 : Math.exp(x));
     const expected = q.data.map((query, index) => {
       const weights = k.data.slice(0, (index % n) + 1).map((key) => feature(query) * feature(key));
@@ -76,7 +78,8 @@ for (const backend of ["cpu", "webgpu"]) {
 }
 
 test("each wrong argument is named", async ({ api }) => {
-  const [one, cube] = [filled([1, 1]), filled([1, 1, 1])];
+  const one = filled([1, 1]);
+  const cube = filled([1, 1, 1]);
   const picture = { image: filled([1, 4, 4]), kernel: filled([1, 1, 3, 3]) };
   const graph = { features: filled([2, 1]), edges: [], weight: one, attSource: one, attTarget: one };
   for (const [name, input, options, message] of [

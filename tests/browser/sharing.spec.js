@@ -33,7 +33,8 @@ const appearance = (root) =>
 
 async function expectRestored(page, host) {
   await page.mouse.move(0, 0);
-  const [before, { link, element, iframe }] = [await appearance(page), await snippets(page)];
+  const before = await appearance(page);
+  const { link, element, iframe } = await snippets(page);
   expect(before.words).not.toEqual([]);
   await page.goto("about:blank");
   await page.goto(link);

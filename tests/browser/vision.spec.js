@@ -21,7 +21,9 @@ const pixelOf = (canvas, x, y) =>
 /** A grey PNG whose left half is black and right half white. `rows` may be fewer than its header claims. */
 function halves(width, height, rows = height) {
   const chunk = (type, data) => {
-    const [length, sum, body] = [Buffer.alloc(4), Buffer.alloc(4), Buffer.concat([Buffer.from(type), data])];
+    const length = Buffer.alloc(4);
+    const sum = Buffer.alloc(4);
+    const body = Buffer.concat([Buffer.from(type), data]);
     length.writeUInt32BE(data.length);
     sum.writeUInt32BE(crc32(body));
     return Buffer.concat([length, body, sum]);
@@ -131,7 +133,8 @@ test("the overlay lies on the crop, and shows PyTorch's weight under the pointer
   await expect(page.locator("canvas.photo")).toHaveAttribute("height", "112");
   await settled(page);
   const [photo, overlay] = ["photo", "overlay"].map((name) => page.locator(`canvas.${name}`));
-  const [outer, inner] = [await restingBox(photo), await restingBox(overlay)];
+  const outer = await restingBox(photo);
+  const inner = await restingBox(overlay);
   // 64 × 112 is resized to 57 × 99, of which 48 × 32 is kept from 4, 33.
   const shares = [
     (inner.x - outer.x) / outer.width,
@@ -212,7 +215,8 @@ test("a box shows its cross-attention, and a point the encoder's", async ({ page
     detections.map(({ label, score }) => `${label} ${score.toFixed(2)}`),
   );
   await expect(page.locator(".leading .chip")).toHaveCount(0);
-  const [photo, edge] = [await restingBox(page.locator("canvas.photo")), page.locator(".box .edge").nth(1)];
+  const photo = await restingBox(page.locator("canvas.photo"));
+  const edge = page.locator(".box .edge").nth(1);
   expect(Number(await edge.getAttribute("width"))).toBeCloseTo(
     ((Math.min(600, detections[1].box[2]) - Math.max(0, detections[1].box[0])) / 600) * photo.width,
     0,
@@ -236,9 +240,8 @@ test("an embedded image view takes an address, and exports its photo and its num
   site,
   hub,
 }) => {
-  await host.open(
-    `<attn-explorer model="tiny/vit" hub="${hub.url}" image="${site.url}samples/photos/cat.png" layer="1"></attn-explorer>`,
-  );
+  const image = `${site.url}samples/photos/cat.png`;
+  await host.open(`<attn-explorer model="tiny/vit" hub="${hub.url}" image="${image}" layer="1"></attn-explorer>`);
   const [svg, csv] = await page.locator("attn-explorer").evaluate(async (element) => {
     await customElements.whenDefined("attn-explorer");
     return Promise.all(["svg", "csv"].map(async (format) => (await element.export(format)).text()));

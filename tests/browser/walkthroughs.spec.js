@@ -74,7 +74,8 @@ test("the reader's own photo and drawing are convolved, and a file that is no pi
   visit,
 }) => {
   await visit("learn/cnn", { kernel: "0_0_0_0_1_0_0_0_0", pixel: "24_24" });
-  const [upload, caption] = [page.locator("input[type=file]"), page.locator(".exhibit .caption")];
+  const upload = page.locator("input[type=file]");
+  const caption = page.locator(".exhibit .caption");
   const picture = await page.evaluate(() => {
     const canvas = Object.assign(document.createElement("canvas"), { width: 300, height: 200 });
     Object.assign(canvas.getContext("2d"), { fillStyle: "#3300ff" }).fillRect(100, 0, 100, 200);
@@ -173,7 +174,8 @@ test("bad text and damaged links get a message, and the lesson goes on", async (
 test("an embedded lesson follows its attributes, and leaves its host's address and keys alone", async ({ api }) => {
   const address = api.url();
   await api.evaluate(() => (document.body.innerHTML = '<attn-lesson name="rnn" step="3"></attn-lesson>'));
-  const [lesson, title] = [api.locator("attn-lesson"), api.locator(".prose h2")];
+  const lesson = api.locator("attn-lesson");
+  const title = api.locator(".prose h2");
   await expect(lesson).toHaveAttribute("status", "ready");
   await api.keyboard.press("ArrowRight");
   await expect(title).toHaveText("The summary is a state");

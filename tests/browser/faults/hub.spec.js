@@ -31,7 +31,8 @@ for (const fault of ["cut", "stalled"]) {
 }
 
 test("429 and 503 are waited out, for longer each time", async ({ api, hub }) => {
-  const [statuses, times] = [[429, 503], []];
+  const statuses = [429, 503];
+  const times = [];
   hub.intercept = ({ name, response }) => {
     if (name !== "tokenizer.json") return false;
     times.push(performance.now());
@@ -75,7 +76,8 @@ test("a hub that stays busy gets a message, and Retry keeps the text and what ca
   await expect(page.getByRole("alert")).toContainText("is limiting requests (HTTP 429)");
   const came = hub.requests.find(({ name, first, bytes }) => isLarge({ name, first, body: { length: bytes } }));
 
-  [hub.intercept, hub.requests] = [() => false, []];
+  hub.intercept = () => false;
+  hub.requests = [];
   await button(page, "Retry").click();
   await expect(page.locator(".predictions li").first()).toContainText("green");
   await expect(page.locator(".caption")).toHaveText(/In layer 1, head 0, dog gives .* to green/);

@@ -115,7 +115,8 @@ test("a damaged entry is fetched again, whatever the damage", async ({ api, hub,
       const store = (await done(indexedDB.open("attention-atlas")))
         .transaction("pieces", "readwrite")
         .objectStore("pieces");
-      const [keys, values] = [await done(store.getAllKeys()), await done(store.getAll())];
+      const keys = await done(store.getAllKeys());
+      const values = await done(store.getAll());
       const spoil = {
         "a bit": (bytes) => bytes.map((byte, at) => (at === bytes.length >> 1 ? byte ^ 1 : byte)),
         "its length": (bytes) => bytes.slice(0, bytes.length >> 1),

@@ -30,11 +30,15 @@ export const giveMaps = (element, maps = MAPS) =>
 /** Where an element is, once it has stayed there for a few frames. A figure follows its container a frame late. */
 export const restingBox = (element) =>
   element.evaluate(async (element) => {
-    for (let [last, still] = ["", 0]; ; await new Promise(requestAnimationFrame)) {
+    let lastBox = "";
+    let stillFrames = 0;
+    while (true) {
       const { x, y, width, height } = element.getBoundingClientRect();
-      const now = String([x, y, width, height]);
-      [last, still] = [now, now === last ? still + 1 : 0];
-      if (still === 4) return { x, y, width, height };
+      const box = String([x, y, width, height]);
+      stillFrames = box === lastBox ? stillFrames + 1 : 0;
+      if (stillFrames === 4) return { x, y, width, height };
+      lastBox = box;
+      await new Promise(requestAnimationFrame);
     }
   });
 

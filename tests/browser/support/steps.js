@@ -1,154 +1,176 @@
-// For every step of every lesson: a control to work, and one value that must then show. Controls are found by their
-// place, so that the same table serves each language. A pair gives the English and the Chinese value.
+// For every step of every lesson: a control to use, and the effect that it must have. `step-checks.js` runs them.
+//
+// Controls are found by their position, so that the same table serves each language. Where the languages differ, a
+// pair gives the English and the Chinese value. A lesson's steps run in order, and some settings last between them.
+
+import { DIFFERENT, EQUAL, caption, figure, inLanguage, redrawn, step, textOf, value } from "./step-checks.js";
 
 const nth = (page, selector, index) => page.locator(`.exhibit ${selector}`).nth(index);
-const slide = (index, value) => (page) => nth(page, "input[type=range]", index).fill(String(value));
-const press = (index) => (page) => nth(page, ".segmented button", index).click();
-const chip = (index) => (page) => nth(page, ".chip", index).click();
+const click = (selector, index) => (page, language) => nth(page, selector, inLanguage(index, language)).click();
+const fill = (selector, index, text) => (page, language) =>
+  nth(page, selector, index).fill(String(inLanguage(text, language)));
+
+const slide = (index, position) => fill("input[type=range]", index, position);
+const type = (sentence) => fill(".sentence", 0, sentence);
+const segment = (index) => click(".segmented button", index);
+const chip = (index) => click(".chip", index);
+const button = (text) => click(`button:text-is("${text}")`, 0);
 const tick = (index) => (page) => nth(page, "input[type=checkbox]", index).check();
-const choose = (value) => (page) => nth(page, "select", 0).selectOption(value);
-const click = (text) => (page) => nth(page, `button:text-is("${text}")`, 0).click();
-const write = (selector, texts) => (page, language) =>
-  nth(page, selector, 0).fill([texts].flat().at(language === "zh" ? -1 : 0));
-const type = (texts) => write(".sentence", texts);
-const keys = (selector, key, times) => async (page) => {
+const choose = (option) => (page) => nth(page, "select", 0).selectOption(option);
+const pressKey = (selector, key, times) => async (page) => {
   for (let count = 0; count < times; count++) await nth(page, selector, 0).press(key);
 };
-const near = (expected, within) => (text) => Math.abs(parseFloat(text.replace("−", "-")) - expected) <= within;
+const both = (first, second) => async (page, language) => {
+  await first(page, language);
+  await second(page, language);
+};
 
-/** In place of a value's name: whether the figure's two computations agree. */
-export const AGREES = Symbol("the verdict");
-/** In place of a value's name: some words in the figure itself. */
-export const FIGURE = Symbol("the figure's text");
+const toNumber = (text) => parseFloat(text.replace("−", "-"));
+const near = (expected, within) => (text) => Math.abs(toNumber(text) - expected) <= within;
+const above = (limit) => (text) => toNumber(text) > limit;
+const below = (limit) => (text) => toNumber(text) < limit;
+
+/** The dot product of the 64-dimensional sinusoids of two neighbouring positions, wherever they are. */
+const NEIGHBOUR_DOT = Array.from({ length: 32 }, (_, i) => Math.cos(1e4 ** (-i / 32))).reduce((a, b) => a + b);
 
 export const STEPS = {
   memory: {
-    story: [
-      write(".story", ["John went to the garden. John took the apple.", "约翰去了花园。约翰拿起了苹果。"]),
-      "answer",
-      ["garden", "花园"],
-    ],
-    match: [press(1), "largest", near(1, 0.01)],
-    hops: [press(2), "answer", ["garden", "花园"]],
-    depth: [press(0), FIGURE, /4\d\.\d%/],
-    order: [tick(0), "two", (text) => parseFloat(text) < 90],
+    story: step(
+      fill(".story", 0, ["John went to the garden. John took the apple.", "约翰去了花园。约翰拿起了苹果。"]),
+      value("answer", ["garden", "花园"]),
+    ),
+    // The first hop finds who took the apple, and the second gives all its weight to where he went.
+    match: step(
+      segment(1),
+      figure([/garden\.\s+\S+\s+1\.00/, /花园。\s+\S+\s+1\.00/]),
+      value("largest", near(1, 0.01)),
+    ),
+    hops: step(segment(2), figure([/Hop 3/, /第 3 跳/]), value("answer", ["garden", "花园"])),
+    depth: step(segment(0), figure(/4\d\.\d%/)),
+    order: step(tick(0), value("two", below(90))),
   },
   average: {
-    search: [type("###"), "weight", near(1 / 8, 0.006)],
+    search: step(type("###"), value("weight", near(1 / 8, 0.006))),
     // The query then lies along the upward axis, where key B is.
-    hull: [keys(".grip.query", "ArrowLeft", 8), "best", "B"],
-    temperature: [slide(0, 2), "weight", near(1 / 4, 0.006)],
-    scale: [slide(0, 8), "deviation", near(16, 1)],
-    masks: [press(2), "seen", "4"],
-    heads: [slide(0, 2), AGREES, true],
-    it: [press(1), "weight", "0.59"],
+    hull: step(pressKey(".grip.query", "ArrowLeft", 8), value("best", "B")),
+    temperature: step(slide(0, 2), value("weight", near(1 / 4, 0.006))),
+    scale: step(slide(0, 8), value("deviation", near(16, 1))),
+    masks: step(segment(2), value("seen", "4")),
+    // Four heads share eight dimensions.
+    heads: step(slide(0, 2), value("each", "2"), EQUAL),
+    it: step(segment(1), value("weight", "0.59")),
   },
   transformer: {
-    flow: [chip(7), "next", "fox"],
-    sinusoids: [
-      slide(0, 30),
-      "neighbour",
-      near(
-        Array.from({ length: 32 }, (_, i) => Math.cos(1e4 ** (-i / 32))).reduce((a, b) => a + b),
-        0.006,
-      ),
-    ],
-    rotary: [slide(0, 24), AGREES, true],
-    alibi: [slide(0, 2), "decay", near(Math.exp(-1 / 8), 6e-4)],
-    cost: [slide(2, 3), "path", "16"],
-    cross: [press(1), "translation", "Le chat noir est à la maison."],
+    flow: step(chip(7), value("next", "fox")),
+    sinusoids: step(slide(0, 30), value("position", "30"), value("neighbour", near(NEIGHBOUR_DOT, 0.006))),
+    // The chosen word is at index 5 of a sentence that now starts at 24.
+    rotary: step(slide(0, 24), value("position", "29"), EQUAL),
+    alibi: step(slide(0, 2), value("decay", near(Math.exp(-1 / 8), 6e-4))),
+    cost: step(slide(2, 3), value("path", "16")),
+    cross: step(segment(1), value("translation", "Le chat noir est à la maison.")),
   },
   bert: {
-    mask: [chip(5), "guess", ["in", "熬"]],
-    "next-word": [chip(5), "guess", "the"],
-    "next-sentence": [press(1), "probability", ["<0.0001", "0.19"]],
-    "fine-tuning": [press(1), "sentiment", "NEGATIVE"],
-    "late-edit": [press(1), "gpt", "0"],
+    mask: step(chip([5, 4]), value("guess", ["in", "火"])),
+    "next-word": step(chip(5), value("guess", "the")),
+    "next-sentence": step(segment(1), value("probability", ["<0.0001", "0.19"])),
+    "fine-tuning": step(segment(1), value("sentiment", "NEGATIVE")),
+    "late-edit": step(segment(1), value("bert", above(0.1)), value("gpt", "0")),
   },
   "non-local": {
-    reach: [slide(0, 5), "reached", "121"],
-    pairwise: [slide(0, 60), "gaussian", "1.000"],
-    denoise: [slide(0, 0), "noisy", "0.000"],
-    identity: [choose("embedded"), AGREES, true],
+    reach: step(slide(0, 5), value("reached", "121")),
+    // The dot products sum to 11.89 at a sharpness of 20, and are proportional to it.
+    pairwise: step(slide(0, 60), value("dot", near(3 * 11.89, 0.03)), value("gaussian", "1.000")),
+    denoise: step(slide(0, 0), value("noisy", "0.000")),
+    // The step opens on the plain Gaussian, which is not self-attention.
+    identity: step(choose("embedded"), value("difference", /^0$|10⁻/), EQUAL),
   },
   vision: {
-    patches: [slide(0, 4), "numbers", "768"],
-    embedding: [tick(0), AGREES, false],
-    "class-token": [(page) => nth(page, ".thumbnail", 1).click(), "class", "espresso"],
-    queries: [slide(1, 0), "found", "100"],
-    matching: [tick(0), FIGURE, /A cup\s+#71 .*B cup\s+#71 .*#(?!71)/s],
+    patches: step(slide(0, 4), value("numbers", "768")),
+    embedding: step(tick(0), DIFFERENT),
+    "class-token": step(click(".thumbnail", 1), value("class", "espresso")),
+    queries: step(slide(1, 0), value("found", "100")),
+    matching: step(tick(0), figure(/A cup\s+#71 .*B cup\s+#71 .*#(?!71)/s)),
   },
   gat: {
-    // With a₂ = 0, the mean of (1, 0), (2, 1), (0, −2) and (−1, 1).
-    update: [(page) => nth(page, ".number", 3).fill("0"), "output", "(0.50, 0.00)"],
-    heads: [slide(0, 2), "width", "16"],
-    train: [slide(0, 100), "accuracy", (text) => parseFloat(text) > 85],
+    // With a₂ = 0, the output is the mean of (1, 0), (2, 1), (0, −2) and (−1, 1).
+    update: step(fill(".number", 3, 0), value("output", "(0.50, 0.00)")),
+    heads: step(slide(0, 2), value("width", "16")),
+    train: step(slide(0, 100), value("accuracy", above(85))),
     // Member 11 knows only member 0, who knows 16.
-    compare: [slide(0, 11), "sum", near(1 / 2 + 1 / Math.sqrt(2 * 17), 0.006)],
-    ranking: [slide(0, 150), FIGURE, /GATv2\D+8/],
+    compare: step(slide(0, 11), value("sum", near(1 / 2 + 1 / Math.sqrt(2 * 17), 0.006))),
+    ranking: step(slide(0, 150), figure(/GATv2\D+8/)),
   },
   interpret: {
-    syntax: [choose("determiners"), "best", "fence"],
-    objects: [slide(0, 100), "kept", "256"],
-    rollout: [slide(0, 0), "own", (text) => parseFloat(text) >= 0.5],
-    sinks: [keys("[data-part=scores] [role=application]", "ArrowUp", 5), "layer", "0"],
-    induction: [type("cat dog fish bird cat dog fish"), "score", (text) => parseFloat(text) > 0.7],
-    ablation: [tick(0), FIGURE, /0\.446/],
+    syntax: step(choose("determiners"), value("best", "fence")),
+    objects: step(slide(0, 100), value("kept", "256")),
+    rollout: step(
+      slide(0, 0),
+      value("own", (text) => toNumber(text) >= 0.5),
+    ),
+    sinks: step(pressKey("[data-part=scores] [role=application]", "ArrowUp", 5), value("layer", "0")),
+    // The map is labelled with the new tokens.
+    induction: step(type("cat dog fish bird cat dog fish"), figure(/fish\s+bird\s+cat/), value("score", above(0.7))),
+    ablation: step(tick(0), figure(/0\.446/)),
   },
   variants: {
-    windows: [slide(0, 0), "pairs", String(3 * 64 - 2)],
-    swin: [slide(0, 0), "pairs", "1,024"],
-    hard: [slide(0, 10), "error", (text) => parseFloat(text) < 6],
-    hashing: [slide(0, 3), "pairs", (text) => Number(text) < 64 * 16],
-    "low-rank": [slide(0, 5), AGREES, true],
-    exact: [slide(0, 2), AGREES, true],
-    cost: [choose("swin"), "name", "Swin"],
+    windows: step(slide(0, 0), value("pairs", String(3 * 64 - 2))),
+    swin: step(slide(0, 0), value("pairs", "1,024")),
+    hard: step(slide(0, 10), value("error", below(6))),
+    // With 16 buckets, each of the 64 patches meets fewer than 8 others on average.
+    hashing: step(
+      slide(0, 3),
+      value("pairs", (text) => Number(text) < 64 * 8),
+    ),
+    // At full rank, and with a key-value head for every query head, nothing is approximated.
+    "low-rank": step(slide(0, 5), value("error", "0%"), EQUAL),
+    exact: step(slide(0, 2), value("error", "0%"), EQUAL),
+    cost: step(choose("swin"), value("name", "Swin")),
   },
   cnn: {
-    kernel: [click("5×5"), "taps", "25"],
-    heads: [click("3×3"), "heads", "9"],
-    sharpen: [slide(0, 46), AGREES, true],
-    stride: [slide(0, 3), "side", "16"],
-    shift: [tick(0), AGREES, false],
-    break: [tick(0), AGREES, false],
-    train: [slide(0, 400), "miss", (text) => parseFloat(text) < 0.06],
-    lightweight: [press(1), "lightweight", "0"],
-    limits: [
-      async (page) => {
-        await slide(0, 0)(page);
-        await slide(1, 0)(page);
-      },
-      FIGURE,
-      /0\.0004/,
-    ],
+    kernel: step(button("5×5"), value("taps", "25")),
+    heads: step(button("3×3"), value("heads", "9")),
+    // Each of the four nearest pixels takes a weight of e⁻⁴⁶.
+    sharpen: step(slide(0, 46), value("leak", /^4\.2\s×\s10⁻²⁰$/), EQUAL),
+    stride: step(slide(0, 3), value("side", "16")),
+    shift: step(tick(0), DIFFERENT),
+    break: step(tick(0), DIFFERENT),
+    train: step(slide(0, 400), value("miss", below(0.06))),
+    // A reach of 2 gives the swapped word five dynamic weights.
+    lightweight: step(segment(1), value("dynamic", "5"), value("lightweight", "0")),
+    limits: step(both(slide(0, 0), slide(1, 0)), figure(/0\.0004/)),
   },
   gnn: {
-    messages: [slide(0, 1), AGREES, true],
-    weights: [press(1), "total", near(1, 0.001)],
-    depth: [slide(0, 0), "reached", "1"],
-    sentence: [type(["one two three", "一二三"]), "edges", "9"],
-    "real-head": [slide(0, 0), AGREES, true],
-    masks: [choose("causal"), "edges", "6"],
-    order: [(page) => nth(page, "button.primary", 0).click(), AGREES, true],
-    break: [tick(0), AGREES, false],
+    // The first message to arrive is B's.
+    messages: step(slide(0, 1), textOf(".ledger [data-part=messages]:not(.awaited)", /^B\s/), EQUAL),
+    // The step opens on the mean, which gives B a quarter. Attention gives it another weight.
+    weights: step(segment(2), figure(/\bB\t(?!0\.25)0\.\d\d/), value("total", near(1, 0.001))),
+    depth: step(slide(0, 0), value("reached", "1")),
+    sentence: step(type(["one two three", "一二三"]), value("edges", "9")),
+    // Head 0 of layer 0 looks one token back.
+    "real-head": step(
+      slide(0, 0),
+      caption([/from one to two is 1\.00/, /从 二\[2\/3\] 到 二\[3\/3\] 的边：1\.00/]),
+      EQUAL,
+    ),
+    masks: step(choose("causal"), value("edges", "6")),
+    order: step(click("button.primary", 0), caption(["one three two", "一 三 二"]), EQUAL),
+    break: step(tick(0), DIFFERENT),
     // Both stars end on the same colour.
-    limits: [slide(0, 8), FIGURE, /(\d\.\d\d\s+\d\.\d\d\s+\d\.\d\d).*8.*\1/s],
+    limits: step(slide(0, 8), figure(/(\d\.\d\d\s+\d\.\d\d\s+\d\.\d\d).*8.*\1/s)),
   },
   rnn: {
-    similarity: [press(2), "negative", "0"],
-    brackets: [slide(0, 256), AGREES, true],
-    state: [slide(0, 1), AGREES, true],
-    chunks: [slide(0, 1), "chunks", "8"],
-    cost: [(page) => nth(page, "button.primary", 0).click(), "length", "4,096"],
-    break: [tick(1), "agreeing", "1"],
-    recall: [slide(0, 40), "error", (text) => parseFloat(text) > 1],
-    forgetting: [choose("delta"), AGREES, true],
+    similarity: step(segment(2), figure([/Features φ\(q\)/, /特征 φ\(q\)/]), value("negative", "0")),
+    // Multiplying the left pair first takes 2n²d multiplications, with n = 256 and d = 16.
+    brackets: step(slide(0, 256), value("left", "2,097,152"), EQUAL),
+    state: step(slide(0, 1), caption([/reads 2 keys/, /读取 2 个键/]), EQUAL),
+    chunks: step(slide(0, 1), value("chunks", "8")),
+    cost: step(click("button.primary", 0), redrawn("time"), value("length", "4,096")),
+    break: step(tick(1), value("agreeing", "1")),
+    recall: step(slide(0, 40), value("error", above(1))),
+    // The delta rule replaces a value that is written twice, where the plain sum keeps both.
+    forgetting: step(choose("delta"), value("rewritten", "0.00"), EQUAL),
     // With no query left, softmax is even: the largest weights of three words are 1, 1/2 and 1/3.
-    limits: [
-      async (page, language) => (await type("one two three")(page, language), slide(0, 0)(page)),
-      FIGURE,
-      /0\.61/,
-    ],
+    limits: step(both(type("one two three"), slide(0, 0)), figure(/0\.61/)),
   },
 };
 
