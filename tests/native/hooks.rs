@@ -12,9 +12,12 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use attention_atlas::ml::layers::{Edit, EditValue};
 use serde_json::{Value, json};
 
-use crate::support::{Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start, tiny};
+use crate::support::{
+    Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start, tiny,
+};
 
-const FAMILIES: [&str; 9] = ["bert", "roberta", "distilbert", "gpt2", "llama", "t5-gated", "vit", "dinov2-registers", "detr"];
+const FAMILIES: [&str; 9] =
+    ["bert", "roberta", "distilbert", "gpt2", "llama", "t5-gated", "vit", "dinov2-registers", "detr"];
 const TEXT: &str = "The dog and the cat went to the street.";
 const OTHER_TEXT: &str = "The cat and the dog went to the street.";
 
@@ -82,7 +85,8 @@ fn stored_part(value: &Tensor) -> Vec<f32> {
 #[track_caller]
 fn assert_same(found: &[f32], expected: &[f32], what: &str) {
     let masked = |values: &[f32]| values.iter().map(|&value| value == f32::NEG_INFINITY).collect::<Vec<_>>();
-    let unmasked = |values: &[f32]| values.iter().copied().filter(|&value| value != f32::NEG_INFINITY).collect::<Vec<_>>();
+    let unmasked =
+        |values: &[f32]| values.iter().copied().filter(|&value| value != f32::NEG_INFINITY).collect::<Vec<_>>();
     assert_eq!(masked(found), masked(expected), "{what}");
     let scale = unmasked(expected).iter().fold(0.0_f32, |scale, value| scale.max(value.abs()));
     assert_close(&unmasked(found), &unmasked(expected), 1e-4 * f64::from(scale), what);
@@ -240,7 +244,8 @@ fn generation_under_edits_equals_a_full_pass_over_the_same_tokens() {
                 // Index 2 comes twice, so that tokens are taken back too.
                 for index in [0, 1, 2, 3, 2, 3] {
                     let sampling = Sampling { temperature: 1.0, top_k: 5, seed: 7 };
-                    let [from_cache, from_full] = [&cached, &full].map(|run| block_on(run.generate_token(index, sampling)).unwrap().unwrap());
+                    let [from_cache, from_full] =
+                        [&cached, &full].map(|run| block_on(run.generate_token(index, sampling)).unwrap().unwrap());
                     assert_eq!(from_cache.token, from_full.token, "{what}");
                     assert!(from_full.rows.is_empty(), "{what}");
                     let [found, expected] = [&cached, &full].map(|run| block_on(run.logits(None)).unwrap());
@@ -271,7 +276,8 @@ fn a_mean_covers_the_generated_tokens_too() {
 fn a_wrong_site_layer_head_position_or_source_is_named() {
     let model = open(tiny("llama")).unwrap();
     let tokens = run(&model, TEXT).tokens().len();
-    let refused = |edit: Edit<Rc<Run>>, words: &[&str]| assert_refused(edited(&model, TEXT, &[edit]), Code::Input, words);
+    let refused =
+        |edit: Edit<Rc<Run>>, words: &[&str]| assert_refused(edited(&model, TEXT, &[edit]), Code::Input, words);
     let zero = |site| edit(site, 0, EditValue::Zero);
     let from = |source: Run| edit(Site::Z, 0, EditValue::From(Rc::new(source)));
 

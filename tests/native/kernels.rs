@@ -1,7 +1,8 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
+use attention_atlas::data::attention_mask::AttentionMask;
 use attention_atlas::ml::backend::image::{BandedMatrix, Patches};
-use attention_atlas::ml::backend::{Activation, Combine};
+use attention_atlas::ml::backend::{Activation, Combine, Mask};
 use fastrand::Rng;
 
 use crate::support::{assert_close, backends, block_on, random_values};
@@ -244,6 +245,36 @@ fn banded_sums() {
             let banded = BandedMatrix { weights: backend.upload(queries, width, weights), first_keys, keys };
             let found = backend.banded_sum(&banded, &backend.upload(planes, keys * inner, x), inner);
             assert_close(&block_on(backend.download(&found)).unwrap(), &expected, 1e-6, "banded sum");
+        }
+    }
+}
+
+#[test]
+fn a_layers_mask_gives_the_softmax_over_the_keys_that_it_allows() {
+    type Allows = fn(usize, usize) -> bool;
+    let masks: [(AttentionMask, Allows); 4] = [
+        (AttentionMask::Full, |_, _| true),
+        (AttentionMask::Causal, |query, key| key <= query),
+        (AttentionMask::Window { size: 5, causal: true }, |query, key| key <= query && query - key < 5),
+        (AttentionMask::Window { size: 5, causal: false }, |query, key| query.abs_diff(key) < 5),
+    ];
+    let keys = 37;
+    for backend in backends() {
+        // Fewer queries than keys are the last tokens, as with a KV cache.
+        for queries in [keys, 3, 1] {
+            let scores = random_values(&mut Rng::with_seed(9), queries * keys, 3.0);
+            for (mask, allows) in masks {
+                let mut expected = Vec::new();
+                for (position, row) in (keys - queries..).zip(scores.chunks(keys)) {
+                    let exponential = |key: usize| if allows(position, key) { f64::from(row[key]).exp() } else { 0.0 };
+                    let total: f64 = (0..keys).map(exponential).sum();
+                    expected.extend((0..keys).map(|key| exponential(key) / total));
+                }
+                let on_backend = Mask::of_layer(&*backend, mask, queries, keys);
+                let pattern =
+                    backend.softmax(backend.upload(queries, keys, scores.clone()), queries, &on_backend, None);
+                assert_close(&block_on(backend.download(&pattern)).unwrap(), &expected, 1e-6, &format!("{mask:?}"));
+            }
         }
     }
 }

@@ -25,9 +25,11 @@ export function readOperator(name) {
   return { tensors, settings: JSON.parse(metadata.case).settings };
 }
 
-export const cases = JSON.parse(read("cases.json"));
+export const readJson = (path) => JSON.parse(read(path));
+
+export const cases = readJson("cases.json");
 
 export function readCase(model, name) {
   const stem = `models/${model.replace("/", "--")}/${name}`;
-  return { ...JSON.parse(read(`${stem}.json`)), weights: readTensors(`${stem}.safetensors`) };
+  return { ...readJson(`${stem}.json`), weights: readTensors(`${stem}.safetensors`) };
 }
