@@ -2,6 +2,7 @@
 
 use web_sys::{AbortController, AbortSignal};
 
+/// Aborts whatever was given its signal, such as a `fetch`, when it is dropped.
 pub struct AbortOnDrop(AbortController);
 
 impl Default for AbortOnDrop {

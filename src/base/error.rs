@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::strings::Message;
 
+/// What kind of failure an error is. The API reports it as `AtlasError.code`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Code {
@@ -17,7 +18,7 @@ pub enum Code {
     Aborted,
 }
 
-/// Its message names the cause and the next step.
+/// An error whose message names the cause and the next step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Error {
     pub code: Code,
@@ -34,7 +35,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// `error!(Code, "key", name = value, …)`
+/// Builds an `Error` from a code and a Fluent message: `error!(Input, "key", name = value, …)`.
 #[macro_export]
 macro_rules! error {
     ($code:ident, $($message:tt)*) => {
@@ -42,7 +43,7 @@ macro_rules! error {
     };
 }
 
-/// Returns that `error!` unless the condition holds.
+/// Returns an `error!` unless a condition holds: `ensure!(condition, Input, "key", name = value, …)`.
 #[macro_export]
 macro_rules! ensure {
     ($condition:expr, $($error:tt)*) => {

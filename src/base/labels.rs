@@ -9,6 +9,7 @@ pub fn make_visible(text: &str) -> String {
     spell_out(without_leading_space(text))
 }
 
+/// The text without its leading spaces, unless it is only white space.
 pub fn without_leading_space(text: &str) -> &str {
     match text.trim_start_matches(' ') {
         rest if rest.trim().is_empty() => text,
@@ -16,23 +17,22 @@ pub fn without_leading_space(text: &str) -> &str {
     }
 }
 
+/// Replaces each invisible character with a symbol or its code point.
 fn spell_out(text: &str) -> String {
     let stands_alone = text.width() == 0;
     let mut visible = String::new();
     for character in text.chars() {
         // Joiners and variation selectors shape their neighbours, so they show only when they have none.
         let is_joiner = matches!(character, '\u{200C}' | '\u{200D}' | '\u{FE00}'..='\u{FE0F}');
+        let is_invisible = character.is_control()
+            || character.is_whitespace()
+            || is_formatting(character)
+            || (is_joiner && stands_alone);
         match character {
             ' ' => visible.push('␣'),
             '\n' => visible.push('↵'),
             '\t' => visible.push('⇥'),
-            _ if character.is_control()
-                || character.is_whitespace()
-                || is_formatting(character)
-                || (is_joiner && stands_alone) =>
-            {
-                visible.push_str(&code_point(character));
-            }
+            _ if is_invisible => visible.push_str(&code_point(character)),
             // A combining mark needs something to sit on.
             _ if stands_alone && visible.is_empty() => visible.extend(['◌', character]),
             _ => visible.push(character),
@@ -45,17 +45,17 @@ fn spell_out(text: &str) -> String {
 #[derive(Clone, Copy)]
 pub struct CharacterPart {
     pub character: char,
-    /// Counted from 1.
+    /// Which of the character's parts this token holds, counted from 1.
     pub part: usize,
     /// How many tokens share the character.
     pub parts: usize,
 }
 
-/// A character that is split among tokens reads `猫[1/3]`.
+/// The label of a token with these characters. A character that is split among tokens reads `猫[1/3]`.
 pub fn label_with_parts(characters: &[CharacterPart]) -> String {
     let runs = characters.chunk_by(|a, b| a.parts == 1 && b.parts == 1);
     runs.map(|run| {
-        let text = spell_out(&run.iter().map(|held| held.character).collect::<String>());
+        let text = spell_out(&run.iter().map(|part| part.character).collect::<String>());
         match run[0] {
             CharacterPart { parts: 1, .. } => text,
             CharacterPart { part, parts, .. } => format!("{text}[{part}/{parts}]"),
@@ -81,39 +81,42 @@ pub fn sentence_piece_bytes(token: &str) -> Vec<u8> {
     fallback_byte(token).map_or_else(|| token.replace('▁', " ").into_bytes(), |byte| vec![byte])
 }
 
+/// The byte that a SentencePiece token such as `<0xE5>` stands for.
 fn fallback_byte(token: &str) -> Option<u8> {
     let digits = token.strip_prefix("<0x")?.strip_suffix('>').filter(|digits| digits.len() == 2)?;
     u8::from_str_radix(digits, 16).ok()
 }
 
-/// Labels the tokens of one text, from the UTF-8 bytes of each. A byte of no whole character reads `<0xE5>`.
+/// Labels the tokens of one text, from the UTF-8 bytes of each. A byte that is part of no character reads `<0xE5>`.
 pub fn label_bytes(tokens: &[Vec<u8>]) -> Vec<String> {
     let bytes = tokens.concat();
+    // The index of the token that each byte came from.
     let owners: Vec<usize> =
         tokens.iter().enumerate().flat_map(|(index, token)| std::iter::repeat_n(index, token.len())).collect();
-    let mut held: Vec<Vec<CharacterPart>> = vec![Vec::new(); tokens.len()];
+    let mut characters: Vec<Vec<CharacterPart>> = vec![Vec::new(); tokens.len()];
     let mut offset = 0;
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            let mut holders = owners[offset..][..character.len_utf8()].to_vec();
-            holders.dedup();
-            for (part, &holder) in (1..).zip(&holders) {
-                held[holder].push(CharacterPart { character, part, parts: holders.len() });
+            let mut sharing_tokens = owners[offset..][..character.len_utf8()].to_vec();
+            sharing_tokens.dedup();
+            for (part, &token) in (1..).zip(&sharing_tokens) {
+                characters[token].push(CharacterPart { character, part, parts: sharing_tokens.len() });
             }
             offset += character.len_utf8();
         }
         for byte in chunk.invalid() {
             let name = format!("<0x{byte:02X}>");
-            held[owners[offset]].extend(name.chars().map(|character| CharacterPart { character, part: 1, parts: 1 }));
+            let whole = |character| CharacterPart { character, part: 1, parts: 1 };
+            characters[owners[offset]].extend(name.chars().map(whole));
             offset += 1;
         }
     }
-    let label = |characters: &Vec<CharacterPart>| {
-        let text: String = characters.iter().map(|held| held.character).collect();
+    let label = |parts: &Vec<CharacterPart>| {
+        let text: String = parts.iter().map(|part| part.character).collect();
         let leading_spaces = text.len() - without_leading_space(&text).len();
-        label_with_parts(&characters[leading_spaces..])
+        label_with_parts(&parts[leading_spaces..])
     };
-    held.iter().map(label).collect()
+    characters.iter().map(label).collect()
 }
 
 /// The bytes of each token, if the list is spelt in the byte-level alphabet. Plain words such as `Größe` use some of
@@ -139,10 +142,13 @@ pub fn label_vocabulary_tokens(tokens: &[String]) -> Vec<String> {
     } else {
         byte_level_bytes(tokens)
     };
-    bytes.map_or_else(|| tokens.iter().map(|token| label_plain(token)).collect(), |bytes| label_bytes(&bytes))
+    match bytes {
+        Some(bytes) => label_bytes(&bytes),
+        None => tokens.iter().map(|token| label_plain(token)).collect(),
+    }
 }
 
-/// With a picture for each control character, and for a token that is only spaces.
+/// The label of a token that is ordinary text. Control characters get a symbol, and so does a token of only spaces.
 fn label_plain(token: &str) -> String {
     let picture = |letter: char| match letter {
         ' ' if token.trim().is_empty() => '␣'.into(),

@@ -1,6 +1,6 @@
-//! Text that stays text inside HTML or XML, and hides nothing.
+//! Escapes text for HTML and XML, and recognises the characters that could hide in it.
 
-/// For content, or for an attribute in double quotes. What XML cannot hold becomes U+FFFD.
+/// Escapes a text for use as content, or as an attribute in double quotes. What XML cannot hold becomes U+FFFD.
 pub fn escaped(text: &str) -> String {
     let mut markup = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -18,16 +18,27 @@ pub fn escaped(text: &str) -> String {
     markup
 }
 
-/// ` name="value"` for each. The names must be the program's own, or checked.
+/// Writes ` name="value"` for each pair. Names are not escaped, so they must be the program's own, or checked.
 pub fn attributes<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     pairs.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
 }
 
-/// It cannot be seen, and may turn the text around it.
+/// Whether a character is invisible formatting, such as a soft hyphen or a mark that reverses the text around it.
 pub fn is_formatting(character: char) -> bool {
-    matches!(character, '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}')
+    matches!(
+        character,
+        '\u{AD}'
+            | '\u{61C}'
+            | '\u{200B}'
+            | '\u{200E}'
+            | '\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{FEFF}'
+    )
 }
 
+/// A character's name in the form `U+202E`.
 pub fn code_point(character: char) -> String {
     format!("U+{:04X}", u32::from(character))
 }

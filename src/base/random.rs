@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 
 use super::tensor::Tensor;
 
+/// A generator of random numbers. It holds SplitMix64's state.
 #[derive(Clone)]
 pub struct Random(u64);
 
@@ -13,6 +14,7 @@ impl Random {
         Self(seed)
     }
 
+    /// A generator whose seed is a hash of the text.
     pub fn from_text(text: &str) -> Self {
         text.bytes().fold(Self(0), |mut random, byte| Self(random.bits() ^ u64::from(byte)))
     }
@@ -24,32 +26,37 @@ impl Random {
         mixed ^ (mixed >> 31)
     }
 
-    /// From 0 up to 1.
+    /// A uniform number in `[0, 1)`.
     pub fn uniform(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// From `-limit` up to `limit`.
+    /// A uniform number in `[-limit, limit)`.
     pub fn within(&mut self, limit: f64) -> f64 {
         (2.0 * self.uniform() - 1.0) * limit
     }
 
+    /// A uniform integer in `0..count`.
     pub fn below(&mut self, count: usize) -> usize {
         (self.uniform() * count as f64) as usize
     }
 
+    /// A standard normal number, by the Box-Muller transform.
     pub fn normal(&mut self) -> f64 {
         (-2.0 * (1.0 - self.uniform()).ln()).sqrt() * (TAU * self.uniform()).cos()
     }
 
-    /// Normal, with this standard deviation.
+    /// A matrix of normal numbers with this standard deviation.
     pub fn matrix(&mut self, rows: usize, columns: usize, deviation: f64) -> Tensor {
         Tensor::from_fn(rows, columns, |_, _| (self.normal() * deviation) as f32)
     }
 
+    /// The numbers `0..count`, in the order of a Fisher-Yates shuffle.
     pub fn permutation(&mut self, count: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..count).collect();
-        (1..count).rev().for_each(|last| order.swap(last, self.below(last + 1)));
+        for last in (1..count).rev() {
+            order.swap(last, self.below(last + 1));
+        }
         order
     }
 }

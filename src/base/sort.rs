@@ -19,14 +19,14 @@ impl<T> StableSort<T> for [T] {
     }
 }
 
-/// Those that sort `count` items.
+/// The swaps that sort `count` items, given a comparison of their indices.
 #[inline(never)]
 fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
     let mut sources: Vec<usize> = (0..count).collect();
     sources.sort_by(|&a, &b| compare(a, b));
     let mut swaps = Vec::new();
     for start in 0..count {
-        // Each swap along a cycle fills one place for good.
+        // This follows one cycle of the permutation. Each swap puts one item in its final place.
         let mut place = start;
         loop {
             let source = std::mem::replace(&mut sources[place], place);
@@ -50,8 +50,8 @@ mod tests {
         for count in 0..200 {
             let mut ours: Vec<_> = (0..count).map(|place| (rng.u8(..12), place)).collect();
             let mut expected = ours.clone();
-            ours.stable_sort_by_key(|item| item.0);
-            expected.sort_by_key(|item| item.0);
+            ours.stable_sort_by_key(|&(key, _)| key);
+            expected.sort_by_key(|&(key, _)| key);
             assert_eq!(ours, expected);
         }
     }

@@ -1,4 +1,4 @@
-//! Everything the reader is told lives in `www/locales`, as Fluent messages.
+//! Translates messages. Every text that a user sees is a Fluent message in `www/locales`.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -7,7 +7,7 @@ use std::fmt;
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use serde::{Deserialize, Serialize};
 
-/// In every module. Other languages are learned when they are needed.
+/// The English messages that every WebAssembly module has. Other languages are loaded when they are needed.
 const ENGLISH: [&str; 4] = [
     include_str!("../../www/locales/en/errors.ftl"),
     include_str!("../../www/locales/en/interface.ftl"),
@@ -15,7 +15,8 @@ const ENGLISH: [&str; 4] = [
     include_str!("../../www/locales/en/files.ftl"),
 ];
 
-/// What the small viewer goes without. The other modules learn it as they start, and the page adds `course.ftl`.
+/// The English messages that the small viewer goes without. The page and the worker load them as they start, and the
+/// page also loads `course.ftl`.
 pub const MORE_ENGLISH: &str = concat!(
     include_str!("../../www/locales/en/engine.ftl"),
     include_str!("../../www/locales/en/explorer.ftl"),
@@ -27,16 +28,17 @@ pub const MORE_ENGLISH: &str = concat!(
     include_str!("../../www/locales/en/readers.ftl"),
 );
 
-/// A string's key and arguments. It is put into words only when shown, so it can cross from the worker.
+/// A Fluent key with its arguments. It is translated only when it is shown, so it can be sent from the worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub key: Cow<'static, str>,
     pub arguments: Vec<(Cow<'static, str>, Argument)>,
 }
 
+/// The value of a message's variable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Argument {
-    /// Chooses plural forms.
+    /// A number, which can choose among plural forms.
     Count(f64),
     Text(String),
 }
@@ -71,7 +73,7 @@ impl From<&str> for Argument {
     }
 }
 
-/// `message!("key", name = value, …)`
+/// Builds a `Message`: `message!("key", name = value, …)`.
 #[macro_export]
 macro_rules! message {
     ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
@@ -82,7 +84,7 @@ macro_rules! message {
     };
 }
 
-/// A `message!`, put into words.
+/// Translates a `message!` into the current language at once.
 #[macro_export]
 macro_rules! t {
     ($($message:tt)*) => { $crate::message!($($message)*).to_string() };
@@ -102,25 +104,28 @@ thread_local! {
         // Isolation marks would end up in API errors. The interface isolates tokens with <bdi> instead.
         bundle.set_use_isolating(false);
         if language == Language::English {
-            add(&mut bundle, ENGLISH.concat() + if cfg!(target_arch = "wasm32") { "" } else { MORE_ENGLISH });
+            // Native builds have no download to keep small, and so begin with all the messages.
+            let more = if cfg!(target_arch = "wasm32") { "" } else { MORE_ENGLISH };
+            add_messages(&mut bundle, ENGLISH.concat() + more);
         }
         bundle
     }));
 }
 
-fn add(bundle: &mut FluentBundle<FluentResource>, source: String) {
-    bundle.add_resource_overriding(FluentResource::try_new(source).unwrap_or_else(|(read, _)| read));
+/// Adds a Fluent file to a bundle. If the file has syntax errors, the messages that did parse are still added.
+fn add_messages(bundle: &mut FluentBundle<FluentResource>, source: String) {
+    bundle.add_resource_overriding(FluentResource::try_new(source).unwrap_or_else(|(parsed, _)| parsed));
 }
 
 impl Language {
     pub const ALL: [Self; 2] = [Self::English, Self::Chinese];
 
-    /// It names the language's folder too.
+    /// The language's BCP 47 tag, which also names its folder in `www/locales`.
     pub fn tag(self) -> &'static str {
         ["en", "zh"][self as usize]
     }
 
-    /// Whatever the region, as in `zh-CN`.
+    /// The language of a tag, ignoring any region, as in `zh-CN`.
     pub fn of(tag: &str) -> Option<Self> {
         let base = tag.trim().split(['-', '_']).next()?;
         Self::ALL.into_iter().find(|language| language.tag().eq_ignore_ascii_case(base))
@@ -130,19 +135,19 @@ impl Language {
         CURRENT.get()
     }
 
-    /// Makes it the current one.
+    /// Makes this the current language.
     pub fn speak(self) {
         CURRENT.set(self);
     }
 
     /// Adds the messages of a Fluent file.
     pub fn learn(self, source: String) {
-        BUNDLES.with_borrow_mut(|bundles| add(&mut bundles[self as usize], source));
+        BUNDLES.with_borrow_mut(|bundles| add_messages(&mut bundles[self as usize], source));
     }
 }
 
 impl Message {
-    /// Or in English, if that language lacks it.
+    /// The message's text in a language. It falls back to English, and then to the key itself.
     pub fn in_language(&self, language: Language) -> String {
         let mut arguments = FluentArgs::new();
         for (name, value) in &self.arguments {
@@ -152,12 +157,12 @@ impl Message {
             }
         }
         BUNDLES.with_borrow(|bundles| {
-            let worded = [language, Language::English].into_iter().find_map(|language| {
+            let translated = [language, Language::English].into_iter().find_map(|language| {
                 let bundle = &bundles[language as usize];
                 let pattern = bundle.get_message(&self.key)?.value()?;
                 Some(bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
             });
-            worded.unwrap_or_else(|| self.key.to_string())
+            translated.unwrap_or_else(|| self.key.to_string())
         })
     }
 }
@@ -174,10 +179,10 @@ pub fn megabytes(bytes: u64) -> String {
     t!("megabytes", size = if size < 9.95 { format!("{size:.1}") } else { format!("{size:.0}") })
 }
 
-/// The start of a text that is too long to quote whole.
+/// A text for quoting in a message, cut short if it is long.
 pub fn excerpt(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 160;
-    match text.char_indices().nth(MOST_CHARACTERS) {
+    const MAX_CHARACTERS: usize = 160;
+    match text.char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

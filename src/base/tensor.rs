@@ -1,11 +1,11 @@
-//! Numbers on the host, with a shape.
+//! A tensor of float32 in ordinary memory, as opposed to on a GPU.
 
 use serde::{Deserialize, Serialize};
 
 use super::error::Result;
 use crate::{ensure, error};
 
-/// Row-major. Its data always has the length that its shape implies.
+/// A row-major tensor. Its data always has the length that its shape implies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tensor {
     shape: Vec<usize>,
@@ -13,18 +13,19 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// For data that the program made.
+    /// Wraps data that the program made, and panics if it does not fill the shape. Use `checked` for a user's data.
     pub fn new(shape: impl Into<Vec<usize>>, data: Vec<f32>) -> Self {
         let shape = shape.into();
         assert_eq!(element_count(&shape), Some(data.len()), "data does not fill shape {shape:?}");
         Self { shape, data }
     }
 
+    /// A matrix whose cells are `cell(row, column)`.
     pub fn from_fn(rows: usize, columns: usize, mut cell: impl FnMut(usize, usize) -> f32) -> Self {
         Self::new([rows, columns], (0..rows * columns).map(|index| cell(index / columns, index % columns)).collect())
     }
 
-    /// For data that a user gave, under this name.
+    /// Wraps a user's data, if it fills the shape and is finite. Errors call it `name`.
     pub fn checked(name: &str, shape: Vec<usize>, data: Vec<f32>) -> Result<Self> {
         ensure!(
             element_count(&shape) == Some(data.len()),
@@ -74,6 +75,7 @@ impl Tensor {
         }
     }
 
+    /// Refuses a user's tensor, called `name`, unless it has the expected shape.
     pub fn expect_shape(&self, name: &str, expected: &[usize]) -> Result<()> {
         ensure!(
             self.shape == expected,
@@ -96,7 +98,7 @@ impl Tensor {
         Self::new(self.shape(), self.data.iter().copied().map(change).collect())
     }
 
-    /// With its first two axes swapped.
+    /// The tensor with its first two axes swapped.
     pub fn transposed(&self) -> Self {
         let mut shape = self.shape.clone();
         let width = self.shape[2..].iter().product();
@@ -104,7 +106,7 @@ impl Tensor {
         Self::new(shape, swap_outer_axes(&self.data, [self.shape[0], self.shape[1], width]))
     }
 
-    /// The index of a row's largest number.
+    /// The index of a row's largest number: its argmax.
     pub fn largest_in(&self, row: usize) -> usize {
         self.slice(row).iter().enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(index, _)| index)
     }
@@ -114,18 +116,20 @@ impl Tensor {
     }
 }
 
-/// `None` if it overflows.
+/// The product of a shape's sizes, or `None` if that overflows.
 pub fn element_count(shape: &[usize]) -> Option<usize> {
     shape.iter().try_fold(1_usize, |count, &size| count.checked_mul(size))
 }
 
+/// The index of the first NaN or infinity.
 pub fn first_non_finite(values: &[f32]) -> Option<usize> {
     if simd::vectors::all_finite(values) { None } else { values.iter().position(|value| !value.is_finite()) }
 }
 
-/// `[a, b, width]` to `[b, a, width]`.
+/// Transposes `[a, b, width]` to `[b, a, width]`.
 pub fn swap_outer_axes(values: &[f32], [a, b, width]: [usize; 3]) -> Vec<f32> {
-    const BLOCK: usize = 16; // keeps both the reads and the writes in cache
+    // Working in blocks keeps both the reads and the writes in cache.
+    const BLOCK: usize = 16;
     let mut swapped = vec![0.0; values.len()];
     for first in (0..a).step_by(BLOCK) {
         for j in 0..b {

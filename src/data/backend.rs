@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Where work really ran.
+/// The backend on which work really ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BackendKind {
@@ -10,7 +10,7 @@ pub enum BackendKind {
     Cpu,
 }
 
-/// What a GPU has been asked for.
+/// Running totals of the work that a GPU has been given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GpuTraffic {
     pub dispatches: u64,
@@ -28,7 +28,7 @@ impl GpuTraffic {
     }
 }
 
-/// Where work is asked to run.
+/// The backend on which the user asks work to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BackendChoice {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How a non-local block compares two places.
+/// How a non-local block compares two positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PairwiseFunction {
     Gaussian,

@@ -5,22 +5,23 @@ use serde::{Deserialize, Serialize};
 use super::token::{Token, TokenKind};
 use crate::t;
 
+/// The resolution at which a model is given an image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ImageSize {
-    /// As the checkpoint's processor says.
+    /// The size that the checkpoint's preprocessor states.
     #[default]
     Full,
-    /// Half of that each way, for a model that allows it.
+    /// Half of that width and height, for a model that allows it.
     Small,
 }
 
-/// How an image's tokens lie: some leading ones, and then the patches row by row.
+/// The layout of an image's tokens: some leading ones, and then the patches row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PatchGrid {
     pub rows: usize,
     pub columns: usize,
-    /// The class token, and then any registers.
+    /// The number of tokens before the patches: the class token, and then any registers.
     pub leading: usize,
     /// Left, top, right and bottom of what the patches cover, in the image's pixels.
     pub frame: [f32; 4],
@@ -28,7 +29,7 @@ pub struct PatchGrid {
     pub image: [usize; 2],
     /// The width and height that the model is given.
     pub input: [usize; 2],
-    /// From one patch to the next, in the pixels that the model is given.
+    /// The distance from one patch to the next, in the pixels that the model is given.
     pub stride: usize,
 }
 
@@ -37,7 +38,7 @@ impl PatchGrid {
         self.leading + self.rows * self.columns
     }
 
-    /// Whether one from a file can be trusted for maps with this many keys.
+    /// Whether a grid that came from a file is valid for maps with this many keys.
     pub fn fits(&self, keys: usize) -> bool {
         let [left, top, right, bottom] = self.frame;
         let patches = self.rows.checked_mul(self.columns).filter(|&patches| patches > 0);
@@ -47,7 +48,7 @@ impl PatchGrid {
             && top < bottom
     }
 
-    /// The class token, the registers and the patches.
+    /// A labelled token for the class token, each register and each patch.
     pub fn labels(&self) -> Vec<Token> {
         let token = |index: usize| match (index, self.place(index)) {
             (_, Some([row, column])) => Token::named(index, t!("patch", row = row, column = column), TokenKind::Text),

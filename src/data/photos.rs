@@ -9,15 +9,15 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use crate::base::tensor::Tensor;
 use crate::t;
 
-/// Of every picture that a reader can pick.
+/// The width and height, in pixels, of every picture that a reader can pick.
 pub const SIDE: usize = 48;
 
-/// Row by row.
+/// A square of RGB pixels, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture(pub Vec<[u8; 3]>);
 
 impl Picture {
-    /// The middle square of an RGBA image of this width. Each pixel is the mean of those that it covers.
+    /// Shrinks the middle square of an RGBA image of this width. Each pixel is the mean of those that it covers.
     pub fn from_middle(colours: &[[u8; 4]], width: usize) -> Self {
         let height = colours.len() / width;
         let side = width.min(height);
@@ -41,39 +41,33 @@ impl Picture {
         self.0.len().isqrt()
     }
 
-    /// The middle.
+    /// The middle square with this side.
     pub fn cropped(&self, side: usize) -> Self {
         let margin = (self.side() - side) / 2;
-        Self(
-            self.0
-                .chunks(self.side())
-                .skip(margin)
-                .take(side)
-                .flat_map(|row| &row[margin..][..side])
-                .copied()
-                .collect(),
-        )
+        let rows = self.0.chunks(self.side()).skip(margin).take(side);
+        Self(rows.flat_map(|row| &row[margin..][..side]).copied().collect())
     }
 
-    /// Each pixel the mean of four.
+    /// The picture at half its side, in which each pixel is the mean of four.
     pub fn halved(&self) -> Self {
         let side = self.side();
         let half = self.side() / 2;
         let mean = |at: usize, channel: usize| {
             let corner = 2 * (at / half * side + at % half);
-            ([0, 1, side, side + 1].map(|step| u16::from(self.0[corner + step][channel])).iter().sum::<u16>() / 4) as u8
+            let levels = [0, 1, side, side + 1].map(|offset| u16::from(self.0[corner + offset][channel]));
+            (levels.iter().sum::<u16>() / 4) as u8
         };
         Self((0..half * half).map(|at| [0, 1, 2].map(|channel| mean(at, channel))).collect())
     }
 
-    /// `[3, side, side]`, from 0 to 1.
+    /// The picture as `[3, side, side]`, with levels from 0 to 1.
     pub fn tensor(&self) -> Tensor {
         let levels = (0..3).flat_map(|channel| self.0.iter().map(move |pixel| f32::from(pixel[channel]) / 255.0));
         Tensor::new([3, self.side(), self.side()], levels.collect())
     }
 }
 
-/// Base64 of its bytes.
+/// Writes the picture's bytes in Base64, for a link.
 impl fmt::Display for Picture {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&URL_SAFE_NO_PAD.encode(self.0.as_flattened()))
@@ -85,7 +79,8 @@ impl FromStr for Picture {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let bytes = URL_SAFE_NO_PAD.decode(text).ok().filter(|bytes| bytes.len() == 3 * SIDE * SIDE).ok_or(())?;
-        Ok(Self(bytes.as_chunks().0.to_vec()))
+        let (pixels, _) = bytes.as_chunks();
+        Ok(Self(pixels.to_vec()))
     }
 }
 
@@ -100,7 +95,7 @@ pub enum SamplePhoto {
 impl SamplePhoto {
     pub const ALL: [Self; 4] = [Self::Cat, Self::Coffee, Self::Astronaut, Self::Rocket];
 
-    /// What it shows, and whose it is.
+    /// A caption that says what the photo shows, and who took it.
     pub fn credit(self) -> String {
         match self {
             Self::Cat => t!("photo-cat"),
@@ -117,6 +112,8 @@ impl SamplePhoto {
             Self::Astronaut => include_bytes!("../../www/samples/astronaut.ppm"),
             Self::Rocket => include_bytes!("../../www/samples/rocket.ppm"),
         };
-        Picture(file[file.len() - 3 * SIDE * SIDE..].as_chunks().0.to_vec())
+        // A binary PPM file ends with its pixels.
+        let (pixels, _) = file[file.len() - 3 * SIDE * SIDE..].as_chunks();
+        Picture(pixels.to_vec())
     }
 }

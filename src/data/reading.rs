@@ -1,12 +1,13 @@
-//! How a file is to be read, and how it was. The readers themselves are in `formats`, in the worker.
+//! The options for reading a user's file, and the record of how it was read. The readers are in `formats`.
 
 use serde::{Deserialize, Serialize};
 
 use super::model_info::AttentionKind;
 
-/// Packed or unpacked. 12 × 12 × 512 × 512 numbers take 302 MB in float64.
+/// The largest file, both packed and unpacked. 12 × 12 × 512 × 512 numbers take 302 MB in float64.
 pub const MAX_FILE_BYTES: u64 = 700_000_000;
 
+/// The two kinds of data that a file can be read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum DataKind {
@@ -14,7 +15,7 @@ pub enum DataKind {
     Graph,
 }
 
-/// What a file may be.
+/// Which kinds of file a figure accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AcceptedFiles {
@@ -24,6 +25,7 @@ pub enum AcceptedFiles {
     Either,
 }
 
+/// What the user has asked for in reading a file. Anything that is left out is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ReadOptions {
@@ -31,19 +33,20 @@ pub struct ReadOptions {
     pub form: Option<DataKind>,
     pub batch_item: Option<usize>,
     pub kind: Option<AttentionKind>,
-    /// One of `Reading::axes`.
+    /// The order of the leading axes, which must be one of `Reading::axes`.
     pub axes: Option<String>,
-    /// The guesses to overrule: each a `Switch`'s name and the value that it should have.
+    /// The guesses to overrule, each as a `Switch`'s name and the value that it should have.
     pub switches: Vec<(String, String)>,
 }
 
 impl ReadOptions {
+    /// The value that the user asked for, if any.
     pub fn asked(&self, switch: Switch) -> Option<&str> {
         self.switches.iter().find(|(name, _)| name == switch.name()).map(|(_, value)| &**value)
     }
 }
 
-/// Something that a reader has to guess. They are in the order in which the guesses are made.
+/// A guess that a reader has to make, and that the user can overrule. They are in the order in which they are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Switch {
@@ -84,7 +87,7 @@ impl Switch {
         Self::Padding,
     ];
 
-    /// Of `readFile`'s option, of the attribute and of the link's parameter.
+    /// The switch's name as an option of `readFile`, as an element's attribute and as a link's parameter.
     pub fn name(self) -> &'static str {
         match self {
             Self::Separator => "separator",
@@ -107,36 +110,39 @@ impl Switch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SwitchChoice {
     pub name: Switch,
-    /// Empty if the file was refused because none could be taken.
+    /// The chosen option's value. It is empty if the file was refused because none could be chosen.
     pub value: String,
     pub options: Vec<Alternative>,
 }
 
+/// One of the options of a switch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alternative {
     pub value: String,
-    /// For a menu, in the reader's language.
+    /// The text for a menu, in the user's language.
     pub label: String,
 }
 
-/// What the reader chose, and what else it could have.
+/// How a file was read: what was chosen, and what else could have been.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Reading {
     /// The form that the file could also be read in.
     pub other: Option<DataKind>,
-    /// What the axes before queries and keys could be, such as `layers-heads`. The first was taken.
+    /// The possible orders of the axes before queries and keys, such as `layers-heads`. The first was chosen.
     pub axes: Vec<String>,
-    /// The stacks that the file has. The first was taken.
+    /// The kinds of attention that the file has. The first was chosen.
     pub kinds: Vec<AttentionKind>,
+    /// The number of items in the file's batch.
     pub batch: usize,
-    /// What was left out or guessed.
+    /// Sentences that say what was left out or guessed.
     pub notes: Vec<String>,
     /// Each guess that can be overruled, in the order of `Switch`.
     pub choices: Vec<SwitchChoice>,
 }
 
 impl Reading {
+    /// The value that a switch took, if the file needed that guess.
     pub fn taken(&self, switch: Switch) -> Option<&str> {
         self.choices.iter().find(|choice| choice.name == switch).map(|choice| &*choice.value)
     }

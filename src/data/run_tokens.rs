@@ -9,9 +9,10 @@ use super::token::Token;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RunTokens {
-    /// Empty for an image.
+    /// The input's tokens. There are none for an image.
     pub tokens: Vec<Token>,
-    /// Empty unless a decoder reads text.
+    /// The decoder's tokens. There are none unless the model has a separate decoder of text.
     pub decoder_tokens: Vec<Token>,
+    /// The patches of an image.
     pub grid: Option<PatchGrid>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// Bytes of a model's weights.
+/// How many bytes of a model's weights have arrived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DownloadProgress {
     pub loaded: u64,
@@ -16,7 +16,7 @@ pub struct DownloadProgress {
 #[serde(default)]
 pub struct SiteSettings {
     pub hub: Option<String>,
-    /// Those in the site's own `models` folder, each with its revision.
+    /// The models in the site's own `models` folder, each with its revision.
     pub models: BTreeMap<String, String>,
 }
 
@@ -26,9 +26,9 @@ pub struct StoredModel {
     pub hub: String,
     pub id: String,
     pub bytes: u64,
-    /// It opens and runs with no download. `None` until that has been checked.
+    /// Whether it opens and runs with no download. This is `None` until it has been checked.
     pub is_whole: Option<bool>,
-    /// It comes from the hub on which the asking figure would look for this id.
+    /// Whether it comes from the hub on which the figure that is asking would look for this id.
     pub is_from_own_hub: bool,
 }
 

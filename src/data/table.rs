@@ -1,4 +1,4 @@
-//! A figure's numbers, as CSV.
+//! Exports a figure's numbers as CSV.
 
 use super::analysis::masked_matrix::MaskedMatrix;
 
@@ -15,9 +15,9 @@ impl From<&str> for TableCell {
     }
 }
 
-/// Puts an apostrophe wherever a spreadsheet could begin a formula. Where cells are parted by semicolons or tabs,
-/// that is also after one of those.
-fn defused(text: &str) -> String {
+/// Puts an apostrophe wherever a spreadsheet could begin a formula. That includes after a semicolon or a tab, since
+/// some spreadsheets split cells there.
+fn escape_formulas(text: &str) -> String {
     let is_formula =
         |cell: &str| cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let cells = text.split_inclusive([';', '\t', '\r', '\n']);
@@ -25,9 +25,9 @@ fn defused(text: &str) -> String {
 }
 
 impl TableCell {
-    fn written(&self) -> String {
+    fn to_text(&self) -> String {
         match self {
-            Self::Text(text) => defused(text),
+            Self::Text(text) => escape_formulas(text),
             Self::Number(number) if *number != 0.0 && !(1e-4..1e9).contains(&number.abs()) => format!("{number:e}"),
             Self::Number(number) => number.to_string(),
             Self::Blank => String::new(),
@@ -35,14 +35,14 @@ impl TableCell {
     }
 }
 
-/// The first cell of each row names it, so the corner is free to say where the table came from.
+/// A table to export. The first cell of each row names it, so the corner is free to say where the table came from.
 pub struct ExportTable {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<TableCell>>,
 }
 
 impl ExportTable {
-    /// Rows and columns without a label get their number. A masked cell is blank.
+    /// The table of a map. Rows and columns without a label get their number, and a masked cell is blank.
     pub fn of_map(map: &MaskedMatrix, rows: &[impl AsRef<str>], columns: &[impl AsRef<str>]) -> Self {
         fn label(labels: &[impl AsRef<str>], index: usize) -> String {
             labels.get(index).map_or_else(|| index.to_string(), |label| label.as_ref().to_owned())
@@ -58,20 +58,16 @@ impl ExportTable {
         }
     }
 
-    /// `columns` are parted by commas. The rows are numbered.
+    /// A table with a numbered row for each record. `columns` has the columns' names, separated by commas.
     pub fn of_records(columns: &str, records: impl Iterator<Item = Vec<TableCell>>) -> Self {
         let columns = columns.split(',').map(|name| name.trim().to_owned()).collect();
-        Self {
-            columns,
-            rows: records
-                .enumerate()
-                .map(|(index, cells)| [vec![TableCell::Number(index as f32)], cells].concat())
-                .collect(),
-        }
+        let numbered = |(index, cells)| [vec![TableCell::Number(index as f32)], cells].concat();
+        Self { columns, rows: records.enumerate().map(numbered).collect() }
     }
 }
 
-/// Each table under its corner's text, with an empty line between them. The byte order mark tells Excel that it is UTF-8.
+/// Writes tables as one CSV file, with an empty line between them. Each comes with the text of its corner. The byte
+/// order mark tells Excel that the file is UTF-8.
 pub fn csv(tables: &[(String, ExportTable)]) -> Vec<u8> {
     let written = tables.iter().map(|(corner, ExportTable { columns, rows })| {
         let header: Vec<TableCell> =
@@ -81,7 +77,7 @@ pub fn csv(tables: &[(String, ExportTable)]) -> Vec<u8> {
             .terminator(csv::Terminator::CRLF)
             .from_writer(Vec::new());
         for row in std::iter::once(&header).chain(rows) {
-            writer.write_record(row.iter().map(TableCell::written)).expect("a table's rows are of one length");
+            writer.write_record(row.iter().map(TableCell::to_text)).expect("a table's rows are of one length");
         }
         writer.into_inner().expect("memory can be written to")
     });

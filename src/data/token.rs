@@ -15,7 +15,7 @@ pub enum TokenKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Token {
     pub id: u32,
-    /// Taken from the source text, with invisible characters made visible.
+    /// The token's part of the source text, with invisible characters made visible.
     pub label: String,
     pub kind: TokenKind,
     /// The label of the whole word, on its first token. `None` on a token that continues a word.
@@ -23,21 +23,21 @@ pub struct Token {
 }
 
 impl Token {
-    /// One that is a word by itself.
+    /// A token that is a whole word by itself.
     pub fn named(id: usize, label: String, kind: TokenKind) -> Self {
         Self { id: id as u32, word: Some(label.clone()), label, kind }
     }
 }
 
-/// What a model has added to its text or its target.
+/// The tokens that a model has generated after its prompt, or after its decoder's given text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Continuation {
     pub tokens: Vec<Token>,
-    /// The label of the last word that was given, if these tokens carry it on.
+    /// The label of the prompt's last word, if the first generated tokens continue that word.
     pub joined_word: Option<String>,
-    /// As plain text, with any space that parts it from the text that was given.
+    /// The tokens as plain text, with any space that separates them from the prompt.
     pub text: String,
-    /// The last tokens are then labelled as bytes, until further ones complete the character.
+    /// Whether the last tokens are an incomplete character. They are labelled as bytes until further ones complete it.
     pub ends_inside_character: bool,
 }

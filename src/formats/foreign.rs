@@ -1,6 +1,6 @@
-//! Formats that are not read, but look enough like a table to be misread as one. Each is refused by its name.
+//! Refuses, by name, the formats that are not read but look enough like a table to be misread as one.
 
-use super::Reader;
+use super::FileReader;
 use super::numbers::number;
 use crate::base::error::Result;
 use crate::data::reading::Switch;
@@ -8,7 +8,7 @@ use crate::{ensure, error};
 
 const SAMPLED_LINES: usize = 200;
 
-/// `# name` for each node, and then a neighbour on each line, perhaps with a weight.
+/// Whether the lines are LGL: `# name` for each node, and then a neighbour on each line, perhaps with a weight.
 fn is_lgl(lines: &[&str]) -> bool {
     let is_node = |line: &str| line.strip_prefix("# ").is_some_and(|name| name.split_whitespace().count() == 1);
     let is_name = |word: &str| !word.contains([',', ';']) && number(word).is_none_or(|number| number.fract() == 0.0);
@@ -24,6 +24,7 @@ fn is_lgl(lines: &[&str]) -> bool {
         && (has_lone_name || has_later_node)
 }
 
+/// The name of the unsupported graph format that these lines are in, if any.
 fn graph_format(lines: &[&str]) -> Option<&'static str> {
     // networkx begins an adjacency list, and no other format, with its command line and the time.
     if lines.get(1).is_some_and(|line| line.starts_with("# GMT ")) {
@@ -42,7 +43,8 @@ fn graph_format(lines: &[&str]) -> Option<&'static str> {
     }
 }
 
-/// Translation toolkits write each sentence pair's text, and then its alignment.
+/// The name of the translation toolkit that wrote these lines, if any. Each writes a sentence pair's text, and then
+/// its alignment.
 fn translation_toolkit(lines: &[&str]) -> Option<&'static str> {
     let has_line = |start: &str| lines.iter().any(|line| line.starts_with(start) && line.contains('\t'));
     if lines.first()?.contains(" ||| ") {
@@ -52,8 +54,8 @@ fn translation_toolkit(lines: &[&str]) -> Option<&'static str> {
     }
 }
 
-impl Reader<'_> {
-    /// `print` rounds an array's numbers, and leaves out the middle of a large one.
+impl FileReader<'_> {
+    /// Refuses an array that Python printed, since `print` rounds the numbers and leaves out the middle of a large one.
     pub(super) fn refuse_printed_array(&self, text: &str) -> Result<()> {
         let first_row = text.strip_prefix("[[").and_then(|rest| rest.split_once(']')).map_or("", |(row, _)| row);
         let is_spaced =
@@ -63,7 +65,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whoever names a layout has said that it is a table.
+    /// Refuses the formats of other tools, unless the user has asked for a layout, and so says that it is a table.
     pub(super) fn refuse_foreign_format(&mut self, text: &str) -> Result<()> {
         if self.options.asked(Switch::Layout).is_some() {
             return Ok(());
@@ -76,7 +78,7 @@ impl Reader<'_> {
         let has_tuples = lines.first().is_some_and(|line| line.starts_with('(') && line.contains(") ("));
         ensure!(!has_tuples, Unsupported, "error-tuple-nodes", file = self.file);
         let format = graph_format(&lines).unwrap_or_default();
-        // LGL has no signature, so an edge list with comments can look like it.
+        // LGL has no signature, so an edge list with comments can look like it. Offering the layout gives a way out.
         if format == "LGL" {
             self.choose_layout(true)?;
         }

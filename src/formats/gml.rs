@@ -1,37 +1,41 @@
-//! GML: keys and values, where a value may be a list in square brackets.
+//! Reads GML, a graph format of keys and values, in which a value may be a list in square brackets.
 
-use super::xml::{Attributes, Elements, unescaped};
-use super::{MAX_DEPTH, Reader};
+use super::graph_elements::{Attributes, GraphElements, unescaped};
+use super::{FileReader, MAX_DEPTH};
 use crate::base::error::Result;
 use crate::data::graph::GivenGraph;
 use crate::{ensure, error};
 
-/// Words, brackets and strings. A string keeps its opening quote.
+/// Splits GML into words, brackets and strings, and skips comments. A string keeps its opening quote.
 pub fn words(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         rest = rest.trim_start();
         while rest.starts_with('#') {
             rest = rest.split_once(['\n', '\r']).map_or("", |(_, after)| after).trim_start();
         }
-        let (length, skipped) = match rest.chars().next()? {
-            '[' | ']' => (1, 0),
-            '"' => (rest[1..].find('"')? + 1, 1),
-            _ => (rest.find(|letter: char| letter.is_whitespace() || "[]".contains(letter)).unwrap_or(rest.len()), 0),
+        let first = rest.chars().next()?;
+        let length = match first {
+            '[' | ']' => 1,
+            '"' => rest[1..].find('"')? + 1,
+            _ => rest.find(|letter: char| letter.is_whitespace() || "[]".contains(letter)).unwrap_or(rest.len()),
         };
         let word = &rest[..length];
-        rest = &rest[length + skipped..];
+        let closing_quote = usize::from(first == '"');
+        rest = &rest[length + closing_quote..];
         Some(word)
     })
 }
 
-impl Reader<'_> {
-    pub(super) fn gml(&mut self, text: &str) -> Result<GivenGraph> {
+impl FileReader<'_> {
+    pub(super) fn read_gml(&mut self, text: &str) -> Result<GivenGraph> {
         let mut words = words(text);
+        // The keys of the lists that are open, such as `["graph", "edge"]`.
         let mut path = Vec::<String>::new();
+        // The fields of the node or edge that is open.
         let mut fields = Attributes::new();
-        let mut elements = Elements::default();
+        let mut elements = GraphElements::default();
         let mut graphs = 0_usize;
-        elements.links.directed = Some(false);
+        elements.builder.directed = Some(false);
         while let Some(key) = words.next().map(str::to_lowercase) {
             if key == "]" {
                 match (path.pop().as_deref(), path.len()) {
@@ -43,10 +47,11 @@ impl Reader<'_> {
                 }
                 continue;
             }
-            match (words.next().ok_or_else(|| error!(Input, "error-cut-off", file = self.file))?, path.len()) {
-                ("[", _) => path.push(key),
-                (value, 1) if key == "directed" => elements.links.directed = Some(value != "0"),
-                (value, 2) => add_field(&mut fields, key, unescaped(value.strip_prefix('"').unwrap_or(value))),
+            let value = words.next().ok_or_else(|| error!(Input, "error-cut-off", file = self.file))?;
+            match path.len() {
+                _ if value == "[" => path.push(key),
+                1 if key == "directed" => elements.builder.directed = Some(value != "0"),
+                2 => add_field(&mut fields, key, unescaped(value.strip_prefix('"').unwrap_or(value))),
                 _ => {}
             }
             ensure!(path.len() <= MAX_DEPTH, Limit, "error-too-deep", file = self.file, most = MAX_DEPTH);
@@ -57,7 +62,7 @@ impl Reader<'_> {
     }
 }
 
-/// networkx writes a list, such as one weight for each head, by repeating its key.
+/// Adds a field, or makes a list of it if its key comes again. That is how networkx writes one weight for each head.
 fn add_field(fields: &mut Attributes, key: String, value: String) {
     match fields.get_mut(&key) {
         Some(list) => {

@@ -1,13 +1,13 @@
-//! Makes attention maps of a file's arrays: says which axis is which, and takes one item of a batch.
+//! Makes attention maps of a file's arrays: decides which axis is which, and takes one item of a batch.
 
 use std::ops::Range;
 
 use serde_json::json;
 
-use super::Reader;
-use super::arrays::Bundle;
-use super::stack::Stack;
-use super::tokens::{Axis, Selected, stated_batch};
+use super::FileReader;
+use super::arrays::ArrayBundle;
+use super::stack::ArrayStack;
+use super::tokens::{MapSelection, TokenAxis, stated_batch};
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::base::strings::excerpt;
@@ -17,8 +17,8 @@ use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::PatchGrid;
 use crate::{ensure, error};
 
-/// What the axes before queries and keys may be, the likeliest first.
-fn possible_axes(sizes: &[usize], stack: &Stack) -> &'static [&'static str] {
+/// The possible meanings of the leading axes, those before queries and keys, with the likeliest first.
+fn possible_axes(sizes: &[usize], stack: &ArrayStack) -> &'static [&'static str] {
     match (sizes, stack.has_named_axes()) {
         ([], _) => &[""],
         ([_], true) if stack.is_of_heads => &["heads", "layers", "batch"],
@@ -31,39 +31,39 @@ fn possible_axes(sizes: &[usize], stack: &Stack) -> &'static [&'static str] {
     }
 }
 
-/// An axis's size, and how many maps lie between its steps.
+/// One leading axis. One that the file lacks has size 1.
 #[derive(Clone, Copy)]
-struct Stride {
+struct LeadingAxis {
     size: usize,
-    step: usize,
+    /// How many maps lie between one of its indices and the next.
+    stride: usize,
 }
 
-fn stride(axes: &str, name: &str, sizes: &[usize]) -> Stride {
-    let axis = axes.split('-').position(|axis| axis == name);
-    axis.map_or(Stride { size: 1, step: 0 }, |axis| Stride {
-        size: sizes[axis],
-        step: sizes[axis + 1..].iter().product(),
-    })
+/// Finds the axis called `name` in an order such as `layers-batch-heads`, whose sizes are `sizes`.
+fn leading_axis(order: &str, name: &str, sizes: &[usize]) -> LeadingAxis {
+    match order.split('-').position(|axis| axis == name) {
+        Some(axis) => LeadingAxis { size: sizes[axis], stride: sizes[axis + 1..].iter().product() },
+        None => LeadingAxis { size: 1, stride: 0 },
+    }
 }
 
-impl Reader<'_> {
-    /// Records them in the reading, with the chosen order first.
-    fn choose_axes(&mut self, bundle: &Bundle, stack: &Stack, sizes: &[usize]) -> Result<()> {
+impl FileReader<'_> {
+    /// Records the possible orders of the leading axes in the reading, with the chosen one first.
+    fn choose_axes(&mut self, bundle: &ArrayBundle, stack: &ArrayStack, sizes: &[usize]) -> Result<()> {
         let mut axes: Vec<String> = possible_axes(sizes, stack).iter().map(|&axes| axes.to_owned()).collect();
         if let Some(batch) = stated_batch(bundle) {
-            axes.stable_sort_by_key(|axes| stride(axes, "batch", sizes).size != batch);
+            axes.stable_sort_by_key(|order| leading_axis(order, "batch", sizes).size != batch);
         }
         self.reading.axes.clone_from(&axes);
         if let Some(asked) = &self.options.axes {
-            let place = axes.iter().position(|known| known == asked);
-            let place = place
-                .ok_or_else(|| error!(Input, "error-no-such-axes", asked = excerpt(asked), axes = axes.join(", ")))?;
-            self.reading.axes[..=place].rotate_right(1);
+            let unknown = || error!(Input, "error-no-such-axes", asked = excerpt(asked), axes = axes.join(", "));
+            let index = axes.iter().position(|known| known == asked).ok_or_else(unknown)?;
+            self.reading.axes[..=index].rotate_right(1);
         }
         Ok(())
     }
 
-    /// Records the batch's size in the reading.
+    /// Chooses an item of a batch of this size, and records the size in the reading.
     pub(super) fn choose_item(&mut self, batch: usize) -> Result<usize> {
         self.reading.batch = batch;
         let item = self.options.batch_item.unwrap_or(0);
@@ -71,27 +71,31 @@ impl Reader<'_> {
         Ok(item)
     }
 
-    pub(super) fn maps_in(&mut self, bundle: &Bundle) -> Result<GivenMaps> {
-        let stack = self.stack(bundle)?;
+    pub(super) fn read_maps(&mut self, bundle: &ArrayBundle) -> Result<GivenMaps> {
+        let stack = self.stack_arrays(bundle)?;
         let shape = stack.shape();
         let (sizes, &[queries, keys]) = shape.split_last_chunk().expect("maps have two axes");
         let is_valid = !possible_axes(sizes, &stack).is_empty() && element_count(&shape).is_some_and(|count| count > 0);
         ensure!(is_valid, Input, "error-map-axes", shape = excerpt(&format!("{shape:?}")));
         self.choose_axes(bundle, &stack, sizes)?;
         let [layers, batch, heads] =
-            ["layers", "batch", "heads"].map(|name| stride(&self.reading.axes[0], name, sizes));
+            ["layers", "batch", "heads"].map(|name| leading_axis(&self.reading.axes[0], name, sizes));
         let item = self.choose_item(batch.size)?;
-        let [query_axis, key_axis] = self.axes_of(bundle, Selected { item, batch: batch.size, queries, keys })?;
+        let [query_axis, key_axis] =
+            self.token_axes(bundle, MapSelection { item, batch: batch.size, queries, keys })?;
 
         let rows = query_axis.kept.as_ref().map_or(queries, Vec::len);
         let columns = key_axis.kept.as_ref().map_or(keys, Vec::len);
         let size = rows * columns;
+        // This copies whole maps of the result, which is `[layers, heads, rows, columns]`.
         let numbers = |range: Range<usize>| {
             let mut numbers = Vec::with_capacity(range.len());
             for index in range.start / size..range.end / size {
-                match stack.map(index / heads.size * layers.step + item * batch.step + index % heads.size * heads.step)
-                {
+                let layer = index / heads.size;
+                let head = index % heads.size;
+                match stack.map(layer * layers.stride + item * batch.stride + head * heads.stride) {
                     Some(map) => append_kept(&mut numbers, map, keys, &query_axis, &key_axis),
+                    // A head that the file lacks is wholly masked.
                     None => numbers.resize(numbers.len() + size, f32::NEG_INFINITY),
                 }
             }
@@ -106,8 +110,8 @@ impl Reader<'_> {
     }
 }
 
-/// Copies a map of `width` columns, less its padding.
-fn append_kept(numbers: &mut Vec<f32>, map: &[f32], width: usize, queries: &Axis, keys: &Axis) {
+/// Appends a map of `width` columns to `numbers`, without the rows and columns that are padding.
+fn append_kept(numbers: &mut Vec<f32>, map: &[f32], width: usize, queries: &TokenAxis, keys: &TokenAxis) {
     let mut append_row = |row: &[f32]| match &keys.kept {
         Some(kept) => numbers.extend(kept.iter().map(|&key| row[key])),
         None => numbers.extend_from_slice(row),
@@ -118,16 +122,18 @@ fn append_kept(numbers: &mut Vec<f32>, map: &[f32], width: usize, queries: &Axis
     }
 }
 
-/// All but the tokens.
-fn description(bundle: &Bundle, kind: AttentionKind) -> MapsDescription {
-    let said = |name: &str| bundle.metadata.get(name).cloned().or_else(|| bundle.take(&[name])?.texts().pop());
-    let causal_kinds = bundle.take(&["causal"]).map(|kinds| kinds.texts()).unwrap_or_default();
-    let grid = said("grid").and_then(|grid| serde_json::from_str::<PatchGrid>(&grid).ok());
+/// What the file says about its maps, other than their tokens.
+fn description(bundle: &ArrayBundle, kind: AttentionKind) -> MapsDescription {
+    let stated =
+        |name: &str| bundle.metadata.get(name).cloned().or_else(|| bundle.find_and_mark(&[name])?.texts().pop());
+    // A saved run lists the kinds of attention that are causal. Other files say true or false.
+    let causal_kinds = bundle.find_and_mark(&["causal"]).map(|kinds| kinds.texts()).unwrap_or_default();
+    let grid = stated("grid").and_then(|grid| serde_json::from_str::<PatchGrid>(&grid).ok());
     MapsDescription {
         causal: causal_kinds.iter().any(|name| json!(name) == json!(kind))
-            || said("causal").is_some_and(|causal| causal.eq_ignore_ascii_case("true")),
-        about: said("about").map(|about| excerpt(&about)).unwrap_or_default(),
-        grid: grid.filter(|_| kind != AttentionKind::Decoder),
+            || stated("causal").is_some_and(|causal| causal.eq_ignore_ascii_case("true")),
+        about: stated("about").map(|about| excerpt(&about)).unwrap_or_default(),
+        grid: if kind == AttentionKind::Decoder { None } else { grid },
         ..MapsDescription::default()
     }
 }

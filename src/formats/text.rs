@@ -1,8 +1,8 @@
-//! Text files: their encoding, and which format they are in.
+//! Decodes a text file, and recognises which format it is in.
 
 use std::borrow::Cow;
 
-use super::{Content, MAX_GRAPH_TEXT_BYTES, MAX_TEXT_BYTES, Reader, gml, matrix_market};
+use super::{Content, FileReader, MAX_GRAPH_TEXT_BYTES, MAX_TEXT_BYTES, gml, matrix_market};
 use crate::base::decode::parse_text;
 use crate::base::error::Result;
 use crate::{ensure, t};
@@ -10,7 +10,7 @@ use crate::{ensure, t};
 /// Bytes 0x80 to 0x9F of Windows-1252. The rest are Unicode's.
 const WINDOWS_LETTERS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
 
-impl Reader<'_> {
+impl FileReader<'_> {
     fn decoded<'a>(&mut self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
         let is_binary = |text: &str| text.chars().take(4096).any(|letter| letter < '\t');
         let text = parse_text(self.file, bytes).unwrap_or_else(|_| {
@@ -25,8 +25,8 @@ impl Reader<'_> {
         Ok(text)
     }
 
-    pub(super) fn text(&mut self, bytes: &[u8]) -> Result<Content> {
-        self.limit(bytes.len(), MAX_TEXT_BYTES)?;
+    pub(super) fn read_text(&mut self, bytes: &[u8]) -> Result<Content> {
+        self.check_limit(bytes.len(), MAX_TEXT_BYTES)?;
         let whole = self.decoded(bytes)?;
         // Old Windows programs end a file with Ctrl-Z.
         let whole = whole.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
@@ -38,18 +38,19 @@ impl Reader<'_> {
             rest.trim_start().starts_with(|letter: char| "[]{-".contains(letter) || letter.is_ascii_digit())
         });
         if start.starts_with('{') || opens_list {
-            return self.json(whole);
+            return self.read_json(whole);
         }
         if matrix_market::has_banner(start) {
-            return self.matrix_market(whole);
+            return self.read_matrix_market(whole);
         }
         let first_words: Vec<_> = gml::words(start).take(12).collect();
         let is_gml = first_words.windows(2).any(|pair| pair[0].eq_ignore_ascii_case("graph") && pair[1] == "[");
         if is_gml || ["<?xml", "<graphml", "<gexf", "<!--"].into_iter().any(begins) {
-            self.limit(whole.len(), MAX_GRAPH_TEXT_BYTES)?;
-            return if start.starts_with('<') { self.xml(start) } else { self.gml(start) }.map(Content::Graph);
+            self.check_limit(whole.len(), MAX_GRAPH_TEXT_BYTES)?;
+            let graph = if start.starts_with('<') { self.read_xml(start) } else { self.read_gml(start) };
+            return graph.map(Content::Graph);
         }
         self.refuse_foreign_format(start)?;
-        self.table(whole)
+        self.read_table(whole)
     }
 }

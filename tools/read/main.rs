@@ -15,8 +15,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     let Outcome { content, reading } = attempt(&path, std::fs::read(&path)?, &options);
-    reading.choices.iter().for_each(|choice| eprintln!("{}={}", choice.name.name(), choice.value));
-    reading.notes.iter().for_each(|note| eprintln!("{note}"));
+    for choice in &reading.choices {
+        eprintln!("{}={}", choice.name.name(), choice.value);
+    }
+    for note in &reading.notes {
+        eprintln!("{note}");
+    }
     match content.map_err(|error| error.to_string())? {
         Content::Maps(maps) => println!("{}", maps.to_json()),
         Content::Graph(graph) => println!("{}", serde_json::to_string(&graph)?),

@@ -1,13 +1,15 @@
-//! The one selection that all views share, and the links that it picks out.
+//! The selection that all views of a map share, and the attention links that it picks out.
 
 use super::masked_matrix::MaskedMatrix;
 use crate::base::sort::StableSort;
 
-/// How much of the weight the drawn links account for.
-pub const LINK_COVERAGE: f32 = 0.9;
+/// The share of the weight that the drawn links must account for.
+const LINK_COVERAGE: f32 = 0.9;
 /// A flat row of many keys would need a link to nearly every one. The legend counts those that are left out.
-const MOST_LINKS: usize = 512;
+const MAX_DRAWN_LINKS: usize = 512;
 
+/// Whether the token in focus, the subject, is read as a query or as a key. The tokens on the other side are its
+/// partners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     /// The subject is a query: a row.
@@ -44,6 +46,7 @@ impl Selection {
     }
 }
 
+/// The weight between the subject and one partner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttentionLink {
     pub partner: usize,
@@ -61,7 +64,7 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// Without a map there are no links.
+    /// Fills the selection's gaps with `resting_subject` and its strongest partner. With no map there are no links.
     pub fn new(map: Option<&MaskedMatrix>, selection: Selection, direction: Direction, resting_subject: usize) -> Self {
         let (subject, partner) = direction.order(selection.query, selection.key);
         let subject = subject.unwrap_or(resting_subject);
@@ -70,11 +73,12 @@ impl Focus {
         Self { direction, subject, partner, links }
     }
 
-    /// `(query, key)`
+    /// The `(query, key)` of the cell in focus.
     pub fn cell(&self) -> (usize, usize) {
         self.direction.order(self.subject, self.partner)
     }
 
+    /// The selection of the cell between the subject and another partner.
     pub fn with_partner(&self, partner: usize) -> Selection {
         let (query, key) = self.direction.order(self.subject, partner);
         Selection::cell(query, key)
@@ -84,11 +88,11 @@ impl Focus {
         self.links.iter().map(|link| link.weight).sum()
     }
 
-    /// The fewest links that hold `LINK_COVERAGE` of the weight, up to `MOST_LINKS`, and the chosen partner's.
+    /// The fewest links that hold `LINK_COVERAGE` of the weight, up to `MAX_DRAWN_LINKS`, and the chosen partner's.
     pub fn strongest_links(&self) -> Vec<AttentionLink> {
         let mut missing = LINK_COVERAGE * self.total();
         let needed = self.links.iter().enumerate().filter(|&(rank, link)| {
-            let is_needed = missing > 0.0 && rank < MOST_LINKS;
+            let is_needed = missing > 0.0 && rank < MAX_DRAWN_LINKS;
             missing -= link.weight;
             is_needed || link.partner == self.partner
         });
@@ -96,6 +100,7 @@ impl Focus {
     }
 }
 
+/// A subject's unmasked links, strongest first.
 pub fn links(map: &MaskedMatrix, direction: Direction, subject: usize) -> Vec<AttentionLink> {
     let (_, partners) = direction.order(map.rows, map.columns);
     let links = (0..partners).filter_map(|partner| {

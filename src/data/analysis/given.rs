@@ -1,4 +1,4 @@
-//! Attention maps that a page gives: an `AttentionMap`, or JSON of `tokens` and `attention`.
+//! Attention maps as a user gives them, from a page or a file: an `AttentionMap`, or JSON of `tokens` and `attention`.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,30 +16,31 @@ use crate::data::reading::MAX_FILE_BYTES;
 use crate::data::token::{Token, TokenKind};
 use crate::{ensure, error};
 
-/// As many as a file of float32 can hold, so that every saved run opens.
+/// The most numbers in all the maps. It is as many as a file of float32 can hold, so that every saved run opens.
 pub const MAX_NUMBERS: usize = MAX_FILE_BYTES as usize / 4;
-/// Each is drawn as a thumbnail.
+/// The most heads in all layers. Each is drawn as a thumbnail.
 pub const MAX_HEADS: usize = 4_096;
-/// Each has a label.
+/// The most queries or keys. Each has a label.
 const MAX_TOKENS: usize = 65_536;
 const MAX_AXES: usize = 5;
 
-/// All but the numbers.
+/// Everything about a user's maps other than their numbers.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct MapsDescription {
-    /// For both axes.
+    /// The tokens of both axes, unless an axis has its own.
     pub tokens: Option<Vec<String>>,
     pub query_tokens: Option<Vec<String>>,
     pub key_tokens: Option<Vec<String>>,
-    /// Cells past the diagonal are masked.
+    /// Whether the cells above the diagonal are masked.
     pub causal: bool,
     /// Where the maps came from.
     pub about: String,
-    /// If the keys are an image's tokens.
+    /// The layout of the patches, if the keys are an image's tokens.
     pub grid: Option<PatchGrid>,
     pub warnings: Vec<String>,
-    /// Only an exported page has these: what a tokenizer said of each query and key, and how the figure grouped them.
+    /// Each query and key, as `describe_token` writes it. Only an exported page has this and the next two fields, which
+    /// say how its figure grouped the tokens.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tokenization: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -48,10 +49,38 @@ pub struct MapsDescription {
     pub hide_special: bool,
 }
 
+/// The JSON form of maps: their numbers beside the fields of `MapsDescription`. Those fields are repeated here because
+/// `#[serde(flatten)]` would add a second parser to the viewer's download.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct MapsJson {
+    #[serde(alias = "attentions", alias = "data")]
+    attention: NestedArray,
+    shape: Option<Vec<usize>>,
+    tokens: Option<Vec<String>>,
+    query_tokens: Option<Vec<String>>,
+    key_tokens: Option<Vec<String>>,
+    #[serde(default)]
+    causal: bool,
+    #[serde(default)]
+    about: String,
+    grid: Option<PatchGrid>,
+    #[serde(default)]
+    warnings: Vec<String>,
+    #[serde(default)]
+    tokenization: Vec<String>,
+    #[serde(default)]
+    merge_words: bool,
+    #[serde(default)]
+    hide_special: bool,
+}
+
+/// The letter that stands for each kind of token in `describe_token`.
 const TOKEN_KINDS: [(char, TokenKind); 4] =
     [('t', TokenKind::Text), ('u', TokenKind::Unknown), ('m', TokenKind::Mask), ('s', TokenKind::Special)];
 
-/// A token's kind and id, and the word that it begins, if any: `t464 The`. As text, it adds no parser to the viewer.
+/// Writes a token's kind, its id, and the word that it begins, if any, as in `t464 The`. Using text and not JSON keeps
+/// one more parser out of the viewer's download.
 pub fn describe_token(token: &Token) -> String {
     let kind = TOKEN_KINDS.iter().find(|(_, kind)| *kind == token.kind).map_or('t', |&(letter, _)| letter);
     let word = token.word.as_ref().map(|word| format!(" {word}")).unwrap_or_default();
@@ -66,16 +95,19 @@ pub fn described_token(label: &str, description: &str) -> Option<Token> {
     Some(Token { id: id.parse().ok()?, label: label.to_owned(), kind, word })
 }
 
+/// A user's attention maps, after they have been checked.
 pub struct GivenMaps {
-    /// Each `[heads, queries, keys]`.
+    /// Each layer's `[heads, queries, keys]`.
     pub layers: Vec<Rc<Tensor>>,
     pub description: MapsDescription,
-    /// The description's, or numbers.
+    /// A label for each query and each key: its token, or else its position.
     pub queries: Vec<String>,
     pub keys: Vec<String>,
+    /// Each layer's `mask_ceiling`, until `with_masks_marked` has used it.
+    mask_ceilings: Vec<Option<f32>>,
 }
 
-/// `[layers, heads, queries, keys]`. Missing axes are the first ones, and a fifth is a batch of one.
+/// Brings a shape to `[layers, heads, queries, keys]`. Missing axes are the first ones, and a fifth is a batch of one.
 fn four_axes(shape: &[usize]) -> Option<[usize; 4]> {
     let axes = match *shape {
         [queries, keys] => [1, 1, queries, keys],
@@ -106,34 +138,41 @@ impl GivenMaps {
         "warnings",
     ];
 
-    /// `numbers` gives part of the `length` that there are, so that a refusal copies none of them.
+    /// Checks and builds maps of `length` numbers in all. `numbers` gives one range of them at a time, so that none is
+    /// copied if the shape is refused.
     pub fn new(
         shape: &[usize],
         length: usize,
         numbers: impl Fn(Range<usize>) -> Vec<f32>,
         description: MapsDescription,
     ) -> Result<Self> {
-        let mut filling = GivenMapsBuilder::new(shape, length, description)?;
-        while let Some(range) = filling.next_range() {
-            filling.push(numbers(range))?;
+        let mut builder = GivenMapsBuilder::new(shape, length, description)?;
+        while let Some(range) = builder.next_range() {
+            builder.push(numbers(range))?;
         }
-        Ok(filling.finish())
+        Ok(builder.finish())
     }
 
     pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Numbers {
-            #[serde(alias = "attentions", alias = "data")]
-            attention: NestedArray,
-            shape: Option<Vec<usize>>,
-        }
-        let Numbers { attention, shape } = parse_json(file, bytes)?;
-        let (nesting, numbers) = attention.into_parts();
-        let shape = shape.unwrap_or(nesting);
-        Self::new(&shape, numbers.len(), |range| numbers[range].to_vec(), parse_json(file, bytes)?)
+        let json: MapsJson = parse_json(file, bytes)?;
+        let description = MapsDescription {
+            tokens: json.tokens,
+            query_tokens: json.query_tokens,
+            key_tokens: json.key_tokens,
+            causal: json.causal,
+            about: json.about,
+            grid: json.grid,
+            warnings: json.warnings,
+            tokenization: json.tokenization,
+            merge_words: json.merge_words,
+            hide_special: json.hide_special,
+        };
+        let (nested_shape, numbers) = json.attention.into_parts();
+        let shape = json.shape.unwrap_or(nested_shape);
+        Self::new(&shape, numbers.len(), |range| numbers[range].to_vec(), description)
     }
 
-    /// What `from_json` reads back.
+    /// The maps as JSON with flat data, which `from_json` reads back.
     pub fn to_json(&self) -> String {
         #[derive(Serialize)]
         struct Flat<'a> {
@@ -149,29 +188,31 @@ impl GivenMaps {
             .expect("maps serialise")
     }
 
-    /// For drawing: each masked cell becomes NaN, as in a `Map`.
+    /// Prepares the maps for drawing: each masked cell becomes NaN, as in a `MaskedMatrix`.
     pub fn with_masks_marked(mut self) -> Self {
-        for layer in &mut self.layers {
-            if let Some(ceiling) = mask_ceiling(layer.data()) {
+        for (layer, ceiling) in self.layers.iter_mut().zip(&mut self.mask_ceilings) {
+            if let Some(ceiling) = ceiling.take() {
                 *layer = Rc::new(layer.map(|value| if value <= ceiling { f32::NAN } else { value }));
             }
         }
         self
     }
 
+    /// `[layers, heads, queries, keys]`
     pub fn shape(&self) -> [usize; 4] {
         [self.layers.len(), self.layers[0].rows(), self.queries.len(), self.keys.len()]
     }
 }
 
-/// Maps that are taken in a layer at a time, so that a page can pause between layers.
+/// Builds `GivenMaps` a layer at a time, so that a page can pause between layers.
 pub struct GivenMapsBuilder {
     maps: GivenMaps,
     shape: [usize; 4],
-    oddities: MapAnomalies,
+    anomalies: MapAnomalies,
 }
 
 impl GivenMapsBuilder {
+    /// Checks the shape against the limits, the `length` of the data and the number of tokens.
     pub fn new(shape: &[usize], length: usize, mut description: MapsDescription) -> Result<Self> {
         let text = format!("{:?}", &shape[..shape.len().min(2 * MAX_AXES)]);
         let [layers, heads, queries, keys] =
@@ -189,33 +230,46 @@ impl GivenMapsBuilder {
         let longest = queries.max(keys);
         ensure!(longest <= MAX_TOKENS, Limit, "error-axis-too-long", count = longest, most = MAX_TOKENS);
 
-        let labels = |own: &Option<Vec<String>>, name: &str, count: usize| match own
-            .as_ref()
-            .or(description.tokens.as_ref())
-        {
-            None => Ok((0..count).map(|index| index.to_string()).collect()),
-            Some(tokens) if tokens.len() == count => Ok(label_vocabulary_tokens(tokens)),
-            Some(tokens) => Err(error!(Input, "error-token-count", tokens = tokens.len(), count = count, name = name)),
+        let labels = |axis_tokens: &Option<Vec<String>>, name: &str, count: usize| {
+            let Some(tokens) = axis_tokens.as_ref().or(description.tokens.as_ref()) else {
+                return Ok((0..count).map(|index| index.to_string()).collect());
+            };
+            ensure!(
+                tokens.len() == count,
+                Input,
+                "error-token-count",
+                tokens = tokens.len(),
+                count = count,
+                name = name
+            );
+            Ok(label_vocabulary_tokens(tokens))
         };
         let query_labels = labels(&description.query_tokens, "queryTokens", queries)?;
         let key_labels = labels(&description.key_tokens, "keyTokens", keys)?;
         description.grid.take_if(|grid| !grid.fits(keys));
-        let maps = GivenMaps { layers: Vec::new(), queries: query_labels, keys: key_labels, description };
-        Ok(Self { maps, shape: [layers, heads, queries, keys], oddities: MapAnomalies::default() })
+        let maps = GivenMaps {
+            layers: Vec::new(),
+            queries: query_labels,
+            keys: key_labels,
+            description,
+            mask_ceilings: Vec::new(),
+        };
+        Ok(Self { maps, shape: [layers, heads, queries, keys], anomalies: MapAnomalies::default() })
     }
 
-    /// Where the next layer lies among all the numbers.
+    /// The range of the next layer among all the numbers, or `None` after the last layer.
     pub fn next_range(&self) -> Option<Range<usize>> {
         let layer = self.maps.layers.len();
         let size = self.shape[1..].iter().product::<usize>();
         (layer < self.shape[0]).then_some(layer * size..(layer + 1) * size)
     }
 
-    /// −∞ marks a masked cell, and is the only number allowed that is not finite.
+    /// Adds the next layer. −∞ marks a masked cell, and is the only number allowed that is not finite.
     pub fn push(&mut self, numbers: Vec<f32>) -> Result<()> {
         let layer = self.maps.layers.len();
         let [_, heads, queries, keys] = self.shape;
         let is_invalid = |&value: &f32| value.is_nan() || value == f32::INFINITY;
+        // The fast check for any non-finite number spares most layers the slower search.
         if let Some(at) = first_non_finite(&numbers).and_then(|_| numbers.iter().position(is_invalid)) {
             return Err(error!(
                 Input,
@@ -227,14 +281,17 @@ impl GivenMapsBuilder {
             ));
         }
         let tensor = Tensor::new([heads, queries, keys], numbers);
-        self.oddities.count(&tensor);
+        let ceiling = mask_ceiling(tensor.data());
+        self.anomalies.count(&tensor, ceiling);
+        self.maps.mask_ceilings.push(ceiling);
         self.maps.layers.push(Rc::new(tensor));
         Ok(())
     }
 
+    /// The maps, with a warning for each anomaly that their description does not already have.
     pub fn finish(mut self) -> GivenMaps {
         let known = &mut self.maps.description.warnings;
-        let mut new = self.oddities.warnings(&self.maps.layers[0]);
+        let mut new = self.anomalies.warnings(&self.maps.layers[0]);
         new.retain(|warning| !known.contains(warning));
         known.extend(new);
         self.maps

@@ -1,4 +1,4 @@
-//! Which tokens make up each row and column of a figure.
+//! Groups tokens into a figure's rows and columns, and sums a layer's weights to match.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,6 +9,7 @@ use crate::base::tensor::{Tensor, first_non_finite};
 use crate::data::attention_mask::AttentionMask;
 use crate::data::token::{Token, TokenKind};
 
+/// One head of a layer, or the mean of all its heads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadChoice {
     One(usize),
@@ -23,11 +24,12 @@ impl HeadChoice {
         }
     }
 
+    /// The same choice, clamped to a layer with this many heads.
     pub fn within(self, heads: usize) -> Self {
         self.index().map_or(Self::Mean, |head| Self::One(head.min(heads - 1)))
     }
 
-    /// The next or previous head of all, going on into the next layer.
+    /// Steps `by` heads through the whole model, going on from one layer into the next. The mean steps by layers.
     pub fn in_turn((layer, head): (usize, Self), by: isize, [layers, heads]: [usize; 2]) -> (usize, Self) {
         match head {
             Self::Mean => (layer.saturating_add_signed(by).min(layers - 1), Self::Mean),
@@ -38,7 +40,7 @@ impl HeadChoice {
         }
     }
 
-    /// The mean comes after the last head.
+    /// Steps `by` heads within a layer. The mean comes after the last head.
     pub fn stepped(self, by: isize, heads: usize) -> Self {
         match self.index().unwrap_or(heads).saturating_add_signed(by) {
             head if head < heads => Self::One(head),
@@ -53,19 +55,20 @@ pub struct TokenGroup {
     pub tokens: Range<usize>,
     pub label: String,
     pub kind: TokenKind,
-    /// It carries on the word that the unit before it began.
+    /// Whether it continues the word that the group before it began.
     pub continues: bool,
 }
 
+/// The tokens in each of a figure's rows and columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grouping {
     pub queries: Vec<TokenGroup>,
     pub keys: Vec<TokenGroup>,
-    /// Some tokens are left out, so rows are rescaled to sum to 1.
+    /// Whether some keys are left out, so that rows are rescaled to sum to 1.
     pub renormalised: bool,
 }
 
-/// One of the model's own weights.
+/// The index of one weight in a layer's `[heads, queries, keys]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WeightIndex {
     pub head: usize,
@@ -73,49 +76,55 @@ pub struct WeightIndex {
     pub key: usize,
 }
 
-fn units(tokens: &[Token], merge_words: bool, hide_special: bool) -> Vec<TokenGroup> {
+fn group_tokens(tokens: &[Token], merge_words: bool, hide_special: bool) -> Vec<TokenGroup> {
     // A text of nothing but special tokens keeps them, or there would be nothing to draw.
     let hide_special = hide_special && tokens.iter().any(|token| token.kind != TokenKind::Special);
-    let mut units: Vec<TokenGroup> = Vec::new();
-    for (index, token) in
-        tokens.iter().enumerate().filter(|(_, token)| !hide_special || token.kind != TokenKind::Special)
-    {
-        match (units.last_mut(), &token.word) {
-            (Some(word), None) if merge_words => word.tokens.end = index + 1,
-            (_, word) => units.push(TokenGroup {
-                tokens: index..index + 1,
-                label: word.as_ref().filter(|_| merge_words).unwrap_or(&token.label).clone(),
-                kind: token.kind,
-                continues: word.is_none(),
-            }),
+    let mut groups: Vec<TokenGroup> = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if hide_special && token.kind == TokenKind::Special {
+            continue;
         }
+        let continues = token.word.is_none();
+        if merge_words
+            && continues
+            && let Some(word) = groups.last_mut()
+        {
+            word.tokens.end = index + 1;
+            continue;
+        }
+        let label = match &token.word {
+            Some(word) if merge_words => word,
+            _ => &token.label,
+        };
+        groups.push(TokenGroup { tokens: index..index + 1, label: label.clone(), kind: token.kind, continues });
     }
-    units
+    groups
 }
 
 impl Grouping {
     pub fn new([queries, keys]: [&[Token]; 2], merge_words: bool, hide_special: bool) -> Self {
-        let [queries, key_units] = [queries, keys].map(|tokens| units(tokens, merge_words, hide_special));
-        let renormalised = key_units.iter().map(|unit| unit.tokens.len()).sum::<usize>() < keys.len();
-        Self { queries, keys: key_units, renormalised }
+        let query_groups = group_tokens(queries, merge_words, hide_special);
+        let key_groups = group_tokens(keys, merge_words, hide_special);
+        let renormalised = key_groups.iter().map(|group| group.tokens.len()).sum::<usize>() < keys.len();
+        Self { queries: query_groups, keys: key_groups, renormalised }
     }
 
-    /// From tokens to rows and columns.
+    /// Converts a selection of tokens to the row and the column that hold them.
     pub fn in_units(&self, Selection { query, key }: Selection) -> Selection {
-        let find = |units: &[TokenGroup], token: Option<usize>| {
-            units.iter().position(|unit| token.is_some_and(|token| unit.tokens.contains(&token)))
+        let find = |groups: &[TokenGroup], token: Option<usize>| {
+            groups.iter().position(|group| token.is_some_and(|token| group.tokens.contains(&token)))
         };
         Selection { query: find(&self.queries, query), key: find(&self.keys, key) }
     }
 
-    /// From rows and columns to their first tokens.
+    /// Converts a selection of a row and a column to their first tokens.
     pub fn in_tokens(&self, Selection { query, key }: Selection) -> Selection {
-        let first = |units: &[TokenGroup], unit: Option<usize>| Some(units.get(unit?)?.tokens.start);
+        let first = |groups: &[TokenGroup], index: Option<usize>| Some(groups.get(index?)?.tokens.start);
         Selection { query: first(&self.queries, query), key: first(&self.keys, key) }
     }
 
-    /// From a layer's `[heads, queries, keys]`. A word receives the sum of its pieces' weights and gives
-    /// the mean (Clark et al., 2019), so its row still sums to 1.
+    /// The map to draw for a layer's `[heads, queries, keys]`. As a key, a word gets the sum of its tokens' weights,
+    /// and as a query, their mean (Clark et al., 2019), so its row still sums to 1.
     pub fn map(&self, layer: &Tensor, head: HeadChoice, mask: AttentionMask) -> MaskedMatrix {
         let weights = head_weights(layer, head);
         let tokens = layer.columns();
@@ -123,6 +132,7 @@ impl Grouping {
         let columns = self.keys.len();
         let query_tokens = weights.len() / tokens;
         let visible_keys = |token: usize| mask.visible_keys(token, query_tokens, tokens);
+        // If every group is a single token and none is hidden, there is nothing to sum.
         if rows * columns == weights.len() {
             return MaskedMatrix::from_rows(weights.into_owned(), columns, visible_keys);
         }
@@ -135,12 +145,13 @@ impl Grouping {
         let mut row = vec![0.0; columns];
         let mut scale = 1.0;
         MaskedMatrix::from_fn(rows, columns, |query, key| {
+            // Cells are asked for row by row, so a whole row is summed at its first cell.
             if key == 0 {
                 let queries = &self.queries[query].tokens;
                 row.fill(0.0);
-                for given in weights[queries.start * tokens..queries.end * tokens].chunks_exact(tokens) {
-                    for (sum, unit) in row.iter_mut().zip(&self.keys) {
-                        *sum += given[unit.tokens.clone()].iter().sum::<f32>();
+                for token_row in weights[queries.start * tokens..queries.end * tokens].chunks_exact(tokens) {
+                    for (sum, group) in row.iter_mut().zip(&self.keys) {
+                        *sum += token_row[group.tokens.clone()].iter().sum::<f32>();
                     }
                 }
                 scale = if self.renormalised {
@@ -153,7 +164,7 @@ impl Grouping {
         })
     }
 
-    /// The largest of the model's weights behind a cell of `map`, and how many there are.
+    /// The index of the largest of the model's weights behind a cell of `map`, and the number of those weights.
     pub fn strongest_source(&self, layer: &Tensor, head: HeadChoice, query: usize, key: usize) -> (WeightIndex, usize) {
         let heads = match head {
             HeadChoice::One(head) => head..head + 1,
@@ -164,11 +175,12 @@ impl Grouping {
         let weight = |at: &WeightIndex| layer.slice(at.head)[at.query * layer.shape()[2] + at.key];
         let mut strongest = WeightIndex { head: heads.start, query: queries.start, key: keys.start };
         for head in heads.clone() {
-            for source in
-                queries.clone().flat_map(|query| keys.clone().map(move |key| WeightIndex { head, query, key }))
-            {
-                if weight(&source) > weight(&strongest) {
-                    strongest = source;
+            for query in queries.clone() {
+                for key in keys.clone() {
+                    let source = WeightIndex { head, query, key };
+                    if weight(&source) > weight(&strongest) {
+                        strongest = source;
+                    }
                 }
             }
         }
@@ -176,7 +188,8 @@ impl Grouping {
     }
 }
 
-/// NaN marks a masked cell, which the mean leaves out. So a layer that lacks some heads gives the mean of the rest.
+/// One head's `[queries, keys]`, or the mean over the heads. NaN marks a masked cell, which the mean leaves out, so a
+/// layer that lacks some heads gives the mean of the rest.
 pub fn head_weights(layer: &Tensor, head: HeadChoice) -> Cow<'_, [f32]> {
     let heads = layer.shape()[0];
     match head {
@@ -195,7 +208,7 @@ pub fn head_weights(layer: &Tensor, head: HeadChoice) -> Cow<'_, [f32]> {
     }
 }
 
-/// With 0 for each masked cell.
+/// The weights with 0 for each masked cell.
 pub fn without_masks(weights: &[f32]) -> Cow<'_, [f32]> {
     match first_non_finite(weights) {
         Some(_) => weights.iter().map(|&weight| if weight.is_nan() { 0.0 } else { weight }).collect(),
@@ -203,7 +216,7 @@ pub fn without_masks(weights: &[f32]) -> Cow<'_, [f32]> {
     }
 }
 
-/// A head whose every cell is masked stands for one that its layer does not have.
+/// Whether every cell of a head is masked, which is how a head that its layer lacks is stored.
 pub fn is_missing(head: &[f32]) -> bool {
     head.iter().all(|weight| weight.is_nan())
 }

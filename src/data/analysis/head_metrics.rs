@@ -7,34 +7,38 @@ use crate::data::patch_grid::PatchGrid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeadMetric {
+    /// The weight on the previous token.
     Previous,
+    /// The weight on the next token.
     Next,
-    /// On earlier copies of the query's token.
+    /// The weight on earlier copies of the query's token.
     Duplicate,
-    /// On the tokens that came after those copies (Olsson et al., 2022).
+    /// The weight on the tokens that came after those copies (Olsson et al., 2022).
     Induction,
-    /// On the first token.
+    /// The weight on the first token.
     Sink,
-    /// In nats.
+    /// The entropy of a query's weights, in nats.
     Entropy,
-    /// In tokens, or on an image, in pixels.
+    /// The mean distance to the keys, in tokens, or on an image, in pixels.
     Distance,
-    /// From one token to another.
+    /// The weight from one chosen token to another.
     Link,
 }
 
 /// What a score needs to know besides the weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeadMetricContext {
-    /// Equal tokens have equal ids.
+    /// Each key's token id.
     pub keys: Vec<u32>,
-    /// The queries are the keys.
+    /// Whether the queries are the same tokens as the keys.
     pub is_square: bool,
     pub grid: Option<PatchGrid>,
+    /// The cell that `HeadMetric::Link` reads.
     pub link: Selection,
 }
 
 impl HeadMetric {
+    /// Whether the metric means anything for this kind of map.
     pub fn suits(self, is_square: bool, is_image: bool) -> bool {
         match self {
             Self::Previous | Self::Next | Self::Duplicate | Self::Induction => is_square && !is_image,
@@ -43,18 +47,18 @@ impl HeadMetric {
         }
     }
 
-    /// Of one head's `[queries, keys]`: a mean over the queries that it applies to. `None` if there are none.
-    pub fn score(
-        self,
-        weights: &[f32],
-        HeadMetricContext { keys, is_square, grid, link }: &HeadMetricContext,
-    ) -> Option<f32> {
+    /// Scores one head's `[queries, keys]`, as a mean over the queries that the metric applies to. It is `None` if
+    /// there are no such queries, or if the head is missing.
+    pub fn score(self, weights: &[f32], context: &HeadMetricContext) -> Option<f32> {
+        let HeadMetricContext { keys, is_square, grid, link } = context;
         if is_missing(weights) {
             return None;
         }
         let weights = without_masks(weights);
         let row = |query: usize| &weights[query * keys.len()..][..keys.len()];
-        if let Some(grid) = grid.filter(|_| self == Self::Distance) {
+        if self == Self::Distance
+            && let Some(grid) = *grid
+        {
             return Some(mean_distance(grid, |patch| &row(grid.leading + patch)[grid.leading..]));
         }
         let of_query = |query: usize| {
@@ -74,11 +78,16 @@ impl HeadMetric {
                 Self::Distance => {
                     Some(row.iter().enumerate().map(|(key, weight)| weight * key.abs_diff(query) as f32).sum())
                 }
-                Self::Link => row.get(link.key.filter(|_| link.query == Some(query))?).copied(),
+                Self::Link if link.query == Some(query) => row.get(link.key?).copied(),
+                Self::Link => None,
             }
         };
-        let scores = (0..weights.len() / keys.len()).filter_map(of_query);
-        let (sum, count) = scores.fold((0.0, 0), |(sum, count), score| (sum + f64::from(score), count + 1));
+        let mut sum = 0.0;
+        let mut count = 0;
+        for score in (0..weights.len() / keys.len()).filter_map(of_query) {
+            sum += f64::from(score);
+            count += 1;
+        }
         (count > 0).then(|| (sum / f64::from(count)) as f32)
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::tensor::Tensor;
 
-/// Rows are queries and columns are keys.
+/// A map to draw. Its rows are queries and its columns are keys.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MaskedMatrix {
     pub rows: usize,
@@ -15,7 +15,7 @@ pub struct MaskedMatrix {
     cells: Vec<f32>,
 }
 
-/// By bits, so that masked cells are equal.
+/// Cells are compared by their bits, so that masked cells, which are NaN, equal one another.
 impl PartialEq for MaskedMatrix {
     fn eq(&self, other: &Self) -> bool {
         self.columns == other.columns
@@ -32,7 +32,7 @@ impl From<&Tensor> for MaskedMatrix {
 }
 
 impl MaskedMatrix {
-    /// `cell(row, column)` gives `None` where the cell is masked.
+    /// A matrix whose cells are `cell(row, column)`, asked for row by row. `None` masks a cell.
     pub fn from_fn(rows: usize, columns: usize, mut cell: impl FnMut(usize, usize) -> Option<f32>) -> Self {
         let mut cells = Vec::with_capacity(rows * columns);
         for row in 0..rows {
@@ -41,7 +41,7 @@ impl MaskedMatrix {
         Self { rows, columns, cells }
     }
 
-    /// Each row is masked outside the columns `visible(row)`.
+    /// A matrix of row-major `cells`, in which each row is masked outside the columns `visible(row)`.
     pub fn from_rows(mut cells: Vec<f32>, columns: usize, visible: impl Fn(usize) -> Range<usize>) -> Self {
         for (index, row) in cells.chunks_exact_mut(columns).enumerate() {
             let visible = visible(index);
@@ -55,12 +55,12 @@ impl MaskedMatrix {
         Some(self.cells[row * self.columns + column]).filter(|cell| !cell.is_nan())
     }
 
-    /// Row by row.
+    /// Every cell, row by row, with `None` for a masked one.
     pub fn cells(&self) -> impl Iterator<Item = Option<f32>> {
         self.cells.iter().map(|&cell| Some(cell).filter(|cell| !cell.is_nan()))
     }
 
-    /// Never 0, so that it can be divided by.
+    /// The largest absolute value. It is never 0, so that it can be divided by.
     pub fn largest_magnitude(&self) -> f32 {
         self.cells().flatten().map(f32::abs).fold(f32::MIN_POSITIVE, f32::max)
     }
@@ -69,10 +69,11 @@ impl MaskedMatrix {
         self.cells.iter().any(|cell| cell.is_nan())
     }
 
-    /// Part of the map, at most `most` cells a side. Each keeps the largest that it covers, so a lone peak stays visible.
-    pub fn window(&self, rows: Range<usize>, columns: Range<usize>, most: usize) -> Self {
-        let height = rows.len().min(most);
-        let width = columns.len().min(most);
+    /// A part of the map, shrunk to at most `max_side` cells a side. It is max-pooled by magnitude, so that a lone peak
+    /// stays visible.
+    pub fn window(&self, rows: Range<usize>, columns: Range<usize>, max_side: usize) -> Self {
+        let height = rows.len().min(max_side);
+        let width = columns.len().min(max_side);
         let mut cells = vec![f32::NAN; height * width];
         let targets: Vec<usize> = (0..columns.len()).map(|column| column * width / columns.len()).collect();
         for (offset, row) in rows.clone().enumerate() {
@@ -86,8 +87,9 @@ impl MaskedMatrix {
         Self { rows: height, columns: width, cells }
     }
 
-    pub fn thumbnail(&self, most: usize) -> Self {
-        self.window(0..self.rows, 0..self.columns, most)
+    /// The whole map, shrunk as `window` does.
+    pub fn thumbnail(&self, max_side: usize) -> Self {
+        self.window(0..self.rows, 0..self.columns, max_side)
     }
 
     pub fn map(&self, change: impl Fn(f32) -> f32) -> Self {

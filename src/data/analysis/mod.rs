@@ -1,4 +1,4 @@
-//! From raw attention weights to what a figure shows.
+//! Turns raw attention weights into what a figure shows.
 
 pub mod alignment;
 pub mod anomalies;

@@ -1,10 +1,11 @@
-//! JSON's lists within lists, read straight into one run of numbers.
+//! Parses JSON's nested lists of numbers straight into a flat array, without building a tree.
 
 use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error as _, SeqAccess, Unexpected, Visitor};
 
+/// A rectangular array of any rank, which is deserialised from nested lists.
 #[derive(Default)]
 pub struct NestedArray {
     /// The length of the lists at each depth. It is known once one of them has ended.
@@ -13,25 +14,29 @@ pub struct NestedArray {
 }
 
 impl NestedArray {
-    /// Its shape and its numbers.
+    /// The array's shape and its row-major numbers.
     pub fn into_parts(self) -> (Vec<usize>, Vec<f32>) {
         (self.shape.into_iter().map_while(|length| length).collect(), self.numbers)
     }
 }
 
-struct AtDepth<'a>(&'a mut NestedArray, usize);
+/// Visits one list or number, which lies inside `depth` lists, and adds it to `array`.
+struct ElementVisitor<'a> {
+    array: &'a mut NestedArray,
+    depth: usize,
+}
 
 const RAGGED: &str = "its rows are not all of the same length and depth";
 
 impl<'de> Deserialize<'de> for NestedArray {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let mut nested = Self::default();
-        AtDepth(&mut nested, 0).deserialize(source)?;
-        Ok(nested)
+        let mut array = Self::default();
+        ElementVisitor { array: &mut array, depth: 0 }.deserialize(source)?;
+        Ok(array)
     }
 }
 
-impl<'de> DeserializeSeed<'de> for AtDepth<'_> {
+impl<'de> DeserializeSeed<'de> for ElementVisitor<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
@@ -39,7 +44,7 @@ impl<'de> DeserializeSeed<'de> for AtDepth<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for AtDepth<'_> {
+impl<'de> Visitor<'de> for ElementVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -47,8 +52,8 @@ impl<'de> Visitor<'de> for AtDepth<'_> {
     }
 
     fn visit_f64<E: serde::de::Error>(self, number: f64) -> Result<(), E> {
-        self.0.numbers.push(number as f32);
-        if self.0.shape.len() == self.1 { Ok(()) } else { Err(E::custom(RAGGED)) }
+        self.array.numbers.push(number as f32);
+        if self.array.shape.len() == self.depth { Ok(()) } else { Err(E::custom(RAGGED)) }
     }
 
     fn visit_u64<E: serde::de::Error>(self, number: u64) -> Result<(), E> {
@@ -64,21 +69,22 @@ impl<'de> Visitor<'de> for AtDepth<'_> {
         self.visit_f64(number)
     }
 
-    /// JavaScript and pandas write NaN so.
+    /// JavaScript and pandas write NaN as `null`.
     fn visit_unit<E: serde::de::Error>(self) -> Result<(), E> {
         self.visit_f64(f64::NAN)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let Self(nested, depth) = self;
-        if nested.shape.len() == depth && nested.numbers.is_empty() {
-            nested.shape.push(None);
+        let Self { array, depth } = self;
+        // The lists that open before the first number set the rank.
+        if array.shape.len() == depth && array.numbers.is_empty() {
+            array.shape.push(None);
         }
         let mut length = 0;
-        while list.next_element_seed(AtDepth(nested, depth + 1))?.is_some() {
+        while list.next_element_seed(ElementVisitor { array, depth: depth + 1 })?.is_some() {
             length += 1;
         }
-        let is_even = nested.shape.get_mut(depth).is_some_and(|known| *known.get_or_insert(length) == length);
-        if is_even { Ok(()) } else { Err(A::Error::custom(RAGGED)) }
+        let is_rectangular = array.shape.get_mut(depth).is_some_and(|known| *known.get_or_insert(length) == length);
+        if is_rectangular { Ok(()) } else { Err(A::Error::custom(RAGGED)) }
     }
 }

@@ -1,4 +1,4 @@
-//! From a weight to a place on the colour ramp.
+//! Maps a weight to a position on the colour ramp, and back.
 
 use super::masked_matrix::MaskedMatrix;
 
@@ -13,6 +13,7 @@ pub enum ScaleKind {
     Clipped,
 }
 
+/// The weights at the two ends of the colour ramp, and how those between are spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ColourScale {
     pub kind: ScaleKind,
@@ -21,6 +22,7 @@ pub struct ColourScale {
 }
 
 impl ColourScale {
+    /// The scale that spans a map. A map with negative values always gets a linear scale around zero.
     pub fn fit(kind: ScaleKind, map: &MaskedMatrix) -> Self {
         let largest = map.largest_magnitude();
         if map.cells().flatten().any(|value| value < 0.0) {
@@ -32,20 +34,23 @@ impl ColourScale {
             ScaleKind::Clipped => {
                 let mut weights: Vec<f32> = map.cells().flatten().collect();
                 let rank = (weights.len() as f32 * CLIP_PERCENTILE) as usize;
-                let percentile =
-                    if rank < weights.len() { *weights.select_nth_unstable_by(rank, f32::total_cmp).1 } else { 0.0 };
-                // In a sharp head the percentile is only noise, so never clip below an even share.
+                let mut percentile = 0.0_f32;
+                if rank < weights.len() {
+                    let (_, ranked, _) = weights.select_nth_unstable_by(rank, f32::total_cmp);
+                    percentile = *ranked;
+                }
+                // In a sharp head the percentile is only noise, so the scale never ends below a uniform weight.
                 Self { kind, low: 0.0, high: percentile.max(1.0 / map.columns as f32).min(largest) }
             }
         }
     }
 
-    /// Zero is then in the middle, and the scale is linear.
+    /// Whether the scale has negative values. It is then linear, with zero in the middle.
     pub fn is_signed(&self) -> bool {
         self.low < 0.0
     }
 
-    /// From 0 to 1.
+    /// A weight's position on the ramp, from 0 to 1.
     pub fn position(&self, weight: f32) -> f32 {
         let weight = weight.clamp(self.low, self.high);
         match self.kind {

@@ -1,11 +1,11 @@
-//! Two ways to weigh attention that go past a head's own weights.
+//! Two measures of attention that use more than one head's weights: scaling by value norms, and rollout.
 
 use simd::vectors::add_scaled;
 
 use super::grouping::{HeadChoice, head_weights, is_missing, without_masks};
 use crate::base::tensor::Tensor;
 
-/// Each weight times its key's norm, with rows rescaled to sum to 1. `norms` is `[heads, keys or more]`.
+/// Each weight times the norm of its key's value, with rows rescaled to sum to 1. `norms` is `[heads, keys or more]`.
 pub fn scaled_by_norms(layer: &Tensor, norms: &Tensor) -> Tensor {
     let mut scaled = layer.data().to_vec();
     let queries = layer.shape()[1];
@@ -19,9 +19,10 @@ pub fn scaled_by_norms(layer: &Tensor, norms: &Tensor) -> Tensor {
 
 /// Rollout (Abnar and Zuidema, 2020): `R = Â_L ⋯ Â_1`, where `Â = ½(mean of the heads + I)`.
 ///
-/// From layers of `[heads, n, n]` to the rollout through each, `[1, n, n]`. It awaits `pause` after every row.
+/// It takes layers of `[heads, n, n]`, and gives the rollout up to each layer as `[1, n, n]`. It awaits `pause` after
+/// every row, so that the page stays responsive.
 pub async fn rollout(layers: &[&Tensor], mut pause: impl AsyncFnMut()) -> Vec<Tensor> {
-    let mut through: Vec<Tensor> = Vec::new();
+    let mut rollouts: Vec<Tensor> = Vec::new();
     for layer in layers {
         let n = layer.columns();
         let mean = head_weights(layer, HeadChoice::Mean);
@@ -32,7 +33,7 @@ pub async fn rollout(layers: &[&Tensor], mut pause: impl AsyncFnMut()) -> Vec<Te
         for (query, (row, weights)) in rolled.chunks_exact_mut(n).zip(mean.chunks_exact(n)).enumerate() {
             for (key, weight) in weights.iter().enumerate() {
                 let share = weight / 2.0 + residual_share * f32::from(key == query);
-                match through.last() {
+                match rollouts.last() {
                     Some(before) if share != 0.0 => add_scaled(row, share, &before.data()[key * n..][..n]),
                     Some(_) => {}
                     None => row[key] = share,
@@ -40,7 +41,7 @@ pub async fn rollout(layers: &[&Tensor], mut pause: impl AsyncFnMut()) -> Vec<Te
             }
             pause().await;
         }
-        through.push(Tensor::new([1, n, n], rolled));
+        rollouts.push(Tensor::new([1, n, n], rolled));
     }
-    through
+    rollouts
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// Distinct, and sorted by target and then by source.
+/// A graph's edges in compressed sparse form. They are distinct, and sorted by target and then by source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edges {
     starts: Vec<u32>,
@@ -12,7 +12,7 @@ pub struct Edges {
 }
 
 impl Edges {
-    /// From `[source, target]` pairs, whose targets are below `nodes`.
+    /// Builds the edges from `[source, target]` pairs, whose targets are below `nodes`.
     pub fn new(nodes: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Self {
         let mut ends: Vec<[u32; 2]> = pairs.into_iter().collect();
         ends.sort_unstable_by_key(|&[source, target]| (target, source));
@@ -21,7 +21,7 @@ impl Edges {
         Self { starts, ends }
     }
 
-    /// The same, and one edge from each node to itself.
+    /// Like `new`, but adds a self-loop to each node.
     pub fn with_loops(nodes: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Self {
         Self::new(nodes, pairs.into_iter().chain((0..nodes as u32).map(|node| [node, node])))
     }
@@ -38,7 +38,7 @@ impl Edges {
         self.ends.is_empty()
     }
 
-    /// Where each node's arriving edges begin, and then their total.
+    /// The index at which each node's incoming edges begin, followed by the number of edges.
     pub fn starts(&self) -> &[u32] {
         &self.starts
     }
@@ -48,6 +48,7 @@ impl Edges {
         &self.ends
     }
 
+    /// The indices of a node's incoming edges.
     pub fn arriving(&self, node: usize) -> Range<usize> {
         self.starts[node] as usize..self.starts[node + 1] as usize
     }
@@ -60,11 +61,12 @@ impl Edges {
         self.ends[edge][1] as usize
     }
 
-    /// GCN's fixed weight: one over the root of the product of its ends' degrees.
+    /// GCN's fixed weight for an edge: `1 / sqrt(degree(source) * degree(target))`.
     pub fn gcn_weight(&self, edge: usize) -> f64 {
         self.ends[edge].iter().map(|&end| self.arriving(end as usize).len() as f64).product::<f64>().sqrt().recip()
     }
 
+    /// The index of the edge from `source` to `target`, if there is one.
     pub fn find(&self, source: usize, target: usize) -> Option<usize> {
         let arriving = self.arriving(target);
         let place = self.ends[arriving.clone()].binary_search_by_key(&(source as u32), |&[source, _]| source).ok()?;

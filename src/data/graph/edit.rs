@@ -8,10 +8,10 @@ use crate::base::error::Result;
 use crate::{ensure, error};
 
 const MAX_EDITS: usize = 2_000;
-/// Places are stored in thousandths.
+/// A link stores positions in thousandths.
 const PRECISION: f32 = 1000.0;
 
-/// Nodes are numbered as they stand when the edit is made.
+/// One change to a graph. It numbers the nodes as they stand when it is made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GraphEdit {
     /// Makes the link, or removes it if it is there.
@@ -21,6 +21,7 @@ pub enum GraphEdit {
     Move(usize, Point),
 }
 
+/// A reader's changes, in the order in which they were made.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GraphEdits(Vec<GraphEdit>);
 
@@ -29,17 +30,19 @@ impl GraphEdits {
         self.0.is_empty()
     }
 
+    /// These edits followed by `more`. Of consecutive moves of one node, only the last is kept.
     pub fn with(&self, more: &[GraphEdit]) -> Self {
         let mut edits = self.0.clone();
         for &edit in more {
-            edits
-                .pop_if(|last| matches!((*last, edit), (GraphEdit::Move(before, _), GraphEdit::Move(node, _)) if before == node));
+            if let GraphEdit::Move(node, _) = edit {
+                edits.pop_if(|last| matches!(*last, GraphEdit::Move(moved, _) if moved == node));
+            }
             edits.push(edit);
         }
         Self(edits)
     }
 
-    /// Without the reader's last action. `nodes` is how many the edited graph has.
+    /// These edits without the reader's last action. `nodes` is the number of nodes in the edited graph.
     pub fn undone(&self, nodes: usize) -> Self {
         match &self.0[..] {
             // A node is added together with the link that joins it to the graph.
@@ -51,20 +54,23 @@ impl GraphEdits {
         }
     }
 
-    /// Those that change what is computed.
+    /// Only the edits that change what is computed.
     pub fn without_moves(&self) -> Self {
         Self(self.0.iter().copied().filter(|edit| !matches!(edit, GraphEdit::Move(..))).collect())
     }
 
-    /// `new_node` is told how many nodes there have been, removed ones included.
+    /// The graph after these edits. `new_node` makes a node, given how many there have been, removed ones included.
     pub fn applied(&self, graph: &Graph, new_node: impl Fn(usize) -> Node) -> Result<Graph> {
         ensure!(self.0.len() <= MAX_EDITS, Limit, "error-too-many-edits", most = MAX_EDITS);
-        let mut made = graph.nodes.len();
+        let mut nodes_ever = graph.nodes.len();
         let mut graph = graph.clone();
         for &edit in &self.0 {
-            let known = |node: usize| match node < graph.nodes.len() {
-                true => Ok(node as u32),
-                false => Err(error!(Input, "error-edit-node", node = node)),
+            let known = |node: usize| {
+                if node < graph.nodes.len() {
+                    Ok(node as u32)
+                } else {
+                    Err(error!(Input, "error-edit-node", node = node))
+                }
             };
             match edit {
                 GraphEdit::Link(from, to) => {
@@ -77,14 +83,16 @@ impl GraphEdits {
                     }
                 }
                 GraphEdit::Add(_) => {
-                    graph.nodes.push(new_node(made));
-                    made += 1;
+                    graph.nodes.push(new_node(nodes_ever));
+                    nodes_ever += 1;
                 }
                 GraphEdit::Remove(node) => {
                     let removed = known(node)?;
                     graph.nodes.remove(node);
                     graph.links.retain(|link| !link.contains(&removed));
-                    graph.links.as_flattened_mut().iter_mut().for_each(|end| *end -= u32::from(*end > removed));
+                    for end in graph.links.as_flattened_mut() {
+                        *end -= u32::from(*end > removed);
+                    }
                 }
                 GraphEdit::Move(..) => {}
             }
@@ -93,6 +101,7 @@ impl GraphEdits {
         Ok(graph)
     }
 
+    /// The nodes' positions after these edits.
     pub fn moved(&self, places: &[Point]) -> Vec<Point> {
         let mut places = places.to_vec();
         for &edit in &self.0 {
@@ -107,7 +116,7 @@ impl GraphEdits {
     }
 }
 
-/// `l0_5.a120_-450.r3.m2_0_900`, in characters that a URL leaves as they are.
+/// Writes edits as `l0_5.a120_-450.r3.m2_0_900`, in characters that a URL leaves as they are.
 impl fmt::Display for GraphEdits {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = |place: Point| place.map(|at| ((at * PRECISION).round() as i32).to_string()).join("_");
@@ -128,7 +137,8 @@ impl FromStr for GraphEdits {
         let edit = |word: &str| {
             let (kind, numbers) = word.split_at_checked(1)?;
             let numbers: Vec<i32> = numbers.split('_').map(|number| number.parse().ok()).collect::<Option<_>>()?;
-            let (node, place) = (|node| usize::try_from(node).ok(), |x, y| [x, y].map(|at: i32| at as f32 / PRECISION));
+            let node = |number: i32| usize::try_from(number).ok();
+            let place = |x: i32, y: i32| [x, y].map(|thousandths| thousandths as f32 / PRECISION);
             Some(match (kind, &numbers[..]) {
                 ("l", &[from, to]) => GraphEdit::Link(node(from)?, node(to)?),
                 ("a", &[x, y]) => GraphEdit::Add(place(x, y)),

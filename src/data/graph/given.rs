@@ -1,8 +1,8 @@
-//! A graph as a page gives it: the `Graph` of `attention-atlas.d.ts`.
+//! A graph as a user gives it, from a page or a file: the `Graph` of `attention-atlas.d.ts`.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edges, Graph, Node, Split, check_size};
+use super::{Edges, Graph, Node, Split, check_size, directed_pairs};
 use crate::base::decode::parse_json;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
@@ -12,12 +12,13 @@ use crate::ensure;
 const MAX_CLASSES: usize = 64;
 const MAX_FEATURES: usize = 10_000;
 const MAX_FEATURE_NUMBERS: usize = 1 << 24;
-/// Keeps every score far from the end of float32.
+/// The largest magnitude of a feature. It keeps every attention score far from overflowing float32.
 const MAX_FEATURE_SIZE: f32 = 1e6;
 
-/// Of weights on each edge.
+/// The most weights on one edge, counting the heads of all layers.
 pub const MAX_HEADS: usize = 64;
 
+/// A user's graph. Its fields may contradict one another until `check` has passed.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GivenGraph {
     pub nodes: Vec<String>,
@@ -29,20 +30,22 @@ pub struct GivenGraph {
     #[serde(rename = "layerHeads", skip_serializing_if = "Option::is_none")]
     pub layer_heads: Option<Vec<usize>>,
     pub features: Option<GivenTensor>,
-    /// A negative one is unknown.
+    /// Each node's class. A negative one is unknown.
     pub labels: Option<Vec<i64>>,
     pub split: Option<GivenSplit>,
-    /// It is what `readFile` gave, so it is drawn as it is until the reader asks to train a network on it.
+    /// Whether `readFile` gave it. It is then drawn as it is, until the reader asks to train a network on it.
     #[serde(default, rename = "fromFile", skip_serializing_if = "std::ops::Not::not")]
     pub is_from_file: bool,
 }
 
+/// A user's tensor, whose data may not fill its shape.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct GivenTensor {
     pub shape: Vec<usize>,
     pub data: Vec<f32>,
 }
 
+/// The indices of the nodes in each split.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct GivenSplit {
@@ -52,7 +55,7 @@ pub struct GivenSplit {
 }
 
 impl GivenTensor {
-    /// Its columns, if it is a matrix of finite numbers with this many rows.
+    /// The number of columns, if the tensor is a matrix of finite numbers with this many rows.
     fn columns(&self, name: &str, rows: usize) -> Result<usize> {
         let shape = format!("{:?}", self.shape);
         let length = self.data.len();
@@ -80,7 +83,7 @@ impl GivenTensor {
 }
 
 impl GivenGraph {
-    /// The names of its fields in JSON, in lower case.
+    /// The names of the graph's fields in JSON, in lower case.
     pub const FIELDS: [&str; 12] = [
         "type",
         "nodes",
@@ -101,12 +104,13 @@ impl GivenGraph {
         graph.check().map(|()| graph)
     }
 
-    /// About how many it holds.
+    /// Roughly how many numbers the graph holds.
     pub fn numbers(&self) -> usize {
         let numbers: usize = self.features.iter().chain(&self.weights).map(|tensor| tensor.data.len()).sum();
         2 * (self.nodes.len() + self.edges.len()) + numbers
     }
 
+    /// Refuses a graph that is too large, or whose parts do not fit together.
     pub fn check(&self) -> Result<()> {
         let count = self.nodes.len();
         check_size(count, self.edges.len())?;
@@ -152,9 +156,9 @@ impl GivenGraph {
         Ok(())
     }
 
-    /// After `check`. Without features, a node's only feature is who it is. Without a split, every tenth node of a
-    /// class trains. `if_unsaid` is whether it is directed, where it does not say.
-    pub fn graph(&self, if_unsaid: bool) -> Graph {
+    /// The graph to train on, once `check` has passed. Without features, each node gets a one-hot identity. Without a
+    /// split, every tenth node of a class is for training. `default_directed` applies if the graph does not say.
+    pub fn graph(&self, default_directed: bool) -> Graph {
         let named = |(index, name): (u32, &String)| Node {
             name: name.clone(),
             features: vec![(index, 1.0)],
@@ -162,26 +166,28 @@ impl GivenGraph {
             split: None,
         };
         let mut nodes: Vec<Node> = (0..).zip(&self.nodes).map(named).collect();
-        for (node, row) in nodes
-            .iter_mut()
-            .zip(self.features.iter().flat_map(|features| features.data.chunks_exact(features.shape[1])))
-        {
-            node.features = (0..).zip(row.iter().copied()).filter(|&(_, value)| value != 0.0).collect();
+        if let Some(features) = &self.features {
+            for (node, row) in nodes.iter_mut().zip(features.data.chunks_exact(features.shape[1])) {
+                node.features = (0..).zip(row.iter().copied()).filter(|&(_, value)| value != 0.0).collect();
+            }
         }
-        let mut seen = [0; MAX_CLASSES];
+        let mut class_sizes = [0; MAX_CLASSES];
         for (node, &class) in nodes.iter_mut().zip(self.labels.iter().flatten()).filter(|(_, class)| **class >= 0) {
             let class = class as usize;
             node.class = Some(class);
-            node.split = self.split.is_none().then_some(Split::by_default(seen[class]));
-            seen[class] += 1;
+            node.split = self.split.is_none().then_some(Split::by_default(class_sizes[class]));
+            class_sizes[class] += 1;
         }
         if let Some(GivenSplit { train, validation, test }) = &self.split {
+            // A node that is in several splits ends up in the last of these.
             for (split, members) in [(Split::Test, test), (Split::Validation, validation), (Split::Train, train)] {
-                members.iter().for_each(|&node| nodes[node].split = Some(split));
+                for &node in members {
+                    nodes[node].split = Some(split);
+                }
             }
         }
 
-        let directed = self.directed.unwrap_or(if_unsaid);
+        let directed = self.directed.unwrap_or(default_directed);
         let mut links: Vec<_> =
             self.edges.iter().map(|&[a, b]| if directed || a < b { [a, b] } else { [b, a] }).collect();
         links.retain(|[source, target]| source != target);
@@ -190,26 +196,29 @@ impl GivenGraph {
         Graph { nodes, links, directed }
     }
 
-    /// After `check`. A graph without weights has one layer of one head.
+    /// The number of heads in each layer, once `check` has passed. A graph without weights has one layer of one head.
     pub fn heads_in_layers(&self) -> Vec<usize> {
         self.layer_heads.clone().unwrap_or_else(|| vec![self.weights.as_ref().map_or(1, |weights| weights.shape[1])])
     }
 
-    /// After `check`. In an undirected graph each edge runs both ways.
+    /// The edges to draw, once `check` has passed. In an undirected graph each edge runs both ways.
     pub fn edges_as_drawn(&self, is_directed: bool) -> Edges {
-        let back = self.edges.iter().filter(|_| !is_directed).map(|&[source, target]| [target, source]);
-        Edges::new(self.nodes.len(), self.edges.iter().copied().chain(back))
+        Edges::new(self.nodes.len(), directed_pairs(&self.edges, is_directed))
     }
 
-    /// After `check`: the edges that it gives weights to, and one head's weight on each. In an undirected graph an
-    /// edge's weight serves the other way too, unless that way has its own.
+    /// The edges to draw and one head's weight on each, once `check` has passed. In an undirected graph an edge's
+    /// weight serves its reverse too, unless that has its own.
     pub fn weighted(&self, head: usize, is_directed: bool) -> Option<(Edges, Vec<f32>)> {
         let given = self.weights.as_ref()?;
-        let own = self.edges.iter().copied().zip(given.data.iter().copied().skip(head).step_by(given.shape[1]));
-        let back = own.clone().filter(|_| !is_directed).map(|([source, target], weight)| ([target, source], weight));
+        let listed = self.edges.iter().copied().zip(given.data.iter().copied().skip(head).step_by(given.shape[1]));
         let edges = self.edges_as_drawn(is_directed);
         let mut weights = vec![0.0; edges.len()];
-        for ([source, target], weight) in back.chain(own) {
+        if !is_directed {
+            for ([source, target], weight) in listed.clone() {
+                weights[edges.find(target as usize, source as usize)?] = weight;
+            }
+        }
+        for ([source, target], weight) in listed {
             weights[edges.find(source as usize, target as usize)?] = weight;
         }
         Some((edges, weights))

@@ -16,10 +16,10 @@ use crate::ensure;
 pub const MAX_NODES: usize = 10_000;
 pub const MAX_LINKS: usize = 50_000;
 
-/// A node's place in a drawing. A fresh layout lies within 1 of the origin.
+/// A node's position in a drawing. A fresh layout lies within 1 of the origin.
 pub type Point = [f32; 2];
 
-/// How a layer weighs an edge.
+/// How a graph layer computes an edge's weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mechanism {
     Gat,
@@ -35,7 +35,7 @@ pub enum HeadMerge {
     Average,
 }
 
-/// A two-layer network. The heads and their merging are the first layer's.
+/// The design of a two-layer graph network. The heads and their merging are the first layer's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NetworkDesign {
     pub mechanism: Mechanism,
@@ -44,7 +44,7 @@ pub struct NetworkDesign {
 }
 
 impl NetworkDesign {
-    /// Of each head in the first layer.
+    /// The dimension of each head in the first layer.
     pub const WIDTH: usize = 8;
 }
 
@@ -57,34 +57,40 @@ pub enum Split {
 }
 
 impl Split {
-    /// Where none is given, every tenth node of a class trains.
-    fn by_default(place_in_class: usize) -> Self {
-        if place_in_class.is_multiple_of(10) { Self::Train } else { Self::Test }
+    /// The split of a node that is given none: every tenth node of a class is for training.
+    fn by_default(index_in_class: usize) -> Self {
+        if index_in_class.is_multiple_of(10) { Self::Train } else { Self::Test }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub name: String,
-    /// Those that are not zero, as index and value, in order.
+    /// The features that are not zero, each as its index and value, in order.
     pub features: Vec<(u32, f32)>,
     pub class: Option<usize>,
     pub split: Option<Split>,
 }
 
+/// A graph that a network can be trained on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// Source and target. In an undirected graph a link stands once, and carries messages both ways.
+    /// Each link's source and target. An undirected link is listed once, and carries messages both ways.
     pub links: Vec<[u32; 2]>,
     pub directed: bool,
 }
 
+/// The `[source, target]` pairs of some links, followed by their reverses if the links are undirected.
+fn directed_pairs(links: &[[u32; 2]], is_directed: bool) -> impl Iterator<Item = [u32; 2]> {
+    let two_way_links = if is_directed { &[] } else { links };
+    links.iter().copied().chain(two_way_links.iter().map(|&[source, target]| [target, source]))
+}
+
 impl Graph {
-    /// Every message of one layer: along the links, and from each node to itself.
+    /// The edges along which one layer passes messages: the links, and a self-loop on each node.
     pub fn edges(&self) -> Edges {
-        let back = self.links.iter().filter(|_| !self.directed).map(|&[source, target]| [target, source]);
-        Edges::with_loops(self.nodes.len(), self.links.iter().copied().chain(back))
+        Edges::with_loops(self.nodes.len(), directed_pairs(&self.links, self.directed))
     }
 
     pub fn feature_count(&self) -> usize {
@@ -96,13 +102,14 @@ impl Graph {
         self.nodes.iter().filter_map(|node| node.class).max().map_or(0, |last| last + 1)
     }
 
-    /// The nodes of one split, with their classes.
+    /// The index and class of each labelled node in one split.
     pub fn labelled(&self, split: Split) -> Vec<(usize, usize)> {
         let nodes = self.nodes.iter().enumerate().filter(|(_, node)| node.split == Some(split));
         nodes.filter_map(|(index, node)| Some((index, node.class?))).collect()
     }
 }
 
+/// Refuses a graph that is empty or too large.
 pub fn check_size(nodes: usize, links: usize) -> Result<()> {
     ensure!(nodes > 0, Input, "error-graph-empty");
     ensure!(

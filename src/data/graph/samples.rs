@@ -1,4 +1,4 @@
-//! The graphs that need no file. Links name them by kind, size and seed, so what each makes must never change.
+//! The built-in graphs. A link names one by its kind, size and seed, so what each generates must never change.
 
 use std::collections::BTreeSet;
 
@@ -20,10 +20,10 @@ const KARATE_OFFICERS_CLUB: [usize; 17] = [9, 14, 15, 18, 20, 22, 23, 24, 25, 26
 const CLASSES: usize = 4;
 const FEATURES: usize = 8;
 const FEATURE_NOISE: f64 = 0.7;
-/// Of the links, those that stay within a class.
-const LOYALTY: f64 = 0.93;
+/// The share of links that stay within a class.
+const HOMOPHILY: f64 = 0.93;
 
-/// A member's only feature is who they are. Training is told the clubs of the two leaders alone.
+/// Zachary's karate club. Each member's feature is a one-hot identity, and only the two leaders are for training.
 pub fn karate() -> Graph {
     let member = |index: usize| Node {
         name: index.to_string(),
@@ -46,6 +46,7 @@ pub enum GraphShape {
     Grid,
 }
 
+/// A random graph in four classes. A node's features are its one-hot class plus noise.
 pub fn generate(shape: GraphShape, nodes: usize, links: usize, seed: u64) -> Result<Graph> {
     check_size(nodes, if shape == GraphShape::Grid { 0 } else { links })?;
     let random = &mut Random::seeded(seed);
@@ -60,20 +61,20 @@ pub fn generate(shape: GraphShape, nodes: usize, links: usize, seed: u64) -> Res
         GraphShape::Hubs => random_links(nodes, links, 4, random),
         GraphShape::Grid => grid_links(nodes),
     };
-    let mut made = vec![Node::default(); nodes];
-    let mut seen = [0; CLASSES];
+    let mut generated = vec![Node::default(); nodes];
+    let mut class_sizes = [0; CLASSES];
     for index in random.permutation(nodes) {
         let class = classes[index];
         let feature = |at: usize| (at as u32, (f64::from(at == class) + FEATURE_NOISE * random.normal()) as f32);
-        let split = Split::by_default(seen[class]);
+        let split = Split::by_default(class_sizes[class]);
         let features = (0..FEATURES).map(feature).collect();
-        made[index] = Node { name: index.to_string(), features, class: Some(class), split: Some(split) };
-        seen[class] += 1;
+        generated[index] = Node { name: index.to_string(), features, class: Some(class), split: Some(split) };
+        class_sizes[class] += 1;
     }
-    Ok(Graph { nodes: made, links, directed: false })
+    Ok(Graph { nodes: generated, links, directed: false })
 }
 
-/// As many as asked, if that many pairs exist. A `skew` above 1 favours the first nodes.
+/// Draws `wanted` distinct links, or every pair if there are fewer. A `skew` above 1 favours the first nodes.
 fn random_links(nodes: usize, wanted: usize, skew: i32, random: &mut Random) -> Vec<[u32; 2]> {
     let wanted = wanted.min(nodes * (nodes - 1) / 2);
     let mut links = BTreeSet::new();
@@ -82,11 +83,12 @@ fn random_links(nodes: usize, wanted: usize, skew: i32, random: &mut Random) -> 
         if links.len() == wanted {
             break;
         }
+        // After many attempts the likely pairs are used up, so any pair will do.
         let is_crowded = attempt > 4 * wanted;
         let mut other = ((0..skew).map(|_| random.uniform()).product::<f64>() * nodes as f64) as usize;
         if is_crowded {
             other = random.below(nodes);
-        } else if random.uniform() < LOYALTY {
+        } else if random.uniform() < HOMOPHILY {
             other = other - other % CLASSES + node % CLASSES;
         }
         if other != node && other < nodes {
@@ -107,6 +109,7 @@ fn grid_links(nodes: usize) -> Vec<[u32; 2]> {
     across.chain(down).map(|link| link.map(|node| node as u32)).collect()
 }
 
+/// The position of each node of a grid graph.
 pub fn grid_places(nodes: usize) -> Vec<Point> {
     let columns = grid_columns(nodes);
     let place = |index: usize, count: usize| (2.0 * index as f32 + 1.0 - count as f32) / columns as f32;

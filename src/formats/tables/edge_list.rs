@@ -1,24 +1,22 @@
-//! A list as a graph, with an edge on each row: networkx's, SNAP's, Gephi's or a spreadsheet's.
+//! Reads a list as a graph, with an edge on each row, as networkx, SNAP, Gephi and spreadsheets write them.
 
-use super::list::List;
+use super::list::ListTable;
 use super::rows::Row;
 use crate::base::error::Result;
-use crate::base::strings::excerpt;
 use crate::data::graph::GivenGraph;
-use crate::formats::Reader;
-use crate::formats::arrays::plain;
-use crate::formats::edge_records::{EdgeRecord, EdgeRecords, Place};
-use crate::formats::links::Links;
-use crate::formats::numbers::number;
-use crate::{ensure, error};
+use crate::ensure;
+use crate::formats::FileReader;
+use crate::formats::arrays::normalise;
+use crate::formats::edge_records::{EdgeLocation, EdgeRecord, EdgeRecords, FieldValue};
+use crate::formats::graph_builder::GraphBuilder;
 
-/// A number that has passed through an array of floats is written `3.0` or `3e+00`.
+/// A node's id, without the `.0` or `e+00` that an integer gains by passing through an array of floats.
 pub fn node_id(cell: &str) -> String {
-    let whole = cell.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && cell.contains(['.', '+']));
-    whole.map_or_else(|| cell.to_owned(), |number| number.to_string())
+    let integer = cell.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && cell.contains(['.', '+']));
+    integer.map_or_else(|| cell.to_owned(), |number| number.to_string())
 }
 
-/// The parts of a text between those of its commas that are outside all brackets and quotes.
+/// Splits a text at the commas that are outside all brackets and quotes.
 fn top_level_parts(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0_usize;
     let mut quote = None;
@@ -34,9 +32,9 @@ fn top_level_parts(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// From networkx's `{'weight': 4, 'color': 'red'}`, which the separator has cut into cells.
-fn attributes(row: &Row, separator: u8) -> Vec<(String, String)> {
-    let cells: Vec<&str> = row.cells.iter().take(row.filled()).skip(row.width()).collect();
+/// The names and values in networkx's `{'weight': 4, 'color': 'red'}`, which the separator has cut into cells.
+fn dictionary_attributes(row: &Row, separator: u8) -> Vec<(String, String)> {
+    let cells: Vec<&str> = row.cells.iter().take(row.filled_len()).skip(row.width()).collect();
     let dictionary = cells.join(&char::from(separator).to_string());
     let unquoted = |text: &str| text.trim().trim_matches(['\'', '"']).to_owned();
     let entries = dictionary.trim().trim_start_matches('{').strip_suffix('}').unwrap_or_default();
@@ -44,17 +42,18 @@ fn attributes(row: &Row, separator: u8) -> Vec<(String, String)> {
     pairs.map(|(name, value)| (unquoted(name), unquoted(value))).collect()
 }
 
+/// Whether a word says "directed" or "undirected". `None` if it is any other word.
 fn says_directed(word: &str) -> Option<bool> {
-    match &*plain(word) {
+    match &*normalise(word) {
         "directed" => Some(true),
         "undirected" => Some(false),
         _ => None,
     }
 }
 
-impl Reader<'_> {
-    /// A row with a cell too many usually holds a name with the separator in it.
-    pub(super) fn check_rows(&self, list: &List) -> Result<()> {
+impl FileReader<'_> {
+    /// Refuses a row that lacks an end or has a cell too many, which usually means a name with the separator in it.
+    pub(super) fn check_rows(&self, list: &ListTable) -> Result<()> {
         for row in &list.rows {
             let has_ends = list.ends.iter().all(|&end| !row.cell(end).is_empty());
             let fits = has_ends && row.width() <= list.columns.len();
@@ -63,57 +62,67 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Among numbered nodes, NaN is a missing one, and not a name.
-    fn check_ends(&self, list: &List) -> Result<()> {
-        let cells = || list.rows.iter().flat_map(|row| list.ends.map(|end| (row.line, end + 1, row.cell(end))));
-        let is_numbered = cells().all(|(.., cell)| number(cell).is_some());
-        let is_missing = |cell: &str| {
-            cell.trim().is_empty() || (is_numbered && !cell.contains(|letter: char| letter.is_ascii_digit()))
-        };
-        cells().find(|(.., cell)| is_missing(cell)).map_or(Ok(()), |(line, column, cell)| {
-            Err(error!(Input, "error-cell", file = self.file, line = line, column = column, cell = excerpt(cell)))
-        })
+    /// Refuses a source or target that is missing. Among numbered nodes, NaN is a missing one, and not a name.
+    fn check_ends(&self, list: &ListTable) -> Result<()> {
+        let is_numbered = list.rows.iter().all(|row| list.ends.iter().all(|&end| row.number(end).is_some()));
+        for row in &list.rows {
+            for end in list.ends {
+                let cell = row.cell(end);
+                let has_digits = cell.contains(|letter: char| letter.is_ascii_digit());
+                if cell.trim().is_empty() || (is_numbered && !has_digits) {
+                    return Err(self.bad_cell_error(row, end));
+                }
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn edge_list(&mut self, list: &List) -> Result<GivenGraph> {
+    pub(super) fn read_edge_list(&mut self, list: &ListTable) -> Result<GivenGraph> {
         self.check_ends(list)?;
         let separator = list.table.separator;
         let says_direction = |&column: &usize| list.rows.iter().any(|row| says_directed(row.cell(column)).is_some());
-        let direction = list.roles.direction.filter(says_direction);
-        let heads = self.heads(list, &list.rows);
-        let mut records =
-            EdgeRecords::with_fields(list.other_columns(&[direction, heads.layer_column, heads.head_column]));
+        let direction_column = list.roles.direction.filter(says_direction);
+        let heads = self.index_heads(list, &list.rows);
+
+        // The candidates for the weight are the spare columns, followed by the keys of networkx's dictionaries.
+        let spare_columns = list.other_columns(&[direction_column, heads.layer_column, heads.head_column]);
+        let mut records = EdgeRecords::with_fields(spare_columns);
         let columns: Vec<usize> = records.fields.iter().filter_map(|field| field.column).collect();
-        let attributes: Vec<_> = list.rows.iter().map(|row| records.attributes(attributes(row, separator))).collect();
-        // Between spaces, a third word is more likely part of a name than a remark, so it must not pass unseen.
-        let is_third_needed = !list.has_header && !columns.is_empty() && columns[0] > list.ends[1] && {
-            let third = &records.fields[0];
-            separator == b' ' || third.numbers > 0
-        };
+        let row_attributes: Vec<_> =
+            list.rows.iter().map(|row| records.register_attributes(dictionary_attributes(row, separator))).collect();
+        // Between spaces, a third word is more likely part of a name than a remark. Taking it for the weight makes
+        // sure that it is reported.
+        let has_unnamed_third = !list.has_header && !columns.is_empty() && columns[0] > list.ends[1];
+        let is_third_needed = has_unnamed_third && (separator == b' ' || records.fields[0].number_count > 0);
         let weight = self.choose_weight(&records.fields, is_third_needed.then_some(0))?;
 
         let weight_column = weight.and_then(|weight| columns.get(weight).copied());
-        for (row, mut values) in list.rows.iter().zip(attributes) {
+        for (row, mut values) in list.rows.iter().zip(row_attributes) {
             let [source, target] = list.ends.map(|end| node_id(row.cell(end).trim()));
-            let cell = weight_column.filter(|&column| column < row.width()).map(|column| row.cell(column).to_owned());
-            values.extend(weight.zip(cell));
+            if let Some(field) = weight
+                && let Some(column) = weight_column
+                && column < row.width()
+            {
+                values.push(FieldValue { field, text: row.cell(column).to_owned() });
+            }
             records.edges.push(EdgeRecord {
                 source,
                 target,
-                is_directed: direction.and_then(|column| says_directed(row.cell(column))),
-                head: Some(heads.place(row)).filter(|_| heads.count() > 1),
-                place: Place::Line(row.line),
+                is_directed: direction_column.and_then(|column| says_directed(row.cell(column))),
+                head: (heads.count() > 1).then(|| heads.index_of(row)),
+                location: EdgeLocation::Line(row.line),
                 values,
             });
         }
         let cells = list.rows.iter().filter_map(|row| Some(row.cell(weight_column?)));
-        let notation = self.notation(cells, separator)?;
+        let notation = self.choose_notation(cells, separator)?;
 
+        // SNAP's files say in a comment whether they are directed.
         let mut comment_words =
             list.table.comments.iter().flat_map(|row| row.cells.iter().flat_map(str::split_whitespace));
-        let mut links = Links::default();
-        links.directed = comment_words.find_map(says_directed);
-        links.layer_heads = Some(heads.in_each_layer());
-        self.graph_of_records(links, &records, weight, notation)
+        let mut builder = GraphBuilder::default();
+        builder.directed = comment_words.find_map(says_directed);
+        builder.layer_heads = Some(heads.counts_by_layer());
+        self.graph_of_records(builder, &records, weight, notation)
     }
 }

@@ -1,56 +1,61 @@
-//! The layers and heads that a list's columns name.
+//! Numbers the heads of a list that has a `layer` or `head` column.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::list::List;
+use super::list::ListTable;
 use super::rows::Row;
-use crate::formats::Reader;
+use crate::formats::FileReader;
 use crate::t;
 
 /// The layers and heads that a list's rows name, each counted from 0 in rising order.
-pub struct Heads {
+pub struct HeadIndex {
     pub layer_column: Option<usize>,
     pub head_column: Option<usize>,
-    /// By the file's own numbers, the place of each head among all.
-    places: BTreeMap<[u32; 2], usize>,
+    /// From the file's own `[layer, head]` to that head's index among the heads of all layers.
+    indices: BTreeMap<[u32; 2], usize>,
 }
 
-impl Heads {
-    fn numbers(&self, row: &Row) -> [u32; 2] {
+impl HeadIndex {
+    /// A row's `[layer, head]` as the file numbers them. A missing column counts as 0.
+    fn layer_and_head(&self, row: &Row) -> [u32; 2] {
         [self.layer_column, self.head_column]
             .map(|column| column.and_then(|column| row.number(column)).unwrap_or(0.0) as u32)
     }
 
-    pub fn place(&self, row: &Row) -> usize {
-        self.places[&self.numbers(row)]
+    /// The index of a row's head among the heads of all layers.
+    pub fn index_of(&self, row: &Row) -> usize {
+        self.indices[&self.layer_and_head(row)]
     }
 
     pub fn count(&self) -> usize {
-        self.places.len()
+        self.indices.len()
     }
 
-    pub fn in_each_layer(&self) -> Vec<usize> {
-        let numbers: Vec<&[u32; 2]> = self.places.keys().collect();
-        numbers.chunk_by(|a, b| a[0] == b[0]).map(<[_]>::len).collect()
+    /// How many heads each layer has.
+    pub fn counts_by_layer(&self) -> Vec<usize> {
+        let heads: Vec<&[u32; 2]> = self.indices.keys().collect();
+        heads.chunk_by(|[layer, _], [next_layer, _]| layer == next_layer).map(<[_]>::len).collect()
     }
 }
 
-impl Reader<'_> {
-    /// A `layer` or `head` column counts only if it holds whole numbers. Otherwise it is left out like any other.
-    pub(super) fn heads(&mut self, list: &List, rows: &[&Row]) -> Heads {
+impl FileReader<'_> {
+    /// Finds the heads that `rows` name. A `layer` or `head` column counts only if it holds whole numbers.
+    pub(super) fn index_heads(&mut self, list: &ListTable, rows: &[&Row]) -> HeadIndex {
         let usable = |column: Option<usize>| {
-            column.filter(|column| !list.ends.contains(column) && rows.iter().all(|row| row.is_whole(*column)))
+            column.filter(|column| !list.ends.contains(column) && rows.iter().all(|row| row.is_index(*column)))
         };
-        let mut heads = Heads {
+        let mut heads = HeadIndex {
             layer_column: usable(list.roles.layer),
             head_column: usable(list.roles.head),
-            places: BTreeMap::new(),
+            indices: BTreeMap::new(),
         };
-        let numbers: BTreeSet<[u32; 2]> = rows.iter().map(|row| heads.numbers(row)).collect();
-        heads.places = numbers.iter().copied().zip(0..).collect();
-        let in_order = heads.in_each_layer().into_iter().enumerate();
-        let in_order = in_order.flat_map(|(layer, count)| (0..count as u32).map(move |head| [layer as u32, head]));
-        if let Some(&[layer, head]) = numbers.first().filter(|_| !in_order.eq(numbers.iter().copied())) {
+        let in_file: BTreeSet<[u32; 2]> = rows.iter().map(|row| heads.layer_and_head(row)).collect();
+        heads.indices = in_file.iter().copied().zip(0..).collect();
+        let layers = heads.counts_by_layer().into_iter().enumerate();
+        let renumbered = layers.flat_map(|(layer, count)| (0..count as u32).map(move |head| [layer as u32, head]));
+        if let Some(&[layer, head]) = in_file.first()
+            && !renumbered.eq(in_file.iter().copied())
+        {
             self.note(t!("note-heads-renumbered", layer = layer as usize, head = head as usize));
         }
         heads

@@ -1,37 +1,35 @@
-//! Parts a table into rows and cells, whatever its separator.
+//! Splits a table into rows and cells, and answers simple questions about them.
 
 use csv::StringRecord;
 
-use super::comments::looks_like_comment;
 use crate::base::sort::StableSort;
+use crate::formats::lines::lines;
 use crate::formats::numbers::number;
 
-/// Guesses are made on this many rows.
-const SAMPLED_ROWS: usize = 40;
-
-/// In rising order of preference, since each is rarer inside a cell than the one before.
-pub const SEPARATORS: [u8; 5] = [b' ', b',', b'|', b';', b'\t'];
+/// Guesses are made from this many rows.
+pub const SAMPLED_ROWS: usize = 40;
 
 #[derive(Clone)]
 pub struct Row {
-    /// Counted from 1.
+    /// Its line in the file, counted from 1.
     pub line: usize,
     pub cells: StringRecord,
-    /// White space parts its cells.
+    /// Whether white space separates its cells.
     pub is_spaced: bool,
 }
 
 impl Row {
-    /// Without the empty cells at its end.
-    pub fn filled(&self) -> usize {
+    /// The number of cells, not counting blank ones at the end.
+    pub fn filled_len(&self) -> usize {
         self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
     }
 
-    /// The filled cells before networkx's dictionary of attributes.
+    /// The number of filled cells before networkx's dictionary of attributes, if it has one.
     pub fn width(&self) -> usize {
-        self.cells.iter().take(self.filled()).take_while(|cell| !cell.trim().starts_with('{')).count()
+        self.cells.iter().take(self.filled_len()).take_while(|cell| !cell.trim().starts_with('{')).count()
     }
 
+    /// A cell's text, which is empty past the row's end.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
     }
@@ -44,12 +42,13 @@ impl Row {
         number(self.cell(column))
     }
 
-    /// Text that is no number.
+    /// Whether a cell holds text that is not a number.
     pub fn is_word(&self, column: usize) -> bool {
         !self.is_blank(column) && self.number(column).is_none()
     }
 
-    pub fn is_whole(&self, column: usize) -> bool {
+    /// Whether a cell holds an integer from 0 up.
+    pub fn is_index(&self, column: usize) -> bool {
         self.number(column).is_some_and(|number| number >= 0.0 && number.fract() == 0.0)
     }
 
@@ -57,7 +56,7 @@ impl Row {
         self.number(column).is_some_and(|number| number.is_finite() && number.fract() != 0.0)
     }
 
-    /// For a note.
+    /// The row's first cells as one text, for quoting in a note.
     pub fn text(&self) -> String {
         self.cells.iter().map(str::trim).filter(|cell| !cell.is_empty()).take(40).collect::<Vec<_>>().join(" ")
     }
@@ -76,22 +75,20 @@ pub fn sum_to_one(rows: &[&Row], from: usize) -> bool {
     rows.iter().take(SAMPLED_ROWS).all(|row| (sum(row) - 1.0).abs() < 0.02)
 }
 
+/// Whether any of the first rows holds a fraction from this column on.
 pub fn have_fractions(rows: &[&Row], from: usize) -> bool {
     rows.iter().take(SAMPLED_ROWS).any(|row| (from..row.cells.len()).any(|column| row.is_fraction(column)))
 }
 
-/// The commonest of some counts, and of equally common ones, the largest.
-pub fn commonest(counts: impl Iterator<Item = usize>) -> usize {
+/// The most common of some counts. A tie goes to the largest.
+pub fn most_common(counts: impl Iterator<Item = usize>) -> usize {
     let mut counts: Vec<usize> = counts.collect();
     counts.stable_sort_by(Ord::cmp);
     counts.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len()).map_or(0, |alike| alike[0])
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
-}
-
-/// R and networkx put a name with spaces in double quotes. A quotation mark by itself is a token.
+/// Splits a line at white space. R and networkx put a name with spaces in double quotes, but a quotation mark by
+/// itself is a token.
 fn spaced_cells(line: &str) -> StringRecord {
     let mut cells = StringRecord::new();
     let mut rest = line.trim_start();
@@ -110,17 +107,18 @@ fn spaced_cells(line: &str) -> StringRecord {
 /// separators, and some cell is a quotation mark alone.
 fn has_bare_quotes(text: &str, separator: u8) -> bool {
     let separator = char::from(separator);
-    let parted = || lines(text).filter(|line| line.contains(separator));
-    let mut widths = parted().map(|line| line.matches(separator).count());
+    let table_lines = || lines(text).filter(|line| line.contains(separator));
+    let mut widths = table_lines().map(|line| line.matches(separator).count());
     let first = widths.next();
     let is_quoted_separator = |line: &str| line.contains(&format!("\"{separator}\""));
     text.contains('"')
         && widths.all(|width| Some(width) == first)
-        && parted().any(|line| line.split(separator).any(|cell| cell == "\"") && !is_quoted_separator(line))
+        && table_lines().any(|line| line.split(separator).any(|cell| cell == "\"") && !is_quoted_separator(line))
 }
 
-/// A space stands for any run of white space. Blank lines are skipped, but not rows of empty cells.
-pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
+/// A text's rows. A space as the separator stands for any run of white space. Blank lines are skipped, but rows of
+/// empty cells are not.
+pub fn split_rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
     let all: Box<dyn Iterator<Item = Row>> = if separator == b' ' {
         let row = |(line, words): (usize, &str)| Row { line, cells: spaced_cells(words), is_spaced: true };
         Box::new((1..).zip(lines(text)).map(row))
@@ -131,7 +129,7 @@ pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
             .delimiter(separator)
             .quoting(!has_bare_quotes(text, separator))
             .from_reader(text.as_bytes());
-        // The reader counts the bytes up to a row, less any line ends that it skipped.
+        // A record's position lies before any blank lines that the reader skipped, so lines are counted here.
         let mut line = 1;
         let mut counted = 0;
         Box::new(reader.into_records().map_while(std::result::Result::ok).map(move |cells| {
@@ -142,49 +140,5 @@ pub fn rows(text: &str, separator: u8) -> Box<dyn Iterator<Item = Row> + '_> {
             Row { line, cells, is_spaced: false }
         }))
     };
-    Box::new(all.filter(|row| row.filled() > 0 || row.cells.len() > 1))
-}
-
-/// How well a separator parts the start of a text.
-struct Fit {
-    separator: u8,
-    /// How many rows get the same width.
-    rows: usize,
-    score: usize,
-}
-
-fn fit(text: &str, separator: u8) -> Fit {
-    let is_content = |letter: char| !letter.is_whitespace() && !",;|".contains(letter);
-    let sample = rows(text, separator).take(100 * SAMPLED_ROWS);
-    let sample = sample.filter(|row| row.cells.as_slice().contains(is_content) && !looks_like_comment(row));
-    let sample: Vec<_> = sample.take(SAMPLED_ROWS).collect();
-    let width = |row: &Row| row.cells.iter().take_while(|cell| !cell.trim().starts_with('{')).count();
-    let usual = commonest(sample.iter().map(width).filter(|&width| width > 1));
-    // The commas in networkx's `a b {'weight': 4, 'color': 'red'}` part no cells.
-    let cuts_dictionary = |row: &Row| !row.cell(0).starts_with('{') && row.cell(0).contains("{'");
-    let alike: Vec<_> = sample.iter().filter(|row| usual > 1 && width(row) == usual && !cuts_dictionary(row)).collect();
-    let score = |row: &&Row| {
-        let numbers = (1..usual).filter(|&column| !row.is_word(column)).count();
-        // In `a;b;0,5` the comma also leaves a number, but it is a decimal comma.
-        let explains_commas = row.cells.iter().all(|cell| !cell.contains(',') || number(cell).is_some());
-        let is_sure = !b" ,".contains(&separator) && row.filled() > 1 && explains_commas;
-        100 + 100 * numbers / (usual - 1) + if is_sure { 110 } else { 0 }
-    };
-    Fit { separator, rows: alike.len(), score: alike.iter().map(score).sum() }
-}
-
-pub struct SeparatorGuess {
-    /// The one that gives most rows one width, with the most numbers.
-    pub separator: u8,
-    /// Another gives as many rows one width.
-    pub is_doubtful: bool,
-}
-
-pub fn guess_separator(text: &str) -> SeparatorGuess {
-    let fits = SEPARATORS.map(|separator| fit(text, separator));
-    let best = fits.iter().max_by_key(|fit| fit.score).expect("there are separators");
-    // Any file that tabs part, white space parts too.
-    let is_rival = |fit: &&Fit| fit.separator != best.separator && [best.separator, fit.separator] != *b"\t ";
-    let is_doubtful = best.rows > 0 && fits.iter().filter(is_rival).any(|fit| fit.rows >= best.rows);
-    SeparatorGuess { separator: best.separator, is_doubtful }
+    Box::new(all.filter(|row| row.filled_len() > 0 || row.cells.len() > 1))
 }
