@@ -1,3 +1,5 @@
+//! The analysis of attention maps, on small cases whose results can be worked out by hand.
+
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::analysis::focus::{Direction, Focus, Selection};
 use attention_atlas::data::analysis::grouping::{Grouping, HeadChoice, WeightIndex};
@@ -11,7 +13,7 @@ use attention_atlas::data::token::{Token, TokenKind};
 
 use crate::support::{assert_close, block_on};
 
-/// `[CLS] un do it`, where "undo" is one word.
+/// The tokens `[CLS] un do it`, in which "undo" is one word.
 fn tokens() -> Vec<Token> {
     let token =
         |label: &str, kind, word: Option<&str>| Token { id: 0, label: label.into(), kind, word: word.map(Into::into) };
@@ -29,12 +31,10 @@ fn layer() -> Tensor {
     Tensor::new([2, 4, 4], [first, [[0.25; 4]; 4]].as_flattened().as_flattened().to_vec())
 }
 
-fn cells(merge: bool, hide: bool, head: HeadChoice) -> Vec<f32> {
-    Grouping::new([&tokens(), &tokens()], merge, hide)
-        .map(&layer(), head, AttentionMask::Full)
-        .cells()
-        .flatten()
-        .collect()
+/// The unmasked cells of `layer()`, once its tokens are grouped.
+fn cells(merge_words: bool, hide_special: bool, head: HeadChoice) -> Vec<f32> {
+    let grouping = Grouping::new([&tokens(), &tokens()], merge_words, hide_special);
+    grouping.map(&layer(), head, AttentionMask::Full).cells().flatten().collect()
 }
 
 #[test]
@@ -57,12 +57,9 @@ fn words_sum_columns_and_average_rows() {
 fn hiding_special_tokens_renormalises_rows() {
     assert_close(&cells(true, true, HeadChoice::One(0)), &[0.6, 0.4, 0.8, 0.2], 1e-6, "hidden");
     let only_the_marker = Tensor::new([1, 4, 4], [1.0, 0.0, 0.0, 0.0].repeat(4));
-    assert!(
-        Grouping::new([&tokens(), &tokens()], false, true)
-            .map(&only_the_marker, HeadChoice::Mean, AttentionMask::Full)
-            .cells()
-            .all(|cell| cell == Some(0.0))
-    );
+    let grouping = Grouping::new([&tokens(), &tokens()], false, true);
+    let map = grouping.map(&only_the_marker, HeadChoice::Mean, AttentionMask::Full);
+    assert!(map.cells().all(|cell| cell == Some(0.0)));
 }
 
 #[test]
@@ -99,11 +96,9 @@ fn scales_span_what_they_state() {
     );
     assert_eq!([position(ScaleKind::Clipped, 0.1), position(ScaleKind::Clipped, 1.0)], [0.5, 1.0]);
     let zeros = MaskedMatrix::from_fn(2, 2, |_, _| Some(0.0));
-    assert!(
-        [ScaleKind::Linear, ScaleKind::Log, ScaleKind::Clipped]
-            .iter()
-            .all(|&kind| ColourScale::fit(kind, &zeros).position(0.0) == 0.0)
-    );
+    for kind in [ScaleKind::Linear, ScaleKind::Log, ScaleKind::Clipped] {
+        assert_eq!(ColourScale::fit(kind, &zeros).position(0.0), 0.0);
+    }
 }
 
 #[test]
@@ -146,7 +141,7 @@ fn a_mask_keeps_the_fewest_patches_and_clipping_stops_at_a_patch() {
 fn distance_is_in_input_pixels_on_any_grid() {
     let grid =
         PatchGrid { rows: 4, columns: 5, leading: 2, frame: [0.0; 4], image: [1; 2], input: [70, 56], stride: 14 };
-    // Every patch gives all that it gives to patches, a quarter, to the bottom right corner.
+    // Every patch gives a quarter of its weight to the bottom right patch, and the rest to the leading tokens.
     let corner: Vec<f32> = (0..20).map(|patch| if patch == 19 { 0.25 } else { 0.0 }).collect();
     let expected: f64 =
         (0..20).map(|patch| f64::from(3 - patch / 5).hypot(f64::from(4 - patch % 5))).sum::<f64>() * 14.0 / 20.0;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::error::{Code, Error, Result};
 use attention_atlas::data::analysis::given::GivenMaps;
 use attention_atlas::data::graph::GivenGraph;
 use attention_atlas::data::model_info::AttentionKind;
@@ -14,11 +14,12 @@ use serde_json::{Value, json};
 
 use crate::support::{assert_close, assert_refused, project};
 
+/// The bytes of a file in `tests/inputs`.
 pub fn input(file: &str) -> Vec<u8> {
     std::fs::read(project("tests/inputs").join(file)).unwrap()
 }
 
-/// Those of both `expected.json` files, but for the images.
+/// The entries of both `expected.json` files, other than the images.
 fn entries() -> Vec<Value> {
     let listed = |folder: &'static str| {
         let all: Vec<Value> = serde_json::from_slice(&input(&format!("{folder}expected.json"))).unwrap();
@@ -44,7 +45,8 @@ pub fn maps_with(bytes: impl Into<Vec<u8>>, options: ReadOptions) -> (GivenMaps,
 
 #[track_caller]
 pub fn maps(bytes: impl Into<Vec<u8>>) -> GivenMaps {
-    maps_with(bytes, ReadOptions::default()).0
+    let (maps, _) = maps_with(bytes, ReadOptions::default());
+    maps
 }
 
 #[track_caller]
@@ -53,11 +55,13 @@ pub fn graph(bytes: impl Into<Vec<u8>>) -> GivenGraph {
     graph
 }
 
+/// An `.npy` file. `descr` is NumPy's name of the type, and `shape` is a Python tuple.
 pub fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}, }}\n");
     [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
+/// An `.npy` file of float32.
 pub fn floats(shape: &str, values: &[f32]) -> Vec<u8> {
     npy("<f4", shape, bytemuck::cast_slice(values))
 }
@@ -71,64 +75,67 @@ pub fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+pub fn gzipped(text: &str) -> Vec<u8> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(text.as_bytes()).unwrap();
+    gzip.finish().unwrap()
+}
+
+fn assert_maps_as_stated(file: &str, entry: &Value, maps: &GivenMaps, reading: &Reading) {
+    let description = &maps.description;
+    assert_eq!(
+        json!([maps.shape(), description.query_tokens, description.key_tokens]),
+        json!([entry["shape"], entry["queryTokens"], entry["keyTokens"]]),
+        "{file}"
+    );
+    assert_eq!(
+        (reading.batch as u64, description.warnings.is_empty()),
+        (entry["batch"].as_u64().unwrap_or(1), entry["warning"].is_null()),
+        "{file}"
+    );
+    let cells: Vec<(usize, usize, usize, usize, f64)> = serde_json::from_value(entry["probes"].clone()).unwrap();
+    for (layer, head, query, key, expected) in cells {
+        let found = maps.layers[layer].slice(head)[query * maps.keys.len() + key];
+        assert_close(&[found], &[expected], entry["tolerance"].as_f64().unwrap(), file);
+    }
+}
+
+fn assert_graph_as_stated(file: &str, entry: &Value, graph: &GivenGraph) {
+    assert_eq!(
+        json!([graph.nodes.len(), graph.edges.len(), graph.directed]),
+        json!([entry["nodes"], entry["edges"], entry["directed"]]),
+        "{file}"
+    );
+    let named: Vec<_> = graph.edges.iter().map(|ends| json!(ends.map(|end| &graph.nodes[end as usize]))).collect();
+    for edge in entry["hasEdge"].as_array().unwrap() {
+        let has_reverse = graph.directed != Some(true) && named.contains(&json!([edge[1], edge[0]]));
+        assert!(named.contains(edge) || has_reverse, "{file}: {edge}");
+    }
+}
+
+fn assert_error_matches(file: &str, error: &Error, pattern: &str) {
+    let pattern = RegexBuilder::new(pattern).case_insensitive(true).build().unwrap();
+    assert!(pattern.is_match(&error.to_string()), "{file}: {error}");
+}
+
 #[test]
 fn every_sample_gives_its_stated_result() {
     assert_eq!(entries().len(), 79);
     for entry in entries() {
         let file = entry["file"].as_str().unwrap();
         match (entry["type"].as_str().unwrap(), open(input(file))) {
-            ("map", Ok((Content::Maps(maps), reading))) => {
-                let description = &maps.description;
-                assert_eq!(
-                    json!([maps.shape(), description.query_tokens, description.key_tokens]),
-                    json!([entry["shape"], entry["queryTokens"], entry["keyTokens"]]),
-                    "{file}"
-                );
-                assert_eq!(
-                    (reading.batch as u64, description.warnings.is_empty()),
-                    (entry["batch"].as_u64().unwrap_or(1), entry["warning"].is_null()),
-                    "{file}"
-                );
-                for (layer, head, query, key, value) in
-                    serde_json::from_value::<Vec<(usize, usize, usize, usize, f64)>>(entry["probes"].clone()).unwrap()
-                {
-                    assert_close(
-                        &[maps.layers[layer].slice(head)[query * maps.keys.len() + key]],
-                        &[value],
-                        entry["tolerance"].as_f64().unwrap(),
-                        file,
-                    );
-                }
-            }
-            ("graph", Ok((Content::Graph(graph), _))) => {
-                assert_eq!(
-                    json!([graph.nodes.len(), graph.edges.len(), graph.directed]),
-                    json!([entry["nodes"], entry["edges"], entry["directed"]]),
-                    "{file}"
-                );
-                let named: Vec<_> =
-                    graph.edges.iter().map(|ends| json!(ends.map(|end| &graph.nodes[end as usize]))).collect();
-                for edge in entry["hasEdge"].as_array().unwrap() {
-                    assert!(
-                        named.contains(edge)
-                            || (graph.directed != Some(true) && named.contains(&json!([edge[1], edge[0]]))),
-                        "{file}: {edge}"
-                    );
-                }
-            }
+            ("map", Ok((Content::Maps(maps), reading))) => assert_maps_as_stated(file, &entry, &maps, &reading),
+            ("graph", Ok((Content::Graph(graph), _))) => assert_graph_as_stated(file, &entry, &graph),
             ("refused", Err(error)) => {
-                // The one pattern with look-ahead asks for three things in any order.
+                // The regex crate has no look-ahead. The one pattern that uses it asks for three things in any order.
                 let pattern = entry["mentions"].as_str().unwrap();
-                for part in if pattern.starts_with("(?=") { vec!["token", r"\b4\b", r"\b5\b"] } else { vec![pattern] } {
-                    assert!(
-                        RegexBuilder::new(part).case_insensitive(true).build().unwrap().is_match(&error.to_string()),
-                        "{file}: {error}"
-                    );
+                let parts = if pattern.starts_with("(?=") { vec!["token", r"\b4\b", r"\b5\b"] } else { vec![pattern] };
+                for part in parts {
+                    assert_error_matches(file, &error, part);
                 }
             }
             (_, Err(error)) if entry["orRefused"].is_string() => {
-                let pattern = RegexBuilder::new(entry["orRefused"].as_str().unwrap()).case_insensitive(true).build();
-                assert!(pattern.unwrap().is_match(&error.to_string()), "{file}: {error}");
+                assert_error_matches(file, &error, entry["orRefused"].as_str().unwrap());
             }
             (expected, found) => panic!("{file} is no {expected}: {:?}", found.err().map(|error| error.to_string())),
         }
@@ -160,11 +167,9 @@ fn a_table_reads_alike_however_it_was_saved() {
         "      Größe  ##ing\nGröße  0.25   0.75\n##ing  1.00   0.00\n".into(),
         "Größe\t##ing\n0.25\t0.75\n1\t0\n".into(),
     ];
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(clean.as_bytes()).unwrap();
     let utf16 = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     let windows = clean.chars().map(|letter| letter as u8).collect();
-    for bytes in tables.into_iter().map(String::into_bytes).chain([gzip.finish().unwrap(), utf16, windows]) {
+    for bytes in tables.into_iter().map(String::into_bytes).chain([gzipped(clean), utf16, windows]) {
         let what = String::from_utf8_lossy(&bytes).into_owned();
         let found = open(bytes);
         let Ok((Content::Maps(maps), _)) = found else {
@@ -176,9 +181,12 @@ fn a_table_reads_alike_however_it_was_saved() {
             "{what}"
         );
     }
-    let exported = maps(
-        "\u{FEFF}\"gpt2, layer 0\",\"'=1\",\"to\",\"from\"\r\n\"'=1\",1,\"\",\"\"\r\n\"to\",0.5,0.5,\"\"\r\n\"from\",0.5,0.25,0.25\r\n",
-    );
+    let exported = maps(concat!(
+        "\u{FEFF}\"gpt2, layer 0\",\"'=1\",\"to\",\"from\"\r\n",
+        "\"'=1\",1,\"\",\"\"\r\n",
+        "\"to\",0.5,0.5,\"\"\r\n",
+        "\"from\",0.5,0.25,0.25\r\n",
+    ));
     assert_eq!((exported.description.causal, json!(exported.keys)), (true, json!(["=1", "to", "from"])));
     assert_eq!(maps("0,1,2\n0.5,0.5,0\n0,1,0\n0,0,1").shape(), [1, 1, 3, 3]);
 }
@@ -191,8 +199,14 @@ fn an_edge_list_reads_alike_however_it_was_saved() {
         "% a comment\nAna María\tb\t0.5\nb\tc\t2\nAna María\tb\t9",
         "wer,wen,wie oft\nAna María,b,0.5\nb,c,2\n",
         ",source,target,weight\n0,Ana María,b,0.5\n1,b,c,2\n",
-        r#"{"Nodes": [{"name": "Ana María"}, {"name": "b"}, {"name": "c"}], "Links": [{"source": 0, "target": 1, "value": 0.5}, {"source": 1, "target": 2, "value": 2}]}"#,
-        r#"{"nodes": ["Ana María", "b", "c"], "edges": [[0, 1], [1, 2]], "weights": {"shape": [2, 1], "data": [0.5, 2]}}"#,
+        concat!(
+            r#"{"Nodes": [{"name": "Ana María"}, {"name": "b"}, {"name": "c"}], "#,
+            r#""Links": [{"source": 0, "target": 1, "value": 0.5}, {"source": 1, "target": 2, "value": 2}]}"#,
+        ),
+        concat!(
+            r#"{"nodes": ["Ana María", "b", "c"], "edges": [[0, 1], [1, 2]], "#,
+            r#""weights": {"shape": [2, 1], "data": [0.5, 2]}}"#,
+        ),
     ];
     for list in lists {
         let found = graph(list);
@@ -224,7 +238,8 @@ fn a_token_that_looks_like_a_comment_is_kept() {
 
     let doubtful = "a,b,1\n#c,a,2\nb,d,3";
     assert_eq!(edges(doubtful), ["a>b", "b>d"]);
-    assert!(open(doubtful).unwrap().1.notes[0].contains("#c a 2"));
+    let (_, reading) = open(doubtful).unwrap();
+    assert!(reading.notes[0].contains("#c a 2"));
 }
 
 #[test]
@@ -233,7 +248,8 @@ fn a_node_may_be_named_like_a_number() {
     assert_eq!(graph("source,target\nAl,Nan\nNan,Inf").nodes, ["Al", "Nan", "Inf"]);
     assert_refused(open("source,target\n0,1\nNaN,2"), Code::Input, &["line 3", "column 1", "NaN"]);
     let bare = "1706.03762,1409.0473\n1810.04805,1706.03762\n1710.10903,1706.03762\n1710.10903,1409.0473";
-    assert_eq!(maps_with(bare, ReadOptions::default()).1.other, Some(DataKind::Graph));
+    let (_, reading) = maps_with(bare, ReadOptions::default());
+    assert_eq!(reading.other, Some(DataKind::Graph));
     let as_graph = ReadOptions { form: Some(DataKind::Graph), ..ReadOptions::default() };
     assert!(matches!(read("f", bare.into(), &as_graph), Ok((Content::Graph(graph), _)) if graph.edges.len() == 4));
 }
@@ -242,34 +258,28 @@ fn a_node_may_be_named_like_a_number() {
 fn every_format_takes_the_same_weights() {
     let graphml = |fields: &[(&str, f32)]| {
         let keys = fields.iter().map(|(name, _)| format!(r#"<key id="{name}" for="edge" attr.name="{name}"/>"#));
-        let data = fields.iter().map(|(name, value)| format!(r#"<data key="{name}">{value}</data>"#));
-        let (keys, data): (String, String) = (keys.collect(), data.collect());
+        let keys: String = keys.collect();
+        let data: String = fields.iter().map(|(name, value)| format!(r#"<data key="{name}">{value}</data>"#)).collect();
         format!(r#"<graphml>{keys}<graph><edge source="0" target="1">{data}</edge></graph></graphml>"#)
     };
-    for fields in
-        [&[("weight", 3.0), ("attention", 0.5)][..], &[("weight", 0.5)], &[("value", 0.5)], &[("edge_weight", 0.5)]]
-    {
+    let cases: [&[(&str, f32)]; 4] =
+        [&[("weight", 3.0), ("attention", 0.5)], &[("weight", 0.5)], &[("value", 0.5)], &[("edge_weight", 0.5)]];
+    for fields in cases {
         let joined = |each: fn(&(&str, f32)) -> String| fields.iter().map(each).collect::<String>();
+        let csv_names = joined(|(name, _)| format!(",{name}"));
+        let csv_values = joined(|(_, value)| format!(",{value}"));
+        let gml_fields = joined(|(name, value)| format!("{name} {value} "));
+        let json_fields = joined(|(name, value)| format!(r#", "{name}": {value}"#));
         let arrays = fields.iter().map(|&(name, value)| (name, floats("(1,)", &[value])));
         let files = [
-            format!(
-                "source,target{}\n0,1{}",
-                joined(|field| format!(",{}", field.0)),
-                joined(|field| format!(",{}", field.1))
-            )
-            .into_bytes(),
-            format!("graph [ edge [ source 0 target 1 {} ] ]", joined(|(name, value)| format!("{name} {value} ")))
-                .into(),
-            format!(
-                r#"{{"links": [{{"source": 0, "target": 1{}}}]}}"#,
-                joined(|(name, value)| format!(r#", "{name}": {value}"#))
-            )
-            .into(),
+            format!("source,target{csv_names}\n0,1{csv_values}").into_bytes(),
+            format!("graph [ edge [ source 0 target 1 {gml_fields} ] ]").into(),
+            format!(r#"{{"links": [{{"source": 0, "target": 1{json_fields}}}]}}"#).into(),
             graphml(fields).into(),
             npz(&arrays.chain([("edge_index", floats("(2, 1)", &[0.0, 1.0]))]).collect::<Vec<_>>()),
         ];
-        for (place, file) in files.into_iter().enumerate() {
-            assert_eq!(graph(file).weights.map(|weights| weights.data), Some(vec![0.5]), "{fields:?} in file {place}");
+        for (index, file) in files.into_iter().enumerate() {
+            assert_eq!(graph(file).weights.map(|weights| weights.data), Some(vec![0.5]), "{fields:?} in file {index}");
         }
     }
 
@@ -284,7 +294,12 @@ fn every_format_takes_the_same_weights() {
 
 #[test]
 fn settings_and_parameters_beside_the_data_are_passed_over() {
-    let settings = json!({ "tokens": ["a\u{202E}"], "attention": [[1]], "attn_implementation": "eager", "attention_scaled": true });
+    let settings = json!({
+        "tokens": ["a\u{202E}"],
+        "attention": [[1]],
+        "attn_implementation": "eager",
+        "attention_scaled": true,
+    });
     assert_eq!(maps(settings.to_string()).keys, ["aU+202E"]);
     let molecule = graph(npz(&[
         ("edge_index", floats("(2, 3)", &[0.0, 1.0, 2.0, 1.0, 2.0, 0.0])),
@@ -319,7 +334,8 @@ fn what_could_be_read_two_ways_says_so_and_can_be_switched() {
     let (by_layer, reading) = maps_with(file.clone(), ReadOptions { batch_item: Some(2), ..ReadOptions::default() });
     assert_eq!((first(&by_layer), reading.batch, &*reading.axes[0]), (vec![8.5, 20.5], 3, "layers-batch-heads"));
     let switched = ReadOptions { axes: Some(reading.axes[1].clone()), batch_item: Some(1), ..ReadOptions::default() };
-    assert_eq!(first(&maps_with(file.clone(), switched).0), [12.5, 16.5, 20.5]);
+    let (by_batch, _) = maps_with(file.clone(), switched);
+    assert_eq!(first(&by_batch), [12.5, 16.5, 20.5]);
     assert_refused(
         read("f", file, &ReadOptions { batch_item: Some(3), ..ReadOptions::default() }),
         Code::Input,
@@ -329,15 +345,24 @@ fn what_could_be_read_two_ways_says_so_and_can_be_switched() {
     let as_form = |form| ReadOptions { form: Some(form), ..ReadOptions::default() };
     let (as_map, reading) = maps_with(input("graphs/adjacency_directed.csv"), as_form(DataKind::Map));
     assert_eq!((as_map.shape(), reading.other), ([1, 1, 5, 5], Some(DataKind::Graph)));
-    assert!(
-        matches!(read("f", input("maps/title_line.csv"), &as_form(DataKind::Graph)), Ok((Content::Graph(graph), _)) if graph.edges.len() == 25)
-    );
+    let as_graph = read("f", input("maps/title_line.csv"), &as_form(DataKind::Graph));
+    assert!(matches!(as_graph, Ok((Content::Graph(graph), _)) if graph.edges.len() == 25));
     assert_refused(read("f", input("graphs/gephi.csv"), &as_form(DataKind::Map)), Code::Input, &["holds a graph"]);
 
-    let named = json!({ "Layer10_head0": [[3, 0]], "layer2_head1": [[2, 0]], "layer2_head0": [[1, 0]], "layer10_head1": [[4, 0]] });
+    let named = json!({
+        "Layer10_head0": [[3, 0]],
+        "layer2_head1": [[2, 0]],
+        "layer2_head0": [[1, 0]],
+        "layer10_head1": [[4, 0]],
+    });
     let found = maps(named.to_string());
     assert_eq!((found.shape(), first(&found)), ([2, 2, 1, 2], vec![1.0, 3.0]));
-    let stacks = json!({ "encoder_attentions": [[1]], "cross_attentions": [[1], [1]], "tokens": ["a"], "decoder_tokens": ["b", "c"] });
+    let stacks = json!({
+        "encoder_attentions": [[1]],
+        "cross_attentions": [[1], [1]],
+        "tokens": ["a"],
+        "decoder_tokens": ["b", "c"],
+    });
     let (cross, reading) =
         maps_with(stacks.to_string(), ReadOptions { kind: Some(AttentionKind::Cross), ..ReadOptions::default() });
     assert_eq!(
@@ -366,7 +391,7 @@ fn faults_and_limits_are_named() {
     assert_refused(open(npy("<f4", "(4294967296, 4294967296)", &[])), Code::Limit, &["too large"]);
     assert_refused(open(npy("<i8", "(2, 1)", bytemuck::cast_slice(&[0_i64, 1 << 40]))), Code::Limit, &["10000 nodes"]);
 
-    // The central directory's last claim of an unpacked size, raised and then lowered.
+    // An archive whose central directory claims a false unpacked size, first too large and then too small.
     let honest = npz(&[("a", floats("(100, 100)", &[0.01; 10_000]))]);
     let at = honest.windows(4).rposition(|start| start == b"PK\x01\x02").unwrap() + 24;
     let claiming = |size: u32| [&honest[..at], &size.to_le_bytes(), &honest[at + 4..]].concat();
@@ -374,10 +399,28 @@ fn faults_and_limits_are_named() {
     assert_refused(open(claiming(1000)), Code::Input, &["damaged"]);
 }
 
+/// Damages a file in one random place. `round` chooses how: by cutting, overwriting, splicing or changing a byte.
+fn mutate(bytes: &mut Vec<u8>, round: usize, rng: &mut Rng) {
+    const FRAGMENTS: [&[u8]; 14] =
+        [b"0", b"9999999999", b"-", b",", b"\n", b"\"", b"[", b"]", b"{", b"<", b" ", b"\xFF", "é".as_bytes(), b"\0"];
+    // Half of the changes fall on the first bytes, where headers state their sizes.
+    let limit = if rng.bool() { bytes.len().min(140) } else { bytes.len() };
+    let at = rng.usize(..=limit);
+    let fragment = FRAGMENTS[rng.usize(..FRAGMENTS.len())];
+    match round % 4 {
+        0 => bytes.truncate(at),
+        1 => _ = bytes.splice(at..bytes.len().min(at + fragment.len()), fragment.iter().copied()),
+        2 => _ = bytes.splice(at..bytes.len().min(at + rng.usize(..9)), fragment.iter().copied()),
+        _ => {
+            if let Some(byte) = bytes.get_mut(at) {
+                *byte = rng.u8(..);
+            }
+        }
+    }
+}
+
 #[test]
 fn no_cut_or_mutation_panics() {
-    const SPICE: [&[u8]; 14] =
-        [b"0", b"9999999999", b"-", b",", b"\n", b"\"", b"[", b"]", b"{", b"<", b" ", b"\xFF", "é".as_bytes(), b"\0"];
     const SWITCHES: [(&str, &str); 12] = [
         ("header", "true"),
         ("header", "false"),
@@ -404,16 +447,7 @@ fn no_cut_or_mutation_panics() {
         for round in 0..rounds {
             let mut bytes = original.clone();
             for _ in 0..rng.usize(1..5) {
-                // Headers are short, and are where the sizes lie.
-                let reach = if rng.bool() { bytes.len().min(140) } else { bytes.len() };
-                let at = rng.usize(..=reach);
-                let spice = SPICE[rng.usize(..SPICE.len())];
-                match round % 4 {
-                    0 => bytes.truncate(at),
-                    1 => _ = bytes.splice(at..bytes.len().min(at + spice.len()), spice.iter().copied()),
-                    2 => _ = bytes.splice(at..bytes.len().min(at + rng.usize(..9)), spice.iter().copied()),
-                    _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = rng.u8(..)),
-                }
+                mutate(&mut bytes, round, rng);
             }
             let switches = SWITCHES.iter().filter(|_| rng.u8(..) < 16);
             let options = ReadOptions {
@@ -429,9 +463,10 @@ fn no_cut_or_mutation_panics() {
                     false
                 }
             });
-            outcomes[usize::from(outcome.unwrap_or_else(|_| {
+            let is_read = outcome.unwrap_or_else(|_| {
                 panic!("{file:?} {options:?}: {:?}", String::from_utf8_lossy(&bytes[..bytes.len().min(600)]))
-            }))] += 1;
+            });
+            outcomes[usize::from(is_read)] += 1;
         }
     }
     assert!(outcomes.iter().all(|&count| count > 500), "both refusals and readings are tried: {outcomes:?}");

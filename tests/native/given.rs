@@ -11,6 +11,7 @@ use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
 use attention_atlas::data::analysis::patches::likely_grids;
 use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
 use attention_atlas::data::analysis::weighting::rollout;
+use serde_json::{Value, json};
 
 use crate::files::{floats, input, maps, npz, open};
 use crate::support::{assert_close, assert_refused, block_on};
@@ -40,6 +41,30 @@ fn masked_scores_are_drawn_as_masked_and_do_not_stretch_the_scale() {
 
     let linked = maps(input("reported/scores_minus_inf.npy")).with_masks_marked().to_json();
     assert_eq!(first_map(GivenMaps::from_json("json", linked.as_bytes()).unwrap()).get(0, 1), None);
+}
+
+#[test]
+fn json_keeps_every_field_of_the_description() {
+    let grid = json!({
+        "rows": 1, "columns": 2, "leading": 0, "frame": [0.0, 0.0, 2.0, 1.0], "image": [2, 1],
+        "input": [2, 1], "stride": 1,
+    });
+    let written = json!({
+        "shape": [1, 1, 1, 2],
+        "data": [0.25, 0.75],
+        "tokens": ["a", "b"],
+        "queryTokens": ["q"],
+        "keyTokens": ["x", "y"],
+        "causal": true,
+        "about": "a test",
+        "grid": grid,
+        "warnings": ["Rounded."],
+        "tokenization": ["t1 q", "t2 x", "t3 y"],
+        "mergeWords": true,
+        "hideSpecial": true,
+    });
+    let maps = GivenMaps::from_json("json", written.to_string().as_bytes()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&maps.to_json()).unwrap(), written);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The built-in graphs, a page's own, and edits.
+//! The built-in graphs, the graphs that a page gives, and a reader's edits to them.
 
 use std::collections::BTreeSet;
 
@@ -27,8 +27,8 @@ fn the_random_numbers_are_splitmix64_s() {
 #[test]
 fn generated_graphs_have_the_size_asked_for_or_every_pair() {
     for shape in [GraphShape::Communities, GraphShape::Hubs] {
-        for (nodes, asked, links) in [(1, 5, 0), (2, 5, 1), (7, 100, 21), (316, 50_000, 49_770), (3000, 11_000, 11_000)]
-        {
+        let cases = [(1, 5, 0), (2, 5, 1), (7, 100, 21), (316, 50_000, 49_770), (3000, 11_000, 11_000)];
+        for (nodes, asked, links) in cases {
             let graph = generate(shape, nodes, asked, 1).unwrap();
             assert_eq!((graph.nodes.len(), graph.edges().len()), (nodes, 2 * links + nodes));
             assert!(!graph.labelled(Split::Train).is_empty());

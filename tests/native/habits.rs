@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::files::{input, maps_with};
 
-/// These graphs are also a map of scores. They open as one, with a warning and a way to read them as a graph.
+/// These graphs could also be a map of scores. They open as one, with a warning and a way to read them as a graph.
 const AMBIGUOUS: [&str; 2] =
     ["trees: adjacency with its columns in another order", "numbered: adjacency with its columns in another order"];
 
@@ -35,8 +35,8 @@ fn graph_matches(graph: &GivenGraph, entry: &Value) -> bool {
         }
         format!("{ends:?} {weight:?}")
     };
-    let found = graph.edges.iter().enumerate().map(|(place, ends)| {
-        in_words(ends.map(|end| &*graph.nodes[end as usize]), graph.weights.as_ref().map(|weights| weights.data[place]))
+    let found = graph.edges.iter().enumerate().map(|(index, ends)| {
+        in_words(ends.map(|end| &*graph.nodes[end as usize]), graph.weights.as_ref().map(|weights| weights.data[index]))
     });
     let listed: Vec<(String, String, Option<f32>)> = serde_json::from_value(entry["edges"].clone()).unwrap();
     let expected = listed.iter().map(|(source, target, weight)| in_words([source, target], *weight));
@@ -63,8 +63,9 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             let (guessed, reading) = maps_with(bytes.clone(), ReadOptions::default());
             assert!(!guessed.description.warnings.is_empty() && reading.other == Some(form), "{name}");
         }
-        // An element asks for its own form, and the site does not.
-        for form in [None, Some(form)].into_iter().skip(usize::from(is_ambiguous)) {
+        // An element asks for its own form, whereas the site leaves the form to be guessed.
+        let forms = if is_ambiguous { vec![Some(form)] } else { vec![None, Some(form)] };
+        for form in forms {
             let options = ReadOptions { form, ..ReadOptions::default() };
             let found = match attempt("file", bytes.clone(), &options).content {
                 Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,

@@ -1,3 +1,5 @@
+//! Tokens get readable labels, whatever their text, and whether they were given, predicted or generated.
+
 use attention_atlas::data::prediction::{Prediction, Sampling};
 use attention_atlas::data::token::{Token, TokenKind};
 use attention_atlas::ml::inference::{Input, Run};
@@ -27,7 +29,8 @@ fn a_split_character_shows_as_its_parts() {
 
 #[test]
 fn words_follow_the_source_text() {
-    assert_eq!(words(&builtin_tokens("Zoë didn't see القطة, 👩‍🔬!")), ["Zoë", "didn't", "see", "القطة", ",", "👩‍🔬", "!"]);
+    let tokens = builtin_tokens("Zoë didn't see القطة, 👩‍🔬!");
+    assert_eq!(words(&tokens), ["Zoë", "didn't", "see", "القطة", ",", "👩‍🔬", "!"]);
 }
 
 #[test]
@@ -127,7 +130,7 @@ fn sentence_piece_fallback_bytes_make_characters_too() {
 /// Random weights draw any token, so some seeds split characters over tokens, and some write bytes that make none.
 #[test]
 fn generated_tokens_read_as_their_decoded_text() {
-    // Without these, each character is written once, by the token that has it whole or has its last part.
+    // Once these partial labels are removed, each character is written once, by the token that completes it.
     let parts = regex::Regex::new(r"(◌?.|U\+....)\[1/[234]\]|.\[2/[34]\]|.\[3/4\]|<0x..>").unwrap();
     let mut split_characters = 0;
     for name in ["llama", "t5"] {
@@ -137,8 +140,8 @@ fn generated_tokens_read_as_their_decoded_text() {
         for seed in 0..80 {
             let run = run(&model, "the cat");
             let sampling = Sampling { temperature: 100.0, top_k: 0, seed };
-            let grown = (0..24).map_while(|index| block_on(run.grow(index, sampling)).unwrap());
-            let ids: Vec<u32> = grown.map(|grown| grown.token.id).collect();
+            let generated = (0..24).map_while(|index| block_on(run.grow(index, sampling)).unwrap());
+            let ids: Vec<u32> = generated.map(|step| step.token.id).collect();
             let continuation = run.continuation().unwrap();
             let text = decoder.decode(&ids, false).unwrap();
             assert_eq!(continuation.text.trim_start(), text.trim_start(), "{name} {seed}");

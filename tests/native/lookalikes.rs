@@ -1,11 +1,9 @@
 //! Files that look like another kind of file, or hold more than they seem to.
 
-use std::io::Write;
-
 use attention_atlas::base::error::Code;
 use serde_json::json;
 
-use crate::files::{floats, graph, maps, npy, npz, open};
+use crate::files::{floats, graph, gzipped, maps, npy, npz, open};
 use crate::readings::{edges, notes};
 use crate::support::assert_refused;
 
@@ -60,11 +58,6 @@ fn a_translations_tokens_go_to_their_own_axes() {
 #[test]
 fn what_was_appended_to_a_file_is_read_too() {
     assert_eq!(maps([floats("(2, 1, 2)", &[0.5; 4]), floats("(2, 1, 2)", &[0.5; 4])].concat()).shape(), [2, 2, 1, 2]);
-    let gzipped = |text: &str| {
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        gzip.write_all(text.as_bytes()).unwrap();
-        gzip.finish().unwrap()
-    };
     assert_eq!(
         edges([gzipped("source,target\na,b\nb,c\n"), gzipped("source,target\nc,d\n")].concat()),
         "a>b, b>c, c>d"

@@ -13,40 +13,51 @@ fn reported(file: &str) -> Vec<u8> {
     input(&format!("reported/{file}"))
 }
 
-fn with(switches: &[(&str, &str)]) -> ReadOptions {
+fn with_switches(switches: &[(&str, &str)]) -> ReadOptions {
     let switches = switches.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
     ReadOptions { switches, ..ReadOptions::default() }
 }
 
-/// Such as `a>b 0.5, b>c 2`.
+/// A graph's edges and weights as text, such as `a>b 0.5, b>c 2`.
 fn in_words(graph: &GivenGraph) -> String {
-    let edges = graph.edges.iter().enumerate().map(|(place, ends)| {
-        let weights =
-            graph.weights.iter().flat_map(|weights| &weights.data[place * weights.shape[1]..][..weights.shape[1]]);
-        let ends = ends.map(|end| &*graph.nodes[end as usize]).join(">");
-        [ends].into_iter().chain(weights.map(f32::to_string)).collect::<Vec<_>>().join(" ")
+    let edges = graph.edges.iter().enumerate().map(|(index, ends)| {
+        let mut text = ends.map(|end| &*graph.nodes[end as usize]).join(">");
+        if let Some(weights) = &graph.weights {
+            let heads = weights.shape[1];
+            for weight in &weights.data[index * heads..][..heads] {
+                text += &format!(" {weight}");
+            }
+        }
+        text
     });
     edges.collect::<Vec<_>>().join(", ")
 }
 
 #[track_caller]
-fn edges_with(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> (String, Reading) {
-    let Outcome { content, reading } = attempt("file", bytes.into(), &with(switches));
+fn edges_and_reading(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> (String, Reading) {
+    let Outcome { content, reading } = attempt("file", bytes.into(), &with_switches(switches));
     let Content::Graph(graph) = content.unwrap() else { panic!("read as maps") };
     (in_words(&graph), reading)
 }
 
 #[track_caller]
+fn edges_with(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> String {
+    let (edges, _) = edges_and_reading(bytes, switches);
+    edges
+}
+
+#[track_caller]
 pub fn edges(bytes: impl Into<Vec<u8>>) -> String {
-    edges_with(bytes, &[]).0
+    edges_with(bytes, &[])
 }
 
 #[track_caller]
 pub fn notes(bytes: impl Into<Vec<u8>>) -> String {
-    open(bytes).unwrap().1.notes.join(" ")
+    let (_, reading) = open(bytes).unwrap();
+    reading.notes.join(" ")
 }
 
-/// Such as `header=true labels=false`.
+/// A reading's choices as text, such as `header=true labels=false`.
 fn taken(reading: &Reading) -> String {
     let choices = reading.choices.iter().map(|choice| format!("{}={}", choice.name.name(), choice.value));
     choices.collect::<Vec<_>>().join(" ")
@@ -90,7 +101,8 @@ fn reported_maps_give_their_right_results() {
     let split = maps(reported("pandas_split.json"));
     assert_eq!(json!([split.queries, split.keys]), json!([["a", "b", "c"], ["a", "b", "c"]]));
 
-    let item = |item| maps_with(reported("one_layer_batch.npz"), ReadOptions { batch_item: Some(item), ..with(&[]) });
+    let item =
+        |item| maps_with(reported("one_layer_batch.npz"), ReadOptions { batch_item: Some(item), ..with_switches(&[]) });
     let [(first, reading), (second, _)] = [0, 1].map(item);
     assert_eq!((first.shape(), reading.batch), ([1, 12, 10, 10], 2));
     assert!(first.keys != second.keys && first.layers != second.layers);
@@ -115,47 +127,51 @@ fn a_symmetric_table_without_names_keeps_its_first_row_and_column() {
     assert_eq!(graph(distances).nodes.len(), 4);
     assert!(notes(distances).contains("taken as data"));
     let named = edges_with("0,1,2,3\n1,0,1,1\n2,1,0,0\n3,0,0,0", &[("header", "true"), ("labels", "true")]);
-    assert_eq!(named.0, "1>2, 1>3, 2>1");
+    assert_eq!(named, "1>2, 1>3, 2>1");
 }
 
 #[test]
 fn a_reading_says_what_it_took_and_each_can_be_changed() {
     let table = "from,to,year,score,count\nash,elm,2020,0.5,7\nelm,oak,2021,0.25,9";
-    let (found, reading) = edges_with(table, &[]);
+    let (found, reading) = edges_and_reading(table, &[]);
     assert_eq!(found, "ash>elm 0.5, elm>oak 0.25");
     assert_eq!(taken(&reading), "layout=list header=true source=from target=to weight=score");
     assert_eq!(reading.notes, ["Left out: the column “year”, the column “count”."]);
-    assert_eq!(edges_with(table, &[("weight", "count")]).0, "ash>elm 7, elm>oak 9");
-    assert_eq!(edges_with(table, &[("weight", "none"), ("source", "to")]).0, "elm>ash, oak>elm");
-    assert_eq!(edges_with(table, &[("target", "2"), ("weight", "4")]).0, "ash>2020 7, elm>2021 9");
-    assert_refused(attempt("f", table.into(), &with(&[("weight", "size")])).content, Code::Input, &["year, score"]);
+    assert_eq!(edges_with(table, &[("weight", "count")]), "ash>elm 7, elm>oak 9");
+    assert_eq!(edges_with(table, &[("weight", "none"), ("source", "to")]), "elm>ash, oak>elm");
+    assert_eq!(edges_with(table, &[("target", "2"), ("weight", "4")]), "ash>2020 7, elm>2021 9");
+    assert_refused(
+        attempt("f", table.into(), &with_switches(&[("weight", "size")])).content,
+        Code::Input,
+        &["year, score"],
+    );
 
     let doubtful = "boss,deputy\nann,bob\nbob,cy";
     assert!(notes(doubtful).contains("“boss deputy”, was taken as an edge"));
-    assert_eq!(edges_with(doubtful, &[("header", "")]).0, "ann>bob, bob>cy");
-    assert!(edges_with(reported("header_pandas.csv"), &[("header", "false")]).0.starts_with("0>1 2, 5>6"));
-    assert_eq!(edges_with(reported("thousands.csv"), &[("decimal", ",")]).0, "Ann>Bob 1.2, Bob>Cy 950, Cy>Dee 12.5");
-    assert_eq!(edges_with("a,b,1\n#c,a,2\nb,d,3", &[("comments", "false")]).0, "a>b 1, #c>a 2, b>d 3");
+    assert_eq!(edges_with(doubtful, &[("header", "")]), "ann>bob, bob>cy");
+    assert!(edges_with(reported("header_pandas.csv"), &[("header", "false")]).starts_with("0>1 2, 5>6"));
+    assert_eq!(edges_with(reported("thousands.csv"), &[("decimal", ",")]), "Ann>Bob 1.2, Bob>Cy 950, Cy>Dee 12.5");
+    assert_eq!(edges_with("a,b,1\n#c,a,2\nb,d,3", &[("comments", "false")]), "a>b 1, #c>a 2, b>d 3");
 
-    let (plain, reading) = maps_with(reported("symmetric_map.csv"), with(&[]));
+    let (plain, reading) = maps_with(reported("symmetric_map.csv"), with_switches(&[]));
     assert_eq!((plain.shape(), &*taken(&reading)), ([1, 1, 4, 4], "layout=matrix header=false labels=false"));
-    let (named, _) = maps_with(reported("symmetric_map.csv"), with(&[("header", "true"), ("labels", "true")]));
+    let (named, _) = maps_with(reported("symmetric_map.csv"), with_switches(&[("header", "true"), ("labels", "true")]));
     assert_eq!(named.keys, ["0.25", "0.15", "0.10"]);
-    let unused = maps_with(floats("(1, 2)", &[0.5, 0.5]), with(&[("header", "true")])).1;
+    let (_, unused) = maps_with(floats("(1, 2)", &[0.5, 0.5]), with_switches(&[("header", "true")]));
     assert_eq!(unused.notes, ["These options do not apply to this file: header."]);
 }
 
 #[test]
 fn a_refusal_offers_the_guesses_that_led_to_it() {
     let text = "ash elm friend\nelm oak rival";
-    let refused = attempt("f", text.into(), &with(&[]));
+    let refused = attempt("f", text.into(), &with_switches(&[]));
     assert_refused(refused.content, Code::Input, &["“friend” where a weight belongs"]);
     assert_eq!(refused.reading.taken(Switch::Weight), Some("2"));
-    assert_eq!(edges_with(text, &[("weight", "none")]).0, "ash>elm, elm>oak");
+    assert_eq!(edges_with(text, &[("weight", "none")]), "ash>elm, elm>oak");
 
     let arrays = json!({ "before": [[0.5, 0.5]], "after": [[0.25, 0.75]] }).to_string();
-    assert_eq!(attempt("f", arrays.clone().into(), &with(&[])).reading.taken(Switch::Array), Some(""));
-    let (after, reading) = maps_with(arrays, with(&[("array", "after")]));
+    assert_eq!(attempt("f", arrays.clone().into(), &with_switches(&[])).reading.taken(Switch::Array), Some(""));
+    let (after, reading) = maps_with(arrays, with_switches(&[("array", "after")]));
     assert_eq!((after.layers[0].data(), &*reading.notes[0]), (&[0.25, 0.75][..], "Left out: before [1, 2]."));
 }
 
@@ -200,9 +216,10 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
 
 #[test]
 fn an_attention_mask_hides_padding_until_it_is_asked_for() {
-    let (hidden, reading) = maps_with(reported("padded.npz"), with(&[]));
+    let (hidden, reading) = maps_with(reported("padded.npz"), with_switches(&[]));
     assert_eq!((hidden.shape(), reading.taken(Switch::Padding)), ([2, 2, 4, 4], Some("false")));
-    assert_eq!(maps_with(reported("padded.npz"), with(&[("padding", "true")])).0.shape(), [2, 2, 64, 64]);
+    let (shown, _) = maps_with(reported("padded.npz"), with_switches(&[("padding", "true")]));
+    assert_eq!(shown.shape(), [2, 2, 64, 64]);
 
     // The second item is padded on the left, as a decoder's batch is.
     let counting: Vec<f32> = (0..18).map(|value| value as f32 + 0.5).collect();
@@ -211,7 +228,7 @@ fn an_attention_mask_hides_padding_until_it_is_asked_for() {
         ("attention_mask", npy("|u1", "(2, 3)", &[1, 1, 1, 0, 1, 1])),
         ("tokens", npy("|S1", "(2, 3)", b"abc_de")),
     ]);
-    let (second, _) = maps_with(batch, ReadOptions { batch_item: Some(1), ..with(&[]) });
+    let (second, _) = maps_with(batch, ReadOptions { batch_item: Some(1), ..with_switches(&[]) });
     assert_eq!(json!([second.layers[0].data(), second.keys]), json!([[13.5, 14.5, 16.5, 17.5], ["d", "e"]]));
 }
 
@@ -223,7 +240,7 @@ fn layers_and_heads_come_from_columns_blocks_and_names() {
 
     let triangle = maps("query,key,weight\na,a,1\nb,a,0.5\nb,b,0.5\na,a,0.2\na,b,0.3\na,a,0.5");
     assert_eq!(json!([triangle.keys, triangle.description.causal]), json!([["a", "b", "a"], true]));
-    let as_map = ReadOptions { form: Some(DataKind::Map), ..with(&[]) };
+    let as_map = ReadOptions { form: Some(DataKind::Map), ..with_switches(&[]) };
     let (sparse, reading) = maps_with("query,key,weight\na,b,1\nb,a,0.5\nb,c,0.5", as_map.clone());
     assert_eq!(sparse.layers[0].data(), [0.0, 1.0, 0.0, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0]);
     assert!(reading.notes[0].starts_with("6 pairs"));
@@ -232,7 +249,8 @@ fn layers_and_heads_come_from_columns_blocks_and_names() {
 
     let blocks = "# head 0\n1 0 0\n0.5 0.5 0\n0 0 1\n# head 1\n0 1 0\n0.25 0.75 0\n1 0 0";
     assert_eq!(maps(blocks).layers[0].slice(1)[3..6], [0.25, 0.75, 0.0]);
-    assert_eq!(maps_with(blocks, with(&[("blocks", "false")])).0.shape(), [1, 1, 6, 3]);
+    let (unstacked, _) = maps_with(blocks, with_switches(&[("blocks", "false")]));
+    assert_eq!(unstacked.shape(), [1, 1, 6, 3]);
 
     let named = json!({ "head0_layer0": [[1, 0]], "head1_layer0": [[2, 0]], "head0_layer1": [[3, 0]] });
     let found = maps(named.to_string());

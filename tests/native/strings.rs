@@ -1,4 +1,4 @@
-//! The code and every language agree on keys and steps.
+//! The code and every translation agree on the keys of messages, and on the steps of lessons.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::support::project;
 
+/// The text of each file whose name has this ending, by its path within the folder.
 fn files_under(folder: &Path, ending: &str) -> BTreeMap<String, String> {
     let of = |path: std::path::PathBuf| match path.file_name().unwrap().to_string_lossy() {
         name if path.is_dir() => {
@@ -18,6 +19,7 @@ fn files_under(folder: &Path, ending: &str) -> BTreeMap<String, String> {
     std::fs::read_dir(folder).unwrap().flat_map(|entry| of(entry.unwrap().path())).collect()
 }
 
+/// The first group of each match of a pattern, in order.
 fn in_order(pattern: &str, text: &str) -> Vec<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
@@ -47,8 +49,8 @@ fn every_key_is_defined_and_every_string_is_used() {
         .iter()
         .flat_map(|(folder, ending)| files_under(&project(folder), ending).into_values())
         .collect();
-    let (source, defined): (_, BTreeSet<_>) =
-        (Regex::new(r"(?m)^ *//.*").unwrap().replace_all(&source, ""), messages("en").into_keys().collect());
+    let source = Regex::new(r"(?m)^ *//.*").unwrap().replace_all(&source, "");
+    let defined: BTreeSet<_> = messages("en").into_keys().collect();
     let mut used = captures(r#"\b(?:t|message|rich)!\(\s*"([a-z0-9-]+)""#, &source);
     used.extend(captures(r#""((?:error|about|example|lesson)-[a-z0-9-]+)""#, &source));
     assert_eq!(used.difference(&defined).collect::<Vec<_>>(), [""; 0], "keys with no string");
@@ -81,11 +83,10 @@ fn the_translation_has_every_step_question_and_live_value() {
     for (file, original) in &english {
         let outline = |text: &str| {
             let step = |step: &str| {
-                (
-                    in_order(r"(?m)\{([#.][^}]*)\}$", step),
-                    captures(r"`=([\w-]+)`", step),
-                    captures(r"\]\((#[^)]+)\)", step),
-                )
+                let ids_and_classes = in_order(r"(?m)\{([#.][^}]*)\}$", step);
+                let live_values = captures(r"`=([\w-]+)`", step);
+                let links = captures(r"\]\((#[^)]+)\)", step);
+                (ids_and_classes, live_values, links)
             };
             text.split("\n## ").map(step).collect::<Vec<_>>()
         };
