@@ -37,6 +37,14 @@ impl AttributeDeclarations {
         self.names.insert([self.domain.clone(), id.clone()], self.latest.clone());
     }
 
+    /// Sets the default value of the attribute that was declared last, if that applies to edges.
+    fn set_default(&mut self, value: String) {
+        if ["edge", "all"].contains(&&*self.domain) {
+            self.edge_defaults.insert(self.latest.clone(), value);
+        }
+    }
+
+    /// The name of the attribute with this id. One that was never declared is named by its id.
     fn name(&self, domain: &str, id: &str) -> String {
         let declared = [domain, "all"].into_iter().find_map(|domain| self.names.get(&[domain.into(), id.into()]));
         declared.cloned().unwrap_or_else(|| id.to_lowercase())
@@ -61,15 +69,63 @@ impl OpenElement {
     }
 }
 
+/// What has been read of a document so far.
+#[derive(Default)]
+struct XmlGraph {
+    elements: GraphElements,
+    declarations: AttributeDeclarations,
+    /// The nodes and edges that are open, with the innermost last. A node may hold a graph of its own.
+    open: Vec<OpenElement>,
+    graph_count: usize,
+    hyperedge_count: usize,
+}
+
+impl XmlGraph {
+    /// Handles the start tag of an element whose text is not needed.
+    fn start_element(&mut self, name: &str, mut attributes: Attributes) {
+        let declarations = &mut self.declarations;
+        match name {
+            "graph" if self.open.is_empty() => {
+                let default = attributes.get("edgedefault").or(attributes.get("defaultedgetype"));
+                self.elements.builder.directed = default.map(|default| default.eq_ignore_ascii_case("directed"));
+                self.graph_count += 1;
+            }
+            "node" => self.open.push(OpenElement { domain: "node", attributes }),
+            "edge" => self.open.push(OpenElement { domain: "edge", attributes }),
+            "hyperedge" => self.hyperedge_count += 1,
+            // GraphML declares an attribute with this element.
+            "key" => {
+                declarations.domain = attributes.remove("for").map_or("all".into(), |name| name.to_lowercase());
+                declarations.declare(&attributes);
+            }
+            // The remaining elements are GEXF's.
+            "attributes" => declarations.domain = attributes.remove("class").unwrap_or_default().to_lowercase(),
+            "attribute" => declarations.declare(&attributes),
+            "attvalue" => {
+                if let Some(value) = attributes.remove("value") {
+                    self.add_value(attributes.get("for").or(attributes.get("id")), value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Gives the open node or edge a value of the attribute with this id.
+    fn add_value(&mut self, id: Option<&String>, value: String) {
+        if let Some(element) = self.open.last_mut() {
+            element.add(&mut self.declarations, id, value);
+        }
+    }
+}
+
 impl FileReader<'_> {
-    fn attributes(&self, element: &BytesStart) -> Result<Attributes> {
+    fn parse_attributes(&self, element: &BytesStart) -> Result<Attributes> {
         let mut attributes = element.attributes();
         let attributes = attributes.with_checks(false).map(|attribute| {
             let attribute = attribute.map_err(|cause| self.damaged_error(cause))?;
-            Ok((
-                lower_case_name(attribute.key.local_name().as_ref()),
-                unescaped(&String::from_utf8_lossy(&attribute.value)),
-            ))
+            let name = lower_case_name(attribute.key.local_name().as_ref());
+            let value = unescaped(&String::from_utf8_lossy(&attribute.value));
+            Ok((name, value))
         });
         attributes.collect()
     }
@@ -87,67 +143,34 @@ impl FileReader<'_> {
         Ok(verbatim.map_or_else(|| unescaped(text), str::to_owned))
     }
 
-    pub(super) fn read_xml(&mut self, text: &str) -> Result<GivenGraph> {
+    fn parse_xml(&self, text: &str) -> Result<XmlGraph> {
         let mut events = quick_xml::Reader::from_str(text);
         events.config_mut().expand_empty_elements = true;
-        let mut elements = GraphElements::default();
-        let mut declarations = AttributeDeclarations::default();
-        let mut open: Vec<OpenElement> = Vec::new();
+        let mut graph = XmlGraph::default();
         let mut depth = 0_usize;
-        let mut graphs = 0_usize;
-        let mut hyperedges = 0_usize;
         loop {
             match events.read_event().map_err(|cause| self.damaged_error(cause))? {
                 Event::Start(element) => {
-                    let mut attributes = self.attributes(&element)?;
-                    depth += 1;
-                    ensure!(depth <= MAX_DEPTH, Limit, "error-too-deep", file = self.file, most = MAX_DEPTH);
+                    let attributes = self.parse_attributes(&element)?;
+                    ensure!(depth < MAX_DEPTH, Limit, "error-too-deep", file = self.file, most = MAX_DEPTH);
+                    // The first two are read up to their end tags, so they leave the depth as it is.
                     match &*lower_case_name(element.local_name().as_ref()) {
-                        "graph" if open.is_empty() => {
-                            let default = attributes.get("edgedefault").or(attributes.get("defaultedgetype"));
-                            elements.builder.directed = default.map(|default| default.eq_ignore_ascii_case("directed"));
-                            graphs += 1;
-                        }
-                        "attributes" => {
-                            declarations.domain = attributes.remove("class").unwrap_or_default().to_lowercase();
-                        }
-                        "attribute" => declarations.declare(&attributes),
-                        "key" => {
-                            declarations.domain =
-                                attributes.remove("for").map_or("all".into(), |name| name.to_lowercase());
-                            declarations.declare(&attributes);
-                        }
-                        "default" => {
-                            let value = self.element_text(&mut events, &element, text)?;
-                            depth -= 1;
-                            if ["edge", "all"].contains(&&*declarations.domain) {
-                                declarations.edge_defaults.insert(declarations.latest.clone(), value);
-                            }
-                        }
-                        "node" => open.push(OpenElement { domain: "node", attributes }),
-                        "edge" => open.push(OpenElement { domain: "edge", attributes }),
-                        "hyperedge" => hyperedges += 1,
+                        "default" => graph.declarations.set_default(self.element_text(&mut events, &element, text)?),
                         "data" => {
-                            let value = self.element_text(&mut events, &element, text)?;
-                            depth -= 1;
-                            if let Some(holder) = open.last_mut() {
-                                holder.add(&mut declarations, attributes.get("key"), value);
-                            }
+                            graph.add_value(attributes.get("key"), self.element_text(&mut events, &element, text)?)
                         }
-                        "attvalue" => {
-                            if let Some((holder, value)) = open.last_mut().zip(attributes.remove("value")) {
-                                holder.add(&mut declarations, attributes.get("for").or(attributes.get("id")), value);
-                            }
+                        name => {
+                            depth += 1;
+                            graph.start_element(name, attributes);
                         }
-                        _ => {}
                     }
                 }
                 Event::End(element) => {
                     depth = depth.saturating_sub(1);
                     let name = lower_case_name(element.local_name().as_ref());
-                    match open.pop_if(|last| last.domain == name) {
-                        Some(OpenElement { domain: "node", attributes }) => self.add_node(&mut elements, attributes)?,
-                        Some(OpenElement { attributes, .. }) => self.add_edge(&mut elements, attributes)?,
+                    match graph.open.pop_if(|last| last.domain == name) {
+                        Some(node) if node.domain == "node" => self.add_node(&mut graph.elements, node.attributes)?,
+                        Some(edge) => self.add_edge(&mut graph.elements, edge.attributes)?,
                         None => {}
                     }
                 }
@@ -156,10 +179,15 @@ impl FileReader<'_> {
             }
         }
         ensure!(depth == 0, Input, "error-cut-off", file = self.file);
-        ensure!(graphs > 0, Unsupported, "error-unknown-format", file = self.file);
-        ensure!(graphs == 1, Input, "error-several-graphs", file = self.file, count = graphs);
-        if hyperedges > 0 {
-            self.note_left_out([t!("hyperedges", count = hyperedges)]);
+        Ok(graph)
+    }
+
+    pub(super) fn read_xml(&mut self, text: &str) -> Result<GivenGraph> {
+        let XmlGraph { mut elements, declarations, graph_count, hyperedge_count, .. } = self.parse_xml(text)?;
+        ensure!(graph_count > 0, Unsupported, "error-unknown-format", file = self.file);
+        ensure!(graph_count == 1, Input, "error-several-graphs", file = self.file, count = graph_count);
+        if hyperedge_count > 0 {
+            self.note_left_out([t!("hyperedges", count = hyperedge_count)]);
         }
         if !declarations.repeated.is_empty() {
             self.note(t!("note-changing-values", names = join_names(declarations.repeated)));
