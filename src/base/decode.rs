@@ -9,21 +9,27 @@ use super::error::{Error, Result};
 use super::strings::excerpt;
 use crate::{ensure, error};
 
-/// UTF-8 or UTF-16, with or without a byte order mark.
+/// A file's text. It must be UTF-8, or in the worker, UTF-16 with a byte order mark. No other encoding is guessed.
 pub fn parse_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().map(Cow::Owned)
-    };
     reject_stand_ins(file, bytes)?;
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest).ok().map(Cow::Borrowed),
-    };
+    // UTF-16 without its mark can pass for UTF-8 in which every other character is NUL, and must not be read so.
+    let text = decode(bytes).filter(|text| !text.bytes().take(2).any(|byte| byte == 0));
     text.ok_or_else(|| error!(Input, "error-not-unicode", file = file))
+}
+
+/// The library follows a byte order mark, and otherwise expects UTF-8. Unlike `encoding_rs`, it links only the
+/// encodings that are used, which saves 120 KB of the gzipped download.
+#[cfg(feature = "compute")]
+fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _) = encoding::decode(bytes, encoding::DecoderTrap::Strict, encoding::all::UTF_8);
+    text.ok().map(Cow::Owned)
+}
+
+/// The page reads only UTF-8, to keep its download small. It passes a data file that it cannot read to the worker.
+#[cfg(not(feature = "compute"))]
+fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let text = std::str::from_utf8(bytes).ok()?;
+    Some(Cow::Borrowed(text.strip_prefix('\u{FEFF}').unwrap_or(text)))
 }
 
 pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {

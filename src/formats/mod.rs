@@ -97,7 +97,7 @@ impl FileReader<'_> {
             [_, _, _, _, 0, 0, 0, 0, b'{', ..] => self.read_safetensors(&bytes)?,
             [0x80, 2..=5, ..] => return Err(error!(Unsupported, "error-pickle", file = self.file)),
             [_, _, _, _, 0, 0, 0, 0, ..] => self.read_safetensors(&bytes)?,
-            _ => return self.read_text(&bytes),
+            _ => return self.read_text(bytes),
         };
         drop(bytes);
         self.read_bundle(bundle)

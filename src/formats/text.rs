@@ -5,29 +5,28 @@ use std::borrow::Cow;
 use super::{Content, FileReader, MAX_GRAPH_TEXT_BYTES, MAX_TEXT_BYTES, gml, matrix_market};
 use crate::base::decode::parse_text;
 use crate::base::error::Result;
-use crate::{ensure, t};
+use crate::ensure;
 
-/// Bytes 0x80 to 0x9F of Windows-1252. The rest are Unicode's.
-const WINDOWS_LETTERS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
+/// This many first bytes show whether a file is binary.
+const SAMPLED_BYTES: usize = 4096;
 
 impl FileReader<'_> {
-    fn decoded<'a>(&mut self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
-        let is_binary = |text: &str| text.chars().take(4096).any(|letter| letter < '\t');
-        let text = parse_text(self.file, bytes).unwrap_or_else(|_| {
-            self.note(t!("note-windows"));
-            let letters: Vec<char> = WINDOWS_LETTERS.chars().collect();
-            bytes
-                .iter()
-                .map(|&byte| *letters.get(usize::from(byte).wrapping_sub(0x80)).unwrap_or(&byte.into()))
-                .collect()
-        });
-        ensure!(!is_binary(&text), Unsupported, "error-unknown-format", file = self.file);
-        Ok(text)
+    /// A file's text. A binary file is refused as an unknown format, and not as text in the wrong encoding.
+    fn decode_text(&self, bytes: &[u8]) -> Result<String> {
+        let text = parse_text(self.file, bytes);
+        let is_binary = match &text {
+            Ok(text) => text.chars().take(SAMPLED_BYTES).any(|letter| letter < '\t'),
+            // NUL does not count here, since UTF-16 without a byte order mark is full of it.
+            Err(_) => bytes.iter().take(SAMPLED_BYTES).any(|byte| (1..b'\t').contains(byte)),
+        };
+        ensure!(!is_binary, Unsupported, "error-unknown-format", file = self.file);
+        text.map(Cow::into_owned)
     }
 
-    pub(super) fn read_text(&mut self, bytes: &[u8]) -> Result<Content> {
+    pub(super) fn read_text(&mut self, bytes: Vec<u8>) -> Result<Content> {
         self.check_limit(bytes.len(), MAX_TEXT_BYTES)?;
-        let whole = self.decoded(bytes)?;
+        let whole = self.decode_text(&bytes)?;
+        drop(bytes);
         // Old Windows programs end a file with Ctrl-Z.
         let whole = whole.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
         let start = whole.trim_start();

@@ -192,6 +192,18 @@ fn a_table_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn text_whose_encoding_would_have_to_be_guessed_is_refused() {
+    let windows_1252 = b"source,target\nZo\xEB,Al".to_vec();
+    let gbk = b"source,target\n\xC3\xA8,\xB9\xB7".to_vec();
+    let unmarked_utf16 = |order: fn(u16) -> [u8; 2]| "source,target\nAl,Bo".encode_utf16().flat_map(order).collect();
+    for bytes in [windows_1252, gbk, unmarked_utf16(u16::to_le_bytes), unmarked_utf16(u16::to_be_bytes)] {
+        assert_refused(open(bytes), Code::Input, &["Save it as UTF-8"]);
+    }
+    let hdf5 = b"\x89HDF\r\n\x1A\n\0\0\0\0\0\x08\x08\0";
+    assert_refused(open(hdf5), Code::Unsupported, &["known format"]);
+}
+
+#[test]
 fn an_edge_list_reads_alike_however_it_was_saved() {
     let lists = [
         "Ana María,b,0.5\nb,c,2\n",

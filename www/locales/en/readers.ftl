@@ -52,7 +52,6 @@ cause-header = its header is too long
 cause-unpacked = it unpacks to more than it claims
 cause-node-id = a node has no id
 cause-edge-ends = edge { $edge } lacks its source or its target
-note-windows = It is not Unicode, so it was read as Windows-1252. If letters look wrong, save it as UTF-8.
 note-left-out = Left out: { $names }.
 note-lines-left-out = Lines { $lines } are no data, and were left out. The first is “{ $text }”.
 note-empty-lines = Lines with only empty cells were left out: { $lines }. A row of NaN is often saved so.

@@ -52,7 +52,6 @@ cause-header = 文件头过长
 cause-unpacked = 解压后的大小超过了它声明的大小
 cause-node-id = 有节点缺少 id
 cause-edge-ends = 边 { $edge } 缺少源节点或目标节点
-note-windows = 文件不是 Unicode 编码，已按 Windows-1252 读取。如果出现乱码，请另存为 UTF-8。
 note-left-out = 已略去：{ $names }。
 note-lines-left-out = 第 { $lines } 行不是数据，已略去。其中第一行是“{ $text }”。
 note-empty-lines = 已略去只有空单元格的行：{ $lines }。整行都是 NaN 时常常这样保存。
