@@ -1,7 +1,7 @@
 //! Decodes a file's bytes into text, or parses them as JSON, with errors that name the file.
 
-use std::borrow::Cow;
-
+use encoding::DecoderTrap;
+use encoding::all::UTF_8;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -9,27 +9,14 @@ use super::error::{Error, Result};
 use super::strings::excerpt;
 use crate::{ensure, error};
 
-/// A file's text. It must be UTF-8, or in the worker, UTF-16 with a byte order mark. No other encoding is guessed.
-pub fn parse_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+/// A file's text, which must be UTF-8, or UTF-16 with a byte order mark.
+pub fn parse_text(file: &str, bytes: &[u8]) -> Result<String> {
     reject_stand_ins(file, bytes)?;
-    // UTF-16 without its mark can pass for UTF-8 in which every other character is NUL, and must not be read so.
-    let text = decode(bytes).filter(|text| !text.bytes().take(2).any(|byte| byte == 0));
+    // This library links only the encodings that are used. `encoding_rs` would add 120 KB to the gzipped download.
+    let (text, _) = encoding::decode(bytes, DecoderTrap::Strict, UTF_8);
+    // UTF-16 without its mark is valid UTF-8 in which every other character is NUL, and must not be read so.
+    let text = text.ok().filter(|text| !text.bytes().take(2).any(|byte| byte == 0));
     text.ok_or_else(|| error!(Input, "error-not-unicode", file = file))
-}
-
-/// The library follows a byte order mark, and otherwise expects UTF-8. Unlike `encoding_rs`, it links only the
-/// encodings that are used, which saves 120 KB of the gzipped download.
-#[cfg(feature = "compute")]
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let (text, _) = encoding::decode(bytes, encoding::DecoderTrap::Strict, encoding::all::UTF_8);
-    text.ok().map(Cow::Owned)
-}
-
-/// The page reads only UTF-8, to keep its download small. It passes a data file that it cannot read to the worker.
-#[cfg(not(feature = "compute"))]
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = std::str::from_utf8(bytes).ok()?;
-    Some(Cow::Borrowed(text.strip_prefix('\u{FEFF}').unwrap_or(text)))
 }
 
 pub fn parse_json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {

@@ -1,26 +1,26 @@
 //! Decodes a text file, and recognises which format it is in.
 
-use std::borrow::Cow;
+use encoding::all::WINDOWS_1252;
+use encoding::{DecoderTrap, Encoding};
 
 use super::{Content, FileReader, MAX_GRAPH_TEXT_BYTES, MAX_TEXT_BYTES, gml, matrix_market};
 use crate::base::decode::parse_text;
 use crate::base::error::Result;
-use crate::ensure;
+use crate::{ensure, t};
 
-/// This many first bytes show whether a file is binary.
-const SAMPLED_BYTES: usize = 4096;
+/// This many first characters show whether a file is binary.
+const SAMPLED_CHARACTERS: usize = 4096;
 
 impl FileReader<'_> {
-    /// A file's text. A binary file is refused as an unknown format, and not as text in the wrong encoding.
-    fn decode_text(&self, bytes: &[u8]) -> Result<String> {
-        let text = parse_text(self.file, bytes);
-        let is_binary = match &text {
-            Ok(text) => text.chars().take(SAMPLED_BYTES).any(|letter| letter < '\t'),
-            // NUL does not count here, since UTF-16 without a byte order mark is full of it.
-            Err(_) => bytes.iter().take(SAMPLED_BYTES).any(|byte| (1..b'\t').contains(byte)),
-        };
+    fn decode_text(&mut self, bytes: &[u8]) -> Result<String> {
+        // Excel's plain "CSV" is Windows-1252, and version 1 opens such tables, so they must go on opening.
+        let text = parse_text(self.file, bytes).or_else(|not_unicode| {
+            self.note(t!("note-windows"));
+            WINDOWS_1252.decode(bytes, DecoderTrap::Strict).map_err(|_| not_unicode)
+        })?;
+        let is_binary = text.chars().take(SAMPLED_CHARACTERS).any(|letter| letter < '\t');
         ensure!(!is_binary, Unsupported, "error-unknown-format", file = self.file);
-        text.map(Cow::into_owned)
+        Ok(text)
     }
 
     pub(super) fn read_text(&mut self, bytes: Vec<u8>) -> Result<Content> {

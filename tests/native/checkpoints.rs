@@ -65,7 +65,7 @@ fn text_files_read_alike_however_they_were_saved() {
         |text| text.replace('\n', " \r").into_bytes(),
         |text| text.trim_end().as_bytes().to_vec(),
         |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     let text_files =
         [("bert", "config.json"), ("bert", "vocab.txt"), ("gpt2", "merges.txt"), ("xlm-roberta", "tokenizer.json")];

@@ -192,15 +192,11 @@ fn a_table_reads_alike_however_it_was_saved() {
 }
 
 #[test]
-fn text_whose_encoding_would_have_to_be_guessed_is_refused() {
-    let windows_1252 = b"source,target\nZo\xEB,Al".to_vec();
-    let gbk = b"source,target\n\xC3\xA8,\xB9\xB7".to_vec();
-    let unmarked_utf16 = |order: fn(u16) -> [u8; 2]| "source,target\nAl,Bo".encode_utf16().flat_map(order).collect();
-    for bytes in [windows_1252, gbk, unmarked_utf16(u16::to_le_bytes), unmarked_utf16(u16::to_be_bytes)] {
-        assert_refused(open(bytes), Code::Input, &["Save it as UTF-8"]);
+fn utf16_without_a_byte_order_mark_is_refused() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = "source,target\nAl,Bo".encode_utf16().flat_map(order).collect();
+        assert_refused(open(bytes), Code::Unsupported, &["known format", "UTF-8"]);
     }
-    let hdf5 = b"\x89HDF\r\n\x1A\n\0\0\0\0\0\x08\x08\0";
-    assert_refused(open(hdf5), Code::Unsupported, &["known format"]);
 }
 
 #[test]

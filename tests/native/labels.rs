@@ -140,7 +140,7 @@ fn generated_tokens_read_as_their_decoded_text() {
         for seed in 0..80 {
             let run = run(&model, "the cat");
             let sampling = Sampling { temperature: 100.0, top_k: 0, seed };
-            let generated = (0..24).map_while(|index| block_on(run.grow(index, sampling)).unwrap());
+            let generated = (0..24).map_while(|index| block_on(run.generate_token(index, sampling)).unwrap());
             let ids: Vec<u32> = generated.map(|step| step.token.id).collect();
             let continuation = run.continuation().unwrap();
             let text = decoder.decode(&ids, false).unwrap();
@@ -164,7 +164,7 @@ fn a_generated_word_joins_the_word_that_it_carries_on() {
     let run = run(&model, "Zyxwq Zyxwq Zyx");
     let given = run.tokens().len();
     for index in 0..2 {
-        block_on(run.grow(index, Sampling::default())).unwrap();
+        block_on(run.generate_token(index, Sampling::default())).unwrap();
     }
     let continuation = run.continuation().unwrap();
     assert_eq!((&*continuation.text, continuation.joined_word.as_deref()), ("wq", Some("Zyxwq")));

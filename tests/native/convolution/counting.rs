@@ -47,6 +47,7 @@ impl Backend for CountingCpu {
         gather(rows: &[(Weights, usize)]) -> Matrix;
         rows(x: &Matrix, rows: Range<usize>) -> Matrix;
         stack(parts: &[Matrix]) -> Matrix;
+        overwrite(target: Matrix, region: attention_atlas::ml::backend::Region, source: &Matrix) -> Matrix;
         activate(x: &Matrix, activation: Activation) -> Matrix;
         linear(x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix => x.columns;
         layer_norm(x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix;

@@ -1,7 +1,7 @@
 # What the file readers say. Each error names its cause and the next step.
 
 error-file-empty = { $file } is empty. Save it again.
-error-unknown-format = { $file } holds no attention map or graph in a known format. Save it as .npy, .npz, safetensors, JSON or CSV, or as an edge list, GraphML, GML, GEXF or Matrix Market.
+error-unknown-format = { $file } holds no attention map or graph in a known format. Save it as .npy, .npz, safetensors, JSON or CSV, or as an edge list, GraphML, GML, GEXF or Matrix Market. Save text as UTF-8.
 error-is-image = { $file } is an image, not a map or a graph. Give it to an image model, or lay a map over it.
 error-pickle = { $file } holds pickled Python objects, as torch.save writes them. A pickle can run code, so it is never opened. Save a readable file with: numpy.savez("attention.npz", attention=torch.stack(outputs.attentions).detach().float().cpu().numpy(), tokens=tokens)
 error-not-a-map = { $file } holds a graph, not an attention map. Open it on the graph page, or in attn-graph.
@@ -52,6 +52,7 @@ cause-header = its header is too long
 cause-unpacked = it unpacks to more than it claims
 cause-node-id = a node has no id
 cause-edge-ends = edge { $edge } lacks its source or its target
+note-windows = It is not Unicode, so it was read as Windows-1252. If letters look wrong, save it as UTF-8.
 note-left-out = Left out: { $names }.
 note-lines-left-out = Lines { $lines } are no data, and were left out. The first is “{ $text }”.
 note-empty-lines = Lines with only empty cells were left out: { $lines }. A row of NaN is often saved so.

@@ -1,7 +1,7 @@
 # What the file readers say. Each error names its cause and the next step.
 
 error-file-empty = { $file } 是空文件。请重新保存。
-error-unknown-format = { $file } 中没有已知格式的注意力图或图数据。请保存为 .npy、.npz、safetensors、JSON 或 CSV，或者边列表、GraphML、GML、GEXF 或 Matrix Market。
+error-unknown-format = { $file } 中没有已知格式的注意力图或图数据。请保存为 .npy、.npz、safetensors、JSON 或 CSV，或者边列表、GraphML、GML、GEXF 或 Matrix Market。文本请保存为 UTF-8。
 error-is-image = { $file } 是图像，不是注意力图或图数据。请把它交给图像模型，或在它上面叠加注意力图。
 error-pickle = { $file } 含有 pickle 序列化的 Python 对象，torch.save 写出的就是这种格式。pickle 可以执行代码，因此一律不会打开。请这样保存可读取的文件：numpy.savez("attention.npz", attention=torch.stack(outputs.attentions).detach().float().cpu().numpy(), tokens=tokens)
 error-not-a-map = { $file } 中是图数据，不是注意力图。请在图网络页或 attn-graph 中打开。
@@ -52,6 +52,7 @@ cause-header = 文件头过长
 cause-unpacked = 解压后的大小超过了它声明的大小
 cause-node-id = 有节点缺少 id
 cause-edge-ends = 边 { $edge } 缺少源节点或目标节点
+note-windows = 文件不是 Unicode 编码，已按 Windows-1252 读取。如果出现乱码，请另存为 UTF-8。
 note-left-out = 已略去：{ $names }。
 note-lines-left-out = 第 { $lines } 行不是数据，已略去。其中第一行是“{ $text }”。
 note-empty-lines = 已略去只有空单元格的行：{ $lines }。整行都是 NaN 时常常这样保存。

@@ -106,7 +106,7 @@ impl Run {
 
     /// Checks all of them before any other run is computed.
     fn check_edits(&self, edits: &[Edit<Rc<Run>>]) -> Result<()> {
-        ensure!(edits.len() <= MAX_EDITS, Limit, "error-too-many-edits", count = edits.len(), most = MAX_EDITS);
+        ensure!(edits.len() <= MAX_EDITS, Limit, "error-too-many-run-edits", count = edits.len(), most = MAX_EDITS);
         let mut patch_bytes = HashMap::new();
         for edit in edits {
             self.check_edit_target(edit)?;
