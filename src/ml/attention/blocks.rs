@@ -1,74 +1,91 @@
-//! Attention within small groups of tokens. The groups run side by side as heads, so the work grows with the length and
-//! not with its square.
+//! Block-sparse attention, in which each block of queries sees only its own block of keys.
+//!
+//! The blocks run side by side as if they were heads, so the work grows with the length and not with its square.
 
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Heads, Mask, Matrix};
 
-/// One head's `q, k: [n, d]` and `v: [n, dv]`.
-pub type Head<'a> = [&'a Tensor; 3];
+/// One head's `[q, k, v]`, where `q` and `k` are `[n, d]` and `v` is `[n, dv]`.
+pub type HeadInputs<'a> = [&'a Tensor; 3];
 
-/// Added to a score, it leaves no weight.
-const HIDDEN: f32 = -1e30;
+/// A key whose score has this added to it gets no weight.
+pub(super) const MASK_BIAS: f32 = -1e30;
 
-/// Each group's tokens. All groups have as many queries, and as many keys.
+/// The tokens of each block. All blocks have the same number of queries, and the same number of keys.
 pub struct Blocks {
     pub queries: Vec<Vec<usize>>,
     pub keys: Vec<Vec<usize>>,
 }
 
-/// `length` tokens from `start`, moved to lie within `count`.
-pub fn run_of(start: isize, length: usize, count: usize) -> Vec<usize> {
+/// The `length` consecutive positions from `start`, moved if need be so that they all lie in `0..count`.
+pub fn clamped_window(start: isize, length: usize, count: usize) -> Vec<usize> {
     let length = length.min(count);
-    let start = start.max(0) as usize;
-    (start.min(count - length)..).take(length).collect()
+    let start = (start.max(0) as usize).min(count - length);
+    (start..start + length).collect()
 }
 
-fn side_by_side(backend: &dyn Backend, x: &Tensor, groups: &[Vec<usize>]) -> Heads {
-    let length = groups[0].len();
-    let mut numbers = Vec::new();
-    for place in 0..length {
-        groups.iter().for_each(|group| numbers.extend_from_slice(x.slice(group[place])));
+/// Gathers the rows of `x: [n, d]` into `[tokens of a block, blocks * d]`, which makes each block a head.
+fn upload_as_heads(backend: &dyn Backend, x: &Tensor, blocks: &[Vec<usize>]) -> Heads {
+    let length = blocks[0].len();
+    let mut gathered = Vec::new();
+    for index in 0..length {
+        for block in blocks {
+            gathered.extend_from_slice(x.slice(block[index]));
+        }
     }
-    backend.upload(length, groups.len() * x.columns(), numbers).heads(groups.len())
+    backend.upload(length, blocks.len() * x.columns(), gathered).heads(blocks.len())
 }
 
 impl Blocks {
-    /// `[groups * queries, keys]`, as are the tables and weights below.
-    pub fn scores(&self, backend: &dyn Backend, [q, k, _]: Head, scale: f32) -> Matrix {
-        backend.scores(&side_by_side(backend, q, &self.queries), &side_by_side(backend, k, &self.keys), scale)
+    fn queries_per_block(&self) -> usize {
+        self.queries[0].len()
     }
 
-    /// From a function of a query's token and a key's.
-    pub fn table(&self, cell: impl Fn(usize, usize) -> f32) -> Tensor {
-        let length = self.queries[0].len();
+    /// The scores within each block: `[blocks * queries of a block, keys of a block]`.
+    pub fn scores(&self, backend: &dyn Backend, [q, k, _]: HeadInputs, scale: f32) -> Matrix {
+        let q = upload_as_heads(backend, q, &self.queries);
+        let k = upload_as_heads(backend, k, &self.keys);
+        backend.scores(&q, &k, scale)
+    }
+
+    /// A tensor that is shaped like the scores, and holds `cell(query, key)` for each pair of tokens.
+    pub fn tabulate(&self, cell: impl Fn(usize, usize) -> f32) -> Tensor {
         let mut cells = Vec::new();
         for (queries, keys) in self.queries.iter().zip(&self.keys) {
-            queries.iter().for_each(|&query| cells.extend(keys.iter().map(|&key| cell(query, key))));
+            for &query in queries {
+                cells.extend(keys.iter().map(|&key| cell(query, key)));
+            }
         }
-        Tensor::new([self.queries.len() * length, self.keys[0].len()], cells)
+        Tensor::new([self.queries.len() * self.queries_per_block(), self.keys[0].len()], cells)
     }
 
-    /// Each query must be allowed some key.
-    pub fn softmax(
+    /// The attention weights, shaped like the scores. `is_visible(query, key)` must leave each query some key.
+    pub fn masked_softmax(
         &self,
         backend: &dyn Backend,
-        head: Head,
+        head: HeadInputs,
         scale: f32,
-        allows: impl Fn(usize, usize) -> bool,
+        is_visible: impl Fn(usize, usize) -> bool,
     ) -> Matrix {
-        let bias = backend.upload_tensor(&self.table(|query, key| if allows(query, key) { 0.0 } else { HIDDEN }));
-        backend.softmax(self.scores(backend, head, scale), self.queries[0].len(), &Mask::None, Some(&bias))
+        let bias = self.tabulate(|query, key| if is_visible(query, key) { 0.0 } else { MASK_BIAS });
+        let bias = backend.upload_tensor(&bias);
+        let scores = self.scores(backend, head, scale);
+        backend.softmax(scores, self.queries_per_block(), &Mask::None, Some(&bias))
     }
 
-    /// `[n, dv]`, in the tokens' own order.
+    /// Each query's weighted sum of the values: `[n, dv]`, back in the tokens' own order.
     pub async fn weighted_sum(&self, backend: &dyn Backend, weights: &Matrix, v: &Tensor) -> Result<Tensor> {
-        let sums = backend.weighted_sum(weights, self.queries[0].len(), &side_by_side(backend, v, &self.keys));
-        let width = v.columns();
+        let values = upload_as_heads(backend, v, &self.keys);
+        let sums = backend.weighted_sum(weights, self.queries_per_block(), &values); // [queries, blocks * dv]
+        let sums = backend.download(&sums).await?;
+
+        let blocks = self.queries.len();
+        let dv = v.columns();
         let mut output = vec![0.0; v.data().len()];
-        for (index, sum) in backend.download(&sums).await?.chunks_exact(width).enumerate() {
-            let token = self.queries[index % self.queries.len()][index / self.queries.len()];
-            output[token * width..][..width].copy_from_slice(sum);
+        for (index, sum) in sums.chunks_exact(dv).enumerate() {
+            let token = self.queries[index % blocks][index / blocks];
+            output[token * dv..][..dv].copy_from_slice(sum);
         }
         Ok(Tensor::new(v.shape(), output))
     }

@@ -1,57 +1,69 @@
-//! Recurrences whose state can forget, for one head. They have no denominator: `o_t = q_t S_t`.
+//! Linear recurrences whose state can forget, for one head. Their output has no denominator: `o_t = q_t S_t`.
 
 use crate::base::tensor::Tensor;
 use crate::ml::backend::sequence::{Scanned, Steps};
 use crate::ml::backend::{Backend, Combine, Matrix};
 
-pub enum Update {
+/// How each token changes the state `S: [d, dv]`.
+pub enum StateUpdate {
     /// `S ← S + kᵀv`
     Sum,
-    /// `S ← diag(g) S + kᵀv`, with gates `[n, dk]`. GLA has one for each row of the state. Mamba-2's are equal
-    /// within a token, and RetNet's are all equal.
+    /// `S ← diag(g) S + kᵀv`, with gates `g: [n, d]`. GLA has a gate for each row of the state. Mamba-2's gates are
+    /// equal within a token, and RetNet's are all equal.
     Gated(Tensor),
-    /// `S ← S + β kᵀ(v − k S)`, with `β: [n, 1]`.
+    /// The delta rule, `S ← S + β kᵀ(v − k S)`, with `β: [n, 1]`.
     Delta(Tensor),
 }
 
-/// `q, k: [n, dk]`, `v: [n, dv]`
+/// A recurrence with its inputs, which can be computed token by token or for all tokens at once.
 pub struct GatedRecurrence {
+    /// `[n, d]`
     pub q: Tensor,
+    /// `[n, d]`
     pub k: Tensor,
+    /// `[n, dv]`
     pub v: Tensor,
-    pub update: Update,
+    pub update: StateUpdate,
 }
 
 impl GatedRecurrence {
+    /// The outputs and the last state, token by token from a state of zeros.
     pub fn recurrent(&self, backend: &dyn Backend) -> Scanned {
         let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).heads(1));
-        let (gates, rates) = match &self.update {
-            Update::Sum => (None, None),
-            Update::Gated(gates) => (Some(backend.upload_tensor(gates)), None),
-            Update::Delta(rates) => (None, Some(backend.upload_tensor(rates))),
-        };
-        let empty = backend.upload(k.width, v.width, vec![0.0; k.width * v.width]);
-        backend.scan(&empty, &Steps { q, k, v, gates, rates })
+        let mut steps = Steps { q, k, v, gates: None, rates: None };
+        match &self.update {
+            StateUpdate::Sum => {}
+            StateUpdate::Gated(gates) => steps.gates = Some(backend.upload_tensor(gates)),
+            StateUpdate::Delta(betas) => steps.rates = Some(backend.upload_tensor(betas)),
+        }
+        let d = steps.k.width;
+        let dv = steps.v.width;
+        let initial_state = backend.upload(d, dv, vec![0.0; d * dv]);
+        backend.scan(&initial_state, &steps)
     }
 
-    /// `[n, dv]`, with no state.
+    /// The outputs `[n, dv]`, as a causal `[n, n]` matrix times the values. No state is formed.
     pub fn parallel(&self, backend: &dyn Backend) -> Matrix {
         let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).heads(1));
         let n = q.tokens();
         let causal_scores = || backend.lower_triangle(&backend.scores(&q, &k, 1.0), n, 0);
-        let (scores, values) = match &self.update {
-            Update::Sum => (causal_scores(), v),
-            Update::Gated(gates) => (backend.gated_scores(&q.matrix, &k.matrix, &backend.upload_tensor(gates)), v),
-            Update::Delta(rates) => {
-                // What each token really writes: (I + L) U = diag(β) V, with L from diag(β) K Kᵀ.
-                let by_rate = |x: &Matrix| {
-                    let rates = Tensor::from_fn(n, x.columns, |token, _| rates.data()[token]);
-                    backend.combine(x, Combine::Multiply, &backend.upload_tensor(&rates))
-                };
-                let written = backend.solve_lower(&by_rate(&backend.scores(&k, &k, 1.0)), &by_rate(&v.matrix));
-                (causal_scores(), written.heads(1))
+        match &self.update {
+            StateUpdate::Sum => backend.weighted_sum(&causal_scores(), n, &v),
+            StateUpdate::Gated(gates) => {
+                let scores = backend.gated_scores(&q.matrix, &k.matrix, &backend.upload_tensor(gates));
+                backend.weighted_sum(&scores, n, &v)
             }
-        };
-        backend.weighted_sum(&scores, n, &values)
+            StateUpdate::Delta(betas) => {
+                let times_beta = |x: &Matrix| {
+                    let betas = Tensor::from_fn(n, x.columns, |token, _| betas.data()[token]);
+                    backend.combine(x, Combine::Multiply, &backend.upload_tensor(&betas))
+                };
+                // The values `U` that the tokens really write solve `(I + L) U = diag(β) V`, where `L` is the strict
+                // lower triangle of `diag(β) K Kᵀ`.
+                let key_overlaps = times_beta(&backend.scores(&k, &k, 1.0));
+                let written = backend.solve_lower(&key_overlaps, &times_beta(&v.matrix));
+                backend.weighted_sum(&causal_scores(), n, &written.heads(1))
+            }
+        }
     }
 }

@@ -1,23 +1,23 @@
-//! Grouped queries (Ainslie et al., 2023): neighbouring heads share one set of keys and values.
+//! Grouped-query attention (Ainslie et al., 2023), in which neighbouring query heads share one key-value head.
 
 use super::softmax;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
-/// From `[heads, n, d]` to `[groups, n, d]`, by the mean, as the paper converts a trained model.
-pub fn pooled(heads: &Tensor, groups: usize) -> Tensor {
-    let members = heads.rows() / groups;
-    let mean = |group: usize, at: usize| {
-        (0..members).map(|member| heads.slice(group * members + member)[at]).sum::<f32>() / members as f32
+/// From `[heads, n, d]` to `[kv_heads, n, d]`, by the mean of each group, as the paper converts a trained model.
+pub fn mean_pool(heads: &Tensor, kv_heads: usize) -> Tensor {
+    let group_size = heads.rows() / kv_heads;
+    let mean = |kv_head: usize, index: usize| {
+        let group = kv_head * group_size..(kv_head + 1) * group_size;
+        group.map(|head| heads.slice(head)[index]).sum::<f32>() / group_size as f32
     };
-    Tensor::new(
-        [groups, heads.shape()[1], heads.columns()],
-        Tensor::from_fn(groups, heads.slice(0).len(), mean).into_data(),
-    )
+    let pooled = Tensor::from_fn(kv_heads, heads.slice(0).len(), mean);
+    Tensor::new([kv_heads, heads.shape()[1], heads.columns()], pooled.into_data())
 }
 
-/// `q: [heads, n, d]` and `k, v: [groups, n, ·]` to `[n, heads * dv]`.
-pub fn attend(backend: &dyn Backend, inputs: [&Tensor; 3], scale: f32) -> Matrix {
-    let [q, k, v] = inputs.map(|x| backend.upload_tensor(&x.transposed()).heads(x.rows()));
-    backend.weighted_sum(&softmax::weights(backend, &q, &k, scale, &Mask::None, None), q.tokens(), &v)
+/// From `q: [heads, n, d]`, `k: [kv_heads, n, d]` and `v: [kv_heads, n, dv]` to `[n, heads * dv]`.
+pub fn attend(backend: &dyn Backend, [q, k, v]: [&Tensor; 3], scale: f32) -> Matrix {
+    let [q, k, v] = [q, k, v].map(|x| backend.upload_tensor(&x.transposed()).heads(x.rows()));
+    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+    backend.weighted_sum(&weights, q.tokens(), &v)
 }

@@ -1,181 +1,211 @@
-//! Causal linear attention (Katharopoulos et al., 2020), with `φ = elu + 1`:
+//! Causal linear attention (Katharopoulos et al., 2020), with the feature map `φ = elu + 1`:
 //!
 //! `o_i = Σ_{j ≤ i} φ(q_i)·φ(k_j) v_j / (Σ_{j ≤ i} φ(q_i)·φ(k_j) + ε)`
 //!
-//! The values get a last column of ones, so the same sums give the denominator, and the state's last column is `z`.
+//! The values get a last column of ones, so the sums that give the numerator also give the denominator. The state's
+//! last column is then the paper's normaliser `z`.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::blocks::Head;
-use super::inputs::{MAX_MAGNITUDE, Sizes, blocks, check_fits, largest, place_rows, rows_of, upload_heads};
+use super::blocks::HeadInputs;
+use super::inputs::{MAX_MAGNITUDE, Sizes, check_fits, largest, place_rows, rows_of, split_range, upload_heads};
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, swap_outer_axes};
 use crate::ensure;
-use crate::ml::backend::sequence::Steps;
+use crate::ml::backend::sequence::{Scanned, Steps};
 use crate::ml::backend::{Activation, Backend, Heads, Matrix, Pause};
 
+/// The `ε` that keeps the denominator above zero.
 pub const EPSILON: f32 = 1e-6;
+/// The usual number of tokens in a chunk.
 pub const CHUNK: usize = 64;
-/// One scan takes about this many rows of the state, over all its tokens. Drivers cut longer loops short.
-const SCAN_ROWS: usize = 1 << 14;
+/// One scan updates about this many rows of the state over all its tokens, since GPU drivers cut longer loops short.
+const MAX_SCAN_ROWS: usize = 1 << 14;
+/// A chunk is shortened so that none of its matrices holds more numbers than this.
+const MAX_CHUNK_NUMBERS: usize = 1 << 22;
 
+/// The three orders in which the same sums can be computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LinearAttentionForm {
+    /// A masked matrix of every query against every key, with no state.
     Parallel,
+    /// Token by token, through a state.
     Recurrent,
-    /// With this many tokens in a chunk.
+    /// Parallel within each chunk of this many tokens, and through a state from one chunk to the next.
     Chunked(usize),
 }
 
+/// Linear attention on a caller's tensors.
 pub struct LinearAttention {
+    /// `[heads, n, d]`
     q: Tensor,
+    /// `[kv_heads, m, d]`
     k: Tensor,
-    /// With the column of ones.
+    /// `[kv_heads, m, dv + 1]`, with the column of ones.
     v: Tensor,
     sizes: Sizes,
 }
 
-pub fn features(backend: &dyn Backend, x: &Matrix) -> Matrix {
+/// Consecutive tokens that are computed together.
+struct Chunk {
+    /// Empty for keys that come before the first query.
+    queries: Range<usize>,
+    keys: Range<usize>,
+}
+
+/// `φ(x) = elu(x) + 1`, which is always positive.
+pub fn feature_map(backend: &dyn Backend, x: &Matrix) -> Matrix {
     backend.activate(x, Activation::EluPlusOne)
 }
 
-/// The last axis, with a 1 after each of its rows.
-pub fn with_ones(v: &Tensor) -> Tensor {
+/// From `[…, dv]` to `[…, dv + 1]`. A weighted sum of such values ends with the sum of its weights.
+pub fn with_ones_column(v: &Tensor) -> Tensor {
     let mut shape = v.shape().to_vec();
-    let width = shape.pop().unwrap_or(1);
-    shape.push(width + 1);
-    Tensor::new(shape, v.data().chunks_exact(width).flat_map(|row| row.iter().copied().chain([1.0])).collect())
+    let dv = shape.pop().unwrap_or(1);
+    shape.push(dv + 1);
+    let rows = v.data().chunks_exact(dv);
+    Tensor::new(shape, rows.flat_map(|row| row.iter().copied().chain([1.0])).collect())
 }
 
-/// Divides each row of `dv + 1` sums by its last.
-pub fn normalised(sums: &[f32], dv: usize) -> Vec<f32> {
-    sums.chunks_exact(dv + 1).flat_map(|row| row[..dv].iter().map(move |sum| sum / (row[dv] + EPSILON))).collect()
+/// From rows of `dv + 1` sums to rows of `dv` outputs, by dividing each row by its last entry.
+pub fn normalise(sums: &[f32], dv: usize) -> Vec<f32> {
+    let rows = sums.chunks_exact(dv + 1);
+    rows.flat_map(|row| row[..dv].iter().map(move |sum| sum / (row[dv] + EPSILON))).collect()
 }
 
-/// One head with no mask, so that every query reads one summary of all the keys: `φ(Q) (φ(K)ᵀ V)`.
-pub async fn unmasked(backend: &dyn Backend, [q, k, v]: Head<'_>) -> Result<Tensor> {
-    let [queries, keys] = [q, &k.transposed()].map(|x| features(backend, &backend.upload_tensor(x)));
-    let summary = backend.weighted_sum(&keys, keys.rows, &backend.upload_tensor(&with_ones(v)).heads(1)); // [d, dv + 1]
-    let sums = backend.download(&backend.weighted_sum(&queries, q.rows(), &summary.heads(1))).await?;
-    Ok(Tensor::new([q.rows(), v.columns()], normalised(&sums, v.columns())))
+/// One head with no mask, so that every query reads the same state: `φ(Q) (φ(K)ᵀ V)`.
+pub async fn unmasked(backend: &dyn Backend, [q, k, v]: HeadInputs<'_>) -> Result<Tensor> {
+    let queries = feature_map(backend, &backend.upload_tensor(q)); // [n, d]
+    let keys = feature_map(backend, &backend.upload_tensor(&k.transposed())); // [d, n]
+    let values = backend.upload_tensor(&with_ones_column(v)).heads(1); // [n, dv + 1]
+    let state = backend.weighted_sum(&keys, keys.rows, &values); // [d, dv + 1]
+    let sums = backend.download(&backend.weighted_sum(&queries, q.rows(), &state.heads(1))).await?;
+    Ok(Tensor::new([q.rows(), v.columns()], normalise(&sums, v.columns())))
 }
 
 impl LinearAttention {
-    /// `q: [heads, n, d]`, `k: [groups, m, d]`, `v: [groups, m, dv]`. Query `i` sees keys up to `i + m − n`.
+    /// Checks `q: [heads, n, d]`, `k: [kv_heads, m, d]` and `v: [kv_heads, m, dv]`.
+    ///
+    /// The queries are the last `n` tokens, so query `i` sees keys up to `i + m − n`.
     pub fn new(q: Tensor, k: Tensor, v: &Tensor) -> Result<Self> {
-        let sizes @ Sizes { heads, groups, n, m, d, dv } = Sizes::of(&q, &k, v)?;
-        check_fits("v", &[groups, m, dv + 1])?;
+        let sizes = Sizes::of(&q, &k, v)?;
+        let Sizes { heads, kv_heads, n, m, d, dv } = sizes;
+        check_fits("v", &[kv_heads, m, dv + 1])?;
         check_fits("output", &[heads, n, dv + 1])?;
         check_fits("state", &[heads, d + CHUNK, dv + 1])?;
-        let bound = (largest(&q) + 1.0) * (largest(&k) + 1.0) * largest(v).max(1.0) * d as f64 * m as f64;
-        ensure!(bound <= MAX_MAGNITUDE, Input, "error-sum-overflow", names = "q, k, v");
-        Ok(Self { q, k, v: with_ones(v), sizes })
+        let sum_bound = (largest(&q) + 1.0) * (largest(&k) + 1.0) * largest(v).max(1.0) * d as f64 * m as f64;
+        ensure!(sum_bound <= MAX_MAGNITUDE, Input, "error-sum-overflow", names = "q, k, v");
+        Ok(Self { q, k, v: with_ones_column(v), sizes })
     }
 
-    /// `[heads, n, dv]`
+    /// The output `[heads, n, dv]`, which is the same in every form.
     pub async fn run(&self, form: LinearAttentionForm, backend: &dyn Backend, pause: &dyn Pause) -> Result<Tensor> {
-        let Sizes { heads, groups, n, m, d, dv } = self.sizes;
+        let Sizes { heads, kv_heads, n, m, d, dv } = self.sizes;
         let mut output = vec![0.0; heads * n * dv];
-        let mut keep = async |queries: Range<usize>, sums: &Matrix| -> Result<()> {
+        // Normalises some queries' `sums: [queries, heads * (dv + 1)]`, and writes them into the output.
+        let mut write_output = async |queries: Range<usize>, sums: &Matrix| -> Result<()> {
             if !queries.is_empty() {
-                let outputs = normalised(&backend.download(sums).await?, dv);
-                let by_head = swap_outer_axes(&outputs, [queries.len(), heads, dv]);
+                let by_token = normalise(&backend.download(sums).await?, dv);
+                let by_head = swap_outer_axes(&by_token, [queries.len(), heads, dv]);
                 place_rows(&mut output, &by_head, [heads, n, dv], queries.start);
             }
             pause.pause().await;
             Ok(())
         };
-        let empty_state = |heads: usize| backend.upload(d, heads * (dv + 1), vec![0.0; d * heads * (dv + 1)]);
+        let zero_state = |heads: usize| backend.upload(d, heads * (dv + 1), vec![0.0; d * heads * (dv + 1)]);
+
         match form {
             LinearAttentionForm::Parallel => {
-                let k = mapped(backend, &self.k, 0..m);
+                let k = upload_features(backend, &self.k, 0..m);
                 let v = upload_heads(backend, &self.v, 0..m);
                 for queries in self.sizes.query_blocks() {
-                    let q = mapped(backend, &self.q, queries.clone());
-                    let offset = self.sizes.causal_offset();
-                    keep(queries.clone(), &masked_sums(backend, &q, &k, &v, queries.start as i32 + offset)).await?;
+                    let q = upload_features(backend, &self.q, queries.clone());
+                    let offset = queries.start as i32 + self.sizes.causal_offset();
+                    write_output(queries, &causal_sums(backend, &q, &k, &v, offset)).await?;
                 }
             }
             LinearAttentionForm::Recurrent => {
-                let mut state = empty_state(heads);
-                for (queries, keys) in self.stretches(SCAN_ROWS / d, heads * d.max(dv + 1)) {
-                    let sums;
-                    (state, sums) = self.scan(backend, &state, &queries, keys);
-                    keep(queries, &sums).await?;
+                let mut state = zero_state(heads);
+                for chunk in self.chunks(MAX_SCAN_ROWS / d, heads * d.max(dv + 1)) {
+                    let scanned = self.scan(backend, &state, &chunk);
+                    state = scanned.state;
+                    write_output(chunk.queries, &scanned.outputs).await?;
                 }
             }
             LinearAttentionForm::Chunked(length) => {
-                let mut state = empty_state(groups);
-                for (queries, keys) in self.stretches(length, heads * d.max(dv + 1).max(length)) {
-                    if !queries.is_empty() {
-                        keep(queries.clone(), &self.chunk_sums(backend, &state, queries, keys.clone())).await?;
+                let mut state = zero_state(kv_heads);
+                for chunk in self.chunks(length, heads * d.max(dv + 1).max(length)) {
+                    if !chunk.queries.is_empty() {
+                        write_output(chunk.queries.clone(), &self.chunk_sums(backend, &state, &chunk)).await?;
                     }
-                    state = backend.add(&state, &self.chunk_state(backend, keys));
+                    state = backend.add(&state, &self.chunk_state(backend, &chunk));
                 }
             }
         }
         Ok(Tensor::new([heads, n, dv], output))
     }
 
-    /// The tokens in order, as queries and their keys. Keys before the first query come with no queries.
-    fn stretches(&self, length: usize, numbers_a_token: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    /// All the tokens in order, in chunks of at most `length`.
+    fn chunks(&self, length: usize, numbers_per_token: usize) -> impl Iterator<Item = Chunk> {
         let Sizes { n, m, .. } = self.sizes;
-        let length = length.min((1 << 22) / numbers_a_token);
-        let first = m.saturating_sub(n);
-        let unasked = blocks(0..first, length).map(|keys| (0..0, keys));
-        unasked.chain(blocks(first..m, length).map(move |keys| (keys.start + n - m..keys.end + n - m, keys)))
+        let length = length.min(MAX_CHUNK_NUMBERS / numbers_per_token);
+        let prefix_length = m.saturating_sub(n);
+        let prefix = split_range(0..prefix_length, length).map(|keys| Chunk { queries: 0..0, keys });
+        let with_queries = move |keys: Range<usize>| Chunk { queries: keys.start + n - m..keys.end + n - m, keys };
+        prefix.chain(split_range(prefix_length..m, length).map(with_queries))
     }
 
-    /// Token by token: `S ← S + φ(k)ᵀ v`, and then `φ(q) S`.
-    fn scan(
-        &self,
-        backend: &dyn Backend,
-        state: &Matrix,
-        queries: &Range<usize>,
-        keys: Range<usize>,
-    ) -> (Matrix, Matrix) {
+    /// Runs the recurrence over a chunk: for each token, `S ← S + φ(k)ᵀ v`, and then the sums are `φ(q) S`.
+    fn scan(&self, backend: &dyn Backend, state: &Matrix, chunk: &Chunk) -> Scanned {
         let Sizes { heads, d, .. } = self.sizes;
-        let q = match queries.is_empty() {
-            true => backend.upload(keys.len(), heads * d, vec![0.0; keys.len() * heads * d]).heads(heads),
-            false => mapped(backend, &self.q, queries.clone()),
+        let q = if chunk.queries.is_empty() {
+            // The kernel needs a query for every token, though these outputs are thrown away.
+            let tokens = chunk.keys.len();
+            backend.upload(tokens, heads * d, vec![0.0; tokens * heads * d]).heads(heads)
+        } else {
+            upload_features(backend, &self.q, chunk.queries.clone())
         };
-        let k = mapped(backend, &self.k, keys.clone());
-        let v = upload_heads(backend, &self.v, keys);
-        let scanned = backend.scan(state, &Steps { q, k, v, gates: None, rates: None });
-        (scanned.state, scanned.outputs)
+        let k = upload_features(backend, &self.k, chunk.keys.clone());
+        let v = upload_heads(backend, &self.v, chunk.keys.clone());
+        backend.scan(state, &Steps { q, k, v, gates: None, rates: None })
     }
 
-    /// `φ(Q) S + tril(φ(Q) φ(K)ᵀ) V`
-    fn chunk_sums(&self, backend: &dyn Backend, state: &Matrix, queries: Range<usize>, keys: Range<usize>) -> Matrix {
-        let Sizes { heads, groups, d, .. } = self.sizes;
-        let count = queries.len();
-        let by_head = features(backend, &backend.upload(heads * count, d, rows_of(&self.q, &queries)));
-        let earlier = backend.weighted_sum(&by_head, count, &state.clone().heads(groups));
-        let q = mapped(backend, &self.q, queries);
-        let k = mapped(backend, &self.k, keys.clone());
-        backend.add(&earlier, &masked_sums(backend, &q, &k, &upload_heads(backend, &self.v, keys), 0))
+    /// A chunk's sums, given the state `S` that the earlier chunks left: `φ(Q) S + tril(φ(Q) φ(K)ᵀ) V`.
+    fn chunk_sums(&self, backend: &dyn Backend, state: &Matrix, chunk: &Chunk) -> Matrix {
+        let Sizes { heads, kv_heads, d, .. } = self.sizes;
+        let tokens = chunk.queries.len();
+        let q_by_head = backend.upload(heads * tokens, d, rows_of(&self.q, &chunk.queries));
+        let q_by_head = feature_map(backend, &q_by_head);
+        let from_state = backend.weighted_sum(&q_by_head, tokens, &state.clone().heads(kv_heads));
+
+        let q = upload_features(backend, &self.q, chunk.queries.clone());
+        let k = upload_features(backend, &self.k, chunk.keys.clone());
+        let v = upload_heads(backend, &self.v, chunk.keys.clone());
+        backend.add(&from_state, &causal_sums(backend, &q, &k, &v, 0))
     }
 
-    /// `φ(K)ᵀ V`
-    fn chunk_state(&self, backend: &dyn Backend, keys: Range<usize>) -> Matrix {
-        let Sizes { groups, d, .. } = self.sizes;
-        let count = keys.len();
-        let k = rows_of(&self.k, &keys);
-        let transposed = k.chunks_exact(count * d).flat_map(|group| swap_outer_axes(group, [count, d, 1])).collect();
-        let transposed = features(backend, &backend.upload(groups * d, count, transposed));
-        backend.weighted_sum(&transposed, d, &upload_heads(backend, &self.v, keys))
+    /// What a chunk adds to the state: `φ(K)ᵀ V`.
+    fn chunk_state(&self, backend: &dyn Backend, chunk: &Chunk) -> Matrix {
+        let Sizes { kv_heads, d, .. } = self.sizes;
+        let tokens = chunk.keys.len();
+        let k = rows_of(&self.k, &chunk.keys); // [kv_heads, tokens, d]
+        let transposed = k.chunks_exact(tokens * d).flat_map(|head| swap_outer_axes(head, [tokens, d, 1])).collect();
+        let transposed = feature_map(backend, &backend.upload(kv_heads * d, tokens, transposed));
+        let v = upload_heads(backend, &self.v, chunk.keys.clone());
+        backend.weighted_sum(&transposed, d, &v)
     }
 }
 
-fn mapped(backend: &dyn Backend, x: &Tensor, tokens: Range<usize>) -> Heads {
+/// Uploads some tokens of `x: [heads, tokens, d]`, and applies the feature map.
+fn upload_features(backend: &dyn Backend, x: &Tensor, tokens: Range<usize>) -> Heads {
     let Heads { matrix, count, .. } = upload_heads(backend, x, tokens);
-    features(backend, &matrix).heads(count)
+    feature_map(backend, &matrix).heads(count)
 }
 
-/// `tril(Q Kᵀ) V`
-fn masked_sums(backend: &dyn Backend, q: &Heads, k: &Heads, v: &Heads, offset: i32) -> Matrix {
+/// `tril(Q Kᵀ) V`, in which query `i` sees keys up to `i + offset`.
+fn causal_sums(backend: &dyn Backend, q: &Heads, k: &Heads, v: &Heads, offset: i32) -> Matrix {
     let similarities = backend.lower_triangle(&backend.scores(q, k, 1.0), q.tokens(), offset);
     backend.weighted_sum(&similarities, q.tokens(), v)
 }

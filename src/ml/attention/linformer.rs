@@ -1,19 +1,20 @@
-//! Linformer (Wang et al., 2020): `softmax(Q (E K)ᵀ) (F V)`, where `E` and `F` squeeze the tokens into a few.
+//! Linformer (Wang et al., 2020): `softmax(Q (E K)ᵀ) (F V)`, where `E` and `F` project `n` tokens down to a few.
 
-use super::blocks::Head;
+use super::blocks::HeadInputs;
 use super::softmax;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
-/// `[rank, tokens]`: the means of equal runs of tokens. At full rank it is the identity.
-pub fn pooling(rank: usize, tokens: usize) -> Tensor {
+/// A projection `[rank, tokens]` that takes the means of equal spans of tokens. At full rank it is the identity.
+pub fn mean_pooling(rank: usize, tokens: usize) -> Tensor {
     Tensor::from_fn(rank, tokens, |row, token| f32::from(token * rank / tokens == row) * rank as f32 / tokens as f32)
 }
 
-/// `squeeze` serves as both `E` and `F`.
-pub fn attend(backend: &dyn Backend, head: Head, scale: f32, squeeze: &Tensor) -> Matrix {
+/// One head's output, `[n, dv]`. The `projection: [rank, n]` serves as both `E` and `F`.
+pub fn attend(backend: &dyn Backend, head: HeadInputs, scale: f32, projection: &Tensor) -> Matrix {
     let [q, k, v] = head.map(|x| backend.upload_tensor(x).heads(1));
-    let squeeze = backend.upload_tensor(squeeze);
-    let [k, v] = [k, v].map(|x| backend.weighted_sum(&squeeze, squeeze.rows, &x).heads(1)); // [rank, d]
-    backend.weighted_sum(&softmax::weights(backend, &q, &k, scale, &Mask::None, None), q.tokens(), &v)
+    let projection = backend.upload_tensor(projection);
+    let [k, v] = [k, v].map(|x| backend.weighted_sum(&projection, projection.rows, &x).heads(1));
+    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None); // [n, rank]
+    backend.weighted_sum(&weights, q.tokens(), &v)
 }

@@ -1,49 +1,59 @@
 //! Attention to nearby tokens: a sliding window, and the window that Luong et al. (2015) let each query place.
 
-use super::blocks::{Blocks, Head, run_of};
+use super::blocks::{Blocks, HeadInputs, clamped_window};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Combine};
 
-const QUERIES_A_BLOCK: usize = 16;
+const QUERIES_PER_BLOCK: usize = 16;
 
-/// Each token sees `reach` tokens on either side. This is also Luong's local-m.
-pub async fn sliding(backend: &dyn Backend, head @ [q, _, v]: Head<'_>, scale: f32, reach: usize) -> Result<Tensor> {
+/// Sliding-window attention, in which each token sees `radius` tokens on either side. This is also Luong's local-m.
+pub async fn sliding(backend: &dyn Backend, head: HeadInputs<'_>, scale: f32, radius: usize) -> Result<Tensor> {
+    let [q, _, v] = head;
     let n = q.rows();
-    let queries: Vec<_> =
-        (0..n).step_by(QUERIES_A_BLOCK).map(|first| run_of(first as isize, QUERIES_A_BLOCK, n)).collect();
-    let keys = queries.iter().map(|own| run_of(own[0] as isize - reach as isize, own.len() + 2 * reach, n)).collect();
-    let blocks = Blocks { queries, keys };
-    let weights = blocks.softmax(backend, head, scale, |query, key| query.abs_diff(key) <= reach);
+    let mut blocks = Blocks { queries: Vec::new(), keys: Vec::new() };
+    for first in (0..n).step_by(QUERIES_PER_BLOCK) {
+        let queries = clamped_window(first as isize, QUERIES_PER_BLOCK, n);
+        let first_key = queries[0] as isize - radius as isize;
+        blocks.keys.push(clamped_window(first_key, queries.len() + 2 * radius, n));
+        blocks.queries.push(queries);
+    }
+    let weights = blocks.masked_softmax(backend, head, scale, |query, key| query.abs_diff(key) <= radius);
     blocks.weighted_sum(backend, &weights, v).await
 }
 
-/// `p = n · sigmoid(u·tanh(W q))` for each query, with `W: [hidden, d]` and `u: [1, hidden]`.
+/// Where each query places its window: `p = n · sigmoid(u·tanh(W q))`, with `w: [hidden, d]` and `u: [1, hidden]`.
 pub fn predicted_centres(q: &Tensor, w: &Tensor, u: &Tensor) -> Vec<f32> {
+    let n = q.rows();
     let centre = |query: usize| {
-        let hidden =
-            (0..w.rows()).map(|row| w.slice(row).iter().zip(q.slice(query)).map(|(w, q)| w * q).sum::<f32>().tanh());
-        q.rows() as f32 / (1.0 + (-hidden.zip(u.data()).map(|(hidden, u)| hidden * u).sum::<f32>()).exp())
+        let hidden = |unit: usize| w.slice(unit).iter().zip(q.slice(query)).map(|(w, q)| w * q).sum::<f32>().tanh();
+        let logit: f32 = (0..w.rows()).map(hidden).zip(u.data()).map(|(hidden, u)| hidden * u).sum();
+        n as f32 / (1.0 + (-logit).exp())
     };
-    (0..q.rows()).map(centre).collect()
+    (0..n).map(centre).collect()
 }
 
-/// Local-p: a softmax within `reach` of each centre, times a Gaussian. Rows are not rescaled, so they sum to less than 1.
+/// Luong's local-p: a softmax over the keys within `radius` of each query's centre, times a Gaussian about it.
+///
+/// As in the paper, the weights are not normalised again, so each row sums to less than 1.
 pub async fn predictive(
     backend: &dyn Backend,
-    head @ [q, _, v]: Head<'_>,
+    head: HeadInputs<'_>,
     scale: f32,
-    reach: usize,
+    radius: usize,
     centres: &[f32],
 ) -> Result<Tensor> {
+    let [q, _, v] = head;
     let n = q.rows();
-    let deviation = reach as f32 / 2.0;
-    let keys = centres.iter().map(|&centre| run_of(centre as isize - reach as isize, 2 * reach + 1, n)).collect();
-    let (blocks, away) =
-        (Blocks { queries: (0..n).map(|query| vec![query]).collect(), keys }, |query: usize, key: usize| {
-            key as f32 - centres[query]
-        });
-    let weights = blocks.softmax(backend, head, scale, |query, key| away(query, key).abs() <= reach as f32);
-    let bell = blocks.table(|query, key| (-0.5 * (away(query, key) / deviation).powi(2)).exp());
-    blocks.weighted_sum(backend, &backend.combine(&weights, Combine::Multiply, &backend.upload_tensor(&bell)), v).await
+    // Each query has a window of its own, so it is a block by itself.
+    let window = |&centre: &f32| clamped_window(centre as isize - radius as isize, 2 * radius + 1, n);
+    let queries = (0..n).map(|query| vec![query]).collect();
+    let blocks = Blocks { queries, keys: centres.iter().map(window).collect() };
+
+    let offset = |query: usize, key: usize| key as f32 - centres[query];
+    let weights = blocks.masked_softmax(backend, head, scale, |query, key| offset(query, key).abs() <= radius as f32);
+    let deviation = radius as f32 / 2.0;
+    let gaussian = blocks.tabulate(|query, key| (-0.5 * (offset(query, key) / deviation).powi(2)).exp());
+    let weights = backend.combine(&weights, Combine::Multiply, &backend.upload_tensor(&gaussian));
+    blocks.weighted_sum(backend, &weights, v).await
 }

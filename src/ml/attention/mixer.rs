@@ -3,9 +3,12 @@
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Activation, Backend, Matrix};
 
-/// `x: [n, d]`, `first: [hidden, n]` and `second: [n, hidden]`. With no activation, it is one fixed matrix.
-pub fn mix(backend: &dyn Backend, x: &Tensor, [first, second]: [&Tensor; 2], activation: Activation) -> Matrix {
-    let [x, first, second] = [x, first, second].map(|tensor| backend.upload_tensor(tensor));
-    let hidden = backend.activate(&backend.weighted_sum(&first, first.rows, &x.heads(1)), activation);
-    backend.weighted_sum(&second, second.rows, &hidden.heads(1))
+/// Mixes the tokens of `x: [n, d]` through `w1: [hidden, n]` and `w2: [n, hidden]`, giving `[n, d]`.
+///
+/// With the identity as its activation, this multiplies `x` by one fixed matrix.
+pub fn mix_tokens(backend: &dyn Backend, x: &Tensor, [w1, w2]: [&Tensor; 2], activation: Activation) -> Matrix {
+    let [x, w1, w2] = [x, w1, w2].map(|tensor| backend.upload_tensor(tensor));
+    let hidden = backend.weighted_sum(&w1, w1.rows, &x.heads(1)); // [hidden, d]
+    let hidden = backend.activate(&hidden, activation);
+    backend.weighted_sum(&w2, w2.rows, &hidden.heads(1))
 }

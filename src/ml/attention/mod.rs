@@ -1,4 +1,7 @@
-//! The mechanisms, one a file, each written once over the `Backend` trait.
+//! Attention mechanisms and their relatives, one to a file, each written once over the `Backend` trait.
+//!
+//! `softmax.rs` is ordinary scaled dot-product attention. In shapes, `n` counts queries and `m` keys, `d` is the
+//! dimension of a query or a key, and `dv` is that of a value.
 
 pub mod blocks;
 pub mod convolution;
@@ -17,6 +20,7 @@ pub mod mixer;
 pub mod non_local;
 pub mod online_softmax;
 pub mod positions;
+pub mod projection;
 pub mod reformer;
 pub mod softmax;
 pub mod swin;

@@ -1,26 +1,25 @@
 //! The non-local operation (Wang et al., 2018): `y_i = Σ_j f(x_i, x_j) g(x_j) / C`, with its four choices of `f`.
 
+use super::projection::project;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::pairwise::PairwiseFunction;
-use crate::ml::backend::{Activation, Backend, Matrix};
+use crate::ml::backend::{Backend, Matrix};
 
-pub struct NonLocal {
-    /// `[embedded, d]`
+/// A non-local block's projections, under the paper's names.
+pub struct NonLocalBlock {
+    /// The query projection: `[embedded, d]`.
     pub theta: Tensor,
+    /// The key projection: `[embedded, d]`.
     pub phi: Tensor,
-    /// `[outputs, d]`
+    /// The value projection: `[outputs, d]`.
     pub g: Tensor,
-    /// Of the concatenation: `[2, embedded]`, for `θ` and for `φ`.
+    /// The vector that scores a concatenation: `[2, embedded]`, with the half for `θ` first and then that for `φ`.
     pub w: Tensor,
 }
 
-pub fn project(backend: &dyn Backend, x: &Matrix, map: &Tensor) -> Matrix {
-    backend.linear(x, &backend.upload_weights(map.rows(), map.columns(), map.data()), None, Activation::Identity)
-}
-
-impl NonLocal {
-    /// `f / C`: `[queries, places]`, where the `queries` are rows of `x`.
+impl NonLocalBlock {
+    /// The weights `f / C`, as `[queries, positions]`. The `queries` are some of the rows of `x: [positions, d]`.
     pub async fn weights(
         &self,
         backend: &dyn Backend,
@@ -30,40 +29,46 @@ impl NonLocal {
     ) -> Result<Tensor> {
         let theta = project(backend, queries, &self.theta);
         let phi = project(backend, x, &self.phi);
-        let places = x.rows;
-        let dots = async |a: &Matrix, b: &Matrix| {
+        let positions = x.rows;
+        let dot_products = async |a: &Matrix, b: &Matrix| {
             backend.download_tensor(&backend.scores(&a.clone().heads(1), &b.clone().heads(1), 1.0)).await
         };
         Ok(match pairwise {
-            PairwiseFunction::Gaussian => exponentials_over_their_sum(dots(queries, x).await?),
-            PairwiseFunction::Embedded => exponentials_over_their_sum(dots(&theta, &phi).await?),
-            PairwiseFunction::Dot => dots(&theta, &phi).await?.map(|dot| dot / places as f32),
+            PairwiseFunction::Gaussian => normalised_exponentials(dot_products(queries, x).await?),
+            PairwiseFunction::Embedded => normalised_exponentials(dot_products(&theta, &phi).await?),
+            PairwiseFunction::Dot => dot_products(&theta, &phi).await?.map(|dot| dot / positions as f32),
             PairwiseFunction::Concatenation => {
+                // `w·[θ_i, φ_j]` is a term for the query plus a term for the key.
                 let w = backend.upload_tensor(&self.w);
-                let own = dots(&theta, &w).await?;
-                let other = dots(&phi, &w).await?;
-                Tensor::from_fn(queries.rows, places, |i, j| {
-                    (own.slice(i)[0] + other.slice(j)[1]).max(0.0) / places as f32
+                let query_terms = dot_products(&theta, &w).await?;
+                let key_terms = dot_products(&phi, &w).await?;
+                Tensor::from_fn(queries.rows, positions, |query, key| {
+                    (query_terms.slice(query)[0] + key_terms.slice(key)[1]).max(0.0) / positions as f32
                 })
             }
         })
     }
 
-    /// `[queries, outputs]`
+    /// The weighted sums of `g(x)`: `[queries, outputs]`.
     pub fn output(&self, backend: &dyn Backend, weights: &Tensor, x: &Matrix) -> Matrix {
-        backend.weighted_sum(&backend.upload_tensor(weights), weights.rows(), &project(backend, x, &self.g).heads(1))
+        let queries = weights.rows();
+        let weights = backend.upload_tensor(weights);
+        let values = project(backend, x, &self.g).heads(1);
+        backend.weighted_sum(&weights, queries, &values)
     }
 }
 
-/// Taking off each row's peak changes no ratio, and keeps `exp` finite.
-fn exponentials_over_their_sum(dots: Tensor) -> Tensor {
-    let shape = [dots.rows(), dots.columns()];
+/// The paper's `exp(dot) / C` for each row. It avoids the softmax kernel, with which a lesson compares it.
+fn normalised_exponentials(dots: Tensor) -> Tensor {
+    let rows = dots.rows();
+    let columns = dots.columns();
     let mut cells = dots.into_data();
-    for row in cells.chunks_exact_mut(shape[1]) {
-        let peak = row.iter().copied().fold(f32::MIN, f32::max);
-        row.iter_mut().for_each(|dot| *dot = (*dot - peak).max(-60.0).exp());
+    for row in cells.chunks_exact_mut(columns) {
+        // Subtracting the row's maximum changes no ratio, and keeps `exp` finite.
+        let max = row.iter().copied().fold(f32::MIN, f32::max);
+        row.iter_mut().for_each(|dot| *dot = (*dot - max).max(-60.0).exp());
         let total = row.iter().map(|&term| f64::from(term)).sum::<f64>() as f32;
         row.iter_mut().for_each(|term| *term /= total);
     }
-    Tensor::new(shape, cells)
+    Tensor::new([rows, columns], cells)
 }

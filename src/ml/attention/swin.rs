@@ -1,41 +1,47 @@
-//! Swin's shifted windows (Liu et al., 2021), without its learned bias for each offset.
+//! Swin's shifted windows (Liu et al., 2021), without its learned relative position bias.
 
-use super::blocks::{Blocks, Head};
+use super::blocks::{Blocks, HeadInputs};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::Backend;
 
-/// Tokens lie row by row on a grid, whose sides are multiples of `size`.
+/// A partition of a grid of tokens into square windows. The tokens are numbered row by row.
 #[derive(Clone, Copy)]
-pub struct Windows {
+pub struct ShiftedWindows {
+    /// The grid's height and width, which are multiples of `size`.
     pub grid: [usize; 2],
+    /// The side of a window.
     pub size: usize,
+    /// How far the grid is rolled up and to the left before it is cut into windows.
     pub shift: usize,
 }
 
-impl Windows {
-    /// Each window's tokens, once the grid is rolled up and left by the shift.
-    pub fn tokens(self) -> Vec<Vec<usize>> {
+impl ShiftedWindows {
+    /// The tokens of each window.
+    pub fn partition(self) -> Vec<Vec<usize>> {
         let Self { grid: [height, width], size, shift } = self;
-        let token = |window: usize, place: usize| {
-            let row = window / (width / size) * size + place / size;
-            let column = window % (width / size) * size + place % size;
+        let windows_across = width / size;
+        let token = |window: usize, index: usize| {
+            let row = window / windows_across * size + index / size;
+            let column = window % windows_across * size + index % size;
             (row + shift) % height * width + (column + shift) % width
         };
-        (0..height * width / (size * size))
-            .map(|window| (0..size * size).map(|place| token(window, place)).collect())
-            .collect()
+        let tokens_of = |window: usize| (0..size * size).map(|index| token(window, index)).collect();
+        (0..height * width / (size * size)).map(tokens_of).collect()
     }
 
-    /// Rolling puts opposite edges in one window, and those must not mix.
-    pub fn allows(self, query: usize, key: usize) -> bool {
-        let has_wrapped = |token: usize| [token / self.grid[1], token % self.grid[1]].map(|at| at < self.shift);
+    /// The mask within a window. Rolling brings opposite edges of the grid together, and they must not mix.
+    pub fn is_visible(self, query: usize, key: usize) -> bool {
+        let [_, width] = self.grid;
+        let has_wrapped = |token: usize| [token / width, token % width].map(|coordinate| coordinate < self.shift);
         has_wrapped(query) == has_wrapped(key)
     }
 
-    pub async fn attend(self, backend: &dyn Backend, head: Head<'_>, scale: f32) -> Result<Tensor> {
-        let blocks = Blocks { queries: self.tokens(), keys: self.tokens() };
-        let weights = blocks.softmax(backend, head, scale, |query, key| self.allows(query, key));
-        blocks.weighted_sum(backend, &weights, head[2]).await
+    /// One head's output, `[n, dv]`.
+    pub async fn attend(self, backend: &dyn Backend, head: HeadInputs<'_>, scale: f32) -> Result<Tensor> {
+        let [_, _, v] = head;
+        let blocks = Blocks { queries: self.partition(), keys: self.partition() };
+        let weights = blocks.masked_softmax(backend, head, scale, |query, key| self.is_visible(query, key));
+        blocks.weighted_sum(backend, &weights, v).await
     }
 }

@@ -1,164 +1,194 @@
-//! One head of a graph layer: its forward pass, and the backward pass that retraces it.
+//! One head of a graph layer in training: its forward pass, and the backward pass that retraces it.
 
-use super::{add_scaled, dot, scoring, softmax};
+use std::ops::Range;
+
+use super::dropout::Dropout;
+use super::edge_score;
+use super::math::{add_scaled, dot, softmax};
 use crate::base::random::Random;
 use crate::data::graph::{Edges, Mechanism};
 
-/// Each node's inputs that are not zero, as index and value.
+/// For each node, the inputs that are not zero, as pairs of an index and a value.
 pub type SparseRows = Vec<Vec<(usize, f64)>>;
 
-/// Its parameters are its projections, each `[inputs, width]`, and then `a`.
+/// Which of a head's projections gives the values. It is always the first.
+pub const VALUE_PROJECTION: usize = 0;
+
+/// The shape of one head. Its parameters are kept elsewhere, in one flat slice: first its projections, which are each
+/// `[inputs, d_head]`, and then its attention vector `a`.
 #[derive(Clone, Copy)]
-pub struct Head {
+pub struct HeadShape {
     pub mechanism: Mechanism,
     pub inputs: usize,
-    pub width: usize,
+    pub d_head: usize,
 }
 
-pub struct Dropout {
-    pub rate: f64,
-    pub random: Random,
-}
-
-impl Dropout {
-    pub fn none() -> Self {
-        Self { rate: 0.0, random: Random::seeded(0) }
-    }
-
-    /// For each number, 0 if it is dropped, and otherwise the factor that keeps the mean.
-    fn factors(&mut self, count: usize) -> Vec<f64> {
-        let kept = (1.0 - self.rate).recip();
-        (0..count).map(|_| if self.rate > 0.0 && self.random.uniform() < self.rate { 0.0 } else { kept }).collect()
-    }
-}
-
-/// What the backward pass needs from the forward pass.
-pub struct Trace {
-    /// `[nodes, width]` each.
+/// A head's output, with what the backward pass needs from the forward pass.
+pub struct HeadActivations {
+    /// The output of each projection: `[nodes, d_head]`.
     projected: Vec<Vec<f64>>,
     /// The values, after dropout.
     messages: Vec<f64>,
+    /// The attention weight of each edge, before dropout.
     weights: Vec<f64>,
-    input_factors: Vec<f64>,
-    message_factors: Vec<f64>,
-    weight_factors: Vec<f64>,
-    /// `[nodes, width]`
-    pub sums: Vec<f64>,
+    input_mask: Vec<f64>,
+    message_mask: Vec<f64>,
+    weight_mask: Vec<f64>,
+    /// Each node's weighted sum of its messages: `[nodes, d_head]`.
+    pub output: Vec<f64>,
 }
 
-impl Head {
-    /// Which projections give the queries and the keys. The first always gives the values.
-    pub fn query_and_key(self) -> [usize; 2] {
+/// What a backward pass gives.
+pub struct Gradients {
+    pub d_parameters: Vec<f64>,
+    /// One for each entry of the sparse input.
+    pub d_inputs: Vec<f64>,
+}
+
+/// One number of a sparse input.
+struct SparseEntry {
+    node: usize,
+    input: usize,
+    value: f64,
+}
+
+fn entries(x: &SparseRows) -> impl Iterator<Item = SparseEntry> {
+    let rows = x.iter().enumerate();
+    rows.flat_map(|(node, row)| row.iter().map(move |&(input, value)| SparseEntry { node, input, value }))
+}
+
+impl HeadShape {
+    /// Which projections give the queries and the keys. GAT has one projection for all three roles, and GATv2 uses its
+    /// values as keys.
+    pub fn query_and_key_projections(self) -> [usize; 2] {
         match self.mechanism {
-            Mechanism::Gat | Mechanism::Gcn => [0, 0],
-            Mechanism::Gatv2 => [1, 0],
+            Mechanism::Gat | Mechanism::Gcn => [VALUE_PROJECTION, VALUE_PROJECTION],
+            Mechanism::Gatv2 => [1, VALUE_PROJECTION],
             Mechanism::Dot => [1, 2],
         }
     }
 
-    /// Where `a` begins.
-    pub fn projection_parameters(self) -> usize {
-        let [query, key] = self.query_and_key();
-        (query.max(key) + 1) * self.inputs * self.width
+    /// The number of parameters in one projection.
+    pub fn projection_size(self) -> usize {
+        self.inputs * self.d_head
     }
 
-    pub fn parameters(self) -> usize {
-        self.projection_parameters() + scoring::attention_length(self.mechanism, self.width)
+    /// Where the attention vector `a` begins among the parameters.
+    pub fn attention_start(self) -> usize {
+        let [query, key] = self.query_and_key_projections();
+        (query.max(key) + 1) * self.projection_size()
     }
 
-    /// Uniform, as Glorot and Bengio scale it.
-    pub fn initial(self, random: &mut Random) -> Vec<f64> {
-        let fans = |index: usize| self.width + if index < self.projection_parameters() { self.inputs } else { 1 };
-        (0..self.parameters()).map(|index| random.within((6.0 / fans(index) as f64).sqrt())).collect()
+    pub fn parameter_count(self) -> usize {
+        self.attention_start() + edge_score::attention_length(self.mechanism, self.d_head)
     }
 
-    fn row(self, index: usize) -> std::ops::Range<usize> {
-        index * self.width..(index + 1) * self.width
+    /// Glorot's uniform initialisation, which PyTorch calls `xavier_uniform_`.
+    pub fn initial_parameters(self, random: &mut Random) -> Vec<f64> {
+        let draw = |index: usize| {
+            let fan_in = if index < self.attention_start() { self.inputs } else { 1 };
+            random.within((6.0 / (fan_in + self.d_head) as f64).sqrt())
+        };
+        (0..self.parameter_count()).map(draw).collect()
     }
 
-    pub fn forward(self, parameters: &[f64], edges: &Edges, x: &SparseRows, dropout: &mut Dropout) -> Trace {
-        let (projections, a) = parameters.split_at(self.projection_parameters());
-        let input_factors = dropout.factors(x.iter().map(Vec::len).sum());
+    /// Where one row lies in a flat matrix of `d_head` columns.
+    fn row(self, index: usize) -> Range<usize> {
+        index * self.d_head..(index + 1) * self.d_head
+    }
+
+    pub fn forward(self, parameters: &[f64], edges: &Edges, x: &SparseRows, dropout: &mut Dropout) -> HeadActivations {
+        let (projections, a) = parameters.split_at(self.attention_start());
+        let input_mask = dropout.mask(x.iter().map(Vec::len).sum());
         let project = |weight: &[f64]| {
-            let mut z = vec![0.0; x.len() * self.width];
-            for ((node, input, value), factor) in entries(x).zip(&input_factors) {
+            let mut z = vec![0.0; x.len() * self.d_head];
+            for (SparseEntry { node, input, value }, factor) in entries(x).zip(&input_mask) {
                 add_scaled(&mut z[self.row(node)], value * factor, &weight[self.row(input)]);
             }
             z
         };
-        let projected: Vec<Vec<f64>> = projections.chunks(self.inputs * self.width).map(project).collect();
-        let [q, k] = self.query_and_key().map(|role| &projected[role]);
+        let projected: Vec<Vec<f64>> = projections.chunks(self.projection_size()).map(project).collect();
+        let [q, k] = self.query_and_key_projections().map(|projection| &projected[projection]);
+        let v = &projected[VALUE_PROJECTION];
 
         let mut weights: Vec<f64> = (0..edges.len()).map(|edge| edges.gcn_weight(edge)).collect();
-        for node in (0..edges.nodes()).filter(|_| self.mechanism != Mechanism::Gcn) {
-            for edge in edges.arriving(node) {
-                weights[edge] = scoring::score(self.mechanism, a, &q[self.row(node)], &k[self.row(edges.source(edge))]);
+        if self.mechanism != Mechanism::Gcn {
+            for node in 0..edges.nodes() {
+                for edge in edges.arriving(node) {
+                    let key = &k[self.row(edges.source(edge))];
+                    weights[edge] = edge_score::forward(self.mechanism, a, &q[self.row(node)], key);
+                }
+                softmax(&mut weights[edges.arriving(node)]);
             }
-            softmax(&mut weights[edges.arriving(node)]);
         }
 
-        let weight_factors = dropout.factors(edges.len());
-        let message_factors = dropout.factors(q.len());
-        let messages: Vec<f64> = projected[0].iter().zip(&message_factors).map(|(v, factor)| v * factor).collect();
-        let mut sums = vec![0.0; messages.len()];
+        let weight_mask = dropout.mask(edges.len());
+        let message_mask = dropout.mask(v.len());
+        let messages: Vec<f64> = v.iter().zip(&message_mask).map(|(value, factor)| value * factor).collect();
+        let mut output = vec![0.0; messages.len()];
         for edge in 0..edges.len() {
             let source = self.row(edges.source(edge));
             let target = self.row(edges.target(edge));
-            add_scaled(&mut sums[target], weights[edge] * weight_factors[edge], &messages[source]);
+            add_scaled(&mut output[target], weights[edge] * weight_mask[edge], &messages[source]);
         }
-        Trace { projected, messages, weights, input_factors, message_factors, weight_factors, sums }
+        HeadActivations { projected, messages, weights, input_mask, message_mask, weight_mask, output }
     }
 
-    /// The gradients of the parameters and of `x`'s entries, given that of the sums.
+    /// Backpropagates `d_output: [nodes, d_head]` through the forward pass that gave `saved`.
     pub fn backward(
         self,
         parameters: &[f64],
         edges: &Edges,
         x: &SparseRows,
-        trace: &Trace,
-        d_sums: &[f64],
-    ) -> [Vec<f64>; 2] {
-        let (projections, a) = parameters.split_at(self.projection_parameters());
+        saved: &HeadActivations,
+        d_output: &[f64],
+    ) -> Gradients {
+        let (projections, a) = parameters.split_at(self.attention_start());
         let mut d_parameters = vec![0.0; parameters.len()];
         let (d_projections, d_a) = d_parameters.split_at_mut(projections.len());
-        let [q, k] = self.query_and_key().map(|role| &trace.projected[role]);
-        let [mut d_v, mut d_q, mut d_k] = [(); 3].map(|()| vec![0.0; d_sums.len()]);
+        let [query_projection, key_projection] = self.query_and_key_projections();
+        let q = &saved.projected[query_projection];
+        let k = &saved.projected[key_projection];
 
+        // Back through the weighted sum, the softmax and the scores.
+        let mut d_messages = vec![0.0; d_output.len()];
+        let mut d_q = vec![0.0; d_output.len()];
+        let mut d_k = vec![0.0; d_output.len()];
         for node in 0..edges.nodes() {
-            let own = self.row(node);
-            let d_sum = &d_sums[self.row(node)];
-            let d_weight =
-                |edge| trace.weight_factors[edge] * dot(d_sum, &trace.messages[self.row(edges.source(edge))]);
-            let d_mean: f64 = edges.arriving(node).map(|edge| trace.weights[edge] * d_weight(edge)).sum();
+            let target = self.row(node);
+            let d_sum = &d_output[self.row(node)];
+            let d_weight = |edge| saved.weight_mask[edge] * dot(d_sum, &saved.messages[self.row(edges.source(edge))]);
+            let mean_d_weight: f64 = edges.arriving(node).map(|edge| saved.weights[edge] * d_weight(edge)).sum();
             for edge in edges.arriving(node) {
                 let source = self.row(edges.source(edge));
-                let weight = trace.weights[edge];
-                add_scaled(&mut d_v[source.clone()], weight * trace.weight_factors[edge], d_sum);
-                let inputs = [a, &q[own.clone()], &k[source.clone()]];
-                let gradients = [&mut *d_a, &mut d_q[own.clone()], &mut d_k[source]];
-                scoring::backward(self.mechanism, weight * (d_weight(edge) - d_mean), inputs, gradients);
+                let weight = saved.weights[edge];
+                add_scaled(&mut d_messages[source.clone()], weight * saved.weight_mask[edge], d_sum);
+                let d_score = weight * (d_weight(edge) - mean_d_weight);
+                let inputs = [a, &q[target.clone()], &k[source.clone()]];
+                let gradients = [&mut *d_a, &mut d_q[target.clone()], &mut d_k[source]];
+                edge_score::backward(self.mechanism, d_score, inputs, gradients);
             }
         }
 
-        let mut d_projected = vec![vec![0.0; d_sums.len()]; trace.projected.len()];
-        d_projected[0] = d_v.iter().zip(&trace.message_factors).map(|(d, factor)| d * factor).collect();
-        for (role, gradient) in self.query_and_key().into_iter().zip([d_q, d_k]) {
-            add_scaled(&mut d_projected[role], 1.0, &gradient);
-        }
-        let mut d_x = vec![0.0; trace.input_factors.len()];
-        let size = self.inputs * self.width;
-        for ((weight, d_weight), d_z) in projections.chunks(size).zip(d_projections.chunks_mut(size)).zip(&d_projected)
-        {
-            for (((node, input, value), factor), d_x) in entries(x).zip(&trace.input_factors).zip(&mut d_x) {
+        // A projection that plays several roles gets the sum of their gradients.
+        let mut d_projected = vec![vec![0.0; d_output.len()]; saved.projected.len()];
+        let d_v = d_messages.iter().zip(&saved.message_mask).map(|(d_message, factor)| d_message * factor);
+        d_projected[VALUE_PROJECTION] = d_v.collect();
+        add_scaled(&mut d_projected[query_projection], 1.0, &d_q);
+        add_scaled(&mut d_projected[key_projection], 1.0, &d_k);
+
+        // Back through the projections.
+        let mut d_inputs = vec![0.0; saved.input_mask.len()];
+        let size = self.projection_size();
+        for (projection, d_z) in d_projected.iter().enumerate() {
+            let weight = &projections[projection * size..][..size];
+            let d_weight = &mut d_projections[projection * size..][..size];
+            for (index, SparseEntry { node, input, value }) in entries(x).enumerate() {
+                let factor = saved.input_mask[index];
                 add_scaled(&mut d_weight[self.row(input)], value * factor, &d_z[self.row(node)]);
-                *d_x += factor * dot(&weight[self.row(input)], &d_z[self.row(node)]);
+                d_inputs[index] += factor * dot(&weight[self.row(input)], &d_z[self.row(node)]);
             }
         }
-        [d_parameters, d_x]
+        Gradients { d_parameters, d_inputs }
     }
-}
-
-/// Node, input and value.
-fn entries(x: &SparseRows) -> impl Iterator<Item = (usize, usize, f64)> {
-    x.iter().enumerate().flat_map(|(node, row)| row.iter().map(move |&(input, value)| (node, input, value)))
 }

@@ -1,174 +1,86 @@
-//! Node classification with two graph layers: several heads and an ELU, then one head that scores the classes.
+//! Node classification with two graph layers: several heads and an ELU, then one head that gives the classes' logits.
 
 use super::adam::Adam;
-use super::graph_head::{Dropout, Head, SparseRows, Trace};
-use super::{add_scaled, cross_entropy, narrowed};
+use super::dropout::Dropout;
+use super::graph_head::{HeadShape, SparseRows};
+use super::graph_layer::{LayerActivations, LayerShape};
+use super::math::{add_scaled, cross_entropy};
 use crate::base::random::Random;
-use crate::base::tensor::{Tensor, swap_outer_axes};
-use crate::data::graph::{Edges, Graph, HeadMerge, Mechanism, NetworkDesign, Split};
+use crate::data::graph::{Edges, Graph, NetworkDesign, Split};
 use crate::data::prediction::Evaluation;
-use crate::ml::attention::graph::{EdgeWeighting, GraphLayer, Projection};
+use crate::ml::attention::graph::GraphLayer;
 
+/// How a graph network is trained.
 #[derive(Clone, Copy)]
-pub struct Recipe {
-    pub rate: f64,
-    /// On inputs, values and attention weights.
+pub struct Hyperparameters {
+    pub learning_rate: f64,
+    /// The rate of dropout on inputs, values and attention weights.
     pub dropout: f64,
     pub weight_decay: f64,
 }
 
-impl Recipe {
-    /// That of Veličković et al. (2018).
-    pub const CORA: Self = Self { rate: 0.005, dropout: 0.6, weight_decay: 0.0005 };
-    /// With as few as two labels, the paper's dropout leaves too little to learn from.
+impl Hyperparameters {
+    /// Those with which Veličković et al. (2018) trained on Cora.
+    pub const CORA: Self = Self { learning_rate: 0.005, dropout: 0.6, weight_decay: 0.0005 };
+    /// Those of the figures. With as few as two labels, the paper's dropout leaves too little to learn from.
     pub const LIVE: Self = Self { dropout: 0.2, ..Self::CORA };
 }
 
-/// Its parameters are each head's in turn, and then its bias.
-#[derive(Clone, Copy)]
-struct Shape {
-    head: Head,
-    heads: usize,
-    merge: HeadMerge,
-}
-
-impl Shape {
-    fn outputs(self) -> usize {
-        self.head.width * if self.merge == HeadMerge::Concatenate { self.heads } else { 1 }
-    }
-
-    fn bias_start(self) -> usize {
-        self.heads * self.head.parameters()
-    }
-
-    fn parameters(self) -> usize {
-        self.bias_start() + self.outputs()
-    }
-
-    /// The outputs that a head adds to, and by what factor.
-    fn share(self, head: usize) -> (usize, f64) {
-        match self.merge {
-            HeadMerge::Concatenate => (head * self.head.width, 1.0),
-            HeadMerge::Average => (0, 1.0 / self.heads as f64),
-        }
-    }
-
-    /// `[nodes, outputs]`
-    fn forward(
-        self,
-        parameters: &[f64],
-        edges: &Edges,
-        x: &SparseRows,
-        dropout: &mut Dropout,
-    ) -> (Vec<f64>, Vec<Trace>) {
-        let (heads, bias) = parameters.split_at(self.bias_start());
-        let traces: Vec<_> =
-            heads.chunks(self.head.parameters()).map(|own| self.head.forward(own, edges, x, dropout)).collect();
-        let mut output = bias.repeat(edges.nodes());
-        for (head, trace) in traces.iter().enumerate() {
-            let (first, factor) = self.share(head);
-            for (row, sum) in output.chunks_mut(self.outputs()).zip(trace.sums.chunks(self.head.width)) {
-                add_scaled(&mut row[first..], factor, sum);
-            }
-        }
-        (output, traces)
-    }
-
-    /// The gradients of the parameters and of `x`'s entries.
-    fn backward(
-        self,
-        parameters: &[f64],
-        edges: &Edges,
-        x: &SparseRows,
-        traces: &[Trace],
-        d_output: &[f64],
-    ) -> [Vec<f64>; 2] {
-        let mut d_parameters = Vec::new();
-        let mut d_x = vec![0.0; x.iter().map(Vec::len).sum()];
-        for (head, (own, trace)) in parameters.chunks(self.head.parameters()).zip(traces).enumerate() {
-            let (first, factor) = self.share(head);
-            let rows = d_output.chunks(self.outputs()).flat_map(|row| &row[first..][..self.head.width]);
-            let d_sums: Vec<f64> = rows.map(|d| d * factor).collect();
-            let [d_own, d_inputs] = self.head.backward(own, edges, x, trace, &d_sums);
-            d_parameters.extend(d_own);
-            add_scaled(&mut d_x, 1.0, &d_inputs);
-        }
-        d_parameters.extend((0..self.outputs()).map(|at| d_output[at..].iter().step_by(self.outputs()).sum::<f64>()));
-        [d_parameters, d_x]
-    }
-
-    /// The same layer, for a backend's kernels.
-    fn exported(self, parameters: &[f64]) -> GraphLayer {
-        let Head { mechanism, inputs, width } = self.head;
-        let columns = self.heads * self.head.width;
-        let heads = || parameters[..self.bias_start()].chunks(self.head.parameters());
-        let projection = |role: usize| {
-            let transposed = |own: &[f64]| {
-                swap_outer_axes(&narrowed(&own[role * inputs * width..][..inputs * width]), [inputs, width, 1])
-            };
-            Projection { weight: Tensor::new([columns, inputs], heads().flat_map(transposed).collect()), bias: None }
-        };
-        let attention = |parts: usize| {
-            let by_head: Vec<f32> =
-                heads().flat_map(|own| narrowed(&own[self.head.projection_parameters()..])).collect();
-            Tensor::new([parts, columns], swap_outer_axes(&by_head, [self.heads, parts, width]))
-        };
-        let [query, key] = self.head.query_and_key();
-        let weighting = match mechanism {
-            Mechanism::Gat => EdgeWeighting::Gat(attention(2)),
-            Mechanism::Gatv2 => EdgeWeighting::Gatv2 { query: projection(query), attention: attention(1) },
-            Mechanism::Dot => EdgeWeighting::Dot { query: projection(query), key: projection(key) },
-            Mechanism::Gcn => EdgeWeighting::Gcn,
-        };
-        let bias = Some(Tensor::new([self.outputs()], narrowed(&parameters[self.bias_start()..])));
-        GraphLayer { heads: self.heads, value: projection(0), weighting, merge: self.merge, bias }
-    }
-}
-
+/// A two-layer graph network as it trains, with its graph and its optimiser.
 pub struct GraphTrainer {
     edges: Edges,
     features: SparseRows,
-    /// Node and class, for each `Split`.
+    /// For each `Split`, its nodes with their classes.
     labelled: [Vec<(usize, usize)>; 3],
-    shapes: [Shape; 2],
-    /// The first layer's, then the second's.
+    hidden_layer: LayerShape,
+    output_layer: LayerShape,
+    /// The hidden layer's parameters, and then the output layer's.
     pub parameters: Vec<f64>,
     weight_decay: f64,
     dropout: Dropout,
     adam: Adam,
 }
 
+/// What one forward pass computes.
+struct NetworkActivations {
+    hidden_layer: LayerActivations,
+    /// The hidden layer's output after the ELU, which is the output layer's input.
+    hidden_features: SparseRows,
+    /// Its output is the logits, `[nodes, classes]`.
+    output_layer: LayerActivations,
+}
+
 impl GraphTrainer {
-    pub fn new(
-        graph: &Graph,
-        NetworkDesign { mechanism, heads, merge }: NetworkDesign,
-        recipe: Recipe,
-        seed: u64,
-    ) -> Self {
-        let hidden = Shape {
-            head: Head { mechanism, inputs: graph.feature_count(), width: NetworkDesign::WIDTH },
-            heads,
-            merge,
-        };
-        let head = Head { mechanism, inputs: hidden.outputs(), width: graph.class_count().max(2) };
-        let shapes = [hidden, Shape { head, heads: 1, merge }];
+    /// The seed decides both the initial parameters and the dropout masks.
+    pub fn new(graph: &Graph, design: NetworkDesign, hyperparameters: Hyperparameters, seed: u64) -> Self {
+        let NetworkDesign { mechanism, heads, merge } = design;
+        let hidden_head = HeadShape { mechanism, inputs: graph.feature_count(), d_head: NetworkDesign::WIDTH };
+        let hidden_layer = LayerShape { head: hidden_head, heads, merge };
+        let output_head = HeadShape { mechanism, inputs: hidden_layer.outputs(), d_head: graph.class_count().max(2) };
+        let output_layer = LayerShape { head: output_head, heads: 1, merge };
+
         let mut random = Random::seeded(seed);
         let mut parameters = Vec::new();
-        for shape in shapes {
-            parameters.extend((0..shape.heads).flat_map(|_| shape.head.initial(&mut random)));
-            parameters.extend(vec![0.0; shape.outputs()]);
+        for layer in [hidden_layer, output_layer] {
+            for _ in 0..layer.heads {
+                parameters.extend(layer.head.initial_parameters(&mut random));
+            }
+            let bias = vec![0.0; layer.outputs()];
+            parameters.extend(bias);
         }
-        let widened =
-            |features: &[(u32, f32)]| features.iter().map(|&(at, value)| (at as usize, value.into())).collect();
+
+        let to_sparse_row =
+            |features: &[(u32, f32)]| features.iter().map(|&(index, value)| (index as usize, value.into())).collect();
         Self {
             edges: graph.edges(),
-            features: graph.nodes.iter().map(|node| widened(&node.features)).collect(),
+            features: graph.nodes.iter().map(|node| to_sparse_row(&node.features)).collect(),
             labelled: [Split::Train, Split::Validation, Split::Test].map(|split| graph.labelled(split)),
-            shapes,
+            hidden_layer,
+            output_layer,
             parameters,
-            weight_decay: recipe.weight_decay,
-            dropout: Dropout { rate: recipe.dropout, random },
-            adam: Adam::new(recipe.rate, [0.9, 0.999]),
+            weight_decay: hyperparameters.weight_decay,
+            dropout: Dropout { rate: hyperparameters.dropout, random },
+            adam: Adam::new(hyperparameters.learning_rate, [0.9, 0.999]),
         }
     }
 
@@ -176,7 +88,9 @@ impl GraphTrainer {
         &self.edges
     }
 
+    /// Trains for one epoch, which is one step of the optimiser on the whole graph.
     pub fn step(&mut self) {
+        // The generator is taken out of `self` while the passes borrow the rest.
         let mut dropout = std::mem::replace(&mut self.dropout, Dropout::none());
         let (_, mut gradient) = self.loss_and_gradient(&mut dropout);
         self.dropout = dropout;
@@ -184,65 +98,90 @@ impl GraphTrainer {
         self.adam.step(&mut self.parameters, &gradient);
     }
 
-    pub fn layers(&self) -> [GraphLayer; 2] {
-        [0, 1].map(|layer| self.shapes[layer].exported(self.parameters_of(layer)))
+    /// The hidden layer and the output layer as they now are, for a backend's kernels to run.
+    pub fn export_layers(&self) -> [GraphLayer; 2] {
+        [self.hidden_layer.export(self.hidden_parameters()), self.output_layer.export(self.output_parameters())]
     }
 
-    fn parameters_of(&self, layer: usize) -> &[f64] {
-        let (first, second) = self.parameters.split_at(self.shapes[0].parameters());
-        [first, second][layer]
+    fn hidden_parameters(&self) -> &[f64] {
+        &self.parameters[..self.hidden_layer.parameter_count()]
     }
 
-    /// The hidden features, the class scores `[nodes, classes]`, and each layer's traces.
-    fn forward(&self, dropout: &mut Dropout) -> (SparseRows, Vec<f64>, [Vec<Trace>; 2]) {
-        let (sums, first) = self.shapes[0].forward(self.parameters_of(0), &self.edges, &self.features, dropout);
-        let elu = |&sum: &f64| if sum > 0.0 { sum } else { sum.exp_m1() };
-        let hidden =
-            sums.chunks(self.shapes[0].outputs()).map(|row| row.iter().map(elu).enumerate().collect()).collect();
-        let (scores, second) = self.shapes[1].forward(self.parameters_of(1), &self.edges, &hidden, dropout);
-        (hidden, scores, [first, second])
+    fn output_parameters(&self) -> &[f64] {
+        &self.parameters[self.hidden_layer.parameter_count()..]
     }
 
-    /// `[nodes, classes]`, without dropout.
-    pub fn class_scores(&self) -> Vec<f64> {
-        self.forward(&mut Dropout::none()).1
+    fn forward(&self, dropout: &mut Dropout) -> NetworkActivations {
+        let hidden_layer = self.hidden_layer.forward(self.hidden_parameters(), &self.edges, &self.features, dropout);
+        let elu = |&x: &f64| if x > 0.0 { x } else { x.exp_m1() };
+        let rows = hidden_layer.output.chunks(self.hidden_layer.outputs());
+        let hidden_features = rows.map(|row| row.iter().map(elu).enumerate().collect()).collect();
+        let output_layer = self.output_layer.forward(self.output_parameters(), &self.edges, &hidden_features, dropout);
+        NetworkActivations { hidden_layer, hidden_features, output_layer }
     }
 
-    /// The loss is the mean cross-entropy of the training nodes.
+    /// The logits without dropout: `[nodes, classes]`.
+    pub fn logits(&self) -> Vec<f64> {
+        self.forward(&mut Dropout::none()).output_layer.output
+    }
+
+    /// The mean cross-entropy of the training nodes, and its gradient with respect to the parameters.
     pub fn loss_and_gradient(&self, dropout: &mut Dropout) -> (f64, Vec<f64>) {
-        let (hidden, scores, traces) = self.forward(dropout);
-        let classes = self.shapes[1].outputs();
+        let saved = self.forward(dropout);
+        let logits = &saved.output_layer.output;
+        let classes = self.output_layer.outputs();
+        let training_nodes = &self.labelled[Split::Train as usize];
+        let count = training_nodes.len() as f64;
+
         let mut loss = 0.0;
-        let mut d_scores = vec![0.0; scores.len()];
-        let taught = &self.labelled[Split::Train as usize];
-        for &(node, class) in taught {
-            let mut row = scores[node * classes..][..classes].to_vec();
-            loss += cross_entropy(&mut row, class) / taught.len() as f64;
-            add_scaled(&mut d_scores[node * classes..], 1.0 / taught.len() as f64, &row);
+        let mut d_logits = vec![0.0; logits.len()];
+        for &(node, class) in training_nodes {
+            let mut row = logits[node * classes..][..classes].to_vec();
+            loss += cross_entropy(&mut row, class) / count;
+            add_scaled(&mut d_logits[node * classes..], 1.0 / count, &row);
         }
-        let [d_second, mut d_hidden] =
-            self.shapes[1].backward(self.parameters_of(1), &self.edges, &hidden, &traces[1], &d_scores);
-        // The ELU's slope is its output plus 1, and at most 1.
-        d_hidden.iter_mut().zip(hidden.iter().flatten()).for_each(|(d, (_, output))| *d *= (output + 1.0).min(1.0));
-        let [d_first, _] =
-            self.shapes[0].backward(self.parameters_of(0), &self.edges, &self.features, &traces[0], &d_hidden);
-        (loss, [d_first, d_second].concat())
+
+        let output_gradients = self.output_layer.backward(
+            self.output_parameters(),
+            &self.edges,
+            &saved.hidden_features,
+            &saved.output_layer,
+            &d_logits,
+        );
+        let mut d_hidden = output_gradients.d_inputs;
+        for (gradient, (_, elu_output)) in d_hidden.iter_mut().zip(saved.hidden_features.iter().flatten()) {
+            // The ELU's slope is its output plus 1, and at most 1.
+            *gradient *= (elu_output + 1.0).min(1.0);
+        }
+        let hidden_gradients = self.hidden_layer.backward(
+            self.hidden_parameters(),
+            &self.edges,
+            &self.features,
+            &saved.hidden_layer,
+            &d_hidden,
+        );
+        (loss, [hidden_gradients.d_parameters, output_gradients.d_parameters].concat())
     }
 
-    /// For each `Split` that has nodes.
+    /// The loss and the accuracy on each `Split` that has nodes. A tie between classes counts as wrong.
     pub fn evaluate(&self) -> [Option<Evaluation>; 3] {
-        let scores = self.class_scores();
-        let classes = self.shapes[1].outputs();
+        let logits = self.logits();
+        let classes = self.output_layer.outputs();
         self.labelled.each_ref().map(|nodes| {
-            let mut loss = 0.0;
-            let mut right = 0.0;
-            let count = nodes.len() as f64;
-            for &(node, class) in nodes {
-                let row = &scores[node * classes..][..classes];
-                loss += cross_entropy(&mut row.to_vec(), class);
-                right += f64::from((0..classes).all(|other| other == class || row[other] < row[class]));
+            if nodes.is_empty() {
+                return None;
             }
-            (count > 0.0).then_some(Evaluation { loss: loss / count, accuracy: right / count })
+            let mut loss = 0.0;
+            let mut correct = 0.0;
+            for &(node, class) in nodes {
+                let row = &logits[node * classes..][..classes];
+                loss += cross_entropy(&mut row.to_vec(), class);
+                if (0..classes).all(|other| other == class || row[other] < row[class]) {
+                    correct += 1.0;
+                }
+            }
+            let count = nodes.len() as f64;
+            Some(Evaluation { loss: loss / count, accuracy: correct / count })
         })
     }
 }
