@@ -1,4 +1,4 @@
-//! A square of bits that a reader draws: a sketch, or a mask.
+//! A square of bits that a reader draws, such as a sketch or a mask. In a link it is written as base64.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,16 +6,19 @@ use std::str::FromStr;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-/// Its side is fixed by its type, so it keeps its meaning when a figure shows only a corner of it.
+/// `SIDE × SIDE` bits, row by row. The side is fixed, so a bit keeps its place when a figure shows only one corner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitmap<const SIDE: usize>(Vec<u8>);
 
 impl<const SIDE: usize> Bitmap<SIDE> {
     const BYTES: usize = (SIDE * SIDE).div_ceil(8);
 
+    /// Sets each bit for which `is_set(row, column)` is true.
     pub fn from_fn(is_set: impl Fn(usize, usize) -> bool) -> Self {
         let mut bytes = vec![0; Self::BYTES];
-        (0..SIDE * SIDE).for_each(|bit| bytes[bit / 8] |= u8::from(is_set(bit / SIDE, bit % SIDE)) << (bit % 8));
+        for bit in 0..SIDE * SIDE {
+            bytes[bit / 8] |= u8::from(is_set(bit / SIDE, bit % SIDE)) << (bit % 8);
+        }
         Self(bytes)
     }
 
@@ -35,6 +38,9 @@ impl<const SIDE: usize> FromStr for Bitmap<SIDE> {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        URL_SAFE_NO_PAD.decode(text).ok().filter(|bytes| bytes.len() == Self::BYTES).map(Self).ok_or(())
+        match URL_SAFE_NO_PAD.decode(text) {
+            Ok(bytes) if bytes.len() == Self::BYTES => Ok(Self(bytes)),
+            _ => Err(()),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The reader's sentence as random vectors. Equal words get equal vectors, and nothing here is trained.
+//! The reader's sentence as random embeddings. Equal words get equal vectors, and nothing here is trained.
 
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
@@ -9,9 +9,10 @@ use crate::base::tensor::Tensor;
 use crate::ensure;
 
 pub const MAX_WORDS: usize = 20;
+/// The dimension of an embedding, `d_model`.
 pub const WIDTH: usize = 8;
 
-/// At spaces, and between the wide characters of scripts that use none.
+/// Splits a sentence into words at spaces, and also between the wide characters of scripts that use no spaces.
 pub fn split(text: &str) -> Result<Vec<String>> {
     let is_wide = |letter: char| letter.is_alphabetic() && letter.width() == Some(2);
     let words = || text.split_whitespace().flat_map(|run| run.split_inclusive(is_wide));
@@ -21,27 +22,30 @@ pub fn split(text: &str) -> Result<Vec<String>> {
     Ok(words().map(str::to_owned).collect())
 }
 
-/// One number of the Transformer's position vector of this width.
-pub fn sinusoid(position: usize, at: usize, width: usize) -> f32 {
-    let (sin, cos) = (position as f32 * 10_000_f32.powf(-((at / 2 * 2) as f32) / width as f32)).sin_cos();
-    [sin, cos][at % 2]
+/// One entry of the Transformer's sinusoidal position encoding: a sine in even dimensions, and a cosine in odd ones.
+pub fn sinusoid(position: usize, dimension: usize, d_model: usize) -> f32 {
+    let pair_start = dimension / 2 * 2;
+    let frequency = 10_000_f32.powf(-(pair_start as f32) / d_model as f32);
+    let (sin, cos) = (position as f32 * frequency).sin_cos();
+    [sin, cos][dimension % 2]
 }
 
-/// `[words, WIDTH]`, with or without sinusoidal positions added.
+/// The words' embeddings, `[words, WIDTH]`, with or without sinusoidal position encodings added.
 pub fn embed(words: &[String], with_positions: bool) -> Tensor {
     embed_from(words, with_positions.then_some(0))
 }
 
-/// The same, given the first word's position.
-pub fn embed_from(words: &[String], start: Option<usize>) -> Tensor {
-    let vectors: Vec<_> =
-        words.iter().map(|word| Random::from_text(&word.to_lowercase()).matrix(1, WIDTH, 1.0)).collect();
-    Tensor::from_fn(words.len(), WIDTH, |place, at| {
-        vectors[place].data()[at] + start.map_or(0.0, |start| sinusoid(start + place, at, WIDTH))
+/// Like `embed`, but the positions are counted from `first_position`. With `None`, no positions are added.
+pub fn embed_from(words: &[String], first_position: Option<usize>) -> Tensor {
+    let embedding = |word: &String| Random::from_text(&word.to_lowercase()).matrix(1, WIDTH, 1.0);
+    let embeddings: Vec<_> = words.iter().map(embedding).collect();
+    Tensor::from_fn(words.len(), WIDTH, |word, dimension| {
+        let position_encoding = first_position.map_or(0.0, |first| sinusoid(first + word, dimension, WIDTH));
+        embeddings[word].data()[dimension] + position_encoding
     })
 }
 
-/// One head's inputs: `q, k: [n, d]` and `v: [n, dv]`.
+/// One head's queries, keys and values: `q, k: [n, d]` and `v: [n, dv]`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Qkv {
     pub q: Tensor,
@@ -50,21 +54,23 @@ pub struct Qkv {
 }
 
 impl Qkv {
-    /// Through three fixed random matrices.
+    /// Projects `x: [n, WIDTH]` through three fixed random matrices.
     pub fn of(x: &Tensor) -> Self {
         let [q, k, v] = [1, 2, 3].map(|seed| {
-            let weights = Random::seeded(seed).matrix(WIDTH, WIDTH, (WIDTH as f64).sqrt().recip());
-            Tensor::from_fn(x.rows(), WIDTH, |row, at| {
-                x.slice(row).iter().zip(weights.slice(at)).map(|(x, w)| x * w).sum()
+            let projection = Random::seeded(seed).matrix(WIDTH, WIDTH, (WIDTH as f64).sqrt().recip());
+            Tensor::from_fn(x.rows(), WIDTH, |token, dimension| {
+                x.slice(token).iter().zip(projection.slice(dimension)).map(|(x, weight)| x * weight).sum()
             })
         });
         Self { q, k, v }
     }
 
+    /// `[q, k, v]`
     pub fn parts(&self) -> [&Tensor; 3] {
         [&self.q, &self.k, &self.v]
     }
 
+    /// The usual factor for the scores, `1/√d`.
     pub fn scale(&self) -> f32 {
         (self.q.columns() as f32).sqrt().recip()
     }

@@ -1,19 +1,25 @@
+//! Computes the experiments on attention as a weighted average.
+
 use super::{MultiHead, MultiHeadResult, ScoreScaling, ScoreScalingResult, SingleHead, SingleHeadResult};
 use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::Agreement;
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::experiments::context::ExperimentContext;
 use crate::experiments::words::{Qkv, WIDTH};
-use crate::ml::attention::non_local::project;
+use crate::ml::attention::projection::project;
 use crate::ml::attention::softmax;
-use crate::ml::backend::Mask;
+use crate::ml::backend::{Backend, Mask, Matrix};
 
-impl Compute for SingleHead {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<SingleHeadResult> {
+impl SingleHead {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<SingleHeadResult> {
+        let backend = context.backend;
         let [q, k, v] = self.inputs.parts().map(|x| backend.upload_tensor(x).heads(1));
-        let mask = self.allowed.as_ref().map_or(Mask::None, |allowed| Mask::Table(backend.upload_tensor(allowed)));
+        let mask = match &self.allowed {
+            Some(allowed) => Mask::Table(backend.upload_tensor(allowed)),
+            None => Mask::None,
+        };
         let weights = softmax::weights(backend, &q, &k, self.scale, &mask, None);
         Ok(SingleHeadResult {
             scores: backend.download_tensor(&backend.scores(&q, &k, self.scale)).await?,
@@ -23,55 +29,78 @@ impl Compute for SingleHead {
     }
 }
 
-impl Compute for ScoreScaling {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, .. }: &ExperimentContext<'_>,
-    ) -> Result<Vec<ScoreScalingResult>> {
-        const SHOWN_QUERIES: usize = 6;
+impl ScoreScaling {
+    /// The figure draws the weights of only this many queries.
+    const SHOWN_QUERIES: usize = 6;
+
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<ScoreScalingResult>> {
+        let backend = context.backend;
         let mut random = Random::seeded(1);
-        let mut found = Vec::new();
-        for width in Self::WIDTHS {
-            let [q, k] = [Self::QUERIES, Self::KEYS]
-                .map(|count| backend.upload_tensor(&random.matrix(count, width, 1.0)).heads(1));
-            let scale = if self.is_scaled { (width as f32).sqrt().recip() } else { 1.0 };
+        let mut results = Vec::new();
+        for d_head in Self::WIDTHS {
+            let q = backend.upload_tensor(&random.matrix(Self::QUERIES, d_head, 1.0)).heads(1);
+            let k = backend.upload_tensor(&random.matrix(Self::KEYS, d_head, 1.0)).heads(1);
+            let scale = if self.is_scaled { (d_head as f32).sqrt().recip() } else { 1.0 };
             let scores = backend.download(&backend.scores(&q, &k, scale)).await?;
-            let weights = backend.download_tensor(&softmax::weights(backend, &q, &k, scale, &Mask::None, None)).await?;
-            let peaks = (0..Self::QUERIES).map(|query| weights.slice(query)[weights.largest_in(query)]);
-            found.push(ScoreScalingResult {
-                deviation: (scores.iter().map(|score| score * score).sum::<f32>() / scores.len() as f32).sqrt(),
-                peak: peaks.sum::<f32>() / Self::QUERIES as f32,
-                weights: MaskedMatrix::from_fn(SHOWN_QUERIES, Self::KEYS, |query, key| Some(weights.slice(query)[key])),
+            let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+            let weights = backend.download_tensor(&weights).await?;
+
+            let mean_square = scores.iter().map(|score| score * score).sum::<f32>() / scores.len() as f32;
+            let largest_weights = (0..Self::QUERIES).map(|query| weights.slice(query)[weights.largest_in(query)]);
+            let weight = |query: usize, key: usize| Some(weights.slice(query)[key]);
+            results.push(ScoreScalingResult {
+                deviation: mean_square.sqrt(),
+                peak: largest_weights.sum::<f32>() / Self::QUERIES as f32,
+                weights: MaskedMatrix::from_fn(Self::SHOWN_QUERIES, Self::KEYS, weight),
             });
         }
-        Ok(found)
+        Ok(results)
     }
 }
 
-impl Compute for MultiHead {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<MultiHeadResult> {
-        let inputs = Qkv::of(&self.x);
-        let n = self.x.rows();
-        let width = WIDTH / self.heads;
-        let out = Random::seeded(4).matrix(WIDTH, WIDTH, (WIDTH as f64).sqrt().recip());
-        let scale = (width as f32).sqrt().recip();
-        let attend = |parts: [&Tensor; 3], heads: usize| {
-            let [q, k, v] = parts.map(|x| backend.upload_tensor(x).heads(heads));
-            let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
-            (backend.weighted_sum(&weights, n, &v), weights)
-        };
-        let (joined, weights) = attend(inputs.parts(), self.heads);
-        let output = backend.download_tensor(&project(backend, &joined, &out)).await?;
+/// Attention before its output projection.
+struct HeadOutputs {
+    /// `[heads * n, n]`
+    weights: Matrix,
+    /// `[n, heads * d_head]`
+    concatenated: Matrix,
+}
 
-        let alone = |head: usize| {
-            let own = |x: &Tensor| Tensor::from_fn(x.rows(), width, |row, at| x.slice(row)[head * width + at]);
-            project(backend, &attend(inputs.parts().map(own).each_ref(), 1).0, &own(&out))
+fn attend(backend: &dyn Backend, inputs: [&Tensor; 3], heads: usize, scale: f32) -> HeadOutputs {
+    let [q, k, v] = inputs.map(|x| backend.upload_tensor(x).heads(heads));
+    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+    let concatenated = backend.weighted_sum(&weights, q.tokens(), &v);
+    HeadOutputs { weights, concatenated }
+}
+
+impl MultiHead {
+    /// Both sides use the kernels `scores`, `softmax`, `weighted_sum` and `linear`. One runs all the heads at once,
+    /// and the other runs each head alone and adds the results.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<MultiHeadResult> {
+        let backend = context.backend;
+        let inputs = Qkv::of(&self.x);
+        let d_head = WIDTH / self.heads;
+        let scale = (d_head as f32).sqrt().recip();
+        let output_projection = Random::seeded(4).matrix(WIDTH, WIDTH, (WIDTH as f64).sqrt().recip());
+
+        let all_heads = attend(backend, inputs.parts(), self.heads, scale);
+        let output = backend.download_tensor(&project(backend, &all_heads.concatenated, &output_projection)).await?;
+
+        let contribution = |head: usize| {
+            let columns_of_head =
+                |x: &Tensor| Tensor::from_fn(x.rows(), d_head, |row, column| x.slice(row)[head * d_head + column]);
+            let one_head = attend(backend, inputs.parts().map(columns_of_head).each_ref(), 1, scale);
+            project(backend, &one_head.concatenated, &columns_of_head(&output_projection))
         };
-        let sum = (1..self.heads).fold(alone(0), |sum, head| backend.add(&sum, &alone(head)));
+        let mut sum = contribution(0);
+        for head in 1..self.heads {
+            sum = backend.add(&sum, &contribution(head));
+        }
+
         let agreement = Agreement::between(output.data(), &backend.download(&sum).await?);
         Ok(MultiHeadResult {
-            weights: backend.download_tensor(&weights).await?,
-            joined: backend.download_tensor(&joined).await?,
+            weights: backend.download_tensor(&all_heads.weights).await?,
+            joined: backend.download_tensor(&all_heads.concatenated).await?,
             output,
             agreement,
         })

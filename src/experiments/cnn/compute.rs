@@ -1,3 +1,5 @@
+//! Computes the experiments that set attention beside convolution.
+
 use super::{
     AlphaSweep, CentreTraining, CentreTrainingResult, ContentAttention, ConvolutionByAttention, ConvolutionResult,
     HeadWeights, SequenceConvolutions,
@@ -6,127 +8,154 @@ use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::experiments::context::ExperimentContext;
+use crate::experiments::training::train;
 use crate::experiments::words::Qkv;
 use crate::experiments::{Agreement, encode};
-use crate::ml::attention::convolution::{Convolution, Layer};
+use crate::ml::attention::convolution::{Convolution, PositionalAttention};
 use crate::ml::attention::{lightweight_convolution, softmax};
 use crate::ml::backend::Mask;
 use crate::ml::training::centres::CentreTrainer;
 
 impl ConvolutionByAttention {
-    fn convolution(&self) -> Result<Convolution> {
-        let colours = self.image.rows();
-        let size = self.kernel.rows();
-        let taps = |pair: usize| {
-            self.kernel.data().iter().map(move |tap| if pair / colours == pair % colours { *tap } else { 0.0 })
-        };
-        let kernel = Tensor::new([colours, colours, size, size], (0..colours * colours).flat_map(taps).collect());
-        Convolution::new(self.image.clone(), kernel, None, [self.stride, self.dilation], Some(self.padding))
-    }
-
-    fn layer(&self, convolution: &Convolution, alpha: f64) -> Layer {
-        let mut heads = convolution.layer(alpha).heads;
-        let faults = &self.faults;
-        if let Some((head, centre)) = faults.moved_head.and_then(|(head, centre)| Some((heads.get_mut(head)?, centre)))
-        {
-            head.centre = centre;
-        }
-        heads.retain(|head| Some(head.tap) != faults.removed_head);
-        Layer { alpha, heads, relative: !faults.absolute, padded: !faults.unpadded }
-    }
-}
-
-impl Compute for ConvolutionByAttention {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, pause, .. }: &ExperimentContext<'_>,
-    ) -> Result<ConvolutionResult> {
+    /// The sides share no kernel. One is `convolve`, and the other is `softmax`, `banded_sum`, `weighted_sum` and
+    /// `combine`.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<ConvolutionResult> {
+        let backend = context.backend;
         let convolution = self.convolution()?;
-        let layer = self.layer(&convolution, self.alpha);
+        let layer = self.attention_layer(&convolution, self.alpha);
+        let attended = convolution.by_attention(&layer, backend, context.pause).await?;
+
         let mut heads = Vec::new();
-        let attended = convolution.by_attention(&layer, backend, pause).await?;
         for head in &layer.heads {
             let [down, across] = convolution.head_weights(&layer, head, backend);
             let factors = [backend.download_tensor(&down).await?, backend.download_tensor(&across).await?];
             heads.push(HeadWeights { tap: head.tap, centre: head.centre, factors });
         }
-        Ok(ConvolutionResult { direct: convolution.directly(backend).await?, attended, heads })
+        Ok(ConvolutionResult { direct: convolution.by_sliding(backend).await?, attended, heads })
+    }
+
+    /// A depthwise convolution, in which each output channel applies the kernel to the same input channel alone.
+    fn convolution(&self) -> Result<Convolution> {
+        let channels = self.image.rows();
+        let size = self.kernel.rows();
+        let mut weights = Vec::new();
+        for output in 0..channels {
+            for input in 0..channels {
+                weights.extend(self.kernel.data().iter().map(|&tap| if input == output { tap } else { 0.0 }));
+            }
+        }
+        let kernel = Tensor::new([channels, channels, size, size], weights);
+        Convolution::new(self.image.clone(), kernel, None, [self.stride, self.dilation], Some(self.padding))
+    }
+
+    /// The paper's construction, with the faults that the reader has chosen.
+    fn attention_layer(&self, convolution: &Convolution, alpha: f64) -> PositionalAttention {
+        let faults = &self.faults;
+        let mut heads = convolution.layer(alpha).heads;
+        if let Some((index, centre)) = faults.moved_head
+            && let Some(head) = heads.get_mut(index)
+        {
+            head.centre = centre;
+        }
+        heads.retain(|head| Some(head.tap) != faults.removed_head);
+        PositionalAttention { alpha, heads, is_relative: !faults.absolute, attends_to_padding: !faults.unpadded }
     }
 }
 
-impl Compute for AlphaSweep {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, pause, .. }: &ExperimentContext<'_>,
-    ) -> Result<Vec<Agreement>> {
+impl AlphaSweep {
+    /// As in `ConvolutionByAttention`, the sides share no kernel.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<Agreement>> {
         let convolution = self.setup.convolution()?;
-        let direct = convolution.directly(backend).await?;
+        let direct = convolution.by_sliding(context.backend).await?;
         let mut agreements = Vec::new();
         for &alpha in &self.alphas {
-            let attended = convolution.by_attention(&self.setup.layer(&convolution, alpha), backend, pause).await?;
+            let layer = self.setup.attention_layer(&convolution, alpha);
+            let attended = convolution.by_attention(&layer, context.backend, context.pause).await?;
             agreements.push(Agreement::between(direct.data(), attended.data()));
         }
         Ok(agreements)
     }
 }
 
-impl Compute for ContentAttention {
-    /// `−β ‖x − y‖²` is `(2βx, −β)·(y, ‖y‖²)`, less a term that all keys share.
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<Tensor> {
+impl ContentAttention {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Tensor> {
+        let backend = context.backend;
         let [height, width] = [1, 2].map(|axis| self.image.shape()[axis]);
+        let pixels = height * width;
         let [row, column] = self.query;
         let colour = |pixel: usize| [0, 1, 2].map(|channel| self.image.slice(channel)[pixel]);
-        let query = colour(row * width + column).map(|level| 2.0 * self.beta * level).into_iter().chain([-self.beta]);
-        let keys = (0..height * width).map(colour).flat_map(|[r, g, b]| [r, g, b, r * r + g * g + b * b]);
-        let distance = |pixel: usize| (pixel / width).abs_diff(row).pow(2) + (pixel % width).abs_diff(column).pow(2);
-        let bias =
-            backend.upload_tensor(&Tensor::from_fn(1, height * width, |_, pixel| -self.alpha * distance(pixel) as f32));
-        let q = backend.upload(1, 4, query.collect());
-        let k = backend.upload(height * width, 4, keys.collect());
-        let weights = softmax::weights(backend, &q.heads(1), &k.heads(1), 1.0, &Mask::None, Some(&bias));
+
+        // The colours' term `−β ‖x − y‖²` is the dot product of the query `(2βx, −β)` and the key `(y, ‖y‖²)`, apart
+        // from a term that all keys share and that the softmax therefore ignores.
+        let [red, green, blue] = colour(row * width + column).map(|level| 2.0 * self.beta * level);
+        let q = backend.upload(1, 4, vec![red, green, blue, -self.beta]).heads(1);
+        let keys = (0..pixels).map(colour).flat_map(|[r, g, b]| [r, g, b, r * r + g * g + b * b]);
+        let k = backend.upload(pixels, 4, keys.collect()).heads(1);
+
+        let position_bias = Tensor::from_fn(1, pixels, |_, pixel| {
+            let squared_distance = (pixel / width).abs_diff(row).pow(2) + (pixel % width).abs_diff(column).pow(2);
+            -self.alpha * squared_distance as f32
+        });
+        let position_bias = backend.upload_tensor(&position_bias);
+        let weights = softmax::weights(backend, &q, &k, 1.0, &Mask::None, Some(&position_bias));
         Ok(Tensor::new([height, width], backend.download(&weights).await?))
     }
 }
 
-impl Compute for SequenceConvolutions {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, .. }: &ExperimentContext<'_>,
-    ) -> Result<Vec<[MaskedMatrix; 3]>> {
+impl SequenceConvolutions {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<[MaskedMatrix; 3]>> {
+        let backend = context.backend;
         let mut random = Random::seeded(11);
-        let mut found = Vec::new();
-        let scores = random.matrix(1, self.taps, 0.8);
+        let shared_scores = random.matrix(1, self.taps, 0.8);
         let projection = random.matrix(self.taps, self.sentences[0].columns(), 0.35);
+
+        let mut results = Vec::new();
         for x in &self.sentences {
             let inputs = Qkv::of(x);
             let [q, k] = [&inputs.q, &inputs.k].map(|x| backend.upload_tensor(x).heads(1));
-            let full =
-                backend.download_tensor(&softmax::weights(backend, &q, &k, inputs.scale(), &Mask::None, None)).await?;
-            let banded = (
-                lightweight_convolution::lightweight(backend, &scores, x.rows()).await?,
-                lightweight_convolution::dynamic(backend, x, &projection).await?,
-            );
-            found.push([banded.0, banded.1, MaskedMatrix::from(&full)]);
+            let self_attention = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::None, None);
+            let self_attention = backend.download_tensor(&self_attention).await?;
+            let lightweight = lightweight_convolution::lightweight(backend, &shared_scores, x.rows()).await?;
+            let dynamic = lightweight_convolution::dynamic(backend, x, &projection).await?;
+            results.push([lightweight, dynamic, MaskedMatrix::from(&self_attention)]);
         }
-        Ok(found)
+        Ok(results)
     }
 }
 
-impl Compute for CentreTraining {
-    async fn perform(&self, lab: &ExperimentContext<'_>) -> Result<CentreTrainingResult> {
-        let centres =
-            |trainer: &CentreTrainer| trainer.centres.chunks(2).map(|at| [at[0] as f32, at[1] as f32]).collect();
+/// One moment in the training of the centres.
+#[derive(Clone)]
+struct CentreRecord {
+    /// The loss that the step to this moment measured. At the start there is none.
+    loss: Option<f32>,
+    centres: Vec<[f32; 2]>,
+}
+
+impl CentreRecord {
+    fn new(trainer: &CentreTrainer, loss: Option<f32>) -> Self {
+        let centres = trainer.centres.chunks(2).map(|centre| [centre[0] as f32, centre[1] as f32]).collect();
+        Self { loss, centres }
+    }
+}
+
+impl CentreTraining {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<CentreTrainingResult> {
         let start = || {
             let trainer = CentreTrainer::new(&self.image, self.seed, Self::STEPS);
-            let record = (0.0, centres(&trainer));
+            let record = CentreRecord::new(&trainer, None);
             (trainer, record)
         };
-        let step = |trainer: &mut CentreTrainer| (trainer.step() as f32, centres(trainer));
-        let result = async |trainer: &CentreTrainer, records: Vec<(f32, Vec<[f32; 2]>)>| {
-            let (losses, trail): (Vec<_>, _) = records.into_iter().unzip();
-            CentreTrainingResult { trail, losses: losses[1..].to_vec(), alpha: trainer.alpha() }
+        let step = |trainer: &mut CentreTrainer| {
+            let loss = trainer.step() as f32;
+            CentreRecord::new(trainer, Some(loss))
         };
-        Ok(lab.train((encode(&(&self.image, self.seed)), self.steps), start, step, result).await)
+        let report = async |trainer: &CentreTrainer, history: Vec<CentreRecord>| {
+            let losses = history.iter().filter_map(|record| record.loss).collect();
+            let trail = history.into_iter().map(|record| record.centres).collect();
+            CentreTrainingResult { trail, losses, alpha: trainer.alpha() }
+        };
+        let cache_key = encode(&(&self.image, self.seed));
+        Ok(train(context, cache_key, self.steps, start, step, report).await)
     }
 }

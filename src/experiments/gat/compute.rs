@@ -1,84 +1,111 @@
+//! Computes the experiments on graph attention networks.
+
 use super::{GatUpdate, GraphTraining, GraphTrainingResult, RankingTraining};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::graph::{Edges, HeadMerge, Mechanism};
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::data::prediction::Evaluation;
+use crate::experiments::context::ExperimentContext;
 use crate::experiments::encode;
+use crate::experiments::training::train;
 use crate::ml::attention::graph::{EdgeWeighting, GraphLayer, NodeFeatures, Projection};
-use crate::ml::backend::Activation;
 use crate::ml::backend::graph::{EdgeList, Scoring};
-use crate::ml::training::graph_network::{GraphTrainer, Recipe};
+use crate::ml::backend::{Activation, Backend, Matrix};
+use crate::ml::training::graph_network::{GraphTrainer, Hyperparameters};
 use crate::ml::training::ranking::{PAIRS, RankingTrainer};
 
-impl Compute for GraphTraining {
-    async fn perform(&self, lab: &ExperimentContext<'_>) -> Result<GraphTrainingResult> {
-        let start = || {
-            let trainer = GraphTrainer::new(&self.graph, self.design, Recipe::LIVE, self.seed);
-            let record = trainer.evaluate();
-            (trainer, record)
+impl GatUpdate {
+    /// The other side of this equality is the figure's own arithmetic on the page, which uses no kernel.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Tensor> {
+        let backend = context.backend;
+        let d_head = self.features.columns();
+        // The features are already projected, so the layer's projection is the identity.
+        let identity = Tensor::from_fn(d_head, d_head, |row, column| f32::from(row == column));
+        let layer = GraphLayer {
+            heads: 1,
+            value: Projection { weight: identity, bias: None },
+            weighting: EdgeWeighting::Gat(Tensor::new([2, d_head], self.attention.concat())),
+            merge: HeadMerge::Concatenate,
+            bias: None,
         };
-        let step = |trainer: &mut GraphTrainer| {
+        let x = NodeFeatures::Dense(backend.upload_tensor(&self.features));
+        let output = layer.forward(backend, &self.edges, &x).output;
+        backend.download_tensor(&backend.activate(&output, Activation::Elu)).await
+    }
+}
+
+impl GraphTraining {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<GraphTrainingResult> {
+        let start = || {
+            let trainer = GraphTrainer::new(&self.graph, self.design, Hyperparameters::LIVE, self.seed);
+            let evaluation = trainer.evaluate();
+            (trainer, evaluation)
+        };
+        let epoch = |trainer: &mut GraphTrainer| {
             trainer.step();
             trainer.evaluate()
         };
-        let result = async |trainer: &GraphTrainer, history| {
-            let backend = lab.backend;
-            let edges = trainer.edges();
-            let layers = trainer.layers();
-            let first = layers[0].forward(backend, edges, &NodeFeatures::of(&self.graph, backend));
-            let second = layers[1].forward(
-                backend,
-                edges,
-                &NodeFeatures::Dense(backend.activate(&first.output, Activation::Elu)),
-            );
+        let report = async |trainer: &GraphTrainer, history| self.inspect(context.backend, trainer, history).await;
+        let cache_key = encode(&(&self.graph, self.design, self.seed));
+        train(context, cache_key, self.epochs, start, epoch, report).await
+    }
 
-            let class_scores = backend.download_tensor(&second.output).await?;
-            let (shown, heads) = if self.layer == 0 { (first, layers[0].heads) } else { (second, 1) };
-            let of_head = async |matrix| -> Result<Tensor> {
-                let all = backend.download_tensor(matrix).await?;
-                let width = all.columns() / heads;
-                Ok(Tensor::from_fn(all.rows(), width, |row, at| all.slice(row)[self.head.min(heads - 1) * width + at]))
-            };
-            Ok(GraphTrainingResult {
-                history,
-                predicted: (0..edges.nodes()).map(|node| class_scores.largest_in(node)).collect(),
-                scores: match &shown.scores {
-                    Some(scores) => Some(of_head(scores).await?.into_data()),
-                    None => None,
-                },
-                weights: of_head(&shown.weights).await?.into_data().into(),
-                values: of_head(&shown.values).await?,
-                sums: of_head(&shown.sums).await?,
-            })
+    /// Runs the network, as trained so far, on the backend, and reads the activations of the chosen head.
+    async fn inspect(
+        &self,
+        backend: &dyn Backend,
+        trainer: &GraphTrainer,
+        history: Vec<[Option<Evaluation>; 3]>,
+    ) -> Result<GraphTrainingResult> {
+        let edges = trainer.edges();
+        let [hidden_layer, output_layer] = trainer.export_layers();
+        let hidden = hidden_layer.forward(backend, edges, &NodeFeatures::upload(backend, &self.graph));
+        let hidden_features = NodeFeatures::Dense(backend.activate(&hidden.output, Activation::Elu));
+        let last = output_layer.forward(backend, edges, &hidden_features);
+        let logits = backend.download_tensor(&last.output).await?;
+        let predicted = (0..edges.nodes()).map(|node| logits.largest_in(node)).collect();
+
+        let chosen = if self.layer == 0 { hidden } else { last };
+        let heads = if self.layer == 0 { hidden_layer.heads } else { output_layer.heads };
+        let head = self.head.min(heads - 1);
+        let download_head = async |matrix: &Matrix| -> Result<Tensor> {
+            let all_heads = backend.download_tensor(matrix).await?;
+            let width = all_heads.columns() / heads;
+            Ok(Tensor::from_fn(all_heads.rows(), width, |row, column| all_heads.slice(row)[head * width + column]))
         };
-        lab.train((encode(&(&self.graph, self.design, self.seed)), self.epochs), start, step, result).await
+        let scores = match &chosen.scores {
+            Some(scores) => Some(download_head(scores).await?.into_data()),
+            None => None,
+        };
+        Ok(GraphTrainingResult {
+            history,
+            predicted,
+            scores,
+            weights: download_head(&chosen.weights).await?.into_data().into(),
+            values: download_head(&chosen.values).await?,
+            sums: download_head(&chosen.sums).await?,
+        })
     }
 }
 
-impl Compute for RankingTraining {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<Vec<Tensor>> {
-        let pairs = (0..PAIRS as u32).flat_map(|query| (0..PAIRS as u32).map(move |key| [key, query]));
-        let list = EdgeList::upload(backend, &Edges::new(PAIRS, pairs));
-        let mut found = Vec::new();
+impl RankingTraining {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<Tensor>> {
+        let backend = context.backend;
+        let all_pairs = (0..PAIRS as u32).flat_map(|query| (0..PAIRS as u32).map(move |key| [key, query]));
+        let edges = EdgeList::upload(backend, &Edges::new(PAIRS, all_pairs));
+
+        let mut results = Vec::new();
         for mechanism in [Mechanism::Gat, Mechanism::Gatv2] {
             let mut trainer = RankingTrainer::new(mechanism);
-            (0..self.steps).for_each(|_| trainer.step());
-            let [q, k, a] = trainer.tensors().map(|tensor| backend.upload_tensor(&tensor));
+            for _ in 0..self.steps {
+                trainer.step();
+            }
+            let [q, k, a] = trainer.export().map(|tensor| backend.upload_tensor(&tensor));
             let scoring = if mechanism == Mechanism::Gat { Scoring::Gat(&a) } else { Scoring::Gatv2(&a) };
-            let weights = backend.edge_softmax(&list, &backend.edge_scores(&list, &q.heads(1), &k.heads(1), scoring));
-            found.push(Tensor::new([PAIRS, PAIRS], backend.download(&weights).await?));
+            let scores = backend.edge_scores(&edges, &q.heads(1), &k.heads(1), scoring);
+            let weights = backend.edge_softmax(&edges, &scores);
+            results.push(Tensor::new([PAIRS, PAIRS], backend.download(&weights).await?));
         }
-        Ok(found)
-    }
-}
-
-impl Compute for GatUpdate {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<Tensor> {
-        let width = self.features.columns();
-        let value = Projection { weight: Tensor::from_fn(width, width, |to, from| f32::from(to == from)), bias: None };
-        let weighting = EdgeWeighting::Gat(Tensor::new([2, width], self.attention.concat()));
-        let layer = GraphLayer { heads: 1, value, weighting, merge: HeadMerge::Concatenate, bias: None };
-        let passed = layer.forward(backend, &self.edges, &NodeFeatures::Dense(backend.upload_tensor(&self.features)));
-        backend.download_tensor(&backend.activate(&passed.output, Activation::Elu)).await
+        Ok(results)
     }
 }

@@ -1,4 +1,4 @@
-//! Graph attention networks, as they train.
+//! The experiments on graph attention networks: one update, and networks as they train.
 
 #[cfg(feature = "compute")]
 mod compute;
@@ -7,26 +7,23 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::experiment;
 use crate::base::tensor::Tensor;
 use crate::data::graph::{Edges, Graph, NetworkDesign};
 use crate::data::prediction::Evaluation;
 
-/// One head of a GAT layer, whose weights and outputs a figure works out again by hand.
+/// Runs one head of a GAT layer, and gives its output after the ELU, `[nodes, d_head]`. The figure works the same
+/// output out again by itself.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GatUpdate {
-    /// With self-loops.
+    /// The graph's edges, with a self-loop on each node.
     pub edges: Edges,
-    /// `[nodes, width]`, already multiplied by `W`.
+    /// The nodes' features, already multiplied by `W`: `[nodes, d_head]`.
     pub features: Tensor,
-    /// `a₁` for the node itself, and `a₂` for its neighbour.
+    /// The halves of the attention vector: `a₁` for the node itself, and `a₂` for its neighbour.
     pub attention: [Vec<f32>; 2],
 }
 
-// The outputs after the ELU.
-experiment!(GatUpdate => Tensor);
-
-/// Training a two-layer network for this many epochs, then looking into one of its heads.
+/// Trains a two-layer network for this many epochs, and then reads the activations of one head in one layer.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GraphTraining {
     pub graph: Rc<Graph>,
@@ -38,32 +35,35 @@ pub struct GraphTraining {
 }
 
 impl GraphTraining {
+    /// The length of the whole training.
     pub const EPOCHS: usize = 300;
 }
 
+/// The course of a `GraphTraining` so far, and the chosen head after the latest epoch.
 #[derive(Serialize, Deserialize)]
 pub struct GraphTrainingResult {
-    /// At the start and after each epoch, for each `Split` that has nodes.
+    /// The loss and accuracy at the start and after each epoch, for each `Split` that has nodes.
     pub history: Vec<[Option<Evaluation>; 3]>,
+    /// Each node's predicted class.
     pub predicted: Vec<usize>,
-    /// One for each of the graph's edges. GCN has no scores.
+    /// The head's score for each edge, before the softmax. GCN has no scores.
     pub scores: Option<Vec<f32>>,
+    /// The head's weight for each edge.
     pub weights: Rc<Vec<f32>>,
-    /// `[nodes, width]`
+    /// `[nodes, d_head]`
     pub values: Tensor,
+    /// Each node's weighted sum of its neighbours' values: `[nodes, d_head]`.
     pub sums: Tensor,
 }
 
-experiment!(GraphTraining => GraphTrainingResult, |setup, found| found.history.len() > setup.epochs);
-
-/// GAT's weights and GATv2's, after each has trained this many steps to have query `i` favour key `i`.
+/// Trains GAT and GATv2 for this many steps to make query `i` favour key `i`, and gives the `[queries, keys]` weights
+/// of each, in that order.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RankingTraining {
     pub steps: usize,
 }
 
 impl RankingTraining {
+    /// The length of the whole training.
     pub const STEPS: usize = 150;
 }
-
-experiment!(RankingTraining => Vec<Tensor>);

@@ -1,4 +1,4 @@
-//! Attention beside message passing, and graph networks that train.
+//! The experiments that set attention beside message passing.
 
 #[cfg(feature = "compute")]
 mod compute;
@@ -7,12 +7,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Agreement;
 use super::words::Qkv;
-use super::{Agreement, experiment};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::graph::Edges;
 
+/// How a node combines its neighbours' messages.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregation {
     Sum,
@@ -20,12 +21,12 @@ pub enum Aggregation {
     Attention,
 }
 
-/// The layer `ReLU(U h_i + Σ_j w_ij V h_j)`, along edges and by a matrix product.
+/// Computes the layer `ReLU(U h_i + Σ_j w_ij V h_j)`, both along the edges and as a matrix product.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct MessagePassing {
-    /// Without self-loops.
+    /// The graph's edges, without self-loops.
     pub edges: Edges,
-    /// `[nodes, d]`
+    /// The nodes' features `h`: `[nodes, d]`.
     pub features: Tensor,
     pub aggregation: Aggregation,
     /// Attention scores an edge by this times `h_i·h_j`.
@@ -37,47 +38,51 @@ impl MessagePassing {
     pub const GAIN: f32 = 0.5;
 }
 
+/// The stages of a `MessagePassing`, as computed along the edges.
 #[derive(Serialize, Deserialize)]
 pub struct MessagePassingResult {
-    /// One for each edge.
+    /// The weight `w_ij` of each edge.
     pub weights: Vec<f32>,
     /// `U h`, which is also `V h`.
     pub projected: Tensor,
+    /// `[nodes, d]`
     pub output: Tensor,
+    /// Compares `output` with the matrix product's.
     pub agreement: Agreement,
 }
 
-experiment!(MessagePassing => MessagePassingResult);
-
-/// How much of each node's input reaches each node through this many layers of averaging.
+/// Averages over neighbours `depth` times. In the `[nodes, nodes]` result, row `i` tells how much of each node's input
+/// has reached node `i`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReceptiveField {
     pub edges: Edges,
     pub depth: usize,
 }
 
-experiment!(ReceptiveField => Tensor);
-
-/// One head, as a masked matrix and as messages along edges.
+/// Computes one head, both as a masked matrix and as messages along edges.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct MaskedAttention {
     pub inputs: Qkv,
     pub scale: f32,
-    /// From key to query.
+    /// The mask, as an edge from each key to each query that may attend to it.
     pub allowed: Edges,
-    /// Key and query of an edge that only the list loses.
+    /// A deliberate fault: an edge, as `[key, query]`, that the list of edges loses and the matrix keeps.
     pub cut: Option<[u32; 2]>,
-    /// The matrix side multiplies its scores by the adjacency matrix, and does not mask them.
+    /// A deliberate fault: the matrix side multiplies its scores by the adjacency matrix in place of masking them.
     pub multiplies: bool,
 }
 
+/// Both sides of a `MaskedAttention`.
 #[derive(Serialize, Deserialize)]
 pub struct MaskedAttentionResult {
+    /// The matrix side's attention weights: `[n, n]`.
     pub matrix: MaskedMatrix,
+    /// `[n, dv]`
     pub matrix_output: Tensor,
+    /// The edges along which messages were passed.
     pub edges: Rc<Edges>,
+    /// The attention weight of each of `edges`.
     pub edge_weights: Rc<Vec<f32>>,
+    /// `[n, dv]`
     pub edge_output: Tensor,
 }
-
-experiment!(MaskedAttention => MaskedAttentionResult);

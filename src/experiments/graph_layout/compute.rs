@@ -1,50 +1,65 @@
+//! Lays a graph out by simulating forces on its nodes, as d3-force does.
+
 use fjadra::{Collide, Link, ManyBody, Node, PositionX, PositionY, Simulation, SimulationBuilder};
 
 use super::{GraphLayout, GraphLayoutResult};
 use crate::base::error::Result;
 use crate::data::graph::{Graph, Point};
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::experiments::context::ExperimentContext;
 use crate::experiments::encode;
 
-/// Keeps unlinked parts from drifting away.
+/// A pull towards the origin, which keeps unlinked parts of the graph from drifting away.
 const GRAVITY: f64 = 0.06;
 
-fn simulation(graph: &Graph) -> Simulation {
+fn new_simulation(graph: &Graph) -> Simulation {
+    // The simulation ends when its temperature, which it calls alpha, has decayed to 0.001. That takes this many ticks.
     let ticks: f64 = if graph.nodes.len() > 1_000 { 100.0 } else { 300.0 };
+    let links = graph.links.iter().map(|&[source, target]| (source as usize, target as usize));
     SimulationBuilder::default()
         .with_alpha_decay(1.0 - 0.001_f64.powf(ticks.recip()))
         .build(graph.nodes.iter().map(|_| Node::default()))
-        .add_force("links", Link::new(graph.links.iter().map(|&[source, target]| (source as usize, target as usize))))
+        .add_force("links", Link::new(links))
         .add_force("repulsion", ManyBody::new().strength(-120.0))
         .add_force("bodies", Collide::new().radius(|_| 19.0))
         .add_force("x", PositionX::new().strength(GRAVITY))
         .add_force("y", PositionY::new().strength(GRAVITY))
 }
 
-/// Centred, turned so that its long axis lies across the page, and scaled to within 1 of the origin.
-fn framed(places: &[[f64; 2]]) -> Vec<Point> {
-    let [cx, cy] = [0, 1].map(|axis| places.iter().map(|place| place[axis]).sum::<f64>() / places.len() as f64);
-    let centred = || places.iter().map(|[x, y]| [x - cx, y - cy]);
-    let (skew, stretch) =
-        centred().fold((0.0, 0.0), |(skew, stretch), [x, y]| (skew + 2.0 * x * y, stretch + x * x - y * y));
-    let (sin, cos) = (f64::atan2(skew, stretch) / 2.0).sin_cos();
-    let reach = centred().map(|[x, y]| x.hypot(y)).fold(1.0, f64::max);
-    centred().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin].map(|at| (at / reach) as f32)).collect()
+/// Centres the positions, rotates them so that their principal axis is horizontal, and scales them into the unit disc.
+fn fit_to_unit_disc(positions: &[[f64; 2]]) -> Vec<Point> {
+    let mean = |axis: usize| positions.iter().map(|position| position[axis]).sum::<f64>() / positions.len() as f64;
+    let mean_x = mean(0);
+    let mean_y = mean(1);
+    let centred = || positions.iter().map(|[x, y]| [x - mean_x, y - mean_y]);
+
+    // The principal axis lies at the angle θ for which `tan 2θ = 2 Σxy / (Σx² − Σy²)`.
+    let mut numerator = 0.0;
+    let mut denominator = 0.0;
+    for [x, y] in centred() {
+        numerator += 2.0 * x * y;
+        denominator = denominator + x * x - y * y;
+    }
+    let (sin, cos) = (f64::atan2(numerator, denominator) / 2.0).sin_cos();
+
+    let radius = centred().map(|[x, y]| x.hypot(y)).fold(1.0, f64::max);
+    let rotated = centred().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]);
+    rotated.map(|position| position.map(|coordinate| (coordinate / radius) as f32)).collect()
 }
 
-impl Compute for GraphLayout {
-    async fn perform(&self, lab: &ExperimentContext<'_>) -> Result<GraphLayoutResult> {
-        let key = encode(&(self.0.nodes.len(), &self.0.links));
-        let mut forces = lab.memory.take(&key, |_| true).unwrap_or_else(|| simulation(&self.0));
-        lab.take_turn(|| {
-            forces.tick((!forces.is_finished()).into());
-            !forces.is_finished()
+impl GraphLayout {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<GraphLayoutResult> {
+        let Self(graph) = self;
+        let cache_key = encode(&(graph.nodes.len(), &graph.links));
+        let mut simulation = context.memory.take(&cache_key, |_| true).unwrap_or_else(|| new_simulation(graph));
+        context.run_time_slice(|| {
+            if !simulation.is_finished() {
+                simulation.tick(1);
+            }
+            !simulation.is_finished()
         });
-        let arranged = GraphLayoutResult {
-            places: framed(&forces.positions().collect::<Vec<_>>()),
-            is_at_rest: forces.is_finished(),
-        };
-        lab.memory.keep(key, forces);
-        Ok(arranged)
+        let positions: Vec<_> = simulation.positions().collect();
+        let result = GraphLayoutResult { places: fit_to_unit_disc(&positions), is_at_rest: simulation.is_finished() };
+        context.memory.insert(cache_key, simulation);
+        Ok(result)
     }
 }

@@ -1,4 +1,4 @@
-//! Where a graph's nodes are drawn.
+//! The experiment that decides where a graph's nodes are drawn.
 
 #[cfg(feature = "compute")]
 mod compute;
@@ -7,17 +7,17 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::experiment;
 use crate::data::graph::{Graph, Point};
 
-/// A force-directed layout.
+/// Computes a force-directed layout of a graph.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct GraphLayout(pub Rc<Graph>);
 
+/// A layout as it stands so far.
 #[derive(Serialize, Deserialize)]
 pub struct GraphLayoutResult {
+    /// Each node's position, within 1 of the origin.
     pub places: Vec<Point>,
+    /// Whether the simulation has finished, so that the nodes will move no more.
     pub is_at_rest: bool,
 }
-
-experiment!(GraphLayout => GraphLayoutResult, |_, found| found.is_at_rest);

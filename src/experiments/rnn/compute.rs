@@ -1,3 +1,5 @@
+//! Computes the experiments that lead from softmax attention to linear attention and its recurrence.
+
 use super::{
     Associativity, LinearAttentionForms, LinearAttentionFormsResult, Similarity, SimilarityMatrix,
     SimilarityMatrixResult,
@@ -7,20 +9,25 @@ use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::Agreement;
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::experiments::context::ExperimentContext;
 use crate::experiments::words::Qkv;
-use crate::ml::attention::linear::{EPSILON, LinearAttention, LinearAttentionForm, features, normalised, with_ones};
+use crate::ml::attention::linear::{
+    EPSILON, LinearAttention, LinearAttentionForm, feature_map, normalise, with_ones_column,
+};
 use crate::ml::attention::softmax;
 use crate::ml::backend::sequence::Steps;
-use crate::ml::backend::{Backend, Mask};
+use crate::ml::backend::{Backend, Mask, Matrix};
 
-impl Compute for SimilarityMatrix {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, .. }: &ExperimentContext<'_>,
-    ) -> Result<SimilarityMatrixResult> {
+/// `φ(x)`, on the backend.
+fn features_of(backend: &dyn Backend, x: &Tensor) -> Matrix {
+    feature_map(backend, &backend.upload_tensor(x))
+}
+
+impl SimilarityMatrix {
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<SimilarityMatrixResult> {
+        let backend = context.backend;
         let [q, k] = [&self.inputs.q, &self.inputs.k].map(|x| match self.similarity {
-            Similarity::Features => features(backend, &backend.upload_tensor(x)).heads(1),
+            Similarity::Features => features_of(backend, x).heads(1),
             Similarity::Exponential | Similarity::Dot => backend.upload_tensor(x).heads(1),
         });
         let mut similarities = backend.download_tensor(&backend.scores(&q, &k, 1.0)).await?;
@@ -33,88 +40,122 @@ impl Compute for SimilarityMatrix {
     }
 }
 
-impl Compute for Associativity {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<Agreement> {
-        let &Self { tokens, width } = self;
+impl Associativity {
+    /// Both sides use the kernels `activate` and `weighted_sum`, and they share one `φ(Q)`. Only the left side
+    /// uses `scores`.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Agreement> {
+        let backend = context.backend;
+        let n = self.tokens;
+        let d = self.width;
         let mut random = Random::seeded(1);
-        let [q, k, v] = [(); 3].map(|()| random.matrix(tokens, width, 1.0));
-        let mapped = |x: &Tensor| features(backend, &backend.upload_tensor(x));
-        let q = mapped(&q);
-        let v = backend.upload_tensor(&v).heads(1);
+        let q = features_of(backend, &random.matrix(n, d, 1.0));
+        let k = random.matrix(n, d, 1.0);
+        let v = backend.upload_tensor(&random.matrix(n, d, 1.0)).heads(1);
 
-        let similarities = backend.scores(&q.clone().heads(1), &mapped(&k).heads(1), 1.0); // [n, n]
-        let left_first = backend.weighted_sum(&similarities, tokens, &v);
-        let summary = backend.weighted_sum(&mapped(&k.transposed()), width, &v); // [d, d]
-        let right_first = backend.weighted_sum(&q, tokens, &summary.heads(1));
+        let similarities = backend.scores(&q.clone().heads(1), &features_of(backend, &k).heads(1), 1.0); // [n, n]
+        let left_first = backend.weighted_sum(&similarities, n, &v);
+
+        let state = backend.weighted_sum(&features_of(backend, &k.transposed()), d, &v); // [d, d]
+        let right_first = backend.weighted_sum(&q, n, &state.heads(1));
+
         Ok(Agreement::between(&backend.download(&left_first).await?, &backend.download(&right_first).await?))
     }
 }
 
+/// What the parallel form computes.
+struct ParallelOutput {
+    /// `[n, n]`
+    weights: Tensor,
+    /// `[n, dv]`
+    output: Tensor,
+}
+
+/// What the recurrent form computes.
+struct RecurrentOutput {
+    /// The state after each token: `[d, dv + 1]`.
+    states: Vec<Tensor>,
+    /// `[n, dv]`
+    output: Tensor,
+}
+
 impl LinearAttentionForms {
-    /// The weights and the outputs.
-    async fn parallel(&self, backend: &dyn Backend) -> Result<(Tensor, Vec<f32>)> {
-        let [q, k, v] = [&self.inputs.q, &self.inputs.k, &self.inputs.v].map(|x| backend.upload_tensor(x));
-        let n = self.inputs.q.rows();
-        if self.softmax {
-            let mask = if self.causal { Mask::Causal { offset: 0 } } else { Mask::None };
-            let weights = softmax::weights(backend, &q.heads(1), &k.heads(1), self.inputs.scale(), &mask, None);
-            let outputs = backend.download(&backend.weighted_sum(&weights, n, &v.heads(1))).await?;
-            return Ok((backend.download_tensor(&weights).await?, outputs));
-        }
-        let mut similarities = backend.scores(&features(backend, &q).heads(1), &features(backend, &k).heads(1), 1.0);
+    /// All three forms use the kernel `activate` for `φ`, and the same Rust for the last division. The recurrent form's
+    /// sums come from `scan`, which no other uses. The parallel and chunked forms share `scores`, `lower_triangle` and
+    /// `weighted_sum`.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<LinearAttentionFormsResult> {
+        let backend = context.backend;
+        let parallel = if self.softmax { self.with_softmax(backend).await? } else { self.parallel(backend).await? };
+        let recurrent = self.recurrent(backend).await?;
+        let chunked = self.chunked(context).await?;
+
+        let n = self.inputs.v.rows();
+        let weights = MaskedMatrix::from_fn(n, n, |query, key| {
+            let is_visible = !self.causal || key <= query;
+            is_visible.then(|| parallel.weights.slice(query)[key])
+        });
+        Ok(LinearAttentionFormsResult {
+            weights,
+            parallel: parallel.output,
+            recurrent: recurrent.output,
+            chunked,
+            states: recurrent.states,
+        })
+    }
+
+    /// Ordinary softmax attention, which takes the parallel form's place to show that no small state can imitate it.
+    async fn with_softmax(&self, backend: &dyn Backend) -> Result<ParallelOutput> {
+        let [q, k, v] = self.inputs.parts().map(|x| backend.upload_tensor(x).heads(1));
+        let mask = if self.causal { Mask::Causal { offset: 0 } } else { Mask::None };
+        let weights = softmax::weights(backend, &q, &k, self.inputs.scale(), &mask, None);
+        let output = backend.download_tensor(&backend.weighted_sum(&weights, q.tokens(), &v)).await?;
+        Ok(ParallelOutput { weights: backend.download_tensor(&weights).await?, output })
+    }
+
+    async fn parallel(&self, backend: &dyn Backend) -> Result<ParallelOutput> {
+        let Qkv { q, k, v } = &self.inputs;
+        let n = q.rows();
+        let dv = v.columns();
+        let [q, k] = [q, k].map(|x| features_of(backend, x).heads(1));
+        let mut similarities = backend.scores(&q, &k, 1.0);
         if self.causal {
             similarities = backend.lower_triangle(&similarities, n, 0);
         }
-        let sums = backend.weighted_sum(&similarities, n, &backend.upload_tensor(&with_ones(&self.inputs.v)).heads(1));
-        let sums = backend.download_tensor(&sums).await?;
+        let values = backend.upload_tensor(&with_ones_column(v)).heads(1);
+        let sums = backend.download_tensor(&backend.weighted_sum(&similarities, n, &values)).await?; // [n, dv + 1]
+
         let similarities = backend.download_tensor(&similarities).await?;
-        let weight =
-            |query: usize, key: usize| similarities.slice(query)[key] / (sums.slice(query)[v.columns] + EPSILON);
-        Ok((Tensor::from_fn(n, n, weight), normalised(sums.data(), v.columns)))
+        let weight = |query: usize, key: usize| similarities.slice(query)[key] / (sums.slice(query)[dv] + EPSILON);
+        let output = Tensor::new(v.shape(), normalise(sums.data(), dv));
+        Ok(ParallelOutput { weights: Tensor::from_fn(n, n, weight), output })
     }
 
-    /// The state after each token, and the outputs.
-    async fn recurrent(&self, backend: &dyn Backend) -> Result<(Vec<Tensor>, Vec<f32>)> {
+    /// Scans one token at a time, so that the figure can show the state after each.
+    async fn recurrent(&self, backend: &dyn Backend) -> Result<RecurrentOutput> {
         let Qkv { q, k, v } = &self.inputs;
-        let [q, k] = [q, k].map(|x| features(backend, &backend.upload_tensor(x)));
+        let d = k.columns();
         let dv = v.columns();
-        let v = backend.upload_tensor(&with_ones(v));
-        let mut state = backend.upload(k.columns, dv + 1, vec![0.0; k.columns * (dv + 1)]);
+        let [q, k] = [q, k].map(|x| features_of(backend, x));
+        let values = backend.upload_tensor(&with_ones_column(v));
+
+        let mut state = backend.upload(d, dv + 1, vec![0.0; d * (dv + 1)]);
         let mut states = Vec::new();
         let mut sums = Vec::new();
         for token in 0..q.rows {
-            let [q, k, v] = [&q, &k, &v].map(|x| backend.rows(x, token..token + 1).heads(1));
+            let [q, k, v] = [&q, &k, &values].map(|x| backend.rows(x, token..token + 1).heads(1));
             let scanned = backend.scan(&state, &Steps { q, k, v, gates: None, rates: None });
             state = scanned.state;
             states.push(backend.download_tensor(&state).await?);
             sums.extend(backend.download(&scanned.outputs).await?);
         }
-        Ok((states, normalised(&sums, dv)))
+        Ok(RecurrentOutput { states, output: Tensor::new(v.shape(), normalise(&sums, dv)) })
     }
-}
 
-impl Compute for LinearAttentionForms {
-    async fn perform(
-        &self,
-        &ExperimentContext { backend, pause, .. }: &ExperimentContext<'_>,
-    ) -> Result<LinearAttentionFormsResult> {
-        let (weights, parallel) = self.parallel(backend).await?;
-        let (states, recurrent) = self.recurrent(backend).await?;
-        let Qkv { q, k, v } = &self.inputs;
-        let [q, k, one_head] = [q, k, v].map(|x| Tensor::new([1, x.rows(), x.columns()], x.data().to_vec()));
-        let chunked = LinearAttention::new(q, k, &one_head)?
-            .run(LinearAttentionForm::Chunked(self.chunk), backend, pause)
-            .await?;
-
-        let [parallel, recurrent, chunked] =
-            [parallel, recurrent, chunked.into_data()].map(|x| Tensor::new(v.shape(), x));
-        let weight = |query: usize, key: usize| (!self.causal || key <= query).then(|| weights.slice(query)[key]);
-        Ok(LinearAttentionFormsResult {
-            weights: MaskedMatrix::from_fn(v.rows(), v.rows(), weight),
-            parallel,
-            recurrent,
-            chunked,
-            states,
-        })
+    /// The output `[n, dv]`.
+    async fn chunked(&self, context: &ExperimentContext<'_>) -> Result<Tensor> {
+        let with_head_axis = |x: &Tensor| Tensor::new([1, x.rows(), x.columns()], x.data().to_vec());
+        let [q, k, v] = self.inputs.parts().map(with_head_axis);
+        let attention = LinearAttention::new(q, k, &v)?;
+        let output = attention.run(LinearAttentionForm::Chunked(self.chunk), context.backend, context.pause).await?;
+        Ok(Tensor::new(self.inputs.v.shape(), output.into_data()))
     }
 }

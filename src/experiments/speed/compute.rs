@@ -1,37 +1,49 @@
-use super::{DeviceBenchmark, Measurement, Workload};
+//! Runs and times the benchmark's workloads.
+
+use super::{DeviceBenchmark, DeviceBenchmarkResult, Measurement, Workload};
 use crate::base::error::Result;
 use crate::base::random::Random;
-use crate::experiments::context::{Compute, ExperimentContext};
-use crate::experiments::{Agreement, Experiment, encode};
+use crate::experiments::context::ExperimentContext;
+use crate::experiments::timing::median_milliseconds;
+use crate::experiments::{Agreement, encode};
 use crate::ml::attention::softmax;
 use crate::ml::backend::cpu::Cpu;
 use crate::ml::backend::{Activation, Backend, Mask, Matrix};
 
-/// With its inputs already on the backend. It gives what is read back, with the output last.
-fn prepared<'a>(work: Workload, backend: &'a dyn Backend) -> Box<dyn Fn() -> Vec<Matrix> + 'a> {
+/// Runs a workload once, and returns the matrices that are to be downloaded. The last of them is its output.
+type ForwardPass<'a> = Box<dyn Fn() -> Vec<Matrix> + 'a>;
+
+/// Uploads a workload's inputs and weights, so that the timing leaves that out.
+fn prepare(workload: Workload, backend: &dyn Backend) -> ForwardPass<'_> {
+    let d_model = Workload::WIDTH;
     let mut random = Random::seeded(1);
-    let width = Workload::WIDTH;
-    let mut numbers = |count: usize, limit: f64| (0..count).map(|_| random.within(limit) as f32).collect::<Vec<_>>();
-    match work {
+    let mut uniform = |count: usize, limit: f64| (0..count).map(|_| random.within(limit) as f32).collect::<Vec<_>>();
+    match workload {
         Workload::FeedForward(tokens) => {
-            let [up, down] = [[4 * width, width], [width, 4 * width]]
-                .map(|[outputs, inputs]| backend.upload_weights(outputs, inputs, &numbers(outputs * inputs, 0.05)));
-            let [x, gain, bias] = [tokens, 1, 1].map(|rows| backend.upload(rows, width, numbers(rows * width, 1.0)));
+            let d_mlp = 4 * d_model;
+            let up_proj = backend.upload_weights(d_mlp, d_model, &uniform(d_mlp * d_model, 0.05));
+            let down_proj = backend.upload_weights(d_model, d_mlp, &uniform(d_model * d_mlp, 0.05));
+            let residual = backend.upload(tokens, d_model, uniform(tokens * d_model, 1.0));
+            let gain = backend.upload(1, d_model, uniform(d_model, 1.0));
+            let bias = backend.upload(1, d_model, uniform(d_model, 1.0));
             Box::new(move || {
-                let change = backend.linear(
-                    &backend.linear(&x, &up, None, Activation::GeluErf),
-                    &down,
-                    Some(&bias),
-                    Activation::Identity,
-                );
-                vec![backend.layer_norm_of_sum([&x, &change], &gain, &bias, 1e-12)]
+                let mlp_output = {
+                    let hidden = backend.linear(&residual, &up_proj, None, Activation::GeluErf);
+                    backend.linear(&hidden, &down_proj, Some(&bias), Activation::Identity)
+                };
+                vec![backend.layer_norm_of_sum([&residual, &mlp_output], &gain, &bias, 1e-12)]
             })
         }
         Workload::Attention(tokens) => {
-            let [q, k, v] =
-                [(); 3].map(|()| backend.upload(tokens, width, numbers(tokens * width, 2.0)).heads(Workload::HEADS));
+            let mut random_heads =
+                || backend.upload(tokens, d_model, uniform(tokens * d_model, 2.0)).heads(Workload::HEADS);
+            let q = random_heads();
+            let k = random_heads();
+            let v = random_heads();
+            // This is `1/√d_head`, since each head has 64 dimensions.
+            let scale = 0.125;
             Box::new(move || {
-                let weights = softmax::weights(backend, &q, &k, 0.125, &Mask::None, None);
+                let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
                 let output = backend.weighted_sum(&weights, tokens, &v);
                 vec![weights, output]
             })
@@ -39,27 +51,37 @@ fn prepared<'a>(work: Workload, backend: &'a dyn Backend) -> Box<dyn Fn() -> Vec
     }
 }
 
-async fn read_back(backend: &dyn Backend, results: Vec<Matrix>) -> Result<Vec<f32>> {
-    let all = futures::future::try_join_all(results.iter().map(|result| backend.download(result))).await?;
-    Ok(all.into_iter().next_back().unwrap_or_default())
+/// Runs a pass and downloads all its matrices together. It returns the last, which is the output.
+async fn run_and_download(backend: &dyn Backend, pass: &ForwardPass<'_>) -> Result<Vec<f32>> {
+    let matrices = pass();
+    let mut downloads = futures::future::try_join_all(matrices.iter().map(|matrix| backend.download(matrix))).await?;
+    Ok(downloads.pop().unwrap_or_default())
 }
 
-impl Compute for DeviceBenchmark {
-    async fn perform(&self, lab: &ExperimentContext<'_>) -> Result<<Self as Experiment>::Output> {
-        let backend = lab.backend;
-        let key = encode(&(self, lab.backend.kind()));
-        let mut found: Vec<Measurement> = lab.memory.take(&key, |_| true).unwrap_or_default();
-        let work = Workload::ALL[found.len()];
-        let pass = prepared(work, backend);
-        let before = backend.traffic();
-        let output = read_back(backend, pass()).await?;
-        let traffic = backend.traffic().since(before);
-        let agreement = Agreement::between(&output, &read_back(&Cpu, prepared(work, &Cpu)()).await?);
-        let milliseconds = lab.median_time(async || read_back(backend, pass()).await.map(|_| 1)).await?;
-        found.push(Measurement { milliseconds, traffic, agreement });
-        if found.len() < Workload::ALL.len() {
-            lab.memory.keep(key, found.clone());
+impl DeviceBenchmark {
+    /// Measures one more workload with each request.
+    ///
+    /// Its output is compared with the CPU backend's. On a GPU the two share no code. On the CPU they are the same
+    /// code run twice, so their agreement shows nothing.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<DeviceBenchmarkResult> {
+        let backend = context.backend;
+        let cache_key = encode(&(self, backend.kind()));
+        let mut measurements: Vec<Measurement> = context.memory.take(&cache_key, |_| true).unwrap_or_default();
+        let workload = Workload::ALL[measurements.len()];
+        let pass = prepare(workload, backend);
+
+        let traffic_before = backend.traffic();
+        let output = run_and_download(backend, &pass).await?;
+        let traffic = backend.traffic().since(traffic_before);
+        let cpu_output = run_and_download(&Cpu, &prepare(workload, &Cpu)).await?;
+        let agreement = Agreement::between(&output, &cpu_output);
+        let one_pass = async || run_and_download(backend, &pass).await.map(|_| 1);
+        let milliseconds = median_milliseconds(context, one_pass).await?;
+
+        measurements.push(Measurement { milliseconds, traffic, agreement });
+        if measurements.len() < Workload::ALL.len() {
+            context.memory.insert(cache_key, measurements.clone());
         }
-        Ok((backend.adapter(), found))
+        Ok((backend.adapter(), measurements))
     }
 }

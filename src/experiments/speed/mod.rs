@@ -1,19 +1,19 @@
-//! The kernels' speed on the reader's device.
+//! The benchmark that measures the kernels' speed on the reader's device.
 
 #[cfg(feature = "compute")]
 mod compute;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agreement, experiment};
+use super::Agreement;
 use crate::data::backend::GpuTraffic;
 
-/// At BERT base's sizes, on random numbers.
+/// One part of a transformer block, at BERT base's sizes and on random numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Workload {
-    /// A feed-forward network with its residual and its norm, on this many tokens.
+    /// An MLP with its residual connection and its layer norm, on this many tokens.
     FeedForward(usize),
-    /// Twelve heads on this many tokens, whose weights are read back too.
+    /// Twelve heads on this many tokens. Their attention weights are downloaded too.
     Attention(usize),
 }
 
@@ -25,10 +25,11 @@ impl Workload {
         Self::Attention(128),
         Self::Attention(512),
     ];
+    /// The dimension of the residual stream, `d_model`.
     pub const WIDTH: usize = 768;
     pub const HEADS: usize = 12;
 
-    /// Multiplications and additions in its matrix products.
+    /// The floating-point operations in the workload's matrix products, counting both multiplications and additions.
     pub fn operations(self) -> f64 {
         match self {
             Self::FeedForward(tokens) => (16 * Self::WIDTH * Self::WIDTH) as f64 * tokens as f64,
@@ -37,21 +38,23 @@ impl Workload {
     }
 }
 
-/// Each of `Workload::ALL` in turn.
+/// Measures each of `Workload::ALL` in turn.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct DeviceBenchmark {
-    /// Tells one measurement from the next.
+    /// A new number asks for a new measurement.
     pub attempt: u64,
 }
 
+/// What the benchmark measures for one workload.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Measurement {
+    /// The median time of one pass, with its downloads.
     pub milliseconds: f64,
-    /// Of one pass.
+    /// What one pass asks of the GPU.
     pub traffic: GpuTraffic,
-    /// With the CPU's output.
+    /// Compares the output with the CPU backend's.
     pub agreement: Agreement,
 }
 
-// With the adapter's name, and whether it is software.
-experiment!(DeviceBenchmark => (Option<(String, bool)>, Vec<Measurement>), |_, (_, found)| found.len() == Workload::ALL.len());
+/// The GPU's name and whether it is a software one, if a GPU was used, and then the measurements so far.
+pub type DeviceBenchmarkResult = (Option<(String, bool)>, Vec<Measurement>);

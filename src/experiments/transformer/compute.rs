@@ -1,39 +1,72 @@
+//! Computes one causal head under each way of encoding positions.
+
 use super::{PositionScheme, PositionShift, PositionShiftResult};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
-use crate::experiments::context::{Compute, ExperimentContext};
+use crate::experiments::context::ExperimentContext;
 use crate::experiments::words::{Qkv, WIDTH, embed_from};
 use crate::ml::attention::positions::{alibi_bias, alibi_slope, rotary_rates, turns};
 use crate::ml::attention::softmax;
 use crate::ml::backend::{Backend, Mask};
 
+const ROPE_BASE: f32 = 10_000.0;
+
+/// One run of the head.
+struct PositionedHead {
+    /// `[n, WIDTH]`, after RoPE if that is used.
+    queries: Tensor,
+    /// `[n, n]`
+    weights: Tensor,
+}
+
 impl PositionShift {
-    /// The queries, and the weights.
+    /// The three sets of weights come from the same code and the same kernels, with different positions. Comparing
+    /// them tests an invariance of one computation, and not two computations against each other.
+    pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<PositionShiftResult> {
+        let backend = context.backend;
+        let shifted = self.attend(backend, Some(self.scheme), self.start).await?;
+        let unshifted = self.attend(backend, Some(self.scheme), 0).await?;
+        let without_positions = self.attend(backend, None, 0).await?;
+        Ok(PositionShiftResult {
+            queries: shifted.queries,
+            unshifted: unshifted.weights,
+            shifted: shifted.weights,
+            plain: without_positions.weights,
+            slope: alibi_slope(self.head, Self::HEADS),
+        })
+    }
+
+    /// Runs the head with its first word at position `start`.
     async fn attend(
         &self,
         backend: &dyn Backend,
         scheme: Option<PositionScheme>,
         start: usize,
-    ) -> Result<(Tensor, Tensor)> {
-        let inputs = Qkv::of(&embed_from(&self.words, (scheme == Some(PositionScheme::Sinusoidal)).then_some(start)));
-        let [mut q, mut k, _] = inputs.parts().map(|x| backend.upload_tensor(x).heads(1));
-        let tokens = start..start + self.words.len();
-        if scheme == Some(PositionScheme::Rotary) {
-            let turns = backend.upload_tensor(&turns(&rotary_rates(WIDTH, 10_000.0), tokens.clone()));
-            [q, k] = [q, k].map(|x| backend.rotate(&x, &turns));
-        }
-        let bias = (scheme == Some(PositionScheme::Alibi))
-            .then(|| backend.upload_tensor(&alibi_bias(alibi_slope(self.head, Self::HEADS), tokens)));
-        let weights = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::Causal { offset: 0 }, bias.as_ref());
-        Ok((backend.download_tensor(&q.matrix).await?, backend.download_tensor(&weights).await?))
-    }
-}
+    ) -> Result<PositionedHead> {
+        let positions = start..start + self.words.len();
+        let sinusoids_start = if scheme == Some(PositionScheme::Sinusoidal) { Some(start) } else { None };
+        let inputs = Qkv::of(&embed_from(&self.words, sinusoids_start));
+        let mut q = backend.upload_tensor(&inputs.q).heads(1);
+        let mut k = backend.upload_tensor(&inputs.k).heads(1);
 
-impl Compute for PositionShift {
-    async fn perform(&self, &ExperimentContext { backend, .. }: &ExperimentContext<'_>) -> Result<PositionShiftResult> {
-        let (queries, shifted) = self.attend(backend, Some(self.scheme), self.start).await?;
-        let unshifted = self.attend(backend, Some(self.scheme), 0).await?.1;
-        let plain = self.attend(backend, None, 0).await?.1;
-        Ok(PositionShiftResult { queries, unshifted, shifted, plain, slope: alibi_slope(self.head, Self::HEADS) })
+        let mut bias = None;
+        match scheme {
+            Some(PositionScheme::Rotary) => {
+                let rope_table = backend.upload_tensor(&turns(&rotary_rates(WIDTH, ROPE_BASE), positions));
+                q = backend.rotate(&q, &rope_table);
+                k = backend.rotate(&k, &rope_table);
+            }
+            Some(PositionScheme::Alibi) => {
+                let slope = alibi_slope(self.head, Self::HEADS);
+                bias = Some(backend.upload_tensor(&alibi_bias(slope, positions)));
+            }
+            Some(PositionScheme::Sinusoidal) | None => {}
+        }
+
+        let weights = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::Causal { offset: 0 }, bias.as_ref());
+        Ok(PositionedHead {
+            queries: backend.download_tensor(&q.matrix).await?,
+            weights: backend.download_tensor(&weights).await?,
+        })
     }
 }

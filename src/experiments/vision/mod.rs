@@ -1,32 +1,33 @@
-//! A Vision Transformer's patch embedding.
+//! The experiment on a Vision Transformer's patch embedding.
 
 #[cfg(feature = "compute")]
 mod compute;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agreement, experiment};
+use super::Agreement;
 use crate::base::tensor::Tensor;
 
-/// A random patch embedding, as a matrix product on flattened patches and as a strided convolution.
+/// Computes a random patch embedding, both as a matrix product on flattened patches and as a strided convolution.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PatchEmbedding {
+    /// `[3, side, side]`, with levels from 0 to 1.
     pub picture: Tensor,
+    /// The side of a patch, in pixels.
     pub patch: usize,
-    /// The product's patches are then flattened in another order than its weights expect.
+    /// A deliberate fault: the product's patches are flattened in another order than its weights expect.
     pub is_misread: bool,
 }
 
 impl PatchEmbedding {
+    /// The dimension of a patch's embedding.
     pub const WIDTH: usize = 4;
 }
 
+/// Both sides of a `PatchEmbedding`, which are each `[WIDTH, patches]`.
 #[derive(Serialize, Deserialize)]
 pub struct PatchEmbeddingResult {
-    /// `[WIDTH, patches]`
     pub by_product: Tensor,
     pub by_convolution: Tensor,
     pub agreement: Agreement,
 }
-
-experiment!(PatchEmbedding => PatchEmbeddingResult);

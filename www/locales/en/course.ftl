@@ -42,8 +42,26 @@ error-lesson-tokens = This text has { $count } tokens, and the figure takes { $m
 
 ## memory
 
-# The network's 17 words, in order, and then those that it skips. A `/` parts the spellings of one word.
-memory-words = Mary, John, Sandra, Daniel, kitchen, garden, office, hallway, bedroom, bathroom, apple, football, milk, went/moved/walked/ran/goes/travelled, took/grabbed/got/picked/takes, dropped/discarded/drops, where, the/a/an/to/is/s/up/back/then/there/now
+# The words that the network knows, and then those that it skips. Each message lists any number of spellings, with a
+# `/` between them, and the first is the one that figures show.
+memory-word-mary = Mary
+memory-word-john = John
+memory-word-sandra = Sandra
+memory-word-daniel = Daniel
+memory-word-kitchen = kitchen
+memory-word-garden = garden
+memory-word-office = office
+memory-word-hallway = hallway
+memory-word-bedroom = bedroom
+memory-word-bathroom = bathroom
+memory-word-apple = apple
+memory-word-football = football
+memory-word-milk = milk
+memory-word-went = went/moved/walked/ran/goes/travelled
+memory-word-took = took/grabbed/got/picked/takes
+memory-word-dropped = dropped/discarded/drops
+memory-word-where = where
+memory-stop-words = the/a/an/to/is/s/up/back/then/there/now
 example-memory = Mary went to the kitchen. John went to the garden. Mary took the apple. Sandra went to the bedroom. Mary went to the office. John went to the hallway.
 example-memory-question = Where is the apple?
 error-unknown-word = The network does not know “{ $word }”. It knows only: { $words }.

@@ -42,8 +42,26 @@ error-lesson-tokens = 这段文本有 { $count } 个词元，而此图最多接�
 
 ## memory
 
-# The network's 17 words, in order, and then those that it skips. A `/` parts the spellings of one word.
-memory-words = 玛丽, 约翰, 桑德拉, 丹尼尔, 厨房, 花园, 办公室, 走廊/过道, 卧室, 浴室/卫生间/洗手间, 苹果, 足球, 牛奶, 去了/去/到了/到/走到了/走到/来到了/来到/走进了/走进/进了/进入/跑到了/跑到/跑进/回到了/回到/回了/走回/走去/前往, 拿起了/拿起/拿了/拿/拿到/拿走/拿上/捡起了/捡起/捡到/抓起/取走/带上, 放下了/放下/丢下了/丢下/丢掉/丢了/扔下了/扔下/扔掉/扔了/留下, 哪里/哪儿/哪/什么地方/何处, 在/了/又/然后/现在/呢/里/里面/把/接着/随后/后来/之后/最后/先/再/也/是/的/那里/那儿/那个/这个/一个/一瓶/请问
+# The words that the network knows, and then those that it skips. Each message lists any number of spellings, with a
+# `/` between them, and the first is the one that figures show.
+memory-word-mary = 玛丽
+memory-word-john = 约翰
+memory-word-sandra = 桑德拉
+memory-word-daniel = 丹尼尔
+memory-word-kitchen = 厨房
+memory-word-garden = 花园
+memory-word-office = 办公室
+memory-word-hallway = 走廊/过道
+memory-word-bedroom = 卧室
+memory-word-bathroom = 浴室/卫生间/洗手间
+memory-word-apple = 苹果
+memory-word-football = 足球
+memory-word-milk = 牛奶
+memory-word-went = 去了/去/到了/到/走到了/走到/来到了/来到/走进了/走进/进了/进入/跑到了/跑到/跑进/回到了/回到/回了/走回/走去/前往
+memory-word-took = 拿起了/拿起/拿了/拿/拿到/拿走/拿上/捡起了/捡起/捡到/抓起/取走/带上
+memory-word-dropped = 放下了/放下/丢下了/丢下/丢掉/丢了/扔下了/扔下/扔掉/扔了/留下
+memory-word-where = 哪里/哪儿/哪/什么地方/何处
+memory-stop-words = 在/了/又/然后/现在/呢/里/里面/把/接着/随后/后来/之后/最后/先/再/也/是/的/那里/那儿/那个/这个/一个/一瓶/请问
 example-memory = 玛丽去了厨房。约翰去了花园。玛丽拿起了苹果。桑德拉去了卧室。玛丽去了办公室。约翰去了走廊。
 example-memory-question = 苹果在哪里？
 error-unknown-word = 网络不认识“{ $word }”。它只认识：{ $words }。
