@@ -13,21 +13,22 @@ fn attend(attention: &SoftmaxAttention, backend: &dyn Backend) -> Result<Attenti
     block_on(attention.run(backend, &NoPause))
 }
 
-fn random_case(rng: &mut Rng, [heads, groups, n, m, d, dv]: [usize; 6]) -> SoftmaxAttention {
-    let [q, k, v] = [[heads, n, d], [groups, m, d], [groups, m, dv]].map(|shape| random_tensor(rng, &shape, 1.5));
+fn random_case(rng: &mut Rng, [heads, kv_heads, n, m, d, dv]: [usize; 6]) -> SoftmaxAttention {
+    let [q, k, v] = [[heads, n, d], [kv_heads, m, d], [kv_heads, m, dv]].map(|shape| random_tensor(rng, &shape, 1.5));
     SoftmaxAttention { q, k, v, scale: None, mask: CallerMask::All, bias: None, keep_weights: true }
 }
 
-/// Weights and output.
+/// The attention weights and the output, computed directly in f64.
 fn definition(case: &SoftmaxAttention) -> (Vec<f64>, Vec<f64>) {
-    let (&[heads, n, d], &[groups, m, dv]) = (case.q.shape(), case.v.shape()) else { panic!("three axes") };
+    let &[heads, n, d] = case.q.shape() else { panic!("q has three axes") };
+    let &[kv_heads, m, dv] = case.v.shape() else { panic!("v has three axes") };
     let scale = case.scale.map_or(1.0 / (d as f64).sqrt(), f64::from);
     let mut all_weights = Vec::new();
     let mut output = Vec::new();
     for (head, query) in (0..heads).flat_map(|head| (0..n).map(move |query| (head, query))) {
         let q = &case.q.slice(head)[query * d..];
-        let k = case.k.slice(head * groups / heads);
-        let v = case.v.slice(head * groups / heads);
+        let k = case.k.slice(head * kv_heads / heads);
+        let v = case.v.slice(head * kv_heads / heads);
         let scores: Vec<f64> = (0..m)
             .map(|key| {
                 let visible = match &case.mask {
@@ -35,16 +36,17 @@ fn definition(case: &SoftmaxAttention) -> (Vec<f64>, Vec<f64>) {
                     CallerMask::Causal => key + n <= query + m,
                     CallerMask::Table(table) => table.data()[query * m + key] != 0.0,
                 };
-                let dot: f64 = (0..d).map(|at| f64::from(q[at]) * f64::from(k[key * d + at])).sum();
+                let dot: f64 = (0..d).map(|index| f64::from(q[index]) * f64::from(k[key * d + index])).sum();
                 let bias = case.bias.as_ref().map_or(0.0, |bias| f64::from(bias.slice(head)[query * m + key]));
                 if visible { scale * dot + bias } else { f64::NEG_INFINITY }
             })
             .collect();
-        let peak = scores.iter().copied().fold(f64::MIN, f64::max);
-        let total: f64 = scores.iter().map(|score| (score - peak).exp()).sum();
+        let max = scores.iter().copied().fold(f64::MIN, f64::max);
+        let total: f64 = scores.iter().map(|score| (score - max).exp()).sum();
         let weights: Vec<f64> =
-            scores.iter().map(|score| if total > 0.0 { (score - peak).exp() / total } else { 0.0 }).collect();
-        output.extend((0..dv).map(|at| (0..m).map(|key| weights[key] * f64::from(v[key * dv + at])).sum::<f64>()));
+            scores.iter().map(|score| if total > 0.0 { (score - max).exp() / total } else { 0.0 }).collect();
+        output
+            .extend((0..dv).map(|index| (0..m).map(|key| weights[key] * f64::from(v[key * dv + index])).sum::<f64>()));
         all_weights.extend(weights);
     }
     (all_weights, output)
@@ -58,10 +60,8 @@ fn assert_matches_definition(case: &SoftmaxAttention, backend: &dyn Backend) {
     assert_eq!(found.weights.is_some(), case.keep_weights);
     if let Some(found) = found.weights {
         assert_close(found.data(), &weights, 1e-5, &what);
-        assert!(
-            found.data().iter().zip(&weights).all(|(&found, &expected)| expected != 0.0 || found == 0.0),
-            "{what}: zeros"
-        );
+        let keeps_zero = |(&found, &expected): (&f32, &f64)| expected != 0.0 || found == 0.0;
+        assert!(found.data().iter().zip(&weights).all(keeps_zero), "{what}: zeros");
     }
 }
 
@@ -73,9 +73,8 @@ fn matches_pytorch() {
             let [q, k, v, weights, output] = ["q", "k", "v", "weights", "output"].map(|name| file.get(name).unwrap());
             let unmasked = if file.settings()["is_causal"] == true { CallerMask::Causal } else { CallerMask::All };
             let mask = file.get("mask").map_or(unmasked, CallerMask::Table);
-            let found =
-                attend(&SoftmaxAttention { q, k, v, scale: None, mask, bias: None, keep_weights: true }, &*backend)
-                    .unwrap();
+            let case = SoftmaxAttention { q, k, v, scale: None, mask, bias: None, keep_weights: true };
+            let found = attend(&case, &*backend).unwrap();
             assert_eq!(found.output.shape(), output.shape());
             assert_close(found.weights.unwrap().data(), weights.data(), 1e-6, name);
             assert_close(found.output.data(), output.data(), 1e-6, name);
@@ -88,16 +87,16 @@ fn matches_the_definition_on_odd_shapes_masks_and_empty_rows() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(4);
         for round in 0..90 {
-            let groups = rng.usize(1..4);
-            let heads = groups * rng.usize(1..4);
+            let kv_heads = rng.usize(1..4);
+            let heads = kv_heads * rng.usize(1..4);
             let n = rng.usize(1..45);
             let m = rng.usize(1..[8, 70, 300][round % 3]);
             let d = rng.usize(1..40);
             let dv = rng.usize(1..40);
-            let mut case = random_case(rng, [heads, groups, n, m, d, dv]);
+            let mut case = random_case(rng, [heads, kv_heads, n, m, d, dv]);
             let empty_row = rng.usize(0..n);
-            let table =
-                (0..n * m).map(|at| if at / m != empty_row && rng.bool() { [1.0, -2.5, 1e-42][at % 3] } else { 0.0 });
+            let table = (0..n * m)
+                .map(|index| if index / m != empty_row && rng.bool() { [1.0, -2.5, 1e-42][index % 3] } else { 0.0 });
             case.mask = match round / 3 % 3 {
                 0 => CallerMask::All,
                 1 => CallerMask::Causal,
@@ -173,16 +172,17 @@ fn bad_input_is_named() {
     refused(&|case| case.mask = CallerMask::Table(filled(&[5, 3], 1.0)), Code::Input, &["mask must", "[3, 5]"]);
     refused(&|case| case.bias = Some(filled(&[3, 5], 1.0)), Code::Input, &["bias must", "[4, 3, 5]"]);
     refused(&|case| case.scale = Some(f32::NAN), Code::Input, &["scale"]);
-    refused(
-        &|case| (case.q, case.k) = (filled(&[4, 3, 6], 1e20), filled(&[2, 5, 6], 1e20)),
-        Code::Input,
-        &["overflow"],
-    );
-    refused(
-        &|case| [case.q, case.k, case.v] = [0; 3].map(|_| filled(&[1, 9000, 1], 1.0)),
-        Code::Limit,
-        &["weights: false"],
-    );
+    let make_huge = |case: &mut SoftmaxAttention| {
+        case.q = filled(&[4, 3, 6], 1e20);
+        case.k = filled(&[2, 5, 6], 1e20);
+    };
+    refused(&make_huge, Code::Input, &["overflow"]);
+    let make_long = |case: &mut SoftmaxAttention| {
+        for tensor in [&mut case.q, &mut case.k, &mut case.v] {
+            *tensor = filled(&[1, 9000, 1], 1.0);
+        }
+    };
+    refused(&make_long, Code::Limit, &["weights: false"]);
     assert_refused(Tensor::checked("q", vec![2, 2], vec![0.0; 3]), Code::Input, &["[2, 2]", "3 numbers"]);
     assert_refused(Tensor::checked("v", vec![2], vec![0.0, f32::INFINITY]), Code::Input, &["v holds", "index 1"]);
 }

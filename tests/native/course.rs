@@ -1,4 +1,4 @@
-//! The chapters' experiments and recordings.
+//! The course's experiments against their references and definitions, and its recordings of trained models.
 
 use attention_atlas::base::error::Code;
 use attention_atlas::base::strings::Language;
@@ -16,14 +16,14 @@ use attention_atlas::experiments::variants::{Variant, VariantComparison, Variant
 use attention_atlas::experiments::vision::PatchEmbedding;
 use attention_atlas::experiments::words::{embed, sinusoid, split};
 use attention_atlas::experiments::{Agreement, decode, recorded};
-use attention_atlas::ml::attention::non_local::NonLocal;
+use attention_atlas::ml::attention::non_local::NonLocalBlock;
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::state::CourseProgress;
 use attention_atlas::t;
 use fastrand::Rng;
 use serde_json::{Value, from_value};
 
-use crate::lab::{finish, run};
+use crate::experiments::{run, run_on};
 use crate::support::{
     assert_close, assert_near, assert_refused, backends, block_on, folder, open, project, random_tensor, speak,
 };
@@ -36,12 +36,11 @@ fn recording(lesson: &str) -> Recording {
     decode(&std::fs::read(project(&format!("www/recordings/{lesson}.bin"))).unwrap())
 }
 
-fn recorded_answer(lesson: &str, probe: &ModelQuery) -> ModelOutputs {
-    recording(lesson)
-        .into_iter()
-        .find(|(known, _)| known == probe)
-        .unwrap_or_else(|| panic!("run `cargo xtask record` for {probe:?}"))
-        .1
+fn recorded_answer(lesson: &str, query: &ModelQuery) -> ModelOutputs {
+    let Some((_, outputs)) = recording(lesson).into_iter().find(|(recorded, _)| recorded == query) else {
+        panic!("run `cargo xtask record` for {query:?}");
+    };
+    outputs
 }
 
 #[test]
@@ -52,21 +51,15 @@ fn the_memory_networks_match_pytorch_and_one_hop_does_far_worse() {
         question: from_value(expected["question"].clone()).unwrap(),
     };
     for backend in backends() {
-        let accuracies = finish(&StoryAccuracy { seed: 5, uses_ages: true }, &*backend, &StateCache::default());
+        let accuracies = run_on(&StoryAccuracy { seed: 5, uses_ages: true }, &*backend, &StateCache::default());
         for (hops, network) in (1..).zip(expected["networks"].as_array().unwrap()) {
-            let found = finish(
-                &StoryQuestion { story: story.clone(), hops, uses_ages: true },
-                &*backend,
-                &StateCache::default(),
-            );
+            let question = StoryQuestion { story: story.clone(), hops, uses_ages: true };
+            let found = run_on(&question, &*backend, &StateCache::default());
             let weights: Vec<f32> = found.hops.iter().flat_map(|hop| hop.weights.clone()).collect();
-            assert_near(
-                &weights,
-                &from_value::<Vec<Vec<f64>>>(network["weights"].clone()).unwrap().concat(),
-                "weights",
-            );
+            let expected_weights: Vec<Vec<f64>> = from_value(network["weights"].clone()).unwrap();
+            assert_near(&weights, &expected_weights.concat(), "weights");
             assert_near(found.answer.data(), &from_value::<Vec<f64>>(network["answer"].clone()).unwrap(), "answer");
-            // Other stories from the same grammar: three standard errors of 1,000 draws.
+            // PyTorch saw other stories from the same grammar, so the tolerance is three standard errors of 1,000.
             assert_close(&accuracies[hops - 1..hops], &[network["accuracy"].as_f64().unwrap()], 0.05, "accuracy");
         }
         assert!(accuracies[0] < 0.5 && accuracies[2] > 0.98, "{accuracies:?}");
@@ -79,20 +72,17 @@ fn the_example_story_is_answered_in_each_language_and_an_unknown_word_is_named()
         speak(language);
         assert_eq!(vocabulary().len(), 17);
         assert_refused(Story::read("Mary flew to the kitchen.", "where"), Code::Input, &["flew", &vocabulary()[4]]);
-        Story::read(&t!("example-memory"), &t!("example-memory-question")).unwrap().0
+        let (story, _) = Story::read(&t!("example-memory"), &t!("example-memory-question")).unwrap();
+        story
     });
     assert_eq!(stories[0].sentences, stories[1].sentences);
     speak(Language::English);
     for story in stories {
-        assert_eq!(
-            vocabulary()[run(&StoryQuestion { story, hops: 3, uses_ages: true }).answer.largest_in(0)],
-            "office"
-        );
+        let probabilities = run(&StoryQuestion { story, hops: 3, uses_ages: true }).answer;
+        assert_eq!(vocabulary()[probabilities.largest_in(0)], "office");
     }
-    assert_eq!(
-        Story::read("MARY, ran back to the garden!\n\n", "Where's the milk").unwrap().0,
-        Story { sentences: vec![vec![0, 13, 5]], question: vec![16, 12] }
-    );
+    let (story, _) = Story::read("MARY, ran back to the garden!\n\n", "Where's the milk").unwrap();
+    assert_eq!(story, Story { sentences: vec![vec![0, 13, 5]], question: vec![16, 12] });
     assert_refused(Story::read("the.", "where"), Code::Input, &["at least one sentence"]);
     assert_refused(Story::read(&"Mary ran. ".repeat(13), "where"), Code::Limit, &["12"]);
 }
@@ -116,7 +106,7 @@ fn only_relative_positions_ignore_where_a_text_starts() {
         assert_eq!(Agreement::between(found.unshifted.data(), found.shifted.data()).holds(), is_relative);
         assert!(!Agreement::between(found.unshifted.data(), found.plain.data()).holds());
     }
-    let dot = |a: usize, b: usize| (0..16).map(|at| sinusoid(a, at, 16) * sinusoid(b, at, 16)).sum::<f32>();
+    let dot = |a: usize, b: usize| (0..16).map(|index| sinusoid(a, index, 16) * sinusoid(b, index, 16)).sum::<f32>();
     let expected: f64 = (0..8).map(|pair| (5.0 * 10_000_f64.powf(-f64::from(pair) / 8.0)).cos()).sum();
     assert_near(&[dot(0, 5), dot(30, 35)], &[expected; 2], "sinusoids");
 }
@@ -127,36 +117,38 @@ fn the_four_pairwise_functions_match_their_definitions() {
     let [x, theta, phi, g, w] =
         [[7, 4], [2, 4], [2, 4], [3, 4], [2, 2]].map(|shape| random_tensor(&mut rng, &shape, 1.0));
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| f64::from(a * b)).sum::<f64>();
-    let through = |map: &Tensor, place: usize| {
-        (0..map.rows()).map(|row| dot(map.slice(row), x.slice(place)) as f32).collect::<Vec<_>>()
+    let project_row = |projection: &Tensor, position: usize| {
+        (0..projection.rows()).map(|row| dot(projection.slice(row), x.slice(position)) as f32).collect::<Vec<_>>()
     };
-    for (backend, pairwise) in
-        backends().into_iter().flat_map(|backend| PairwiseFunction::ALL.map(|pairwise| (backend.clone(), pairwise)))
-    {
-        let f = |i: usize, j: usize| match pairwise {
-            PairwiseFunction::Gaussian => dot(x.slice(i), x.slice(j)).exp(),
-            PairwiseFunction::Embedded => dot(&through(&theta, i), &through(&phi, j)).exp(),
-            PairwiseFunction::Dot => dot(&through(&theta, i), &through(&phi, j)),
-            PairwiseFunction::Concatenation => dot(w.data(), &[through(&theta, i), through(&phi, j)].concat()).max(0.0),
-        };
-        let c = |i: usize| {
-            if matches!(pairwise, PairwiseFunction::Dot | PairwiseFunction::Concatenation) {
-                7.0
-            } else {
-                (0..7).map(|j| f(i, j)).sum()
-            }
-        };
-        let expected: Vec<f64> = (0..21)
-            .map(|at| (0..7).map(|j| f(at / 3, j) * f64::from(through(&g, j)[at % 3])).sum::<f64>() / c(at / 3))
-            .collect();
-        let block = NonLocal { theta: theta.clone(), phi: phi.clone(), g: g.clone(), w: w.clone() };
-        let x = backend.upload_tensor(&x);
-        let weights = block_on(block.weights(&*backend, &x, &x, pairwise)).unwrap();
-        assert_near(
-            &block_on(backend.download(&block.output(&*backend, &weights, &x))).unwrap(),
-            &expected,
-            "non-local",
-        );
+    for backend in backends() {
+        for pairwise in PairwiseFunction::ALL {
+            let f = |i: usize, j: usize| match pairwise {
+                PairwiseFunction::Gaussian => dot(x.slice(i), x.slice(j)).exp(),
+                PairwiseFunction::Embedded => dot(&project_row(&theta, i), &project_row(&phi, j)).exp(),
+                PairwiseFunction::Dot => dot(&project_row(&theta, i), &project_row(&phi, j)),
+                PairwiseFunction::Concatenation => {
+                    dot(w.data(), &[project_row(&theta, i), project_row(&phi, j)].concat()).max(0.0)
+                }
+            };
+            let normaliser = |i: usize| {
+                if matches!(pairwise, PairwiseFunction::Dot | PairwiseFunction::Concatenation) {
+                    7.0
+                } else {
+                    (0..7).map(|j| f(i, j)).sum()
+                }
+            };
+            let expected: Vec<f64> = (0..21)
+                .map(|index| {
+                    (0..7).map(|j| f(index / 3, j) * f64::from(project_row(&g, j)[index % 3])).sum::<f64>()
+                        / normaliser(index / 3)
+                })
+                .collect();
+            let block = NonLocalBlock { theta: theta.clone(), phi: phi.clone(), g: g.clone(), w: w.clone() };
+            let x = backend.upload_tensor(&x);
+            let weights = block_on(block.weights(&*backend, &x, &x, pairwise)).unwrap();
+            let output = block_on(backend.download(&block.output(&*backend, &weights, &x))).unwrap();
+            assert_near(&output, &expected, "non-local");
+        }
     }
 }
 
@@ -180,12 +172,14 @@ fn on_each_photo_only_the_embedded_gaussian_is_attention_and_patches_are_a_convo
         }
     }
     let picture = SamplePhoto::Coffee.picture().tensor();
-    let reached =
+    let receptive_field =
         run(&NonLocalWeights { picture: picture.clone(), pixel: [1, 20], sharpness: 20.0, layers: 3 }).convolved;
-    assert_eq!(reached.data().iter().filter(|&&weight| weight > 0.0).count(), 5 * 7);
-    let errors = run(&NonLocalMeans { picture: picture.clone(), noise: 0.15, sharpness: 24.0 })
-        .map(|found| found.data().iter().zip(picture.data()).map(|(a, b)| (a - b).powi(2)).sum::<f32>());
-    assert!(errors[2] < errors[1] && errors[1] < errors[0], "{errors:?}");
+    assert_eq!(receptive_field.data().iter().filter(|&&weight| weight > 0.0).count(), 5 * 7);
+    let squared_error =
+        |found: Tensor| found.data().iter().zip(picture.data()).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
+    let errors = run(&NonLocalMeans { picture: picture.clone(), noise: 0.15, sharpness: 24.0 }).map(squared_error);
+    let [noisy, blurred, non_local] = errors;
+    assert!(non_local < blurred && blurred < noisy, "{errors:?}");
 }
 
 #[test]
@@ -194,13 +188,10 @@ fn each_variant_becomes_full_attention_at_its_limit_and_not_before() {
     for variant in
         [Variant::Sliding, Variant::Linformer, Variant::Grouped, Variant::Online, Variant::Swin, Variant::Linear]
     {
-        let [usual, widest] = [VariantSettings::USUAL, limit]
+        let [usual, at_limit] = [VariantSettings::USUAL, limit]
             .map(|tuning| run(&VariantComparison { picture: SamplePhoto::Cat.picture().tensor(), variant, tuning }));
-        assert_eq!(
-            [usual.agreement.holds(), widest.agreement.holds()],
-            [variant == Variant::Online, !matches!(variant, Variant::Swin | Variant::Linear)],
-            "{variant:?}"
-        );
+        assert_eq!(usual.agreement.holds(), variant == Variant::Online, "{variant:?}");
+        assert_eq!(at_limit.agreement.holds(), !matches!(variant, Variant::Swin | Variant::Linear), "{variant:?}");
         assert_near(&[(0..64).filter_map(|key| usual.matrix.get(9, key)).sum::<f32>()], &[1.0], "a row");
     }
 }
@@ -234,19 +225,19 @@ fn matching_finds_the_least_cost_in_any_order() {
 fn a_blocks_parts_add_up_to_the_next_blocks_input() {
     let model = open(folder("www/models/builtin")).unwrap();
     let [first, second] = [0, 1].map(|layer| {
-        let probe =
+        let query =
             ModelQuery { text: "a red fox ran".into(), asks: vec![Output::Flow(layer)], ..ModelQuery::default() };
-        block_on(probe.put_to(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().flow.unwrap()
+        block_on(query.put_to(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().flow.unwrap()
     });
     let sum = |parts: &[&Tensor]| {
         (0..first.input.data().len())
-            .map(|at| parts.iter().map(|part| f64::from(part.data()[at])).sum())
+            .map(|index| parts.iter().map(|part| f64::from(part.data()[index])).sum())
             .collect::<Vec<f64>>()
     };
     assert_near(
         second.input.data(),
         &sum(&[&first.embedding, &first.position, &first.attended, &first.fed]),
-        "the stream",
+        "the residual stream",
     );
 }
 
@@ -257,9 +248,9 @@ fn every_example_is_recorded_and_nothing_else() {
             speak(language);
             recorded::probes(lesson)
         });
-        wanted.iter().flatten().for_each(|probe| assert!(recorded_answer(lesson, probe).revision.is_some()));
+        wanted.iter().flatten().for_each(|query| assert!(recorded_answer(lesson, query).revision.is_some()));
         assert!(
-            recording(lesson).iter().all(|(probe, _)| wanted.iter().any(|probes| probes.contains(probe))),
+            recording(lesson).iter().all(|(query, _)| wanted.iter().any(|queries| queries.contains(query))),
             "{lesson} has an old recording"
         );
     }
@@ -283,7 +274,10 @@ fn recorded_next_sentence_prediction_matches_transformers() {
 fn stored_progress_opens_whole_and_a_damaged_store_starts_afresh() {
     let stored = r#"{"lessons":{"memory":{"seen":["hops","story"],"steps":5}},"latest":["memory","hops"]}"#;
     let mut progress = CourseProgress::default();
-    ["story", "hops", "hops"].into_iter().for_each(|step| progress.visit("memory", step, 5));
-    assert_eq!((CourseProgress::read(Some(stored.into())), progress.write()), (progress, stored.to_owned()));
+    for step in ["story", "hops", "hops"] {
+        progress.visit("memory", step, 5);
+    }
+    assert_eq!(CourseProgress::read(Some(stored.into())), progress);
+    assert_eq!(progress.write(), stored);
     assert_eq!(CourseProgress::read(Some("{\"lessons\": 3".into())), CourseProgress::default());
 }

@@ -1,17 +1,22 @@
 //! Graph layers against PyTorch Geometric and a plain f64 definition.
 
+use std::collections::BTreeSet;
+
 use attention_atlas::base::error::Code;
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::graph::{Edges, HeadMerge};
 use attention_atlas::ml::attention::graph::{EdgeWeighting, GraphAttention, GraphLayer, NodeFeatures, Projection};
+use attention_atlas::ml::backend::cpu::Cpu;
 use fastrand::Rng;
 
 use crate::support::{Reference, assert_close, assert_near, assert_refused, backends, block_on, random_tensor};
 
-fn pairs(index: &Tensor) -> Vec<[u32; 2]> {
+/// From PyTorch Geometric's `edge_index: [2, edges]` to pairs of source and target.
+fn edge_pairs(index: &Tensor) -> Vec<[u32; 2]> {
     index.slice(0).iter().zip(index.slice(1)).map(|(&source, &target)| [source as u32, target as u32]).collect()
 }
 
+/// The layer that a reference file describes, with the weights under PyTorch Geometric's names.
 fn layer_of(name: &str, reference: &Reference) -> GraphLayer {
     let get = |name: &str| reference.get(name).unwrap();
     let projection =
@@ -35,23 +40,19 @@ fn layers_match_pytorch_geometric() {
         for kind in ["gat-concat", "gat-mean", "gatv2-concat", "gatv2-mean", "gcn"] {
             for graph in ["karate", "directed"] {
                 let name = format!("{kind}-{graph}");
-                let get = Reference::get;
                 let reference = Reference::read(&format!("operators/{name}.safetensors"));
                 let [x, index, output, weights, weights_index] =
                     ["x", "edge_index", "output", "weights", "weights_edge_index"]
-                        .map(|it| get(&reference, it).unwrap());
-                let edges = Edges::with_loops(x.rows(), pairs(&index));
-                let passed = layer_of(&name, &reference).forward(
-                    &*backend,
-                    &edges,
-                    &NodeFeatures::Dense(backend.upload_tensor(&x)),
-                );
+                        .map(|name| reference.get(name).unwrap());
+                let edges = Edges::with_loops(x.rows(), edge_pairs(&index));
+                let x = NodeFeatures::Dense(backend.upload_tensor(&x));
+                let activations = layer_of(&name, &reference).forward(&*backend, &edges, &x);
 
                 let what = format!("{:?} {name}", backend.kind());
-                assert_near(&block_on(backend.download(&passed.output)).unwrap(), output.data(), &what);
-                let found = block_on(backend.download_tensor(&passed.weights)).unwrap();
+                assert_near(&block_on(backend.download(&activations.output)).unwrap(), output.data(), &what);
+                let found = block_on(backend.download_tensor(&activations.weights)).unwrap();
                 assert_eq!(found.rows(), weights.rows());
-                for (row, [source, target]) in pairs(&weights_index).into_iter().enumerate() {
+                for (row, [source, target]) in edge_pairs(&weights_index).into_iter().enumerate() {
                     let edge = edges.find(source as usize, target as usize).unwrap();
                     assert_close(found.slice(edge), weights.slice(row), 1e-5, &what);
                 }
@@ -61,35 +62,52 @@ fn layers_match_pytorch_geometric() {
 }
 
 fn random_layer(rng: &mut Rng, nodes: usize, edges: Vec<[u32; 2]>) -> GraphAttention {
-    let f = rng.usize(1..9);
+    let feature_count = rng.usize(1..9);
     let heads = rng.usize(1..4);
-    let width = rng.usize(1..10);
+    let d_head = rng.usize(1..10);
     let [features, weight, att_source, att_target] =
-        [[nodes, f], [heads * width, f], [heads, width], [heads, width]].map(|shape| random_tensor(rng, &shape, 1.5));
+        [[nodes, feature_count], [heads * d_head, feature_count], [heads, d_head], [heads, d_head]]
+            .map(|shape| random_tensor(rng, &shape, 1.5));
     GraphAttention { features, edges, weight, att_source, att_target }
 }
 
+/// A GAT layer's output, computed directly in f64.
 fn definition(layer: &GraphAttention) -> Vec<f64> {
     let nodes = layer.features.rows();
     let heads = layer.att_source.rows();
-    let width = layer.att_source.columns();
-    let z = |node: usize, at: usize| -> f64 {
-        layer.features.slice(node).iter().zip(layer.weight.slice(at)).map(|(&x, &w)| f64::from(x) * f64::from(w)).sum()
+    let d_head = layer.att_source.columns();
+    let z = |node: usize, column: usize| -> f64 {
+        layer
+            .features
+            .slice(node)
+            .iter()
+            .zip(layer.weight.slice(column))
+            .map(|(&x, &w)| f64::from(x) * f64::from(w))
+            .sum()
     };
-    let mut senders: Vec<_> = (0..nodes).map(|node| std::collections::BTreeSet::from([node])).collect();
-    layer.edges.iter().for_each(|&[source, target]| _ = senders[target as usize].insert(source as usize));
+    let mut neighbours: Vec<_> = (0..nodes).map(|node| BTreeSet::from([node])).collect();
+    for &[source, target] in &layer.edges {
+        neighbours[target as usize].insert(source as usize);
+    }
     let mut output = Vec::new();
-    for (node, senders) in senders.iter().enumerate() {
+    for (node, neighbours) in neighbours.iter().enumerate() {
         for head in 0..heads {
             let term = |a: &Tensor, node| {
-                (0..width).map(|c| f64::from(a.slice(head)[c]) * z(node, head * width + c)).sum::<f64>()
+                (0..d_head)
+                    .map(|dimension| f64::from(a.slice(head)[dimension]) * z(node, head * d_head + dimension))
+                    .sum::<f64>()
             };
-            let sums = senders.iter().map(|&sender| term(&layer.att_target, node) + term(&layer.att_source, sender));
-            let powers: Vec<f64> = sums.map(|sum| sum.max(0.2 * sum).exp()).collect();
-            let mix = |c| {
-                senders.iter().zip(&powers).map(|(&sender, power)| power * z(sender, head * width + c)).sum::<f64>()
+            let sums =
+                neighbours.iter().map(|&neighbour| term(&layer.att_target, node) + term(&layer.att_source, neighbour));
+            let exponentials: Vec<f64> = sums.map(|sum| sum.max(0.2 * sum).exp()).collect();
+            let weighted_sum = |dimension| {
+                neighbours
+                    .iter()
+                    .zip(&exponentials)
+                    .map(|(&neighbour, exponential)| exponential * z(neighbour, head * d_head + dimension))
+                    .sum::<f64>()
             };
-            output.extend((0..width).map(|c| mix(c) / powers.iter().sum::<f64>()));
+            output.extend((0..d_head).map(|dimension| weighted_sum(dimension) / exponentials.iter().sum::<f64>()));
         }
     }
     output
@@ -122,12 +140,13 @@ fn a_graph_too_large_for_a_matrix_runs_on_its_edges() {
         let edges = (1..NODES as u32).map(|node| [node - 1, node]).collect();
         let layer = GraphAttention { features, edges, weight: one(), att_source: one(), att_target: one() };
         let expected = definition(&layer);
-        assert_near(block_on(layer.run(&*backend)).unwrap().0.data(), &expected, "a long path");
+        let (output, ..) = block_on(layer.run(&*backend)).unwrap();
+        assert_near(output.data(), &expected, "a long path");
     }
 }
 
 #[test]
 fn an_edge_to_no_node_is_refused() {
     let layer = random_layer(&mut Rng::with_seed(2), 3, vec![[0, 3]]);
-    assert_refused(block_on(layer.run(&attention_atlas::ml::backend::cpu::Cpu)), Code::Input, &["node 3", "3 nodes"]);
+    assert_refused(block_on(layer.run(&Cpu)), Code::Input, &["node 3", "3 nodes"]);
 }

@@ -1,28 +1,33 @@
-//! Every form of linear attention, and of its forgetful kin, against plain f64 definitions.
+//! Every form of linear attention, and of the gated recurrences, against plain f64 definitions.
+
+use std::rc::Rc;
 
 use attention_atlas::base::error::Code;
 use attention_atlas::base::tensor::Tensor;
-use attention_atlas::ml::attention::gated_recurrence::{GatedRecurrence, Update};
+use attention_atlas::ml::attention::gated_recurrence::{GatedRecurrence, StateUpdate};
 use attention_atlas::ml::attention::linear::{CHUNK, LinearAttention, LinearAttentionForm};
-use attention_atlas::ml::backend::NoPause;
+use attention_atlas::ml::backend::{Backend, NoPause};
 use fastrand::Rng;
 
 use crate::support::{assert_near, assert_refused, backends, block_on, random_tensor};
 
+/// Causal linear attention, computed directly in f64.
 fn definition(q: &Tensor, k: &Tensor, v: &Tensor) -> Vec<f64> {
-    let (&[heads, n, d], &[groups, m, dv]) = (q.shape(), v.shape()) else { panic!() };
-    let features = |x: &[f32]| -> Vec<f64> {
+    let &[heads, n, d] = q.shape() else { panic!("q has three axes") };
+    let &[kv_heads, m, dv] = v.shape() else { panic!("v has three axes") };
+    let feature_map = |x: &[f32]| -> Vec<f64> {
         x.iter().map(|&x| if x > 0.0 { f64::from(x) + 1.0 } else { f64::from(x).exp() }).collect()
     };
     let mut output = Vec::new();
     for head in 0..heads {
-        let queries = features(q.slice(head));
-        let group = head / (heads / groups);
-        let keys = features(k.slice(group));
+        let queries = feature_map(q.slice(head));
+        let kv_head = head / (heads / kv_heads);
+        let keys = feature_map(k.slice(kv_head));
         for (index, query) in queries.chunks(d).enumerate() {
             let mut sums = vec![0.0; dv];
             let mut total = 1e-6;
-            for (key, value) in keys.chunks(d).zip(v.slice(group).chunks(dv)).take((index + m + 1).saturating_sub(n)) {
+            let visible_keys = (index + m + 1).saturating_sub(n);
+            for (key, value) in keys.chunks(d).zip(v.slice(kv_head).chunks(dv)).take(visible_keys) {
                 let similarity: f64 = query.iter().zip(key).map(|(q, k)| q * k).sum();
                 sums.iter_mut().zip(value).for_each(|(sum, &value)| *sum += similarity * f64::from(value));
                 total += similarity;
@@ -33,17 +38,13 @@ fn definition(q: &Tensor, k: &Tensor, v: &Tensor) -> Vec<f64> {
     output
 }
 
-fn check_forms(
-    [q, k, v]: [Tensor; 3],
-    chunk: usize,
-    backends: &[std::rc::Rc<dyn attention_atlas::ml::backend::Backend>],
-) {
+fn check_forms([q, k, v]: [Tensor; 3], chunk: usize, backends: &[Rc<dyn Backend>]) {
     let expected = definition(&q, &k, &v);
     let what = format!("{:?} {:?}", q.shape(), v.shape());
     let attention = LinearAttention::new(q, k, &v).unwrap();
+    let forms = [LinearAttentionForm::Parallel, LinearAttentionForm::Recurrent, LinearAttentionForm::Chunked(chunk)];
     for backend in backends {
-        for form in [LinearAttentionForm::Parallel, LinearAttentionForm::Recurrent, LinearAttentionForm::Chunked(chunk)]
-        {
+        for form in forms {
             let found = block_on(attention.run(form, &**backend, &NoPause)).unwrap();
             assert_near(found.data(), &expected, &format!("{:?} {form:?} {what}", backend.kind()));
         }
@@ -55,13 +56,13 @@ fn the_forms_match_the_definition_on_odd_shapes() {
     let rng = &mut Rng::with_seed(1);
     let backends = backends();
     for case in 0..24 {
-        let groups = rng.usize(1..3);
+        let kv_heads = rng.usize(1..3);
         let n = rng.usize(1..80);
         let d = rng.usize(1..20);
         let dv = rng.usize(1..11);
-        let heads = groups * rng.usize(1..4);
+        let heads = kv_heads * rng.usize(1..4);
         let m = if case % 2 == 0 { n } else { rng.usize(1..80) };
-        let inputs = [[heads, n, d], [groups, m, d], [groups, m, dv]].map(|shape| random_tensor(rng, &shape, 3.0));
+        let inputs = [[heads, n, d], [kv_heads, m, d], [kv_heads, m, dv]].map(|shape| random_tensor(rng, &shape, 3.0));
         check_forms(inputs, rng.usize(1..40), &backends);
     }
 }
@@ -81,7 +82,8 @@ fn a_very_negative_key_still_counts() {
     assert_refused(LinearAttention::new(filled(1e20), filled(1e20), &filled(1.0)), Code::Input, &["overflow"]);
 }
 
-fn forgetting_definition(GatedRecurrence { q, k, v, update }: &GatedRecurrence) -> Vec<f64> {
+/// The recurrence in f64, one column of the state at a time.
+fn gated_definition(GatedRecurrence { q, k, v, update }: &GatedRecurrence) -> Vec<f64> {
     let mut state = vec![vec![0.0; k.columns()]; v.columns()];
     let mut output = Vec::new();
     let read = |column: &[f64], x: &[f32]| column.iter().zip(x).map(|(s, &x)| s * f64::from(x)).sum::<f64>();
@@ -89,12 +91,12 @@ fn forgetting_definition(GatedRecurrence { q, k, v, update }: &GatedRecurrence) 
         for (column, &value) in state.iter_mut().zip(v.slice(token)) {
             let mut written = f64::from(value);
             match update {
-                Update::Sum => {}
-                Update::Gated(gates) => {
+                StateUpdate::Sum => {}
+                StateUpdate::Gated(gates) => {
                     column.iter_mut().zip(gates.slice(token)).for_each(|(s, &g)| *s *= f64::from(g));
                 }
-                Update::Delta(rates) => {
-                    written = f64::from(rates.data()[token]) * (written - read(column, k.slice(token)));
+                StateUpdate::Delta(betas) => {
+                    written = f64::from(betas.data()[token]) * (written - read(column, k.slice(token)));
                 }
             }
             column.iter_mut().zip(k.slice(token)).for_each(|(s, &k)| *s += f64::from(k) * written);
@@ -113,16 +115,17 @@ fn gates_and_the_delta_rule_match_their_definitions_in_both_forms() {
             let d = rng.usize(1..19);
             let dv = rng.usize(1..9);
             let [q, k] = [(); 2].map(|()| random_tensor(rng, &[n, d], (d as f32).sqrt().recip()));
-            let mut shares = |columns| Tensor::from_fn(n, columns, |_, _| (1.2 * rng.f32() - 0.1).clamp(0.0, 1.0));
+            let mut random_fractions =
+                |columns| Tensor::from_fn(n, columns, |_, _| (1.2 * rng.f32() - 0.1).clamp(0.0, 1.0));
             let update = match case % 3 {
-                0 => Update::Sum,
-                1 => Update::Gated(shares(d)),
-                _ => Update::Delta(shares(1)),
+                0 => StateUpdate::Sum,
+                1 => StateUpdate::Gated(random_fractions(d)),
+                _ => StateUpdate::Delta(random_fractions(1)),
             };
-            let task = GatedRecurrence { q, k, v: random_tensor(rng, &[n, dv], 1.0), update };
-            for outputs in [task.parallel(&*backend), task.recurrent(&*backend).outputs] {
+            let recurrence = GatedRecurrence { q, k, v: random_tensor(rng, &[n, dv], 1.0), update };
+            for outputs in [recurrence.parallel(&*backend), recurrence.recurrent(&*backend).outputs] {
                 let what = format!("{:?} case {case}", backend.kind());
-                assert_near(&block_on(backend.download(&outputs)).unwrap(), &forgetting_definition(&task), &what);
+                assert_near(&block_on(backend.download(&outputs)).unwrap(), &gated_definition(&recurrence), &what);
             }
         }
     }

@@ -6,7 +6,7 @@ use std::error::Error;
 use std::time::Instant;
 
 use attention_atlas::experiments::Experiment;
-use attention_atlas::experiments::context::{Compute, ExperimentContext, StateCache};
+use attention_atlas::experiments::context::{ExperimentContext, StateCache};
 use attention_atlas::experiments::speed::{DeviceBenchmark, Workload};
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
@@ -15,10 +15,11 @@ async fn measure() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(Adapter::find().await?).await?;
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1e3;
-    let lab = ExperimentContext { backend: &gpu, pause: &NoPause, memory: &StateCache::default(), clock: &clock };
+    let context = ExperimentContext { backend: &gpu, pause: &NoPause, memory: &StateCache::default(), clock: &clock };
     let setup = DeviceBenchmark { attempt: 0 };
+    // Each request measures one more workload.
     let (adapter, measurements) = loop {
-        let result = setup.perform(&lab).await?;
+        let result = setup.compute(&context).await?;
         if setup.is_finished(&result) {
             break result;
         }
@@ -26,16 +27,16 @@ async fn measure() -> Result<(), Box<dyn Error>> {
 
     println!("{}\n", adapter.map(|(name, _)| name).unwrap_or_default());
     println!("| Work | Tokens | Time | GFLOP/s | Read back | Difference from the CPU |\n|---|---|---|---|---|---|");
-    for (work, measured) in Workload::ALL.into_iter().zip(measurements) {
-        let (name, tokens) = match work {
+    for (workload, measured) in Workload::ALL.into_iter().zip(measurements) {
+        let (name, tokens) = match workload {
             Workload::FeedForward(tokens) => ("Feed-forward network", tokens),
             Workload::Attention(tokens) => ("Twelve heads", tokens),
         };
         let milliseconds = measured.milliseconds;
-        let speed = work.operations() / milliseconds / 1e6;
+        let gflops = workload.operations() / milliseconds / 1e6;
         let kilobytes = measured.traffic.bytes_read / 1000;
         let difference = measured.agreement.relative();
-        println!("| {name} | {tokens} | {milliseconds:.2} ms | {speed:.0} | {kilobytes} KB | {difference:.1e} |");
+        println!("| {name} | {tokens} | {milliseconds:.2} ms | {gflops:.0} | {kilobytes} KB | {difference:.1e} |");
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use attention_atlas::ml::backend::{Activation, Backend, Combine, Heads, Mask, Ma
 pub struct CountingCpu(Cell<usize>);
 
 impl CountingCpu {
-    /// The products of every matrix multiplication, and the numbers uploaded.
+    /// The number of products in all matrix multiplications so far, plus the count of numbers uploaded.
     pub fn work(&self) -> usize {
         self.0.get()
     }

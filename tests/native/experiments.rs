@@ -24,16 +24,26 @@ use attention_atlas::ml::backend::{Backend, NoPause};
 
 use crate::support::{assert_close, assert_near, assert_refused, backends, block_on};
 
-/// As the page does it. Each look at the clock takes 30 ms, so long work needs several turns.
-pub fn finish<E: Experiment>(setup: &E, backend: &dyn Backend, memory: &StateCache) -> E::Output {
+/// Asks for an experiment until it is finished, as the page does.
+///
+/// Each look at the clock advances it by 30 ms, so long work needs several time slices.
+pub fn run_on<E: Experiment>(setup: &E, backend: &dyn Backend, cache: &StateCache) -> E::Output {
     let time = Cell::new(0.0);
-    let lab = ExperimentContext { backend, pause: &NoPause, memory, clock: &|| time.replace(time.get() + 30.0) };
-    let findings = std::iter::repeat_with(|| decode(&block_on(lab.perform(E::NAME, &encode(setup))).unwrap()));
-    findings.take(1000).find(|result| setup.is_finished(result)).unwrap()
+    let clock = || time.replace(time.get() + 30.0);
+    let context = ExperimentContext { backend, pause: &NoPause, memory: cache, clock: &clock };
+    for _ in 0..1000 {
+        let reply = block_on(context.perform(E::NAME, &encode(setup))).unwrap();
+        let result = decode(&reply);
+        if setup.is_finished(&result) {
+            return result;
+        }
+    }
+    panic!("{} never finished", E::NAME);
 }
 
+/// Runs an experiment to its end on the CPU, from an empty cache.
 pub fn run<E: Experiment>(setup: &E) -> E::Output {
-    finish(setup, &Cpu, &StateCache::default())
+    run_on(setup, &Cpu, &StateCache::default())
 }
 
 #[test]
@@ -46,7 +56,7 @@ fn agreement_lets_no_nan_pass() {
 fn the_error_follows_the_leak_and_stays_under_its_bound() {
     assert_close(&[0.0, 1.0, 2.0, 4.0].map(|alpha| leak(alpha) as f32), &[1.0, 0.68, 0.38, 0.069], 0.005, "the leak");
     let kernel = Tensor::from_fn(3, 3, |row, column| row as f32 - 0.5 * column as f32);
-    let taps: f32 = kernel.data().iter().map(|tap| tap.abs()).sum();
+    let kernel_l1_norm: f32 = kernel.data().iter().map(|tap| tap.abs()).sum();
     let image = SamplePhoto::Cat.picture().tensor();
     let setup = ConvolutionByAttention {
         image,
@@ -59,7 +69,7 @@ fn the_error_follows_the_leak_and_stays_under_its_bound() {
     };
     let alphas = vec![1.0, 2.0, 4.0, 8.0];
     for (alpha, found) in alphas.iter().zip(run(&AlphaSweep { setup, alphas: alphas.clone() })) {
-        let bound = leak(*alpha) as f32 * taps;
+        let bound = leak(*alpha) as f32 * kernel_l1_norm;
         assert!(found.difference < bound && found.difference > bound / 20.0, "{found:?} against {bound} at {alpha}");
     }
 }
@@ -67,17 +77,18 @@ fn the_error_follows_the_leak_and_stays_under_its_bound() {
 #[test]
 fn a_head_that_matches_colours_follows_its_definition() {
     let image = SamplePhoto::Coffee.picture().cropped(6).tensor();
-    let power = |at: usize| {
-        let colour: f64 =
-            (0..3).map(|channel| f64::from(image.slice(channel)[at] - image.slice(channel)[8]).powi(2)).sum();
-        (-0.25 * ((at / 6).abs_diff(1).pow(2) + (at % 6).abs_diff(2).pow(2)) as f64 - 10.0 * colour).exp()
+    // The query is the pixel in row 1 and column 2 of the 6 × 6 image.
+    let query = 8;
+    let exponential = |key: usize| {
+        let difference = |channel: usize| f64::from(image.slice(channel)[key] - image.slice(channel)[query]);
+        let colour_distance: f64 = (0..3).map(|channel| difference(channel).powi(2)).sum();
+        let distance = (key / 6).abs_diff(1).pow(2) + (key % 6).abs_diff(2).pow(2);
+        (-0.25 * distance as f64 - 10.0 * colour_distance).exp()
     };
-    let expected: Vec<f64> = (0..36).map(|at| power(at) / (0..36).map(power).sum::<f64>()).collect();
-    assert_near(
-        run(&ContentAttention { image: image.clone(), query: [1, 2], alpha: 0.25, beta: 10.0 }).data(),
-        &expected,
-        "weights",
-    );
+    let total: f64 = (0..36).map(exponential).sum();
+    let expected: Vec<f64> = (0..36).map(|key| exponential(key) / total).collect();
+    let weights = run(&ContentAttention { image, query: [1, 2], alpha: 0.25, beta: 10.0 });
+    assert_near(weights.data(), &expected, "weights");
 }
 
 #[test]
@@ -85,16 +96,14 @@ fn figures_with_no_edges_at_all_still_run() {
     for backend in backends() {
         let edges = Edges::new(1, []);
         let features = Tensor::new([1, 3], vec![1.0, 2.0, -4.0]);
-        let passed = finish(
-            &MessagePassing { edges, features, aggregation: Aggregation::Attention, sharpness: 1.0 },
-            &*backend,
-            &StateCache::default(),
-        );
-        assert_eq!((passed.output.data(), passed.agreement.difference), (&[0.5, 1.0, 0.0][..], 0.0));
+        let setup = MessagePassing { edges, features, aggregation: Aggregation::Attention, sharpness: 1.0 };
+        let result = run_on(&setup, &*backend, &StateCache::default());
+        assert_eq!(result.output.data(), [0.5, 1.0, 0.0]);
+        assert_eq!(result.agreement.difference, 0.0);
 
         let inputs = Qkv::of(&embed(&split("a b").unwrap(), true));
         let setup = MaskedAttention { inputs, scale: 1.0, allowed: Edges::new(2, []), cut: None, multiplies: false };
-        let masked = finish(&setup, &*backend, &StateCache::default());
+        let masked = run_on(&setup, &*backend, &StateCache::default());
         assert_eq!([masked.edge_output.data(), masked.matrix_output.data()], [[0.0; 16]; 2]);
     }
 }
@@ -120,18 +129,19 @@ fn gat_has_one_favourite_key_and_gatv2_one_for_each_query() {
 #[test]
 fn training_gives_the_same_weights_however_it_got_there() {
     let design = NetworkDesign { mechanism: Mechanism::Gatv2, heads: 2, merge: HeadMerge::Average };
-    let at = |epochs| GraphTraining { graph: Rc::new(karate()), design, seed: 1, epochs, layer: 0, head: 1 };
-    let memory = StateCache::default();
-    let [.., wandered] = [5, 20, 3, 12].map(|epochs| finish(&at(epochs), &Cpu, &memory));
-    assert_eq!((wandered.history.len(), &wandered.weights), (13, &run(&at(12)).weights));
-    assert_ne!(wandered.weights, run(&at(11)).weights);
+    let training = |epochs| GraphTraining { graph: Rc::new(karate()), design, seed: 1, epochs, layer: 0, head: 1 };
+    let cache = StateCache::default();
+    let [.., resumed] = [5, 20, 3, 12].map(|epochs| run_on(&training(epochs), &Cpu, &cache));
+    assert_eq!(resumed.history.len(), 13);
+    assert_eq!(resumed.weights, run(&training(12)).weights);
+    assert_ne!(resumed.weights, run(&training(11)).weights);
 }
 
 #[test]
 fn a_layout_keeps_linked_nodes_near_and_all_nodes_apart() {
-    for graph in
-        [karate(), generate(GraphShape::Communities, 1, 0, 1).unwrap(), generate(GraphShape::Hubs, 12, 3, 1).unwrap()]
-    {
+    let lone_node = generate(GraphShape::Communities, 1, 0, 1).unwrap();
+    let hubs = generate(GraphShape::Hubs, 12, 3, 1).unwrap();
+    for graph in [karate(), lone_node, hubs] {
         let places = run(&GraphLayout(Rc::new(graph.clone()))).places;
         let distance = |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
         assert!(places.iter().all(|[x, y]| x.hypot(*y) <= 1.001));
@@ -144,11 +154,13 @@ fn a_layout_keeps_linked_nodes_near_and_all_nodes_apart() {
 fn each_rule_forgets_what_the_lesson_says() {
     let errors = |pairs, rewrites, rule| {
         let found = run(&AssociativeRecall { pairs, rewrites, rule, strength: 1.0 });
-        assert!(found.agreement.holds() && (rewrites || found.mean_error(&found.from_cache) < 0.01));
+        assert!(found.agreement.holds());
+        assert!(rewrites || found.mean_error(&found.from_cache) < 0.01);
         found.errors(&found.from_state)
     };
     assert_close(&errors(16, false, UpdateRule::Sum), &[0.0; 16], 1e-4, "as many keys as rows");
     assert!(errors(AssociativeRecall::MAX_PAIRS, false, UpdateRule::Sum).iter().all(|&error| error > 0.3));
+    // Even keys keep their first value, and odd keys are rewritten.
     for (rule, kept_and_rewritten) in [
         (UpdateRule::Sum, [0.0, 1.0]),
         (UpdateRule::Gate, [1.0, 0.0]),
@@ -157,8 +169,8 @@ fn each_rule_forgets_what_the_lesson_says() {
     ] {
         assert_close(&errors(8, true, rule), &kept_and_rewritten.repeat(4), 1e-4, "kept and rewritten keys");
     }
-    let faded = errors(8, true, UpdateRule::Decay);
-    assert!(faded[0] > faded[6] && faded[6] > 0.3 && faded[7] < 0.7, "{faded:?}");
+    let decayed = errors(8, true, UpdateRule::Decay);
+    assert!(decayed[0] > decayed[6] && decayed[6] > 0.3 && decayed[7] < 0.7, "{decayed:?}");
 }
 
 #[test]
