@@ -1,4 +1,4 @@
-//! The whole conversation with the worker. `www/js/api.js` sends some of these jobs too.
+//! The whole conversation with the worker. `www/js/api.js` and `run.js` send some of these jobs too.
 //!
 //! A job has an id, and sends replies or one error until it is ended. The id of a job that opens a model or
 //! starts a run also names that model or run, which lives until the job is ended.
@@ -23,7 +23,7 @@ use crate::data::token::{Continuation, Token};
 
 pub type JobId = u32;
 
-/// Where no number is given, an encoder-decoder generates until its text ends, or has this many tokens.
+/// Unless it is told a number, an encoder-decoder model generates until its text ends, or has this many tokens.
 pub const USUAL_TARGET_TOKENS: usize = 128;
 
 /// The explorer asks before it reads more than this from the network.
@@ -32,24 +32,25 @@ pub const UNASKED_DOWNLOAD_BYTES: u64 = 25_000_000;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Job {
-    /// Replies `Computed`.
+    /// Runs one of the API's operators. Replies `Computed`.
     Operate {
         operator: Operator,
         backend: Option<BackendChoice>,
     },
-    /// Replies `Found`.
+    /// Runs a lesson's experiment. Replies `Encoded`, with its output.
     Experiment {
         name: String,
         setup: Bytes,
         backend: BackendChoice,
     },
-    /// Puts each of a list of `Probe`s to its model. Replies `Found`, with the `Answer`s.
+    /// Runs each of a list of `ModelQuery`s on its model. Replies `Encoded`, with a `ModelOutputs` for each.
     Probe {
         models: Vec<JobId>,
         probes: Bytes,
         image: Option<RawJsValue>,
     },
-    /// Replies `Opened`, then `DownloadProgress` whenever weights arrive, and `NotKept` if the browser fails to store them.
+    /// Opens a model. Replies `Opened`, then `Progress` whenever weights arrive, and `StorageFailed` if the browser
+    /// cannot store them.
     Open {
         source: ModelSource,
         hub: Option<String>,
@@ -57,7 +58,7 @@ pub enum Job {
         backend: Option<BackendChoice>,
         read_rows: bool,
     },
-    /// Replies `Maps`, `Graph` or `Image`.
+    /// Reads a reader's file. Replies `Maps`, `Graph`, `Image` or `Unread`.
     Read {
         file: RawJsValue,
         options: ReadOptions,
@@ -79,17 +80,19 @@ pub enum Job {
         model: JobId,
         input: RunInput,
     },
-    /// Replies `Working` through a backbone, each `Layer` in turn, and `Finished` or `NeedsDownload`.
+    /// Computes every attention map. Replies `BackboneProgress` while an image goes through a ResNet, then each `Layer`
+    /// in turn, and last `Finished` or `NeedsDownload`.
     Explore {
         run: JobId,
         may_download: bool,
     },
-    /// Replies `Grown`, or `Finished` if the text has ended.
+    /// Generates token number `index`. Replies `TokenGenerated`, or `Finished` if the text has ended.
     Grow {
         run: JobId,
         index: usize,
         sampling: Sampling,
     },
+    /// Replies `Layer`, with one layer's attention pattern.
     Layer {
         run: JobId,
         layer: usize,
@@ -108,36 +111,40 @@ pub enum Job {
         run: JobId,
         position: Option<usize>,
     },
+    /// Replies `HeadVectors`, for the cell inspector.
     Vectors {
         run: JobId,
         kind: AttentionKind,
         layer: usize,
         head: usize,
     },
+    /// Replies `Detections`.
     Detect {
         run: JobId,
     },
+    /// Replies `Top`, with the likeliest predictions.
     Top {
         run: JobId,
         count: usize,
         position: Option<usize>,
-        /// Also gives each probability with no head switched off.
+        /// Also gives the probability that each would have with no head ablated.
         compares: Option<bool>,
     },
-    /// Replies `Layer`, of `[heads, keys]`.
+    /// Replies `Layer`, with the norms of the values, `[heads, keys]`.
     Norms {
         run: JobId,
         kind: AttentionKind,
         layer: usize,
     },
-    /// Switches off each head in turn, from the `first`. Replies `Top` with the prediction as it is, and then again for each.
+    /// Ablates each head in turn, from `first_head` on. Replies `Top` with the prediction of `id` as it is, and then
+    /// again for each head.
     Sweep {
         run: JobId,
         id: usize,
         position: Option<usize>,
         first: usize,
     },
-    /// Replies `Saved`.
+    /// Writes the run as a file. Replies `Saved`.
     Save {
         run: JobId,
         about: String,
@@ -171,7 +178,7 @@ pub enum Reply {
         outline: RunTokens,
         /// `None` from a model that does not generate.
         generated_text: Option<String>,
-        /// At a size for a figure, and for a thumbnail.
+        /// The run's image at the size of a figure, and of a thumbnail.
         previews: Option<[WirePicture; 2]>,
     },
     Working {
@@ -225,8 +232,8 @@ pub enum Reply {
     NeedsDownload {
         bytes: u64,
     },
-    /// `None` where storage is denied.
     Stored {
+        /// `None` if the browser denies storage.
         models: Option<Vec<StoredModel>>,
         /// The browser has agreed not to remove them by itself.
         is_persistent: bool,
@@ -281,13 +288,14 @@ pub enum Operator {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
 
-/// By identity.
+/// Two are equal only if they are the same array.
 impl PartialEq for Bytes {
     fn eq(&self, other: &Self) -> bool {
         js_sys::Object::is(&self.0, &other.0)
     }
 }
 
+/// A value that crosses as JavaScript gave it, to be checked by whoever reads it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RawJsValue(#[serde(with = "preserve")] pub JsValue);
 
@@ -340,7 +348,7 @@ pub enum WireEditValue {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct GenerateOptions {
-    /// At most.
+    /// The most tokens to generate.
     pub tokens: usize,
     pub sampling: Sampling,
 }
@@ -351,7 +359,7 @@ pub struct WirePicture {
     pub rgba: Bytes,
 }
 
-/// Its buffer is transferred between threads, not copied.
+/// A tensor whose buffer is transferred between the threads, and not copied.
 #[derive(Serialize, Deserialize)]
 pub struct WireTensor {
     pub shape: Vec<usize>,

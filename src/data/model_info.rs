@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::attention_mask::AttentionMask;
 use super::backend::BackendKind;
 
-/// What a checkpoint's head predicts.
+/// What a checkpoint's prediction head was trained for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     MaskedLm,
@@ -16,14 +16,15 @@ pub enum Task {
     Objects,
 }
 
-/// Which of a model's attentions.
+/// Which of a model's attentions. Only an encoder-decoder model has all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AttentionKind {
-    /// Of the only stack, or of the encoder.
+    /// The self-attention of the only stack, or of the encoder.
     #[default]
     #[serde(rename = "self")]
     SelfAttention,
+    /// The decoder's self-attention.
     Decoder,
     /// From the decoder to the encoder's output.
     Cross,
@@ -42,14 +43,14 @@ pub struct ModelInfo {
     pub decoder_attention: Vec<LayerInfo>,
     pub decoder: Option<DecoderInfo>,
     pub reads_images: bool,
-    /// It takes an image at half its usual size too.
+    /// Whether it also takes an image at half the usual width and height.
     pub shrinks: bool,
     pub generates: bool,
     pub max_tokens: usize,
     pub mask_token: Option<String>,
     pub task: Option<Task>,
     pub backend: BackendKind,
-    /// The commit where the hub tells it, and else the revision that was asked for.
+    /// The checkpoint's commit if the hub names it, and otherwise the revision that was asked for.
     pub revision: Option<String>,
 }
 
@@ -58,7 +59,7 @@ pub struct ModelInfo {
 pub struct DecoderInfo {
     pub layers: usize,
     pub heads: usize,
-    /// How many it has in place of text. They all see each other.
+    /// How many object queries DETR's decoder reads in place of a text.
     pub object_queries: Option<usize>,
 }
 
@@ -71,17 +72,17 @@ pub struct LayerInfo {
 }
 
 impl ModelInfo {
-    /// Given no target, it writes one.
+    /// Whether it is an encoder-decoder model that generates a target when it is given none.
     pub fn translates(&self) -> bool {
         self.generates && self.decoder.is_some()
     }
 
-    /// Its decoder reads a text of its own. A classifier's reads the encoder's text again.
+    /// Whether its decoder reads a text of its own. The decoder of T5's classifier reads the encoder's text again.
     pub fn takes_target(&self) -> bool {
         self.decoder.is_some() && !self.reads_images && self.task != Some(Task::TextClass)
     }
 
-    /// It is an encoder of text, which reads a second one as a segment of its own.
+    /// Whether it is a text encoder such as BERT, which can read a pair of texts.
     pub fn takes_pair(&self) -> bool {
         !self.is_causal(AttentionKind::SelfAttention) && self.decoder.is_none() && !self.reads_images
     }

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Sampling {
-    /// 0 takes the likeliest.
+    /// Divides the logits. At 0, decoding is greedy.
     pub temperature: f32,
-    /// 0 keeps all.
+    /// Samples from this many of the likeliest tokens, or with 0, from all.
     pub top_k: usize,
     pub seed: u32,
 }
 
+/// The object that one of DETR's object queries finds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Detection {
     pub query: usize,
@@ -24,12 +25,13 @@ pub struct Detection {
     pub frame: [f32; 4],
 }
 
+/// A token or a class, with its probability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     pub id: u32,
     pub label: String,
     pub probability: f32,
-    /// With no head switched off, where some are.
+    /// The probability that it would have if no head were ablated. It is given only when a caller asks to compare.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<f32>,
 }

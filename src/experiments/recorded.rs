@@ -1,4 +1,4 @@
-//! The probes that lessons put to large models, and which of them are recorded. `cargo xtask record` answers those.
+//! The queries that lessons run on large models, and which of them are recorded. `cargo xtask record` runs those.
 
 use super::model_query::{MapReduction, ModelQuery, Output};
 use crate::data::model_info::AttentionKind;
@@ -12,7 +12,7 @@ const DISTILBERT: [&str; 2] =
 
 /// The lessons that have a recording.
 pub const LESSONS: [&str; 5] = ["average", "transformer", "bert", "vision", "interpret"];
-/// The first of each is shown at first.
+/// In each list of photos, the first is the one that its step opens on.
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
@@ -20,33 +20,33 @@ pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
 pub const PRONOUN_LAYER: usize = 6;
 pub const OBJECTS_LAYER: usize = 5;
 pub const UNLABELLED_LAYER: usize = 11;
-/// Of Clark et al.'s heads.
+/// The layers of the syntactic heads that Clark et al. (2019) found in BERT.
 pub const SYNTAX_LAYERS: [usize; 3] = [4, 7, 8];
 
-/// The examples in one string, which `|` parts.
+/// Splits a message that lists examples with `|` between them. Each language has as many as it needs.
 pub fn examples(listed: String) -> Vec<String> {
     listed.split('|').map(|example| example.trim().to_owned()).collect()
 }
 
-fn of_text(model: &str, text: &str, asks: Vec<Output>) -> ModelQuery {
-    ModelQuery { model: model.into(), text: text.into(), asks, ..ModelQuery::default() }
+fn of_text(model: &str, text: &str, outputs: Vec<Output>) -> ModelQuery {
+    ModelQuery { model: model.into(), text: text.into(), outputs, ..ModelQuery::default() }
 }
 
-fn of_image(model: &str, image: &str, asks: Vec<Output>) -> ModelQuery {
-    ModelQuery { image: Some(image.into()), ..of_text(model, "", asks) }
+fn of_image(model: &str, image: &str, outputs: Vec<Output>) -> ModelQuery {
+    ModelQuery { image: Some(image.into()), ..of_text(model, "", outputs) }
 }
 
-fn own_maps(layers: &[usize], keep: MapReduction) -> Output {
-    Output::Maps(AttentionKind::SelfAttention, layers.into(), keep)
+fn self_attention_maps(layers: &[usize], reduction: MapReduction) -> Output {
+    Output::Maps(AttentionKind::SelfAttention, layers.into(), reduction)
 }
 
-/// The one that can read this text.
+/// The BERT that can read this text: the Chinese one if it has any Chinese.
 fn bert_for(text: &str) -> &'static str {
     if text.contains(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter)) { CHINESE_BERT } else { BERT }
 }
 
 pub fn pronoun(text: &str) -> ModelQuery {
-    of_text(BERT, text, vec![own_maps(&[PRONOUN_LAYER], MapReduction::All)])
+    of_text(BERT, text, vec![self_attention_maps(&[PRONOUN_LAYER], MapReduction::All)])
 }
 
 pub fn translation(text: &str) -> ModelQuery {
@@ -66,13 +66,13 @@ pub fn maskable(text: &str) -> Vec<std::ops::Range<usize>> {
     words
 }
 
-/// A text that has a mask already is left as it is.
+/// BERT's predictions for a text with one word masked. A text that has a mask already is left as it is.
 pub fn masked(text: &str, word: usize) -> ModelQuery {
-    let mut hidden = text.to_owned();
+    let mut masked_text = text.to_owned();
     if let Some(word) = maskable(text).get(word).filter(|_| !text.contains("[MASK]")) {
-        hidden.replace_range(word.clone(), "[MASK]");
+        masked_text.replace_range(word.clone(), "[MASK]");
     }
-    of_text(bert_for(text), &hidden, vec![Output::Guesses])
+    of_text(bert_for(text), &masked_text, vec![Output::Guesses])
 }
 
 pub fn continuation(text: &str) -> ModelQuery {
@@ -83,9 +83,9 @@ pub fn succession(first: &str, second: &str) -> ModelQuery {
     ModelQuery { pair: Some(second.into()), ..of_text(bert_for(first), first, vec![Output::Follows]) }
 }
 
-/// Before fine-tuning, and after.
+/// DistilBERT's attention before fine-tuning, and after.
 pub fn fine_tuning(text: &str) -> Vec<ModelQuery> {
-    let maps = own_maps(&[], MapReduction::All);
+    let maps = self_attention_maps(&[], MapReduction::All);
     vec![of_text(DISTILBERT[0], text, vec![maps.clone()]), of_text(DISTILBERT[1], text, vec![maps, Output::Guesses])]
 }
 
@@ -95,7 +95,7 @@ pub fn editing(texts: [&str; 2]) -> Vec<ModelQuery> {
 }
 
 pub fn class_token(image: &str) -> ModelQuery {
-    of_image("google/vit-base-patch16-224", image, vec![own_maps(&[], MapReduction::FirstQuery), Output::Guesses])
+    of_image("google/vit-base-patch16-224", image, vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Guesses])
 }
 
 pub fn objects(image: &str) -> ModelQuery {
@@ -107,29 +107,29 @@ pub fn objects(image: &str) -> ModelQuery {
 }
 
 pub fn syntax(text: &str) -> ModelQuery {
-    of_text(BERT, text, vec![own_maps(&SYNTAX_LAYERS, MapReduction::All)])
+    of_text(BERT, text, vec![self_attention_maps(&SYNTAX_LAYERS, MapReduction::All)])
 }
 
 pub fn unlabelled(image: &str) -> ModelQuery {
-    of_image("facebook/dinov2-small", image, vec![own_maps(&[UNLABELLED_LAYER], MapReduction::FirstQuery)])
+    of_image("facebook/dinov2-small", image, vec![self_attention_maps(&[UNLABELLED_LAYER], MapReduction::FirstQuery)])
 }
 
 pub fn mean_maps(text: &str) -> ModelQuery {
-    of_text(bert_for(text), text, vec![own_maps(&[], MapReduction::MeanOfHeads)])
+    of_text(bert_for(text), text, vec![self_attention_maps(&[], MapReduction::MeanOfHeads)])
 }
 
 pub fn all_maps(text: &str) -> ModelQuery {
-    of_text(GPT2, text, vec![own_maps(&[], MapReduction::All)])
+    of_text(GPT2, text, vec![self_attention_maps(&[], MapReduction::All)])
 }
 
 pub fn sweep(text: &str) -> ModelQuery {
-    of_text(GPT2, text, vec![own_maps(&[], MapReduction::All), Output::Guesses, Output::Sweep])
+    of_text(GPT2, text, vec![self_attention_maps(&[], MapReduction::All), Output::Guesses, Output::Sweep])
 }
 
-/// In the current language.
+/// The queries that a lesson's recording holds, in the current language.
 pub fn probes(lesson: &str) -> Vec<ModelQuery> {
-    let each = |listed: String, probe: fn(&str) -> ModelQuery| {
-        examples(listed).iter().map(|text| probe(text)).collect::<Vec<_>>()
+    let each = |listed: String, query: fn(&str) -> ModelQuery| {
+        examples(listed).iter().map(|text| query(text)).collect::<Vec<_>>()
     };
     match lesson {
         "average" => each(t!("example-pronouns"), pronoun),
@@ -138,11 +138,11 @@ pub fn probes(lesson: &str) -> Vec<ModelQuery> {
             let cloze = t!("example-cloze");
             let first = t!("example-first");
             let edits = examples(t!("example-edits"));
-            let masks = (0..maskable(&cloze).len()).map(|word| masked(&cloze, word));
+            let moutputs = (0..maskable(&cloze).len()).map(|word| masked(&cloze, word));
             let pairs = examples(t!("example-seconds")).into_iter().map(|second| succession(&first, &second));
             let edited = edits.iter().flat_map(|edit| editing([edit, edit]).into_iter().step_by(2));
             let tuned = examples(t!("example-reviews")).into_iter().flat_map(|review| fine_tuning(&review));
-            masks.chain(each(t!("example-names"), continuation)).chain(pairs).chain(tuned).chain(edited).collect()
+            moutputs.chain(each(t!("example-names"), continuation)).chain(pairs).chain(tuned).chain(edited).collect()
         }
         "vision" => VIT_PHOTOS.map(class_token).into_iter().chain(DETR_PHOTOS.map(objects)).collect(),
         "interpret" => [

@@ -1,4 +1,6 @@
-//! A question to a trained model, and its answer. A lesson finds it in a recording, or has the worker run it.
+//! What a lesson asks of a trained model, and the outputs that it gets. They come from a recording, or from the worker.
+//!
+//! Recordings hold these types as postcard, so the order of their fields and variants must not change.
 
 #[cfg(feature = "compute")]
 mod compute;
@@ -22,20 +24,21 @@ pub struct ModelQuery {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Output {
-    /// Of these layers, or if none is named, of all.
+    /// The attention patterns of these layers, or if none is named, of all.
     Maps(AttentionKind, Vec<usize>, MapReduction),
-    /// The likeliest words or classes, where the task reads them.
+    /// The likeliest tokens or classes, at the position where the task reads them.
     Guesses,
-    /// The same after each token.
+    /// The likeliest next tokens after each position.
     GuessesAtEach,
     /// BERT's probability that the second text follows the first.
     Follows,
-    /// The last layer's vectors.
+    /// The residual stream after the last block.
     Outputs,
-    /// What happens inside this block.
+    /// Every activation inside this layer.
     Flow(usize),
+    /// DETR's detections.
     Objects,
-    /// The likeliest word's probability without each head in turn.
+    /// The likeliest token's probability with each head ablated in turn.
     Sweep,
 }
 
@@ -49,7 +52,7 @@ pub enum MapReduction {
 
 impl ModelQuery {
     pub const GUESSES: usize = 5;
-    /// Of the text, and of what is generated. Figures have no room for more.
+    /// The longest input, and the longest generated target. Figures have no room for more.
     pub const MAX_TOKENS: usize = 40;
 }
 
@@ -64,14 +67,14 @@ pub struct ModelOutputs {
     pub follows: f32,
     pub outputs: Option<Tensor>,
     pub flow: Option<BlockActivations>,
-    /// With `[queries, classes]`.
+    /// The detections, and the probabilities `[object queries, classes]`.
     pub objects: Option<(Vec<Detection>, Tensor)>,
     pub without: Vec<f32>,
 }
 
 pub type Recording = Vec<(ModelQuery, ModelOutputs)>;
 
-/// A block that norms first, as GPT-2's does. Each is `[tokens, ·]`.
+/// The hook points of one pre-norm block, each with a row for each token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlockActivations {
     pub embedding: Tensor,
@@ -88,6 +91,5 @@ pub struct BlockActivations {
     pub normed_again: Tensor,
     pub hidden: Tensor,
     pub fed: Tensor,
-    /// From the model's own pass, and not from the parts above.
     pub output: Tensor,
 }
