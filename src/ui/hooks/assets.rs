@@ -1,4 +1,4 @@
-//! The project's own files, which `www/js/assets.js` finds on a site or inside a bundle.
+//! Fetches the project's own files, which `www/js/assets.js` finds on a site or inside a bundle.
 
 use std::cell::OnceCell;
 
@@ -6,13 +6,14 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-use super::files::{bytes_of, fetch_blob};
+use super::blobs::{bytes_of, fetch_blob};
 use crate::base::error::Result;
 use crate::error;
 use crate::protocol::describe;
 
 #[wasm_bindgen]
 extern "C" {
+    /// The object that `www/js/assets.js` makes to locate files.
     pub type Assets;
 
     #[wasm_bindgen(method)]
@@ -24,10 +25,11 @@ extern "C" {
 
 thread_local! {
     static ASSETS: OnceCell<Assets> = const { OnceCell::new() };
-    /// Each asset's `Blob`, by path.
+    /// The `Blob` of each asset that has been fetched, by its path.
     static FETCHED: js_sys::Map = js_sys::Map::new();
 }
 
+/// JavaScript calls this once, before anything mounts.
 #[wasm_bindgen(js_name = connectAssets)]
 pub fn connect_assets(assets: Assets) {
     ASSETS.with(|cell| _ = cell.set(assets));
@@ -42,11 +44,12 @@ pub fn site() -> Option<String> {
     with_assets(Assets::site)
 }
 
+/// The bytes of the asset at `path`.
 pub async fn read_asset(path: &str) -> Result<Vec<u8>> {
     Ok(bytes_of(&fetch_asset(path).await?).await)
 }
 
-/// Each is fetched once, so that a figure can ask ahead for what it will need offline.
+/// Fetches an asset once and caches it, so that a figure can ask ahead for what it will need offline.
 pub async fn fetch_asset(path: &str) -> Result<Blob> {
     if let Ok(file) = FETCHED.with(|fetched| fetched.get(&path.into())).dyn_into() {
         return Ok(file);
@@ -58,7 +61,7 @@ pub async fn fetch_asset(path: &str) -> Result<Blob> {
     Ok(file)
 }
 
-/// For one that turned out to be damaged, so that trying again fetches it again.
+/// Drops an asset from the cache, so that a retry fetches a damaged file again.
 pub fn forget_asset(path: &str) {
     FETCHED.with(|fetched| fetched.delete(&path.into()));
 }

@@ -1,4 +1,4 @@
-//! An experiment in the worker, as a value that a component renders from.
+//! Runs an experiment in the worker, and exposes its result as a value that a component renders from.
 
 use std::cell::RefCell;
 use std::ops::Deref;
@@ -13,97 +13,119 @@ use crate::data::backend::{BackendChoice, BackendKind};
 use crate::experiments::{Experiment, decode, encode};
 use crate::protocol::{Bytes, Job, Reply};
 
-/// A figure's link to the worker.
+/// How a figure wants the worker to run its experiments.
 #[derive(Clone, PartialEq)]
 pub struct WorkerContext {
     pub backend: BackendChoice,
-    /// A new one tries again after a failure.
+    /// Changing this number runs the experiment again, which is how the reader retries after a failure.
     pub attempt: u32,
-    /// Hears where the work really ran.
+    /// Receives the backend on which the work really ran.
     pub on_backend: Callback<BackendKind>,
 }
 
-/// A finding with the set-up that gave it. A figure draws from this alone, so its parts always fit each other.
+/// What identifies one run of an experiment, apart from its setup.
+#[derive(Clone, Copy, PartialEq)]
+struct RunKey {
+    backend: BackendChoice,
+    attempt: u32,
+}
+
+/// An experiment's output, to which it dereferences, together with the setup that produced it.
+///
+/// A figure draws from this alone, so it never mixes the output for old inputs with new inputs.
 pub struct ExperimentResult<E: Experiment, Note = ()> {
     pub setup: E,
-    /// What else the figure needs, such as labels.
+    /// Anything else that the figure needs and the worker does not, such as labels.
     pub note: Note,
-    result: E::Output,
-    worker: (BackendChoice, u32),
+    output: E::Output,
+    run_key: RunKey,
 }
 
 impl<E: Experiment, Note> Deref for ExperimentResult<E, Note> {
     type Target = E::Output;
 
     fn deref(&self) -> &E::Output {
-        &self.result
+        &self.output
     }
 }
 
+/// What `use_experiment` returns.
 pub struct ExperimentState<E: Experiment, Note = ()> {
-    /// It stays while the next is computed, or if that fails.
+    /// The last result that arrived. It stays while the next one is computed, and also if that fails.
     pub latest: Option<Rc<ExperimentResult<E, Note>>>,
     pub status: Status,
 }
 
+/// The last run that failed. It is remembered so that every render does not start it again.
+struct FailedRun<E> {
+    setup: E,
+    run_key: RunKey,
+    error: Error,
+}
+
+/// The state that the hook shares with its job's listener.
 struct Runner<E: Experiment, Note> {
     latest: Option<Rc<ExperimentResult<E, Note>>>,
-    failed: Option<(E, (BackendChoice, u32), Error)>,
+    failed: Option<FailedRun<E>>,
     running: Option<RunningJob>,
 }
 
+/// Runs the experiment that `setup` describes, and runs it again whenever `setup` changes.
 #[hook]
 pub fn use_experiment<E: Experiment>(worker: &WorkerContext, setup: E) -> ExperimentState<E> {
     use_noted_experiment(worker, Ok(Some((setup, ()))))
 }
 
-/// `None` waits, and an error is passed on. A job is left to finish before the newest set-up starts, since
-/// cancelling each one would show nothing for as long as a slider moves.
+/// Like `use_experiment`, but a note is kept with the result, and the setup may be unavailable: `Ok(None)` gives the
+/// status `Loading`, and an error gives `Failed`.
+///
+/// A running job is left to finish before the newest setup starts. Cancelling it would leave the figure unchanged for
+/// as long as a slider keeps moving.
 #[hook]
 pub fn use_noted_experiment<E: Experiment, Note: Clone + PartialEq + 'static>(
     worker: &WorkerContext,
-    wanted: Result<Option<(E, Note)>>,
+    request: Result<Option<(E, Note)>>,
 ) -> ExperimentState<E, Note> {
     let redraw = use_force_update();
     let shared = use_memo((), |()| RefCell::new(Runner::<E, Note> { latest: None, failed: None, running: None }));
     let mut runner = shared.borrow_mut();
-    let key = (worker.backend, worker.attempt);
+    let run_key = RunKey { backend: worker.backend, attempt: worker.attempt };
     let latest = runner.latest.clone();
-    let (setup, note) = match wanted {
-        Ok(Some(wanted)) => wanted,
+    let (setup, note) = match request {
+        Ok(Some(request)) => request,
         Ok(None) => return ExperimentState { latest, status: Status::Loading },
         Err(error) => return ExperimentState { latest, status: Status::Failed(error) },
     };
     let is_current =
-        |trial: &ExperimentResult<E, Note>| trial.setup == setup && trial.note == note && trial.worker == key;
-    if latest.as_ref().is_some_and(|trial| is_current(trial) && setup.is_finished(trial)) {
+        |result: &ExperimentResult<E, Note>| result.setup == setup && result.note == note && result.run_key == run_key;
+    if latest.as_ref().is_some_and(|result| is_current(result) && setup.is_finished(result)) {
         return ExperimentState { latest, status: Status::Ready };
     }
-    if let Some((.., error)) = runner.failed.as_ref().filter(|(failed, worker, _)| *failed == setup && *worker == key) {
-        return ExperimentState { latest, status: Status::Failed(error.clone()) };
+    if let Some(failed) = &runner.failed
+        && failed.setup == setup
+        && failed.run_key == run_key
+    {
+        return ExperimentState { latest, status: Status::Failed(failed.error.clone()) };
     }
 
     if runner.running.is_none() {
-        let job = Job::Experiment { name: E::NAME.into(), setup: Bytes(encode(&setup)[..].into()), backend: key.0 };
-        let owner = Rc::downgrade(&shared);
+        let encoded_setup = Bytes(encode(&setup)[..].into());
+        let job = Job::Experiment { name: E::NAME.into(), setup: encoded_setup, backend: run_key.backend };
+        let weak_runner = Rc::downgrade(&shared);
         let on_backend = worker.on_backend.clone();
         runner.running = Some(RunningJob::start(&job, move |reply| {
-            let Some(owner) = owner.upgrade() else { return };
-            let mut runner = owner.borrow_mut();
+            let Some(shared) = weak_runner.upgrade() else { return };
+            let mut runner = shared.borrow_mut();
             let setup = setup.clone();
             let note = note.clone();
             match reply {
                 Reply::Found { backend, result } => {
-                    runner.latest = Some(Rc::new(ExperimentResult {
-                        setup,
-                        note,
-                        result: decode(&result.0.to_vec()),
-                        worker: key,
-                    }));
+                    let output = decode(&result.0.to_vec());
+                    runner.latest = Some(Rc::new(ExperimentResult { setup, note, output, run_key }));
                     on_backend.emit(backend);
                 }
-                Reply::Failed { error, .. } => runner.failed = Some((setup, key, error)),
-                // It starts again as the figure is redrawn.
+                Reply::Failed { error, .. } => runner.failed = Some(FailedRun { setup, run_key, error }),
+                // The worker has stopped. The redraw below starts the job again.
                 Reply::Lost {} => {}
                 _ => return,
             }

@@ -1,4 +1,4 @@
-//! A worker's job as a value that a component renders from.
+//! Runs a job in the worker, and exposes its replies as a value that a component renders from.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::protocol::{Job, JobId, Reply, to_js};
 
 #[wasm_bindgen]
 extern "C" {
-    /// `www/js/client.js`
+    /// The page's connection to the worker, which `www/js/client.js` implements.
     pub type WorkerClient;
 
     #[wasm_bindgen(method)]
@@ -28,6 +28,7 @@ thread_local! {
     static CLIENT: OnceCell<WorkerClient> = const { OnceCell::new() };
 }
 
+/// Stores the client through which every job is sent. It is called once, before anything mounts.
 pub fn connect(client: WorkerClient) {
     CLIENT.with(|cell| _ = cell.set(client));
 }
@@ -49,7 +50,7 @@ pub struct JobState<T> {
     pub error: Option<Error>,
 }
 
-/// Dropping it ends the job.
+/// A job that the worker has been given. Dropping this ends the job.
 pub struct RunningJob {
     id: JobId,
     _listener: Closure<dyn Fn(JsValue)>,
@@ -70,49 +71,51 @@ impl Drop for RunningJob {
     }
 }
 
-/// The first reply to a job that no component renders from.
+/// Runs a job outside any component, and returns its first reply.
 pub async fn ask(job: Job) -> Result<Reply, Error> {
     let mut running = None;
-    let answer = Rc::new(RefCell::new(None));
-    let answered = js_sys::Promise::new(&mut |resolve, _| {
-        let answer = answer.clone();
+    let first_reply = Rc::new(RefCell::new(None));
+    let replied = js_sys::Promise::new(&mut |resolve, _| {
+        let first_reply = first_reply.clone();
         running = Some(RunningJob::start(&job, move |reply| {
-            answer.replace(Some(reply));
+            first_reply.replace(Some(reply));
             _ = resolve.call0(&JsValue::NULL);
         }));
     });
-    _ = answered.await;
-    match answer.take().expect("the promise waits for a reply") {
+    _ = replied.await;
+    match first_reply.take().expect("the promise waits for a reply") {
         Reply::Failed { error, .. } => Err(error),
         Reply::Lost {} => Err(crate::error!(Backend, "error-lost")),
         reply => Ok(reply),
     }
 }
 
-/// Runs `job`, and folds its replies with `absorb`. A different job, or `attempt`, cancels it and starts afresh.
+/// Runs `job`, and folds each reply into a value with `fold`. A different `job` or `attempt` starts it afresh.
 #[hook]
-pub fn use_job<T: Clone + Default + 'static>(job: Option<Job>, attempt: u32, absorb: fn(&mut T, Reply)) -> JobState<T> {
+pub fn use_job<T: Clone + Default + 'static>(job: Option<Job>, attempt: u32, fold: fn(&mut T, Reply)) -> JobState<T> {
     let redraw = use_force_update();
-    let losses = use_mut_ref(|| 0_u32);
-    let key = (job, attempt, *losses.borrow());
-    // Started while rendering, so that no frame pairs a new input with an old job's replies.
-    let started = use_memo(key, move |(job, ..)| {
-        let outcome = Rc::new(RefCell::new(JobState::default()));
+    let restarts = use_mut_ref(|| 0_u32);
+    let dependencies = (job, attempt, *restarts.borrow());
+    // The job starts while rendering, and not in an effect, so that no frame pairs a new input with old replies.
+    let memo = use_memo(dependencies, move |(job, ..)| {
+        let state = Rc::new(RefCell::new(JobState::default()));
         let running = job.as_ref().map(|job| {
-            // Any other job is replaced once its model is open again.
-            let shared = outcome.clone();
-            let stands_alone = matches!(job, Job::Open { .. } | Job::Store { .. });
+            let state = state.clone();
+            // Only these jobs restart by themselves when the worker is lost. The others need an open model, and are
+            // replaced once that is open again.
+            let can_restart = matches!(job, Job::Open { .. } | Job::Store { .. });
             RunningJob::start(job, move |reply| {
                 match reply {
-                    Reply::Failed { error, .. } => shared.borrow_mut().error = Some(error),
-                    Reply::Lost {} => *losses.borrow_mut() += u32::from(stands_alone),
-                    reply => absorb(&mut shared.borrow_mut().value, reply),
+                    Reply::Failed { error, .. } => state.borrow_mut().error = Some(error),
+                    Reply::Lost {} => *restarts.borrow_mut() += u32::from(can_restart),
+                    reply => fold(&mut state.borrow_mut().value, reply),
                 }
                 redraw.force_update();
             })
         });
-        outcome.borrow_mut().id = running.as_ref().map(|running| running.id);
-        (outcome, running)
+        state.borrow_mut().id = running.as_ref().map(|running| running.id);
+        (state, running)
     });
-    started.0.borrow().clone()
+    let (state, _running) = &*memo;
+    state.borrow().clone()
 }

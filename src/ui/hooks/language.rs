@@ -1,10 +1,10 @@
-//! A module speaks one language, and `www/js/page.js` starts a module for each that a page needs.
+//! Sets the language of this WebAssembly instance. `www/js/page.js` starts one instance for each language in use.
 
 use wasm_bindgen::prelude::*;
 
 use crate::base::strings::Language;
 
-/// `strings` is the language's Fluent messages, less those that are built in.
+/// Selects the language with this tag. `strings` holds those of its Fluent messages that are not built in.
 #[wasm_bindgen]
 pub fn speak(tag: &str, strings: String) {
     let language = Language::of(tag).unwrap_or_default();

@@ -1,34 +1,38 @@
-//! Leaving the page time to answer and to paint.
+//! Pauses in long work, so that the page can paint and answer input.
 
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Promise;
 
 use super::window;
 
-/// Ends once what has been rendered so far is on screen.
+/// Waits until what has been rendered so far is on screen.
 pub async fn painted() {
     _ = Promise::new(&mut |resolve, _| _ = window().request_animation_frame(&resolve)).await;
     TimeoutFuture::new(0).await;
 }
 
-/// Long work on the page awaits this often, so that no task keeps the page from answering.
-pub struct YieldTimer(f64);
+/// Splits long work on the page into short tasks. The work awaits `take` often, and is paused only when that is due.
+pub struct YieldTimer {
+    /// When the current task began, in milliseconds since 1970.
+    task_start: f64,
+}
 
 impl Default for YieldTimer {
     fn default() -> Self {
-        Self(js_sys::Date::now())
+        Self { task_start: js_sys::Date::now() }
     }
 }
 
 impl YieldTimer {
-    /// For work that may start many times in one frame: each then begins in a task of its own.
+    /// A timer that yields at its first `take`. Work that starts many times in one frame then gets a task each time.
     pub fn overdue() -> Self {
-        Self(0.0)
+        Self { task_start: 0.0 }
     }
 
+    /// Yields to the event loop if the current task has run for long enough.
     pub async fn take(&mut self) {
-        const MILLISECONDS_A_TURN: f64 = 25.0;
-        if js_sys::Date::now() - self.0 > MILLISECONDS_A_TURN {
+        const MAX_TASK_MS: f64 = 25.0;
+        if js_sys::Date::now() - self.task_start > MAX_TASK_MS {
             TimeoutFuture::new(0).await;
             *self = Self::default();
         }

@@ -1,4 +1,4 @@
-//! What the site remembers in this browser. Where storage is denied, it remembers nothing.
+//! Keeps the site's preferences in `localStorage`. Where the browser denies that, nothing is kept.
 
 use web_sys::Storage;
 
@@ -8,10 +8,14 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
+/// The value that is stored under `name`.
 pub fn recall(name: &str) -> Option<String> {
     storage()?.get_item(&format!("attention-atlas-{name}")).ok()?
 }
 
+/// Stores `value` under `name`.
 pub fn remember(name: &str, value: &str) {
-    _ = storage().map(|storage| storage.set_item(&format!("attention-atlas-{name}"), value));
+    if let Some(storage) = storage() {
+        _ = storage.set_item(&format!("attention-atlas-{name}"), value);
+    }
 }

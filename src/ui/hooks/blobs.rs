@@ -1,7 +1,7 @@
-//! Blobs and canvases.
+//! Fetches a URL as a `Blob`, and reads a `Blob` as bytes.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, CanvasRenderingContext2d, HtmlCanvasElement, RequestInit, Response};
+use web_sys::{Blob, RequestInit, Response};
 
 use super::window;
 use crate::base::cancellation::AbortOnDrop;
@@ -11,7 +11,7 @@ use crate::data::reading::MAX_FILE_BYTES;
 use crate::error;
 use crate::protocol::describe;
 
-/// Refused before its body is read, if the server says that it is too large.
+/// Downloads a file. If the server says that it is too large, it is refused before its body is read.
 pub async fn fetch_blob(url: &str) -> Result<Blob> {
     let file = excerpt(url);
     let failed = |cause: JsValue| error!(Network, "error-fetch", file = &file, cause = excerpt(&describe(&cause)));
@@ -29,19 +29,7 @@ pub async fn fetch_blob(url: &str) -> Result<Blob> {
     Ok(response.blob().map_err(failed)?.await.map_err(failed)?.unchecked_into())
 }
 
-/// Empty if it cannot be read.
+/// The contents of a blob, or no bytes if it cannot be read.
 pub async fn bytes_of(blob: &Blob) -> Vec<u8> {
     blob.array_buffer().await.map(|buffer| js_sys::Uint8Array::new(&buffer).to_vec()).unwrap_or_default()
-}
-
-pub fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
-    Some(canvas.get_context("2d").ok()??.unchecked_into())
-}
-
-/// One that is in no document.
-pub fn new_canvas(width: u32, height: u32) -> Option<CanvasRenderingContext2d> {
-    let canvas: HtmlCanvasElement = window().document()?.create_element("canvas").ok()?.unchecked_into();
-    canvas.set_width(width);
-    canvas.set_height(height);
-    context_of(&canvas)
 }
