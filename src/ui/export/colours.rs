@@ -1,4 +1,4 @@
-//! Any CSS colour as `#rrggbb` and an opacity, which every SVG editor reads.
+//! Converts any CSS colour to `#rrggbb` and an opacity, which every SVG editor reads.
 
 use std::collections::HashMap;
 
@@ -6,41 +6,48 @@ use web_sys::CanvasRenderingContext2d;
 
 use crate::ui::hooks::new_canvas;
 
-pub struct Colours {
-    pixel: CanvasRenderingContext2d,
-    known: HashMap<String, [u8; 4]>,
+/// Red, green, blue and alpha.
+pub type Rgba = [u8; 4];
+
+/// Has the browser parse CSS colours, by painting each on a canvas of one pixel and reading that back.
+pub struct ColourResolver {
+    canvas: CanvasRenderingContext2d,
+    cache: HashMap<String, Rgba>,
 }
 
-pub fn hex([red, green, blue, _]: [u8; 4]) -> String {
+/// A colour as `#rrggbb`, without its alpha.
+pub fn hex([red, green, blue, _]: Rgba) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-impl Colours {
+fn paint_and_read(canvas: &CanvasRenderingContext2d, css: &str) -> Option<Rgba> {
+    canvas.clear_rect(0.0, 0.0, 1.0, 1.0);
+    // A canvas ignores a value that is no colour, such as `none`, and the fill then stays transparent.
+    canvas.set_fill_style_str("transparent");
+    canvas.set_fill_style_str(css);
+    canvas.fill_rect(0.0, 0.0, 1.0, 1.0);
+    canvas.get_image_data(0.0, 0.0, 1.0, 1.0).ok()?.data().0.try_into().ok()
+}
+
+impl ColourResolver {
     pub fn new() -> Option<Self> {
-        Some(Self { pixel: new_canvas(1, 1)?, known: HashMap::new() })
+        Some(Self { canvas: new_canvas(1, 1)?, cache: HashMap::new() })
     }
 
-    /// `None` for what paints nothing.
-    pub fn read(&mut self, css: &str) -> Option<[u8; 4]> {
-        let pixel = &self.pixel;
-        let colour = *self.known.entry(css.to_owned()).or_insert_with(|| {
-            pixel.clear_rect(0.0, 0.0, 1.0, 1.0);
-            ["transparent", css].into_iter().for_each(|colour| pixel.set_fill_style_str(colour));
-            pixel.fill_rect(0.0, 0.0, 1.0, 1.0);
-            pixel
-                .get_image_data(0.0, 0.0, 1.0, 1.0)
-                .ok()
-                .and_then(|image| image.data().0.try_into().ok())
-                .unwrap_or_default()
-        });
-        (colour[3] > 0).then_some(colour)
+    /// The colour that a CSS value stands for, or `None` if it paints nothing.
+    pub fn resolve(&mut self, css: &str) -> Option<Rgba> {
+        let entry = self.cache.entry(css.to_owned());
+        let colour = *entry.or_insert_with(|| paint_and_read(&self.canvas, css).unwrap_or_default());
+        let [.., alpha] = colour;
+        (alpha > 0).then_some(colour)
     }
 
-    /// ` fill="…"` or ` stroke="…"`, with its opacity.
-    pub fn paint(&mut self, property: &str, css: &str, opacity: f32) -> Option<String> {
-        let colour = self.read(css)?;
-        let opacity = opacity * f32::from(colour[3]) / 255.0;
-        let faded = if opacity < 1.0 { format!(" {property}-opacity=\"{opacity:.3}\"") } else { String::new() };
-        Some(format!(" {property}=\"{}\"{faded}", hex(colour)))
+    /// The attribute ` fill="…"` or ` stroke="…"`, as `property` says, followed by its opacity if that is below 1.
+    pub fn paint_attributes(&mut self, property: &str, css: &str, opacity: f32) -> Option<String> {
+        let colour = self.resolve(css)?;
+        let [.., alpha] = colour;
+        let opacity = opacity * f32::from(alpha) / 255.0;
+        let opacity = if opacity < 1.0 { format!(" {property}-opacity=\"{opacity:.3}\"") } else { String::new() };
+        Some(format!(" {property}=\"{}\"{opacity}", hex(colour)))
     }
 }

@@ -1,34 +1,39 @@
-//! Saves what is on screen. It reads the page, so a new figure needs no code of its own to be saved.
+//! Exports what is on screen as a file. It reads the DOM, so a new figure needs no export code of its own.
 //!
-//! A figure is an element with `data-about`, which says where its numbers came from. Its tiles can be saved alone.
+//! A figure is an element with `data-about`, which says where its numbers came from. Its tiles can be exported alone.
 
 mod canvas;
 mod colours;
-mod drawing;
-mod offers;
-mod page;
 mod png;
+mod registry;
 mod shapes;
+mod style;
 mod svg;
-mod words;
+mod text;
+mod tracer;
+mod web_page;
 
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, BlobPropertyBag, Element, HtmlElement, Url};
 
-pub use self::offers::{BlobFuture, ExportedLayers, use_table, use_whole};
-pub use self::page::MAX_PAGE_NUMBERS;
+pub use self::registry::{BlobFuture, ExportedLayers, use_table, use_whole};
+use self::svg::SvgFile;
+pub use self::web_page::MAX_PAGE_NUMBERS;
 use super::hooks::{select_all, window};
 use crate::base::error::Result;
+use crate::base::strings::excerpt;
 use crate::data::table::{ExportTable, csv};
 use crate::state::Named;
 use crate::{ensure, error};
 
+/// The family name and the asset path of each font that an exported file embeds.
 const FONTS: [(&str, &str); 2] = [("Atlas Sans", "fonts/inter.woff2"), ("Atlas Mono", "fonts/jetbrains-mono.woff2")];
-pub const LARGEST_SCALE: f64 = 4.0;
+/// The most pixels that a PNG may have along each CSS pixel.
+pub const MAX_PNG_SCALE: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum ExportFormat {
     Svg,
     Png,
     Csv,
@@ -36,7 +41,11 @@ pub enum Format {
     Safetensors,
 }
 
-impl Named for Format {
+impl ExportFormat {
+    pub const ALL: [Self; 5] = [Self::Svg, Self::Png, Self::Csv, Self::Html, Self::Safetensors];
+}
+
+impl Named for ExportFormat {
     const NAMES: &'static [(Self, &'static str)] = &[
         (Self::Svg, "svg"),
         (Self::Png, "png"),
@@ -46,101 +55,146 @@ impl Named for Format {
     ];
 }
 
-/// A figure, or one of its tiles.
+/// Something that can be exported: a figure, or one of its tiles.
 #[derive(Clone, PartialEq)]
-pub struct Part(Element);
+pub struct ExportTarget(Element);
 
-impl Part {
-    /// The main figure comes first.
+impl ExportTarget {
+    /// Every figure and tile under `root` that has something drawn in it. The main figure comes first.
     pub fn all_in(root: &Element) -> Vec<Self> {
-        let is_drawn = |part: &Element| part.query_selector("svg, canvas").ok().flatten().is_some();
+        let is_drawn = |element: &Element| element.query_selector("svg, canvas").ok().flatten().is_some();
         select_all(root, "[data-about], .tile[data-part]").filter(is_drawn).map(Self).collect()
     }
 
-    /// All that is under `root`.
+    /// Everything under `root`, as one target.
     pub fn whole(root: Element) -> Self {
         Self(root)
     }
 
-    /// The numbers behind each of its views, under a title that says where they came from.
+    /// The numbers behind each of the target's views, each with a title that says where they came from.
     pub fn tables(&self) -> Vec<(String, ExportTable)> {
-        let titled = offers::tables_in(&self.0).into_iter().map(|(view, table)| {
-            let title = view.closest(".tile").ok().flatten().and_then(|tile| Self(tile).title());
-            let about = Self(view).about();
-            (title.map_or(about.clone(), |title| format!("{title} · {about}")), table())
+        let titled = registry::tables_in(&self.0).into_iter().map(|source| {
+            let tile_title = source.element.closest(".tile").ok().flatten().and_then(|tile| Self(tile).title());
+            let about = Self(source.element).about();
+            let title = match tile_title {
+                Some(tile_title) => format!("{tile_title} · {about}"),
+                None => about,
+            };
+            (title, (source.make)())
         });
         titled.collect()
     }
 
-    /// A tile's.
+    /// The target's heading. Only a tile has one.
     pub fn title(&self) -> Option<String> {
         self.0.query_selector(":scope > h4").ok()??.text_content().filter(|title| !title.is_empty())
     }
 
+    /// Where the target's numbers came from, as the nearest enclosing element says.
     fn about(&self) -> String {
-        let holder = self.0.closest("[data-about], [data-source]").ok().flatten();
-        holder
-            .and_then(|holder| holder.get_attribute("data-about").or(holder.get_attribute("data-source")))
-            .unwrap_or_default()
+        let figure = self.0.closest("[data-about], [data-source]").ok().flatten();
+        let about =
+            figure.and_then(|figure| figure.get_attribute("data-about").or(figure.get_attribute("data-source")));
+        about.unwrap_or_default()
     }
 
-    pub fn file_name(&self, format: Format) -> String {
-        let text = format!("{} {}", self.about(), self.title().unwrap_or_default());
+    pub fn file_name(&self, format: ExportFormat) -> String {
+        let description = format!("{} {}", self.about(), self.title().unwrap_or_default());
         // The browser has Unicode's case tables already, and Rust's would add 7 KB to the viewer.
-        let text = String::from(js_sys::JsString::from(text).to_lower_case());
-        let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| (1..24).contains(&word.len()));
-        format!("{}.{}", words.take(14).collect::<Vec<_>>().join("-"), format.name())
+        let description = String::from(js_sys::JsString::from(description).to_lower_case());
+        file_name_from(&description, format)
     }
 
-    pub fn offers(&self, format: Format) -> bool {
+    pub fn supports(&self, format: ExportFormat) -> bool {
         match format {
-            Format::Svg | Format::Png => true,
-            Format::Csv => !offers::tables_in(&self.0).is_empty(),
-            Format::Html => offers::whole_of::<ExportedLayers>(&self.0).is_some(),
-            Format::Safetensors => offers::whole_of::<BlobFuture>(&self.0).is_some(),
+            ExportFormat::Svg | ExportFormat::Png => true,
+            ExportFormat::Csv => !registry::tables_in(&self.0).is_empty(),
+            ExportFormat::Html => registry::figure_data::<ExportedLayers>(&self.0).is_some(),
+            ExportFormat::Safetensors => registry::figure_data::<BlobFuture>(&self.0).is_some(),
         }
     }
 
-    /// How a file of this format would differ from what is on screen.
-    pub fn differences(&self, format: Format) -> Vec<String> {
-        let layers = offers::whole_of::<ExportedLayers>(&self.0).filter(|_| format == Format::Html);
-        layers.map(|layers| layers().differences).unwrap_or_default()
+    /// Sentences on how a file of this format would differ from what is on screen.
+    pub fn differences(&self, format: ExportFormat) -> Vec<String> {
+        match registry::figure_data::<ExportedLayers>(&self.0) {
+            Some(make_layers) if format == ExportFormat::Html => make_layers().differences,
+            _ => Vec::new(),
+        }
     }
 
-    /// `scale` is a PNG's pixels for each CSS pixel.
-    pub async fn export(&self, format: Format, scale: f64) -> Result<Blob> {
-        ensure!((1.0..=LARGEST_SCALE).contains(&scale), Input, "error-export-scale", most = LARGEST_SCALE as usize);
-        ensure!(self.offers(format), Unsupported, "error-export-none", format = format.name());
+    /// Makes the file. `scale` is the number of a PNG's pixels along each CSS pixel.
+    pub async fn export(&self, format: ExportFormat, scale: f64) -> Result<Blob> {
+        ensure!((1.0..=MAX_PNG_SCALE).contains(&scale), Input, "error-export-scale", most = MAX_PNG_SCALE as usize);
+        ensure!(self.supports(format), Unsupported, "error-export-none", format = format.name());
         let about = self.about();
         match format {
-            Format::Svg => Ok(drawing::Drawing::of(&self.0, &about).await?.blob),
-            Format::Png => png::rasterised(drawing::Drawing::of(&self.0, &about).await?, scale).await,
-            Format::Safetensors => offers::whole_of::<BlobFuture>(&self.0).expect("it is offered")().await,
-            Format::Html => page::standalone(&offers::whole_of(&self.0).expect("it is offered")()).await,
-            Format::Csv => Ok(blob([&csv(&self.tables())[..]], "text/csv;charset=utf-8")),
+            ExportFormat::Svg => Ok(SvgFile::of(&self.0, &about).await?.blob),
+            ExportFormat::Png => png::rasterise(SvgFile::of(&self.0, &about).await?, scale).await,
+            ExportFormat::Csv => Ok(blob([&csv(&self.tables())[..]], "text/csv;charset=utf-8")),
+            ExportFormat::Html => {
+                let make_layers = registry::figure_data::<ExportedLayers>(&self.0).expect("it is supported");
+                web_page::standalone_page(&make_layers()).await
+            }
+            ExportFormat::Safetensors => {
+                let make_file = registry::figure_data::<BlobFuture>(&self.0).expect("it is supported");
+                make_file().await
+            }
         }
     }
 }
 
-/// The main figure under `root`.
-pub async fn export(root: &Element, format: &str, scale: f64) -> Result<Blob> {
-    let format = Format::named(format)
-        .ok_or_else(|| error!(Input, "error-export-format", name = crate::base::strings::excerpt(format)))?;
-    Part::all_in(root).first().ok_or_else(|| error!(Input, "error-export-undrawn"))?.export(format, scale).await
+/// Joins the first words of `description` with hyphens. Very long words, such as a revision's hash, are left out.
+fn file_name_from(description: &str, format: ExportFormat) -> String {
+    const MAX_WORDS: usize = 14;
+    const MAX_WORD_BYTES: usize = 23;
+    let words = description.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<_> = words.filter(|word| (1..=MAX_WORD_BYTES).contains(&word.len())).take(MAX_WORDS).collect();
+    format!("{}.{}", words.join("-"), format.name())
 }
 
-pub fn blob<'a>(parts: impl IntoIterator<Item = &'a [u8]>, kind: &str) -> Blob {
-    let (options, parts): (_, Array) = (BlobPropertyBag::new(), parts.into_iter().map(Uint8Array::from).collect());
-    options.set_type(kind);
+/// Exports the main figure under `root`, in the format of this name.
+pub async fn export(root: &Element, format: &str, scale: f64) -> Result<Blob> {
+    let format =
+        ExportFormat::named(format).ok_or_else(|| error!(Input, "error-export-format", name = excerpt(format)))?;
+    let targets = ExportTarget::all_in(root);
+    let main_figure = targets.first().ok_or_else(|| error!(Input, "error-export-undrawn"))?;
+    main_figure.export(format, scale).await
+}
+
+/// A blob that holds `parts` one after another.
+pub fn blob<'a>(parts: impl IntoIterator<Item = &'a [u8]>, mime_type: &str) -> Blob {
+    let options = BlobPropertyBag::new();
+    options.set_type(mime_type);
+    let parts: Array = parts.into_iter().map(Uint8Array::from).collect();
     Blob::new_with_u8_array_sequence_and_options(&parts, &options).expect("bytes make a blob")
 }
 
+/// Has the browser save `file` under `name`.
 pub fn download(file: &Blob, name: &str) -> Option<()> {
-    const TIME_TO_START: u32 = 60_000;
+    // The URL must stay valid until the download has begun, and no event says when that is.
+    const URL_LIFETIME_MS: u32 = 60_000;
     let url = Url::create_object_url_with_blob(file).ok()?;
     let link = window().document()?.create_element("a").ok()?;
-    link.set_attribute("href", &url).and(link.set_attribute("download", name)).ok()?;
+    link.set_attribute("href", &url).ok()?;
+    link.set_attribute("download", name).ok()?;
     link.unchecked_into::<HtmlElement>().click();
-    gloo_timers::callback::Timeout::new(TIME_TO_START, move || _ = Url::revoke_object_url(&url)).forget();
+    gloo_timers::callback::Timeout::new(URL_LIFETIME_MS, move || _ = Url::revoke_object_url(&url)).forget();
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_drops_punctuation_and_long_words() {
+        let description = "openai/gpt2 @ 607a30d783dfa663caf39e06633721c8d4cfcd7e, layer 3 · 注意力";
+        assert_eq!(file_name_from(description, ExportFormat::Png), "openai-gpt2-layer-3-注意力.png");
+    }
+
+    #[test]
+    fn a_file_name_has_at_most_fourteen_words() {
+        let name = file_name_from("a b c d e f g h i j k l m n o p", ExportFormat::Csv);
+        assert_eq!(name, "a-b-c-d-e-f-g-h-i-j-k-l-m-n.csv");
+    }
 }

@@ -1,17 +1,19 @@
-//! Copies a view's SVG, writing out what the stylesheet gave it.
+//! Copies a view's inline SVG, writing out as attributes the styles that the stylesheet gave it.
 
 use std::fmt::Write;
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, SvgGraphicsElement};
 
-use super::svg::{LEFT_OUT, Style, Tracer, children};
+use super::style::ComputedStyle;
+use super::tracer::{NOT_EXPORTED, Tracer, child_nodes};
 use crate::base::markup::{attributes, escaped};
 
-const GEOMETRY: [&str; 13] =
+/// The attributes that are copied as they are.
+const GEOMETRY_ATTRIBUTES: [&str; 13] =
     ["x", "y", "dx", "dy", "width", "height", "rx", "cx", "cy", "r", "d", "points", "transform"];
-/// With the value that needs no writing.
-const STYLES: [(&str, &str); 5] = [
+/// The style properties that are copied, each with its default value, which need not be written.
+const STYLE_DEFAULTS: [(&str, &str); 5] = [
     ("opacity", "1"),
     ("stroke-dasharray", "none"),
     ("stroke-linecap", "butt"),
@@ -20,58 +22,78 @@ const STYLES: [(&str, &str); 5] = [
 ];
 
 impl Tracer {
-    pub fn shapes_in(&mut self, parent: &Element) {
-        for child in children(parent) {
+    /// Copies the children of an SVG element.
+    pub fn trace_shapes_in(&mut self, parent: &Element) {
+        for child in child_nodes(parent) {
             match child.dyn_ref::<Element>() {
-                Some(shape) => _ = self.shape(shape),
+                Some(shape) => _ = self.trace_shape(shape),
                 None => self.markup.push_str(&escaped(&child.text_content().unwrap_or_default())),
             }
         }
     }
 
-    fn shape(&mut self, shape: &Element) -> Option<()> {
+    fn trace_shape(&mut self, shape: &Element) -> Option<()> {
         let tag = shape.local_name();
-        let style = Style::of(shape)?;
-        if shape.matches(LEFT_OUT).ok()? || tag == "title" || (tag == "g" && shape.child_element_count() == 0) {
+        let style = ComputedStyle::of(shape)?;
+        let is_empty_group = tag == "g" && shape.child_element_count() == 0;
+        if shape.matches(NOT_EXPORTED).ok()? || tag == "title" || is_empty_group {
             return None;
         }
-        let geometry = GEOMETRY.iter().filter_map(|&name| Some((name, shape.get_attribute(name)?)));
-        let styles = STYLES
-            .iter()
-            .map(|&(name, plain)| (name, plain, style.get(name)))
-            .filter(|(_, plain, value)| value != plain);
-        let written: Vec<_> = geometry.chain(styles.map(|(name, _, value)| (name, value))).collect();
-        _ = write!(self.markup, "<{tag}{}", attributes(written.iter().map(|(name, value)| (*name, &**value))));
+        _ = write!(self.markup, "<{tag}{}", copied_attributes(shape, &style));
         if tag != "g" {
-            let mut paint = |name: &str| {
-                self.colours.paint(name, &style.get(name), style.number(&format!("{name}-opacity")).unwrap_or(1.0))
+            let mut paint = |property: &str| {
+                let opacity = style.number(&format!("{property}-opacity")).unwrap_or(1.0);
+                self.colours.paint_attributes(property, &style.get(property), opacity)
             };
             let fill = paint("fill").unwrap_or(" fill=\"none\"".into());
-            let stroke = paint("stroke").map(|stroke| stroke + &stroke_width(shape, &style));
+            let stroke = paint("stroke").map(|stroke| stroke + &stroke_width_attributes(shape, &style));
             _ = write!(self.markup, "{fill}{}", stroke.unwrap_or_default());
         }
         if tag == "text" || tag == "tspan" {
-            let [anchor, baseline] = ["text-anchor", "dominant-baseline"].map(|name| style.get(name));
-            _ = write!(self.markup, "{} text-anchor=\"{anchor}\" dominant-baseline=\"{baseline}\"", style.font());
+            let font = style.font_attributes();
+            let anchor = style.get("text-anchor");
+            let baseline = style.get("dominant-baseline");
+            _ = write!(self.markup, "{font} text-anchor=\"{anchor}\" dominant-baseline=\"{baseline}\"");
         }
         self.markup.push('>');
-        self.shapes_in(shape);
+        self.trace_shapes_in(shape);
         write!(self.markup, "</{tag}>").ok()
     }
 }
 
-/// Not every program has strokes that ignore scaling, so where it can, this undoes the scaling instead.
-fn stroke_width(shape: &Element, style: &Style) -> String {
-    let width = style.number("stroke-width").unwrap_or(1.0);
-    let scaling = shape
-        .dyn_ref::<SvgGraphicsElement>()
-        .and_then(SvgGraphicsElement::get_ctm)
-        .filter(|_| style.get("vector-effect") != "none");
-    match scaling {
-        None => format!(" stroke-width=\"{width}\""),
-        Some(by) if by.a() == by.d() && style.get("stroke-dasharray") == "none" => {
-            format!(" stroke-width=\"{}\"", width / by.a())
+/// A shape's geometry, and those of its styles that differ from their defaults.
+fn copied_attributes(shape: &Element, style: &ComputedStyle) -> String {
+    let mut copied = Vec::new();
+    for name in GEOMETRY_ATTRIBUTES {
+        if let Some(value) = shape.get_attribute(name) {
+            copied.push((name, value));
         }
-        Some(_) => format!(" stroke-width=\"{width}\" vector-effect=\"non-scaling-stroke\""),
+    }
+    for (name, default) in STYLE_DEFAULTS {
+        let value = style.get(name);
+        if value != default {
+            copied.push((name, value));
+        }
+    }
+    attributes(copied.iter().map(|(name, value)| (*name, value.as_str())))
+}
+
+/// The attributes for the width of a shape's stroke.
+///
+/// Not every program supports `non-scaling-stroke`, so where it can, this divides the width by the scale instead.
+fn stroke_width_attributes(shape: &Element, style: &ComputedStyle) -> String {
+    let width = style.number("stroke-width").unwrap_or(1.0);
+    let ignores_scale = style.get("vector-effect") != "none";
+    match shape.dyn_ref::<SvgGraphicsElement>().and_then(SvgGraphicsElement::get_ctm) {
+        Some(transform) if ignores_scale => {
+            let scale_x = transform.a();
+            let scale_y = transform.d();
+            if scale_x == scale_y && style.get("stroke-dasharray") == "none" {
+                format!(" stroke-width=\"{}\"", width / scale_x)
+            } else {
+                format!(" stroke-width=\"{width}\" vector-effect=\"non-scaling-stroke\"")
+            }
+        }
+        _ => format!(" stroke-width=\"{width}\""),
     }
 }

@@ -1,162 +1,147 @@
-//! Traces a figure on the page into SVG: its shapes as shapes, its words as text, and its cells as rectangles.
+//! Assembles a traced figure into one SVG file, with its fonts, a background and a footnote.
 
 use std::fmt::Write;
 
-use wasm_bindgen::JsCast;
-use web_sys::{CssStyleDeclaration, DomRect, Element, HtmlCanvasElement, HtmlInputElement, Node};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use web_sys::{Blob, Element};
 
-use super::colours::{Colours, hex};
-use crate::ui::hooks::window;
+use super::colours::hex;
+use super::style::ComputedStyle;
+use super::tracer::{Bounds, Tracer};
+use super::{FONTS, blob};
+use crate::base::error::Result;
+use crate::base::markup::escaped;
+use crate::ui::hooks::read_asset;
+use crate::{error, t};
 
-/// Controls, and what only follows the pointer.
-pub const LEFT_OUT: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, .live-figure > :not(.stage), .zoom, .banners, .unseen, .reach, .area, .hover, .reading, .advice, .message";
-pub(super) struct Style(CssStyleDeclaration);
+// These lengths are in CSS pixels.
+const MARGIN: f64 = 14.0;
+const MIN_CONTENT_WIDTH: f64 = 300.0;
+const FOOTNOTE_GAP: f64 = 6.0;
+const FOOTNOTE_LINE_HEIGHT: f64 = 15.0;
+const FOOTNOTE_LETTER_WIDTH: f64 = 6.6;
 
-impl Style {
-    pub fn of(element: &Element) -> Option<Self> {
-        window().get_computed_style(element).ok()?.map(Self)
-    }
-
-    pub fn get(&self, property: &str) -> String {
-        self.0.get_property_value(property).unwrap_or_default()
-    }
-
-    pub fn number(&self, property: &str) -> Option<f32> {
-        self.get(property).trim_start_matches("calc(").trim_end_matches([')', 'p', 'x']).parse().ok()
-    }
-
-    pub fn font(&self) -> String {
-        let family = if self.get("font-family").contains("Atlas Mono") { "mono" } else { "sans" };
-        format!(
-            " class=\"{family}\" font-size=\"{}\" font-weight=\"{}\"",
-            self.number("font-size").unwrap_or(13.0),
-            self.get("font-weight")
-        )
-    }
+/// A finished SVG file, and its size in CSS pixels.
+pub struct SvgFile {
+    pub blob: Blob,
+    pub width: f64,
+    pub height: f64,
 }
 
-/// Left, top, width and height, in the figure's own pixels.
-pub(super) type Frame = [f64; 4];
-
-pub(super) struct Tracer {
-    pub markup: String,
-    pub colours: Colours,
-    pub origin: DomRect,
-    /// A slide may be drawn larger or smaller than it is laid out.
-    pub scale: f64,
-    /// How far down things move, since a view that scrolls is saved whole.
-    pub drop: f64,
-    /// Left, top, right and bottom of what has been drawn.
-    pub bounds: [f64; 4],
+/// The part of an SVG file that follows its styles, and the size of the whole drawing.
+struct SvgBody {
+    markup: String,
+    width: f64,
+    height: f64,
 }
 
-pub(super) fn children(node: &Node) -> impl Iterator<Item = Node> + use<> {
-    std::iter::successors(node.first_child(), Node::next_sibling)
+/// Breaks `text` into lines of at most `max_letters`. A longer word gets a line to itself, and is never split.
+fn wrap_lines(text: &str, max_letters: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_inclusive(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() <= max_letters => line.push_str(word),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
-pub(super) fn placed([x, y, width, height]: Frame) -> String {
-    format!(" x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\"")
-}
+/// Traces `figure`, and puts a footnote beneath that quotes `about`. It returns `None` if nothing is drawn.
+fn trace_body(figure: &Element, about: &str) -> Option<SvgBody> {
+    let style = ComputedStyle::of(figure)?;
+    let mut tracer = Tracer::new(figure)?;
+    tracer.trace_element(figure)?;
+    if !tracer.bounds.has_width() {
+        return None;
+    }
+    let Bounds { left, top, right, bottom } = tracer.bounds;
 
-impl Tracer {
-    pub fn frame(&mut self, on_screen: &DomRect) -> Frame {
-        let lengths = [
-            on_screen.left() - self.origin.left(),
-            on_screen.top() - self.origin.top(),
-            on_screen.width(),
-            on_screen.height(),
-        ];
-        let [x, y, width, height] = lengths.map(|length| length / self.scale);
-        let [left, top, right, bottom] = self.bounds;
-        let y = y + self.drop;
-        self.bounds = [left.min(x), top.min(y), right.max(x + width), bottom.max(y + height)];
-        [x, y, width, height]
+    let mut theme_colour = |variable: &str| hex(tracer.colours.resolve(&style.get(variable)).unwrap_or([255; 4]));
+    let background_colour = theme_colour("--surface");
+    let hatch_colour = theme_colour("--line");
+    let footnote_colour = theme_colour("--muted");
+
+    let content_width = (right - left).max(MIN_CONTENT_WIDTH);
+    let letters_per_line = (content_width / FOOTNOTE_LETTER_WIDTH) as usize;
+    let footnote_lines = wrap_lines(&t!("export-footnote", about = about), letters_per_line);
+    let content_height = bottom - top + FOOTNOTE_GAP + FOOTNOTE_LINE_HEIGHT * footnote_lines.len() as f64;
+    let mut footnote = String::new();
+    for (line_number, line) in (1..).zip(&footnote_lines) {
+        let y = bottom + FOOTNOTE_GAP + FOOTNOTE_LINE_HEIGHT * f64::from(line_number);
+        _ = writeln!(
+            footnote,
+            "<text class=\"sans\" x=\"{left:.1}\" y=\"{y:.1}\" font-size=\"11\" fill=\"{footnote_colour}\">{}</text>",
+            escaped(line)
+        );
     }
 
-    pub fn element(&mut self, element: &Element) -> Option<()> {
-        let style = Style::of(element)?;
-        let on_screen = element.get_bounding_client_rect();
-        if element.matches(LEFT_OUT).ok()? || style.get("display") == "none" {
-            return None;
-        }
-        if element.local_name() == "svg" {
-            let [x, y, width, height] = self.frame(&on_screen);
-            let overflow = if style.get("overflow") == "visible" { "visible" } else { "hidden" };
-            _ = write!(self.markup, "<svg{} overflow=\"{overflow}\">", placed([x, y, width, height]));
-            self.background(&style, [0.0, 0.0, width, height]);
-            self.shapes_in(element);
-            self.markup.push_str("</svg>\n");
-            return Some(());
-        }
-        let is_painted = style.get("background-image") != "none"
-            || style.get("border-left-style") != "none"
-            || self.colours.read(&style.get("background-color")).is_some();
-        if is_painted && !element.class_list().contains("panel") {
-            let frame = self.frame(&on_screen);
-            self.background(&style, frame);
-        }
-        if let Some(canvas) = element.dyn_ref::<HtmlCanvasElement>() {
-            let frame = self.frame(&on_screen);
-            return self.cells(canvas, frame);
-        }
-        if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
-            return self.line(&input.value(), &on_screen, &style);
-        }
-        let scrolls = style.get("overflow-y") == "auto";
-        let (above, hidden) =
-            if scrolls { (element.scroll_top(), element.scroll_height() - element.client_height()) } else { (0, 0) };
-        self.drop += f64::from(above);
-        for child in children(element) {
-            _ = match child.dyn_ref() {
-                Some(child) => self.element(child),
-                None => self.words(&child, &style),
-            };
-        }
-        self.drop += f64::from(hidden - above);
-        Some(())
-    }
+    let shift_x = MARGIN - left;
+    let shift_y = MARGIN - top;
+    let shapes = &tracer.markup;
+    let markup = format!(
+        "<pattern id=\"hatch\" width=\"5\" height=\"5\" patternUnits=\"userSpaceOnUse\" \
+         patternTransform=\"rotate(45)\">\
+         <rect width=\"1\" height=\"5\" fill=\"{hatch_colour}\"/>\
+         </pattern>\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"{background_colour}\"/>\n\
+         <g transform=\"translate({shift_x:.0} {shift_y:.0})\">\n\
+         {shapes}{footnote}</g>\n\
+         </svg>\n"
+    );
+    let width = (content_width + 2.0 * MARGIN).ceil();
+    let height = (content_height + 2.0 * MARGIN).ceil();
+    Some(SvgBody { markup, width, height })
+}
 
-    /// The stylesheet's only pictures are its hatching and its colour ramps.
-    fn background(&mut self, style: &Style, frame: Frame) {
-        let fill = match style.get("background-image") {
-            image if image.starts_with("repeating") => Some(" fill=\"url(#hatch)\"".to_owned()),
-            image if image.starts_with("linear") => {
-                let (id, stops): (_, Vec<_>) = (
-                    self.markup.len(),
-                    image
-                        .split_inclusive(')')
-                        .filter_map(|stop| self.colours.read(&stop[stop[..stop.rfind('(')?].rfind(", ")? + 2..]))
-                        .collect(),
-                );
-                let stops = stops.iter().enumerate().map(|(index, &stop)| {
-                    format!(
-                        "<stop offset=\"{}\" stop-color=\"{}\"/>",
-                        index as f32 / (stops.len().max(2) - 1) as f32,
-                        hex(stop)
-                    )
-                });
-                _ = write!(
-                    self.markup,
-                    "<linearGradient id=\"ramp{id}\">{}</linearGradient>",
-                    stops.collect::<String>()
-                );
-                Some(format!(" fill=\"url(#ramp{id})\""))
-            }
-            _ => self.colours.paint("fill", &style.get("background-color"), 1.0),
-        };
-        let border = style.get("border-left-style");
-        let dashes = " stroke-dasharray=\"3 2\"";
-        let stroke = self.colours.paint("stroke", &style.get("border-left-color"), 1.0).filter(|_| border != "none");
-        if fill.is_some() || stroke.is_some() {
-            let fill = fill.unwrap_or(" fill=\"none\"".into());
-            let stroke = stroke.unwrap_or_default();
-            let radius = style.number("border-top-left-radius").map_or(frame[3] / 2.0, f64::from);
+/// The CSS rules that embed the fonts. A font that cannot be fetched is left out, since the file opens without it.
+async fn font_faces() -> String {
+    let mut rules = String::new();
+    for (family, path) in FONTS {
+        if let Ok(font) = read_asset(path).await {
             _ = writeln!(
-                self.markup,
-                "<rect{} rx=\"{radius}\"{fill}{stroke}{}/>",
-                placed(frame),
-                if border == "dashed" { dashes } else { "" }
+                rules,
+                "@font-face{{font-family:'{family}';font-weight:100 900;src:url(data:font/woff2;base64,{})}}",
+                STANDARD.encode(font)
             );
         }
+    }
+    rules
+}
+
+impl SvgFile {
+    /// Draws `figure` as it is on screen. `about` says where its numbers came from.
+    pub async fn of(figure: &Element, about: &str) -> Result<Self> {
+        let font_faces = font_faces().await;
+        let body = trace_body(figure, about).ok_or_else(|| error!(Input, "error-export-undrawn"))?;
+        let SvgBody { markup, width, height } = body;
+        let start = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" xml:space=\"preserve\">\n\
+             <title>{}</title>\n\
+             <style>\n\
+             {font_faces}.sans{{font-family:'Atlas Sans',Inter,sans-serif}}\n\
+             .mono{{font-family:'Atlas Mono','JetBrains Mono',monospace;font-variant-ligatures:none}}\n\
+             </style>\n",
+            escaped(about)
+        );
+        Ok(Self { blob: blob([start.as_bytes(), markup.as_bytes()], "image/svg+xml"), width, height })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrap_lines;
+
+    #[test]
+    fn lines_break_between_words() {
+        assert_eq!(wrap_lines("one two three four", 10), ["one two ", "three four"]);
+        assert_eq!(wrap_lines("a transformer b", 4), ["a ", "transformer ", "b"]);
+    }
+
+    #[test]
+    fn a_line_is_measured_in_letters_and_not_in_bytes() {
+        assert_eq!(wrap_lines("注意 力", 4), ["注意 力"]);
     }
 }

@@ -1,4 +1,4 @@
-//! A button in the bar, and the dialog that it opens.
+//! A button in the figure's bar, and the modal dialog that it opens.
 
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -7,14 +7,15 @@ use crate::t;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
+    /// The label of the button, and the title of the dialog.
     pub name: String,
     pub icon: Html,
-    /// Made afresh each time that the dialog opens.
+    /// The dialog's content, which is mounted afresh each time that it opens.
     pub children: Html,
 }
 
 #[component]
-pub fn Tool(Props { name, icon, children }: &Props) -> Html {
+pub fn DialogButton(Props { name, icon, children }: &Props) -> Html {
     let dialog = use_node_ref();
     let is_open = use_state_eq(|| false);
     use_effect_with((dialog.clone(), *is_open), |(dialog, is_open)| match dialog.cast::<HtmlDialogElement>() {
@@ -22,16 +23,26 @@ pub fn Tool(Props { name, icon, children }: &Props) -> Html {
         Some(dialog) => dialog.close(),
         None => {}
     });
-    let set = Callback::from({
-        let is_open = is_open.setter();
-        move |open| is_open.set(open)
-    });
+    let setter = is_open.setter();
+    let set_open = Callback::from(move |is_open| setter.set(is_open));
     html! {
         <>
-            <button aria-haspopup="dialog" onclick={set.reform(|_| true)}>{ icon.clone() }<span>{ name }</span></button>
-            <dialog ref={dialog} class="picker tool" aria-label={name.clone()} closedby="any" onclose={set.reform(|_| false)}>
+            <button aria-haspopup="dialog" onclick={set_open.reform(|_| true)}>
+                { icon.clone() }
+                <span>{ name }</span>
+            </button>
+            <dialog
+                ref={dialog}
+                class="picker tool"
+                aria-label={name.clone()}
+                closedby="any"
+                onclose={set_open.reform(|_| false)}
+            >
                 if *is_open {
-                    <header><h2>{ name }</h2><button onclick={set.reform(|_| false)}>{ t!("close") }</button></header>
+                    <header>
+                        <h2>{ name }</h2>
+                        <button onclick={set_open.reform(|_| false)}>{ t!("close") }</button>
+                    </header>
                     { children.clone() }
                 }
             </dialog>

@@ -1,74 +1,125 @@
-//! What surrounds every figure: a bar that shares, exports and presents it.
+//! The bar that surrounds every figure, with buttons that share, export, tabulate and present it.
 
 mod copyable;
 mod dialog;
-mod presenting;
-mod saving;
-mod sharing;
-mod tabling;
+mod export_dialog;
+mod index_menu;
+mod presentation;
+mod share_dialog;
+mod table_dialog;
 
 use yew::prelude::*;
 
 pub use self::copyable::Copyable;
-use self::dialog::Tool;
-use self::presenting::use_presenting;
-use self::saving::Saving;
-use self::sharing::Sharing;
-use self::tabling::Tabling;
+use self::dialog::DialogButton;
+use self::export_dialog::ExportDialog;
+use self::presentation::{Presentation, use_presentation};
+use self::share_dialog::ShareDialog;
+use self::table_dialog::TableDialog;
 use super::hooks::PresentationMode;
 use crate::base::strings::Language;
 use crate::state::Link;
 use crate::t;
 
+// The icons are SVG paths on a 20 × 20 grid.
+const SHARE_ICON: &str =
+    "M8 12l4-4M9 5.5l1.5-1.5a3.9 3.9 0 0 1 5.5 5.5L14.5 11M11 14.5L9.5 16A3.9 3.9 0 0 1 4 10.5L5.5 9";
+const EXPORT_ICON: &str = "M10 3v10M6 9.5l4 4 4-4M3.5 17h13";
+const TABLE_ICON: &str = "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12";
+const PRESENT_ICON: &str = "M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5";
+
+/// What the site puts in the bar, on either side of the figure's buttons.
+#[derive(Clone, PartialEq)]
+pub struct SiteHeader {
+    pub navigation: Html,
+    /// The switches for the language and the theme.
+    pub switches: Html,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// The figure's state, if there is a figure.
+    /// The figure's state. On a page with no figure it is `None`, and the bar has no buttons.
     pub link: Option<Link>,
-    /// Its data is too large for a link, which therefore cannot restore it.
+    /// Whether the figure's data is too large for a link, which therefore cannot restore it.
     #[prop_or_default]
     pub is_too_large: bool,
-    /// The site's navigation and its theme switch. With them the bar is on top, and otherwise beneath.
+    /// With a header the bar is above the figure, and otherwise beneath it.
     #[prop_or_default]
-    pub header: Option<[Html; 2]>,
+    pub header: Option<SiteHeader>,
     pub children: Html,
 }
 
-fn icon(outline: &'static str) -> Html {
-    html! { <svg viewBox="0 0 20 20" width="17" height="17" aria-hidden="true"><path d={outline} /></svg> }
+fn icon(path: &'static str) -> Html {
+    html! {
+        <svg viewBox="0 0 20 20" width="17" height="17" aria-hidden="true">
+            <path d={path} />
+        </svg>
+    }
 }
 
+fn buttons(link: &Link, is_too_large: bool, figure: &NodeRef, presentation: &Presentation) -> Html {
+    // Examples differ by language, so the link to a translated figure must name its language.
+    let translation = Some(Language::current()).filter(|&language| language != Language::English);
+    let link = Link { language: link.language.or(translation), ..link.clone() };
+    let present_label = if presentation.is_on { t!("stop-presenting") } else { t!("present") };
+    html! {
+        <div class="tools">
+            <DialogButton name={t!("share")} icon={icon(SHARE_ICON)}>
+                <ShareDialog {link} {is_too_large} {figure} />
+            </DialogButton>
+            <DialogButton name={t!("export")} icon={icon(EXPORT_ICON)}>
+                <ExportDialog {figure} />
+            </DialogButton>
+            <DialogButton name={t!("table")} icon={icon(TABLE_ICON)}>
+                <TableDialog {figure} />
+            </DialogButton>
+            <button class="present" onclick={presentation.toggle.reform(drop)}>
+                { icon(PRESENT_ICON) }
+                <span>{ present_label }</span>
+            </button>
+        </div>
+    }
+}
+
+/// Wraps a figure with its bar.
 #[component]
-pub fn Shell(Props { link, is_too_large, header, children }: &Props) -> Html {
+pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Html {
     let root = use_node_ref();
     let content = use_node_ref();
-    let (is_presenting, toggle) = use_presenting(&root);
-    let [lead, trail] =
-        header.clone().unwrap_or_else(|| [html! { <span class="credit">{ t!("site-name") }</span> }, Html::default()]);
-    let tools = link.as_ref().map(|link| {
-        // Examples differ by language, so a translated figure's link must name its own.
-        let language = link.language.or(Some(Language::current()).filter(|&language| language != Language::English));
-        html! {
-            <div class="tools">
-                <Tool name={t!("share")} icon={icon("M8 12l4-4M9 5.5l1.5-1.5a3.9 3.9 0 0 1 5.5 5.5L14.5 11M11 14.5L9.5 16A3.9 3.9 0 0 1 4 10.5L5.5 9")}>
-                    <Sharing link={Link { language, ..link.clone() }} is_too_large={*is_too_large} figure={&content} />
-                </Tool>
-                <Tool name={t!("export")} icon={icon("M10 3v10M6 9.5l4 4 4-4M3.5 17h13")}><Saving figure={&content} /></Tool>
-                <Tool name={t!("table")} icon={icon("M3 4h14v12H3zM3 8h14M3 12h14M8 4v12")}><Tabling figure={&content} /></Tool>
-                <button class="present" onclick={toggle.reform(drop)}>
-                    { icon("M3 7.5V3h4.5M12.5 3H17v4.5M17 12.5V17h-4.5M7.5 17H3v-4.5") }
-                    <span>{ if is_presenting { t!("stop-presenting") } else { t!("present") } }</span>
-                </button>
-            </div>
-        }
+    let presentation = use_presentation(&root);
+    let is_presenting = presentation.is_on;
+
+    // An embedded figure has the site's name where the site has its navigation.
+    let SiteHeader { navigation, switches } = header.clone().unwrap_or_else(|| SiteHeader {
+        navigation: html! { <span class="credit">{ t!("site-name") }</span> },
+        switches: Html::default(),
     });
-    let bar = html! { <div class={if header.is_some() { "shell-bar site-header" } else { "shell-bar" }}>{ lead }{ tools.unwrap_or_default() }{ trail }</div> };
+    let buttons = link.as_ref().map(|link| buttons(link, *is_too_large, &content, &presentation));
+    let bar_class = if header.is_some() { "shell-bar site-header" } else { "shell-bar" };
+    let bar = html! {
+        <div class={bar_class}>
+            { navigation }
+            { buttons.unwrap_or_default() }
+            { switches }
+        </div>
+    };
     html! {
-        <div ref={root} class={classes!("shell", is_presenting.then_some("presenting"))} tabindex={is_presenting.then_some("-1")}>
-            if header.is_some() { <header>{ bar.clone() }</header> }
+        <div
+            ref={root}
+            class={classes!("shell", is_presenting.then_some("presenting"))}
+            tabindex={is_presenting.then_some("-1")}
+        >
+            if header.is_some() {
+                <header>{ bar.clone() }</header>
+            }
             <div ref={content} class="shell-content">
-                <ContextProvider<PresentationMode> context={PresentationMode(is_presenting)}>{ children.clone() }</ContextProvider<PresentationMode>>
+                <ContextProvider<PresentationMode> context={PresentationMode(is_presenting)}>
+                    { children.clone() }
+                </ContextProvider<PresentationMode>>
             </div>
-            if header.is_none() { { bar } }
+            if header.is_none() {
+                { bar }
+            }
         </div>
     }
 }

@@ -1,0 +1,108 @@
+//! Where views register the numbers behind what they draw, so that an export can find them from the DOM.
+//!
+//! A view registers a function and not the data, so nothing is computed until the reader exports.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::{Rc, Weak};
+
+use web_sys::{Blob, Element};
+use yew::prelude::*;
+
+use super::tracer::NOT_EXPORTED;
+use crate::base::error::Result;
+use crate::base::sort::StableSort;
+use crate::data::analysis::given::MapsDescription;
+use crate::data::table::ExportTable;
+
+/// Every attention map of a run, as an exported web page needs them.
+pub struct ExportedLayers {
+    pub title: String,
+    /// `[layers, heads, queries, keys]`.
+    pub shape: [usize; 4],
+    /// Gives the weights of the layer with this index, as `[heads, queries, keys]`.
+    pub layer_weights: Box<dyn Fn(usize) -> Vec<f32>>,
+    pub description: MapsDescription,
+    /// The attributes that make an `<attn-heatmap>` open on the view that is on screen.
+    pub attributes: Vec<(String, String)>,
+    /// Sentences on how the page differs from the figure on screen. The Export dialog and the page both show them.
+    pub differences: Vec<String>,
+}
+
+/// A file that is made asynchronously, such as the safetensors file of a run.
+pub type BlobFuture = Pin<Box<dyn Future<Output = Result<Blob>>>>;
+
+type Factory<T> = Rc<dyn Fn() -> T>;
+
+/// One view's entry. The view's hook owns it, so it lasts for as long as the view is mounted.
+struct Registration {
+    view: NodeRef,
+    /// The `Factory` from the view's latest render, or `()` while the view has nothing to export.
+    factory: RefCell<Box<dyn Any>>,
+}
+
+/// An element on the page, and the function that makes its data.
+pub struct ExportSource<T> {
+    pub element: Element,
+    pub make: Factory<T>,
+}
+
+thread_local! {
+    static REGISTRY: RefCell<Vec<Weak<Registration>>> = RefCell::default();
+}
+
+#[hook]
+fn use_registration<T: 'static>(view: &NodeRef, make: Option<Factory<T>>) {
+    let registration = use_memo(view.clone(), |view| {
+        let registration = Rc::new(Registration { view: view.clone(), factory: RefCell::new(Box::new(())) });
+        REGISTRY.with_borrow_mut(|registry| {
+            registry.retain(|entry| entry.strong_count() > 0);
+            registry.push(Rc::downgrade(&registration));
+        });
+        registration
+    });
+    let factory: Box<dyn Any> = match make {
+        Some(make) => Box::new(make),
+        None => Box::new(()),
+    };
+    registration.factory.replace(factory);
+}
+
+/// Registers the table behind a view, for the CSV export and the Table dialog.
+#[hook]
+pub fn use_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: F) {
+    use_registration::<ExportTable>(view, Some(Rc::new(make)));
+}
+
+/// Registers data that belongs to a whole figure: its `ExportedLayers`, or the `BlobFuture` of its run.
+#[hook]
+pub fn use_whole<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, make: Option<F>) {
+    use_registration(figure, make.map(|make| Rc::new(make) as Factory<T>));
+}
+
+/// Every mounted view that can make a `T`.
+fn sources<T: 'static>() -> Vec<ExportSource<T>> {
+    let to_source = |registration: Rc<Registration>| {
+        let element = registration.view.cast()?;
+        let make = registration.factory.borrow().downcast_ref::<Factory<T>>()?.clone();
+        Some(ExportSource { element, make })
+    };
+    REGISTRY.with_borrow(|registry| registry.iter().filter_map(Weak::upgrade).filter_map(to_source).collect())
+}
+
+/// The views under `root` that have a table, in document order.
+pub fn tables_in(root: &Element) -> Vec<ExportSource<ExportTable>> {
+    const DOCUMENT_POSITION_FOLLOWING: u16 = 4;
+    let is_exported = |view: &Element| root.contains(Some(view)) && view.closest(NOT_EXPORTED).ok().flatten().is_none();
+    let follows =
+        |view: &Element, other: &Element| other.compare_document_position(view) & DOCUMENT_POSITION_FOLLOWING != 0;
+    let mut tables: Vec<_> = sources().into_iter().filter(|source| is_exported(&source.element)).collect();
+    tables.stable_sort_by(|a, b| follows(&a.element, &b.element).cmp(&follows(&b.element, &a.element)));
+    tables
+}
+
+/// The function that makes a `T` for the figure that contains `element`, if that figure registered one.
+pub fn figure_data<T: 'static>(element: &Element) -> Option<Factory<T>> {
+    sources().into_iter().find(|figure| figure.element.contains(Some(element))).map(|figure| figure.make)
+}
