@@ -1,4 +1,4 @@
-//! The controls that choose how maps are shown.
+//! The controls that choose how attention maps are shown.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -16,14 +16,15 @@ use crate::t;
 use crate::ui::views::controls::{checkbox, segmented, select};
 use crate::ui::views::params::RangeParam;
 
-/// DINO's masks keep this many per cent (Caron et al., 2021).
-const USUAL_KEPT_SHARE: u8 = 60;
+/// The per cent of the attention weight that a mask over the image keeps at first, as in DINO (Caron et al., 2021).
+const DEFAULT_KEPT_PERCENT: u8 = 60;
 
-/// Sets the setting of this name.
+/// A callback that writes its value to the setting `name`.
 pub fn setter<T: Display + 'static>(dispatch: &Callback<ExplorerAction>, name: &'static str) -> Callback<T> {
     dispatch.reform(move |value| ExplorerAction::Set(vec![change(name, value)]))
 }
 
+/// The numeric setting `name`, in a form that can be rendered as a slider.
 pub fn dial<T: Display + 'static>(
     dispatch: &Callback<ExplorerAction>,
     name: &'static str,
@@ -33,20 +34,26 @@ pub fn dial<T: Display + 'static>(
     RangeParam { value, set: setter(dispatch, name), range }
 }
 
+/// The buttons that choose among encoder, decoder and cross-attention, if there is more than one of `kinds`.
 pub fn kind_switch(kind: AttentionKind, kinds: &[AttentionKind], on_patch: &Callback<SettingsPatch>) -> Html {
-    // A token's number means nothing in another kind of attention.
+    // A token's index means nothing in another kind of attention.
     let on_kind =
         on_patch.reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("key")]);
-    let named = kinds.iter().map(|&kind| match kind {
+    let options = kinds.iter().map(|&kind| match kind {
         AttentionKind::SelfAttention => (kind, t!("kind-encoder")),
         AttentionKind::Decoder => (kind, t!("kind-decoder")),
         AttentionKind::Cross => (kind, t!("kind-cross")),
     });
-    html! { if kinds.len() > 1 { { segmented(t!("kind"), kind, named.collect(), on_kind) } } }
+    html! {
+        if kinds.len() > 1 {
+            { segmented(t!("kind"), kind, options.collect(), on_kind) }
+        }
+    }
 }
 
+/// The buttons that choose among `views`, if there is more than one.
 pub fn view_switch(view: View, views: &[View], dispatch: &Callback<ExplorerAction>) -> Html {
-    let name = |view: View| match view {
+    let label = |view: View| match view {
         View::Heatmap => t!("view-heatmap"),
         View::Arcs => t!("view-arcs"),
         View::Graph => t!("view-graph"),
@@ -55,19 +62,47 @@ pub fn view_switch(view: View, views: &[View], dispatch: &Callback<ExplorerActio
         View::Distance => t!("view-distance"),
         View::Sweep => t!("sweep"),
     };
-    let named = views.iter().map(|&view| (view, name(view))).collect();
-    html! { if views.len() > 1 { { segmented(t!("view"), view, named, dispatch.reform(ExplorerAction::View)) } } }
+    let options = views.iter().map(|&view| (view, label(view))).collect();
+    html! {
+        if views.len() > 1 {
+            { segmented(t!("view"), view, options, dispatch.reform(ExplorerAction::View)) }
+        }
+    }
 }
 
+fn direction_switch(direction: Direction, dispatch: &Callback<ExplorerAction>) -> Html {
+    let options = vec![(Direction::LooksAt, t!("looks-at")), (Direction::LookedAtBy, t!("looked-at-by"))];
+    segmented(t!("direction"), direction, options, dispatch.reform(ExplorerAction::Direction))
+}
+
+fn weighting_menu(weighting: Weighting, weightings: &[Weighting], dispatch: &Callback<ExplorerAction>) -> Html {
+    let options = weightings.iter().map(|&weighting| match weighting {
+        Weighting::Raw => (weighting, t!("weights-raw")),
+        Weighting::Rollout => (weighting, t!("weights-rollout")),
+        Weighting::Norms => (weighting, t!("weights-norms-short")),
+    });
+    select(t!("weights"), weighting, options.collect(), setter(dispatch, "weights").reform(Weighting::name))
+}
+
+fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
+    let options = vec![
+        (ScaleKind::Linear, t!("scale-linear")),
+        (ScaleKind::Log, t!("scale-log")),
+        (ScaleKind::Clipped, t!("scale-clipped")),
+    ];
+    select(t!("scale"), scale, options, dispatch.reform(ExplorerAction::Scale))
+}
+
+/// The controls for how weights are drawn over an image.
 fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: &Callback<ExplorerAction>) -> Html {
     let on_mask = dispatch.reform(|is_on| {
-        ExplorerAction::Set(vec![if is_on { change("keep", USUAL_KEPT_SHARE) } else { reset("keep") }])
+        ExplorerAction::Set(vec![if is_on { change("keep", DEFAULT_KEPT_PERCENT) } else { reset("keep") }])
     });
     html! {
         <div class="controls overlay-controls">
             { dial(dispatch, "opacity", opacity, 0..=100).slider(t!("opacity"), 5) }
-            if let Some(share) = keep {
-                { dial(dispatch, "keep", share, 1..=100).slider(t!("keep"), 1) }
+            if let Some(percent) = keep {
+                { dial(dispatch, "keep", percent, 1..=100).slider(t!("keep"), 1) }
             } else {
                 { dial(dispatch, "clip", clip, 50..=100).slider(t!("clip"), 1) }
                 { checkbox(t!("smooth"), t!("smooth-hint"), smooth, setter(dispatch, "smooth")) }
@@ -78,47 +113,72 @@ fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: 
 }
 
 impl AttentionPanel {
+    /// The controls above the figure. Each is shown only where it has an effect.
     pub fn toolbar(&self) -> Html {
         let Self { maps, state, view, views, dispatch, .. } = self;
-        let directions = vec![(Direction::LooksAt, t!("looks-at")), (Direction::LookedAtBy, t!("looked-at-by"))];
-        let scales = vec![
-            (ScaleKind::Linear, t!("scale-linear")),
-            (ScaleKind::Log, t!("scale-log")),
-            (ScaleKind::Clipped, t!("scale-clipped")),
-        ];
-        let weightings = maps.weightings().into_iter().map(|weighting| match weighting {
-            Weighting::Raw => (weighting, t!("weights-raw")),
-            Weighting::Rollout => (weighting, t!("weights-rollout")),
-            Weighting::Norms => (weighting, t!("weights-norms-short")),
-        });
-        let weightings: Vec<_> = weightings.collect();
-        let on_weights = setter(dispatch, "weights").reform(Weighting::name);
-        let is_on_photo = matches!(view, View::Image | View::Gallery);
+        let weightings = maps.weightings();
+        let is_over_image = matches!(view, View::Image | View::Gallery);
+        let is_cross_on_image = maps.backdrop.is_some() && !maps.is_square();
         html! {
             <>
                 <div class="toolbar">
                     { view_switch(*view, views, dispatch) }
-                    if *view != View::Distance && (maps.backdrop.is_none() || maps.is_square()) {
-                        { segmented(t!("direction"), state.direction, directions, dispatch.reform(ExplorerAction::Direction)) }
+                    if *view != View::Distance && !is_cross_on_image {
+                        { direction_switch(state.direction, dispatch) }
                     }
-                    if maps.backdrop.is_some() && !maps.is_square() && !maps.is_live() {
-                        { dial(dispatch, "query", self.subject, 0..=maps.tokens[0].len() - 1).slider(t!("query-slider"), 1) }
+                    if is_cross_on_image && !maps.is_live() {
+                        { self.query_slider() }
                     }
                     <div class="menus">
                         if weightings.len() > 1 && !matches!(view, View::Gallery | View::Distance) {
-                            { select(t!("weights"), state.weights, weightings, on_weights) }
+                            { weighting_menu(state.weights, &weightings, dispatch) }
                         }
-                        if !is_on_photo && *view != View::Distance { { select(t!("scale"), state.scale, scales, dispatch.reform(ExplorerAction::Scale)) } }
+                        if !is_over_image && *view != View::Distance {
+                            { scale_menu(state.scale, dispatch) }
+                        }
                     </div>
                 </div>
-                if is_on_photo { { overlay_controls(state.overlay, dispatch) } }
+                if is_over_image {
+                    { overlay_controls(state.overlay, dispatch) }
+                }
             </>
         }
     }
 
+    /// Chooses a query by its index. Cross-attention from a file has no detected objects to click instead.
+    fn query_slider(&self) -> Html {
+        let last_query = self.maps.query_tokens().len() - 1;
+        dial(&self.dispatch, "query", self.subject, 0..=last_query).slider(t!("query-slider"), 1)
+    }
+
+    /// Buttons that step through the layers and the heads. On a narrow screen, thumbnails are too small to tap.
     pub fn steppers(&self) -> Html {
         let [layers, heads] = self.maps.counts;
-        html! { if layers * heads > 1 { { steppers(self.maps.counts, self.chosen(), &self.on_head()) } } }
+        let (layer, head) = self.chosen();
+        let button = |sign: &'static str, label: String, target: (usize, HeadChoice)| {
+            let onclick = self.on_head().reform(move |_| target);
+            html! { <button aria-label={label} disabled={target == self.chosen()} {onclick}>{ sign }</button> }
+        };
+        let head_label = match head {
+            HeadChoice::One(head) => t!("stepper-head", head = head),
+            HeadChoice::Mean => t!("mean"),
+        };
+        html! {
+            if layers * heads > 1 {
+                <div class="steppers">
+                    <div>
+                        { button("‹", t!("previous-layer"), (layer.saturating_sub(1), head)) }
+                        <output>{ t!("stepper-layer", layer = layer) }</output>
+                        { button("›", t!("next-layer"), ((layer + 1).min(layers - 1), head)) }
+                    </div>
+                    <div>
+                        { button("‹", t!("previous-head"), (layer, head.stepped(-1, heads))) }
+                        <output>{ head_label }</output>
+                        { button("›", t!("next-head"), (layer, head.stepped(1, heads))) }
+                    </div>
+                </div>
+            }
+        }
     }
 }
 
@@ -129,38 +189,15 @@ pub struct TokenOptionsProps {
     pub dispatch: Callback<ExplorerAction>,
 }
 
+/// The checkboxes that merge a word's tokens and hide special tokens.
 #[component]
 pub fn TokenOptions(TokenOptionsProps { merge_words, hide_special, dispatch }: &TokenOptionsProps) -> Html {
+    let on_merge_words = dispatch.reform(ExplorerAction::MergeWords);
+    let on_hide_special = dispatch.reform(ExplorerAction::HideSpecial);
     html! {
         <div class="token-options">
-            { checkbox(t!("merge-words"), t!("merge-words-hint"), *merge_words, dispatch.reform(ExplorerAction::MergeWords)) }
-            { checkbox(t!("hide-special"), t!("hide-special-hint"), *hide_special, dispatch.reform(ExplorerAction::HideSpecial)) }
-        </div>
-    }
-}
-
-/// For a narrow screen, where thumbnails are too small to tap and too far from the figure.
-fn steppers(
-    [layers, heads]: [usize; 2],
-    chosen: (usize, HeadChoice),
-    on_choose: &Callback<(usize, HeadChoice)>,
-) -> Html {
-    let (layer, head) = chosen;
-    let button = |sign: &'static str, label: String, target: (usize, HeadChoice)| {
-        html! { <button aria-label={label} disabled={target == chosen} onclick={on_choose.reform(move |_| target)}>{ sign }</button> }
-    };
-    html! {
-        <div class="steppers">
-            <div>
-                { button("‹", t!("previous-layer"), (layer.saturating_sub(1), head)) }
-                <output>{ t!("stepper-layer", layer = layer) }</output>
-                { button("›", t!("next-layer"), ((layer + 1).min(layers - 1), head)) }
-            </div>
-            <div>
-                { button("‹", t!("previous-head"), (layer, head.stepped(-1, heads))) }
-                <output>{ head.index().map_or_else(|| t!("mean"), |head| t!("stepper-head", head = head)) }</output>
-                { button("›", t!("next-head"), (layer, head.stepped(1, heads))) }
-            </div>
+            { checkbox(t!("merge-words"), t!("merge-words-hint"), *merge_words, on_merge_words) }
+            { checkbox(t!("hide-special"), t!("hide-special-hint"), *hide_special, on_hide_special) }
         </div>
     }
 }

@@ -11,8 +11,10 @@ use crate::ui::export::{ExportedLayers, MAX_PAGE_NUMBERS};
 use crate::ui::hooks::PtrEq;
 
 impl AttentionPanel {
-    /// The layers that have arrived. The page gets their raw weights and groups the tokens itself, as this scene does,
-    /// because the mean or the rollout of grouped maps is not the grouped mean or rollout.
+    /// The layers that have arrived, for an exported web page.
+    ///
+    /// Where they fit, the page gets the raw weights and groups the tokens itself, as this panel does. The mean or the
+    /// rollout of maps that are already grouped would give different numbers.
     pub fn layers(&self) -> ExportedLayers {
         let raw_numbers: usize = self.maps.layers.iter().map(|layer| layer.data().len()).sum();
         let is_grouped = self.state.merge_words || self.state.hide_special;
@@ -23,13 +25,14 @@ impl AttentionPanel {
         let ExplorerState { merge_words, hide_special, .. } = *self.state;
         let [queries, keys] = &self.maps.tokens;
         let labels = |tokens: &PtrEq<Vec<Token>>| Some(tokens.iter().map(|token| token.label.clone()).collect());
-        // A viewer has no values' norms.
+        // An exported page has no model from which to compute value norms.
         let weights = if self.state.weights == Weighting::Norms { Weighting::Raw } else { self.state.weights };
         let layers = self.maps.layers.clone();
-        let unmasked = |&value: &f32| if value.is_nan() { f32::NEG_INFINITY } else { value };
+        // Here a masked cell is NaN. In a file, it is written as negative infinity.
+        let to_file_value = |&value: &f32| if value.is_nan() { f32::NEG_INFINITY } else { value };
         ExportedLayers {
             title: self.about_with(weights),
-            shape: [layers.len(), self.maps.counts[1], queries.len(), keys.len()],
+            shape: [layers.len(), self.maps.head_count(), queries.len(), keys.len()],
             description: MapsDescription {
                 query_tokens: labels(queries),
                 key_tokens: labels(keys),
@@ -40,17 +43,17 @@ impl AttentionPanel {
             },
             attributes: self.page_attributes(ExplorerState { weights, ..(*self.state).clone() }),
             differences: self.differences(),
-            layer: Box::new(move |layer| layers[layer].data().iter().map(unmasked).collect()),
+            layer_weights: Box::new(move |layer| layers[layer].data().iter().map(to_file_value).collect()),
         }
     }
 
-    /// For a run that fits in a page only with its tokens merged or hidden.
+    /// The layers with their tokens already merged or hidden, for a run that is too large for a page otherwise.
     fn grouped_layers(&self) -> ExportedLayers {
         let grouping = self.grouping.clone();
-        let labels = |units: &[TokenGroup]| Some(units.iter().map(|unit| unit.label.clone()).collect());
+        let labels = |groups: &[TokenGroup]| Some(groups.iter().map(|group| group.label.clone()).collect());
         let layers = self.maps.layers.clone();
         let masks = self.maps.masks.clone();
-        let heads = self.maps.counts[1];
+        let heads = self.maps.head_count();
         let state = ExplorerState { pinned: self.pinned, weights: Weighting::Raw, ..(*self.state).clone() };
         ExportedLayers {
             title: self.about_with(Weighting::Raw),
@@ -62,7 +65,7 @@ impl AttentionPanel {
             },
             attributes: self.page_attributes(state),
             differences: [self.differences(), vec![t!("page-grouped")]].concat(),
-            layer: Box::new(move |layer| {
+            layer_weights: Box::new(move |layer| {
                 let maps: Vec<_> =
                     (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head), masks[layer])).collect();
                 maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(0.0)).collect()
@@ -74,19 +77,27 @@ impl AttentionPanel {
         MapsDescription { causal: self.maps.is_causal(), about: self.maps.source.clone(), ..MapsDescription::default() }
     }
 
+    /// The attributes that open the page on this view. The page holds one kind of attention, so they name none.
     fn page_attributes(&self, state: ExplorerState) -> Vec<(String, String)> {
         ExplorerState { kind: AttentionKind::SelfAttention, ..state }.view_attributes()
     }
 
+    /// Sentences on what the figure on screen has and the exported page lacks.
     fn differences(&self) -> Vec<String> {
-        let arrived = self.maps.layers.len();
-        let layers = self.maps.counts[0];
-        let differences = [
-            (self.maps.backdrop.is_some() && self.view != View::Heatmap).then(|| t!("page-no-photo")),
-            (self.state.weights == Weighting::Norms).then(|| t!("page-no-norms")),
-            (self.state.view == Some(View::Sweep) && self.maps.is_live()).then(|| t!("page-no-sweep")),
-            (arrived < layers).then(|| t!("page-some-layers", count = arrived, layers = layers)),
-        ];
-        differences.into_iter().flatten().collect()
+        let Self { maps, state, view, .. } = self;
+        let mut differences = Vec::new();
+        if maps.backdrop.is_some() && *view != View::Heatmap {
+            differences.push(t!("page-no-photo"));
+        }
+        if state.weights == Weighting::Norms {
+            differences.push(t!("page-no-norms"));
+        }
+        if state.view == Some(View::Sweep) && maps.is_live() {
+            differences.push(t!("page-no-sweep"));
+        }
+        if maps.layers.len() < maps.layer_count() {
+            differences.push(t!("page-some-layers", count = maps.layers.len(), layers = maps.layer_count()));
+        }
+        differences
     }
 }

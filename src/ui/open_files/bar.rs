@@ -1,42 +1,47 @@
-//! Says how a file was read, and lets the reader read it another way.
+//! The row of controls above a file's figure. It says how the file was read, and offers other ways to read it.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::switches::{other_form_label, reset_switches, switches};
+use super::switches::{other_kind_label, reset_switches, switch_controls};
 use super::{OpenFiles, SourceFile};
 use crate::data::reading::{AcceptedFiles, DataKind, Switch};
 use crate::state::{FILE_PREFIX, Link, Page, Settings, SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::hooks::{EmitSome, picked_file, use_latest};
 
-/// What belongs to one file, and must not outlast it. So do the switches of its reading.
-const OF_ONE_FILE: [&str; 18] = [
+/// The settings that describe one file, and are reset when another is opened. The file's switches are reset too.
+const PER_FILE_SETTINGS: [&str; 18] = [
     "json", "kind", "layer", "head", "query", "key", "view", "weights", "image", "grid", "crop", "graph", "edits",
     "node", "epoch", "directed", "train", "rank",
 ];
 
-/// Shows the file of this name, with the switches that `settings` has.
-pub fn opening(name: String, settings: &Settings) -> SettingsPatch {
-    let resets = OF_ONE_FILE.into_iter().map(reset).chain(reset_switches());
-    resets.chain(settings.iter().map(|(name, value)| change(name, value))).chain([change("src", name)]).collect()
+/// The patch that makes a figure show the file `name`, read with these `switches`.
+pub fn open_file_patch(name: String, switches: &Settings) -> SettingsPatch {
+    let resets = PER_FILE_SETTINGS.into_iter().map(reset).chain(reset_switches());
+    let switches = switches.iter().map(|(name, value)| change(name, value));
+    resets.chain(switches).chain([change("src", name)]).collect()
 }
 
-pub fn page_of(form: DataKind, source: String, switches: &Settings) -> Link {
+/// The link to the site's page that shows the file `source` as this kind of data.
+pub fn link_to_file(kind: DataKind, source: String, switches: &Settings) -> Link {
+    let page = if kind == DataKind::Map { Page::Heatmap } else { Page::Graph };
     let mut settings = Settings::default();
-    settings.apply(opening(source, switches));
-    Link::to_page(if form == DataKind::Map { Page::Heatmap } else { Page::Graph }, Rc::new(settings))
+    settings.apply(open_file_patch(source, switches));
+    Link::to_page(page, Rc::new(settings))
 }
 
-/// The switches among the settings that also hold when the file is read in its other form.
-fn lasting_switches(settings: &Settings) -> Settings {
-    let is_lasting = |&(name, value): &(&str, &str)| {
-        Switch::ALL.iter().any(|switch| switch.name() == name) && (name, value) != (Switch::Layout.name(), "matrix")
+/// The switches among `settings` that still apply when a file of maps is read as a graph, or the other way round.
+fn switches_for_other_kind(settings: &Settings) -> Settings {
+    let still_applies = |&(name, value): &(&str, &str)| {
+        let is_switch = Switch::ALL.iter().any(|switch| switch.name() == name);
+        let is_matrix_layout = name == Switch::Layout.name() && value == "matrix";
+        is_switch && !is_matrix_layout
     };
-    let mut lasting = Settings::default();
-    lasting.apply(settings.iter().filter(is_lasting).map(|(name, value)| change(name, value)).collect());
-    lasting
+    let mut switches = Settings::default();
+    switches.apply(settings.iter().filter(still_applies).map(|(name, value)| change(name, value)).collect());
+    switches
 }
 
 #[derive(PartialEq, Properties)]
@@ -47,11 +52,19 @@ pub struct PickProps {
     pub class: Classes,
 }
 
+/// A button that opens the browser's file picker. Outside an `OpenFilesProvider` it renders nothing.
 #[component]
 pub fn Pick(PickProps { label, takes, class }: &PickProps) -> Html {
-    let (Some(open_files), takes) = (use_context::<OpenFiles>(), *takes) else { return Html::default() };
-    let onchange = open_files.open.emit_some(move |event| Some((picked_file(event)?, takes)));
-    html! { <label class={classes!("button", class.clone())}>{ label }<input type="file" accept={(takes == AcceptedFiles::Image).then_some("image/*")} {onchange} /></label> }
+    let Some(open_files) = use_context::<OpenFiles>() else { return Html::default() };
+    let accepts = *takes;
+    let accept = (accepts == AcceptedFiles::Image).then_some("image/*");
+    let onchange = open_files.open.emit_some(move |event| Some((picked_file(event)?, accepts)));
+    html! {
+        <label class={classes!("button", class.clone())}>
+            { label }
+            <input type="file" {accept} {onchange} />
+        </label>
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -67,30 +80,72 @@ pub struct Props {
 #[component]
 pub fn FileBar(Props { file, settings, on_patch, children }: &Props) -> Html {
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
-    // It stays while the file is read another way, so that the menu in use keeps the focus.
     let source = settings.get("src").map(str::to_owned);
-    let file = use_latest(file.clone().zip(source.clone())).0.filter(|(_, read)| Some(read) == source.as_ref());
+    // The controls stay while the same file is read another way, so that the menu in use keeps the focus.
+    let (latest, _) = use_latest(file.clone().zip(source.clone()));
+    let latest = latest.filter(|(_, latest_source)| Some(latest_source) == source.as_ref());
+
     let can_pick = is_site || source.is_some_and(|source| source.starts_with(FILE_PREFIX));
-    let notes = file.as_ref().map(|(file, _)| file.reading.notes.join(" ")).unwrap_or_default();
-    let choices = file.map(|(SourceFile { name, reading }, source)| {
-        let other = reading.other.filter(|_| is_site).map(|other| {
-            let href = page_of(other, source, &lasting_switches(settings)).fragment();
-            html! { <a {href}>{ other_form_label(other) }</a> }
-        });
-        html! {
-            <>
-                if is_site { <b class="file-name">{ name }</b> }
-                { switches(&reading, settings, on_patch) }
-                { other.unwrap_or_default() }
-            </>
-        }
-    });
+    let notes = latest.as_ref().map(|(file, _)| file.reading.notes.join(" ")).unwrap_or_default();
+    let file_controls = latest.map(|(file, source)| file_controls(file, source, is_site, settings, on_patch));
     html! {
         <div class="controls file-bar">
-            if can_pick { <Pick label={t!("file-open")} takes={AcceptedFiles::Data} /> }
-            { choices.unwrap_or_default() }
+            if can_pick {
+                <Pick label={t!("file-open")} takes={AcceptedFiles::Data} />
+            }
+            { file_controls.unwrap_or_default() }
             { children.clone() }
-            if !notes.is_empty() { <p class="note file-notes">{ notes }</p> }
+            if !notes.is_empty() {
+                <p class="note file-notes">{ notes }</p>
+            }
         </div>
+    }
+}
+
+/// The file's switches. The site also shows its name, and a link that reads it as the other kind of data.
+fn file_controls(
+    SourceFile { name, reading }: SourceFile,
+    source: String,
+    is_site: bool,
+    settings: &Settings,
+    on_patch: &Callback<SettingsPatch>,
+) -> Html {
+    let other_kind_link = match reading.other {
+        Some(other) if is_site => {
+            let href = link_to_file(other, source, &switches_for_other_kind(settings)).fragment();
+            html! { <a {href}>{ other_kind_label(other) }</a> }
+        }
+        _ => Html::default(),
+    };
+    html! {
+        <>
+            if is_site {
+                <b class="file-name">{ name }</b>
+            }
+            { switch_controls(&reading, settings, on_patch) }
+            { other_kind_link }
+        </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(query: &str) -> Settings {
+        (*Link::parse(&format!("#/heatmap?{query}")).settings).clone()
+    }
+
+    #[test]
+    fn a_new_file_drops_the_old_ones_settings_and_keeps_the_rest() {
+        let mut state = settings("src=old.csv&layer=3&header=yes&item=2&scale=log");
+        state.apply(open_file_patch("file:new.csv".into(), &settings("separator=tab")));
+        assert_eq!(state, settings("src=file:new.csv&separator=tab&scale=log"));
+    }
+
+    #[test]
+    fn only_switches_carry_over_to_the_other_kind_and_a_matrix_layout_does_not() {
+        assert_eq!(switches_for_other_kind(&settings("layer=3&header=yes&layout=matrix")), settings("header=yes"));
+        assert_eq!(switches_for_other_kind(&settings("layout=list")), settings("layout=list"));
     }
 }

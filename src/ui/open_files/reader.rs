@@ -18,28 +18,28 @@ thread_local! {
     static READER: OnceCell<Function> = const { OnceCell::new() };
 }
 
-/// An exported page and a notebook have none.
+/// Stores the JavaScript function that reads files. An exported page and a notebook never connect one.
 #[wasm_bindgen(js_name = connectReader)]
 pub fn connect_reader(read: Function) {
     READER.with(|cell| _ = cell.set(read));
 }
 
-/// Why a file was not read, and the guesses that had been made by then.
+/// Why a file was not read, and the guesses about its format that had been made by then.
 #[derive(Clone, PartialEq)]
-pub struct Refusal {
+pub struct ReadFailure {
     pub error: Error,
     pub reading: Box<Reading>,
 }
 
-impl From<Error> for Refusal {
+impl From<Error> for ReadFailure {
     fn from(error: Error) -> Self {
         Self { error, reading: Box::default() }
     }
 }
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        refusal.error
+impl From<ReadFailure> for Error {
+    fn from(failure: ReadFailure) -> Self {
+        failure.error
     }
 }
 
@@ -50,22 +50,23 @@ pub enum FileContentKind {
     Image,
 }
 
-/// What `readFile` gives, or an element's `data`.
+/// A JavaScript object that holds maps, a graph or an image: the result of `readFile`, or an element's `data`.
 #[derive(Clone, PartialEq)]
 pub struct FileContent(pub JsValue);
 
 impl FileContent {
+    /// One property of the object, which is `undefined` if it is missing.
     pub fn field(&self, name: &str) -> Self {
         Self(Reflect::get(&self.0, &name.into()).unwrap_or_default())
     }
 
-    /// `key` is the error's.
-    pub fn parsed<T: DeserializeOwned>(&self, key: &'static str) -> Result<T> {
+    /// Converts the value to a Rust type. A failure is reported with the Fluent message `error_key`.
+    pub fn deserialize<T: DeserializeOwned>(&self, error_key: &'static str) -> Result<T> {
         serde_wasm_bindgen::from_value(self.0.clone())
-            .map_err(|cause| error!(Input, key, cause = excerpt(&describe(&cause.into()))))
+            .map_err(|cause| error!(Input, error_key, cause = excerpt(&describe(&cause.into()))))
     }
 
-    pub fn opened(&self) -> FileContentKind {
+    pub fn kind(&self) -> FileContentKind {
         match self.field("type").0.as_string().as_deref() {
             Some("image") => FileContentKind::Image,
             Some("graph") => FileContentKind::Graph,
@@ -73,29 +74,31 @@ impl FileContent {
         }
     }
 
+    /// The guesses that were made about the format of the file.
     pub fn reading(&self) -> Reading {
-        self.field("reading").parsed("error-argument").unwrap_or_default()
+        self.field("reading").deserialize("error-argument").unwrap_or_default()
     }
 
-    /// An image's width and height, and its previews.
+    /// An image's width and height, and its previews for a figure and for a thumbnail.
     pub fn image(&self) -> Result<([usize; 2], [WirePicture; 2])> {
-        Ok((self.field("size").parsed("error-argument")?, self.field("previews").parsed("error-argument")?))
+        Ok((self.field("size").deserialize("error-argument")?, self.field("previews").deserialize("error-argument")?))
     }
 }
 
-pub async fn read(file: &Blob, options: &ReadOptions, takes: AcceptedFiles) -> Result<FileContent, Refusal> {
+/// Has the worker read a file. Dropping the future cancels that.
+pub async fn read(file: &Blob, options: &ReadOptions, accepts: AcceptedFiles) -> Result<FileContent, ReadFailure> {
     let reader = READER.with(|cell| cell.get().cloned());
     let reader = reader.ok_or_else(|| error!(Unsupported, "error-no-reader"))?;
-    let job = AbortOnDrop::default();
+    let abort = AbortOnDrop::default();
     let options = to_js(options);
-    let reading = async {
-        Reflect::set(&options, &"signal".into(), &job.signal())?;
-        reader.call3(&JsValue::NULL, file, &options, &to_js(&takes))?.unchecked_into::<Promise>().await
+    let call = async {
+        Reflect::set(&options, &"signal".into(), &abort.signal())?;
+        reader.call3(&JsValue::NULL, file, &options, &to_js(&accepts))?.unchecked_into::<Promise>().await
     };
-    reading.await.map(FileContent).map_err(|failure| {
+    call.await.map(FileContent).map_err(|failure| {
         let message = message!("error-verbatim", text = describe(&failure));
         let failure = FileContent(failure);
-        let code = failure.field("code").parsed("error-argument").unwrap_or(Code::Input);
-        Refusal { error: Error { code, message }, reading: Box::new(failure.reading()) }
+        let code = failure.field("code").deserialize("error-argument").unwrap_or(Code::Input);
+        ReadFailure { error: Error { code, message }, reading: Box::new(failure.reading()) }
     })
 }

@@ -1,4 +1,4 @@
-//! The menus that overrule how a file was read, and the settings that they stand for.
+//! The menus that overrule guesses about a file's format, and the settings in which their choices are kept.
 
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -11,31 +11,34 @@ use crate::t;
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::field;
 
-/// A place in the data, which means nothing once the data is read another way.
-const PLACES: [&str; 7] = ["layer", "head", "query", "key", "node", "edits", "epoch"];
+/// The settings that point into the data, and so mean nothing once the data is read another way.
+const POSITION_SETTINGS: [&str; 7] = ["layer", "head", "query", "key", "node", "edits", "epoch"];
+/// The settings that say how to read an array's axes.
+const SHAPE_SETTINGS: [&str; 2] = ["axes", "item"];
 
-fn setting<'a>(settings: &'a Settings, name: &str) -> Option<&'a str> {
+/// A setting's value without surrounding spaces, or `None` if it is missing or blank.
+pub fn trimmed_setting<'a>(settings: &'a Settings, name: &str) -> Option<&'a str> {
     settings.get(name).map(str::trim).filter(|text| !text.is_empty())
 }
 
-/// An `item` that is no number is left out.
-pub fn read_options(settings: &Settings, form: Option<DataKind>) -> ReadOptions {
-    let asked = |switch: Switch| Some((switch.name().to_owned(), settings.get(switch.name())?.to_owned()));
+/// The options for reading a file that `settings` asks for. An `item` that is not a number is ignored.
+pub fn read_options(settings: &Settings, data_kind: Option<DataKind>) -> ReadOptions {
+    let name_and_value = |switch: Switch| Some((switch.name().to_owned(), settings.get(switch.name())?.to_owned()));
     ReadOptions {
-        form,
-        batch_item: setting(settings, "item").and_then(|item| item.parse().ok()),
-        kind: setting(settings, "kind").and_then(AttentionKind::named),
-        axes: setting(settings, "axes").map(str::to_owned),
-        switches: Switch::ALL.into_iter().filter_map(asked).collect(),
+        form: data_kind,
+        batch_item: trimmed_setting(settings, "item").and_then(|item| item.parse().ok()),
+        kind: trimmed_setting(settings, "kind").and_then(AttentionKind::named),
+        axes: trimmed_setting(settings, "axes").map(str::to_owned),
+        switches: Switch::ALL.into_iter().filter_map(name_and_value).collect(),
     }
 }
 
-/// Goes back to every guess.
+/// The patch that clears every switch, so that the file's format is guessed again.
 pub fn reset_switches() -> SettingsPatch {
-    Switch::ALL.map(Switch::name).into_iter().chain(["axes", "item"]).map(reset).collect()
+    Switch::ALL.map(Switch::name).into_iter().chain(SHAPE_SETTINGS).map(reset).collect()
 }
 
-fn title(switch: Switch, is_map: bool) -> String {
+fn switch_label(switch: Switch, is_map: bool) -> String {
     match switch {
         Switch::Separator => t!("switch-separator"),
         Switch::Comments => t!("switch-comments"),
@@ -54,33 +57,42 @@ fn title(switch: Switch, is_map: bool) -> String {
     }
 }
 
-/// Also resets the switches whose options depend on this one, such as the columns' names on the header.
-fn switching(switch: Switch, value: String, settings: &Settings) -> SettingsPatch {
-    let is_stale = |later: &Switch| match (switch, *later) {
+/// The patch that sets one switch, and resets the settings that depend on it.
+///
+/// For example, the header decides the columns' names, so changing it resets the choice of the weight column.
+fn switch_patch(switch: Switch, value: String, settings: &Settings) -> SettingsPatch {
+    // Switches are ordered as their guesses are made. Those up to `Array` decide what the later ones choose among.
+    let changes_structure = switch <= Switch::Array;
+    let is_stale = |other: &Switch| match (switch, *other) {
         (Switch::Header, Switch::Labels) => false,
         // One column cannot have two uses.
-        (Switch::Source | Switch::Target, _) => settings.get(later.name()) == Some(&value),
-        _ => switch <= Switch::Array && *later > switch,
+        (Switch::Source | Switch::Target, _) => settings.get(other.name()) == Some(&value),
+        _ => changes_structure && *other > switch,
     };
-    let stale = Switch::ALL.into_iter().filter(is_stale).map(Switch::name);
-    let shape = ["axes", "item"].into_iter().filter(|_| switch <= Switch::Array);
-    let mut patch: SettingsPatch = stale.chain(shape).chain(PLACES).map(reset).collect();
+    let mut patch: SettingsPatch = Switch::ALL.into_iter().filter(is_stale).map(Switch::name).map(reset).collect();
+    if changes_structure {
+        patch.extend(SHAPE_SETTINGS.map(reset));
+    }
+    patch.extend(POSITION_SETTINGS.map(reset));
     patch.push(change(switch.name(), value));
     patch
 }
 
-fn menu(label: String, taken: &str, options: &[Alternative], on_value: Callback<String>) -> Html {
+/// A labelled menu. If `chosen` is none of the `options`, a placeholder stands in for it.
+fn menu(label: String, chosen: &str, options: &[Alternative], on_value: Callback<String>) -> Html {
     let onchange = on_value.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    let is_open = options.iter().all(|option| option.value != taken);
-    let unchosen = is_open.then(|| Alternative { value: taken.to_owned(), label: t!("choice-open") });
-    // Keyed by the choice: once the reader has used a select, it ignores changes to its options' attributes.
-    let options = unchosen.iter().chain(options).enumerate().map(|(place, Alternative { value, label })| {
-        let key = format!("{place} {taken}");
-        html! { <option {key} selected={value == taken} value={value.clone()}>{ label }</option> }
+    let is_undecided = options.iter().all(|option| option.value != chosen);
+    let placeholder = is_undecided.then(|| Alternative { value: chosen.to_owned(), label: t!("choice-open") });
+    let options = placeholder.iter().chain(options).enumerate().map(|(index, Alternative { value, label })| {
+        // Once the reader has used a select, it ignores changes to its options' attributes. This key makes Yew
+        // replace the options whenever the choice changes.
+        let key = format!("{index} {chosen}");
+        html! { <option {key} selected={value == chosen} value={value.clone()}>{ label }</option> }
     });
     field(label.clone(), html! { <select aria-label={label} {onchange}>{ for options }</select> })
 }
 
+/// The menu of what an array's leading axes may mean. The first of `axes` is the meaning that was taken.
 fn axes_menu(axes: &[String], on_patch: &Callback<SettingsPatch>) -> Html {
     let option =
         |name: &String| Alternative { value: name.clone(), label: t!("file-axes-are", axes = name.replace('-', ", ")) };
@@ -90,31 +102,80 @@ fn axes_menu(axes: &[String], on_patch: &Callback<SettingsPatch>) -> Html {
     menu(t!("file-axes"), &axes[0], &options, on_value)
 }
 
+/// The box that chooses one item of a batch, from 0 to `last_item`.
+fn batch_item_field(last_item: usize, settings: &Settings, on_patch: &Callback<SettingsPatch>) -> Html {
+    let label = t!("file-item", last = last_item);
+    let value = trimmed_setting(settings, "item").and_then(|item| item.parse().ok()).unwrap_or(0.0);
+    let on_number = on_patch.reform(move |item: f64| vec![change("item", (item as usize).min(last_item))]);
+    field(label.clone(), html! { <NumberBox {label} {value} {on_number} /> })
+}
+
 /// A control for each way in which the file could be read otherwise.
-pub fn switches(reading: &Reading, settings: &Settings, on_patch: &Callback<SettingsPatch>) -> Html {
-    let Reading { axes, batch, choices, .. } = reading;
+pub fn switch_controls(reading: &Reading, settings: &Settings, on_patch: &Callback<SettingsPatch>) -> Html {
+    let Reading { axes, batch, choices, kinds, .. } = reading;
+    let is_map = !kinds.is_empty();
     let menus = choices.iter().map(|SwitchChoice { name, value, options }| {
         let switch = *name;
         let settings = settings.clone();
-        let on_value = on_patch.reform(move |value| switching(switch, value, &settings));
-        html! { <key={switch.name()}>{ menu(title(switch, !reading.kinds.is_empty()), value, options, on_value) }</> }
+        let on_value = on_patch.reform(move |value| switch_patch(switch, value, &settings));
+        html! { <key={switch.name()}>{ menu(switch_label(switch, is_map), value, options, on_value) }</> }
     });
-    let last = batch.saturating_sub(1);
-    let item = setting(settings, "item").and_then(|item| item.parse().ok()).unwrap_or(0.0);
-    let on_number = on_patch.reform(move |item: f64| vec![change("item", (item as usize).min(last))]);
-    let label = t!("file-item", last = last);
     let is_overruled = Switch::ALL.iter().any(|switch| settings.get(switch.name()).is_some());
-    let on_reset = on_patch.reform(|_| [reset_switches(), PLACES.map(reset).into()].concat());
+    let on_reset = on_patch.reform(|_| [reset_switches(), POSITION_SETTINGS.map(reset).into()].concat());
     html! {
         <>
             <>{ for menus }</>
-            if axes.len() > 1 { { axes_menu(axes, on_patch) } }
-            if last > 0 { { field(label.clone(), html! { <NumberBox {label} value={item} {on_number} /> }) } }
-            if is_overruled { <button onclick={on_reset}>{ t!("file-guess-again") }</button> }
+            if axes.len() > 1 {
+                { axes_menu(axes, on_patch) }
+            }
+            if *batch > 1 {
+                { batch_item_field(batch - 1, settings, on_patch) }
+            }
+            if is_overruled {
+                <button onclick={on_reset}>{ t!("file-guess-again") }</button>
+            }
         </>
     }
 }
 
-pub fn other_form_label(other: DataKind) -> String {
+/// The label of the control that reads a file as the `other` kind of data.
+pub fn other_kind_label(other: DataKind) -> String {
     if other == DataKind::Graph { t!("file-as-graph") } else { t!("file-as-map") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Link;
+
+    fn settings(query: &str) -> Settings {
+        (*Link::parse(&format!("#/graph?{query}")).settings).clone()
+    }
+
+    fn after_switching(query: &str, switch: Switch, value: &str) -> Settings {
+        let mut settings = settings(query);
+        settings.apply(switch_patch(switch, value.into(), &settings));
+        settings
+    }
+
+    #[test]
+    fn the_header_resets_later_switches_but_not_the_labels() {
+        let after = after_switching("separator=tab&labels=yes&weight=w&item=1&node=4", Switch::Header, "no");
+        assert_eq!(after, settings("separator=tab&labels=yes&header=no"));
+    }
+
+    #[test]
+    fn a_column_chosen_as_the_source_loses_its_other_use() {
+        let after = after_switching("target=b&weight=w&item=1", Switch::Source, "b");
+        assert_eq!(after, settings("source=b&weight=w&item=1"));
+    }
+
+    #[test]
+    fn read_options_ignore_blank_and_malformed_values() {
+        let options = read_options(&settings("item=two&axes=+&header=no&layer=3"), None);
+        assert_eq!(options.batch_item, None);
+        assert_eq!(options.axes, None);
+        assert_eq!(options.switches, [("header".to_owned(), "no".to_owned())]);
+        assert_eq!(read_options(&settings("item=+2"), None).batch_item, Some(2));
+    }
 }

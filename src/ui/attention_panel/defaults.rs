@@ -1,0 +1,131 @@
+//! Decides what a panel shows where the reader has chosen nothing, or has chosen something that the maps lack.
+
+use super::AttentionMaps;
+use crate::data::analysis::focus::Direction;
+use crate::data::analysis::grouping::{Grouping, TokenGroup};
+use crate::data::model_info::AttentionKind;
+use crate::data::token::TokenKind;
+use crate::state::{ExplorerState, View, Weighting};
+use crate::ui::views::picture::Backdrop;
+
+/// `state`, with each choice that `maps` cannot show replaced by the nearest one that they can.
+pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
+    let is_text = maps.backdrop.is_none();
+    ExplorerState {
+        kind: maps.kind,
+        layer: state.layer.min(maps.layer_count() - 1),
+        head: state.head.within(maps.head_count()),
+        weights: if maps.weightings().contains(&state.weights) { state.weights } else { Weighting::Raw },
+        rank: state.rank.filter(|metric| metric.suits(maps.is_square(), !is_text)),
+        // A detector's object queries have no position on the photo, so what looks at a patch cannot be drawn.
+        direction: if is_text || maps.is_square() { state.direction } else { Direction::LooksAt },
+        merge_words: state.merge_words && is_text,
+        hide_special: state.hide_special && is_text,
+        ..state.clone()
+    }
+}
+
+/// The views that can show `maps`, with the default first. `is_signed` says that some weights are negative.
+pub fn available_views(maps: &AttentionMaps, is_signed: bool) -> Vec<View> {
+    match (&maps.backdrop, maps.is_square()) {
+        (Some(_), true) => vec![View::Image, View::Gallery, View::Distance, View::Heatmap],
+        (Some(_), false) => vec![View::Image, View::Gallery, View::Heatmap],
+        // Arcs and graphs draw weights as shares of a whole, which negative numbers are not.
+        _ if is_signed => vec![View::Heatmap],
+        (None, true) => vec![View::Heatmap, View::Arcs, View::Graph],
+        (None, false) => vec![View::Heatmap, View::Arcs],
+    }
+}
+
+/// The row or column that the figure highlights until the reader picks one.
+///
+/// For an image, it is the most confident detection, the class token or the middle patch. For a text, it is the mask
+/// token, or else a word that can attend to all the others or be attended to by them.
+pub fn default_subject(maps: &AttentionMaps, grouping: &Grouping, direction: Direction) -> usize {
+    if maps.kind != AttentionKind::SelfAttention
+        && let Some(most_confident) = maps.found.iter().max_by(|a, b| a.score.total_cmp(&b.score))
+    {
+        return most_confident.query;
+    }
+    if let Some(Backdrop { grid, .. }) = &maps.backdrop {
+        let middle_patch = grid.rows / 2 * grid.columns + grid.columns / 2;
+        return if grid.leading == 0 && maps.is_square() { middle_patch } else { 0 };
+    }
+    let (subjects, _) = direction.order(&grouping.queries, &grouping.keys);
+    let is_word = |group: &TokenGroup| group.kind != TokenKind::Special && group.label.contains(char::is_alphanumeric);
+    let word = if maps.is_causal() && direction == Direction::LookedAtBy {
+        subjects.iter().position(is_word)
+    } else {
+        subjects.iter().rposition(is_word)
+    };
+    let mask_token = subjects.iter().position(|group| group.kind == TokenKind::Mask);
+    mask_token.or(word).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::analysis::grouping::HeadChoice;
+    use crate::data::attention_mask::AttentionMask;
+    use crate::data::token::Token;
+    use crate::ui::attention_panel::ValueNorms;
+    use crate::ui::hooks::PtrEq;
+
+    /// Self-attention with 2 layers and 4 heads, over tokens that are separated by spaces.
+    fn text_maps(text: &str, mask: AttentionMask) -> AttentionMaps {
+        let token = |(index, label): (usize, &str)| {
+            let kind = match label {
+                "[MASK]" => TokenKind::Mask,
+                "[CLS]" | "[SEP]" => TokenKind::Special,
+                _ => TokenKind::Text,
+            };
+            Token::named(index, label.into(), kind)
+        };
+        let tokens = PtrEq::new(text.split(' ').enumerate().map(token).collect::<Vec<_>>());
+        AttentionMaps {
+            kind: AttentionKind::SelfAttention,
+            layers: Vec::new(),
+            counts: [2, 4],
+            kv_heads: 4,
+            tokens: [tokens.clone(), tokens],
+            masks: vec![mask; 2],
+            backdrop: None,
+            found: Vec::new(),
+            norms: ValueNorms::Unknown,
+            translates: false,
+            source: String::new(),
+        }
+    }
+
+    fn subject(text: &str, mask: AttentionMask, direction: Direction) -> usize {
+        let maps = text_maps(text, mask);
+        let [queries, keys] = &maps.tokens;
+        default_subject(&maps, &Grouping::new([queries, keys], false, false), direction)
+    }
+
+    #[test]
+    fn the_default_subject_is_the_mask_token_or_a_word_that_the_mask_does_not_cut_off() {
+        assert_eq!(subject("[CLS] a [MASK] sat . [SEP]", AttentionMask::Full, Direction::LooksAt), 2);
+        let text = "[CLS] a cat sat . [SEP]";
+        assert_eq!(subject(text, AttentionMask::Full, Direction::LookedAtBy), 3);
+        assert_eq!(subject(text, AttentionMask::Causal, Direction::LooksAt), 3);
+        assert_eq!(subject(text, AttentionMask::Causal, Direction::LookedAtBy), 1);
+    }
+
+    #[test]
+    fn choices_that_the_maps_lack_fall_back_to_the_nearest() {
+        let state =
+            ExplorerState { layer: 9, head: HeadChoice::One(7), weights: Weighting::Norms, ..ExplorerState::default() };
+        let fitted = fit_state(&state, &text_maps("a cat", AttentionMask::Full));
+        assert_eq!(fitted.layer, 1);
+        assert_eq!(fitted.head, HeadChoice::One(3));
+        assert_eq!(fitted.weights, Weighting::Raw);
+    }
+
+    #[test]
+    fn negative_weights_leave_only_the_heatmap() {
+        let maps = text_maps("a cat", AttentionMask::Full);
+        assert_eq!(available_views(&maps, false), [View::Heatmap, View::Arcs, View::Graph]);
+        assert_eq!(available_views(&maps, true), [View::Heatmap]);
+    }
+}

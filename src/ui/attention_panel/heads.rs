@@ -1,0 +1,69 @@
+//! Renders the overview of every head, as a grid of thumbnails or as a ranked list.
+
+use yew::prelude::*;
+
+use super::AttentionPanel;
+use super::ranking::{HeadRanking, metric_name};
+use super::toolbar::setter;
+use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::head_metrics::HeadMetric;
+use crate::data::model_info::AttentionKind;
+use crate::state::{Named, View};
+use crate::t;
+use crate::ui::views::controls::{checkbox, select};
+use crate::ui::views::head_grid::{HeadGrid, HeadMapSource};
+
+impl AttentionPanel {
+    /// The overview of the heads, with `footer` beneath it.
+    pub fn heads(&self, footer: Html) -> Html {
+        let Self { maps, state, .. } = self;
+        let (layer, head) = self.chosen();
+        let on_mean =
+            self.on_head().reform(move |is_mean| (layer, if is_mean { HeadChoice::Mean } else { HeadChoice::One(0) }));
+        let map_source = match &maps.backdrop {
+            Some(backdrop) if self.view != View::Heatmap => {
+                HeadMapSource::Patches(backdrop.grid, state.direction, self.subject)
+            }
+            _ => HeadMapSource::Grouped(self.grouping.clone()),
+        };
+        let ablated_heads = if maps.kind == AttentionKind::SelfAttention { state.ablate.clone() } else { Vec::new() };
+        html! {
+            <section class="panel heads">
+                <header>
+                    <h2>{ t!("heads-title") }</h2>
+                    { self.metric_menu() }
+                    { checkbox(t!("mean"), t!("mean-hint"), head == HeadChoice::Mean, on_mean) }
+                </header>
+                if let Some(metric) = state.rank {
+                    <HeadRanking panel={self.clone()} {metric} {map_source} {ablated_heads} />
+                } else {
+                    <HeadGrid
+                        key={maps.kind.name()}
+                        layers={maps.layer_count()}
+                        heads={maps.head_count()}
+                        kv_heads={maps.kv_heads}
+                        masks={maps.masks.clone()}
+                        weights={maps.layers.clone()}
+                        reading={map_source}
+                        scale={state.scale}
+                        silenced={ablated_heads}
+                        chosen={self.chosen()}
+                        on_choose={self.on_head()}
+                    />
+                }
+                { footer }
+            </section>
+        }
+    }
+
+    /// The menu of the metrics by which these heads can be ranked.
+    fn metric_menu(&self) -> Html {
+        let mut options = vec![(None, t!("rank-none"))];
+        for &(metric, _) in HeadMetric::NAMES {
+            if metric.suits(self.maps.is_square(), self.maps.backdrop.is_some()) {
+                options.push((Some(metric), metric_name(metric)));
+            }
+        }
+        select(t!("rank"), self.state.rank, options, setter(&self.dispatch, "rank").reform(Named::name))
+    }
+}
