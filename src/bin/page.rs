@@ -1,7 +1,7 @@
-//! The page's WebAssembly module. `www/js/page.js` loads it.
+//! The entry points of the page's WebAssembly module. `www/js/page.js` loads it.
 
 use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
-use attention_atlas::app::site::frame::{Props, Site};
+use attention_atlas::app::site::{Site, SiteProps};
 use attention_atlas::base::strings::{Language, MORE_ENGLISH};
 use attention_atlas::ui::hooks;
 use attention_atlas::ui::hooks::WorkerClient;
@@ -10,13 +10,15 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
+/// Prepares the module. JavaScript calls this once, before it mounts anything.
 #[wasm_bindgen(js_name = connectWorker)]
 pub fn connect_worker(client: WorkerClient) {
-    // Here and not in the library, so that the small viewer goes without.
+    // These messages are added here and not in the library, so that the small viewer does not carry them.
     Language::English.learn(MORE_ENGLISH.to_owned() + include_str!("../../www/locales/en/course.ftl"));
     hooks::connect(client);
 }
 
+/// The running site, which JavaScript destroys when the language changes.
 #[wasm_bindgen]
 pub struct MountedSite(AppHandle<Site>);
 
@@ -27,17 +29,20 @@ impl MountedSite {
     }
 }
 
+/// Renders the site in `root`. `is_framed` is true in `embed.html`.
 #[wasm_bindgen(js_name = mountSite)]
 pub fn mount_site(root: Element, is_framed: bool) -> MountedSite {
-    MountedSite(Renderer::<Site>::with_root_and_props(root, Props { is_framed }).render())
+    MountedSite(Renderer::<Site>::with_root_and_props(root, SiteProps { is_framed }).render())
 }
 
+/// Renders the custom element with this `tag` in `root`. `<attn-heatmap>` is mounted by the viewer module instead.
 #[wasm_bindgen]
-pub fn mount(root: Element, report: Function, tag: &str) -> Mounted {
+pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
     match tag {
-        "attn-lesson" => Mounted::new::<LessonElement>(root, report),
-        "attn-graph" => Mounted::new::<GraphElement>(root, report),
-        _ => Mounted::new::<ExplorerElement>(root, report),
+        "attn-explorer" => Ok(Mounted::new::<ExplorerElement>(root, report)),
+        "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
+        "attn-graph" => Ok(Mounted::new::<GraphElement>(root, report)),
+        unknown => Err(JsError::new(&format!("the page module has no element <{unknown}>"))),
     }
 }
 

@@ -1,49 +1,52 @@
-//! JavaScript's hold on a mounted element.
+//! The handle through which `www/js/elements.js` drives a mounted element.
 
 use js_sys::{Function, JSON, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::Renderer;
 
-use super::content::{Change, Content};
-use super::{Embedded, Props, error_detail};
+use super::content::{ElementContent, ElementMessage};
+use super::{ElementRoot, Props, error_detail};
 use crate::state::is_setting;
 use crate::ui::export::export;
 
+/// A running element. JavaScript calls its methods by these names.
 #[wasm_bindgen]
 pub struct Mounted {
     root: Element,
-    changes: yew::Callback<Change>,
+    messages: yew::Callback<ElementMessage>,
     destroy: Box<dyn FnOnce()>,
 }
 
 impl Mounted {
-    /// Generic, so that a module holds only the elements that it mounts.
-    pub fn new<C: Content>(root: Element, report: Function) -> Self {
-        let app =
-            Renderer::<Embedded<C>>::with_root_and_props(root.clone(), Props { root: root.clone(), report }).render();
-        Self { root, changes: app.callback(|change| change), destroy: Box::new(move || app.destroy()) }
+    /// Renders an element in `root`. It is generic so that each module holds only the elements that it mounts.
+    pub fn new<C: ElementContent>(root: Element, report: Function) -> Self {
+        let props = Props { root: root.clone(), report };
+        let app = Renderer::<ElementRoot<C>>::with_root_and_props(root.clone(), props).render();
+        Self { root, messages: app.callback(|message| message), destroy: Box::new(move || app.destroy()) }
     }
 }
 
 #[wasm_bindgen]
 impl Mounted {
-    /// Whether an attribute is the figure's, and not HTML's own.
+    /// Whether an attribute is a setting of the figure, as opposed to one of HTML's own, such as `class`.
     pub fn heeds(&self, name: &str) -> bool {
         is_setting(name)
     }
 
-    /// `attributes` is a list of `[name, value]`, with null for one that was removed. The first call starts the figure.
+    /// Applies a list of `[name, value]`, with null for an attribute that was removed. The first call starts the
+    /// figure.
     pub fn set(&self, attributes: JsValue) -> Result<(), JsValue> {
-        self.changes.emit(Change::Attributes(serde_wasm_bindgen::from_value(attributes)?));
+        self.messages.emit(ElementMessage::Attributes(serde_wasm_bindgen::from_value(attributes)?));
         Ok(())
     }
 
+    /// Applies the property `data`.
     pub fn give(&self, data: JsValue) {
-        self.changes.emit(Change::Data(data));
+        self.messages.emit(ElementMessage::Data(data));
     }
 
-    /// A `Blob`, or a rejection with an error's code and text.
+    /// Exports the figure. The promise gives a `Blob`, or is rejected with an error's code and text.
     pub fn export(&self, format: String, scale: f64) -> Promise {
         let root = self.root.clone();
         wasm_bindgen_futures::future_to_promise(async move {

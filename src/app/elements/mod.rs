@@ -1,7 +1,13 @@
-//! What the custom elements mount. `www/js/elements.js` passes attributes in, and turns reports into events.
+//! The root component that every custom element mounts.
+//!
+//! `www/js/elements.js` defines the elements. It passes their attributes in, and turns this component's reports into
+//! DOM events.
 
 mod content;
+mod data;
+mod explorer;
 mod handle;
+mod lesson;
 
 use js_sys::{Function, JSON};
 use serde_json::{Value, json};
@@ -9,14 +15,16 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use yew::prelude::*;
 
-use self::content::{Change, Content, Outlets};
-pub use self::content::{ExplorerElement, GraphElement, HeatmapElement, LessonElement};
+use self::content::{ElementContent, ElementMessage, FigureHost};
+pub use self::data::{GraphElement, HeatmapElement};
+pub use self::explorer::ExplorerElement;
 pub use self::handle::Mounted;
+pub use self::lesson::LessonElement;
 use crate::base::error::Error;
 use crate::base::strings::Message;
 use crate::error;
 use crate::state::{Link, Named, Theme, unreadable};
-use crate::ui::figure_bar::Shell;
+use crate::ui::figure_bar::FigureShell;
 use crate::ui::hooks::{Status, StatusRelay};
 use crate::ui::open_files::KeptFiles;
 use crate::ui::views::theme::{Themed, use_dark};
@@ -24,88 +32,106 @@ use crate::ui::views::theme::{Themed, use_dark};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     root: Element,
-    /// Called with "loading", "ready", "error" or "select", and a detail.
+    /// The JavaScript function that receives "loading", "ready", "error" or "select", and the event's detail.
     report: Function,
 }
 
-pub struct Embedded<C> {
+/// A notice about an attribute's value, which is shown until that attribute is set again.
+struct AttributeProblem {
+    attribute: String,
+    notice: Message,
+}
+
+/// Holds an element's state, and renders its figure inside the theme and the figure's bar.
+pub struct ElementRoot<C> {
     content: C,
     theme: Option<Theme>,
-    /// By attribute, until it is mended.
-    problems: Vec<(String, Message)>,
-    outlets: Outlets,
+    problems: Vec<AttributeProblem>,
+    host: FigureHost,
     relay: StatusRelay,
-    /// Nothing is drawn, or computed, until the attributes have all come.
-    has_begun: bool,
+    /// Nothing is drawn or computed until the first batch of attributes has come.
+    has_attributes: bool,
 }
 
-fn report(report: &Function, kind: &str, detail: &Value) {
-    _ = JSON::parse(&detail.to_string()).and_then(|detail| report.call2(&JsValue::NULL, &kind.into(), &detail));
+fn send_report(report: &Function, event: &str, detail: &Value) {
+    _ = JSON::parse(&detail.to_string()).and_then(|detail| report.call2(&JsValue::NULL, &event.into(), &detail));
 }
 
-/// As `AtlasError` takes it.
+/// An error in the form from which JavaScript makes an `AtlasError`.
 fn error_detail(error: &Error) -> Value {
     json!({ "code": error.code, "text": error.to_string() })
 }
 
-/// A figure draws what it can in spite of a bad value, and shows a notice. For a page's author, that is an error.
-fn with_notice(status: Status, root: &Element) -> Status {
+/// Turns `Ready` into a failure if the figure shows a notice.
+///
+/// A figure draws what it can in spite of a bad value, but to the author of the page that value is an error.
+fn fail_on_notice(status: Status, root: &Element) -> Status {
     let notice = root.query_selector(".banner.notice").ok().flatten().and_then(|notice| notice.text_content());
-    notice
-        .filter(|_| status == Status::Ready)
-        .map_or(status, |text| Status::Failed(error!(Input, "error-verbatim", text = text)))
-}
-
-impl<C: Content> Embedded<C> {
-    fn set(&mut self, name: &str, value: Option<&str>) {
-        let outcome = match (name, value) {
-            ("theme", value) => {
-                self.theme = value.and_then(Theme::named);
-                value.filter(|_| self.theme.is_none()).map_or(Ok(()), |value| Err(unreadable(name, value)))
-            }
-            _ => self.content.set(name, value),
-        };
-        self.problems.retain(|(known, _)| known != name);
-        self.problems.extend(outcome.err().map(|problem| (name.to_owned(), problem)));
+    match notice {
+        Some(text) if status == Status::Ready => Status::Failed(error!(Input, "error-verbatim", text = text)),
+        _ => status,
     }
 }
 
-impl<C: Content> Component for Embedded<C> {
-    type Message = Change;
+impl<C: ElementContent> ElementRoot<C> {
+    fn set_attribute(&mut self, name: &str, value: Option<&str>) {
+        let result = if name == "theme" { self.set_theme(value) } else { self.content.set_attribute(name, value) };
+        self.problems.retain(|problem| problem.attribute != name);
+        if let Err(notice) = result {
+            self.problems.push(AttributeProblem { attribute: name.to_owned(), notice });
+        }
+    }
+
+    fn set_theme(&mut self, value: Option<&str>) -> Result<(), Message> {
+        self.theme = value.and_then(Theme::named);
+        match value {
+            Some(value) if self.theme.is_none() => Err(unreadable("theme", value)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<C: ElementContent> Component for ElementRoot<C> {
+    type Message = ElementMessage;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let reporter = context.props().report.clone();
+        let report = context.props().report.clone();
         let root = context.props().root.clone();
-        let link = context.link();
-        let relay = StatusRelay::new(Callback::from(move |status| match with_notice(status, &root) {
-            Status::Failed(error) => report(&reporter, "error", &error_detail(&error)),
-            status => report(&reporter, status.name(), &Value::Null),
+        let kept = KeptFiles::on(&root.get_root_node());
+        let relay = StatusRelay::new(Callback::from(move |status| match fail_on_notice(status, &root) {
+            Status::Failed(error) => send_report(&report, "error", &error_detail(&error)),
+            status => send_report(&report, status.name(), &Value::Null),
         }));
-        let hearing = relay.clone();
-        let on_status = Callback::from(move |status| hearing.hear(status));
-        let kept = KeptFiles::on(&context.props().root.get_root_node());
-        let outlets =
-            Outlets { dispatch: link.callback(Change::Act), on_patch: link.callback(Change::Set), on_status, kept };
-        Self { content: C::default(), theme: None, problems: Vec::new(), outlets, relay, has_begun: false }
+        let on_status = {
+            let relay = relay.clone();
+            Callback::from(move |status| relay.report(status))
+        };
+        let dispatch = context.link().callback(ElementMessage::Action);
+        let on_patch = context.link().callback(ElementMessage::Patch);
+        let host = FigureHost { dispatch, on_patch, on_status, kept };
+        Self { content: C::default(), theme: None, problems: Vec::new(), host, relay, has_attributes: false }
     }
 
-    fn update(&mut self, context: &Context<Self>, change: Change) -> bool {
-        let before = self.content.selection();
-        match change {
-            Change::Attributes(attributes) => {
+    fn update(&mut self, context: &Context<Self>, message: ElementMessage) -> bool {
+        match message {
+            ElementMessage::Attributes(attributes) => {
                 self.relay.changed();
-                self.has_begun = true;
-                attributes.iter().for_each(|(name, value)| self.set(name, value.as_deref()));
+                self.has_attributes = true;
+                for (name, value) in &attributes {
+                    self.set_attribute(name, value.as_deref());
+                }
             }
-            Change::Data(data) => {
+            ElementMessage::Data(data) => {
                 self.relay.changed();
-                self.content.give(Some(data).filter(|data| !data.is_null() && !data.is_undefined()));
+                self.content.set_data(Some(data).filter(|data| !data.is_null() && !data.is_undefined()));
             }
-            by_reader => {
-                self.content.apply(by_reader);
-                if self.content.selection() != before {
-                    report(&context.props().report, "select", &self.content.selection());
+            ElementMessage::Action(_) | ElementMessage::Patch(_) => {
+                let previous_selection = self.content.selection();
+                self.content.apply(message);
+                let selection = self.content.selection();
+                if selection != previous_selection {
+                    send_report(&context.props().report, "select", &selection);
                 }
             }
         }
@@ -118,27 +144,28 @@ impl<C: Content> Component for Embedded<C> {
 
     fn view(&self, _: &Context<Self>) -> Html {
         let link = Link { theme: self.theme, ..self.content.link() };
-        let notices = self.problems.iter().map(|(_, problem)| problem.clone()).collect();
+        let notices = self.problems.iter().map(|problem| problem.notice.clone()).collect();
         html! {
-            if self.has_begun {
-                <Frame theme={self.theme.unwrap_or_default()}>
-                    <Shell {link} is_too_large={self.content.is_too_large()}>
-                        { self.content.view(notices, self.outlets.clone()) }
-                    </Shell>
-                </Frame>
+            if self.has_attributes {
+                <ElementTheme theme={self.theme.unwrap_or_default()}>
+                    <FigureShell {link} is_too_large={self.content.is_too_large()}>
+                        { self.content.view(notices, self.host.clone()) }
+                    </FigureShell>
+                </ElementTheme>
             }
         }
     }
 }
 
 #[derive(PartialEq, Properties)]
-struct FrameProps {
+struct ElementThemeProps {
     theme: Theme,
     children: Html,
 }
 
+/// Applies a theme. It is a component of its own because `ElementRoot`, as a struct component, cannot call hooks.
 #[component]
-fn Frame(FrameProps { theme, children }: &FrameProps) -> Html {
+fn ElementTheme(ElementThemeProps { theme, children }: &ElementThemeProps) -> Html {
     let dark = use_dark(*theme);
     html! { <Themed {dark}>{ children.clone() }</Themed> }
 }

@@ -1,4 +1,4 @@
-//! The image that given maps are laid over, and how their keys fall on it.
+//! Loads the image that given maps are drawn over, and works out which part of it each key covers.
 
 use std::rc::Rc;
 
@@ -19,100 +19,139 @@ use crate::ui::views::params::{Params, field, join, pair};
 use crate::ui::views::picture::Backdrop;
 use crate::{error, t};
 
-/// A 3 × 3 grid.
-const FEWEST_KEYS: usize = 9;
+/// Maps with too few keys for a 3 × 3 grid of patches are not offered an image.
+const MIN_KEYS: usize = 9;
+// The indices of a grid's shape, which is `[rows, columns]`.
+const ROWS: usize = 0;
+const COLUMNS: usize = 1;
 
-pub struct Underlay {
+/// What `use_backdrop` returns.
+pub struct BackdropState {
+    /// The image and its grid of patches, once the image has loaded.
     pub backdrop: Option<Backdrop>,
+    /// The controls that choose the image and its grid, for the file bar.
     pub controls: Html,
     pub status: Status,
+    /// Notices about settings whose values could not be understood.
     pub problems: Vec<Message>,
 }
 
-/// Stretched over the whole image, or if `is_cropped`, over as much of its middle as square patches cover.
-fn placed([rows, columns]: [usize; 2], keys: usize, image: [usize; 2], is_cropped: bool) -> Result<PatchGrid> {
+/// Lays a grid of patches on an image of `[width, height]` pixels. Any keys beyond the patches are leading tokens.
+///
+/// The grid is stretched over the whole image. If `is_cropped`, its patches stay square and it is centred instead.
+fn place_grid([rows, columns]: [usize; 2], keys: usize, image: [usize; 2], is_cropped: bool) -> Result<PatchGrid> {
     let leading = rows.checked_mul(columns).and_then(|patches| keys.checked_sub(patches));
     let leading = leading.ok_or_else(|| error!(Input, "error-grid", rows = rows, columns = columns, keys = keys))?;
     let [width, height] = image.map(|side| side as f32);
-    let side = (width / columns as f32).min(height / rows as f32);
-    let [x, y] = if is_cropped {
-        [(width - side * columns as f32) / 2.0, (height - side * rows as f32) / 2.0]
-    } else {
-        [0.0; 2]
-    };
-    Ok(PatchGrid {
-        rows,
-        columns,
-        leading,
-        frame: [x, y, width - x, height - y],
-        image,
-        input: [columns, rows],
-        stride: 1,
-    })
+    let patch_side = (width / columns as f32).min(height / rows as f32);
+    let margin_x = if is_cropped { (width - patch_side * columns as f32) / 2.0 } else { 0.0 };
+    let margin_y = if is_cropped { (height - patch_side * rows as f32) / 2.0 } else { 0.0 };
+    let frame = [margin_x, margin_y, width - margin_x, height - margin_y];
+    Ok(PatchGrid { rows, columns, leading, frame, image, input: [columns, rows], stride: 1 })
 }
 
+/// The box that sets one `axis` of the grid's `shape`.
+fn grid_side_field(label: String, shape: [usize; 2], axis: usize, on_patch: &Callback<SettingsPatch>) -> Html {
+    let on_number = on_patch.reform(move |count: f64| {
+        let mut shape = shape;
+        shape[axis] = (count as usize).max(1);
+        vec![change("grid", join(&shape))]
+    });
+    field(label.clone(), html! { <NumberBox {label} value={shape[axis] as f64} {on_number} /> })
+}
+
+/// The button that tries another likely shape for the grid, if there is one.
+fn other_grid_button(grid: &PatchGrid, keys: usize, params: &Params) -> Html {
+    let other = likely_grids(keys, grid.image).into_iter().find(|&shape| shape != [grid.rows, grid.columns]);
+    let Some(shape @ [rows, columns]) = other else { return Html::default() };
+    let onclick = params.patching(vec![change("grid", join(&shape))]);
+    html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
+}
+
+/// The image that the setting `image` names, placed under `maps`. A new `attempt` loads it again.
+///
+/// Its grid is the one in the setting `grid`, or else the one that was saved with the maps, or else a guess.
 #[hook]
-pub fn use_underlay(
+pub fn use_backdrop(
     maps: Option<&PtrEq<GivenMaps>>,
     settings: &Rc<Settings>,
     on_patch: &Callback<SettingsPatch>,
     attempt: u32,
-) -> Underlay {
+) -> BackdropState {
     let params = Params::new(settings, on_patch);
     let keys = maps.map_or(0, |maps| maps.keys.len());
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
-    let name = settings.get("image").map(str::trim).filter(|name| !name.is_empty() && keys > 0);
-    let loaded = use_previews(name, attempt);
-    let taker =
+    let image_name = settings.get("image").map(str::trim).filter(|name| !name.is_empty() && keys > 0);
+    let previews = use_previews(image_name, attempt);
+    let on_image =
         use_callback(on_patch.clone(), |name, on_patch| on_patch.emit(vec![change("image", name), reset("view")]));
-    use_photo_taker((keys >= FEWEST_KEYS).then_some(taker));
+    use_photo_taker((keys >= MIN_KEYS).then_some(on_image));
 
-    let asked = params.optional("grid", |text| pair::<usize>(text).filter(|sides| !sides.contains(&0)));
+    let requested_shape = params.optional("grid", |text| pair::<usize>(text).filter(|shape| !shape.contains(&0)));
     let crop = params.switch("crop", false);
-    let saved = maps.and_then(|maps| maps.description.grid).filter(|_| asked.is_none() && !crop.value);
-    let backdrop = loaded.map(|loaded| {
-        let (image, [photo, thumbnail]) = loaded?;
-        let sides =
-            asked.or(saved.map(|grid| [grid.rows, grid.columns])).unwrap_or_else(|| likely_grids(keys, image)[0]);
-        let grid =
-            saved.filter(|grid| grid.image == image).map_or_else(|| placed(sides, keys, image, crop.value), Ok)?;
+    let is_overruled = requested_shape.is_some() || crop.value;
+    let saved_grid = if is_overruled { None } else { maps.and_then(|maps| maps.description.grid) };
+    let backdrop = previews.map(|previews| -> Result<Backdrop> {
+        let (image_size, [photo, thumbnail]) = previews?;
+        let saved_shape = saved_grid.map(|grid| [grid.rows, grid.columns]);
+        let shape = requested_shape.or(saved_shape).unwrap_or_else(|| likely_grids(keys, image_size)[0]);
+        let grid = match saved_grid {
+            Some(grid) if grid.image == image_size => grid,
+            _ => place_grid(shape, keys, image_size, crop.value)?,
+        };
         Ok(Backdrop { grid, photo, thumbnail })
     });
     let status = match &backdrop {
-        Some(Err(error)) => Status::Failed(Clone::clone(error)),
-        None if name.is_some() => Status::Loading,
+        Some(Err(error)) => Status::Failed(error.clone()),
+        None if image_name.is_some() => Status::Loading,
         _ => Status::Ready,
     };
-    let is_forgotten = matches!(&status, Status::Failed(error) if error.message.key == "error-file-forgotten");
+    let is_file_missing = matches!(&status, Status::Failed(error) if error.message.key == "error-file-forgotten");
     let backdrop = backdrop.and_then(Result::ok);
 
-    let sides = backdrop.as_ref().map(|backdrop| [backdrop.grid.rows, backdrop.grid.columns]).or(asked);
-    let side = |axis: usize, label: String| {
-        let sides = sides?;
-        let on_number = on_patch.reform(move |count: f64| {
-            vec![change(
-                "grid",
-                join(&[0, 1].map(|own| if own == axis { (count as usize).max(1) } else { sides[own] })),
-            )]
-        });
-        Some(field(label.clone(), html! { <NumberBox {label} value={sides[axis] as f64} {on_number} /> }))
+    let grid = backdrop.as_ref().map(|backdrop| &backdrop.grid);
+    let shape = grid.map(|grid| [grid.rows, grid.columns]).or(requested_shape);
+    let other_grid_button = match grid {
+        Some(grid) if saved_grid.is_none() => other_grid_button(grid, keys, &params),
+        _ => Html::default(),
     };
-    let guesses = backdrop.as_ref().filter(|_| saved.is_none()).map(|backdrop| likely_grids(keys, backdrop.grid.image));
-    let other_grid =
-        guesses.into_iter().flatten().find(|&guess| Some(guess) != sides).map(|guess @ [rows, columns]| {
-            let onclick = params.patching(vec![change("grid", join(&guess))]);
-            html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
-        });
+    let on_remove = params.patching(["image", "grid", "crop", "view"].map(reset).into());
     let controls = html! {
-        if name.is_some() {
-            { side(0, t!("file-rows")) }{ side(1, t!("file-columns")) }{ other_grid.unwrap_or_default() }
+        if image_name.is_some() {
+            { shape.map(|shape| grid_side_field(t!("file-rows"), shape, ROWS, on_patch)) }
+            { shape.map(|shape| grid_side_field(t!("file-columns"), shape, COLUMNS, on_patch)) }
+            { other_grid_button }
             { crop.checkbox(t!("file-crop")) }
-            if let Some(backdrop) = &backdrop { <span class="note">{ t!("file-leading", count = backdrop.grid.leading) }</span> }
-            if is_forgotten { <Pick label={t!("file-image")} takes={AcceptedFiles::Image} /> }
-            <button onclick={params.patching(["image", "grid", "crop", "view"].map(reset).into())}>{ t!("file-image-off") }</button>
-        } else if is_site && keys >= FEWEST_KEYS {
+            if let Some(grid) = grid {
+                <span class="note">{ t!("file-leading", count = grid.leading) }</span>
+            }
+            if is_file_missing {
+                <Pick label={t!("file-image")} takes={AcceptedFiles::Image} />
+            }
+            <button onclick={on_remove}>{ t!("file-image-off") }</button>
+        } else if is_site && keys >= MIN_KEYS {
             <Pick label={t!("file-image")} takes={AcceptedFiles::Image} />
         }
     };
-    Underlay { backdrop, controls, status, problems: params.problems() }
+    BackdropState { backdrop, controls, status, problems: params.problems() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::place_grid;
+
+    #[test]
+    fn a_grid_is_stretched_over_the_image_or_centred_with_square_patches() {
+        let stretched = place_grid([14, 14], 197, [420, 280], false).unwrap();
+        assert_eq!(stretched.leading, 1);
+        assert_eq!(stretched.frame, [0.0, 0.0, 420.0, 280.0]);
+        let cropped = place_grid([14, 14], 197, [420, 280], true).unwrap();
+        assert_eq!(cropped.frame, [70.0, 0.0, 350.0, 280.0]);
+    }
+
+    #[test]
+    fn a_grid_with_more_patches_than_keys_is_refused() {
+        assert!(place_grid([4, 4], 15, [100, 100], false).is_err());
+        assert!(place_grid([usize::MAX, 2], 15, [100, 100], false).is_err());
+    }
 }

@@ -1,14 +1,16 @@
-//! Maps that were computed elsewhere. `#/heatmap`, `<attn-heatmap>`, an exported page and the notebook widget wrap it.
+//! Shows attention maps that were computed elsewhere.
+//!
+//! The page `#/heatmap`, the element `<attn-heatmap>`, an exported page and the notebook widget all wrap this viewer.
 
-mod sheet;
-mod underlay;
+mod backdrop;
+mod panels;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use self::sheet::Sheet;
-use self::underlay::use_underlay;
+use self::backdrop::use_backdrop;
+use self::panels::MapPanels;
 use crate::base::strings::Message;
 use crate::data::analysis::given::GivenMaps;
 use crate::data::model_info::AttentionKind;
@@ -24,6 +26,7 @@ use crate::ui::views::worker_status::RecoveryActions;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub settings: Rc<Settings>,
+    /// The maps that a script has put in the element's property `data`.
     #[prop_or_default]
     pub data: Option<DataResult<GivenMaps>>,
     pub notices: Vec<Message>,
@@ -31,19 +34,23 @@ pub struct Props {
     pub on_status: Callback<Status>,
 }
 
+/// Some maps that have been read, and where they came from.
 #[derive(Clone)]
-struct Shown {
+struct LoadedMaps {
     maps: PtrEq<GivenMaps>,
-    /// The stacks of its file, with its own first.
+    /// The kinds of attention that their file holds, with the kind of these maps first.
     kinds: Vec<AttentionKind>,
     source: String,
 }
 
-/// What an export says that the maps came from.
-fn source_of(maps: &GivenMaps, file: Option<&SourceFile>, settings: &Settings) -> String {
-    let about = Some(maps.description.about.clone()).filter(|about| !about.is_empty());
-    let Some(file) = file else { return about.unwrap_or_else(|| t!("about-given")) };
-    let source = about.unwrap_or_else(|| t!("about-file", name = &file.name));
+/// Where the maps came from, as an export records it. `about` is what the maps say of themselves, and may be empty.
+fn describe_source(about: &str, file: Option<&SourceFile>, settings: &Settings) -> String {
+    let source = match file {
+        _ if !about.is_empty() => about.to_owned(),
+        Some(file) => t!("about-file", name = &file.name),
+        None => t!("about-given"),
+    };
+    let Some(file) = file else { return source };
     let source = match file.reading.kinds[..] {
         [] | [AttentionKind::SelfAttention] => source,
         [AttentionKind::SelfAttention, ..] => t!("about-encoder", source = source),
@@ -53,7 +60,8 @@ fn source_of(maps: &GivenMaps, file: Option<&SourceFile>, settings: &Settings) -
     file.about(source, settings)
 }
 
-fn invitation() -> Html {
+/// What the site shows until a file is opened.
+fn open_file_prompt() -> Html {
     html! {
         <div class="invitation">
             <h2>{ t!("files-title") }</h2>
@@ -67,49 +75,82 @@ fn invitation() -> Html {
 }
 
 #[component]
-pub fn Viewer(Props { settings, data, notices, on_patch, on_status }: &Props) -> Html {
+pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Props) -> Html {
     let attempt = use_state(|| 0);
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
-    let DataSupply { giving, file, problems, .. } = use_given(data.as_ref(), settings, *attempt);
-    let (found, status) = match &giving {
-        DataState::Read(given) => {
-            (given.as_ref().ok().cloned(), given.as_ref().err().cloned().map_or(Status::Ready, Status::Failed))
-        }
-        DataState::Nothing if is_site => (None, Status::Ready),
-        DataState::Nothing | DataState::Awaited => (None, Status::Loading),
+    let DataSupply { giving: data_state, file, problems, .. } = use_given(data.as_ref(), settings, *attempt);
+    let data_status = match &data_state {
+        DataState::Read(result) => result.as_ref().err().cloned().map_or(Status::Ready, Status::Failed),
+        DataState::Nothing if is_site => Status::Ready,
+        DataState::Nothing | DataState::Awaited => Status::Loading,
     };
-    // The figure stays while the next file is read, and if that is refused.
-    let latest = found.map(|maps| Shown {
-        kinds: file.as_ref().map(|file| file.reading.kinds.clone()).unwrap_or_default(),
-        source: source_of(&maps, file.as_ref(), settings),
-        maps: PtrEq::from(maps),
-    });
-    let (shown, is_stale) = use_latest(latest);
-    let shown = shown.filter(|_| !matches!(giving, DataState::Nothing));
-    let underlay = use_underlay(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
+    let current = match &data_state {
+        DataState::Read(result) => result.as_ref().ok().map(|maps| LoadedMaps {
+            maps: PtrEq::from(maps.clone()),
+            kinds: file.as_ref().map(|file| file.reading.kinds.clone()).unwrap_or_default(),
+            source: describe_source(&maps.description.about, file.as_ref(), settings),
+        }),
+        DataState::Nothing | DataState::Awaited => None,
+    };
+    // The last figure stays while the next file is read, and also if that file is refused.
+    let (latest, is_stale) = use_latest(current);
+    let shown = if matches!(data_state, DataState::Nothing) { None } else { latest };
+    let image = use_backdrop(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
 
-    let sheet_status = use_state_eq(|| Status::Ready);
-    let on_sheet_status = use_callback(sheet_status.setter(), |status, setter| setter.set(status));
-    let status = status.and(underlay.status);
-    let whole_status = status.clone().and(shown.as_ref().map_or(Status::Ready, |_| (*sheet_status).clone()));
-    use_effect_with((whole_status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
-    let remedies = RecoveryActions { on_retry: Callback::from(move |()| attempt.set(*attempt + 1)), notice: None };
-    // The site's invitation has a button of its own that picks a file.
+    let panels_status = use_state_eq(|| Status::Ready);
+    let on_panels_status = use_callback(panels_status.setter(), |status, setter| setter.set(status));
+    let loading_status = data_status.and(image.status);
+    let drawing_status = if shown.is_some() { (*panels_status).clone() } else { Status::Ready };
+    let status = loading_status.clone().and(drawing_status);
+    use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
+
+    let recovery = RecoveryActions { on_retry: Callback::from(move |()| attempt.set(*attempt + 1)), notice: None };
+    // With no figure, the site's prompt has its own button that picks a file, so the bar is needed only for switches.
     let has_bar = shown.is_some() || file.as_ref().is_some_and(|file| file.reading.has_switches() || !is_site);
     html! {
         <div class={classes!("viewer", (is_stale && shown.is_some()).then_some("stale"))}>
-            if has_bar { <FileBar {file} {settings} {on_patch}>{ underlay.controls }</FileBar> }
-            <div class="banners">{ worker_status::notices(notices.iter().chain(&problems).chain(&underlay.problems)) }{ remedies.banner(&status, Html::default()) }</div>
-            if let Some(Shown { maps, kinds, source }) = shown {
-                <Sheet {maps} {kinds} {source} backdrop={underlay.backdrop} {settings} {on_patch}
-                    on_status={on_sheet_status} />
-            } else if let DataState::Awaited = giving {
+            if has_bar {
+                <FileBar {file} {settings} {on_patch}>{ image.controls }</FileBar>
+            }
+            <div class="banners">
+                { worker_status::notices(notices.iter().chain(&problems).chain(&image.problems)) }
+                { recovery.banner(&loading_status, Html::default()) }
+            </div>
+            if let Some(LoadedMaps { maps, kinds, source }) = shown {
+                <MapPanels
+                    {maps}
+                    {kinds}
+                    {source}
+                    backdrop={image.backdrop}
+                    {settings}
+                    {on_patch}
+                    on_status={on_panels_status}
+                />
+            } else if let DataState::Awaited = data_state {
                 <p class="placeholder">{ t!("placeholder-maps") }</p>
             } else if is_site {
-                { invitation() }
-            } else if let DataState::Nothing = giving {
+                { open_file_prompt() }
+            } else if let DataState::Nothing = data_state {
                 <p class="placeholder">{ t!("placeholder-no-maps") }</p>
             }
         </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::reading::Reading;
+
+    #[test]
+    fn a_source_names_its_file_and_its_kind_only_where_that_adds_something() {
+        let describe = |about: &str, kinds: &[AttentionKind]| {
+            let reading = Reading { kinds: kinds.to_vec(), ..Reading::default() };
+            describe_source(about, Some(&SourceFile { name: "a.npz".into(), reading }), &Settings::default())
+        };
+        assert!(describe("", &[AttentionKind::SelfAttention]).contains("a.npz"));
+        assert_eq!(describe("T5", &[AttentionKind::SelfAttention]), "T5");
+        let encoder = describe("T5", &[AttentionKind::SelfAttention, AttentionKind::Cross]);
+        assert_eq!(encoder, t!("about-encoder", source = "T5"));
     }
 }

@@ -1,4 +1,4 @@
-//! The thumbnails of some given maps, and the chosen one.
+//! Shows given maps as two panels: the chosen head, and the thumbnails of all heads.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::data::analysis::grouping::is_missing;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::{Token, TokenKind};
-use crate::state::{ExplorerState, Settings, SettingsPatch, change};
+use crate::state::{ExplorerAction, ExplorerState, Settings, SettingsPatch, change};
 use crate::t;
 use crate::ui::attention_panel::toolbar::kind_switch;
 use crate::ui::attention_panel::{AttentionMaps, AttentionPanel, ValueNorms, use_attention_panel, use_head_clicker};
@@ -18,12 +18,14 @@ use crate::ui::hooks::{PtrEq, Status};
 use crate::ui::views::picture::Backdrop;
 use crate::ui::views::worker_status::notices;
 
+const KINDS_IN_ORDER: [AttentionKind; 3] = [AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross];
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub maps: PtrEq<GivenMaps>,
-    /// The stacks of its file, with its own first.
+    /// The kinds of attention that the file holds, with the kind of `maps` first.
     pub kinds: Vec<AttentionKind>,
-    /// What an export says that the maps came from.
+    /// Where the maps came from, as an export records it.
     pub source: String,
     pub backdrop: Option<Backdrop>,
     pub on_status: Callback<Status>,
@@ -31,44 +33,53 @@ pub struct Props {
     pub on_patch: Callback<SettingsPatch>,
 }
 
-/// `described` is an exported page's account of these tokens. Otherwise those that are spelt alike get equal ids:
-/// `Ġthe` and `the` have one label, but are two tokens.
-fn tokens(labels: &[String], spellings: Option<&Vec<String>>, described: &[String]) -> PtrEq<Vec<Token>> {
-    let ids = js_sys::Map::new();
-    let token = |(place, label): (usize, &String)| {
-        let spelling = spellings.map_or(label, |spellings| &spellings[place]).into();
-        let id = ids.get(&spelling).as_f64().unwrap_or(place as f64);
-        ids.set(&spelling, &id.into());
-        let known = described.get(place).and_then(|description| described_token(label, description));
-        known.unwrap_or_else(|| Token::named(id as usize, label.clone(), TokenKind::Text))
+/// Makes a token of each label.
+///
+/// An exported page has `descriptions` that give each token's id and kind. Without them, tokens get the same id if
+/// their `spellings` are equal. Labels would not do: `Ġthe` and `the` have one label, but are two tokens.
+fn make_tokens(labels: &[String], spellings: Option<&Vec<String>>, descriptions: &[String]) -> PtrEq<Vec<Token>> {
+    let ids_by_spelling = js_sys::Map::new();
+    let make_token = |(index, label): (usize, &String)| {
+        let spelling = spellings.map_or(label, |spellings| &spellings[index]).into();
+        let id = ids_by_spelling.get(&spelling).as_f64().unwrap_or(index as f64);
+        ids_by_spelling.set(&spelling, &id.into());
+        let described = descriptions.get(index).and_then(|description| described_token(label, description));
+        described.unwrap_or_else(|| Token::named(id as usize, label.clone(), TokenKind::Text))
     };
-    PtrEq::new(labels.iter().enumerate().map(token).collect())
+    PtrEq::new(labels.iter().enumerate().map(make_token).collect())
 }
 
-/// The queries and the keys.
-fn axes(maps: &GivenMaps, kind: AttentionKind, backdrop: Option<&Backdrop>) -> [PtrEq<Vec<Token>>; 2] {
+fn query_and_key_tokens(maps: &GivenMaps, kind: AttentionKind, backdrop: Option<&Backdrop>) -> [PtrEq<Vec<Token>>; 2] {
     let description = &maps.description;
     let query_spellings = description.query_tokens.as_ref().or(description.tokens.as_ref());
     let key_spellings = description.key_tokens.as_ref().or(description.tokens.as_ref());
-    let (of_queries, of_keys) = description.tokenization.split_at_checked(maps.queries.len()).unwrap_or_default();
+    let (query_descriptions, key_descriptions) =
+        description.tokenization.split_at_checked(maps.queries.len()).unwrap_or_default();
     let keys = match backdrop {
         Some(backdrop) if key_spellings.is_none() => PtrEq::new(backdrop.grid.labels()),
-        _ => tokens(&maps.keys, key_spellings, of_keys),
+        _ => make_tokens(&maps.keys, key_spellings, key_descriptions),
     };
-    let is_one_text = maps.queries == maps.keys && kind != AttentionKind::Cross;
-    [if is_one_text { keys.clone() } else { tokens(&maps.queries, query_spellings, of_queries) }, keys]
+    // `AttentionMaps::is_square` compares pointers, so self-attention must share one list.
+    let is_self_attention = maps.queries == maps.keys && kind != AttentionKind::Cross;
+    let queries =
+        if is_self_attention { keys.clone() } else { make_tokens(&maps.queries, query_spellings, query_descriptions) };
+    [queries, keys]
 }
 
-fn attentions(maps: &GivenMaps, kind: AttentionKind, source: String, backdrop: Option<Backdrop>) -> AttentionMaps {
+fn to_attention_maps(
+    maps: &GivenMaps,
+    kind: AttentionKind,
+    source: String,
+    backdrop: Option<Backdrop>,
+) -> AttentionMaps {
     let [layers, heads, ..] = maps.shape();
-    let description = &maps.description;
     AttentionMaps {
         kind,
         layers: maps.layers.iter().cloned().map(PtrEq::from).collect(),
         counts: [layers, heads],
         kv_heads: heads,
-        tokens: axes(maps, kind, backdrop.as_ref()),
-        masks: vec![AttentionMask::causal_if(description.causal); layers],
+        tokens: query_and_key_tokens(maps, kind, backdrop.as_ref()),
+        masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
         backdrop,
         found: Vec::new(),
         norms: ValueNorms::Unknown,
@@ -77,12 +88,39 @@ fn attentions(maps: &GivenMaps, kind: AttentionKind, source: String, backdrop: O
     }
 }
 
+/// The settings that describe the view after `action`. The panel speaks in actions, but this viewer keeps settings.
+fn patch_after(action: ExplorerAction, state: &ExplorerState, opens_on_later_layer: bool) -> SettingsPatch {
+    let mut state = state.clone();
+    state.apply(action);
+    let mut patch = state.view_patch();
+    // Any change to `kind` would read the file again.
+    patch.retain(|(name, _)| name != "kind");
+    // Layer 0 is normally left out as the default, but here the default is another layer.
+    if opens_on_later_layer {
+        patch.push(change("layer", state.layer));
+    }
+    patch
+}
+
+fn warning_banner(warning: &str) -> Html {
+    html! {
+        <div class="banner" role="status">
+            <p>{ warning }</p>
+        </div>
+    }
+}
+
 #[component]
-pub fn Sheet(Props { maps, kinds, source, backdrop, settings, on_patch, on_status }: &Props) -> Html {
+pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_status }: &Props) -> Html {
     let section = use_node_ref();
     let mut state = ExplorerState::default();
-    let mut problems: Vec<_> =
-        ExplorerState::VIEW_SETTINGS.iter().filter_map(|name| state.set(name, settings.get(name)).err()).collect();
+    let mut problems = Vec::new();
+    for name in ExplorerState::VIEW_SETTINGS.iter() {
+        if let Err(problem) = state.set(name, settings.get(name)) {
+            problems.push(problem);
+        }
+    }
+    // A file may hold only some of a model's layers.
     let first_layer = maps.layers.iter().position(|layer| !is_missing(layer.data())).unwrap_or(0);
     if settings.get("layer").is_none() {
         state.layer = first_layer;
@@ -90,48 +128,60 @@ pub fn Sheet(Props { maps, kinds, source, backdrop, settings, on_patch, on_statu
     state.merge_words = maps.description.merge_words;
     state.hide_special = maps.description.hide_special;
     let dependencies = (state.clone(), on_patch.clone(), first_layer > 0);
-    let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_later)| {
-        let mut state = state.clone();
-        state.apply(action);
-        // Any change of the kind reads the file again.
-        let view = state.view_patch().into_iter().filter(|(name, _)| name != "kind");
-        // Layer 0 is written out too where the figure opens on a later one.
-        on_patch.emit(view.chain((*opens_later).then(|| change("layer", state.layer))).collect());
+    let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_on_later_layer)| {
+        on_patch.emit(patch_after(action, state, *opens_on_later_layer));
     });
+
     let kind = kinds.first().copied().unwrap_or(state.kind);
-    let shown = use_memo((maps.clone(), kind, source.clone(), backdrop.clone()), |(maps, kind, source, backdrop)| {
-        attentions(maps, *kind, source.clone(), backdrop.clone())
+    let dependencies = (maps.clone(), kind, source.clone(), backdrop.clone());
+    let attention_maps = use_memo(dependencies, |(maps, kind, source, backdrop)| {
+        to_attention_maps(maps, *kind, source.clone(), backdrop.clone())
     });
-    let panel = use_attention_panel(&state, Some((*shown).clone()), &dispatch);
-    use_effect_with(
-        (panel.as_ref().map_or(Status::Ready, AttentionPanel::status), on_status.clone()),
-        |(status, on_status)| {
-            on_status.emit(status.clone());
-        },
-    );
+    let panel = use_attention_panel(&state, Some((*attention_maps).clone()), &dispatch);
+    let status = panel.as_ref().map_or(Status::Ready, AttentionPanel::status);
+    use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
     use_head_clicker(panel.as_ref());
     use_whole(&section, panel.clone().map(|panel| move || panel.layers()));
     let Some(panel) = panel else { return Html::default() };
-    // The stack is the file's to refuse.
-    problems.extend(ExplorerState { kind, ..state }.out_of_range(&panel.state));
-    let kinds: Vec<_> = [AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross]
-        .into_iter()
-        .filter(|kind| kinds.contains(kind))
-        .collect();
 
+    // A `kind` that the file lacks is reported when the file is read, so it is not checked again here.
+    problems.extend(ExplorerState { kind, ..state }.out_of_range(&panel.state));
+    let kinds: Vec<_> = KINDS_IN_ORDER.into_iter().filter(|kind| kinds.contains(kind)).collect();
+    let has_several_heads = attention_maps.counts != [1, 1];
     html! {
         <>
             <div class="banners">
                 { notices(&problems) }
-                { for maps.description.warnings.iter().map(|warning| html! { <div class="banner" role="status"><p>{ warning }</p></div> }) }
+                { for maps.description.warnings.iter().map(|warning| warning_banner(warning)) }
             </div>
             <div class="sheet">
                 <section ref={section} class="panel main" data-about={panel.about()}>
-                    { kind_switch(kind, &kinds, on_patch) }{ panel.toolbar() }{ panel.stage(t!("placeholder-working")) }
+                    { kind_switch(kind, &kinds, on_patch) }
+                    { panel.toolbar() }
+                    { panel.stage(t!("placeholder-working")) }
                 </section>
-                if shown.counts != [1, 1] { { panel.heads(html! { <p class="note">{ &shown.source }</p> }) } }
+                if has_several_heads {
+                    { panel.heads(html! { <p class="note">{ &attention_maps.source }</p> }) }
+                }
             </div>
             { panel.steppers() }
         </>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::analysis::grouping::HeadChoice;
+
+    #[test]
+    fn choosing_layer_zero_is_written_down_if_the_file_opens_on_a_later_layer() {
+        let state = ExplorerState { layer: 4, ..ExplorerState::default() };
+        let patch = patch_after(ExplorerAction::Head(0, HeadChoice::One(2)), &state, true);
+        assert!(patch.iter().all(|(name, _)| name != "kind"));
+        let mut settings = Settings::default();
+        settings.apply(patch);
+        assert_eq!(settings.get("layer"), Some("0"));
+        assert_eq!(settings.get("head"), Some("2"));
     }
 }

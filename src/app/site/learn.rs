@@ -1,4 +1,4 @@
-//! The course's map, with the reader's progress, and its glossary.
+//! The page `#/learn`: the list of lessons with the reader's progress, and the glossary.
 
 use yew::prelude::*;
 
@@ -10,40 +10,90 @@ use crate::t;
 use crate::ui::hooks::{Status, recall, remember};
 use crate::ui::views::cells::Cells;
 
-fn card(href: String, heading: Html, about: String, emblem: fn(usize, usize) -> bool, more: Html) -> Html {
-    let emblem =
-        Cells::weights_up_to(MaskedMatrix::from_fn(7, 7, |row, column| Some(emblem(row, column).into())), 1.4, 8.0);
-    html! { <li><a class="card" {href}>{ Html::from(emblem) }<strong>{ heading }</strong><span class="about">{ about }</span>{ more }</a></li> }
+fn stored_progress() -> CourseProgress {
+    CourseProgress::read(recall(CourseProgress::NAME))
 }
 
-/// The chapters, and then the walkthroughs.
-pub fn course() -> Html {
-    let progress = CourseProgress::read(recall(CourseProgress::NAME));
-    let lesson = |(index, entry): (usize, &Lesson)| {
-        let seen = progress.lessons.get(entry.name).map(|visits| {
-            let seen = visits.seen.len().min(visits.steps);
-            let steps = visits.steps;
-            let words = if seen == steps { t!("progress-done") } else { t!("progress-steps", seen = seen, steps = steps) };
-            html! { <span class="seen"><progress aria-hidden="true" max={steps.to_string()} value={seen.to_string()} />{ words }</span> }
-        });
-        let heading =
-            html! { <>if index < CHAPTERS { <span class="number">{ index + 1 }</span> }{ t!(entry.title) }</> };
-        card(entry.route(), heading, t!(entry.about), entry.emblem, seen.unwrap_or_default())
+/// A card that links to a page. Its icon is a 7 × 7 heatmap, and `is_filled` says which of its cells are dark.
+fn card(href: String, heading: Html, summary: String, is_filled: fn(usize, usize) -> bool, footer: Html) -> Html {
+    let pattern = MaskedMatrix::from_fn(7, 7, |row, column| Some(is_filled(row, column).into()));
+    let icon = Cells::weights_up_to(pattern, 1.4, 8.0);
+    html! {
+        <li>
+            <a class="card" {href}>
+                { Html::from(icon) }
+                <strong>{ heading }</strong>
+                <span class="about">{ summary }</span>
+                { footer }
+            </a>
+        </li>
+    }
+}
+
+fn progress_bar(seen: usize, steps: usize) -> Html {
+    let label = if seen == steps { t!("progress-done") } else { t!("progress-steps", seen = seen, steps = steps) };
+    html! {
+        <span class="seen">
+            <progress aria-hidden="true" max={steps.to_string()} value={seen.to_string()} />
+            { label }
+        </span>
+    }
+}
+
+fn lesson_card(index: usize, progress: &CourseProgress) -> Html {
+    let lesson = &LESSONS[index];
+    let visits = progress.lessons.get(lesson.name);
+    let progress_bar = visits.map(|visits| progress_bar(visits.seen.len().min(visits.steps), visits.steps));
+    let heading = html! {
+        <>
+            if index < CHAPTERS {
+                <span class="number">{ index + 1 }</span>
+            }
+            { t!(lesson.title) }
+        </>
     };
-    let graph = card(
-        "#/graph".into(),
-        t!("graph-card").into(),
-        t!("about-graph"),
-        |row, column| (row < 4) == (column < 4) || row + column == 7,
-        Html::default(),
-    );
+    card(lesson.route(), heading, t!(lesson.about), lesson.emblem, progress_bar.unwrap_or_default())
+}
+
+fn graph_page_card() -> Html {
+    // The icon is the adjacency matrix of two communities with some edges between them.
+    let is_edge = |row: usize, column: usize| (row < 4) == (column < 4) || row + column == 7;
+    card("#/graph".into(), t!("graph-card").into(), t!("about-graph"), is_edge, Html::default())
+}
+
+/// The cards of the course's numbered chapters, and then those of the other lessons.
+pub fn course_cards() -> Html {
+    let progress = stored_progress();
+    let lesson_card = |index| lesson_card(index, &progress);
     html! {
         <>
-            <ol class="cards lessons chapters">{ for LESSONS.iter().enumerate().take(CHAPTERS).map(lesson) }</ol>
+            <ol class="cards lessons chapters">{ for (0..CHAPTERS).map(lesson_card) }</ol>
             <h2>{ t!("learn-title") }</h2>
             <p class="note">{ t!("learn-lead") }</p>
-            <ul class="cards lessons">{ for LESSONS.iter().enumerate().skip(CHAPTERS).map(lesson) }{ graph }</ul>
+            <ul class="cards lessons">
+                { for (CHAPTERS..LESSONS.len()).map(lesson_card) }
+                { graph_page_card() }
+            </ul>
         </>
+    }
+}
+
+/// The button that returns to the step that the reader saw last, if there is one.
+fn continue_button() -> Option<Html> {
+    let [name, step] = stored_progress().latest?;
+    let lesson = Lesson::find(&name)?;
+    let mut settings = Settings::default();
+    settings.apply(vec![change("step", step)]);
+    let href = Link::to_page(Page::Lesson(name), settings.into()).fragment();
+    Some(html! { <a class="button primary" {href}>{ t!("progress-continue", lesson = t!(lesson.title)) }</a> })
+}
+
+fn glossary_entry(term: &str, definition: Html) -> Html {
+    html! {
+        <div>
+            <dt>{ term }</dt>
+            <dd>{ definition }</dd>
+        </div>
     }
 }
 
@@ -53,47 +103,49 @@ pub struct Props {
 }
 
 #[component]
-pub fn Learn(Props { on_status }: &Props) -> Html {
+pub fn CoursePage(Props { on_status }: &Props) -> Html {
     let glossary = use_prose(Some("glossary".into()), 0);
     let redraw = use_force_update();
-    let status =
-        glossary.clone().map_or(Status::Loading, |loaded| loaded.map_or_else(Status::Failed, |_| Status::Ready));
+    let status = match &glossary {
+        None => Status::Loading,
+        Some(Ok(_)) => Status::Ready,
+        Some(Err(error)) => Status::Failed(error.clone()),
+    };
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
-    let latest = CourseProgress::read(recall(CourseProgress::NAME)).latest.and_then(|[lesson, step]| {
-        let entry = Lesson::find(&lesson)?;
-        let mut settings = Settings::default();
-        settings.apply(vec![change("step", step)]);
-        Some((Link::to_page(Page::Lesson(lesson), settings.into()).fragment(), t!(entry.title)))
-    });
-    let forget = move |_| {
+    let clear_progress = move |_| {
         remember(CourseProgress::NAME, &CourseProgress::default().write());
         redraw.force_update();
     };
-    let reader = Reader { values: Vec::new(), is_embedded: false };
+    let glossary = match glossary {
+        Some(Ok(glossary)) => {
+            // The glossary is written like a lesson, with one step for each term.
+            let renderer = Reader { values: Vec::new(), is_embedded: false };
+            let entries = glossary.steps.iter().map(|term| glossary_entry(&term.title, renderer.one(&term.lead)));
+            html! {
+                <>
+                    <h2>{ &glossary.title }</h2>
+                    <dl class="glossary prose">{ for entries }</dl>
+                </>
+            }
+        }
+        Some(Err(error)) => html! { <p class="note" role="alert">{ error.to_string() }</p> },
+        None => Html::default(),
+    };
     html! {
         <div class="home">
             <h1>{ t!("course-title") }</h1>
             <p class="lead">{ t!("course-lead") }</p>
             <p class="actions course">
-                if let Some((href, title)) = latest {
-                    <a class="button primary" {href}>{ t!("progress-continue", lesson = title) }</a>
-                    <button onclick={forget}>{ t!("progress-forget") }</button>
+                if let Some(continue_button) = continue_button() {
+                    { continue_button }
+                    <button onclick={clear_progress}>{ t!("progress-forget") }</button>
                 } else {
                     <a class="button primary" href={LESSONS[0].route()}>{ t!("progress-begin") }</a>
                 }
             </p>
-            { course() }
-            { match glossary {
-                Some(Ok(glossary)) => html! {
-                    <>
-                        <h2>{ &glossary.title }</h2>
-                        <dl class="glossary prose">{ for glossary.steps.iter().map(|term| html! { <div><dt>{ &term.title }</dt><dd>{ reader.one(&term.lead) }</dd></div> }) }</dl>
-                    </>
-                },
-                Some(Err(error)) => html! { <p class="note" role="alert">{ error.to_string() }</p> },
-                None => Html::default(),
-            } }
+            { course_cards() }
+            { glossary }
         </div>
     }
 }

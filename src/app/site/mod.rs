@@ -1,7 +1,10 @@
-//! The site and its pages.
+//! The site: its root component, its address bar, and the pages that no custom element shows.
 
 mod address;
-pub mod frame;
+mod benchmark;
 mod home;
 mod learn;
-mod speed;
+mod navigation;
+mod root;
+
+pub use self::root::{Site, SiteProps};

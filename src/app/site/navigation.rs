@@ -1,0 +1,72 @@
+//! What surrounds every page of the site: its title, the header and the footer.
+
+use yew::prelude::*;
+
+use crate::app::lessons::Lesson;
+use crate::base::strings::Language;
+use crate::state::{Link, Page};
+use crate::t;
+use crate::ui::figure_bar::SiteHeader;
+use crate::ui::hooks::remember;
+
+/// The title of a page, for the browser's tab and for screen readers.
+pub fn page_title(page: &Page) -> String {
+    let name = match page {
+        Page::Home => return t!("site-name"),
+        Page::Explore => t!("nav-explore"),
+        Page::Heatmap => t!("view-heatmap"),
+        Page::Graph => t!("graph-card"),
+        Page::Speed => t!("speed-title"),
+        Page::Storage => t!("storage-title"),
+        Page::Lessons => t!("nav-learn"),
+        Page::Lesson(name) => t!(Lesson::find(name).map_or("nav-learn", |lesson| lesson.title)),
+    };
+    t!("title-page", page = name)
+}
+
+/// A link to the current address in the other language. Following it starts the site again in that language.
+fn language_switch(link: &Link) -> Html {
+    let other = if Language::current() == Language::English { Language::Chinese } else { Language::English };
+    let href = Link { language: Some(other), ..link.clone() }.fragment();
+    let onclick = move |_| remember("language", other.tag());
+    html! { <a class="language" {href} lang={other.tag()} {onclick}>{ t!("language-other") }</a> }
+}
+
+pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>) -> SiteHeader {
+    let section = if let Page::Lesson(_) = link.page { &Page::Lessons } else { &link.page };
+    let current = |page: Page| (*section == page).then_some("page");
+    let navigation = html! {
+        <nav>
+            <a class="brand" href="#/" aria-current={current(Page::Home)}>
+                <img src="icon.svg" alt="" />
+                <span>{ t!("site-name") }</span>
+            </a>
+            <a href="#/explore" aria-current={current(Page::Explore)}>{ t!("nav-explore") }</a>
+            <a href="#/learn" aria-current={current(Page::Lessons)}>{ t!("nav-learn") }</a>
+            <a href="#/graph" aria-current={current(Page::Graph)}>{ t!("nav-graph") }</a>
+            <a href="#/heatmap" aria-current={current(Page::Heatmap)}>{ t!("nav-files") }</a>
+        </nav>
+    };
+    let label = if is_dark { t!("theme-light") } else { t!("theme-dark") };
+    let switches = html! {
+        <>
+            { language_switch(link) }
+            <button class="theme-switch" aria-label={label.clone()} title={label} onclick={on_toggle_theme} />
+        </>
+    };
+    SiteHeader { navigation, switches }
+}
+
+pub fn footer(link: &Link) -> Html {
+    html! {
+        <footer class="site-footer note">
+            <a href="#/bench">{ t!("speed-title") }</a>
+            { " · " }
+            <a href="#/storage">{ t!("storage-title") }</a>
+            { " · " }
+            { t!("translation-note") }
+            { " " }
+            { language_switch(link) }
+        </footer>
+    }
+}
