@@ -9,9 +9,9 @@ export default [
   { files: ["www/js/support.js", "www/js/site-check.js"], languageOptions: { ecmaVersion: 2015 } },
   { files: ["www/js/standalone.js"], languageOptions: { ecmaVersion: 2020 } },
   { files: ["bin/**"], languageOptions: { globals: globals.node } },
-  // Tests and benchmarks run in Node.js, and pass functions to the browser.
+  // Tests, benchmarks and the screenshot script run in Node.js, and pass functions to the browser.
   {
-    files: ["tests/**", "tools/bench/**", "*.js"],
+    files: ["tests/**", "tools/bench/**", "tools/screenshot/**", "*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error", "no-var": "error" } },

@@ -11,6 +11,7 @@ mod record;
 mod release;
 mod rename;
 mod reorder;
+mod screenshot;
 mod serve;
 mod setup;
 mod shell;
@@ -87,6 +88,14 @@ enum Task {
         #[command(flatten)]
         hub: HubOptions,
     },
+    /// Take the README's screenshot again, in Chromium (downloads about 440 MB)
+    Screenshot {
+        /// Show this site, made by `dist`, and build nothing
+        #[arg(long)]
+        site: Option<PathBuf>,
+        #[command(flatten)]
+        hub: HubOptions,
+    },
     /// Run the formatters, linters and type checkers
     Lint,
 }
@@ -124,6 +133,7 @@ fn main() -> Result<()> {
         Task::Test { full, build } => checks::test(full, build.quick),
         Task::Record { hub } => record::record(&Mirror::new(&hub)?),
         Task::Bench { measures, site, hub } => bench::bench(site, &measures, hub),
+        Task::Screenshot { site, hub } => screenshot::screenshot(&given_or_built(site, "target/site", false)?, hub),
         Task::Lint => checks::lint(),
     }
 }
