@@ -29,7 +29,7 @@ pub fn examples(listed: String) -> Vec<String> {
 }
 
 fn of_text(model: &str, text: &str, outputs: Vec<Output>) -> ModelQuery {
-    ModelQuery { model: model.into(), text: text.into(), outputs, ..ModelQuery::default() }
+    ModelQuery { model: model.into(), text: text.into(), asks: outputs, ..ModelQuery::default() }
 }
 
 fn of_image(model: &str, image: &str, outputs: Vec<Output>) -> ModelQuery {
