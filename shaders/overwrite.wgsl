@@ -1,5 +1,5 @@
-// Copies a region of [heads, positions, width] numbers from `source` into `output`, and leaves the rest of `output` as it
-// is. An edit at a hook point is this. A stride of 0 in the source repeats its numbers for every head or position.
+// Copies a region of [heads, positions, width] numbers from `source` into `output`, and leaves the rest of `output` as
+// it is. An edit at a hook point is this. A stride of 0 in the source repeats its numbers for every head or position.
 
 #input source
 

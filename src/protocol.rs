@@ -33,22 +33,11 @@ pub const UNASKED_DOWNLOAD_BYTES: u64 = 25_000_000;
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Job {
     /// Runs one of the API's operators. Replies `Computed`.
-    Operate {
-        operator: Operator,
-        backend: Option<BackendChoice>,
-    },
+    Operate { operator: Operator, backend: Option<BackendChoice> },
     /// Runs a lesson's experiment. Replies `Encoded`, with its output.
-    Experiment {
-        name: String,
-        setup: Bytes,
-        backend: BackendChoice,
-    },
+    Experiment { name: String, setup: Bytes, backend: BackendChoice },
     /// Runs each of a list of `ModelQuery`s on its model. Replies `Encoded`, with a `ModelOutputs` for each.
-    Probe {
-        models: Vec<JobId>,
-        probes: Bytes,
-        image: Option<RawJsValue>,
-    },
+    Probe { models: Vec<JobId>, probes: Bytes, image: Option<RawJsValue> },
     /// Opens a model. Replies `Opened`, then `Progress` whenever weights arrive, and `StorageFailed` if the browser
     /// cannot store them.
     Open {
@@ -59,11 +48,7 @@ pub enum Job {
         read_rows: bool,
     },
     /// Reads a reader's file. Replies `Maps`, `Graph`, `Image` or `Unread`.
-    Read {
-        file: RawJsValue,
-        options: ReadOptions,
-        takes: AcceptedFiles,
-    },
+    Read { file: RawJsValue, options: ReadOptions, takes: AcceptedFiles },
     /// Removes a model from the browser's storage, if one is given. Replies `Stored`, and with no model to remove,
     /// again once it has checked which are whole.
     Store {
@@ -72,32 +57,16 @@ pub enum Job {
         hub: Option<String>,
     },
     /// Reads all the weights. Replies `Finished`.
-    Download {
-        model: JobId,
-    },
+    Download { model: JobId },
     /// Starts a run. Replies each `Token` that it generates, and then `Started`.
-    Run {
-        model: JobId,
-        input: RunInput,
-    },
+    Run { model: JobId, input: RunInput },
     /// Computes every attention map. Replies `BackboneProgress` while an image goes through a ResNet, then each `Layer`
     /// in turn, and last `Finished` or `NeedsDownload`.
-    Explore {
-        run: JobId,
-        may_download: bool,
-    },
+    Explore { run: JobId, may_download: bool },
     /// Generates token number `index`. Replies `TokenGenerated`, or `Finished` if the text has ended.
-    Grow {
-        run: JobId,
-        index: usize,
-        sampling: Sampling,
-    },
+    Grow { run: JobId, index: usize, sampling: Sampling },
     /// Replies `Layer`, with one layer's attention pattern.
-    Layer {
-        run: JobId,
-        layer: usize,
-        kind: Option<AttentionKind>,
-    },
+    Layer { run: JobId, layer: usize, kind: Option<AttentionKind> },
     /// Replies `Activation`.
     Activation {
         run: JobId,
@@ -107,21 +76,11 @@ pub enum Job {
         kind: Option<AttentionKind>,
     },
     /// Replies `Logits`.
-    Logits {
-        run: JobId,
-        position: Option<usize>,
-    },
+    Logits { run: JobId, position: Option<usize> },
     /// Replies `HeadVectors`, for the cell inspector.
-    Vectors {
-        run: JobId,
-        kind: AttentionKind,
-        layer: usize,
-        head: usize,
-    },
+    Vectors { run: JobId, kind: AttentionKind, layer: usize, head: usize },
     /// Replies `Detections`.
-    Detect {
-        run: JobId,
-    },
+    Detect { run: JobId },
     /// Replies `Top`, with the likeliest predictions.
     Top {
         run: JobId,
@@ -131,25 +90,12 @@ pub enum Job {
         compares: Option<bool>,
     },
     /// Replies `Layer`, with the norms of the values, `[heads, keys]`.
-    Norms {
-        run: JobId,
-        kind: AttentionKind,
-        layer: usize,
-    },
+    Norms { run: JobId, kind: AttentionKind, layer: usize },
     /// Ablates each head in turn, from `first_head` on. Replies `Top` with the prediction of `id` as it is, and then
     /// again for each head.
-    Sweep {
-        run: JobId,
-        id: usize,
-        position: Option<usize>,
-        first: usize,
-    },
+    Sweep { run: JobId, id: usize, position: Option<usize>, first: usize },
     /// Writes the run as a file. Replies `Saved`.
-    Save {
-        run: JobId,
-        about: String,
-        length: Option<usize>,
-    },
+    Save { run: JobId, about: String, length: Option<usize> },
 }
 
 #[derive(Serialize, Deserialize)]

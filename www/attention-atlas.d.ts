@@ -70,8 +70,8 @@ export interface Model {
   heads: number;
   groups: number;  // of heads that share their keys and values
   decoder: { layers: number; heads: number } | null;  // of "decoder" and "cross"
-  /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later calls.
-   *  `onToken` hears the tokens of one character together, once it is whole. */
+  /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later
+   *  calls. `onToken` hears the tokens of one character together, once it is whole. */
   run(
     input: RunInput,
     options?: { signal?: AbortSignal; onToken?: (token: { id: number; label: string }) => void },
@@ -133,7 +133,8 @@ export interface Run extends Computed {
   /** At `position`. Without one: at the mask, else at the last position, or over classes or detected objects, and
    *  empty for a model with no head. */
   top(count?: number, position?: number): Promise<Prediction[]>;
-  /** Those that score above the threshold (default 0.9), in query order. box: [x0, y0, x1, y1] in the image's pixels. */
+  /** Those that score above the threshold (default 0.9), in query order.
+   *  box: [x0, y0, x1, y1] in the image's pixels. */
   detections(threshold?: number): Promise<{ query: number; label: string; score: number; box: number[] }[]>;
   /** Every map, with the tokens, as safetensors that `readFile` and Python read. */
   save(): Promise<Blob>;
@@ -202,7 +203,8 @@ export interface ReadMap extends AttentionMap {
 
 export interface ReadGraph extends Graph {
   type: "graph";
-  /** As the file says. An asymmetric matrix or edge_index is directed; a symmetric one, or a bare edge list, is null. */
+  /** As the file says. An asymmetric matrix or edge_index is directed.
+   *  A symmetric one, or a bare edge list, gives null. */
   directed: boolean | null;
   warnings: string[];
   reading: Reading;
@@ -241,7 +243,13 @@ export interface AttentionMap extends Tensor {
 }
 
 /** Null where nothing is chosen, and for the mean of the heads. */
-export interface Selection { kind: Kind; layer: number | null; head: number | null; query: number | null; key: number | null }
+export interface Selection {
+  kind: Kind;
+  layer: number | null;
+  head: number | null;
+  query: number | null;
+  key: number | null;
+}
 
 export interface AtlasEventMap {
   "attn-ready": CustomEvent<null>;

@@ -95,7 +95,11 @@ pub fn editing(texts: [&str; 2]) -> Vec<ModelQuery> {
 }
 
 pub fn class_token(image: &str) -> ModelQuery {
-    of_image("google/vit-base-patch16-224", image, vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Guesses])
+    of_image(
+        "google/vit-base-patch16-224",
+        image,
+        vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Guesses],
+    )
 }
 
 pub fn objects(image: &str) -> ModelQuery {

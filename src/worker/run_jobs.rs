@@ -84,8 +84,8 @@ impl Engine {
     }
 }
 
-/// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it goes
-/// only as far as the first map and whatever is already on the device.
+/// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it
+/// goes only as far as the first map and whatever is already on the device.
 pub(super) async fn send_every_map(run: &Run, may_download: bool, outbox: &Outbox) -> Result<Reply> {
     for (index, (kind, layer)) in run.model().info().attentions().enumerate() {
         let is_first_map = index == 0;

@@ -44,7 +44,8 @@ async function runCase({ input, image, rows, threshold }) {
     }
   }
   const { ids, decoderIds, backend } = run;
-  const [top, detections] = [await run.top(), await run.detections(threshold)];
+  const top = await run.top();
+  const detections = await run.detections(threshold);
   run.dispose();
   return { ids, decoderIds, labels: run.tokens.length, backend, weights, top, detections };
 }
@@ -80,7 +81,8 @@ for (const backend of ["cpu", "webgpu"]) {
       );
 
       for (const entry of casesOf(model, backend)) {
-        const [expected, name] = [readCase(model, entry.name), `${model} ${entry.name} on ${backend}`];
+        const expected = readCase(model, entry.name);
+        const name = `${model} ${entry.name} on ${backend}`;
         const { input, ids, decoderIds = null, rows, threshold, weights } = expected;
         const image =
           input.image && `data:image/png;base64,${readFileSync(`${ROOT}/tests/reference/${input.image}`, "base64")}`;

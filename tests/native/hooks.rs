@@ -236,7 +236,8 @@ fn generation_under_edits_equals_a_full_pass_over_the_same_tokens() {
             ];
             for case in cases {
                 let what = format!("{name} {}", case.site.name());
-                // A mean in layer 0 rules out the KV cache, and zeroing the same head afterwards undoes the mean itself.
+                // A mean in layer 0 rules out the KV cache, and zeroing the same head afterwards undoes the mean
+                // itself.
                 let uncached = Edit { head: Some(0), ..edit(Site::Z, 0, EditValue::Mean) };
                 let restore = Edit { head: Some(0), ..edit(Site::Z, 0, EditValue::Zero) };
                 let cached = edited(&model, TEXT, &[case.clone(), restore.clone()]).unwrap();

@@ -165,8 +165,9 @@ fn rms_norm_and_rotation_match_their_definitions() {
             let width = 2 * half;
             let columns = 2 * half * heads;
             let [x, gain, turns] = [rows * columns, columns, rows * width].map(|count| random_values(rng, count, 2.0));
-            let (mut normed, mut rotated, at) =
-                (Vec::new(), Vec::new(), |values: &[f32], index: usize| f64::from(values[index]));
+            let mut normed = Vec::new();
+            let mut rotated = Vec::new();
+            let at = |values: &[f32], index: usize| f64::from(values[index]);
             for index in 0..rows * columns {
                 let row = index / columns;
                 let within = index % width;

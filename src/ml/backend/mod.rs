@@ -197,8 +197,8 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     /// Gives each row a mean square of 1, then applies `gain`.
     fn rms_norm(&self, x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix;
 
-    /// RoPE: rotates each head's pairs of dimensions `(i, i + d/2)`. `cos_sin` is `[n, d]`: the angles' cosines, and then
-    /// their sines.
+    /// RoPE: rotates each head's pairs of dimensions `(i, i + d/2)`. `cos_sin` is `[n, d]`: the angles' cosines, and
+    /// then their sines.
     fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads;
 
     /// Element by element. `b` has `a`'s shape, or one row that serves for all.

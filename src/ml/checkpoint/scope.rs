@@ -14,7 +14,8 @@ use crate::base::strings::megabytes;
 use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS};
 use crate::{ensure, error};
 
-/// An embedding table is cut into slabs of whole rows, each of at most this many numbers, so that each fits a GPU buffer.
+/// An embedding table is cut into slabs of whole rows, each of at most this many numbers, so that each fits a GPU
+/// buffer.
 const SLAB_NUMBERS: usize = 1 << 21;
 /// The most that a model's parameters may take as float32. WebAssembly has 4 GiB in all, and a run needs some of it.
 const MAX_MODEL_BYTES: u64 = 3_200_000_000;
@@ -97,7 +98,8 @@ impl Scope<'_> {
         self.registry.index.get(&format!("{}{name}", self.prefix)).map(|entry| &entry.shape[..])
     }
 
-    /// The first of these names that the checkpoint has. If it has neither, the first, which is then reported as missing.
+    /// The first of these names that the checkpoint has. If it has neither, the first, which is then reported as
+    /// missing.
     pub fn first_stored<'n>(&self, names: [&'n str; 2]) -> &'n str {
         names.into_iter().find(|name| self.has(name)).unwrap_or(names[0])
     }

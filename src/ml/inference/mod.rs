@@ -1,5 +1,5 @@
-//! Runs a model on an input. A `Model` is an opened checkpoint, and a `Run` is one input's way through it. A run takes a
-//! `Pass` through each stack of blocks, downloading weights and caching activations on the way.
+//! Runs a model on an input. A `Model` is an opened checkpoint, and a `Run` is one input's way through it. A run takes
+//! a `Pass` through each stack of blocks, downloading weights and caching activations on the way.
 
 mod model;
 mod pass;

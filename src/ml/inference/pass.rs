@@ -1,5 +1,5 @@
-//! Some tokens on their way through one stack. A pass calls `Block::forward` for each block in turn, and keeps what lets
-//! it read any hook point later, add generated tokens, or start again from an edited layer.
+//! Some tokens on their way through one stack. A pass calls `Block::forward` for each block in turn, and keeps what
+//! lets it read any hook point later, add generated tokens, or start again from an edited layer.
 
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 //! A block that is part of the way through its forward pass.
 //!
-//! `Block::forward` is a future that waits at whichever hook point it is told to. Polling it runs it on to the next such
-//! site. So reading a layer's pattern stops before V, and going on to the next layer later repeats no work.
+//! `Block::forward` is a future that waits at whichever hook point it is told to. Polling it runs it on to the next
+//! such site. So reading a layer's pattern stops before V, and going on to the next layer later repeats no work.
 
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};

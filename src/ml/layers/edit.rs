@@ -8,8 +8,8 @@ use crate::data::attention_mask::AttentionMask;
 use crate::data::site::Site;
 use crate::ml::backend::{Backend, Matrix, Region, Strides};
 
-/// Overwrites one site of one layer. `Source` is what a patched activation comes from: another run as a caller names it,
-/// and that run's `Patch` once it has been computed.
+/// Overwrites one site of one layer. `Source` is what a patched activation comes from: another run as a caller names
+/// it, and that run's `Patch` once it has been computed.
 #[derive(Clone, PartialEq)]
 pub struct Edit<Source> {
     pub site: Site,

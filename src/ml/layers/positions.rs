@@ -1,5 +1,5 @@
-//! The position encodings that act inside an attention layer. Those that are added once, to the token embeddings, are in
-//! `embeddings.rs`.
+//! The position encodings that act inside an attention layer. Those that are added once, to the token embeddings, are
+//! in `embeddings.rs`.
 
 use std::f64::consts::TAU;
 use std::ops::Range;

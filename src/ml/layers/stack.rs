@@ -56,8 +56,10 @@ impl Block {
     /// The patterns below name every field, with no `..`, so a new field does not compile until it is listed here.
     pub fn parameters_up_to(&self, site: Site) -> Vec<Rc<Parameter>> {
         let Self { norm_position, attention_norm, attention, mlp } = self;
-        let Attention { q_proj, k_proj, v_proj, o_proj, positions, heads: _, kv_heads: _, scale: _, attention_type: _ } =
-            attention;
+        #[rustfmt::skip]
+        let Attention {
+            q_proj, k_proj, v_proj, o_proj, positions, heads: _, kv_heads: _, scale: _, attention_type: _,
+        } = attention;
 
         let mut parameters = [q_proj.parameters(), k_proj.parameters()].concat();
         parameters.extend(positions.as_ref().and_then(|positions| positions.parameter()));

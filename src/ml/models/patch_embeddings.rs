@@ -13,7 +13,8 @@ pub struct PatchEmbeddings {
     projection: Conv2d,
     cls_token: Rc<Parameter>,
     registers: Option<Rc<Parameter>>,
-    /// `[1 + trained_grid_side², d_model]`: the class token's, and then those of the square grid that it was trained on.
+    /// `[1 + trained_grid_side², d_model]`: the class token's, and then those of the square grid that it was trained
+    /// on.
     position_embeddings: Rc<Parameter>,
     trained_grid_side: usize,
     /// How the position embeddings are resized for an image with another grid.

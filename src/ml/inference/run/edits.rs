@@ -32,8 +32,8 @@ impl PatchKey {
 }
 
 impl Run {
-    /// The same run with these edits, which apply before the ablations that it was started with. The other runs that they
-    /// name are computed as far as needed, and can be dropped afterwards.
+    /// The same run with these edits, which apply before the ablations that it was started with. The other runs that
+    /// they name are computed as far as needed, and can be dropped afterwards.
     pub async fn with_edits(self, edits: Vec<Edit<Rc<Run>>>) -> Result<Self> {
         self.check_edits(&edits)?;
         let mut patches: HashMap<PatchKey, Patch> = HashMap::new();

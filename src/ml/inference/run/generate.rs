@@ -15,8 +15,8 @@ use crate::{ensure, error};
 pub struct GeneratedToken {
     /// Its label may change with the next tokens, if it ends inside a character. `Run::continuation` has the latest.
     pub token: Token,
-    /// The row that the token adds to each map, `[layers, heads, keys]`, for each kind of attention that it is a query of.
-    /// Empty if a mean edit has changed the earlier rows too, so that the maps must be read again.
+    /// The row that the token adds to each map, `[layers, heads, keys]`, for each kind of attention that it is a query
+    /// of. Empty if a mean edit has changed the earlier rows too, so that the maps must be read again.
     pub rows: Vec<(AttentionKind, Tensor)>,
 }
 
