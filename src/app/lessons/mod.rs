@@ -1,32 +1,19 @@
-//! A lesson is Markdown in `www/locales`, a module that draws a figure for each step, and a line in `registry.rs`.
+//! The lessons. Each is Markdown in `www/locales`, a folder in `course`, and an entry in `registry`.
+//!
+//! - `view` shows one lesson, and `navigation` moves between its steps.
+//! - `registry` lists the lessons.
+//! - `course` has a folder for each lesson, which draws a figure for each of its steps.
+//! - `widgets` has the controls and drawings that several lessons use.
+//! - `framework` has what every figure stands on: its properties, its place beside the prose, and trained models.
+//! - `prose` loads and renders a lesson's text.
 
-mod answers;
-mod assets;
-mod average;
-mod bert;
-mod cnn;
-mod example;
-mod frame;
-mod gat;
-mod gnn;
-mod head_view;
-mod interpret;
-mod live;
-mod memory;
-mod model_result;
-mod non_local;
-mod parts;
-mod photo;
-mod picture;
+mod course;
+mod framework;
+mod navigation;
 pub mod prose;
-mod question;
 mod registry;
-mod rnn;
-mod sentence;
-mod step;
-mod transformer;
-mod variants;
-mod vision;
+mod view;
+mod widgets;
 
-pub use self::frame::LessonView;
 pub use self::registry::{CHAPTERS, LESSONS, Lesson};
+pub use self::view::LessonView;

@@ -1,4 +1,4 @@
-//! A lesson's words, as `xtask/src/prose.rs` compiles them.
+//! A lesson's text, as `xtask/src/prose.rs` compiles it from Markdown, and its rendering as HTML.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,33 +12,37 @@ use crate::base::error::Result;
 use crate::base::strings::Language;
 use crate::ui::hooks::{forget_asset, read_asset, site, use_loaded};
 
+/// The text of one lesson, or of the glossary, whose terms are its steps.
 #[derive(PartialEq, Deserialize)]
 pub struct Prose {
     pub title: String,
     pub steps: Vec<Rc<Step>>,
 }
 
+/// The text of one step.
 #[derive(PartialEq, Eq, Deserialize)]
 pub struct Step {
     pub id: String,
     pub title: String,
-    /// On a phone, the figure comes between this and the body.
+    /// The first paragraph. On a phone, the figure comes between it and the body.
     pub lead: Node,
     pub body: Vec<Node>,
     pub question: Option<Question>,
     pub sources: Vec<Node>,
 }
 
+/// A multiple-choice question that asks the reader to predict what the figure will show.
 #[derive(PartialEq, Eq, Deserialize)]
 pub struct Question {
     pub prompt: Vec<Node>,
-    /// What checking it sets. All else goes back to the step's example.
+    /// The settings that are applied to check the answer. All others go back to the step's example.
     pub settings: BTreeMap<String, String>,
-    /// Each with its id.
+    /// Each choice's id and text.
     pub choices: Vec<(String, Vec<Node>)>,
     pub explanation: Vec<Node>,
 }
 
+/// A piece of the text's HTML tree. `Live` stands for the value of that name which the figure supplies.
 #[derive(PartialEq, Eq, Deserialize)]
 #[serde(untagged)]
 pub enum Node {
@@ -48,14 +52,15 @@ pub enum Node {
 }
 
 impl Prose {
-    /// By its id, or by its number from 1.
+    /// The index of a step, given its id or its number counted from 1.
     pub fn find(&self, step: &str) -> Option<usize> {
-        let numbered = || step.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.steps.len());
-        self.steps.iter().position(|known| known.id.eq_ignore_ascii_case(step.trim())).or_else(numbered)
+        let step = step.trim();
+        let by_number = || step.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.steps.len());
+        self.steps.iter().position(|known| known.id.eq_ignore_ascii_case(step)).or_else(by_number)
     }
 }
 
-/// By its path in the language's folder. `None` while it loads.
+/// Loads the prose whose path within the current language's folder is `name`. Gives `None` while it loads.
 #[hook]
 pub fn use_prose(name: Option<String>, attempt: u32) -> Option<Result<Rc<Prose>>> {
     let load = async |(name, _)| {
@@ -65,11 +70,12 @@ pub fn use_prose(name: Option<String>, attempt: u32) -> Option<Result<Rc<Prose>>
     use_loaded(name.map(|name| (name, attempt)), load)
 }
 
+/// Renders prose as HTML, filling in the figure's values.
 #[derive(Clone, PartialEq)]
 pub struct Reader {
-    /// The figure's numbers, by name.
+    /// The values that the figure supplies, by name.
     pub values: Vec<(&'static str, Html)>,
-    /// Links to the site then open beside the host's page.
+    /// In an embedded lesson, links to the site open in a new tab.
     pub is_embedded: bool,
 }
 
@@ -85,23 +91,59 @@ impl Reader {
                 Some((_, value)) => html! { <b class="live" data-live={live.clone()}>{ value.clone() }</b> },
                 None => html! { <b class="live awaited">{ "…" }</b> },
             },
-            Node::Element { tag, attributes, children } => {
-                let mut element = VTag::new(tag.clone());
-                let set = element.attributes.get_mut_index_map();
-                let mut add = |name: &str, value: String| {
-                    set.insert(name.to_owned().into(), AttributeOrProperty::Attribute(value.into()))
-                };
-                for (name, value) in attributes {
-                    if !(self.is_embedded && name == "href" && value.starts_with('#')) {
-                        add(name, value.clone());
-                    } else if let Some(site) = site() {
-                        add(name, format!("{site}index.html{value}"));
-                        add("target", "_blank".into());
-                    }
-                }
-                element.add_children(children.iter().map(|child| self.one(child)));
-                element.into()
+            Node::Element { tag, attributes, children } => self.element(tag, attributes, children),
+        }
+    }
+
+    fn element(&self, tag: &str, attributes: &[(String, String)], children: &[Node]) -> Html {
+        let mut element = VTag::new(tag.to_owned());
+        let attribute_map = element.attributes.get_mut_index_map();
+        let mut set_attribute = |name: &str, value: String| {
+            attribute_map.insert(name.to_owned().into(), AttributeOrProperty::Attribute(value.into()))
+        };
+        for (name, value) in attributes {
+            // A bare fragment would point into the host's page rather than into the site.
+            let needs_site_url = self.is_embedded && name == "href" && value.starts_with('#');
+            if !needs_site_url {
+                set_attribute(name, value.clone());
+            } else if let Some(site) = site() {
+                set_attribute(name, format!("{site}index.html{value}"));
+                set_attribute("target", "_blank".into());
             }
+        }
+        element.add_children(children.iter().map(|child| self.one(child)));
+        element.into()
+    }
+}
+
+#[cfg(test)]
+impl Prose {
+    /// Prose whose steps have these ids and no text.
+    pub fn with_step_ids(ids: &[&str]) -> Self {
+        let step = |&id: &&str| Step {
+            id: id.to_owned(),
+            title: String::new(),
+            lead: Node::Text(String::new()),
+            body: Vec::new(),
+            question: None,
+            sources: Vec::new(),
+        };
+        Self { title: String::new(), steps: ids.iter().map(step).map(Rc::new).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_found_by_its_id_or_its_number() {
+        let prose = Prose::with_step_ids(&["kernel", "heads"]);
+        assert_eq!(prose.find(" Heads "), Some(1));
+        assert_eq!(prose.find("1"), Some(0));
+        assert_eq!(prose.find("2"), Some(1));
+        for unknown in ["0", "3", "head", ""] {
+            assert_eq!(prose.find(unknown), None, "{unknown}");
         }
     }
 }

@@ -2,104 +2,116 @@
 
 use yew::prelude::*;
 
-use super::step::StepProps;
-use super::{average, bert, cnn, gat, gnn, interpret, memory, non_local, rnn, transformer, variants, vision};
+use super::course::{average, bert, cnn, gat, gnn, interpret, memory, non_local, rnn, transformer, variants, vision};
+use super::framework::{KeptSettings, StepProps};
 
+/// A lesson's entry in the course: how it is listed, and the code that draws its figures.
 pub struct Lesson {
-    /// In links, so it never changes.
+    /// The name appears in links, so it never changes.
     pub name: &'static str,
-    /// Keys of strings.
+    /// The Fluent key of the title.
     pub title: &'static str,
+    /// The Fluent key of the summary.
     pub about: &'static str,
-    /// Which cells of its card's little matrix are filled, by row and column.
+    /// Whether a cell of the little matrix on the lesson's card is filled, given its row and column.
     pub emblem: fn(usize, usize) -> bool,
-    /// The settings that last from step to step. The others go back to their defaults. One that is
-    /// written `name=value` lasts only with that value.
-    kept: &'static [&'static str],
-    pub(super) uses_builtin: bool,
+    pub(super) kept_settings: KeptSettings,
+    /// Whether some step runs the built-in model, which is then fetched as the lesson opens.
+    pub(super) uses_builtin_model: bool,
+    /// The ids of the steps that `figure` can draw.
+    step_ids: &'static [&'static str],
     pub(super) figure: fn(StepProps) -> Html,
 }
 
-/// So many come first, and the walkthroughs follow.
+/// How many of `LESSONS` are numbered chapters. They come first, and the walkthroughs follow.
 pub const CHAPTERS: usize = 9;
 
 pub static LESSONS: [Lesson; 12] = [
-    Lesson::new("memory", ["lesson-memory", "about-memory"], memory::KEPT, memory::figure, |row, column| {
-        [(1, 1), (4, 3), (2, 5)].contains(&(row, column))
-    }),
-    Lesson::new("average", ["lesson-average", "about-average"], average::KEPT, average::figure, |row, column| {
-        row >= [5, 3, 6, 0, 4, 6, 5][column]
-    }),
-    Lesson::new("transformer", ["lesson-transformer", "about-transformer"], &[], transformer::figure, |row, column| {
-        column == 1 || (column > 1 && column < 6 && row % 4 != 3 && (row % 2 == 0 || column == 5))
-    })
-    .with_builtin(),
-    Lesson::new("bert", ["lesson-bert", "about-bert-and-gpt"], &[], bert::figure, |row, column| {
-        row != 3 && column != 3
-    }),
-    Lesson::new(
-        "non-local",
-        ["lesson-non-local", "about-non-local"],
-        non_local::KEPT,
-        non_local::figure,
-        |row, column| (row < 3 && column < 3) || (row * 3 + column * 2) % 11 == 8,
-    ),
-    Lesson::new("vision", ["lesson-vision", "about-vision"], vision::KEPT, vision::figure, |row, column| {
-        (row / 2 + column / 2) % 2 == 0
-    }),
-    Lesson::new("gat", ["lesson-gat", "about-gat"], &[], gat::figure, |row, column| {
-        row == column || row == 3 || column == 3
-    }),
-    Lesson::new("interpret", ["lesson-interpret", "about-interpret"], &[], interpret::figure, |row, column| {
-        if row < 4 { column == 0 } else { column + 3 == row }
-    })
-    .with_builtin(),
-    Lesson::new("variants", ["lesson-variants", "about-variants"], variants::KEPT, variants::figure, |row, column| {
-        (row + 1) / 3 == (column + 1) / 3
-    }),
-    Lesson::new("cnn", ["lesson-cnn", "about-cnn"], cnn::KEPT, cnn::figure, |row, column| row.abs_diff(column) <= 1),
-    Lesson::new("gnn", ["lesson-gnn", "about-gnn"], gnn::KEPT, gnn::figure, |row, column| {
-        row == column || (row * column) % 5 == 1 || row + column == 2
-    })
-    .with_builtin(),
-    Lesson::new("rnn", ["lesson-rnn", "about-rnn"], rnn::KEPT, rnn::figure, |row, column| column <= row),
+    Lesson { name: "memory", title: "lesson-memory", about: "about-memory", emblem: |row, column| [(1, 1), (4, 3), (2, 5)].contains(&(row, column)), kept_settings: memory::KEPT_SETTINGS, uses_builtin_model: false, step_ids: memory::Step::IDS, figure: memory::figure },
+    Lesson { name: "average", title: "lesson-average", about: "about-average", emblem: |row, column| row >= [5, 3, 6, 0, 4, 6, 5][column], kept_settings: average::KEPT_SETTINGS, uses_builtin_model: false, step_ids: average::Step::IDS, figure: average::figure },
+    Lesson { name: "transformer", title: "lesson-transformer", about: "about-transformer", emblem: |row, column| column == 1 || (column > 1 && column < 6 && row % 4 != 3 && (row % 2 == 0 || column == 5)), kept_settings: KeptSettings::NONE, uses_builtin_model: true, step_ids: transformer::Step::IDS, figure: transformer::figure },
+    Lesson { name: "bert", title: "lesson-bert", about: "about-bert-and-gpt", emblem: |row, column| row != 3 && column != 3, kept_settings: KeptSettings::NONE, uses_builtin_model: false, step_ids: bert::Step::IDS, figure: bert::figure },
+    Lesson { name: "non-local", title: "lesson-non-local", about: "about-non-local", emblem: |row, column| (row < 3 && column < 3) || (row * 3 + column * 2) % 11 == 8, kept_settings: non_local::KEPT_SETTINGS, uses_builtin_model: false, step_ids: non_local::Step::IDS, figure: non_local::figure },
+    Lesson { name: "vision", title: "lesson-vision", about: "about-vision", emblem: |row, column| (row / 2 + column / 2) % 2 == 0, kept_settings: vision::KEPT_SETTINGS, uses_builtin_model: false, step_ids: vision::Step::IDS, figure: vision::figure },
+    Lesson { name: "gat", title: "lesson-gat", about: "about-gat", emblem: |row, column| row == column || row == 3 || column == 3, kept_settings: KeptSettings::NONE, uses_builtin_model: false, step_ids: gat::Step::IDS, figure: gat::figure },
+    Lesson { name: "interpret", title: "lesson-interpret", about: "about-interpret", emblem: |row, column| if row < 4 { column == 0 } else { column + 3 == row }, kept_settings: KeptSettings::NONE, uses_builtin_model: true, step_ids: interpret::Step::IDS, figure: interpret::figure },
+    Lesson { name: "variants", title: "lesson-variants", about: "about-variants", emblem: |row, column| (row + 1) / 3 == (column + 1) / 3, kept_settings: variants::KEPT_SETTINGS, uses_builtin_model: false, step_ids: variants::Step::IDS, figure: variants::figure },
+    Lesson { name: "cnn", title: "lesson-cnn", about: "about-cnn", emblem: |row, column| row.abs_diff(column) <= 1, kept_settings: cnn::KEPT_SETTINGS, uses_builtin_model: false, step_ids: cnn::Step::IDS, figure: cnn::figure },
+    Lesson { name: "gnn", title: "lesson-gnn", about: "about-gnn", emblem: |row, column| row == column || (row * column) % 5 == 1 || row + column == 2, kept_settings: gnn::KEPT_SETTINGS, uses_builtin_model: true, step_ids: gnn::Step::IDS, figure: gnn::figure },
+    Lesson { name: "rnn", title: "lesson-rnn", about: "about-rnn", emblem: |row, column| column <= row, kept_settings: rnn::KEPT_SETTINGS, uses_builtin_model: false, step_ids: rnn::Step::IDS, figure: rnn::figure },
 ];
 
 impl Lesson {
-    const fn new(
-        name: &'static str,
-        [title, about]: [&'static str; 2],
-        kept: &'static [&'static str],
-        figure: fn(StepProps) -> Html,
-        emblem: fn(usize, usize) -> bool,
-    ) -> Self {
-        Self { name, title, about, emblem, kept, uses_builtin: false, figure }
-    }
-
-    const fn with_builtin(self) -> Self {
-        Self { uses_builtin: true, ..self }
-    }
-
-    /// Whether a setting lasts from step to step.
-    pub fn keeps(&self, setting: &str) -> bool {
-        ["name", "backend", "hub", "autoload"].contains(&setting) || self.kept.contains(&setting)
-    }
-
-    /// Whether a setting lasts from step to step with this value.
-    pub fn carries(&self, setting: &str, value: &str) -> bool {
-        self.keeps(setting) || self.kept.iter().any(|kept| kept.split_once('=') == Some((setting, value)))
-    }
-
+    /// Finds a lesson by its name, ignoring case and surrounding spaces.
     pub fn find(name: &str) -> Option<&'static Self> {
-        LESSONS.iter().find(|entry| entry.name.eq_ignore_ascii_case(name.trim()))
+        LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name.trim()))
     }
 
-    /// The one this many places on.
-    pub fn neighbour(&self, by: isize) -> Option<&'static Self> {
-        LESSONS.get(LESSONS.iter().position(|entry| entry.name == self.name)?.checked_add_signed(by)?)
+    /// Whether a setting that has this value lasts from step to step.
+    pub fn carries(&self, setting: &str, value: &str) -> bool {
+        self.kept_settings.includes(setting, value)
     }
 
+    /// The lesson that is `offset` places later in the course, or earlier if `offset` is negative.
+    pub fn neighbour(&self, offset: isize) -> Option<&'static Self> {
+        let index = LESSONS.iter().position(|lesson| lesson.name == self.name)?;
+        LESSONS.get(index.checked_add_signed(offset)?)
+    }
+
+    /// The URL fragment of the lesson's page.
     pub fn route(&self) -> String {
         format!("#/learn/{}", self.name)
+    }
+
+    /// The position of a step in the lesson's `steps!` list, or `None` if no figure has this id.
+    pub(super) fn figure_index(&self, step_id: &str) -> Option<usize> {
+        self.step_ids.iter().position(|&id| id == step_id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const LOCALES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/locales");
+
+    /// The id of each heading of the form `## Title {#id}`.
+    fn ids_in(markdown: &str) -> Vec<&str> {
+        let mut ids = Vec::new();
+        for heading in markdown.lines().filter(|line| line.starts_with("## ")) {
+            let (_, id) = heading.rsplit_once("{#").expect("every step has an id");
+            ids.push(id.trim_end_matches('}'));
+        }
+        ids
+    }
+
+    #[test]
+    fn every_lesson_has_the_steps_of_its_markdown_in_order() {
+        for language in ["en", "zh"] {
+            let folder = format!("{LOCALES}/{language}/lessons");
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), LESSONS.len(), "{folder}");
+            for lesson in &LESSONS {
+                let path = format!("{folder}/{}.md", lesson.name);
+                assert_eq!(ids_in(&fs::read_to_string(&path).unwrap()), lesson.step_ids, "{path}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_mistyped_step_has_no_figure() {
+        let lesson = Lesson::find(" CNN ").unwrap();
+        assert_eq!(lesson.figure_index("sharpen"), Some(2));
+        assert_eq!(lesson.figure_index("sharpn"), None);
+    }
+
+    #[test]
+    fn the_course_has_two_ends() {
+        let neighbour = |name: &str, offset| Lesson::find(name).unwrap().neighbour(offset).map(|lesson| lesson.name);
+        assert_eq!(neighbour("memory", -1), None);
+        assert_eq!(neighbour("memory", 1), Some("average"));
+        assert_eq!(neighbour("rnn", -1), Some("gnn"));
+        assert_eq!(neighbour("rnn", 1), None);
     }
 }

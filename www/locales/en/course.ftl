@@ -90,7 +90,14 @@ memory-accuracy = Right answers on { $stories } new stories, measured now
 ## average
 
 # In the order of the colours in `src/lessons/average/search.rs`.
-search-colours = dark red | bright red | dark blue | light blue | dark green | light green | bright yellow | blue green
+search-dark-red = dark red
+search-bright-red = bright red
+search-dark-blue = dark blue
+search-light-blue = light blue
+search-dark-green = dark green
+search-light-green = light green
+search-bright-yellow = bright yellow
+search-blue-green = blue green
 example-search = blue
 search-label = Search for a colour
 search-key = Key

@@ -4,6 +4,7 @@ error-toy-too-large = This figure draws at most { $most } nodes. Undo an edit, o
 error-too-many-nodes = The text has { $count } tokens, and the figure draws at most { $most }. Shorten it.
 error-lesson-model = This figure takes a text model with one stack of layers and no position bias, such as BERT or GPT-2. Pick one of those.
 error-no-lesson = There is no lesson “{ $name }”. Choose one of these: { $names }.
+error-no-figure = The step “{ $step }” of the lesson “{ $lesson }” has no figure. Go to another step, or reload the page.
 error-not-a-picture = { $file } is not a picture that this browser can read. Pick a JPEG, PNG, WebP or GIF.
 error-too-few-words = The figure needs at least two words. Type a sentence.
 error-too-many-words = The sentence has { $count } words, and the figure draws at most { $most }. Shorten it.

@@ -87,7 +87,14 @@ memory-accuracy = 在 { $stories } 个新故事上的正确率（当场测得）
 ## average
 
 # In the order of the colours in `src/lessons/average/search.rs`.
-search-colours = 深红 | 亮红 | 深蓝 | 浅蓝 | 深绿 | 浅绿 | 亮黄 | 蓝绿
+search-dark-red = 深红
+search-bright-red = 亮红
+search-dark-blue = 深蓝
+search-light-blue = 浅蓝
+search-dark-green = 深绿
+search-light-green = 浅绿
+search-bright-yellow = 亮黄
+search-blue-green = 蓝绿
 example-search = 蓝
 search-label = 搜索一种颜色
 search-key = 键

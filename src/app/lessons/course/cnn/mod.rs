@@ -1,0 +1,46 @@
+//! The walkthrough of attention as convolution.
+
+mod content_attention;
+mod equivalence;
+mod faults;
+mod kernel;
+mod lightweight;
+mod marks;
+mod query_view;
+mod setup;
+mod shift;
+mod training;
+
+use yew::prelude::*;
+
+use self::equivalence::{Equivalence, EquivalenceTopic};
+use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+
+steps! {
+    Kernel = "kernel",
+    Heads = "heads",
+    Sharpen = "sharpen",
+    Stride = "stride",
+    Shift = "shift",
+    Break = "break",
+    Train = "train",
+    Lightweight = "lightweight",
+    Limits = "limits",
+}
+
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["image", "photo", "drawing", "kernel", "size", "pixel", "text"]);
+
+pub fn figure(props: StepProps) -> Html {
+    let equivalence = |props: StepProps, topic: EquivalenceTopic| html! { <Equivalence {props} {topic} /> };
+    match Step::of(&props) {
+        Step::Kernel => equivalence(props, EquivalenceTopic::Kernel),
+        Step::Heads => equivalence(props, EquivalenceTopic::Heads),
+        Step::Sharpen => equivalence(props, EquivalenceTopic::Sharpness),
+        Step::Stride => equivalence(props, EquivalenceTopic::Stride),
+        Step::Shift => html! { <shift::Shift ..props /> },
+        Step::Break => equivalence(props, EquivalenceTopic::Faults),
+        Step::Train => html! { <training::TrainedCentres ..props /> },
+        Step::Lightweight => html! { <lightweight::Lightweight ..props /> },
+        Step::Limits => html! { <content_attention::AttentionByColour ..props /> },
+    }
+}

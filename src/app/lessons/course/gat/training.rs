@@ -1,0 +1,69 @@
+//! The `heads` and `train` steps: a GAT on a real graph, drawn with the parts of the graph page.
+
+use yew::prelude::*;
+
+use super::Step;
+use super::trained_network::{TRAINED_EPOCHS, TrainingOptions, final_accuracy, use_trained_network};
+use crate::app::graph_page::source::use_source;
+use crate::app::graph_page::trainer::Scene;
+use crate::app::graph_page::{curves, node};
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::data::graph::{Mechanism, NetworkDesign};
+use crate::experiments::gat::GraphTraining;
+use crate::state::change;
+use crate::t;
+use crate::ui::hooks::{EmitSome, Size, Status};
+use crate::ui::open_files::DataState;
+use crate::ui::views::network::NetworkGesture;
+use crate::ui::views::params::Params;
+use crate::ui::views::player::Player;
+use crate::ui::views::tiles::{controls, row, tile};
+
+/// The graph, above either the training curves or the selected node's attention weights.
+fn draw(network: &Scene, shows_curves: bool, width: f32, params: &Params) -> StepFigure {
+    let result = &network.trial;
+    let selected = params.index("node", network.places.len(), 2);
+    let on_gesture = selected.set.emit_some(NetworkGesture::node);
+    let graph = html! {
+        <div class="canvas">
+            { network.drawing(Size { width, height: 270.0 }, selected.value, false, &on_gesture) }
+            { network.key() }
+        </div>
+    };
+    let below = if shows_curves {
+        curves::curves(result, width)
+    } else {
+        let table = html! { <div class="opened">{ node::opened(network, selected.value, &selected.set) }</div> };
+        row([tile("table", "", table)])
+    };
+    StepFigure::new([row([tile("graph", "", graph)]), below])
+        .value("heads", result.setup.design.heads)
+        .value("width", result.setup.design.heads * NetworkDesign::WIDTH)
+        .value("epochs", result.history.len() - 1)
+        .value("accuracy", final_accuracy(result))
+}
+
+#[component]
+pub fn Training(props: &StepProps) -> Html {
+    let params = props.params();
+    let is_training = Step::of(props) == Step::Train;
+    let source = use_source(&params, &props.worker, DataState::Nothing);
+    let heads = params.number("heads", 1..=8, 4);
+    let seed = params.parsed("seed", || 1_u64).value;
+    let head = params.index("head", heads.value, 0);
+    let epoch = params.number("epoch", 0..=GraphTraining::EPOCHS, if is_training { 0 } else { TRAINED_EPOCHS });
+    let options = TrainingOptions { mechanism: Mechanism::Gat, heads: heads.value, shown_head: head.value, epochs: epoch.value, seed };
+    let (network, status) = use_trained_network(&props.worker, &source, options);
+    let figure = network.map(|network| draw(&network, is_training, props.width, &params));
+
+    let inputs = if is_training {
+        let restart = params.patching(vec![change("seed", seed.wrapping_add(1)), change("epoch", 0)]);
+        controls([
+            html! { <Player label={t!("epoch")} dial={epoch} is_ready={status == Status::Ready} milliseconds={25} /> },
+            html! { <button onclick={restart}>{ t!("new-weights") }</button> },
+        ])
+    } else {
+        controls([heads.slider(t!("head-count"), 1), head.buttons(t!("head"))])
+    };
+    props.render(&params, status, inputs, figure)
+}

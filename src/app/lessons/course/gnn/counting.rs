@@ -1,0 +1,70 @@
+//! The `limits` step: two stars with identical neighbours, which only a sum can tell apart.
+
+use std::f32::consts::TAU;
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::aggregation::aggregation_buttons;
+use super::toy_graph::{COLOURS, colour, swatch};
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::base::tensor::Tensor;
+use crate::data::graph::{Edges, Point};
+use crate::experiments::gnn::{Aggregation, MessagePassing};
+use crate::t;
+use crate::ui::hooks::{ExperimentResult, Size, use_experiment};
+use crate::ui::views::network::{Frame, Network, NodeFill, NodeStyle};
+use crate::ui::views::tiles::{controls, row, share, tile};
+
+/// A graph in which node 0 receives a message from each of the others, which all have the same features.
+fn star(neighbours: usize, aggregation: Aggregation) -> MessagePassing {
+    let edges = Edges::new(neighbours + 1, (1..=neighbours as u32).map(|node| [node, 0]));
+    let features = Tensor::from_fn(neighbours + 1, 3, |node, channel| COLOURS[if node == 0 { 0 } else { 2 }][channel]);
+    MessagePassing { edges, features, aggregation, sharpness: 6.0 }
+}
+
+/// Node 0 is at the origin, and its neighbours are spread around the unit circle.
+fn position(node: usize, neighbours: usize) -> Point {
+    if node == 0 { [0.0; 2] } else { (TAU * node as f32 / neighbours as f32).sin_cos().into() }
+}
+
+/// A star whose centre has the colour of its output.
+fn star_tile(part: &'static str, result: &ExperimentResult<MessagePassing>, side: f32) -> Html {
+    let neighbours = result.setup.edges.len();
+    let output = colour(&result.output, 0);
+    let style = |node: usize| {
+        let fill = if node == 0 { output } else { colour(&result.setup.features, node) };
+        NodeStyle { tone: NodeFill::Colour(fill), ..NodeStyle::default() }
+    };
+    let positions: Vec<Point> = (0..=neighbours).map(|node| position(node, neighbours)).collect();
+    let styles: Vec<NodeStyle> = (0..=neighbours).map(style).collect();
+    let frame = Frame { offset: [side / 2.0; 2], scale: [24.0 - side / 2.0; 2] };
+    let size = Size { width: side, height: side };
+    let network = html! {
+        <Network places={Rc::new(positions)} looks={Rc::new(styles)} edges={Rc::new(result.setup.edges.clone())}
+            weights={Rc::new(result.weights.clone())} {frame} {size} selected={0} largest_radius={side / 16.0}
+            on_gesture={Callback::noop()} />
+    };
+    let content = html! {
+        <>
+            { network }
+            <p>{ swatch(output) }</p>
+        </>
+    };
+    tile(part, t!("tile-star", count = neighbours), content)
+}
+
+#[component]
+pub fn Counting(props: &StepProps) -> Html {
+    let params = props.params();
+    let neighbours = params.number("neighbours", 2..=8, 5);
+    let aggregation = params.choice("aggregation", Aggregation::Attention);
+    let one = use_experiment(&props.worker, star(1, aggregation.value));
+    let many = use_experiment(&props.worker, star(neighbours.value, aggregation.value));
+    let figure = one.latest.zip(many.latest).map(|(one, many)| {
+        let side = share(props.width, 2).min(300.0);
+        StepFigure::new([row([star_tile("one stars", &one, side), star_tile("many stars", &many, side)])])
+    });
+    let inputs = controls([aggregation_buttons(&aggregation), neighbours.slider(t!("neighbours"), 1)]);
+    props.render(&params, one.status.and(many.status), inputs, figure)
+}

@@ -1,0 +1,67 @@
+//! The `depth` step: which nodes reach the selected one through a number of layers.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::toy_graph::{ToyGraph, ToyResult, drawing_size, node_styles, use_toy_graph};
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::experiments::gnn::ReceptiveField;
+use crate::state::change;
+use crate::t;
+use crate::ui::hooks::{Status, use_latest, use_noted_experiment};
+use crate::ui::views::cells::{Cells, PointedCell};
+use crate::ui::views::network::{Network, NodeFill};
+use crate::ui::views::params::Params;
+use crate::ui::views::player::Player;
+use crate::ui::views::tiles::{row, tile};
+
+fn draw(props: &StepProps, params: &Params, toy: &ToyGraph, latest: ToyResult<ReceptiveField>) -> StepFigure {
+    let ToyResult { result, positions, selected } = latest;
+    let influences = result.slice(selected);
+    let count = influences.len();
+    let names: Vec<_> = result.note.nodes.iter().map(|node| node.name.clone()).collect();
+
+    let size = drawing_size(props);
+    let styles = node_styles(&result.note, |node| if influences[node] > 0.0 { NodeFill::Lit } else { NodeFill::Plain });
+    let network = html! {
+        <Network places={positions} looks={styles} edges={Rc::new(result.setup.edges.clone())} frame={toy.frame(size)}
+            {size} {selected} largest_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
+    };
+
+    let reached = MaskedMatrix::from_fn(count, count, |target, source| {
+        Some(result.slice(target)[source]).filter(|&influence| influence > 0.0)
+    });
+    let on_point = params.on_patch.reform(|pointed: PointedCell| vec![change("node", pointed.cell[0])]);
+    let matrix = Cells::weights(reached, (245.0 / count as f32).min(28.0))
+        .rows(&names)
+        .columns(&names)
+        .row(selected)
+        .with_values()
+        .on_point(t!("hint-node"), on_point);
+    StepFigure::new([
+        row([tile("graph field", t!("tile-field"), network)]),
+        row([tile("matrix", t!("tile-influence"), matrix)]),
+    ])
+    .value("node", &names[selected])
+    .value("layers", result.setup.depth)
+    .value("reached", influences.iter().filter(|&&influence| influence > 0.0).count())
+    .value("nodes", count)
+}
+
+#[component]
+pub fn Depth(props: &StepProps) -> Html {
+    let params = props.params();
+    let toy = use_toy_graph(&params);
+    let depth = params.number("layers", 0..=6, 1);
+    let request =
+        toy.graph.clone().map(|graph| Some((ReceptiveField { edges: graph.edges(), depth: depth.value }, graph)));
+    let experiment = use_noted_experiment(&props.worker, request);
+    let (latest, _) = use_latest(toy.with_result(experiment.latest));
+    let figure = latest.map(|latest| draw(props, &params, &toy, latest));
+
+    let is_ready = experiment.status == Status::Ready;
+    let player = html! { <Player label={t!("layers")} dial={depth} {is_ready} milliseconds={900} /> };
+    props.render(&params, experiment.status, html! { <>{ player }{ toy.editor.toolbar }</> }, figure)
+}

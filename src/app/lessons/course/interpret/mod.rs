@@ -1,0 +1,34 @@
+//! The lesson on what attention maps show, and what they do not.
+
+mod ablation;
+mod head_scores;
+mod objects;
+mod rollout;
+mod syntax;
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{StepProps, steps};
+
+steps! {
+    Syntax = "syntax",
+    Objects = "objects",
+    Rollout = "rollout",
+    Sinks = "sinks",
+    Induction = "induction",
+    Ablation = "ablation",
+}
+
+pub fn figure(props: StepProps) -> Html {
+    match Step::of(&props) {
+        Step::Syntax => html! { <syntax::Syntax ..props /> },
+        Step::Objects => html! { <objects::Objects ..props /> },
+        Step::Rollout => html! { <rollout::Rollout ..props /> },
+        Step::Sinks | Step::Induction => {
+            // The two steps use different models, and the key keeps one from showing the other's last result.
+            let key = props.step.id.clone();
+            html! { <head_scores::HeadScores {key} ..props /> }
+        }
+        Step::Ablation => html! { <ablation::Ablation ..props /> },
+    }
+}

@@ -1,0 +1,37 @@
+//! The `objects` step: DINOv2's class token picks out objects, though the model never saw a label.
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{StepFigure, StepProps, use_model_queries};
+use crate::app::lessons::widgets::{HeadView, use_backdrop, use_photo_choice};
+use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::patches::{Overlay, strongest};
+use crate::experiments::recorded::{DINO_PHOTOS, UNLABELLED_LAYER, unlabelled};
+use crate::t;
+use crate::ui::views::tiles::{controls, tile};
+
+const DINO_HEADS: usize = 6;
+
+#[component]
+pub fn Objects(props: &StepProps) -> Html {
+    let params = props.params();
+    let photo = use_photo_choice(&params, DINO_PHOTOS[0]);
+    // The strongest patches are kept, until they hold this percentage of the weight.
+    let kept_percent = params.number("keep", 10..=100, 60_u8);
+    let model = use_model_queries(props, &params, vec![unlabelled(&photo.name)]);
+    let head = params.index("head", DINO_HEADS, 2);
+    let (backdrop, photo_status) = use_backdrop(model.first(), props.worker.attempt);
+    let figure = model.first().zip(backdrop).map(|(result, backdrop)| {
+        let weights = &result.maps[0];
+        let is_kept = strongest(&weights.slice(head.value)[backdrop.grid.leading..], kept_percent.value);
+        let choice = HeadChoice::One(head.value);
+        let mut view = HeadView::of_class_token(result, weights, choice, UNLABELLED_LAYER, backdrop, &params);
+        view.overlay = Overlay { keep: Some(kept_percent.value), opacity: 75, ..Overlay::default() };
+        StepFigure::new([tile("photo", "", view)])
+            .value("kept", is_kept.iter().filter(|&&is_kept| is_kept).count())
+            .value("patches", is_kept.len())
+            .value("share", format!("{}%", kept_percent.value))
+    });
+    let inputs = controls([photo.picker, head.buttons(t!("head")), kept_percent.slider(t!("keep"), 5)]);
+    model.and_status(photo_status).render(props, &params, inputs, figure)
+}

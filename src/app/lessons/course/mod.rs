@@ -1,0 +1,14 @@
+//! A folder for each lesson. Its `mod.rs` lists the steps, and says which component draws each one's figure.
+
+pub mod average;
+pub mod bert;
+pub mod cnn;
+pub mod gat;
+pub mod gnn;
+pub mod interpret;
+pub mod memory;
+pub mod non_local;
+pub mod rnn;
+pub mod transformer;
+pub mod variants;
+pub mod vision;

@@ -1,0 +1,48 @@
+//! The `identity` step: which pairwise function makes a non-local block equal to self-attention.
+
+use yew::prelude::*;
+
+use super::shared::{pairwise_title, picture_cell_size, read_sharpness};
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::app::lessons::widgets::use_picture_input;
+use crate::data::pairwise::PairwiseFunction;
+use crate::experiments::Agreement;
+use crate::experiments::non_local::{NonLocalEquivalence, NonLocalEquivalenceResult};
+use crate::state::Named;
+use crate::t;
+use crate::ui::hooks::use_experiment;
+use crate::ui::views::cells::Cells;
+use crate::ui::views::text::scientific;
+use crate::ui::views::tiles::{controls, row, tile, verdict};
+
+fn draw(result: &NonLocalEquivalenceResult, selected: PairwiseFunction, width: f32) -> StepFigure {
+    let cell = picture_cell_size(&result.attended, width, 2);
+    let agreement_under = |pairwise: PairwiseFunction| {
+        Agreement::between(result.blocks[pairwise as usize].data(), result.attended.data())
+    };
+    let agreement = agreement_under(selected);
+    let pictures = [
+        tile("block", pairwise_title(selected), Cells::picture(result.blocks[selected as usize].clone(), cell)),
+        tile("attention", t!("tile-self-attention"), Cells::picture(result.attended.clone(), cell)),
+    ];
+    let figure = StepFigure::new([row(pictures), verdict(t!("sides-non-local"), agreement)])
+        .value("difference", scientific(agreement.relative().into()));
+    // The question's choices have the same ids as the functions.
+    let equal_function = PairwiseFunction::NAMES.iter().find(|(pairwise, _)| agreement_under(*pairwise).holds());
+    StepFigure { outcome: equal_function.map(|&(_, name)| name), ..figure }
+}
+
+#[component]
+pub fn Identity(props: &StepProps) -> Html {
+    let params = props.params();
+    let input = use_picture_input(&params, false);
+    let sharpness = read_sharpness(&params, 20.0);
+    let pairwise = params.choice("pairwise", PairwiseFunction::Gaussian);
+    let setup = NonLocalEquivalence { picture: input.picture.halved().tensor(), sharpness: sharpness.value };
+    let experiment = use_experiment(&props.worker, setup);
+    let figure = experiment.latest.map(|result| draw(&result, pairwise.value, props.width));
+    let choices = PairwiseFunction::ALL.map(|pairwise| (pairwise, pairwise_title(pairwise))).into();
+    let inputs =
+        controls([input.picker, pairwise.menu(t!("pairwise"), choices), sharpness.slider(t!("sharpness"), 1.0)]);
+    props.render(&params, experiment.status, inputs, figure)
+}

@@ -1,0 +1,27 @@
+//! The lesson on non-local networks, in which every pixel of an image attends to every other.
+
+mod denoise;
+mod identity;
+mod shared;
+mod weights;
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+
+steps! {
+    Reach = "reach",
+    Pairwise = "pairwise",
+    Denoise = "denoise",
+    Identity = "identity",
+}
+
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["image", "photo", "pixel"]);
+
+pub fn figure(props: StepProps) -> Html {
+    match Step::of(&props) {
+        Step::Reach | Step::Pairwise => html! { <weights::PixelWeights ..props /> },
+        Step::Denoise => html! { <denoise::Denoise ..props /> },
+        Step::Identity => html! { <identity::Identity ..props /> },
+    }
+}

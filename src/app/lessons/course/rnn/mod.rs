@@ -1,0 +1,43 @@
+//! The walkthrough of attention as recurrence.
+
+mod brackets;
+mod cost;
+mod forms;
+mod product_diagram;
+mod recall;
+mod sharpness;
+mod similarity;
+
+use yew::prelude::*;
+
+use self::forms::{Forms, FormsTopic};
+use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+
+steps! {
+    Similarity = "similarity",
+    Brackets = "brackets",
+    State = "state",
+    Chunks = "chunks",
+    Cost = "cost",
+    Break = "break",
+    Recall = "recall",
+    Forgetting = "forgetting",
+    Limits = "limits",
+}
+
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["text"]);
+
+pub fn figure(props: StepProps) -> Html {
+    let forms = |props: StepProps, topic: FormsTopic| html! { <Forms {props} {topic} /> };
+    match Step::of(&props) {
+        Step::Similarity => html! { <similarity::Similarities ..props /> },
+        Step::Brackets => html! { <brackets::Brackets ..props /> },
+        Step::State => forms(props, FormsTopic::State),
+        Step::Chunks => forms(props, FormsTopic::Chunks),
+        Step::Cost => html! { <cost::DecodingCosts ..props /> },
+        Step::Break => forms(props, FormsTopic::Faults),
+        Step::Recall => html! { <recall::Recall {props} rewrites=false /> },
+        Step::Forgetting => html! { <recall::Recall {props} rewrites=true /> },
+        Step::Limits => html! { <sharpness::Sharpness ..props /> },
+    }
+}

@@ -1,0 +1,91 @@
+//! The `similarity` step: three ways to compare a query with a key.
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::app::lessons::widgets::{Sentence, selected_word};
+use crate::base::tensor::Tensor;
+use crate::experiments::rnn::{Similarity, SimilarityMatrix};
+use crate::experiments::words::{Qkv, WIDTH, embed};
+use crate::state::{Named, change};
+use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::ui::views::cells::{Cells, PointedCell};
+use crate::ui::views::params::Params;
+use crate::ui::views::text::{number, token};
+use crate::ui::views::tiles::{caption, controls, row, share, tile};
+use crate::{rich, t};
+
+impl Named for Similarity {
+    const NAMES: &'static [(Self, &'static str)] =
+        &[(Self::Exponential, "exponential"), (Self::Dot, "dot"), (Self::Features, "features")];
+}
+
+/// The queries, keys and similarities. The note is the sentence's words.
+type SimilarityResult = ExperimentResult<SimilarityMatrix, Vec<String>>;
+
+/// The queries beside the keys, with the selected one of each marked.
+fn vector_tiles(result: &SimilarityResult, query: usize, key: usize, width: f32) -> Html {
+    let words = &result.note;
+    let cell_width = ((share(width, 2) - Cells::label_room(words)) / WIDTH as f32).min(26.0);
+    let cell_height = (150.0 / words.len() as f32).clamp(11.0, 18.0);
+    let max_magnitude = result.queries.largest_magnitude().max(result.keys.largest_magnitude());
+    let cells =
+        |vectors: &Tensor| Cells::signed(vectors, max_magnitude, cell_height).cell_width(cell_width).rows(words);
+    let [query_title, key_title] = match result.setup.similarity {
+        Similarity::Features => [t!("tile-query-features"), t!("tile-key-features")],
+        Similarity::Exponential | Similarity::Dot => [t!("tile-queries"), t!("tile-keys")],
+    };
+    let queries = cells(&result.queries).row(query);
+    let keys = cells(&result.keys).outline("key", [key as f32, 0.0], [1.0, WIDTH as f32]);
+    row([tile("query features", query_title, queries), tile("key features", key_title, keys)])
+}
+
+fn draw(result: &SimilarityResult, params: &Params, width: f32) -> StepFigure {
+    let words = &result.note;
+    let n = words.len();
+    let query = selected_word(params, n).value;
+    let key = params.index("key", n, 1).value;
+    let similarities = &result.similarities;
+
+    let cell = ((width - Cells::label_room(words)).min(230.0) / n as f32).clamp(11.0, 30.0);
+    let on_point = params
+        .on_patch
+        .reform(|PointedCell { cell: [query, key], .. }| vec![change("query", query), change("key", key)]);
+    let matrix = Cells::signed(similarities, similarities.largest_magnitude(), cell)
+        .rows(words)
+        .columns(words)
+        .cursor("key", [query, key])
+        .with_legend()
+        .on_point(t!("hint-cell"), on_point);
+
+    let query_word = token("query", &words[query]);
+    let key_word = token("key", &words[key]);
+    let value = html! { <b>{ number(similarities.slice(query)[key].into()) }</b> };
+    StepFigure::new([
+        vector_tiles(result, query, key, width),
+        row([tile("matrix", t!("tile-similarities"), matrix)]),
+        caption(rich!("caption-similarity", query = query_word, key = key_word, value = value)),
+    ])
+    .value("negative", similarities.data().iter().filter(|&&value| value < 0.0).count())
+    .value("pairs", n * n)
+}
+
+#[component]
+pub fn Similarities(props: &StepProps) -> Html {
+    let params = props.params();
+    let sentence = Sentence::read(&params);
+    let similarity = params.choice("similarity", Similarity::Exponential);
+    let request = sentence.words.map(|words| {
+        let setup = SimilarityMatrix { inputs: Qkv::of(&embed(&words, true)), similarity: similarity.value };
+        Some((setup, words))
+    });
+    let experiment = use_noted_experiment(&props.worker, request);
+    let figure = experiment.latest.map(|result| draw(&result, &params, props.width));
+    let choices = vec![
+        (Similarity::Exponential, t!("similarity-exponential")),
+        (Similarity::Dot, t!("similarity-dot")),
+        (Similarity::Features, t!("similarity-features")),
+    ];
+    let inputs = controls([sentence.text_box, similarity.buttons(t!("similarity"), choices)]);
+    props.render(&params, experiment.status, inputs, figure)
+}

@@ -1,0 +1,162 @@
+//! The `cost` step: the work, sequential steps and path length of three kinds of layer.
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::t;
+use crate::ui::hooks::Status;
+use crate::ui::views::cells::Cells;
+use crate::ui::views::plot::{Axis, Plot, Series};
+use crate::ui::views::text::{large, whole};
+use crate::ui::views::tiles::{controls, row, share, tile};
+
+const LENGTHS: [usize; 12] = [8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16_384];
+/// The small matrices show this many tokens, whatever the length.
+const DRAWN_TOKENS: usize = 12;
+
+/// The sizes that a layer's cost depends on.
+#[derive(Clone, Copy)]
+struct LayerSizes {
+    tokens: usize,
+    d_model: usize,
+    kernel: usize,
+}
+
+#[derive(Clone, Copy)]
+enum SequenceLayer {
+    Attention,
+    Recurrence,
+    Convolution,
+}
+
+impl SequenceLayer {
+    const ALL: [Self; 3] = [Self::Attention, Self::Recurrence, Self::Convolution];
+
+    fn title(self) -> String {
+        match self {
+            Self::Attention => t!("cost-attention"),
+            Self::Recurrence => t!("cost-recurrence"),
+            Self::Convolution => t!("cost-convolution"),
+        }
+    }
+
+    /// The number of multiplications, up to a constant factor.
+    fn work(self, sizes: LayerSizes) -> f64 {
+        let n = sizes.tokens as f64;
+        let d = sizes.d_model as f64;
+        match self {
+            Self::Attention => n * n * d,
+            Self::Recurrence => n * d * d,
+            Self::Convolution => sizes.kernel as f64 * n * d * d,
+        }
+    }
+
+    /// How many steps must run one after another.
+    fn sequential_steps(self, sizes: LayerSizes) -> usize {
+        match self {
+            Self::Attention | Self::Convolution => 1,
+            Self::Recurrence => sizes.tokens,
+        }
+    }
+
+    /// How many hops a signal needs to get from the first token to the last.
+    fn path_length(self, sizes: LayerSizes) -> usize {
+        match self {
+            Self::Attention => 1,
+            Self::Recurrence => sizes.tokens - 1,
+            Self::Convolution => (sizes.tokens - 1).div_ceil(sizes.kernel / 2),
+        }
+    }
+
+    /// A matrix of which tokens each token reads in one hop.
+    fn connections_tile(self, kernel: usize, cell: f32) -> Html {
+        let is_connected = |query: usize, key: usize| match self {
+            Self::Attention => true,
+            Self::Recurrence => key == query || key + 1 == query,
+            Self::Convolution => query.abs_diff(key) <= kernel / 2,
+        };
+        let part = match self {
+            Self::Attention => "attention links",
+            Self::Recurrence => "recurrence links",
+            Self::Convolution => "convolution links",
+        };
+        let map = MaskedMatrix::from_fn(DRAWN_TOKENS, DRAWN_TOKENS, |query, key| is_connected(query, key).then_some(1.0));
+        tile(part, self.title(), Cells::weights_up_to(map, 1.6, cell))
+    }
+}
+
+fn cost_table(sizes: LayerSizes) -> Html {
+    let rows = SequenceLayer::ALL.map(|layer| {
+        html! {
+            <tr>
+                <th scope="row">{ layer.title() }</th>
+                <td>{ large(layer.work(sizes)) }</td>
+                <td>{ whole(layer.sequential_steps(sizes)) }</td>
+                <td>{ whole(layer.path_length(sizes)) }</td>
+            </tr>
+        }
+    });
+    html! {
+        <table class="ledger wrapping">
+            <thead>
+                <tr>
+                    <th />
+                    <th>{ t!("cost-work") }</th>
+                    <th>{ t!("cost-steps") }</th>
+                    <th>{ t!("cost-path") }</th>
+                </tr>
+            </thead>
+            <tbody>{ for rows }</tbody>
+        </table>
+    }
+}
+
+/// Each layer's work against the number of tokens.
+fn work_plot(sizes: LayerSizes, width: f32) -> Plot {
+    let work = |layer: SequenceLayer, tokens: usize| layer.work(LayerSizes { tokens, ..sizes });
+    let series = |layer: SequenceLayer| Series::line(layer.title(), LENGTHS.map(|n| (n as f64, work(layer, n))));
+    Plot {
+        size: [width.min(560.0), 200.0],
+        x: Axis::Log(0.9, 4.3),
+        y: Axis::log_around(LENGTHS.iter().flat_map(|&n| SequenceLayer::ALL.map(|layer| work(layer, n)))),
+        x_title: t!("tokens-n"),
+        series: SequenceLayer::ALL.map(series).into(),
+        rule: Some(sizes.tokens as f64),
+    }
+}
+
+#[component]
+pub fn LayerCosts(props: &StepProps) -> Html {
+    let params = props.params();
+    let (tokens, tokens_slider) = params.among("tokens", t!("tokens-n"), &LENGTHS, 64);
+    let (d_model, d_model_slider) = params.among("width", t!("width-d"), &[64, 128, 256, 512, 1024, 2048, 4096], 512);
+    let (kernel, kernel_slider) = params.among("kernel", t!("cost-kernel"), &[3, 5, 7, 9], 3);
+    let sizes = LayerSizes { tokens, d_model, kernel };
+
+    let cell = (share(props.width, 3) / DRAWN_TOKENS as f32).min(9.0).floor();
+    let figure = StepFigure::new([
+        row(SequenceLayer::ALL.map(|layer| layer.connections_tile(kernel, cell))),
+        row([tile("table", "", cost_table(sizes))]),
+        row([tile("curve", t!("cost-work"), work_plot(sizes, props.width))]),
+    ])
+    .value("tokens", whole(tokens))
+    .value("width", whole(d_model))
+    .value("attention", large(SequenceLayer::Attention.work(sizes)))
+    .value("recurrence", large(SequenceLayer::Recurrence.work(sizes)))
+    .value("path", whole(SequenceLayer::Convolution.path_length(sizes)));
+    props.render(&params, Status::Ready, controls([tokens_slider, d_model_slider, kernel_slider]), Some(figure))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_layer_has_its_own_costs() {
+        let sizes = LayerSizes { tokens: 8, d_model: 10, kernel: 5 };
+        assert_eq!(SequenceLayer::ALL.map(|layer| layer.work(sizes)), [640.0, 800.0, 4000.0]);
+        assert_eq!(SequenceLayer::ALL.map(|layer| layer.sequential_steps(sizes)), [1, 8, 1]);
+        assert_eq!(SequenceLayer::ALL.map(|layer| layer.path_length(sizes)), [1, 7, 4]);
+    }
+}

@@ -1,0 +1,168 @@
+//! Every step but `cost`: the matrix by which a variant mixes the values, beside that of softmax attention.
+
+use yew::prelude::*;
+
+use super::settings::{read_variant_settings, variant_title};
+use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::app::lessons::widgets::{PictureInput, percent, use_picture_input};
+use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::experiments::variants::{Variant, VariantComparison};
+use crate::state::{Named, change};
+use crate::t;
+use crate::ui::hooks::{ExperimentResult, use_experiment};
+use crate::ui::views::cells::{Cells, PointedCell};
+use crate::ui::views::params::{Param, Params, join};
+use crate::ui::views::plot::{Axis, Plot, Series};
+use crate::ui::views::text::{weight, whole};
+use crate::ui::views::tiles::{controls, row, share, tile, verdict};
+
+/// The tokens are a picture's patches, on a square grid with this many to a side.
+const GRID: usize = VariantComparison::SIDE;
+const TOKENS: usize = VariantComparison::TOKENS;
+
+/// A signed map, whose colour scale has a floor so that rounding errors look like zero.
+fn signed_cells(map: MaskedMatrix, cell: f32) -> Cells {
+    let limit = map.largest_magnitude().max(1e-3);
+    Cells::signed(map, limit, cell)
+}
+
+/// Draws a result, with the patch under the reader's pixel as the query.
+struct ComparisonDrawing<'a> {
+    result: &'a ExperimentResult<VariantComparison>,
+    input: &'a PictureInput,
+    params: &'a Params,
+    /// The width of each of the three large matrices.
+    matrix_width: f32,
+}
+
+impl ComparisonDrawing<'_> {
+    fn patch_size(&self) -> usize {
+        self.result.setup.picture.columns() / GRID
+    }
+
+    /// The query's row and column in the grid.
+    fn query_patch(&self) -> [usize; 2] {
+        self.input.pixel.map(|coordinate| coordinate / self.patch_size())
+    }
+
+    fn query(&self) -> usize {
+        let [row, column] = self.query_patch();
+        row * GRID + column
+    }
+
+    /// Only MLP-Mixer's weights are drawn as signed.
+    fn variant_cells(&self, map: MaskedMatrix, cell: f32) -> Cells {
+        if self.result.setup.variant == Variant::Mixer { signed_cells(map, cell) } else { Cells::weights(map, cell) }
+    }
+
+    /// The picture, beside the query's row of the matrix laid out on the grid.
+    fn query_tiles(&self) -> Html {
+        let VariantComparison { picture, variant, .. } = &self.result.setup;
+        let patch_size = self.patch_size();
+        let width = self.matrix_width.min(if *variant == Variant::Hard { 120.0 } else { 176.0 });
+        let corner = self.query_patch().map(|index| (index * patch_size) as f32);
+        let image = Cells::picture(picture.clone(), width / picture.columns() as f32)
+            .keys_from(self.input.pixel)
+            .outline("query", corner, [patch_size as f32; 2]);
+        let query = self.query();
+        let weights = MaskedMatrix::from_fn(GRID, GRID, |row, column| self.result.matrix.get(query, row * GRID + column));
+        let weights = self.variant_cells(weights, width / GRID as f32).cursor("query", self.query_patch());
+        row([
+            tile("image query", t!("variant-input"), self.input.make_draggable(image)),
+            tile("row", t!("variant-row"), weights),
+        ])
+    }
+
+    /// The variant's matrix, softmax attention's, and their difference.
+    fn matrix_tiles(&self) -> Html {
+        let result = self.result;
+        let variant = result.setup.variant;
+        let patch_size = self.patch_size();
+        let on_point = self.params.on_patch.reform(move |PointedCell { cell: [query, _], .. }| {
+            vec![change("pixel", join(&[query / GRID * patch_size, query % GRID * patch_size]))]
+        });
+        let with_query =
+            |cells: Cells| cells.row_beside(self.query()).with_legend().on_point(t!("hint-word"), on_point.clone());
+        let difference = MaskedMatrix::from_fn(TOKENS, TOKENS, |query, key| {
+            Some(result.matrix.get(query, key).unwrap_or(0.0) - result.softmax.slice(query)[key])
+        });
+        let cell = self.matrix_width / TOKENS as f32;
+        let softmax_title = if variant == Variant::Reformer { t!("variant-unhashed") } else { t!("variant-softmax") };
+        row([
+            tile("matrix", variant_title(variant), with_query(self.variant_cells(result.matrix.clone(), cell))),
+            tile("softmax", softmax_title, with_query(Cells::weights((&result.softmax).into(), cell))),
+            tile("change", t!("tile-difference"), with_query(signed_cells(difference, cell))),
+        ])
+    }
+
+    /// Hard attention's squared error against the number of samples, as measured and as predicted.
+    fn convergence_plot(&self, width: f32) -> Plot {
+        let errors = &self.result.convergence;
+        let points = |column: usize| {
+            errors.iter().enumerate().map(move |(power, errors)| (f64::from(1 << power), errors[column].into()))
+        };
+        Plot {
+            size: [width.min(560.0), 160.0],
+            x: Axis::Log(0.0, 3.1),
+            y: Axis::log_around(errors.as_flattened().iter().map(|&error| error.into())),
+            x_title: t!("tuning-draws"),
+            series: vec![Series::dots(t!("series-measured"), points(0)), Series::line(t!("variant-predicted"), points(1))],
+            rule: Some(self.result.setup.tuning.draws as f64),
+        }
+    }
+
+    fn figure(&self, width: f32) -> StepFigure {
+        let result = self.result;
+        let mut parts = vec![self.query_tiles(), self.matrix_tiles()];
+        if result.setup.variant == Variant::Hard {
+            parts.push(row([tile("curve", t!("variant-squared-error"), self.convergence_plot(width))]));
+        }
+        parts.push(verdict(t!("sides-variant"), result.agreement));
+        let outcome = if result.agreement.holds() {
+            "none"
+        } else if result.error < 0.05 {
+            "small"
+        } else {
+            "large"
+        };
+        StepFigure::new(parts)
+            .outcome(outcome)
+            .value("tokens", TOKENS)
+            .value("pairs", whole(result.matrix.cells().flatten().count()))
+            .value("all", whole(TOKENS * TOKENS))
+            .value("error", percent(result.error))
+            .value("sum", weight((0..TOKENS).filter_map(|key| result.matrix.get(self.query(), key)).sum()))
+            .value("draws", result.setup.tuning.draws)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub props: StepProps,
+    /// The variants that the step offers. The first is the default.
+    pub variants: &'static [Variant],
+}
+
+#[component]
+pub fn Comparison(Props { props, variants }: &Props) -> Html {
+    let params = props.params();
+    let parse_variant = |text: &str| Variant::named(text).filter(|variant| variants.contains(variant));
+    let variant = params.optional("variant", parse_variant).unwrap_or(variants[0]);
+    let input = use_picture_input(&params, false);
+    let (settings, sliders) = read_variant_settings(&params, variant);
+    let setup = VariantComparison { picture: input.picture.tensor(), variant, tuning: settings };
+    let experiment = use_experiment(&props.worker, setup);
+    let matrix_width = share(props.width, if props.is_narrow() { 2 } else { 3 }).min(256.0);
+    let figure = experiment.latest.map(|result| {
+        ComparisonDrawing { result: &result, input: &input, params: &params, matrix_width }.figure(props.width)
+    });
+
+    let mut inputs = vec![input.picker];
+    if variants.len() > 1 {
+        let set = params.on_patch.reform(|variant: Variant| vec![change("variant", variant.name())]);
+        let choices = variants.iter().map(|&variant| (variant, variant_title(variant))).collect();
+        inputs.push(Param { value: variant, set }.buttons(t!("variant"), choices));
+    }
+    inputs.extend(sliders);
+    props.render(&params, experiment.status, controls(inputs), figure)
+}

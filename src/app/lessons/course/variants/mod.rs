@@ -1,0 +1,35 @@
+//! The lesson on the variants of attention, in which one input goes through each of them.
+
+mod comparison;
+mod settings;
+mod timing;
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+use crate::experiments::variants::Variant;
+
+steps! {
+    Windows = "windows",
+    Swin = "swin",
+    Hard = "hard",
+    Hashing = "hashing",
+    LowRank = "low-rank",
+    Exact = "exact",
+    Cost = "cost",
+}
+
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["image", "photo", "pixel"]);
+
+pub fn figure(props: StepProps) -> Html {
+    let variants: &'static [Variant] = match Step::of(&props) {
+        Step::Windows => &[Variant::Sliding, Variant::Luong, Variant::Global],
+        Step::Swin => &[Variant::Swin],
+        Step::Hard => &[Variant::Hard],
+        Step::Hashing => &[Variant::Reformer],
+        Step::LowRank => &[Variant::Linformer, Variant::Linear, Variant::Mixer],
+        Step::Exact => &[Variant::Grouped, Variant::Online],
+        Step::Cost => return html! { <timing::Timing ..props /> },
+    };
+    html! { <comparison::Comparison {props} {variants} /> }
+}

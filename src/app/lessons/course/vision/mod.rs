@@ -1,0 +1,31 @@
+//! The lesson on ViT and DETR.
+
+mod attention_maps;
+mod boxes;
+mod matching;
+mod patches;
+
+use yew::prelude::*;
+
+use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+
+steps! {
+    Patches = "patches",
+    Embedding = "embedding",
+    ClassToken = "class-token",
+    Queries = "queries",
+    Matching = "matching",
+}
+
+/// `image` names a small picture in some steps and a full-size photo in others, so it cannot last. The reader's own
+/// `photo` does, and stays among the choices.
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["photo"]);
+
+pub fn figure(props: StepProps) -> Html {
+    match Step::of(&props) {
+        Step::Patches | Step::Embedding => html! { <patches::Patches ..props /> },
+        Step::ClassToken => html! { <attention_maps::ClassToken ..props /> },
+        Step::Queries => html! { <attention_maps::ObjectQueries ..props /> },
+        Step::Matching => html! { <matching::Matching ..props /> },
+    }
+}

@@ -1,0 +1,46 @@
+//! What a lesson fetches as it opens, so that every step still works if the network then goes.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::live_model::use_model;
+use super::model_result::{ModelResult, ModelResults};
+use crate::base::error::Result;
+use crate::error;
+use crate::experiments::model_query::Recording;
+use crate::experiments::recorded;
+use crate::state::BUILTIN;
+use crate::ui::hooks::{PtrEq, WorkerContext, forget_asset, read_asset, use_loaded};
+use crate::ui::open_files::image_named;
+
+/// What a lesson's steps share for as long as the lesson is open.
+#[derive(Clone, PartialEq)]
+pub struct LessonAssets {
+    /// Large models' results for the lesson's examples. It is `None` while it loads, or if the lesson has none.
+    pub recording: Option<Result<PtrEq<ModelResults>>>,
+    /// The models that the reader has agreed to download.
+    pub approved_models: UseStateHandle<Rc<Vec<String>>>,
+}
+
+/// Fetches a lesson's recording, and every photo that the recording is about.
+async fn load_recording(lesson: &str) -> Result<PtrEq<ModelResults>> {
+    let path = format!("recordings/{lesson}.bin");
+    let recording: Recording = postcard::from_bytes(&read_asset(&path).await?)
+        .map_err(|cause| error!(Network, "error-fetch", file = &path, cause = cause.to_string()))
+        .inspect_err(|_| forget_asset(&path))?;
+    for image in recording.iter().filter_map(|(query, _)| query.image.as_ref()) {
+        image_named(image, None).await?;
+    }
+    Ok(PtrEq::new(recording.into_iter().map(ModelResult::new).collect()))
+}
+
+/// Starts fetching the assets of the lesson that has this name.
+#[hook]
+pub fn use_lesson_assets(lesson: Option<&'static str>, uses_builtin_model: bool, worker: &WorkerContext) -> LessonAssets {
+    use_model(worker, None, uses_builtin_model.then_some(BUILTIN));
+
+    let source = lesson.filter(|name| recorded::LESSONS.contains(name)).map(|name| (name, worker.attempt));
+    let recording = use_loaded(source, async |(name, _): (&str, u32)| load_recording(name).await);
+    LessonAssets { recording, approved_models: use_state(Rc::default) }
+}

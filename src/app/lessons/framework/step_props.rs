@@ -1,0 +1,60 @@
+//! The properties that a step's figure is given.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::assets::LessonAssets;
+use super::example::ExampleState;
+use super::kept_settings::KeptSettings;
+use crate::app::lessons::prose::Step;
+use crate::base::strings::Message;
+use crate::state::{Settings, SettingsPatch};
+use crate::ui::hooks::{PartPositions, PtrEq, Status, WorkerContext};
+use crate::ui::views::params::Params;
+use crate::ui::views::worker_status::RecoveryActions;
+
+/// A figure that is narrower than this many pixels stacks its parts.
+const NARROW_WIDTH: f32 = 520.0;
+
+/// What a step's figure is given. Most figures need only `params()`, `worker`, `width` and `render()`.
+#[derive(Clone, PartialEq, Properties)]
+pub struct StepProps {
+    /// The lesson's name.
+    pub lesson: &'static str,
+    pub kept_settings: KeptSettings,
+    /// The step's text.
+    pub step: Rc<Step>,
+    /// The step's position in the lesson's `steps!` list, which `Step::of` turns into a variant.
+    pub figure_index: usize,
+    pub settings: Rc<Settings>,
+    pub on_patch: Callback<SettingsPatch>,
+    pub worker: WorkerContext,
+    /// The width inside the figure's panel, in pixels.
+    pub width: f32,
+    pub assets: LessonAssets,
+    pub example: ExampleState,
+    pub recovery: RecoveryActions,
+    pub notices: Vec<Message>,
+    pub is_embedded: bool,
+    /// Where the previous step's tiles were. This step's figure takes them when it animates into place.
+    pub previous_positions: PtrEq<Cell<Option<PartPositions>>>,
+    pub on_status: Callback<Status>,
+}
+
+impl StepProps {
+    pub fn is_narrow(&self) -> bool {
+        self.width < NARROW_WIDTH
+    }
+
+    /// A typed reader of the settings. It notes which ones the figure reads, so pass the same one to `render`.
+    pub fn params(&self) -> Params {
+        Params::new(&self.settings, &self.on_patch)
+    }
+
+    /// Whether the reader has just come from an earlier step, and this one has yet to give its first result.
+    pub fn is_just_entered(&self) -> bool {
+        self.example.is_just_entered(&self.step.id)
+    }
+}

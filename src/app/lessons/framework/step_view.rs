@@ -1,0 +1,196 @@
+//! The layout of one step: its prose, beside the figure that supplies the prose's numbers.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use super::example::{Example, ExampleInputs, RestoreReason};
+use super::question::QuestionView;
+use super::step_figure::StepFigure;
+use super::step_props::StepProps;
+use crate::app::lessons::prose::Reader;
+use crate::base::strings::Message;
+use crate::state::SettingsPatch;
+use crate::t;
+use crate::ui::hooks::{Status, select_all};
+use crate::ui::views::params::Params;
+use crate::ui::views::worker_status::notices;
+
+/// An export leaves out any setting whose value has more bytes than this, such as a photo.
+const MAX_EXPORTED_VALUE_LENGTH: usize = 200;
+
+impl StepProps {
+    /// Lays out the whole step. Every figure's component ends by calling this.
+    ///
+    /// The controls are shown even while there is no figure, so that the reader can mend a bad input.
+    pub fn render(&self, params: &Params, status: Status, controls: Html, figure: Option<StepFigure>) -> Html {
+        html! {
+            <StepView props={self.clone()} problems={params.problems()} settings_read={params.read()}
+                {status} {controls} {figure} />
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    props: StepProps,
+    /// A message for each setting whose value could not be parsed.
+    problems: Vec<Message>,
+    /// The names of the settings that the figure reads.
+    settings_read: Vec<String>,
+    status: Status,
+    controls: Html,
+    figure: Option<StepFigure>,
+}
+
+/// Highlights the figure's parts that are named by the term under `event`. Without an event, it clears them all.
+fn highlight_parts(panel: &NodeRef, event: Option<&Event>) -> Option<()> {
+    let target = event.and_then(Event::target).and_then(|target| target.dyn_into::<Element>().ok());
+    let term = target.and_then(|target| target.closest("[data-term]").ok()??.get_attribute("data-term"));
+    for part in select_all(&panel.cast()?, "[data-part]") {
+        let is_named = part.get_attribute("data-part")?.split(' ').any(|name| Some(name) == term.as_deref());
+        _ = part.toggle_attribute_with_force("data-lit", is_named);
+    }
+    Some(())
+}
+
+/// A glossary term shows its definition while it has the focus, so Escape takes the focus away.
+fn close_definition(event: KeyboardEvent) {
+    let Some(target) = event.target_dyn_into::<HtmlElement>() else { return };
+    if target.class_name() == "gloss" && event.key() == "Escape" {
+        _ = target.blur();
+    }
+}
+
+/// A block of prose whose terms highlight parts of the figure in `panel`.
+fn prose_block(class: &'static str, step_id: &str, panel: &NodeRef, content: Html) -> Html {
+    let onpointerover = {
+        let panel = panel.clone();
+        move |event: PointerEvent| _ = highlight_parts(&panel, Some(&event))
+    };
+    let onpointerleave = {
+        let panel = panel.clone();
+        move |_| _ = highlight_parts(&panel, None)
+    };
+    let onfocusin = {
+        let panel = panel.clone();
+        move |event: FocusEvent| _ = highlight_parts(&panel, Some(&event))
+    };
+    let onfocusout = {
+        let panel = panel.clone();
+        move |_| _ = highlight_parts(&panel, None)
+    };
+    html! {
+        <div key={format!("{class} {step_id}")} class={classes!("prose", class)}
+            {onpointerover} {onpointerleave} {onfocusin} {onfocusout} onkeydown={close_definition}>
+            { content }
+        </div>
+    }
+}
+
+/// What an export records about the figure: the step, its settings, and the source of its numbers.
+fn export_description(props: &StepProps, source: Option<String>) -> String {
+    let mut description = t!("about-step", lesson = props.lesson, step = &props.step.id);
+    for (name, value) in props.settings.iter() {
+        if !["name", "step"].contains(&name) && value.len() <= MAX_EXPORTED_VALUE_LENGTH {
+            description += &format!(", {name}={value}");
+        }
+    }
+    if let Some(source) = source {
+        description += &format!(", {source}");
+    }
+    description
+}
+
+/// Gives the step's `Example`, and the status to show.
+///
+/// A step that fails on settings inherited from the previous step goes back to its example. It then counts as still
+/// loading, and not as failed.
+#[hook]
+fn use_example(props: &StepProps, settings_read: &[String], status: &Status) -> (Example, Status) {
+    let opening_settings = use_memo(props.step.clone(), |_| props.settings.clone());
+    let inputs = ExampleInputs {
+        kept: props.kept_settings,
+        settings: &props.settings,
+        opening_settings: &opening_settings,
+        settings_read,
+    };
+    let example = Example::new(&props.step.id, &inputs, &props.example, &props.on_patch);
+    let inherited_error = match status {
+        Status::Failed(error) if example.falls_back_on(error) => Some(error.clone()),
+        _ => None,
+    };
+
+    let has_result = *status != Status::Loading;
+    use_effect_with((props.step.clone(), has_result, inherited_error.clone()), {
+        let example = example.clone();
+        move |(_, has_result, inherited_error)| {
+            if let Some(error) = inherited_error {
+                example.restore(RestoreReason::Fallback(error.clone()), &SettingsPatch::new());
+            } else if *has_result {
+                example.note_first_result();
+            }
+        }
+    });
+    let shown_status = if inherited_error.is_some() { Status::Loading } else { status.clone() };
+    (example, shown_status)
+}
+
+#[component]
+fn StepView(Props { props, problems, settings_read, status, controls, figure }: &Props) -> Html {
+    let panel = use_node_ref();
+    let step = &props.step;
+    let (example, status) = use_example(props, settings_read, status);
+    use_effect_with((status.clone(), props.on_status.clone(), step.clone()), |(status, on_status, _)| {
+        on_status.emit(status.clone());
+    });
+    // When the figure is first drawn, its tiles glide from where the previous step's tiles were.
+    use_effect_with((step.clone(), figure.is_some()), {
+        let panel = panel.clone();
+        let previous_positions = props.previous_positions.clone();
+        move |&(_, is_drawn)| {
+            let Some(panel) = panel.cast() else { return };
+            if is_drawn && let Some(positions) = previous_positions.take() {
+                positions.turn_into(&panel);
+            }
+        }
+    });
+
+    let StepFigure { drawing, values, source, outcome } = figure.clone().unwrap_or_default();
+    let outcome = if status == Status::Ready { outcome } else { None };
+    let reader = Reader { values, is_embedded: props.is_embedded };
+    let opening = html! {
+        <>
+            <h2>{ &step.title }</h2>
+            { reader.one(&step.lead) }
+        </>
+    };
+    let body = html! {
+        <>
+            { reader.all(&step.body) }
+            <QuestionView {step} reader={reader.clone()} example={example.clone()} {outcome} />
+            { reader.all(&step.sources) }
+        </>
+    };
+    html! {
+        <>
+            { prose_block("opening", &step.id, &panel, opening) }
+            <figure key="figure" ref={&panel} class="panel exhibit" data-about={export_description(props, source)}
+                aria-busy={(status == Status::Loading).to_string()}>
+                <div class="banners">
+                    { notices(props.notices.iter().chain(problems)) }
+                    { example.fallback_notice() }
+                    { props.recovery.banner(&status, Html::default()) }
+                </div>
+                { controls.clone() }
+                if figure.is_some() {
+                    { drawing }
+                } else if status == Status::Loading {
+                    <p class="placeholder">{ t!("placeholder-computing") }</p>
+                }
+                { example.controls() }
+            </figure>
+            { prose_block("rest", &step.id, &panel, body) }
+        </>
+    }
+}

@@ -1,0 +1,200 @@
+//! One lesson on the page: it loads the prose, chooses the step, and hands that step to the lesson's figure.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::framework::{StepChange, StepProps, use_example_state, use_lesson_assets};
+use super::navigation::{course_links, stepper, use_step_keys};
+use super::prose::{Prose, use_prose};
+use super::registry::{LESSONS, Lesson};
+use crate::base::error::Result;
+use crate::base::strings::{Language, Message, excerpt};
+use crate::state::{CourseProgress, Settings, SettingsPatch, change};
+use crate::ui::hooks::{EmitSome, PartPositions, PtrEq, Status, recall, remember, use_size, window};
+use crate::ui::views::params::Params;
+use crate::ui::views::worker_status::{RecoveryActions, use_worker};
+use crate::{error, t};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub name: AttrValue,
+    pub settings: Rc<Settings>,
+    pub notices: Vec<Message>,
+    /// An embedded lesson handles only the keys pressed inside it, and never scrolls the page.
+    pub is_embedded: bool,
+    pub on_patch: Callback<SettingsPatch>,
+    pub on_status: Callback<Status>,
+}
+
+/// Why no figure can be drawn for the step at index `current`. If one can, this is `None`, and the figure reports its
+/// own status.
+fn status_without_figure(name: &str, prose: Option<&Result<Rc<Prose>>>, current: usize) -> Option<Status> {
+    let Some(lesson) = Lesson::find(name) else {
+        let names = LESSONS.each_ref().map(|lesson| lesson.name).join(", ");
+        return Some(Status::Failed(error!(Input, "error-no-lesson", name = excerpt(name), names = names)));
+    };
+    let step_id = match prose {
+        None => return Some(Status::Loading),
+        Some(Err(error)) => return Some(Status::Failed(error.clone())),
+        Some(Ok(prose)) => &prose.steps[current].id,
+    };
+    if lesson.figure_index(step_id).is_none() {
+        return Some(Status::Failed(error!(Unsupported, "error-no-figure", lesson = lesson.name, step = step_id)));
+    }
+    None
+}
+
+/// Records in the browser's storage that the reader has seen the step at index `current`.
+#[hook]
+fn use_progress_record(lesson: Option<&'static Lesson>, prose: Option<&Prose>, current: usize) {
+    let visit =
+        lesson.zip(prose).map(|(lesson, prose)| (lesson.name, prose.steps[current].id.clone(), prose.steps.len()));
+    use_effect_with(visit, |visit| {
+        if let Some((lesson, step_id, step_count)) = visit {
+            let mut progress = CourseProgress::read(recall(CourseProgress::NAME));
+            progress.visit(lesson, step_id, *step_count);
+            remember(CourseProgress::NAME, &progress.write());
+        }
+    });
+}
+
+/// The lesson called `name`, at the step that the setting `step` chooses.
+#[component]
+pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_status }: &Props) -> Html {
+    let root = use_node_ref();
+    let ruler = use_node_ref();
+    let params = Params::new(settings, on_patch);
+    let lesson = Lesson::find(name);
+    let (worker, recovery, backend_switch) = use_worker(&params);
+    let width = use_size(&ruler).width;
+    let loaded_prose = use_prose(lesson.map(|lesson| format!("lessons/{}", lesson.name)), worker.attempt);
+    let uses_builtin_model = lesson.is_some_and(|lesson| lesson.uses_builtin_model);
+    let assets = use_lesson_assets(lesson.map(|lesson| lesson.name), uses_builtin_model, &worker);
+    let prose = loaded_prose.clone().and_then(Result::ok);
+    let current = prose.as_ref().and_then(|prose| params.optional("step", |step| prose.find(step))).unwrap_or(0);
+    let step = prose.as_ref().map(|prose| prose.steps[current].clone());
+
+    let own_status = status_without_figure(name, loaded_prose.as_ref(), current);
+    use_effect_with((own_status.clone(), on_status.clone()), |(own_status, on_status)| {
+        if let Some(status) = own_status {
+            on_status.emit(status.clone());
+        }
+    });
+
+    // While a new step renders, the page still shows the previous one, so this is the moment to measure its tiles.
+    let previous_positions = use_memo(step.clone(), |_| {
+        let figure = root.cast::<Element>().and_then(|root| root.query_selector(".exhibit").ok()?);
+        Cell::new(figure.as_ref().map(PartPositions::of))
+    });
+    use_effect_with((current, *is_embedded), |(_, is_embedded)| {
+        if !is_embedded {
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
+    });
+
+    let example = use_example_state();
+    let go_to = use_callback(
+        (prose.clone(), settings.clone(), on_patch.clone(), current, example.clone()),
+        move |index: usize, (prose, settings, on_patch, current, example)| {
+            let Some((prose, lesson)) = prose.as_ref().zip(lesson) else { return };
+            let Some(target) = prose.steps.get(index) else { return };
+            if index != *current {
+                let step_change =
+                    StepChange { from: &prose.steps[*current].id, to: &target.id, is_forward: index > *current };
+                on_patch.emit(example.change_step(lesson.kept_settings, settings, step_change));
+            }
+        },
+    );
+    let on_key = use_step_keys(go_to.emit_some(move |offset| current.checked_add_signed(offset)), *is_embedded);
+    // A setting has meaning only within its step, so a link that holds one must also name the step by its id.
+    let on_patch = use_callback((on_patch.clone(), step.clone()), |patch: SettingsPatch, (on_patch, step)| {
+        on_patch.emit(step.iter().map(|step| change("step", &step.id)).chain(patch).collect());
+    });
+
+    // Only a loaded lesson on the site's own page records progress and links to other lessons.
+    let lesson_in_course = if prose.is_some() && !is_embedded { lesson } else { None };
+    use_progress_record(lesson_in_course, prose.as_deref(), current);
+
+    let step_id = step.as_ref().map(|step| step.id.clone());
+    let figure = step.zip(lesson).and_then(|(step, lesson)| {
+        // A figure lays itself out in pixels, so it waits until the ruler has been measured.
+        if width <= 0.0 {
+            return None;
+        }
+        let props = StepProps {
+            lesson: lesson.name,
+            kept_settings: lesson.kept_settings,
+            figure_index: lesson.figure_index(&step.id)?,
+            step,
+            settings: settings.clone(),
+            on_patch,
+            worker,
+            width,
+            assets,
+            example,
+            recovery: recovery.clone(),
+            notices: [notices.clone(), params.problems()].concat(),
+            is_embedded: *is_embedded,
+            previous_positions: PtrEq::from(previous_positions),
+            on_status: on_status.clone(),
+        };
+        Some((lesson.figure)(props))
+    });
+    let banner = RecoveryActions { notice: None, ..recovery }.banner(&own_status.unwrap_or_default(), Html::default());
+    let next_step = prose.as_ref().and_then(|prose| prose.steps.get(current + 1));
+    html! {
+        <div ref={root} class="lesson" data-step-id={step_id} tabindex={is_embedded.then_some("-1")}
+            onkeydown={is_embedded.then_some(on_key)}>
+            if let Some(prose) = &prose {
+                <header>
+                    <h1>{ &prose.title }</h1>
+                    { stepper(prose, current, &go_to) }
+                    { backend_switch }
+                </header>
+            }
+            { banner }
+            <div class="spread">
+                <div ref={ruler} class="ruler" />
+                { figure.unwrap_or_default() }
+                if let Some(next_step) = next_step {
+                    <button class="onward" onclick={go_to.reform(move |_| current + 1)}>
+                        <small>{ t!("step-next") }</small>
+                        { &next_step.title }
+                    </button>
+                } else if let Some(next_lesson) = lesson_in_course.and_then(|lesson| lesson.neighbour(1)) {
+                    <a class="button onward" href={next_lesson.route()}>
+                        <small>{ t!("lesson-next") }</small>
+                        { t!(next_lesson.title) }
+                    </a>
+                }
+            </div>
+            { lesson_in_course.map(course_links).unwrap_or_default() }
+            if prose.is_some() && Language::current() != Language::English {
+                <p class="note translated">{ t!("translation-note") }</p>
+            }
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error_key(status: Option<Status>) -> Option<String> {
+        match status? {
+            Status::Failed(error) => Some(error.message.key.into_owned()),
+            Status::Loading | Status::Ready => panic!("the status is not an error"),
+        }
+    }
+
+    #[test]
+    fn an_unknown_lesson_or_a_step_without_a_figure_is_an_error() {
+        let prose = Ok(Rc::new(Prose::with_step_ids(&["kernel", "haeds"])));
+        assert_eq!(error_key(status_without_figure("cnn", Some(&prose), 0)), None);
+        assert_eq!(error_key(status_without_figure("cnn", Some(&prose), 1)).unwrap(), "error-no-figure");
+        assert_eq!(error_key(status_without_figure("cnm", None, 0)).unwrap(), "error-no-lesson");
+    }
+}
