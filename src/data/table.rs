@@ -58,9 +58,8 @@ impl ExportTable {
         }
     }
 
-    /// A table with a numbered row for each record. `columns` has the columns' names, separated by commas.
-    pub fn of_records(columns: &str, records: impl Iterator<Item = Vec<TableCell>>) -> Self {
-        let columns = columns.split(',').map(|name| name.trim().to_owned()).collect();
+    /// A table with a numbered row for each record.
+    pub fn from_records(columns: Vec<String>, records: impl Iterator<Item = Vec<TableCell>>) -> Self {
         let numbered = |(index, cells)| [vec![TableCell::Number(index as f32)], cells].concat();
         Self { columns, rows: records.enumerate().map(numbered).collect() }
     }

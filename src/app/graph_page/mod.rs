@@ -9,8 +9,8 @@ pub mod node;
 pub mod ranking;
 mod recorded;
 pub mod source;
-mod trained_graph;
-pub mod trainer;
+pub mod trained_graph;
+mod trainer;
 
 use std::rc::Rc;
 

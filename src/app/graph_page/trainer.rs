@@ -9,7 +9,6 @@ use super::network_design::read_design;
 use super::ranking::Rankings;
 use super::source::Source;
 use super::trained_graph::TrainedGraph;
-pub use super::trained_graph::TrainedGraph as Scene;
 use super::{curves, node};
 use crate::base::error::Result;
 use crate::base::strings::{Message, excerpt};

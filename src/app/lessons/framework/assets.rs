@@ -37,7 +37,11 @@ async fn load_recording(lesson: &str) -> Result<PtrEq<ModelResults>> {
 
 /// Starts fetching the assets of the lesson that has this name.
 #[hook]
-pub fn use_lesson_assets(lesson: Option<&'static str>, uses_builtin_model: bool, worker: &WorkerContext) -> LessonAssets {
+pub fn use_lesson_assets(
+    lesson: Option<&'static str>,
+    uses_builtin_model: bool,
+    worker: &WorkerContext,
+) -> LessonAssets {
     use_model(worker, None, uses_builtin_model.then_some(BUILTIN));
 
     let source = lesson.filter(|name| recorded::LESSONS.contains(name)).map(|name| (name, worker.attempt));

@@ -151,7 +151,12 @@ pub struct Example {
 }
 
 impl Example {
-    pub fn new(step_id: &str, inputs: &ExampleInputs, state: &ExampleState, on_patch: &Callback<SettingsPatch>) -> Self {
+    pub fn new(
+        step_id: &str,
+        inputs: &ExampleInputs,
+        state: &ExampleState,
+        on_patch: &Callback<SettingsPatch>,
+    ) -> Self {
         Self {
             step_id: step_id.to_owned(),
             changes: inputs.changes(),

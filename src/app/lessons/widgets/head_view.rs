@@ -40,7 +40,13 @@ pub struct HeadView {
 
 impl HeadView {
     /// A heatmap of self-attention among the result's tokens. The settings `query` and `key` hold its selection.
-    pub fn new(result: &ModelResult, weights: &PtrEq<Tensor>, head: HeadChoice, location: String, params: &Params) -> Self {
+    pub fn new(
+        result: &ModelResult,
+        weights: &PtrEq<Tensor>,
+        head: HeadChoice,
+        location: String,
+        params: &Params,
+    ) -> Self {
         let read_index = |name: &str| params.optional(name, |text| text.trim().parse().ok());
         Self {
             weights: weights.clone(),

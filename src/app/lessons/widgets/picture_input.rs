@@ -68,7 +68,11 @@ async fn read_picture(file: web_sys::File) -> Result<Picture, Error> {
 }
 
 /// Reads the reader's file into the settings, or reports why it cannot be read.
-async fn load_own_photo(file: web_sys::File, on_patch: Callback<SettingsPatch>, set_error: UseStateSetter<Option<Error>>) {
+async fn load_own_photo(
+    file: web_sys::File,
+    on_patch: Callback<SettingsPatch>,
+    set_error: UseStateSetter<Option<Error>>,
+) {
     match read_picture(file).await {
         Ok(picture) => {
             on_patch.emit(vec![change("photo", picture), change("image", PictureChoice::OwnPhoto.name())]);

@@ -199,7 +199,7 @@ impl Cells {
                     t!("column-picture-green"),
                     t!("column-picture-blue"),
                 ];
-                ExportTable { columns, ..ExportTable::of_records("", (0..colours.slice(0).len()).map(record)) }
+                ExportTable::from_records(columns, (0..colours.slice(0).len()).map(record))
             }
         }
     }

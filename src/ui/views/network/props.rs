@@ -155,6 +155,6 @@ impl Props {
             vec![source, target, weight]
         });
         let columns = vec![t!("column-edge-source"), t!("column-edge-target"), t!("column-edge-weight")];
-        ExportTable { columns, ..ExportTable::of_records("", records) }
+        ExportTable::from_records(columns, records)
     }
 }

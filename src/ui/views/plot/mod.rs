@@ -119,7 +119,7 @@ impl Plot {
             records.extend(series.points.iter().map(|point| record(&series.name, point)));
         }
         let columns = vec![t!("column-plot-series"), self.x_title.clone(), t!("column-plot-value")];
-        ExportTable { columns, ..ExportTable::of_records("", records.into_iter()) }
+        ExportTable::from_records(columns, records.into_iter())
     }
 }
 

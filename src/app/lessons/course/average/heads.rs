@@ -34,7 +34,8 @@ fn draw(result: &ExperimentResult<MultiHead, Vec<String>>, width: f32, params: &
     let vectors = |x: &Tensor| Cells::signed(x, x.largest_magnitude(), cell_height).cell_width(cell_width).rows(words);
     let mut concatenated = vectors(&result.joined);
     for head in 0..heads {
-        concatenated = concatenated.outline("value", [0.0, (head * d_head) as f32], [words.len() as f32, d_head as f32]);
+        concatenated =
+            concatenated.outline("value", [0.0, (head * d_head) as f32], [words.len() as f32, d_head as f32]);
     }
     StepFigure::new([
         row(maps),

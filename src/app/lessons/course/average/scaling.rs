@@ -37,10 +37,13 @@ pub fn Scaling(props: &StepProps) -> Html {
         };
         let cell = (props.width / ScoreScaling::KEYS as f32).min(32.0).floor();
         let weights = Cells::weights_up_to(selected.weights.clone(), 1.0, cell).with_values().with_legend();
-        StepFigure::new([row([tile("weights", t!("width-weights"), weights)]), row([tile("curve", t!("width-peak"), plot)])])
-            .value("width", d_head)
-            .value("deviation", format!("{:.1}", selected.deviation))
-            .value("peak", weight(selected.peak))
+        StepFigure::new([
+            row([tile("weights", t!("width-weights"), weights)]),
+            row([tile("curve", t!("width-peak"), plot)]),
+        ])
+        .value("width", d_head)
+        .value("deviation", format!("{:.1}", selected.deviation))
+        .value("peak", weight(selected.peak))
     });
     let inputs = controls([d_head_slider, is_scaled.checkbox(t!("width-scaled"))]);
     props.render(&params, unscaled.status.and(scaled.status), inputs, figure)

@@ -38,7 +38,8 @@ pub fn AttentionByColour(props: &StepProps) -> Html {
     let input = use_picture_input(&params, true);
     let alpha = params.number("alpha", 0.0..=0.2, 0.0);
     let beta = params.number("beta", 0.0..=100.0, 40.0);
-    let setup = ContentAttention { image: input.picture.tensor(), query: input.pixel, alpha: alpha.value, beta: beta.value };
+    let setup =
+        ContentAttention { image: input.picture.tensor(), query: input.pixel, alpha: alpha.value, beta: beta.value };
     let experiment = use_experiment(&props.worker, setup);
     let figure = experiment.latest.map(|result| draw(&result, &input, props.width));
     let sliders = controls([alpha.slider(t!("by-position"), 0.005), beta.slider(t!("by-colour"), 1.0)]);

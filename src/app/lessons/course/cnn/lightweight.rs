@@ -25,7 +25,11 @@ struct WordSwap {
     swapped: usize,
 }
 
-fn draw(result: &ExperimentResult<SequenceConvolutions, WordSwap>, on_word: &Callback<usize>, width: f32) -> StepFigure {
+fn draw(
+    result: &ExperimentResult<SequenceConvolutions, WordSwap>,
+    on_word: &Callback<usize>,
+    width: f32,
+) -> StepFigure {
     let WordSwap { words, swapped } = &result.note;
     let n = words.len();
     let before = &result[0];

@@ -80,7 +80,10 @@ fn draw(props: &StepProps, result: &CentreTrainingResult) -> StepFigure {
     };
     let alpha = format!("{:.2}", result.alpha);
     StepFigure::new([
-        row([tile("heads key", t!("tile-settling"), centre_grid(result, grid_width)), tile("curve", t!("tile-loss"), plot)]),
+        row([
+            tile("heads key", t!("tile-settling"), centre_grid(result, grid_width)),
+            tile("curve", t!("tile-loss"), plot),
+        ]),
         caption(t!("caption-settling", steps = steps, alpha = alpha, miss = &miss).into()),
     ])
     .value("miss", miss)

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::trained_network::{TRAINED_EPOCHS, TrainingOptions, final_accuracy, test_accuracies, use_trained_network};
 use crate::app::graph_page::source::use_source;
-use crate::app::graph_page::trainer::Scene;
+use crate::app::graph_page::trained_graph::TrainedGraph;
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::app::lessons::widgets::{table_head, weight_bar};
 use crate::data::graph::Mechanism;
@@ -20,12 +20,12 @@ use crate::ui::views::tiles::{controls, row, tile};
 const MAX_LISTED_EDGES: usize = 6;
 
 /// The sum of the weights on the edges into a node.
-fn total_weight(network: &Scene, node: usize) -> String {
+fn total_weight(network: &TrainedGraph, node: usize) -> String {
     weight(network.trial.weights[network.edges.arriving(node)].iter().sum())
 }
 
 /// A row for each edge into `node`, and a column for each network.
-fn weight_table(networks: &[Scene], names: &[String], node: usize) -> Html {
+fn weight_table(networks: &[TrainedGraph], names: &[String], node: usize) -> Html {
     let edges = &networks[0].edges;
     let nodes = &networks[0].trial.setup.graph.nodes;
     let rows = edges.arriving(node).take(MAX_LISTED_EDGES).map(|edge| {
@@ -54,7 +54,7 @@ fn weight_table(networks: &[Scene], names: &[String], node: usize) -> Html {
     }
 }
 
-fn accuracy_plot(networks: &[Scene], names: &[String], width: f32) -> Plot {
+fn accuracy_plot(networks: &[TrainedGraph], names: &[String], width: f32) -> Plot {
     let series = networks.iter().zip(names).map(|(network, name)| {
         let points = (0..).map(f64::from).zip(test_accuracies(&network.trial));
         Series::line(format!("{name} {}", final_accuracy(&network.trial)), points)
@@ -69,7 +69,7 @@ fn accuracy_plot(networks: &[Scene], names: &[String], width: f32) -> Plot {
     }
 }
 
-fn draw(networks: &[Scene; 3], width: f32, params: &Params) -> StepFigure {
+fn draw(networks: &[TrainedGraph; 3], width: f32, params: &Params) -> StepFigure {
     let [gcn, gat, gatv2] = networks;
     let names = [t!("mechanism-gcn"), t!("mechanism-gat"), t!("mechanism-gatv2")];
     let node = params.index("node", gcn.places.len(), 9);
@@ -95,7 +95,7 @@ pub fn MechanismComparison(props: &StepProps) -> Html {
     let (gatv2, gatv2_status) = use_trained_network(&props.worker, &source, options(Mechanism::Gatv2));
 
     // Each trains at its own pace. They are drawn only once all have the same graph, so that their edges correspond.
-    let is_same_graph = |a: &Scene, b: &Scene| a.trial.setup.graph == b.trial.setup.graph;
+    let is_same_graph = |a: &TrainedGraph, b: &TrainedGraph| a.trial.setup.graph == b.trial.setup.graph;
     let current = match (gcn, gat, gatv2) {
         (Some(gcn), Some(gat), Some(gatv2)) if is_same_graph(&gcn, &gat) && is_same_graph(&gcn, &gatv2) => {
             Some([gcn, gat, gatv2])

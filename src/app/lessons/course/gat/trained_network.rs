@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::app::graph_page::source::Source;
-use crate::app::graph_page::trainer::Scene;
+use crate::app::graph_page::trained_graph::TrainedGraph;
 use crate::app::lessons::widgets::percent;
 use crate::data::graph::{HeadMerge, Mechanism, NetworkDesign, Split};
 use crate::experiments::gat::{GraphTraining, GraphTrainingResult};
@@ -26,7 +26,11 @@ pub struct TrainingOptions {
 
 /// The network as trained so far. The last one stays while the next is computed.
 #[hook]
-pub fn use_trained_network(worker: &WorkerContext, source: &Source, options: TrainingOptions) -> (Option<Scene>, Status) {
+pub fn use_trained_network(
+    worker: &WorkerContext,
+    source: &Source,
+    options: TrainingOptions,
+) -> (Option<TrainedGraph>, Status) {
     let TrainingOptions { mechanism, heads, shown_head, epochs, seed } = options;
     let design = NetworkDesign { mechanism, heads, merge: HeadMerge::Concatenate };
     let request = source
@@ -39,7 +43,7 @@ pub fn use_trained_network(worker: &WorkerContext, source: &Source, options: Tra
         .latest
         .filter(|result| source.graph.as_ref().is_ok_and(|graph| Rc::ptr_eq(graph, &result.setup.graph)))
         .zip(source.places.clone());
-    let (network, _) = use_latest(current.map(|(result, positions)| Scene::new(result, positions)));
+    let (network, _) = use_latest(current.map(|(result, positions)| TrainedGraph::new(result, positions)));
     (network, source.status.clone().and(experiment.status))
 }
 

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::Step;
 use super::trained_network::{TRAINED_EPOCHS, TrainingOptions, final_accuracy, use_trained_network};
 use crate::app::graph_page::source::use_source;
-use crate::app::graph_page::trainer::Scene;
+use crate::app::graph_page::trained_graph::TrainedGraph;
 use crate::app::graph_page::{curves, node};
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::data::graph::{Mechanism, NetworkDesign};
@@ -20,7 +20,7 @@ use crate::ui::views::player::Player;
 use crate::ui::views::tiles::{controls, row, tile};
 
 /// The graph, above either the training curves or the selected node's attention weights.
-fn draw(network: &Scene, shows_curves: bool, width: f32, params: &Params) -> StepFigure {
+fn draw(network: &TrainedGraph, shows_curves: bool, width: f32, params: &Params) -> StepFigure {
     let result = &network.trial;
     let selected = params.index("node", network.places.len(), 2);
     let on_gesture = selected.set.emit_some(NetworkGesture::node);
@@ -52,7 +52,13 @@ pub fn Training(props: &StepProps) -> Html {
     let seed = params.parsed("seed", || 1_u64).value;
     let head = params.index("head", heads.value, 0);
     let epoch = params.number("epoch", 0..=GraphTraining::EPOCHS, if is_training { 0 } else { TRAINED_EPOCHS });
-    let options = TrainingOptions { mechanism: Mechanism::Gat, heads: heads.value, shown_head: head.value, epochs: epoch.value, seed };
+    let options = TrainingOptions {
+        mechanism: Mechanism::Gat,
+        heads: heads.value,
+        shown_head: head.value,
+        epochs: epoch.value,
+        seed,
+    };
     let (network, status) = use_trained_network(&props.worker, &source, options);
     let figure = network.map(|network| draw(&network, is_training, props.width, &params));
 

@@ -54,7 +54,8 @@ pub fn Rollout(props: &StepProps) -> Html {
     });
     let rollout_status = if model.first().is_some() && current.is_none() { Status::Loading } else { Status::Ready };
     let (latest, _) = use_latest(current);
-    let figure = latest.map(|(result, rollouts)| draw(&result, &rollouts[layer.value], layer.value, props.width, &params));
+    let figure =
+        latest.map(|(result, rollouts)| draw(&result, &rollouts[layer.value], layer.value, props.width, &params));
     let layer_controls = controls([layer.slider(t!("layer"), 1)]);
     let inputs = html! { <>{ input.controls }{ layer_controls }</> };
     model.and_status(rollout_status).render(props, &params, inputs, figure)

@@ -74,7 +74,8 @@ fn relation_menu(selected: SyntaxHead, params: &Params) -> Html {
     let titles =
         [t!("relation-objects"), t!("relation-determiners"), t!("relation-prepositions"), t!("relation-coreference")];
     let choices = SyntaxHead::NAMES.iter().map(|&(head, _)| head).zip(titles).collect();
-    let set = params.on_patch.reform(|head: SyntaxHead| vec![change("relation", head.name()), reset("query"), reset("key")]);
+    let set =
+        params.on_patch.reform(|head: SyntaxHead| vec![change("relation", head.name()), reset("query"), reset("key")]);
     Param { value: selected, set }.menu(t!("relation"), choices)
 }
 

@@ -93,7 +93,12 @@ pub fn PixelWeights(props: &StepProps) -> Html {
     let input = use_picture_input(&params, false);
     let sharpness = read_sharpness(&params, 20.0);
     let layers = params.number("layers", 1..=16, 3);
-    let setup = NonLocalWeights { picture: input.picture.tensor(), pixel: input.pixel, sharpness: sharpness.value, layers: layers.value };
+    let setup = NonLocalWeights {
+        picture: input.picture.tensor(),
+        pixel: input.pixel,
+        sharpness: sharpness.value,
+        layers: layers.value,
+    };
     let experiment = use_experiment(&props.worker, setup);
     let figure = experiment.latest.map(|result| {
         let cell = picture_cell_size(&result.setup.picture, props.width, if props.is_narrow() { 2 } else { 3 });

@@ -81,7 +81,8 @@ impl SequenceLayer {
             Self::Recurrence => "recurrence links",
             Self::Convolution => "convolution links",
         };
-        let map = MaskedMatrix::from_fn(DRAWN_TOKENS, DRAWN_TOKENS, |query, key| is_connected(query, key).then_some(1.0));
+        let map =
+            MaskedMatrix::from_fn(DRAWN_TOKENS, DRAWN_TOKENS, |query, key| is_connected(query, key).then_some(1.0));
         tile(part, self.title(), Cells::weights_up_to(map, 1.6, cell))
     }
 }

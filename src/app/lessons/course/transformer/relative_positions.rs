@@ -54,7 +54,8 @@ fn clocks(query: &[f32], side: f32) -> Html {
 fn decayed_by_distance(weights: &Tensor, slope: f32) -> Tensor {
     let n = weights.rows();
     let decay = (-slope).exp();
-    let decayed = Tensor::from_fn(n, n, |query, key| weights.slice(query)[key] * decay.powi(query.abs_diff(key) as i32));
+    let decayed =
+        Tensor::from_fn(n, n, |query, key| weights.slice(query)[key] * decay.powi(query.abs_diff(key) as i32));
     Tensor::from_fn(n, n, |query, key| decayed.slice(query)[key] / decayed.slice(query).iter().sum::<f32>())
 }
 
@@ -132,8 +133,10 @@ pub fn RelativePositions(props: &StepProps) -> Html {
     if is_alibi {
         inputs.push(head.slider(t!("head"), 1));
     } else {
-        let choices =
-            vec![(PositionScheme::Rotary, t!("position-rotary")), (PositionScheme::Sinusoidal, t!("position-sinusoidal"))];
+        let choices = vec![
+            (PositionScheme::Rotary, t!("position-rotary")),
+            (PositionScheme::Sinusoidal, t!("position-sinusoidal")),
+        ];
         inputs.push(scheme_choice.buttons(t!("position-scheme"), choices));
         inputs.push(start.slider(t!("position-start"), 1));
     }

@@ -36,10 +36,13 @@ fn draw(result: &ExperimentResult<SingleHead>, selected: &RangeParam<usize>, wid
         rule: Some(position as f64),
     };
     let neighbour = if position + 1 < POSITIONS { position + 1 } else { position - 1 };
-    StepFigure::new([row([tile("table", t!("position-table"), table)]), row([tile("curve", t!("position-dots"), plot)])])
-        .value("position", position)
-        .value("width", D_MODEL)
-        .value("neighbour", number(dot_products[neighbour].into()))
+    StepFigure::new([
+        row([tile("table", t!("position-table"), table)]),
+        row([tile("curve", t!("position-dots"), plot)]),
+    ])
+    .value("position", position)
+    .value("width", D_MODEL)
+    .value("neighbour", number(dot_products[neighbour].into()))
 }
 
 #[component]

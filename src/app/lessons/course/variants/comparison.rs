@@ -65,7 +65,8 @@ impl ComparisonDrawing<'_> {
             .keys_from(self.input.pixel)
             .outline("query", corner, [patch_size as f32; 2]);
         let query = self.query();
-        let weights = MaskedMatrix::from_fn(GRID, GRID, |row, column| self.result.matrix.get(query, row * GRID + column));
+        let weights =
+            MaskedMatrix::from_fn(GRID, GRID, |row, column| self.result.matrix.get(query, row * GRID + column));
         let weights = self.variant_cells(weights, width / GRID as f32).cursor("query", self.query_patch());
         row([
             tile("image query", t!("variant-input"), self.input.make_draggable(image)),
@@ -106,7 +107,10 @@ impl ComparisonDrawing<'_> {
             x: Axis::Log(0.0, 3.1),
             y: Axis::log_around(errors.as_flattened().iter().map(|&error| error.into())),
             x_title: t!("tuning-draws"),
-            series: vec![Series::dots(t!("series-measured"), points(0)), Series::line(t!("variant-predicted"), points(1))],
+            series: vec![
+                Series::dots(t!("series-measured"), points(0)),
+                Series::line(t!("variant-predicted"), points(1)),
+            ],
             rule: Some(self.result.setup.tuning.draws as f64),
         }
     }
