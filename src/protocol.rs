@@ -24,10 +24,10 @@ use crate::data::token::{Continuation, Token};
 pub type JobId = u32;
 
 /// Unless it is told a number, an encoder-decoder model generates until its text ends, or has this many tokens.
-pub const USUAL_TARGET_TOKENS: usize = 128;
+pub const DEFAULT_TARGET_TOKENS: usize = 128;
 
 /// The explorer asks before it reads more than this from the network.
-pub const UNASKED_DOWNLOAD_BYTES: u64 = 25_000_000;
+pub const MAX_UNASKED_DOWNLOAD_BYTES: u64 = 25_000_000;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -37,7 +37,7 @@ pub enum Job {
     /// Runs a lesson's experiment. Replies `Encoded`, with its output.
     Experiment { name: String, setup: Bytes, backend: BackendChoice },
     /// Runs each of a list of `ModelQuery`s on its model. Replies `Encoded`, with a `ModelOutputs` for each.
-    Probe { models: Vec<JobId>, probes: Bytes, image: Option<RawJsValue> },
+    QueryModels { models: Vec<JobId>, queries: Bytes, image: Option<RawJsValue> },
     /// Opens a model. Replies `Opened`, then `Progress` whenever weights arrive, and `StorageFailed` if the browser
     /// cannot store them.
     Open {
@@ -62,9 +62,9 @@ pub enum Job {
     Run { model: JobId, input: RunInput },
     /// Computes every attention map. Replies `BackboneProgress` while an image goes through a ResNet, then each `Layer`
     /// in turn, and last `Finished` or `NeedsDownload`.
-    Explore { run: JobId, may_download: bool },
+    EveryMap { run: JobId, may_download: bool },
     /// Generates token number `index`. Replies `TokenGenerated`, or `Finished` if the text has ended.
-    Grow { run: JobId, index: usize, sampling: Sampling },
+    GenerateToken { run: JobId, index: usize, sampling: Sampling },
     /// Replies `Layer`, with one layer's attention pattern.
     Layer { run: JobId, layer: usize, kind: Option<AttentionKind> },
     /// Replies `Activation`.
@@ -78,7 +78,7 @@ pub enum Job {
     /// Replies `Logits`.
     Logits { run: JobId, position: Option<usize> },
     /// Replies `HeadVectors`, for the cell inspector.
-    Vectors { run: JobId, kind: AttentionKind, layer: usize, head: usize },
+    HeadVectors { run: JobId, kind: AttentionKind, layer: usize, head: usize },
     /// Replies `Detections`.
     Detect { run: JobId },
     /// Replies `Top`, with the likeliest predictions.
@@ -90,10 +90,10 @@ pub enum Job {
         compares: Option<bool>,
     },
     /// Replies `Layer`, with the norms of the values, `[heads, keys]`.
-    Norms { run: JobId, kind: AttentionKind, layer: usize },
+    ValueNorms { run: JobId, kind: AttentionKind, layer: usize },
     /// Ablates each head in turn, from `first_head` on. Replies `Top` with the prediction of `id` as it is, and then
     /// again for each head.
-    Sweep { run: JobId, id: usize, position: Option<usize>, first: usize },
+    AblationSweep { run: JobId, id: usize, position: Option<usize>, first: usize },
     /// Writes the run as a file. Replies `Saved`.
     Save { run: JobId, about: String, length: Option<usize> },
 }
@@ -109,7 +109,7 @@ pub enum Reply {
         #[serde(skip_serializing_if = "Option::is_none")]
         edges: Option<Vec<[u32; 2]>>,
     },
-    Found {
+    Encoded {
         backend: BackendKind,
         result: Bytes,
     },
@@ -118,20 +118,20 @@ pub enum Reply {
         download_bytes: u64,
     },
     Progress(DownloadProgress),
-    NotKept(StorageFault),
+    StorageFailed(StorageFault),
     Token(Token),
     Started {
-        outline: RunTokens,
+        tokens: RunTokens,
         /// `None` from a model that does not generate.
         generated_text: Option<String>,
         /// The run's image at the size of a figure, and of a thumbnail.
         previews: Option<[WirePicture; 2]>,
     },
-    Working {
+    BackboneProgress {
         done: usize,
         total: usize,
     },
-    Grown {
+    TokenGenerated {
         /// All that has been generated, since a new token can change the labels before it.
         continuation: Continuation,
         rows: Vec<(AttentionKind, WireTensor)>,
@@ -167,7 +167,7 @@ pub enum Reply {
     Layer(WireTensor),
     Activation(WireTensor),
     Logits(WireTensor),
-    Vectors {
+    HeadVectors {
         q: WireTensor,
         k: WireTensor,
         v: WireTensor,

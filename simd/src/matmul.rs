@@ -21,7 +21,7 @@ type TileRow = [f32x4; 2];
 
 /// A borrowed row-major matrix, which may be some of the columns of a wider one.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct MatrixView<'a> {
     pub values: &'a [f32],
     pub rows: usize,
     pub columns: usize,
@@ -29,7 +29,7 @@ pub struct View<'a> {
     pub row_stride: usize,
 }
 
-impl<'a> View<'a> {
+impl<'a> MatrixView<'a> {
     pub fn new(values: &'a [f32], rows: usize, columns: usize) -> Self {
         Self { values, rows, columns, row_stride: columns }
     }
@@ -39,7 +39,7 @@ impl<'a> View<'a> {
     }
 
     /// The view of only these rows.
-    pub fn band(self, rows: Range<usize>) -> Self {
+    pub fn slice_rows(self, rows: Range<usize>) -> Self {
         Self { values: &self.values[rows.start * self.row_stride..], rows: rows.len(), ..self }
     }
 
@@ -82,13 +82,13 @@ pub struct RightOperand<'a> {
 
 impl Panels {
     /// The first `columns` columns, or all of them if there are fewer.
-    pub fn first(&self, columns: usize) -> RightOperand<'_> {
+    pub fn first_columns(&self, columns: usize) -> RightOperand<'_> {
         let columns = columns.min(self.columns);
         RightOperand { depth: self.depth, columns, values: &self.values[..columns.div_ceil(TILE_COLUMNS) * self.depth] }
     }
 
     /// Packs a matrix that is stored `[depth, columns]`, as a head's values are.
-    pub fn new(matrix: View) -> Self {
+    pub fn new(matrix: MatrixView) -> Self {
         let mut values = Vec::with_capacity(matrix.rows * matrix.columns.div_ceil(TILE_COLUMNS));
         for first in (0..matrix.columns).step_by(TILE_COLUMNS) {
             values.extend((0..matrix.rows).map(|row| load_eight(matrix.row(row), first)));
@@ -97,7 +97,7 @@ impl Panels {
     }
 
     /// Packs a matrix that is stored `[columns, depth]`, as a linear layer's weights and a head's keys are.
-    pub fn transposed(matrix: View) -> Self {
+    pub fn transposed(matrix: MatrixView) -> Self {
         let mut values: Vec<TileRow> = bytemuck::zeroed_vec(matrix.columns * matrix.rows.div_ceil(TILE_COLUMNS));
         for (index, panel) in values.chunks_exact_mut(matrix.columns).enumerate() {
             matrix.interleave::<TILE_COLUMNS>(index * TILE_COLUMNS, bytemuck::cast_slice_mut(panel));
@@ -122,18 +122,18 @@ fn load_eight(values: &[f32], first: usize) -> TileRow {
 }
 
 /// Writes `activation(left · right + bias)` to `output`. `bias` may be empty.
-pub fn linear(left: View, right: RightOperand, bias: &[f32], activation: Activation, output: &mut [f32]) {
+pub fn linear(left: MatrixView, right: RightOperand, bias: &[f32], activation: Activation, output: &mut [f32]) {
     multiply(left, right, bias, output, right.columns, |sum| activate(activation, sum));
 }
 
 /// Writes `scale · left · right` to `output`, whose rows are `output_stride` apart.
-pub fn product(left: View, right: RightOperand, scale: f32, output: &mut [f32], output_stride: usize) {
+pub fn product(left: MatrixView, right: RightOperand, scale: f32, output: &mut [f32], output_stride: usize) {
     multiply(left, right, &[], output, output_stride, |sum| sum * scale);
 }
 
 /// Writes `epilogue(left · right + bias)` to `output`.
 fn multiply(
-    left: View,
+    left: MatrixView,
     right: RightOperand,
     bias: &[f32],
     output: &mut [f32],

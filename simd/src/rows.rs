@@ -43,7 +43,7 @@ pub fn rms_norm(row: &mut [f32], weight: &[f32], epsilon: f32) {
 
 /// Applies RoPE to one head's query or key, rotating each pair of dimensions `(i, i + d_head / 2)`. `cos_sin` holds
 /// the cosines of the pairs' angles, and then their sines.
-pub fn rotate(vector: &mut [f32], cos_sin: &[f32]) {
+pub fn apply_rope(vector: &mut [f32], cos_sin: &[f32]) {
     let half = vector.len() / 2;
     let (firsts, seconds) = vector.split_at_mut(half);
     let (cosines, sines) = cos_sin.split_at(half);

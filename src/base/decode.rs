@@ -11,7 +11,7 @@ use crate::{ensure, error};
 
 /// A file's text, which must be UTF-8, or UTF-16 with a byte order mark.
 pub fn parse_text(file: &str, bytes: &[u8]) -> Result<String> {
-    reject_stand_ins(file, bytes)?;
+    reject_placeholder_files(file, bytes)?;
     // This library links only the encodings that are used. `encoding_rs` would add 120 KB to the gzipped download.
     let (text, _) = encoding::decode(bytes, DecoderTrap::Strict, UTF_8);
     // UTF-16 without its mark is valid UTF-8 in which every other character is NUL, and must not be read so.
@@ -70,7 +70,7 @@ fn floats_to_integers(value: &mut Value) {
 }
 
 /// Refuses the two things that are most often downloaded in place of a file: a Git LFS pointer and a web page.
-pub fn reject_stand_ins(file: &str, bytes: &[u8]) -> Result<()> {
+pub fn reject_placeholder_files(file: &str, bytes: &[u8]) -> Result<()> {
     let start = bytes[..bytes.len().min(64)].trim_ascii_start().to_ascii_lowercase();
     ensure!(!start.starts_with(b"version https://git-lfs"), Input, "error-lfs-pointer", file = file);
     ensure!(!start.starts_with(b"<!doctype") && !start.starts_with(b"<html"), Network, "error-web-page", file = file);

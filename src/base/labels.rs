@@ -66,7 +66,7 @@ pub fn label_with_parts(characters: &[CharacterPart]) -> String {
 
 /// The byte that a letter of GPT-2's byte-level alphabet stands for. Printable bytes stand for themselves, and the
 /// other 68 are moved, in order, to U+0100 and up.
-pub fn byte_of(letter: char) -> Option<u8> {
+pub fn byte_level_byte(letter: char) -> Option<u8> {
     match u32::from(letter) {
         code @ (0x21..=0x7E | 0xA1..=0xAC | 0xAE..=0xFF) => Some(code as u8),
         code @ 0x100..=0x120 => Some((code - 0x100) as u8),
@@ -124,7 +124,7 @@ pub fn label_bytes(tokens: &[Vec<u8>]) -> Vec<String> {
 fn byte_level_bytes(tokens: &[String]) -> Option<Vec<Vec<u8>>> {
     let bytes_of = |token: &String| {
         let is_special = token.starts_with('<') && token.ends_with('>');
-        let bytes: Option<Vec<u8>> = token.chars().map(byte_of).collect();
+        let bytes: Option<Vec<u8>> = token.chars().map(byte_level_byte).collect();
         bytes.or_else(|| is_special.then(|| token.clone().into_bytes()))
     };
     let bytes: Vec<Vec<u8>> = tokens.iter().map(bytes_of).collect::<Option<_>>()?;

@@ -1,7 +1,7 @@
 //! Escapes text for HTML and XML, and recognises the characters that could hide in it.
 
 /// Escapes a text for use as content, or as an attribute in double quotes. What XML cannot hold becomes U+FFFD.
-pub fn escaped(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut markup = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
@@ -20,7 +20,7 @@ pub fn escaped(text: &str) -> String {
 
 /// Writes ` name="value"` for each pair. Names are not escaped, so they must be the program's own, or checked.
 pub fn attributes<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    pairs.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escaped(value))).collect()
+    pairs.into_iter().map(|(name, value)| format!(" {name}=\"{}\"", escape(value))).collect()
 }
 
 /// Whether a character is invisible formatting, such as a soft hyphen or a mark that reverses the text around it.

@@ -32,12 +32,12 @@ impl Random {
     }
 
     /// A uniform number in `[-limit, limit)`.
-    pub fn within(&mut self, limit: f64) -> f64 {
+    pub fn symmetric_uniform(&mut self, limit: f64) -> f64 {
         (2.0 * self.uniform() - 1.0) * limit
     }
 
     /// A uniform integer in `0..count`.
-    pub fn below(&mut self, count: usize) -> usize {
+    pub fn index_below(&mut self, count: usize) -> usize {
         (self.uniform() * count as f64) as usize
     }
 
@@ -47,7 +47,7 @@ impl Random {
     }
 
     /// A matrix of normal numbers with this standard deviation.
-    pub fn matrix(&mut self, rows: usize, columns: usize, deviation: f64) -> Tensor {
+    pub fn normal_matrix(&mut self, rows: usize, columns: usize, deviation: f64) -> Tensor {
         Tensor::from_fn(rows, columns, |_, _| (self.normal() * deviation) as f32)
     }
 
@@ -55,7 +55,7 @@ impl Random {
     pub fn permutation(&mut self, count: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..count).collect();
         for last in (1..count).rev() {
-            order.swap(last, self.below(last + 1));
+            order.swap(last, self.index_below(last + 1));
         }
         order
     }

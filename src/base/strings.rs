@@ -17,7 +17,7 @@ const ENGLISH: [&str; 4] = [
 
 /// The English messages that the small viewer goes without. The page and the worker load them as they start, and the
 /// page also loads `course.ftl`.
-pub const MORE_ENGLISH: &str = concat!(
+pub const EXTRA_ENGLISH_MESSAGES: &str = concat!(
     include_str!("../../www/locales/en/engine.ftl"),
     include_str!("../../www/locales/en/explorer.ftl"),
     include_str!("../../www/locales/en/figures.ftl"),
@@ -105,7 +105,7 @@ thread_local! {
         bundle.set_use_isolating(false);
         if language == Language::English {
             // Native builds have no download to keep small, and so begin with all the messages.
-            let more = if cfg!(target_arch = "wasm32") { "" } else { MORE_ENGLISH };
+            let more = if cfg!(target_arch = "wasm32") { "" } else { EXTRA_ENGLISH_MESSAGES };
             add_messages(&mut bundle, ENGLISH.concat() + more);
         }
         bundle
@@ -126,7 +126,7 @@ impl Language {
     }
 
     /// The language of a tag, ignoring any region, as in `zh-CN`.
-    pub fn of(tag: &str) -> Option<Self> {
+    pub fn from_tag(tag: &str) -> Option<Self> {
         let base = tag.trim().split(['-', '_']).next()?;
         Self::ALL.into_iter().find(|language| language.tag().eq_ignore_ascii_case(base))
     }
@@ -136,12 +136,12 @@ impl Language {
     }
 
     /// Makes this the current language.
-    pub fn speak(self) {
+    pub fn make_current(self) {
         CURRENT.set(self);
     }
 
     /// Adds the messages of a Fluent file.
-    pub fn learn(self, source: String) {
+    pub fn add_messages(self, source: String) {
         BUNDLES.with_borrow_mut(|bundles| add_messages(&mut bundles[self as usize], source));
     }
 }

@@ -26,7 +26,7 @@ impl Tensor {
     }
 
     /// Wraps a user's data, if it fills the shape and is finite. Errors call it `name`.
-    pub fn checked(name: &str, shape: Vec<usize>, data: Vec<f32>) -> Result<Self> {
+    pub fn from_user_data(name: &str, shape: Vec<usize>, data: Vec<f32>) -> Result<Self> {
         ensure!(
             element_count(&shape) == Some(data.len()),
             Input,
@@ -64,7 +64,7 @@ impl Tensor {
     }
 
     /// The sizes of a tensor that must have exactly these named axes, none of them empty.
-    pub fn axes<const N: usize>(&self, name: &str, axes: [&str; N]) -> Result<[usize; N]> {
+    pub fn expect_axes<const N: usize>(&self, name: &str, axes: [&str; N]) -> Result<[usize; N]> {
         match <[usize; N]>::try_from(self.shape()) {
             Ok(sizes) if !sizes.contains(&0) => Ok(sizes),
             _ => {
@@ -107,7 +107,7 @@ impl Tensor {
     }
 
     /// The index of a row's largest number: its argmax.
-    pub fn largest_in(&self, row: usize) -> usize {
+    pub fn argmax(&self, row: usize) -> usize {
         self.slice(row).iter().enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(index, _)| index)
     }
 

@@ -2,7 +2,7 @@
 
 use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
 use attention_atlas::app::site::{Site, SiteProps};
-use attention_atlas::base::strings::{Language, MORE_ENGLISH};
+use attention_atlas::base::strings::{EXTRA_ENGLISH_MESSAGES, Language};
 use attention_atlas::ui::hooks;
 use attention_atlas::ui::hooks::WorkerClient;
 use js_sys::Function;
@@ -14,7 +14,7 @@ use yew::{AppHandle, Renderer};
 #[wasm_bindgen(js_name = connectWorker)]
 pub fn connect_worker(client: WorkerClient) {
     // These messages are added here and not in the library, so that the small viewer does not carry them.
-    Language::English.learn(MORE_ENGLISH.to_owned() + include_str!("../../www/locales/en/course.ftl"));
+    Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned() + include_str!("../../www/locales/en/course.ftl"));
     hooks::connect(client);
 }
 

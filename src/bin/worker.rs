@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use attention_atlas::base::strings::{Language, MORE_ENGLISH};
-use attention_atlas::worker::{AT_WORK, Engine};
+use attention_atlas::base::strings::{EXTRA_ENGLISH_MESSAGES, Language};
+use attention_atlas::worker::{CURRENT_JOB, Engine};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
@@ -23,12 +23,12 @@ impl WorkerEngine {
     // reply, and sends them to the page.
     #[wasm_bindgen(constructor)]
     pub fn new(locate: Function, post: Function) -> Self {
-        Language::English.learn(MORE_ENGLISH.to_owned());
+        Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned());
         Self(Engine::new(locate, post))
     }
 
     pub fn start(&self, id: u32, job: JsValue, language: &str) {
-        self.0.start(id, job, Language::of(language).unwrap_or_default());
+        self.0.start(id, job, Language::from_tag(language).unwrap_or_default());
     }
 
     #[wasm_bindgen(js_name = noteTouchDevice)]
@@ -42,9 +42,9 @@ impl WorkerEngine {
 }
 
 // The id of the job that is running, or 0. After a crash, it names the job that crashed.
-#[wasm_bindgen(js_name = jobAtWork)]
-pub fn job_at_work() -> u32 {
-    AT_WORK.get()
+#[wasm_bindgen(js_name = currentJob)]
+pub fn current_job() -> u32 {
+    CURRENT_JOB.get()
 }
 
 fn main() {

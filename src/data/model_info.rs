@@ -10,10 +10,10 @@ use super::backend::BackendKind;
 pub enum Task {
     MaskedLm,
     CausalLm,
-    TextClass,
-    TokenClass,
-    ImageClass,
-    Objects,
+    SequenceClassification,
+    TokenClassification,
+    ImageClassification,
+    ObjectDetection,
 }
 
 /// Which of a model's attentions. Only an encoder-decoder model has all three.
@@ -44,7 +44,7 @@ pub struct ModelInfo {
     pub decoder: Option<DecoderInfo>,
     pub reads_images: bool,
     /// Whether it also takes an image at half the usual width and height.
-    pub shrinks: bool,
+    pub takes_small_images: bool,
     pub generates: bool,
     pub max_tokens: usize,
     pub mask_token: Option<String>,
@@ -79,7 +79,7 @@ impl ModelInfo {
 
     /// Whether its decoder reads a text of its own. The decoder of T5's classifier reads the encoder's text again.
     pub fn takes_target(&self) -> bool {
-        self.decoder.is_some() && !self.reads_images && self.task != Some(Task::TextClass)
+        self.decoder.is_some() && !self.reads_images && self.task != Some(Task::SequenceClassification)
     }
 
     /// Whether it is a text encoder such as BERT, which can read a pair of texts.

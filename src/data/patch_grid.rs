@@ -34,7 +34,7 @@ pub struct PatchGrid {
 }
 
 impl PatchGrid {
-    pub fn tokens(&self) -> usize {
+    pub fn token_count(&self) -> usize {
         self.leading + self.rows * self.columns
     }
 
@@ -50,16 +50,18 @@ impl PatchGrid {
 
     /// A labelled token for the class token, each register and each patch.
     pub fn labels(&self) -> Vec<Token> {
-        let token = |index: usize| match (index, self.place(index)) {
-            (_, Some([row, column])) => Token::named(index, t!("patch", row = row, column = column), TokenKind::Text),
-            (0, _) => Token::named(index, "[CLS]".into(), TokenKind::Special),
-            _ => Token::named(index, format!("[REG{}]", index - 1), TokenKind::Special),
+        let token = |index: usize| match (index, self.row_and_column(index)) {
+            (_, Some([row, column])) => {
+                Token::whole_word(index, t!("patch", row = row, column = column), TokenKind::Text)
+            }
+            (0, _) => Token::whole_word(index, "[CLS]".into(), TokenKind::Special),
+            _ => Token::whole_word(index, format!("[REG{}]", index - 1), TokenKind::Special),
         };
-        (0..self.tokens()).map(token).collect()
+        (0..self.token_count()).map(token).collect()
     }
 
     /// The row and column of a token that is a patch.
-    pub fn place(&self, token: usize) -> Option<[usize; 2]> {
+    pub fn row_and_column(&self, token: usize) -> Option<[usize; 2]> {
         token.checked_sub(self.leading).map(|patch| [patch / self.columns, patch % self.columns])
     }
 }

@@ -10,7 +10,7 @@ use crate::base::tensor::Tensor;
 use crate::t;
 
 /// The width and height, in pixels, of every picture that a reader can pick.
-pub const SIDE: usize = 48;
+pub const PICTURE_SIDE: usize = 48;
 
 /// A square of RGB pixels, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,23 +18,23 @@ pub struct Picture(pub Vec<[u8; 3]>);
 
 impl Picture {
     /// Shrinks the middle square of an RGBA image of this width. Each pixel is the mean of those that it covers.
-    pub fn from_middle(colours: &[[u8; 4]], width: usize) -> Self {
+    pub fn from_centre_crop(colours: &[[u8; 4]], width: usize) -> Self {
         let height = colours.len() / width;
         let side = width.min(height);
         let covered = |at: usize, length: usize| {
             let margin = (length - side) / 2;
-            margin + at * side / SIDE..margin + ((at + 1) * side).div_ceil(SIDE)
+            margin + at * side / PICTURE_SIDE..margin + ((at + 1) * side).div_ceil(PICTURE_SIDE)
         };
         let mean = |at: usize| {
-            let rows = covered(at / SIDE, height);
-            let columns = covered(at % SIDE, width);
+            let rows = covered(at / PICTURE_SIDE, height);
+            let columns = covered(at % PICTURE_SIDE, width);
             let pixels = || rows.clone().flat_map(|row| &colours[row * width..][columns.clone()]);
             let count = rows.len() * columns.len();
             [0, 1, 2].map(|channel| {
                 ((pixels().map(|pixel| usize::from(pixel[channel])).sum::<usize>() + count / 2) / count) as u8
             })
         };
-        Self((0..SIDE * SIDE).map(mean).collect())
+        Self((0..PICTURE_SIDE * PICTURE_SIDE).map(mean).collect())
     }
 
     pub fn side(&self) -> usize {
@@ -78,7 +78,11 @@ impl FromStr for Picture {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        let bytes = URL_SAFE_NO_PAD.decode(text).ok().filter(|bytes| bytes.len() == 3 * SIDE * SIDE).ok_or(())?;
+        let bytes = URL_SAFE_NO_PAD
+            .decode(text)
+            .ok()
+            .filter(|bytes| bytes.len() == 3 * PICTURE_SIDE * PICTURE_SIDE)
+            .ok_or(())?;
         let (pixels, _) = bytes.as_chunks();
         Ok(Self(pixels.to_vec()))
     }
@@ -113,7 +117,7 @@ impl SamplePhoto {
             Self::Rocket => include_bytes!("../../www/samples/rocket.ppm"),
         };
         // A binary PPM file ends with its pixels.
-        let (pixels, _) = file[file.len() - 3 * SIDE * SIDE..].as_chunks();
+        let (pixels, _) = file[file.len() - 3 * PICTURE_SIDE * PICTURE_SIDE..].as_chunks();
         Picture(pixels.to_vec())
     }
 }

@@ -22,7 +22,7 @@ pub struct Detection {
     pub score: f32,
     /// Left, top, right and bottom, in the image's pixels.
     #[serde(rename = "box")]
-    pub frame: [f32; 4],
+    pub bounding_box: [f32; 4],
 }
 
 /// A token or a class, with its probability.
@@ -33,7 +33,7 @@ pub struct Prediction {
     pub probability: f32,
     /// The probability that it would have if no head were ablated. It is given only when a caller asks to compare.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<f32>,
+    pub baseline: Option<f32>,
 }
 
 /// How a classifier does on some examples.

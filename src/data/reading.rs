@@ -30,7 +30,7 @@ pub enum AcceptedFiles {
 #[serde(default, rename_all = "camelCase")]
 pub struct ReadOptions {
     #[serde(rename = "as")]
-    pub form: Option<DataKind>,
+    pub data_kind: Option<DataKind>,
     pub batch_item: Option<usize>,
     pub kind: Option<AttentionKind>,
     /// The order of the leading axes, which must be one of `Reading::axes`.
@@ -41,7 +41,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// The value that the user asked for, if any.
-    pub fn asked(&self, switch: Switch) -> Option<&str> {
+    pub fn requested(&self, switch: Switch) -> Option<&str> {
         self.switches.iter().find(|(name, _)| name == switch.name()).map(|(_, value)| &**value)
     }
 }
@@ -112,12 +112,12 @@ pub struct SwitchChoice {
     pub name: Switch,
     /// The chosen option's value. It is empty if the file was refused because none could be chosen.
     pub value: String,
-    pub options: Vec<Alternative>,
+    pub options: Vec<SwitchOption>,
 }
 
 /// One of the options of a switch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Alternative {
+pub struct SwitchOption {
     pub value: String,
     /// The text for a menu, in the user's language.
     pub label: String,
@@ -143,7 +143,7 @@ pub struct Reading {
 
 impl Reading {
     /// The value that a switch took, if the file needed that guess.
-    pub fn taken(&self, switch: Switch) -> Option<&str> {
+    pub fn chosen(&self, switch: Switch) -> Option<&str> {
         self.choices.iter().find(|choice| choice.name == switch).map(|choice| &*choice.value)
     }
 

@@ -27,7 +27,7 @@ pub struct StoredModel {
     pub id: String,
     pub bytes: u64,
     /// Whether it opens and runs with no download. This is `None` until it has been checked.
-    pub is_whole: Option<bool>,
+    pub is_complete: Option<bool>,
     /// Whether it comes from the hub on which the figure that is asking would look for this id.
     pub is_from_own_hub: bool,
 }

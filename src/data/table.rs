@@ -43,7 +43,7 @@ pub struct ExportTable {
 
 impl ExportTable {
     /// The table of a map. Rows and columns without a label get their number, and a masked cell is blank.
-    pub fn of_map(map: &MaskedMatrix, rows: &[impl AsRef<str>], columns: &[impl AsRef<str>]) -> Self {
+    pub fn from_map(map: &MaskedMatrix, rows: &[impl AsRef<str>], columns: &[impl AsRef<str>]) -> Self {
         fn label(labels: &[impl AsRef<str>], index: usize) -> String {
             labels.get(index).map_or_else(|| index.to_string(), |label| label.as_ref().to_owned())
         }

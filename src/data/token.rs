@@ -24,7 +24,7 @@ pub struct Token {
 
 impl Token {
     /// A token that is a whole word by itself.
-    pub fn named(id: usize, label: String, kind: TokenKind) -> Self {
+    pub fn whole_word(id: usize, label: String, kind: TokenKind) -> Self {
         Self { id: id as u32, word: Some(label.clone()), label, kind }
     }
 }

@@ -11,7 +11,7 @@ pub struct ExperimentContext<'a> {
     pub backend: &'a dyn Backend,
     pub pause: &'a dyn Pause,
     /// Keeps long work's state from one request to the next.
-    pub memory: &'a StateCache,
+    pub cache: &'a StateCache,
     /// Gives the time in milliseconds.
     pub clock: &'a dyn Fn() -> f64,
 }

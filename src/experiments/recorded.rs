@@ -19,7 +19,7 @@ pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
 /// In BERT, the layer whose head 10 follows what "it" means.
 pub const PRONOUN_LAYER: usize = 6;
 pub const OBJECTS_LAYER: usize = 5;
-pub const UNLABELLED_LAYER: usize = 11;
+pub const DINO_LAYER: usize = 11;
 /// The layers of the syntactic heads that Clark et al. (2019) found in BERT.
 pub const SYNTAX_LAYERS: [usize; 3] = [4, 7, 8];
 
@@ -29,7 +29,7 @@ pub fn examples(listed: String) -> Vec<String> {
 }
 
 fn of_text(model: &str, text: &str, outputs: Vec<Output>) -> ModelQuery {
-    ModelQuery { model: model.into(), text: text.into(), asks: outputs, ..ModelQuery::default() }
+    ModelQuery { model: model.into(), text: text.into(), outputs, ..ModelQuery::default() }
 }
 
 fn of_image(model: &str, image: &str, outputs: Vec<Output>) -> ModelQuery {
@@ -54,7 +54,7 @@ pub fn translation(text: &str) -> ModelQuery {
 }
 
 /// Where each word of a text lies that can be masked. In Chinese, each character is one.
-pub fn maskable(text: &str) -> Vec<std::ops::Range<usize>> {
+pub fn maskable_words(text: &str) -> Vec<std::ops::Range<usize>> {
     let mut words: Vec<std::ops::Range<usize>> = Vec::new();
     let is_lone = |letter: char| bert_for(letter.encode_utf8(&mut [0; 4])) == CHINESE_BERT;
     for (at, letter) in text.char_indices().filter(|(_, letter)| letter.is_alphanumeric()) {
@@ -69,36 +69,45 @@ pub fn maskable(text: &str) -> Vec<std::ops::Range<usize>> {
 /// BERT's predictions for a text with one word masked. A text that has a mask already is left as it is.
 pub fn masked(text: &str, word: usize) -> ModelQuery {
     let mut masked_text = text.to_owned();
-    if let Some(word) = maskable(text).get(word).filter(|_| !text.contains("[MASK]")) {
+    if let Some(word) = maskable_words(text).get(word).filter(|_| !text.contains("[MASK]")) {
         masked_text.replace_range(word.clone(), "[MASK]");
     }
-    of_text(bert_for(text), &masked_text, vec![Output::Guesses])
+    of_text(bert_for(text), &masked_text, vec![Output::Predictions])
 }
 
 pub fn continuation(text: &str) -> ModelQuery {
-    of_text(GPT2, text, vec![Output::GuessesAtEach])
+    of_text(GPT2, text, vec![Output::PredictionsAtEachPosition])
 }
 
-pub fn succession(first: &str, second: &str) -> ModelQuery {
-    ModelQuery { pair: Some(second.into()), ..of_text(bert_for(first), first, vec![Output::Follows]) }
+pub fn next_sentence(first: &str, second: &str) -> ModelQuery {
+    ModelQuery {
+        text_pair: Some(second.into()),
+        ..of_text(bert_for(first), first, vec![Output::NextSentenceProbability])
+    }
 }
 
 /// DistilBERT's attention before fine-tuning, and after.
 pub fn fine_tuning(text: &str) -> Vec<ModelQuery> {
     let maps = self_attention_maps(&[], MapReduction::All);
-    vec![of_text(DISTILBERT[0], text, vec![maps.clone()]), of_text(DISTILBERT[1], text, vec![maps, Output::Guesses])]
+    vec![
+        of_text(DISTILBERT[0], text, vec![maps.clone()]),
+        of_text(DISTILBERT[1], text, vec![maps, Output::Predictions]),
+    ]
 }
 
 /// BERT on the two texts, and then GPT-2.
 pub fn editing(texts: [&str; 2]) -> Vec<ModelQuery> {
-    [BERT, GPT2].iter().flat_map(|model| texts.map(|text| of_text(model, text, vec![Output::Outputs]))).collect()
+    [BERT, GPT2]
+        .iter()
+        .flat_map(|model| texts.map(|text| of_text(model, text, vec![Output::LastHiddenState])))
+        .collect()
 }
 
 pub fn class_token(image: &str) -> ModelQuery {
     of_image(
         "google/vit-base-patch16-224",
         image,
-        vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Guesses],
+        vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Predictions],
     )
 }
 
@@ -114,8 +123,8 @@ pub fn syntax(text: &str) -> ModelQuery {
     of_text(BERT, text, vec![self_attention_maps(&SYNTAX_LAYERS, MapReduction::All)])
 }
 
-pub fn unlabelled(image: &str) -> ModelQuery {
-    of_image("facebook/dinov2-small", image, vec![self_attention_maps(&[UNLABELLED_LAYER], MapReduction::FirstQuery)])
+pub fn dino_class_token(image: &str) -> ModelQuery {
+    of_image("facebook/dinov2-small", image, vec![self_attention_maps(&[DINO_LAYER], MapReduction::FirstQuery)])
 }
 
 pub fn mean_maps(text: &str) -> ModelQuery {
@@ -127,11 +136,11 @@ pub fn all_maps(text: &str) -> ModelQuery {
 }
 
 pub fn sweep(text: &str) -> ModelQuery {
-    of_text(GPT2, text, vec![self_attention_maps(&[], MapReduction::All), Output::Guesses, Output::Sweep])
+    of_text(GPT2, text, vec![self_attention_maps(&[], MapReduction::All), Output::Predictions, Output::AblationSweep])
 }
 
 /// The queries that a lesson's recording holds, in the current language.
-pub fn probes(lesson: &str) -> Vec<ModelQuery> {
+pub fn queries(lesson: &str) -> Vec<ModelQuery> {
     let each = |listed: String, query: fn(&str) -> ModelQuery| {
         examples(listed).iter().map(|text| query(text)).collect::<Vec<_>>()
     };
@@ -142,8 +151,8 @@ pub fn probes(lesson: &str) -> Vec<ModelQuery> {
             let cloze = t!("example-cloze");
             let first = t!("example-first");
             let edits = examples(t!("example-edits"));
-            let moutputs = (0..maskable(&cloze).len()).map(|word| masked(&cloze, word));
-            let pairs = examples(t!("example-seconds")).into_iter().map(|second| succession(&first, &second));
+            let moutputs = (0..maskable_words(&cloze).len()).map(|word| masked(&cloze, word));
+            let pairs = examples(t!("example-seconds")).into_iter().map(|second| next_sentence(&first, &second));
             let edited = edits.iter().flat_map(|edit| editing([edit, edit]).into_iter().step_by(2));
             let tuned = examples(t!("example-reviews")).into_iter().flat_map(|review| fine_tuning(&review));
             moutputs.chain(each(t!("example-names"), continuation)).chain(pairs).chain(tuned).chain(edited).collect()
@@ -151,7 +160,7 @@ pub fn probes(lesson: &str) -> Vec<ModelQuery> {
         "vision" => VIT_PHOTOS.map(class_token).into_iter().chain(DETR_PHOTOS.map(objects)).collect(),
         "interpret" => [
             each(t!("example-relations"), syntax),
-            DINO_PHOTOS.map(unlabelled).into(),
+            DINO_PHOTOS.map(dino_class_token).into(),
             each(t!("example-rollout"), mean_maps),
             each(t!("example-sink"), all_maps),
             each(t!("example-names"), sweep),

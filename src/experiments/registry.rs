@@ -120,7 +120,7 @@ experiments! {
     transformer::PositionShift => transformer::PositionShiftResult;
 
     variants::VariantComparison => variants::VariantComparisonResult;
-    variants::VariantTiming => Vec<f64>, until |_, times| Self::is_over(times);
+    variants::VariantTiming => Vec<f64>, until |_, times| Self::is_complete(times);
 
     vision::PatchEmbedding => vision::PatchEmbeddingResult;
 }

@@ -22,7 +22,7 @@ pub(super) async fn train<Trainer: 'static, Record: Clone + 'static, Output>(
 ) -> Output {
     let final_length = steps + 1;
     let is_resumable = |checkpoint: &Checkpoint<Trainer, Record>| checkpoint.history.len() <= final_length;
-    let Checkpoint { mut trainer, mut history } = context.memory.take(&cache_key, is_resumable).unwrap_or_else(|| {
+    let Checkpoint { mut trainer, mut history } = context.cache.take(&cache_key, is_resumable).unwrap_or_else(|| {
         let (trainer, first_record) = start();
         Checkpoint { trainer, history: vec![first_record] }
     });
@@ -35,6 +35,6 @@ pub(super) async fn train<Trainer: 'static, Record: Clone + 'static, Output>(
     });
 
     let output = report(&trainer, history.clone()).await;
-    context.memory.insert(cache_key, Checkpoint { trainer, history });
+    context.cache.insert(cache_key, Checkpoint { trainer, history });
     output
 }

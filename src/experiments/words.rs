@@ -10,10 +10,10 @@ use crate::ensure;
 
 pub const MAX_WORDS: usize = 20;
 /// The dimension of an embedding, `d_model`.
-pub const WIDTH: usize = 8;
+pub const D_MODEL: usize = 8;
 
 /// Splits a sentence into words at spaces, and also between the wide characters of scripts that use no spaces.
-pub fn split(text: &str) -> Result<Vec<String>> {
+pub fn split_words(text: &str) -> Result<Vec<String>> {
     let is_wide = |letter: char| letter.is_alphabetic() && letter.width() == Some(2);
     let words = || text.split_whitespace().flat_map(|run| run.split_inclusive(is_wide));
     let count = words().count();
@@ -37,10 +37,10 @@ pub fn embed(words: &[String], with_positions: bool) -> Tensor {
 
 /// Like `embed`, but the positions are counted from `first_position`. With `None`, no positions are added.
 pub fn embed_from(words: &[String], first_position: Option<usize>) -> Tensor {
-    let embedding = |word: &String| Random::from_text(&word.to_lowercase()).matrix(1, WIDTH, 1.0);
+    let embedding = |word: &String| Random::from_text(&word.to_lowercase()).normal_matrix(1, D_MODEL, 1.0);
     let embeddings: Vec<_> = words.iter().map(embedding).collect();
-    Tensor::from_fn(words.len(), WIDTH, |word, dimension| {
-        let position_encoding = first_position.map_or(0.0, |first| sinusoid(first + word, dimension, WIDTH));
+    Tensor::from_fn(words.len(), D_MODEL, |word, dimension| {
+        let position_encoding = first_position.map_or(0.0, |first| sinusoid(first + word, dimension, D_MODEL));
         embeddings[word].data()[dimension] + position_encoding
     })
 }
@@ -55,10 +55,10 @@ pub struct Qkv {
 
 impl Qkv {
     /// Projects `x: [n, WIDTH]` through three fixed random matrices.
-    pub fn of(x: &Tensor) -> Self {
+    pub fn project(x: &Tensor) -> Self {
         let [q, k, v] = [1, 2, 3].map(|seed| {
-            let projection = Random::seeded(seed).matrix(WIDTH, WIDTH, (WIDTH as f64).sqrt().recip());
-            Tensor::from_fn(x.rows(), WIDTH, |token, dimension| {
+            let projection = Random::seeded(seed).normal_matrix(D_MODEL, D_MODEL, (D_MODEL as f64).sqrt().recip());
+            Tensor::from_fn(x.rows(), D_MODEL, |token, dimension| {
                 x.slice(token).iter().zip(projection.slice(dimension)).map(|(x, weight)| x * weight).sum()
             })
         });
@@ -66,7 +66,7 @@ impl Qkv {
     }
 
     /// `[q, k, v]`
-    pub fn parts(&self) -> [&Tensor; 3] {
+    pub fn as_array(&self) -> [&Tensor; 3] {
         [&self.q, &self.k, &self.v]
     }
 

@@ -64,7 +64,7 @@ impl FileReader<'_> {
         let says_attention = matrix.name.to_lowercase().contains("att");
         // A table with tokens is a matrix, and so is any table that was asked for as one.
         let may_list_edges =
-            self.reading.taken(Switch::Labels) != Some("true") && self.options.asked(Switch::Layout).is_none();
+            self.reading.chosen(Switch::Labels) != Some("true") && self.options.requested(Switch::Layout).is_none();
         let is_graph = match matrix.shape[..] {
             [rows, columns] if rows == columns => named.is_some() || looks_like_adjacency(cells, rows),
             // Two rows or two columns of integers are an `edge_index`, unless they are one-hot attention.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use crate::ml::checkpoint::Float;
+use crate::ml::checkpoint::FloatDtype;
 
 pub const MAX_ARRAYS: usize = 10_000;
 /// The most strings in one file. Each takes far more memory than it does in the file.
@@ -121,14 +121,14 @@ impl ArrayBundle {
 /// How one number is stored.
 #[derive(Clone, Copy)]
 pub enum NumberType {
-    Float(Float),
+    Float(FloatDtype),
     Integer { bytes: usize, is_signed: bool },
 }
 
 impl NumberType {
     pub fn bytes(self) -> usize {
         match self {
-            Self::Float(float) => float.bytes() as usize,
+            Self::Float(float) => float.element_size() as usize,
             Self::Integer { bytes, .. } => bytes,
         }
     }

@@ -6,7 +6,7 @@ use super::FileReader;
 use super::arrays::{ArrayBundle, NamedArray, stem};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
-use crate::data::reading::{Alternative, DataKind, Switch, SwitchChoice};
+use crate::data::reading::{DataKind, Switch, SwitchChoice, SwitchOption};
 use crate::{error, t};
 
 /// A note names this many things, and counts the rest.
@@ -14,8 +14,8 @@ const MAX_NAMES_IN_NOTE: usize = 12;
 /// A menu offers this many options, plus the chosen one and the last. The others can still be asked for by name.
 const MAX_MENU_OPTIONS: usize = 100;
 
-pub fn alternative(value: impl ToString, label: String) -> Alternative {
-    Alternative { value: value.to_string(), label }
+pub fn alternative(value: impl ToString, label: String) -> SwitchOption {
+    SwitchOption { value: value.to_string(), label }
 }
 
 /// Joins names for a message, as in `a, b, c and 5 more`.
@@ -39,8 +39,8 @@ pub fn group_name(arrays: &[&NamedArray]) -> String {
 impl FileReader<'_> {
     /// The index of the option that the user asked for, or else `guess`. The reading records the choice, even if the
     /// user asked for one that does not exist, so that the page can offer the others.
-    pub(super) fn choose(&mut self, switch: Switch, options: Vec<Alternative>, guess: usize) -> Result<usize> {
-        let asked = self.options.asked(switch);
+    pub(super) fn choose(&mut self, switch: Switch, options: Vec<SwitchOption>, guess: usize) -> Result<usize> {
+        let asked = self.options.requested(switch);
         let found = asked.map_or(Some(guess), |asked| options.iter().position(|option| option.value == asked));
         let taken = found.unwrap_or(guess);
         let outcome = found.ok_or_else(|| {
@@ -57,11 +57,11 @@ impl FileReader<'_> {
     pub(super) fn choose_column(
         &mut self,
         switch: Switch,
-        options: Vec<Alternative>,
+        options: Vec<SwitchOption>,
         columns: &[usize],
         guess: usize,
     ) -> Result<usize> {
-        let asked = self.options.asked(switch).and_then(|asked| asked.parse::<usize>().ok());
+        let asked = self.options.requested(switch).and_then(|asked| asked.parse::<usize>().ok());
         match columns.iter().position(|&column| Some(column) == asked) {
             Some(taken) => {
                 self.record(switch, options, taken);
@@ -74,14 +74,14 @@ impl FileReader<'_> {
     /// Like `choose`, for a yes or no. `labels` are for false and for true. As in HTML, an empty value means true.
     pub(super) fn choose_flag(&mut self, switch: Switch, labels: [String; 2], guess: bool) -> Result<bool> {
         let options = [false, true].into_iter().zip(labels).map(|(value, label)| alternative(value, label)).collect();
-        if self.options.asked(switch) == Some("") {
+        if self.options.requested(switch) == Some("") {
             self.record(switch, options, 1);
             return Ok(true);
         }
         Ok(self.choose(switch, options, usize::from(guess))? == 1)
     }
 
-    fn record(&mut self, switch: Switch, options: Vec<Alternative>, taken: usize) {
+    fn record(&mut self, switch: Switch, options: Vec<SwitchOption>, taken: usize) {
         let value = options[taken].value.clone();
         let last = options.len() - 1;
         let is_offered = |index: usize| index < MAX_MENU_OPTIONS || index == taken || index == last;
@@ -92,7 +92,7 @@ impl FileReader<'_> {
 
     /// Chooses between maps and a graph, for a file that could be either, and records the other as possible.
     pub(super) fn choose_form(&mut self, likelier: DataKind) -> DataKind {
-        let form = self.options.form.unwrap_or(likelier);
+        let form = self.options.data_kind.unwrap_or(likelier);
         self.reading.other = Some(if form == DataKind::Map { DataKind::Graph } else { DataKind::Map });
         form
     }
@@ -118,7 +118,8 @@ impl FileReader<'_> {
     }
 
     pub(super) fn note_unused_switches(&mut self) {
-        let is_unused = |&switch: &Switch| self.options.asked(switch).is_some() && self.reading.taken(switch).is_none();
+        let is_unused =
+            |&switch: &Switch| self.options.requested(switch).is_some() && self.reading.chosen(switch).is_none();
         let names = join_names(Switch::ALL.into_iter().filter(is_unused).map(|switch| switch.name().to_owned()));
         if !names.is_empty() {
             self.note(t!("note-unused-options", names = names));

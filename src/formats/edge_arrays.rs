@@ -192,7 +192,7 @@ impl FileReader<'_> {
         let mut pairs = END_NAMES.iter().filter_map(|&[source, target]| list(source).zip(list(target)));
         let Some((sources, targets)) = pairs.find(|(a, b)| a.shape == b.shape) else { return Ok(None) };
         let count = sources.shape[0];
-        let says_tokens = !sources.is_numeric() || self.options.form == Some(DataKind::Map);
+        let says_tokens = !sources.is_numeric() || self.options.data_kind == Some(DataKind::Map);
         let is_map = |array: &NamedArray| {
             array.is_numeric()
                 && array.shape.ends_with(&[count, count])

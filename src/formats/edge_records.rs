@@ -11,7 +11,7 @@ use super::numbers::{NumberNotation, number};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::data::graph::GivenGraph;
-use crate::data::reading::{Alternative, Switch};
+use crate::data::reading::{Switch, SwitchOption};
 use crate::{error, t};
 
 /// Normalised names of an edge's weight. Where a file has several, the earliest wins, so attention comes first.
@@ -60,7 +60,7 @@ pub struct EdgeField {
     /// It is empty for a column without a header.
     pub name: String,
     /// How the `weight`, `source` and `target` switches offer this field.
-    pub option: Alternative,
+    pub option: SwitchOption,
     /// Its column, if it is in a table.
     pub column: Option<usize>,
     /// How many of its values are numbers.
@@ -205,7 +205,7 @@ impl FileReader<'_> {
         fields: &[EdgeField],
         fallback: Option<usize>,
     ) -> Result<Option<usize>> {
-        if fields.is_empty() && self.options.asked(Switch::Weight).is_none() {
+        if fields.is_empty() && self.options.requested(Switch::Weight).is_none() {
             return Ok(None);
         }
         let none = alternative(NO_WEIGHT, t!("choice-none"));

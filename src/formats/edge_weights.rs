@@ -10,7 +10,7 @@ use super::edge_records::{EdgeField, SURE_WEIGHT_NAMES};
 use super::graph_builder::GraphBuilder;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
-use crate::data::graph::MAX_HEADS;
+use crate::data::graph::MAX_EDGE_HEADS;
 use crate::data::reading::Switch;
 use crate::{ensure, error, t};
 
@@ -94,7 +94,7 @@ impl FileReader<'_> {
         // An array that is surely the weights but has the wrong shape is an error, and not a graph without weights.
         let misfit = find_preferred(SURE_WEIGHT_NAMES, misfits.iter().map(|(stem, array)| (&**stem, *array)));
         let is_sure = |taken: usize| SURE_WEIGHT_NAMES.contains(&&*stem(&fields[taken].name));
-        let is_settled = self.options.asked(Switch::Weight).is_some() || taken.is_some_and(is_sure);
+        let is_settled = self.options.requested(Switch::Weight).is_some() || taken.is_some_and(is_sure);
         if let Some(array) = misfit
             && !is_settled
             && !array.numbers().is_empty()
@@ -104,7 +104,7 @@ impl FileReader<'_> {
                 choice.value.clone_from(&array.name);
                 choice.options.insert(0, alternative(&array.name, excerpt(&array.name_and_shape())));
             }
-            return Err(error!(Input, "error-edge-weights", shape = shape, edges = edges, most = MAX_HEADS));
+            return Err(error!(Input, "error-edge-weights", shape = shape, edges = edges, most = MAX_EDGE_HEADS));
         }
         Ok(taken.map(|taken| groups.swap_remove(taken)).unwrap_or_default())
     }
@@ -129,7 +129,7 @@ impl FileReader<'_> {
             }
         };
         let heads: usize = layers.iter().map(|layer| layer.heads).sum();
-        ensure!(heads <= MAX_HEADS, Limit, "error-too-many-edge-heads", count = heads, most = MAX_HEADS);
+        ensure!(heads <= MAX_EDGE_HEADS, Limit, "error-too-many-edge-heads", count = heads, most = MAX_EDGE_HEADS);
         builder.layer_heads = Some(layers.iter().map(|layer| layer.heads).collect());
         for (edge, [source, target]) in edges.ends.iter().enumerate() {
             let weights = layers.iter().flat_map(|layer| (0..layer.heads).map(move |head| layer.weight(edge, head)));

@@ -67,7 +67,7 @@ impl FileReader<'_> {
 
     /// Refuses the formats of other tools, unless the user has asked for a layout, and so says that it is a table.
     pub(super) fn refuse_foreign_format(&mut self, text: &str) -> Result<()> {
-        if self.options.asked(Switch::Layout).is_some() {
+        if self.options.requested(Switch::Layout).is_some() {
             return Ok(());
         }
         let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());

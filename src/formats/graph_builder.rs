@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use super::FileReader;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
-use crate::data::graph::{GivenGraph, GivenTensor, MAX_HEADS, check_size};
+use crate::data::graph::{GivenGraph, GivenTensor, MAX_EDGE_HEADS, check_size};
 use crate::{ensure, t};
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl GraphBuilder {
     /// Adds an edge's weights for the heads from `first_head` on. Some files give each head a row of its own.
     pub fn add_edge_from_head(&mut self, source: &str, target: &str, first_head: usize, weights: &[f32]) -> Result<()> {
         let heads = first_head + weights.len();
-        ensure!(heads <= MAX_HEADS, Limit, "error-too-many-edge-heads", count = heads, most = MAX_HEADS);
+        ensure!(heads <= MAX_EDGE_HEADS, Limit, "error-too-many-edge-heads", count = heads, most = MAX_EDGE_HEADS);
         let ends = [self.add_node(source, None)?, self.add_node(target, None)?];
         let is_new = !self.edge_indices.contains_key(&ends);
         let edge = *self.edge_indices.entry(ends).or_insert(self.edges.len());

@@ -34,7 +34,7 @@ mod xml;
 
 use self::arrays::ArrayBundle;
 pub use self::saved_run::save_run;
-use crate::base::decode::reject_stand_ins;
+use crate::base::decode::reject_placeholder_files;
 use crate::base::error::{Error, Result};
 use crate::base::sort::StableSort;
 use crate::base::strings::{excerpt, megabytes};
@@ -89,7 +89,7 @@ impl FileReader<'_> {
     /// Recognises the format by the first bytes, and reads it.
     fn read_content(&mut self, bytes: Vec<u8>) -> Result<Content> {
         ensure!(!bytes.is_empty(), Input, "error-file-empty", file = self.file);
-        reject_stand_ins(self.file, &bytes)?;
+        reject_placeholder_files(self.file, &bytes)?;
         let bundle = match bytes[..] {
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => self.read_npy(&bytes)?,
             [b'P', b'K', 3 | 5, 4 | 6, ..] => self.read_npz(&bytes)?,
@@ -121,7 +121,7 @@ impl FileReader<'_> {
             Content::Maps(_) => DataKind::Map,
             Content::Graph(_) => DataKind::Graph,
         };
-        if self.options.form.is_some_and(|asked| asked != form) {
+        if self.options.data_kind.is_some_and(|asked| asked != form) {
             self.reading.other = Some(form);
             return Err(match form {
                 DataKind::Map => error!(Input, "error-not-a-graph", file = self.file),
@@ -143,7 +143,7 @@ pub fn check_size(file: &str, bytes: u64) -> Result<()> {
 }
 
 /// Reads a file, and reports the guesses that were made even if it is refused.
-pub fn attempt(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Outcome {
+pub fn read_with_outcome(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Outcome {
     let mut reader = FileReader { file: &excerpt(file), options, reading: Reading::default() };
     let content = reader.read_file(bytes);
     reader.reading.choices.stable_sort_by_key(|choice| choice.name);
@@ -152,6 +152,6 @@ pub fn attempt(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Outcome {
 
 /// Like `attempt`, for a caller that has no use for a refused file's reading.
 pub fn read(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<(Content, Reading)> {
-    let Outcome { content, reading } = attempt(file, bytes, options);
+    let Outcome { content, reading } = read_with_outcome(file, bytes, options);
     Ok((content?, reading))
 }

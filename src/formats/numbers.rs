@@ -112,7 +112,7 @@ impl FileReader<'_> {
         // Spreadsheets separate cells with semicolons where the decimal mark is a comma.
         let may_be_european = comma.is_decimal || (separator == b';' && has_bare_hundreds);
         let doubtful_point = if may_be_european && !point.is_decimal { point.ambiguous } else { None };
-        let is_asked = self.options.asked(Switch::Decimal).is_some();
+        let is_asked = self.options.requested(Switch::Decimal).is_some();
         let Some(cell) = doubtful_comma.or(doubtful_point).or(is_asked.then_some("")) else {
             return Ok(NumberNotation::default());
         };

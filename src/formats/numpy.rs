@@ -14,7 +14,7 @@ use crate::base::strings::{excerpt, megabytes};
 use crate::base::tensor::element_count;
 use crate::data::analysis::given::MAX_NUMBERS;
 use crate::data::reading::MAX_FILE_BYTES;
-use crate::ml::checkpoint::Float;
+use crate::ml::checkpoint::FloatDtype;
 use crate::{ensure, error, t};
 
 const MAX_HEADER_BYTES: usize = 4096;
@@ -112,9 +112,9 @@ impl FileReader<'_> {
         let size = kind.size_field().min(MAX_FILE_BYTES) as usize;
         // This is `None` for strings.
         let number = match (kind.type_char(), size) {
-            (TypeChar::Float, 2) => Some(NumberType::Float(Float::F16)),
-            (TypeChar::Float, 4) => Some(NumberType::Float(Float::F32)),
-            (TypeChar::Float, 8) => Some(NumberType::Float(Float::F64)),
+            (TypeChar::Float, 2) => Some(NumberType::Float(FloatDtype::F16)),
+            (TypeChar::Float, 4) => Some(NumberType::Float(FloatDtype::F32)),
+            (TypeChar::Float, 8) => Some(NumberType::Float(FloatDtype::F64)),
             (letter @ (TypeChar::Int | TypeChar::Uint | TypeChar::Bool), 1..=8) => {
                 Some(NumberType::Integer { bytes: size, is_signed: letter == TypeChar::Int })
             }

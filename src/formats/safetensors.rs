@@ -8,7 +8,7 @@ use super::json::{text_array, text_of};
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::data::analysis::given::MAX_NUMBERS;
-use crate::ml::checkpoint::{Float, read_whole_header};
+use crate::ml::checkpoint::{FloatDtype, read_whole_header};
 use crate::{ensure, error};
 
 fn number_type(dtype: Dtype) -> Option<NumberType> {
@@ -16,7 +16,7 @@ fn number_type(dtype: Dtype) -> Option<NumberType> {
     match dtype {
         Dtype::I8 | Dtype::I16 | Dtype::I32 | Dtype::I64 => integer(true),
         Dtype::BOOL | Dtype::U8 | Dtype::U16 | Dtype::U32 | Dtype::U64 => integer(false),
-        _ => Float::of(dtype).map(NumberType::Float),
+        _ => FloatDtype::from_dtype(dtype).map(NumberType::Float),
     }
 }
 
@@ -24,7 +24,7 @@ impl FileReader<'_> {
     pub(super) fn read_safetensors(&self, bytes: &[u8]) -> Result<ArrayBundle> {
         let (entries, metadata) = read_whole_header(self.file, bytes)?;
         ensure!(entries.len() <= MAX_ARRAYS, Limit, "error-too-many-arrays", file = self.file, most = MAX_ARRAYS);
-        let count: u64 = entries.values().map(|entry| 8 * entry.span.bytes() / entry.dtype.bitsize() as u64).sum();
+        let count: u64 = entries.values().map(|entry| 8 * entry.span.byte_count() / entry.dtype.bitsize() as u64).sum();
         ensure!(count <= MAX_NUMBERS as u64, Limit, "error-header-claims", file = self.file, most = MAX_NUMBERS);
         let arrays = entries.into_iter().map(|(name, entry)| {
             let number = number_type(entry.dtype).ok_or_else(|| {

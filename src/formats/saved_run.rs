@@ -23,7 +23,7 @@ const FORMAT_VERSION: u32 = 1;
 /// any generated tokens past that many tokens in all.
 pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<Vec<u8>> {
     let info = run.model().info();
-    let mut tokens = run.outline();
+    let mut tokens = run.run_tokens();
     let length = if info.generates { length.unwrap_or(usize::MAX) } else { usize::MAX };
     // Generation adds tokens to the decoder if the model has a separate one.
     let generating_kind = if info.decoder.is_some() { AttentionKind::Decoder } else { AttentionKind::SelfAttention };
@@ -44,7 +44,7 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
     let mut maps = Vec::new();
     for (kind, layer) in info.attentions() {
         let map = run.attention(kind, layer).await?;
-        let [all_queries, all_keys] = run.sides(kind);
+        let [all_queries, all_keys] = run.map_shape(kind);
         let has_generated_queries = kind == generating_kind || kind == AttentionKind::Cross;
         let queries = if has_generated_queries { all_queries.min(length) } else { all_queries };
         let keys = if kind == generating_kind { queries } else { all_keys };

@@ -132,7 +132,7 @@ impl FileReader<'_> {
                 candidates.push(arrays);
             }
         }
-        if candidates.len() == 1 && self.options.asked(Switch::Array).is_none() {
+        if candidates.len() == 1 && self.options.requested(Switch::Array).is_none() {
             return Ok(candidates.remove(0));
         }
 
@@ -140,7 +140,7 @@ impl FileReader<'_> {
         let likely: Vec<usize> = (0..candidates.len()).filter(is_likely).collect();
         let options = candidates.iter().map(|arrays| alternative(&arrays[0].name, excerpt(&group_name(arrays))));
         let taken = self.choose(Switch::Array, options.collect(), likely.first().copied().unwrap_or(0))?;
-        if likely.len() != 1 && self.options.asked(Switch::Array).is_none() {
+        if likely.len() != 1 && self.options.requested(Switch::Array).is_none() {
             // The choice is cleared, so that picking any of the options counts as a change.
             for choice in self.reading.choices.iter_mut().filter(|choice| choice.name == Switch::Array) {
                 choice.value.clear();

@@ -55,7 +55,7 @@ pub struct ExplorerState {
     pub image: Option<String>,
     pub image_size: ImageSize,
     /// The largest number of tokens to generate.
-    pub generate: Option<usize>,
+    pub max_new_tokens: Option<usize>,
     pub sampling: Sampling,
     pub kind: AttentionKind,
     pub layer: usize,
@@ -64,7 +64,7 @@ pub struct ExplorerState {
     pub pinned: Selection,
     /// `None` shows the image if there is one, and otherwise the heatmap.
     pub view: Option<View>,
-    pub weights: Weighting,
+    pub weighting: Weighting,
     pub overlay: Overlay,
     /// The lowest score, in per cent, of a detected object that gets a box.
     pub threshold: u8,
@@ -72,18 +72,18 @@ pub struct ExplorerState {
     pub rank: Option<HeadMetric>,
     pub lowest_first: bool,
     /// The `(layer, head)` of each ablated head, sorted.
-    pub ablate: Vec<(usize, usize)>,
+    pub ablated_heads: Vec<(usize, usize)>,
     /// The token or class whose probability the ablation sweep follows. `None` follows the likeliest.
     pub prediction: Option<usize>,
-    pub versus: SecondRun,
+    pub second_run: SecondRun,
     pub direction: Direction,
     pub scale: ScaleKind,
     pub merge_words: bool,
     pub hide_special: bool,
     /// How often the reader has changed the text, the second text or the target.
-    pub edits: u32,
+    pub edit_count: u32,
     /// The names of the settings that the figure does not use. They are kept, and links leave them out.
-    pub unused: Vec<&'static str>,
+    pub unused_settings: Vec<&'static str>,
 }
 
 /// A change to an `ExplorerState`.
@@ -94,7 +94,7 @@ pub enum ExplorerAction {
     Backend(BackendChoice),
     ReadRows(bool),
     /// Whether the reader agrees to the whole download.
-    Download(bool),
+    AgreeToDownload(bool),
     Text(String),
     TextPair(Option<String>),
     /// A layer, and a head in it.
@@ -108,7 +108,7 @@ pub enum ExplorerAction {
     /// Settings by name, as a link has them.
     Set(SettingsPatch),
     /// The result of `ExplorerState::unused_by`. The figure sends this action, not the reader.
-    LeaveOut(Vec<&'static str>),
+    SetUnused(Vec<&'static str>),
 }
 
 impl Default for ExplorerState {
@@ -126,27 +126,27 @@ impl Default for ExplorerState {
             target: String::new(),
             image: None,
             image_size: ImageSize::Full,
-            generate: None,
+            max_new_tokens: None,
             sampling: Sampling::default(),
             kind: AttentionKind::SelfAttention,
             layer: 0,
             head: HeadChoice::One(0),
             pinned: Selection::default(),
             view: None,
-            weights: Weighting::Raw,
+            weighting: Weighting::Raw,
             overlay: Overlay::default(),
             threshold: 90,
             rank: None,
             lowest_first: false,
-            ablate: Vec::new(),
+            ablated_heads: Vec::new(),
             prediction: None,
-            versus: SecondRun::default(),
+            second_run: SecondRun::default(),
             direction: Direction::LooksAt,
             scale: ScaleKind::Linear,
             merge_words: false,
             hide_special: false,
-            edits: 0,
-            unused: Vec::new(),
+            edit_count: 0,
+            unused_settings: Vec::new(),
         }
     }
 }
@@ -172,7 +172,7 @@ impl ExplorerState {
     ];
 
     /// Notices for the kind, layer and head, wherever the state that is `shown` differs from what this one asked for.
-    pub fn out_of_range(&self, shown: &Self) -> impl Iterator<Item = Message> + use<> {
+    pub fn out_of_range_notices(&self, shown: &Self) -> impl Iterator<Item = Message> + use<> {
         let mut notices = Vec::new();
         if self.kind != shown.kind {
             notices.push(message!("notice-kind", asked = self.kind.name()));
@@ -205,12 +205,12 @@ impl ExplorerState {
 
     /// Whether the model generates tokens, because it was asked to or because a translation has no target yet.
     pub fn is_generating(&self, info: &ModelInfo) -> bool {
-        (info.generates && self.generate.is_some()) || (info.translates() && self.target.trim().is_empty())
+        (info.generates && self.max_new_tokens.is_some()) || (info.translates() && self.target.trim().is_empty())
     }
 
     /// Whether the ablation sweep is shown. An object detector has no single prediction, so it shows its maps instead.
     pub fn is_sweeping(&self, info: Option<&ModelInfo>) -> bool {
-        self.view == Some(View::Sweep) && info.is_none_or(|info| info.task != Some(Task::Objects))
+        self.view == Some(View::Sweep) && info.is_none_or(|info| info.task != Some(Task::ObjectDetection))
     }
 
     /// The reducer. The sweep's prediction is chosen for one input, so a new input clears it.
@@ -220,9 +220,9 @@ impl ExplorerState {
         let is_edited = self.text != before.text || self.text_pair != before.text_pair || self.target != before.target;
         let has_new_input = is_edited
             || self.image != before.image
-            || self.generate != before.generate
+            || self.max_new_tokens != before.max_new_tokens
             || self.sampling != before.sampling;
-        self.edits += u32::from(is_edited);
+        self.edit_count += u32::from(is_edited);
         if has_new_input && self.prediction == before.prediction {
             self.prediction = None;
         }
@@ -235,10 +235,10 @@ impl ExplorerState {
             ExplorerAction::PickModel(model, text) => self.pick_model(model, text),
             ExplorerAction::Backend(backend) => self.backend = backend,
             ExplorerAction::ReadRows(read_rows) => self.read_rows = read_rows,
-            ExplorerAction::Download(agreed) => self.autoload = agreed,
+            ExplorerAction::AgreeToDownload(agreed) => self.autoload = agreed,
             ExplorerAction::Text(text) => {
                 self.text = text;
-                self.generate = None;
+                self.max_new_tokens = None;
             }
             ExplorerAction::TextPair(text) => {
                 self.text_pair = text;
@@ -266,7 +266,7 @@ impl ExplorerState {
                     _ = self.set(name, value.as_deref());
                 }
             }
-            ExplorerAction::LeaveOut(unused) => self.unused = unused,
+            ExplorerAction::SetUnused(unused) => self.unused_settings = unused,
         }
     }
 
@@ -280,9 +280,9 @@ impl ExplorerState {
         self.head = HeadChoice::One(0);
         self.pinned = Selection::default();
         self.kind = AttentionKind::SelfAttention;
-        self.generate = None;
+        self.max_new_tokens = None;
         self.target = String::new();
-        self.ablate = Vec::new();
+        self.ablated_heads = Vec::new();
         self.prediction = None;
         if self.view == Some(View::Sweep) {
             self.view = None;

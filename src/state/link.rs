@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::choices::Theme;
 use super::explorer::ExplorerState;
 use super::named::Named;
-use super::parameters::unreadable;
+use super::parameters::unreadable_notice;
 use super::settings::Settings;
 use crate::base::strings::{Language, Message, excerpt};
 use crate::message;
@@ -93,15 +93,15 @@ impl Link {
                 "v" => match value.parse::<u32>() {
                     Ok(1..=FORMAT_VERSION) => None,
                     Ok(1..) => Some(message!("notice-newer-link")),
-                    _ => Some(unreadable(name, value)),
+                    _ => Some(unreadable_notice(name, value)),
                 },
                 "theme" => {
-                    link.theme = Theme::named(value);
-                    link.theme.is_none().then(|| unreadable(name, value))
+                    link.theme = Theme::from_name(value);
+                    link.theme.is_none().then(|| unreadable_notice(name, value))
                 }
                 "lang" => {
-                    link.language = Language::of(value);
-                    link.language.is_none().then(|| unreadable(name, value))
+                    link.language = Language::from_tag(value);
+                    link.language.is_none().then(|| unreadable_notice(name, value))
                 }
                 _ if link.page == Page::Explore => link.explorer.set(name, Some(value)).err(),
                 _ => {

@@ -17,8 +17,8 @@ pub use self::explorer::{
     SecondRun,
 };
 pub use self::link::{Link, Page};
-pub use self::named::{Named, switch};
-pub use self::parameters::{head_names, unreadable};
+pub use self::named::{Named, parse_switch};
+pub use self::parameters::{head_names, unreadable_notice};
 pub use self::pin::carry_pin;
 pub use self::progress::CourseProgress;
 pub use self::settings::{Settings, SettingsPatch, change, is_setting, reset};

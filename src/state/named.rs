@@ -18,7 +18,7 @@ pub trait Named: Copy + PartialEq + 'static {
     }
 
     /// The value with this word, ignoring case and surrounding spaces.
-    fn named(name: &str) -> Option<Self> {
+    fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name.trim())).map(|(value, _)| *value)
     }
 }
@@ -66,8 +66,8 @@ impl Named for Option<HeadMetric> {
         self.map_or("", HeadMetric::name)
     }
 
-    fn named(name: &str) -> Option<Self> {
-        if name.is_empty() { Some(None) } else { HeadMetric::named(name).map(Some) }
+    fn from_name(name: &str) -> Option<Self> {
+        if name.is_empty() { Some(None) } else { HeadMetric::from_name(name).map(Some) }
     }
 }
 
@@ -100,7 +100,7 @@ impl Named for BackendChoice {
 }
 
 /// Parses the on/off setting called `name`. As in HTML, an empty value or the setting's own name means on.
-pub fn switch(name: &str, value: &str) -> Option<bool> {
+pub fn parse_switch(name: &str, value: &str) -> Option<bool> {
     match value.trim().to_ascii_lowercase().as_str() {
         "" | "1" | "true" => Some(true),
         "0" | "false" => Some(false),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::choices::View;
 use super::explorer::{ExplorerState, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, SecondRun};
-use super::named::{Named, switch};
+use super::named::{Named, parse_switch};
 use super::settings::SettingsPatch;
 use crate::base::sort::StableSort;
 use crate::base::strings::{Message, excerpt};
@@ -19,7 +19,7 @@ impl ExplorerState {
         let number = |text: &str| text.trim().parse::<u32>().ok().map(|number| number as usize);
         // Most settings treat a blank value as absent. Texts and switches do not, so they read `value` itself.
         let trimmed = value.map(str::trim).filter(|text| !text.is_empty());
-        let switch = |text: &str| switch(name, text);
+        let switch = |text: &str| parse_switch(name, text);
         let optional_number = |text: &str| number(text).map(Some);
         let optional_text = |text: &str| Some(Some(text.to_owned()));
         let head = |text: &str| if text == "mean" { Some(HeadChoice::Mean) } else { number(text).map(HeadChoice::One) };
@@ -27,7 +27,7 @@ impl ExplorerState {
             "model" => assign(&mut self.model, trimmed, |text| Some(text.to_owned()), default.model),
             "revision" => assign(&mut self.revision, trimmed, optional_text, None),
             "hub" => assign(&mut self.hub, trimmed, optional_text, None),
-            "backend" => assign(&mut self.backend, trimmed, Named::named, default.backend),
+            "backend" => assign(&mut self.backend, trimmed, Named::from_name, default.backend),
             "read-rows" => assign(&mut self.read_rows, value, switch, default.read_rows),
             "autoload" => assign(&mut self.autoload, value, switch, default.autoload),
             "text" => assign(&mut self.text, value, |text| Some(text.to_owned()), default.text),
@@ -37,17 +37,20 @@ impl ExplorerState {
             }
             "target" => assign(&mut self.target, value, |text| Some(text.to_owned()), default.target),
             "image" => assign(&mut self.image, trimmed, optional_text, None),
-            "image-size" => assign(&mut self.image_size, trimmed, Named::named, default.image_size),
-            "generate" => {
-                assign(&mut self.generate, trimmed, |text| parse_within(text, 0..=MAX_GENERATED_TOKENS).map(Some), None)
-            }
+            "image-size" => assign(&mut self.image_size, trimmed, Named::from_name, default.image_size),
+            "generate" => assign(
+                &mut self.max_new_tokens,
+                trimmed,
+                |text| parse_within(text, 0..=MAX_GENERATED_TOKENS).map(Some),
+                None,
+            ),
             "temperature" => {
                 assign(&mut self.sampling.temperature, trimmed, |text| parse_within(text, 0.0..=MAX_TEMPERATURE), 0.0)
             }
             "top-k" => assign(&mut self.sampling.top_k, trimmed, number, 0),
             "seed" => assign(&mut self.sampling.seed, trimmed, |text| text.parse().ok(), 0),
-            "kind" => assign(&mut self.kind, trimmed, Named::named, default.kind),
-            "weights" => assign(&mut self.weights, trimmed, Named::named, default.weights),
+            "kind" => assign(&mut self.kind, trimmed, Named::from_name, default.kind),
+            "weights" => assign(&mut self.weighting, trimmed, Named::from_name, default.weighting),
             "smooth" => assign(&mut self.overlay.smooth, value, switch, default.overlay.smooth),
             "opacity" => {
                 assign(&mut self.overlay.opacity, trimmed, |text| parse_within(text, 0..=100), default.overlay.opacity)
@@ -57,35 +60,35 @@ impl ExplorerState {
             }
             "keep" => assign(&mut self.overlay.keep, trimmed, |text| parse_within(text, 1..=100).map(Some), None),
             "threshold" => assign(&mut self.threshold, trimmed, |text| parse_within(text, 0..=100), default.threshold),
-            "rank" => assign(&mut self.rank, trimmed, Named::named, None),
+            "rank" => assign(&mut self.rank, trimmed, Named::from_name, None),
             "lowest-first" => assign(&mut self.lowest_first, value, switch, false),
-            "ablate" => assign(&mut self.ablate, trimmed, parse_heads, Vec::new()),
+            "ablate" => assign(&mut self.ablated_heads, trimmed, parse_heads, Vec::new()),
             "prediction" => assign(&mut self.prediction, trimmed, optional_number, None),
-            "versus-model" => assign(&mut self.versus.model, trimmed, optional_text, None),
-            "versus-text" => assign(&mut self.versus.text, value, optional_text, None),
-            "versus-image" => assign(&mut self.versus.image, trimmed, optional_text, None),
-            "versus-layer" => assign(&mut self.versus.layer, trimmed, optional_number, None),
-            "versus-head" => assign(&mut self.versus.head, trimmed, optional_number, None),
+            "versus-model" => assign(&mut self.second_run.model, trimmed, optional_text, None),
+            "versus-text" => assign(&mut self.second_run.text, value, optional_text, None),
+            "versus-image" => assign(&mut self.second_run.image, trimmed, optional_text, None),
+            "versus-layer" => assign(&mut self.second_run.layer, trimmed, optional_number, None),
+            "versus-head" => assign(&mut self.second_run.head, trimmed, optional_number, None),
             "layer" => assign(&mut self.layer, trimmed, number, default.layer),
             "head" => assign(&mut self.head, trimmed, head, default.head),
             "query" => assign(&mut self.pinned.query, trimmed, optional_number, None),
             "key" => assign(&mut self.pinned.key, trimmed, optional_number, None),
-            "view" => assign(&mut self.view, trimmed, |text| View::named(text).map(Some), None),
-            "direction" => assign(&mut self.direction, trimmed, Named::named, default.direction),
-            "scale" => assign(&mut self.scale, trimmed, Named::named, default.scale),
+            "view" => assign(&mut self.view, trimmed, |text| View::from_name(text).map(Some), None),
+            "direction" => assign(&mut self.direction, trimmed, Named::from_name, default.direction),
+            "scale" => assign(&mut self.scale, trimmed, Named::from_name, default.scale),
             "merge-words" => assign(&mut self.merge_words, value, switch, default.merge_words),
             "hide-special" => assign(&mut self.hide_special, value, switch, default.hide_special),
             _ => true,
         };
-        if understood { Ok(()) } else { Err(unreadable(name, value.unwrap_or(""))) }
+        if understood { Ok(()) } else { Err(unreadable_notice(name, value.unwrap_or(""))) }
     }
 
     /// The names and values that `set` needs in order to restore this state's figure.
     pub fn parameters(&self) -> Vec<(&'static str, String)> {
         let mut parameters = self.all_parameters();
-        parameters.retain(|(name, _)| !self.unused.contains(name));
+        parameters.retain(|(name, _)| !self.unused_settings.contains(name));
         // A comparison must stay open even if every setting of run B has been left out.
-        let is_comparing = self.versus != SecondRun::default() && self.view != Some(View::Sweep);
+        let is_comparing = self.second_run != SecondRun::default() && self.view != Some(View::Sweep);
         if is_comparing && !parameters.iter().any(|(name, _)| name.starts_with("versus-")) {
             parameters.push(("versus-model", self.model.clone()));
         }
@@ -126,7 +129,7 @@ impl ExplorerState {
             ("target", text_unless_default(&self.target, &default.target)),
             ("image", self.image.clone()),
             ("image-size", word_unless_default(self.image_size, default.image_size)),
-            ("generate", self.generate.map(|count| count.to_string())),
+            ("generate", self.max_new_tokens.map(|count| count.to_string())),
             ("temperature", text_unless_default(self.sampling.temperature, default.sampling.temperature)),
             ("top-k", text_unless_default(self.sampling.top_k, default.sampling.top_k)),
             ("seed", text_unless_default(self.sampling.seed, default.sampling.seed)),
@@ -136,7 +139,7 @@ impl ExplorerState {
             ("query", self.pinned.query.map(|query| query.to_string())),
             ("key", self.pinned.key.map(|key| key.to_string())),
             ("view", self.view.map(|view| view.name().to_owned())),
-            ("weights", word_unless_default(self.weights, default.weights)),
+            ("weights", word_unless_default(self.weighting, default.weighting)),
             ("smooth", text_unless_default(self.overlay.smooth, default.overlay.smooth)),
             ("opacity", text_unless_default(self.overlay.opacity, default.overlay.opacity)),
             ("clip", text_unless_default(self.overlay.clip, default.overlay.clip)),
@@ -144,13 +147,13 @@ impl ExplorerState {
             ("threshold", text_unless_default(self.threshold, default.threshold)),
             ("rank", self.rank.map(|metric| metric.name().to_owned())),
             ("lowest-first", text_unless_default(self.lowest_first, false)),
-            ("ablate", text_unless_default(head_names(&self.ablate, "_"), String::new())),
+            ("ablate", text_unless_default(head_names(&self.ablated_heads, "_"), String::new())),
             ("prediction", self.prediction.map(|id| id.to_string())),
-            ("versus-model", self.versus.model.clone()),
-            ("versus-text", self.versus.text.clone()),
-            ("versus-image", self.versus.image.clone()),
-            ("versus-layer", self.versus.layer.map(|layer| layer.to_string())),
-            ("versus-head", self.versus.head.map(|head| head.to_string())),
+            ("versus-model", self.second_run.model.clone()),
+            ("versus-text", self.second_run.text.clone()),
+            ("versus-image", self.second_run.image.clone()),
+            ("versus-layer", self.second_run.layer.map(|layer| layer.to_string())),
+            ("versus-head", self.second_run.head.map(|head| head.to_string())),
             ("direction", word_unless_default(self.direction, default.direction)),
             ("scale", word_unless_default(self.scale, default.scale)),
             ("merge-words", text_unless_default(self.merge_words, default.merge_words)),
@@ -193,6 +196,6 @@ fn assign<T>(field: &mut T, text: Option<&str>, parse: impl Fn(&str) -> Option<T
 }
 
 /// The notice for a setting whose value cannot be read.
-pub fn unreadable(name: &str, value: &str) -> Message {
+pub fn unreadable_notice(name: &str, value: &str) -> Message {
     message!("notice-unreadable", name = name, value = excerpt(value))
 }

@@ -26,14 +26,14 @@ pub struct LessonVisits {
 
 impl CourseProgress {
     /// The key under which the progress is stored.
-    pub const NAME: &str = "progress";
+    pub const STORAGE_KEY: &str = "progress";
 
     /// Parses the stored JSON. If that is missing or damaged, the course starts afresh.
-    pub fn read(stored: Option<String>) -> Self {
+    pub fn from_json(stored: Option<String>) -> Self {
         stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
     }
 
-    pub fn write(&self) -> String {
+    pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("progress serialises")
     }
 

@@ -6,7 +6,7 @@ use crate::t;
 
 impl Link {
     /// The link's full URL. `site` is the URL of the folder that holds `attention-atlas.js`.
-    pub fn address(&self, site: &str) -> String {
+    pub fn url(&self, site: &str) -> String {
         format!("{site}index.html{}", self.fragment())
     }
 

@@ -24,18 +24,18 @@ impl ExplorerState {
     /// The names of the settings that a link would hold, though this figure does not use them.
     pub fn unused_by(&self, usage: SettingsUsage) -> Vec<&'static str> {
         // The ablation sweep is shown instead of a comparison.
-        let is_comparing = self.versus != SecondRun::default() && !usage.is_sweeping;
+        let is_comparing = self.second_run != SecondRun::default() && !usage.is_sweeping;
         // Run B has a text box until its model turns out to read images.
         let second_has_text = is_comparing && usage.second_reads_images != Some(true);
         let second_has_image = is_comparing && usage.second_reads_images == Some(true);
         let has_text = !usage.reads_images || second_has_text;
         let has_image = usage.reads_images || second_has_image;
         // A page's author may set a target or generation that only run B's model uses.
-        let has_second_model = second_has_text && self.versus.model.is_some();
-        let generates = usage.is_generating || (has_second_model && self.generate.is_some());
+        let has_second_model = second_has_text && self.second_run.model.is_some();
+        let generates = usage.is_generating || (has_second_model && self.max_new_tokens.is_some());
         let is_used = |name: &str| match name {
-            "text" => !usage.reads_images || (second_has_text && self.versus.text.is_none()),
-            "image" => usage.reads_images || (second_has_image && self.versus.image.is_none()),
+            "text" => !usage.reads_images || (second_has_text && self.second_run.text.is_none()),
+            "image" => usage.reads_images || (second_has_image && self.second_run.image.is_none()),
             "text-pair" => usage.has_pair,
             "target" => usage.has_target || has_second_model,
             "merge-words" | "hide-special" => has_text,

@@ -15,7 +15,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::buffers::{release, take_bytes};
 use crate::data::storage::{StorageFault, StoredModel};
-use crate::ml::checkpoint::{Cache, Span};
+use crate::ml::checkpoint::{CheckpointCache, Span};
 
 const DATABASE_NAME: &str = "attention-atlas";
 /// The store of downloaded pieces. Each holds its bytes and then their checksum, under
@@ -73,7 +73,7 @@ impl CacheDatabase {
         for key in self.piece_keys("").await.unwrap_or_default() {
             let [hub, id, _version, piece] = key.split('\n').collect::<Vec<_>>()[..] else { continue };
             // A span of weights has its size in its key, so it need not be read.
-            let bytes = match Span::bytes_under(piece) {
+            let bytes = match Span::byte_count_of_cache_key(piece) {
                 Some(bytes) => bytes,
                 None => self.piece(&key).await.map_or(0, |bytes| bytes.length().into()),
             };
@@ -84,7 +84,7 @@ impl CacheDatabase {
                     hub: hub.to_owned(),
                     id: id.to_owned(),
                     bytes,
-                    is_whole: None,
+                    is_complete: None,
                     is_from_own_hub: false,
                 }),
             }
@@ -164,7 +164,7 @@ impl StorageMonitor {
     }
 
     /// Waits for a fault to be reported. It never returns if all goes well.
-    pub async fn fault(&self) -> StorageFault {
+    pub async fn wait_for_fault(&self) -> StorageFault {
         loop {
             match self.fault.get() {
                 Some(fault) => return fault,
@@ -189,7 +189,7 @@ impl ModelCache {
 }
 
 #[async_trait(?Send)]
-impl Cache for ModelCache {
+impl CheckpointCache for ModelCache {
     async fn keys(&self) -> Vec<String> {
         self.database.piece_keys(&self.prefix).await.unwrap_or_default()
     }

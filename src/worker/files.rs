@@ -53,7 +53,7 @@ fn to_wire(GivenTensor { shape, data }: GivenTensor) -> WireTensor {
 
 /// Does `Job::Read`. A data file that cannot be parsed gives a reply and not an error, so that the page can offer
 /// other ways to read it.
-pub async fn read(file: &JsValue, options: &ReadOptions, accepted: AcceptedFiles) -> Result<Reply> {
+pub async fn read_file(file: &JsValue, options: &ReadOptions, accepted: AcceptedFiles) -> Result<Reply> {
     let blob: &Blob = file.dyn_ref().ok_or_else(|| error!(Input, "error-argument", cause = t!("cause-no-file")))?;
     let name = file_name(blob).unwrap_or_else(|| t!("the-file"));
     if accepted == AcceptedFiles::Image || is_image(blob).await {
@@ -64,7 +64,7 @@ pub async fn read(file: &JsValue, options: &ReadOptions, accepted: AcceptedFiles
 
     formats::check_size(&name, blob.size() as u64)?;
     let bytes = read_bytes(blob, &name).await?;
-    let Outcome { content, reading } = formats::attempt(&name, bytes, options);
+    let Outcome { content, reading } = formats::read_with_outcome(&name, bytes, options);
     Ok(match content {
         Err(error) => Reply::Unread { code: error.code, text: error.to_string(), reading },
         Ok(Content::Maps(maps)) => {

@@ -10,7 +10,7 @@ use super::fetch::read_chunks;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::base::strings::excerpt;
-use crate::ml::checkpoint::{Body, Files};
+use crate::ml::checkpoint::{CheckpointFiles, FileStream};
 use crate::protocol::FolderFile;
 use crate::{ensure, error};
 
@@ -51,15 +51,15 @@ fn model_root(files: &[FolderFile]) -> Result<&str> {
 }
 
 #[async_trait(?Send)]
-impl Files for CheckpointFolder {
-    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
+impl CheckpointFiles for CheckpointFolder {
+    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<FileStream>> {
         let Some(file) = self.0.get(&name.to_lowercase()) else { return Ok(None) };
         let size = file.size() as u64;
         let unreadable = error!(Input, "error-folder-unreadable", file = name);
         let range = range.unwrap_or(0..size);
         let part = file.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(|_| unreadable.clone())?;
         let chunks = read_chunks(&part.stream(), unreadable.clone(), unreadable);
-        Ok(Some(Body { start: range.start, file_size: Some(size), chunks }))
+        Ok(Some(FileStream { start: range.start, file_size: Some(size), chunks }))
     }
 
     fn is_remote(&self) -> bool {

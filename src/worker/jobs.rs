@@ -24,23 +24,23 @@ impl Engine {
     pub(super) async fn perform(&self, job: Job, outbox: &Outbox) -> Result<()> {
         let last_reply = match job {
             Job::Operate { operator, backend } => {
-                operators::operate(operator, &*self.backends.get(backend.unwrap_or_default()).await?).await?
+                operators::run_operator(operator, &*self.backends.get(backend.unwrap_or_default()).await?).await?
             }
             Job::Experiment { name, setup, backend } => {
                 let backend = &*self.backends.get(backend).await?;
-                let context = ExperimentContext { backend, pause: &TaskPause, memory: &self.state_cache, clock: &now };
+                let context = ExperimentContext { backend, pause: &TaskPause, cache: &self.state_cache, clock: &now };
                 let result = context.perform(&name, &setup.0.to_vec()).await?;
-                Reply::Found { backend: backend.kind(), result: Bytes(result[..].into()) }
+                Reply::Encoded { backend: backend.kind(), result: Bytes(result[..].into()) }
             }
-            Job::Probe { models, probes, image } => {
-                self.query_models(&models, &decode::<Vec<_>>(&probes.0.to_vec()), image).await?
+            Job::QueryModels { models, queries, image } => {
+                self.query_models(&models, &decode::<Vec<_>>(&queries.0.to_vec()), image).await?
             }
             Job::Open { source, hub, revision, backend, read_rows } => {
                 let backend = self.backends.get(backend.unwrap_or_default()).await?;
-                let opened = self.library.open(source, hub, revision, backend, &self.budget).await?;
+                let opened = self.model_loader.open(source, hub, revision, backend, &self.budget).await?;
                 self.keep_model(opened, read_rows, outbox).await
             }
-            Job::Read { file, options, takes } => files::read(&file.0, &options, takes).await?,
+            Job::Read { file, options, takes } => files::read_file(&file.0, &options, takes).await?,
             Job::Store { forget, hub } => self.list_stored(forget, hub, outbox).await,
             Job::Download { model } => {
                 self.model(model)?.model.download().await?;
@@ -48,10 +48,10 @@ impl Engine {
             }
 
             Job::Run { model, input } => self.start_run(model, input, outbox).await?,
-            Job::Explore { run, may_download } => {
+            Job::EveryMap { run, may_download } => {
                 run_jobs::send_every_map(&*self.run_with(run, ExtraMemory::MapsOnPage)?, may_download, outbox).await?
             }
-            Job::Grow { run, index, sampling } => {
+            Job::GenerateToken { run, index, sampling } => {
                 run_jobs::generate_one(&*self.run_with(run, ExtraMemory::MapsOnPage)?, index, sampling).await?
             }
             Job::Layer { run, layer, kind } => {
@@ -65,9 +65,9 @@ impl Engine {
                 let logits = self.run(run)?.logits(position).await?;
                 Reply::Logits(Tensor::new([logits.len()], logits).into())
             }
-            Job::Vectors { run, kind, layer, head } => {
+            Job::HeadVectors { run, kind, layer, head } => {
                 let HeadVectors { q, k, v, bias, scale } = self.run(run)?.head_vectors(kind, layer, head).await?;
-                Reply::Vectors { q: q.into(), k: k.into(), v: v.into(), bias: bias.map(Into::into), scale }
+                Reply::HeadVectors { q: q.into(), k: k.into(), v: v.into(), bias: bias.map(Into::into), scale }
             }
             Job::Detect { run } => Reply::Detections(self.run(run)?.detections().await?),
             Job::Top { run, count, position, compares } => {
@@ -75,8 +75,8 @@ impl Engine {
                 let extra = if with_baseline { ExtraMemory::SecondPass } else { ExtraMemory::Nothing };
                 run_jobs::top(&*self.run_with(run, extra)?, count, position, with_baseline).await?
             }
-            Job::Norms { run, kind, layer } => Reply::Layer(self.run(run)?.value_norms(kind, layer).await?.into()),
-            Job::Sweep { run, id, position, first } => {
+            Job::ValueNorms { run, kind, layer } => Reply::Layer(self.run(run)?.value_norms(kind, layer).await?.into()),
+            Job::AblationSweep { run, id, position, first } => {
                 run_jobs::sweep(&*self.run_with(run, ExtraMemory::SecondPass)?, id, position, first, outbox).await?
             }
             Job::Save { run, about, length } => {
@@ -89,7 +89,12 @@ impl Engine {
     }
 
     /// Keeps a model under its job's id, and then waits in case the browser fails to store its files.
-    async fn keep_model(&self, OpenedModel { model, storage }: OpenedModel, read_rows: bool, outbox: &Outbox) -> Reply {
+    async fn keep_model(
+        &self,
+        OpenedModel { model, storage_monitor }: OpenedModel,
+        read_rows: bool,
+        outbox: &Outbox,
+    ) -> Reply {
         let opened = Reply::Opened { info: model.info().clone(), download_bytes: model.download_bytes() };
         let progress_outbox = outbox.clone();
         let watcher: Rc<dyn Fn(DownloadProgress)> =
@@ -97,7 +102,7 @@ impl Engine {
         model.store().watch(&watcher);
         self.models.borrow_mut().insert(outbox.id, OpenModel { model, read_rows, _watcher: watcher });
         outbox.send(opened);
-        Reply::NotKept(storage.fault().await)
+        Reply::StorageFailed(storage_monitor.wait_for_fault().await)
     }
 
     /// Runs each of a lesson's queries on the model at the same place in `models`.
@@ -112,8 +117,8 @@ impl Engine {
         for (&model, query) in models.iter().zip(queries) {
             let model = self.model(model)?.model;
             backend = model.info().backend;
-            outputs.push(query.put_to(model, photo, Rc::new(TaskPause)).await?);
+            outputs.push(query.run_on(model, photo, Rc::new(TaskPause)).await?);
         }
-        Ok(Reply::Found { backend, result: Bytes(encode(&outputs)[..].into()) })
+        Ok(Reply::Encoded { backend, result: Bytes(encode(&outputs)[..].into()) })
     }
 }

@@ -50,7 +50,7 @@ const CHINESE: [&str; 8] = [
 
 thread_local! {
     /// The job whose turn it is, or 0. A crash leaves it set.
-    pub static AT_WORK: Cell<JobId> = const { Cell::new(0) };
+    pub static CURRENT_JOB: Cell<JobId> = const { Cell::new(0) };
 }
 
 /// A property of `navigator`, which is undefined where the browser lacks it.
@@ -72,7 +72,7 @@ pub struct Engine {
     /// Called with a job's id and a reply.
     post: Function,
     backends: Backends,
-    library: ModelLoader,
+    model_loader: ModelLoader,
     inventory: Inventory,
     budget: MemoryBudget,
     state_cache: StateCache,
@@ -96,11 +96,11 @@ impl Outbox {
 
 impl Engine {
     pub fn new(locate: Function, post: Function) -> Rc<Self> {
-        CHINESE.iter().for_each(|&source| Language::Chinese.learn(source.to_owned()));
+        CHINESE.iter().for_each(|&source| Language::Chinese.add_messages(source.to_owned()));
         Rc::new(Self {
             post,
             backends: Backends::default(),
-            library: ModelLoader::new(locate),
+            model_loader: ModelLoader::new(locate),
             inventory: Inventory::default(),
             budget: MemoryBudget::default(),
             state_cache: StateCache::default(),
@@ -131,10 +131,10 @@ impl Engine {
             let mut task = std::pin::pin!(task);
             // Jobs take turns, so each sets its language as its turn begins.
             let in_turns = std::future::poll_fn(|context| {
-                language.speak();
-                AT_WORK.set(id);
+                language.make_current();
+                CURRENT_JOB.set(id);
                 let turn = task.as_mut().poll(context);
-                AT_WORK.set(0);
+                CURRENT_JOB.set(0);
                 turn
             });
             let _finished_or_aborted = in_turns.await;

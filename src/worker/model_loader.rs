@@ -49,13 +49,13 @@ pub struct ModelLoader {
 #[derive(Default)]
 struct SharedModel {
     model: Weak<Model>,
-    storage: Rc<StorageMonitor>,
+    storage_monitor: Rc<StorageMonitor>,
 }
 
 pub struct OpenedModel {
     pub model: Rc<Model>,
     /// Reports a failure to cache the model's files. Only a model from a hub is cached.
-    pub storage: Rc<StorageMonitor>,
+    pub storage_monitor: Rc<StorageMonitor>,
 }
 
 impl ModelLoader {
@@ -76,7 +76,7 @@ impl ModelLoader {
             ModelSource::Folder(files) => {
                 let reader = CheckpointReader::new(Box::new(CheckpointFolder::new(files)?), None).await;
                 let model = budget.admit_model(Model::open(reader, backend).await?)?;
-                return Ok(OpenedModel { model, storage: Rc::default() });
+                return Ok(OpenedModel { model, storage_monitor: Rc::default() });
             }
             ModelSource::Named(name) if name == BUILTIN => None,
             ModelSource::Named(id) => Some(self.resolve(&id, hub.as_deref(), revision.as_deref()).await?),
@@ -85,22 +85,22 @@ impl ModelLoader {
         let shared = self.shared_models.borrow_mut().entry(key).or_default().clone();
         let mut shared = shared.lock().await;
         if let Some(model) = shared.model.upgrade().filter(|model| model.store().is_sound()) {
-            return Ok(OpenedModel { model, storage: shared.storage.clone() });
+            return Ok(OpenedModel { model, storage_monitor: shared.storage_monitor.clone() });
         }
-        let storage = Rc::<StorageMonitor>::default();
+        let storage_monitor = Rc::<StorageMonitor>::default();
         let reader = match hub_model {
             Some(hub_model) => {
                 let database = CacheDatabase::open().await;
                 if database.is_none() {
-                    storage.report(StorageFault::Denied);
+                    storage_monitor.report(StorageFault::Denied);
                 }
-                hub_model.into_reader(database, storage.clone()).await?
+                hub_model.into_reader(database, storage_monitor.clone()).await?
             }
             None => CheckpointReader::new(Box::new(self.builtin_files().await?), None).await,
         };
         let model = budget.admit_model(Model::open(reader, backend).await?)?;
-        *shared = SharedModel { model: Rc::downgrade(&model), storage: storage.clone() };
-        Ok(OpenedModel { model, storage })
+        *shared = SharedModel { model: Rc::downgrade(&model), storage_monitor: storage_monitor.clone() };
+        Ok(OpenedModel { model, storage_monitor })
     }
 
     /// Works out where a model would be read from, without contacting any hub.

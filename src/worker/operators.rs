@@ -6,7 +6,7 @@ use crate::base::strings::excerpt;
 use crate::base::tensor::Tensor;
 use crate::ml::attention::convolution::{Convolution, DEFAULT_ALPHA};
 use crate::ml::attention::graph::GraphAttention;
-use crate::ml::attention::linear::{CHUNK, LinearAttention, LinearAttentionForm};
+use crate::ml::attention::linear::{DEFAULT_CHUNK_SIZE, LinearAttention, LinearAttentionForm};
 use crate::ml::attention::softmax::{CallerMask, MAX_RESULT_NUMBERS, SoftmaxAttention};
 use crate::ml::backend::Backend;
 use crate::protocol::{Operator, RawJsValue, Reply, WireTensor};
@@ -33,7 +33,7 @@ fn read_tensor(name: &str, value: RawJsValue) -> Result<Tensor> {
         shape = excerpt(&format!("{shape:?}")),
         most = MAX_RESULT_NUMBERS
     );
-    Tensor::checked(name, shape, data.to_vec())
+    Tensor::from_user_data(name, shape, data.to_vec())
 }
 
 fn read_optional_tensor(name: &str, value: Option<RawJsValue>) -> Result<Option<Tensor>> {
@@ -66,13 +66,13 @@ fn read_linear_form(name: Option<&str>) -> Result<LinearAttentionForm> {
     match name {
         Some("parallel") => Ok(LinearAttentionForm::Parallel),
         Some("recurrent") => Ok(LinearAttentionForm::Recurrent),
-        Some("chunked") | None => Ok(LinearAttentionForm::Chunked(CHUNK)),
+        Some("chunked") | None => Ok(LinearAttentionForm::Chunked(DEFAULT_CHUNK_SIZE)),
         Some(name) => Err(error!(Input, "error-form-name", name = excerpt(name))),
     }
 }
 
 /// Checks an operator's arguments, runs it on `backend`, and gives the reply for its caller.
-pub async fn operate(operator: Operator, backend: &dyn Backend) -> Result<Reply> {
+pub async fn run_operator(operator: Operator, backend: &dyn Backend) -> Result<Reply> {
     let OperatorOutput { output, weights, edges } = match operator {
         Operator::Attention { q, k, v, mask, bias, scale, weights } => {
             let q = read_tensor("q", q)?;
@@ -93,7 +93,7 @@ pub async fn operate(operator: Operator, backend: &dyn Backend) -> Result<Reply>
             let dilation = read_whole_number("dilation", dilation, 1)?.unwrap_or(1);
             let padding = read_whole_number("padding", padding, 0)?;
             let convolution = Convolution::new(image, kernel, bias, [stride, dilation], padding)?;
-            let layer = convolution.layer(alpha.unwrap_or(DEFAULT_ALPHA));
+            let layer = convolution.attention_layer(alpha.unwrap_or(DEFAULT_ALPHA));
             let output = convolution.by_attention(&layer, backend, &TaskPause).await?;
             OperatorOutput { output, weights: None, edges: None }
         }

@@ -15,7 +15,7 @@ use crate::ml::backend::Pause;
 use crate::ml::inference::{GeneratedToken, Input, Run};
 use crate::ml::layers::{Edit, EditValue};
 use crate::protocol::{
-    GenerateOptions, JobId, Reply, RunInput, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS, WireEdit, WireEditValue,
+    DEFAULT_TARGET_TOKENS, GenerateOptions, JobId, MAX_UNASKED_DOWNLOAD_BYTES, Reply, RunInput, WireEdit, WireEditValue,
 };
 
 impl Engine {
@@ -28,13 +28,13 @@ impl Engine {
         if let Some(image) = image {
             ensure!(model.info().reads_images, Input, "error-text-only");
             let photo = Bitmap::decode(&image.0).await?;
-            prepared = Some(model.prepare(&photo, image_size == Some(ImageSize::Small), &TaskPause).await?);
+            prepared = Some(model.preprocess_image(&photo, image_size == Some(ImageSize::Small), &TaskPause).await?);
             if wants_previews == Some(true) {
                 previews = Some(photo.previews()?);
             }
         }
         let must_write_target = model.info().translates() && target.is_none();
-        let default_tokens = if must_write_target { USUAL_TARGET_TOKENS } else { 0 };
+        let default_tokens = if must_write_target { DEFAULT_TARGET_TOKENS } else { 0 };
         let generate = generate.unwrap_or(GenerateOptions { tokens: default_tokens, sampling: Sampling::default() });
 
         let text = text.unwrap_or_default();
@@ -47,7 +47,7 @@ impl Engine {
         self.generate_tokens(&run, generate, outbox).await?;
         self.runs.borrow_mut().insert(outbox.id, run.clone());
         let generated_text = run.continuation().map(|continuation| continuation.text);
-        Ok(Reply::Started { outline: run.outline(), generated_text, previews })
+        Ok(Reply::Started { tokens: run.run_tokens(), generated_text, previews })
     }
 
     fn read_edit(&self, WireEdit { site, layer, head, position, value }: WireEdit) -> Result<Edit<Rc<Run>>> {
@@ -89,13 +89,13 @@ impl Engine {
 pub(super) async fn send_every_map(run: &Run, may_download: bool, outbox: &Outbox) -> Result<Reply> {
     for (index, (kind, layer)) in run.model().info().attentions().enumerate() {
         let is_first_map = index == 0;
-        let allowed_bytes = if is_first_map { UNASKED_DOWNLOAD_BYTES } else { 0 };
+        let allowed_bytes = if is_first_map { MAX_UNASKED_DOWNLOAD_BYTES } else { 0 };
         if !may_download && run.download_bytes(kind, layer) > allowed_bytes {
             break;
         }
         if is_first_map {
             for done in 0..run.backbone_steps() {
-                outbox.send(Reply::Working { done, total: run.backbone_steps() });
+                outbox.send(Reply::BackboneProgress { done, total: run.backbone_steps() });
                 run.forward_backbone(done + 1).await?;
             }
         }
@@ -109,7 +109,7 @@ pub(super) async fn generate_one(run: &Run, index: usize, sampling: Sampling) ->
         return Ok(Reply::Finished {});
     };
     let rows = rows.into_iter().map(|(kind, rows)| (kind, rows.into())).collect();
-    Ok(Reply::Grown { continuation: run.continuation().unwrap_or_default(), rows })
+    Ok(Reply::TokenGenerated { continuation: run.continuation().unwrap_or_default(), rows })
 }
 
 pub(super) async fn top(run: &Run, count: usize, position: Option<usize>, with_baseline: bool) -> Result<Reply> {

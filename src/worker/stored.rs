@@ -15,7 +15,7 @@ use crate::base::error::Result;
 use crate::data::storage::StoredModel;
 use crate::error;
 use crate::ml::backend::cpu::Cpu;
-use crate::ml::checkpoint::{Body, Cache, CheckpointReader, Files, RevisionStatus, Span};
+use crate::ml::checkpoint::{CheckpointCache, CheckpointFiles, CheckpointReader, FileStream, RevisionStatus, Span};
 use crate::ml::inference::Model;
 use crate::protocol::Reply;
 
@@ -23,8 +23,8 @@ use crate::protocol::Reply;
 struct OfflineHub;
 
 #[async_trait(?Send)]
-impl Files for OfflineHub {
-    async fn open(&self, name: &str, _range: Option<Range<u64>>) -> Result<Option<Body>> {
+impl CheckpointFiles for OfflineHub {
+    async fn open(&self, name: &str, _range: Option<Range<u64>>) -> Result<Option<FileStream>> {
         Err(error!(Network, "error-transfer-cut", file = name))
     }
 
@@ -32,7 +32,7 @@ impl Files for OfflineHub {
         true
     }
 
-    fn standing(&self) -> RevisionStatus {
+    fn revision_status(&self) -> RevisionStatus {
         RevisionStatus::Offline
     }
 }
@@ -66,7 +66,7 @@ impl Inventory {
 async fn opens_offline(database: &CacheDatabase, model: &StoredModel) -> bool {
     for version in database.versions(model).await.unwrap_or_default() {
         let cache = database.clone().model_cache(&model.hub, &model.id, &version, Rc::default());
-        let has_weights = cache.keys().await.iter().any(|key| Span::bytes_under(key).is_some());
+        let has_weights = cache.keys().await.iter().any(|key| Span::byte_count_of_cache_key(key).is_some());
         if !has_weights {
             continue;
         }
@@ -96,13 +96,13 @@ impl Engine {
         let mut models = database.models().await;
         if forget.is_none() {
             for model in &mut models {
-                let resolved = self.library.resolve(&model.id, hub.as_deref(), None).await;
+                let resolved = self.model_loader.resolve(&model.id, hub.as_deref(), None).await;
                 model.is_from_own_hub = resolved.is_ok_and(|resolved| resolved.hub() == model.hub);
             }
             // The check below is slow, so the list is sent once before it.
             outbox.send(Reply::Stored { models: Some(models.clone()), is_persistent });
             for model in &mut models {
-                model.is_whole = Some(self.inventory.is_whole(&database, model).await);
+                model.is_complete = Some(self.inventory.is_whole(&database, model).await);
             }
         }
         Reply::Stored { models: Some(models), is_persistent }

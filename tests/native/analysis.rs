@@ -4,7 +4,7 @@ use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::analysis::focus::{Direction, Focus, Selection};
 use attention_atlas::data::analysis::grouping::{Grouping, HeadChoice, WeightIndex};
 use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
-use attention_atlas::data::analysis::patches::{Overlay, convolution_distance, mean_distance, strongest};
+use attention_atlas::data::analysis::patches::{Overlay, convolution_distance, mean_distance, strongest_patches};
 use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
 use attention_atlas::data::analysis::weighting::rollout;
 use attention_atlas::data::attention_mask::AttentionMask;
@@ -46,7 +46,7 @@ fn words_sum_columns_and_average_rows() {
         "merged",
     );
     let grouping = Grouping::new([&tokens(), &tokens()], true, false);
-    assert_eq!((&*grouping.keys[1].label, grouping.in_units(Selection::cell(0, 2)).key), ("undo", Some(1)));
+    assert_eq!((&*grouping.keys[1].label, grouping.in_groups(Selection::cell(0, 2)).key), ("undo", Some(1)));
     assert_eq!(
         grouping.strongest_source(&layer(), HeadChoice::Mean, 1, 0),
         (WeightIndex { head: 0, query: 2, key: 0 }, 4)
@@ -128,9 +128,9 @@ fn rollout_multiplies_later_layers_on_the_left() {
 fn a_mask_keeps_the_fewest_patches_and_clipping_stops_at_a_patch() {
     // They sum to ½, as if the class token had the rest.
     let weights = [0.0625, 0.25, 0.0, 0.1875];
-    assert_eq!(strongest(&weights, 50), [false, true, false, false]);
-    assert_eq!(strongest(&weights, 51), [false, true, false, true]);
-    assert_eq!(strongest(&weights, 100), [true, true, false, true]);
+    assert_eq!(strongest_patches(&weights, 50), [false, true, false, false]);
+    assert_eq!(strongest_patches(&weights, 51), [false, true, false, true]);
+    assert_eq!(strongest_patches(&weights, 100), [true, true, false, true]);
     assert_eq!(
         [100, 76, 75, 50].map(|clip| Overlay { clip, ..Overlay::default() }.scale(&weights).high),
         [0.25, 0.25, 0.1875, 0.0625]

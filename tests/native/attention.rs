@@ -183,6 +183,10 @@ fn bad_input_is_named() {
         }
     };
     refused(&make_long, Code::Limit, &["weights: false"]);
-    assert_refused(Tensor::checked("q", vec![2, 2], vec![0.0; 3]), Code::Input, &["[2, 2]", "3 numbers"]);
-    assert_refused(Tensor::checked("v", vec![2], vec![0.0, f32::INFINITY]), Code::Input, &["v holds", "index 1"]);
+    assert_refused(Tensor::from_user_data("q", vec![2, 2], vec![0.0; 3]), Code::Input, &["[2, 2]", "3 numbers"]);
+    assert_refused(
+        Tensor::from_user_data("v", vec![2], vec![0.0, f32::INFINITY]),
+        Code::Input,
+        &["v holds", "index 1"],
+    );
 }

@@ -24,7 +24,8 @@ fn both_sides_match_pytorch() {
             let [stride, dilation, padding] =
                 ["stride", "dilation", "padding"].map(|name| reference.settings()[name].as_u64().unwrap() as usize);
             let convolution = Convolution::new(image, kernel, Some(bias), [stride, dilation], Some(padding)).unwrap();
-            let attended = block_on(convolution.by_attention(&convolution.layer(DEFAULT_ALPHA), &*backend, &NoPause));
+            let attended =
+                block_on(convolution.by_attention(&convolution.attention_layer(DEFAULT_ALPHA), &*backend, &NoPause));
             for found in [attended.unwrap(), block_on(convolution.by_sliding(&*backend)).unwrap()] {
                 assert_eq!(found.shape(), expected.shape());
                 assert_near(found.data(), expected.data(), &format!("{:?} {name}", backend.kind()));
@@ -110,13 +111,17 @@ fn it_is_dense_attention_at_every_alpha_and_the_convolution_in_the_limit() {
             let case = ConvolutionCase::random(rng);
             let convolution = case.convolution();
             for alpha in [0.0, 1.0, 4.0, 46.0, 1e300] {
-                let layer = convolution.layer(alpha);
+                let layer = convolution.attention_layer(alpha);
                 let found = block_on(convolution.by_attention(&layer, &*backend, &NoPause)).unwrap();
                 let what = format!("{:?} case {index} at {alpha}", backend.kind());
                 assert_near(found.data(), &case.dense_attention(&layer), &what);
             }
             let direct = block_on(convolution.by_sliding(&*backend)).unwrap();
-            assert_near(direct.data(), &case.dense_attention(&convolution.layer(1e3)), &format!("direct case {index}"));
+            assert_near(
+                direct.data(),
+                &case.dense_attention(&convolution.attention_layer(1e3)),
+                &format!("direct case {index}"),
+            );
         }
     }
 }
@@ -131,7 +136,7 @@ fn a_broken_layer_is_still_dense_attention() {
             let mut layer = PositionalAttention {
                 is_relative: index % 2 == 0,
                 attends_to_padding: index % 3 == 0,
-                ..convolution.layer(3.0)
+                ..convolution.attention_layer(3.0)
             };
             layer.heads[0].centre = [0.4, -2.7];
             let found = block_on(convolution.by_attention(&layer, &*backend, &NoPause)).unwrap();
@@ -150,9 +155,10 @@ fn it_is_dense_attention_along_a_long_side() {
             let case = ConvolutionCase { image, kernel, stride: 2, dilation: 2, padding: 2 };
             let convolution = case.convolution();
             for alpha in [0.0, 1e-320, 1e-9, 1e-4, 3e-3, 0.03, 0.04, 0.5, 46.0] {
-                let mut broken = PositionalAttention { attends_to_padding: false, ..convolution.layer(alpha) };
+                let mut broken =
+                    PositionalAttention { attends_to_padding: false, ..convolution.attention_layer(alpha) };
                 broken.heads[0].centre = [-70.3, 90.6];
-                for layer in [convolution.layer(alpha), broken] {
+                for layer in [convolution.attention_layer(alpha), broken] {
                     let found = block_on(convolution.by_attention(&layer, &*backend, &NoPause)).unwrap();
                     assert_near(
                         found.data(),
@@ -173,7 +179,8 @@ fn small_weights_are_right_too() {
         for (alpha, impulse) in [(1e-7, 0), (1e-5, 2047), (1e-3, 1000), (0.03, 7), (0.04, 7), (2.0, 1000)] {
             let image = Tensor::new([1, 1, KEYS], (0..KEYS).map(|key| f32::from(key == impulse)).collect());
             let convolution = Convolution::new(image, Tensor::new([1; 4], vec![1.0]), None, [1, 1], None).unwrap();
-            let found = block_on(convolution.by_attention(&convolution.layer(alpha), &*backend, &NoPause)).unwrap();
+            let found =
+                block_on(convolution.by_attention(&convolution.attention_layer(alpha), &*backend, &NoPause)).unwrap();
             for (query, &found) in found.data().iter().enumerate() {
                 let exponential = |key: usize| (-alpha * (key.abs_diff(query) as f64).powi(2)).exp();
                 let weight = exponential(impulse) / (0..KEYS).map(exponential).sum::<f64>();
@@ -190,7 +197,7 @@ fn the_work_is_linear_in_the_pixels_at_every_alpha() {
         let image = Tensor::new([1, side, side], vec![1.0; side * side]);
         let convolution = Convolution::new(image, Tensor::new([1; 4], vec![1.0]), None, [1, 1], None).unwrap();
         let backend = CountingCpu::default();
-        block_on(convolution.by_attention(&convolution.layer(alpha), &backend, &NoPause)).unwrap();
+        block_on(convolution.by_attention(&convolution.attention_layer(alpha), &backend, &NoPause)).unwrap();
         backend.work() as f64 / (side * side) as f64
     };
     for alpha in [0.0, 1e-6, 1e-4, 1e-3, 0.01, 0.03, 0.04, 1.0, DEFAULT_ALPHA, 1e300] {

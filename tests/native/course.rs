@@ -3,7 +3,7 @@
 use attention_atlas::base::error::Code;
 use attention_atlas::base::strings::Language;
 use attention_atlas::base::tensor::Tensor;
-use attention_atlas::data::analysis::matching::{assign, cost, generalised_iou};
+use attention_atlas::data::analysis::matching::{cost, generalised_iou, hungarian_match};
 use attention_atlas::data::pairwise::PairwiseFunction;
 use attention_atlas::data::photos::SamplePhoto;
 use attention_atlas::experiments::average::{MultiHead, ScoreScaling};
@@ -14,7 +14,7 @@ use attention_atlas::experiments::non_local::{NonLocalEquivalence, NonLocalMeans
 use attention_atlas::experiments::transformer::{PositionScheme, PositionShift};
 use attention_atlas::experiments::variants::{Variant, VariantComparison, VariantSettings};
 use attention_atlas::experiments::vision::PatchEmbedding;
-use attention_atlas::experiments::words::{embed, sinusoid, split};
+use attention_atlas::experiments::words::{embed, sinusoid, split_words};
 use attention_atlas::experiments::{Agreement, decode, recorded};
 use attention_atlas::ml::attention::non_local::NonLocalBlock;
 use attention_atlas::ml::backend::NoPause;
@@ -25,7 +25,7 @@ use serde_json::{Value, from_value};
 
 use crate::experiments::{run, run_on};
 use crate::support::{
-    assert_close, assert_near, assert_refused, backends, block_on, folder, open, project, random_tensor, speak,
+    assert_close, assert_near, assert_refused, backends, block_on, folder, open, project, random_tensor, set_language,
 };
 
 fn reference(file: &str) -> Value {
@@ -58,7 +58,11 @@ fn the_memory_networks_match_pytorch_and_one_hop_does_far_worse() {
             let weights: Vec<f32> = found.hops.iter().flat_map(|hop| hop.weights.clone()).collect();
             let expected_weights: Vec<Vec<f64>> = from_value(network["weights"].clone()).unwrap();
             assert_near(&weights, &expected_weights.concat(), "weights");
-            assert_near(found.answer.data(), &from_value::<Vec<f64>>(network["answer"].clone()).unwrap(), "answer");
+            assert_near(
+                found.probabilities.data(),
+                &from_value::<Vec<f64>>(network["answer"].clone()).unwrap(),
+                "answer",
+            );
             // PyTorch saw other stories from the same grammar, so the tolerance is three standard errors of 1,000.
             assert_close(&accuracies[hops - 1..hops], &[network["accuracy"].as_f64().unwrap()], 0.05, "accuracy");
         }
@@ -69,42 +73,43 @@ fn the_memory_networks_match_pytorch_and_one_hop_does_far_worse() {
 #[test]
 fn the_example_story_is_answered_in_each_language_and_an_unknown_word_is_named() {
     let stories = Language::ALL.map(|language| {
-        speak(language);
+        set_language(language);
         assert_eq!(vocabulary().len(), 17);
-        assert_refused(Story::read("Mary flew to the kitchen.", "where"), Code::Input, &["flew", &vocabulary()[4]]);
-        let (story, _) = Story::read(&t!("example-memory"), &t!("example-memory-question")).unwrap();
+        assert_refused(Story::parse("Mary flew to the kitchen.", "where"), Code::Input, &["flew", &vocabulary()[4]]);
+        let (story, _) = Story::parse(&t!("example-memory"), &t!("example-memory-question")).unwrap();
         story
     });
     assert_eq!(stories[0].sentences, stories[1].sentences);
-    speak(Language::English);
+    set_language(Language::English);
     for story in stories {
-        let probabilities = run(&StoryQuestion { story, hops: 3, uses_ages: true }).answer;
-        assert_eq!(vocabulary()[probabilities.largest_in(0)], "office");
+        let probabilities = run(&StoryQuestion { story, hops: 3, uses_ages: true }).probabilities;
+        assert_eq!(vocabulary()[probabilities.argmax(0)], "office");
     }
-    let (story, _) = Story::read("MARY, ran back to the garden!\n\n", "Where's the milk").unwrap();
+    let (story, _) = Story::parse("MARY, ran back to the garden!\n\n", "Where's the milk").unwrap();
     assert_eq!(story, Story { sentences: vec![vec![0, 13, 5]], question: vec![16, 12] });
-    assert_refused(Story::read("the.", "where"), Code::Input, &["at least one sentence"]);
-    assert_refused(Story::read(&"Mary ran. ".repeat(13), "where"), Code::Limit, &["12"]);
+    assert_refused(Story::parse("the.", "where"), Code::Input, &["at least one sentence"]);
+    assert_refused(Story::parse(&"Mary ran. ".repeat(13), "where"), Code::Limit, &["12"]);
 }
 
 #[test]
 fn scores_spread_as_the_root_of_the_width_and_heads_add_up() {
-    for (width, found) in ScoreScaling::WIDTHS.into_iter().zip(run(&ScoreScaling { is_scaled: false })).skip(4) {
-        assert_close(&[found.deviation / (width as f32).sqrt()], &[1.0], 0.12, "deviation");
+    for (width, found) in ScoreScaling::HEAD_DIMENSIONS.into_iter().zip(run(&ScoreScaling { is_scaled: false })).skip(4)
+    {
+        assert_close(&[found.score_deviation / (width as f32).sqrt()], &[1.0], 0.12, "deviation");
     }
     for heads in [1, 2, 4] {
-        assert!(run(&MultiHead { x: embed(&split("one two three").unwrap(), true), heads }).agreement.holds());
+        assert!(run(&MultiHead { x: embed(&split_words("one two three").unwrap(), true), heads }).agreement.holds());
     }
 }
 
 #[test]
 fn only_relative_positions_ignore_where_a_text_starts() {
     for (scheme, is_relative) in
-        [(PositionScheme::Sinusoidal, false), (PositionScheme::Rotary, true), (PositionScheme::Alibi, true)]
+        [(PositionScheme::Sinusoidal, false), (PositionScheme::Rope, true), (PositionScheme::Alibi, true)]
     {
-        let found = run(&PositionShift { words: split("a b c d e f").unwrap(), scheme, start: 24, head: 0 });
+        let found = run(&PositionShift { words: split_words("a b c d e f").unwrap(), scheme, start: 24, head: 0 });
         assert_eq!(Agreement::between(found.unshifted.data(), found.shifted.data()).holds(), is_relative);
-        assert!(!Agreement::between(found.unshifted.data(), found.plain.data()).holds());
+        assert!(!Agreement::between(found.unshifted.data(), found.without_positions.data()).holds());
     }
     let dot = |a: usize, b: usize| (0..16).map(|index| sinusoid(a, index, 16) * sinusoid(b, index, 16)).sum::<f32>();
     let expected: f64 = (0..8).map(|pair| (5.0 * 10_000_f64.powf(-f64::from(pair) / 8.0)).cos()).sum();
@@ -158,22 +163,22 @@ fn on_each_photo_only_the_embedded_gaussian_is_attention_and_patches_are_a_convo
         for sharpness in [5.0, 100.0] {
             let found = run(&NonLocalEquivalence { picture: picture.halved().tensor(), sharpness });
             let equal: Vec<_> = found
-                .blocks
+                .block_outputs
                 .iter()
-                .map(|block| Agreement::between(block.data(), found.attended.data()).holds())
+                .map(|block| Agreement::between(block.data(), found.attention_output.data()).holds())
                 .collect();
             assert_eq!(equal, [false, true, false, false]);
         }
-        for (patch, is_misread) in [(4, false), (24, false), (6, true)] {
+        for (patch_size, has_wrong_order) in [(4, false), (24, false), (6, true)] {
             assert_eq!(
-                run(&PatchEmbedding { picture: picture.tensor(), patch, is_misread }).agreement.holds(),
-                !is_misread
+                run(&PatchEmbedding { picture: picture.tensor(), patch_size, has_wrong_order }).agreement.holds(),
+                !has_wrong_order
             );
         }
     }
     let picture = SamplePhoto::Coffee.picture().tensor();
     let receptive_field =
-        run(&NonLocalWeights { picture: picture.clone(), pixel: [1, 20], sharpness: 20.0, layers: 3 }).convolved;
+        run(&NonLocalWeights { picture: picture.clone(), query: [1, 20], sharpness: 20.0, layers: 3 }).blur_weights;
     assert_eq!(receptive_field.data().iter().filter(|&&weight| weight > 0.0).count(), 5 * 7);
     let squared_error =
         |found: Tensor| found.data().iter().zip(picture.data()).map(|(a, b)| (a - b).powi(2)).sum::<f32>();
@@ -184,15 +189,16 @@ fn on_each_photo_only_the_embedded_gaussian_is_attention_and_patches_are_a_convo
 
 #[test]
 fn each_variant_becomes_full_attention_at_its_limit_and_not_before() {
-    let limit = VariantSettings { reach: 63, rank: 64, groups: 4, ..VariantSettings::USUAL };
+    let limit = VariantSettings { radius: 63, rank: 64, kv_heads: 4, ..VariantSettings::DEFAULT };
     for variant in
         [Variant::Sliding, Variant::Linformer, Variant::Grouped, Variant::Online, Variant::Swin, Variant::Linear]
     {
-        let [usual, at_limit] = [VariantSettings::USUAL, limit]
-            .map(|tuning| run(&VariantComparison { picture: SamplePhoto::Cat.picture().tensor(), variant, tuning }));
+        let [usual, at_limit] = [VariantSettings::DEFAULT, limit].map(|settings| {
+            run(&VariantComparison { picture: SamplePhoto::Cat.picture().tensor(), variant, settings })
+        });
         assert_eq!(usual.agreement.holds(), variant == Variant::Online, "{variant:?}");
         assert_eq!(at_limit.agreement.holds(), !matches!(variant, Variant::Swin | Variant::Linear), "{variant:?}");
-        assert_near(&[(0..64).filter_map(|key| usual.matrix.get(9, key)).sum::<f32>()], &[1.0], "a row");
+        assert_near(&[(0..64).filter_map(|key| usual.mixing_matrix.get(9, key)).sum::<f32>()], &[1.0], "a row");
     }
 }
 
@@ -213,9 +219,9 @@ fn matching_finds_the_least_cost_in_any_order() {
         let all =
             (0..125).map(|code| [code % 5, code / 5 % 5, code / 25]).filter(|[a, b, c]| a != b && b != c && a != c);
         let best = all.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
-        assert_eq!(assign(&costs), best);
+        assert_eq!(hungarian_match(&costs), best);
         assert_eq!(
-            assign(&Tensor::from_fn(3, 5, |target, query| costs.slice(2 - target)[query])),
+            hungarian_match(&Tensor::from_fn(3, 5, |target, query| costs.slice(2 - target)[query])),
             [best[2], best[1], best[0]]
         );
     }
@@ -225,18 +231,21 @@ fn matching_finds_the_least_cost_in_any_order() {
 fn a_blocks_parts_add_up_to_the_next_blocks_input() {
     let model = open(folder("www/models/builtin")).unwrap();
     let [first, second] = [0, 1].map(|layer| {
-        let query =
-            ModelQuery { text: "a red fox ran".into(), asks: vec![Output::Flow(layer)], ..ModelQuery::default() };
-        block_on(query.put_to(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().flow.unwrap()
+        let query = ModelQuery {
+            text: "a red fox ran".into(),
+            outputs: vec![Output::BlockActivations(layer)],
+            ..ModelQuery::default()
+        };
+        block_on(query.run_on(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().block_activations.unwrap()
     });
     let sum = |parts: &[&Tensor]| {
-        (0..first.input.data().len())
+        (0..first.resid_pre.data().len())
             .map(|index| parts.iter().map(|part| f64::from(part.data()[index])).sum())
             .collect::<Vec<f64>>()
     };
     assert_near(
-        second.input.data(),
-        &sum(&[&first.embedding, &first.position, &first.attended, &first.fed]),
+        second.resid_pre.data(),
+        &sum(&[&first.token_embedding, &first.position_embedding, &first.attn_out, &first.mlp_out]),
         "the residual stream",
     );
 }
@@ -245,8 +254,8 @@ fn a_blocks_parts_add_up_to_the_next_blocks_input() {
 fn every_example_is_recorded_and_nothing_else() {
     for lesson in recorded::LESSONS {
         let wanted = Language::ALL.map(|language| {
-            speak(language);
-            recorded::probes(lesson)
+            set_language(language);
+            recorded::queries(lesson)
         });
         wanted.iter().flatten().for_each(|query| assert!(recorded_answer(lesson, query).revision.is_some()));
         assert!(
@@ -262,7 +271,7 @@ fn recorded_next_sentence_prediction_matches_transformers() {
     assert_eq!(cases.len(), 6);
     for (first, second, expected) in cases {
         assert_close(
-            &[recorded_answer("bert", &recorded::succession(&first, &second)).follows],
+            &[recorded_answer("bert", &recorded::next_sentence(&first, &second)).next_sentence_probability],
             &[expected],
             1e-4,
             &second,
@@ -277,7 +286,7 @@ fn stored_progress_opens_whole_and_a_damaged_store_starts_afresh() {
     for step in ["story", "hops", "hops"] {
         progress.visit("memory", step, 5);
     }
-    assert_eq!(CourseProgress::read(Some(stored.into())), progress);
-    assert_eq!(progress.write(), stored);
-    assert_eq!(CourseProgress::read(Some("{\"lessons\": 3".into())), CourseProgress::default());
+    assert_eq!(CourseProgress::from_json(Some(stored.into())), progress);
+    assert_eq!(progress.to_json(), stored);
+    assert_eq!(CourseProgress::from_json(Some("{\"lessons\": 3".into())), CourseProgress::default());
 }

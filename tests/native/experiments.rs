@@ -10,14 +10,14 @@ use attention_atlas::data::graph::samples::{GraphShape, generate, karate};
 use attention_atlas::data::graph::{Edges, HeadMerge, Mechanism, NetworkDesign};
 use attention_atlas::data::photos::SamplePhoto;
 use attention_atlas::experiments::cnn::{
-    AlphaSweep, ConstructionFaults, ContentAttention, ConvolutionByAttention, leak,
+    AlphaSweep, ConstructionFaults, ContentAttention, ConvolutionByAttention, off_target_weight,
 };
 use attention_atlas::experiments::context::{ExperimentContext, StateCache};
 use attention_atlas::experiments::gat::{GraphTraining, RankingTraining};
 use attention_atlas::experiments::gnn::{Aggregation, MaskedAttention, MessagePassing, ReceptiveField};
 use attention_atlas::experiments::graph_layout::GraphLayout;
 use attention_atlas::experiments::rnn::{AssociativeRecall, UpdateRule};
-use attention_atlas::experiments::words::{Qkv, embed, split};
+use attention_atlas::experiments::words::{Qkv, embed, split_words};
 use attention_atlas::experiments::{Agreement, Experiment, decode, encode};
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::{Backend, NoPause};
@@ -30,7 +30,7 @@ use crate::support::{assert_close, assert_near, assert_refused, backends, block_
 pub fn run_on<E: Experiment>(setup: &E, backend: &dyn Backend, cache: &StateCache) -> E::Output {
     let time = Cell::new(0.0);
     let clock = || time.replace(time.get() + 30.0);
-    let context = ExperimentContext { backend, pause: &NoPause, memory: cache, clock: &clock };
+    let context = ExperimentContext { backend, pause: &NoPause, cache, clock: &clock };
     for _ in 0..1000 {
         let reply = block_on(context.perform(E::NAME, &encode(setup))).unwrap();
         let result = decode(&reply);
@@ -54,7 +54,12 @@ fn agreement_lets_no_nan_pass() {
 
 #[test]
 fn the_error_follows_the_leak_and_stays_under_its_bound() {
-    assert_close(&[0.0, 1.0, 2.0, 4.0].map(|alpha| leak(alpha) as f32), &[1.0, 0.68, 0.38, 0.069], 0.005, "the leak");
+    assert_close(
+        &[0.0, 1.0, 2.0, 4.0].map(|alpha| off_target_weight(alpha) as f32),
+        &[1.0, 0.68, 0.38, 0.069],
+        0.005,
+        "the leak",
+    );
     let kernel = Tensor::from_fn(3, 3, |row, column| row as f32 - 0.5 * column as f32);
     let kernel_l1_norm: f32 = kernel.data().iter().map(|tap| tap.abs()).sum();
     let image = SamplePhoto::Cat.picture().tensor();
@@ -69,7 +74,7 @@ fn the_error_follows_the_leak_and_stays_under_its_bound() {
     };
     let alphas = vec![1.0, 2.0, 4.0, 8.0];
     for (alpha, found) in alphas.iter().zip(run(&AlphaSweep { setup, alphas: alphas.clone() })) {
-        let bound = leak(*alpha) as f32 * kernel_l1_norm;
+        let bound = off_target_weight(*alpha) as f32 * kernel_l1_norm;
         assert!(found.difference < bound && found.difference > bound / 20.0, "{found:?} against {bound} at {alpha}");
     }
 }
@@ -101,8 +106,14 @@ fn figures_with_no_edges_at_all_still_run() {
         assert_eq!(result.output.data(), [0.5, 1.0, 0.0]);
         assert_eq!(result.agreement.difference, 0.0);
 
-        let inputs = Qkv::of(&embed(&split("a b").unwrap(), true));
-        let setup = MaskedAttention { inputs, scale: 1.0, allowed: Edges::new(2, []), cut: None, multiplies: false };
+        let inputs = Qkv::project(&embed(&split_words("a b").unwrap(), true));
+        let setup = MaskedAttention {
+            inputs,
+            scale: 1.0,
+            allowed: Edges::new(2, []),
+            removed_edge: None,
+            multiplies_by_mask: false,
+        };
         let masked = run_on(&setup, &*backend, &StateCache::default());
         assert_eq!([masked.edge_output.data(), masked.matrix_output.data()], [[0.0; 16]; 2]);
     }
@@ -110,7 +121,7 @@ fn figures_with_no_edges_at_all_still_run() {
 
 #[test]
 fn each_layer_reaches_one_edge_further() {
-    let edges = Edges::with_loops(6, (1..6).flat_map(|node| [[node - 1, node], [node, node - 1]]));
+    let edges = Edges::with_self_loops(6, (1..6).flat_map(|node| [[node - 1, node], [node, node - 1]]));
     for depth in 0..6 {
         let shares = run(&ReceptiveField { edges: edges.clone(), depth });
         assert_eq!(shares.slice(0).iter().filter(|&&share| share > 0.0).count(), depth + 1);
@@ -119,7 +130,7 @@ fn each_layer_reaches_one_edge_further() {
 
 #[test]
 fn gat_has_one_favourite_key_and_gatv2_one_for_each_query() {
-    let favourites = |weights: &Tensor| (0..weights.rows()).map(|query| weights.largest_in(query)).collect::<Vec<_>>();
+    let favourites = |weights: &Tensor| (0..weights.rows()).map(|query| weights.argmax(query)).collect::<Vec<_>>();
     for steps in [0, 40, RankingTraining::STEPS] {
         assert_eq!(BTreeSet::from_iter(favourites(&run(&RankingTraining { steps })[0])).len(), 1);
     }
@@ -142,7 +153,7 @@ fn a_layout_keeps_linked_nodes_near_and_all_nodes_apart() {
     let lone_node = generate(GraphShape::Communities, 1, 0, 1).unwrap();
     let hubs = generate(GraphShape::Hubs, 12, 3, 1).unwrap();
     for graph in [karate(), lone_node, hubs] {
-        let places = run(&GraphLayout(Rc::new(graph.clone()))).places;
+        let places = run(&GraphLayout(Rc::new(graph.clone()))).positions;
         let distance = |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
         assert!(places.iter().all(|[x, y]| x.hypot(*y) <= 1.001));
         assert!((0..places.len()).all(|a| (0..a).all(|b| distance(a, b) > 0.1)));
@@ -155,7 +166,7 @@ fn each_rule_forgets_what_the_lesson_says() {
     let errors = |pairs, rewrites, rule| {
         let found = run(&AssociativeRecall { pairs, rewrites, rule, strength: 1.0 });
         assert!(found.agreement.holds());
-        assert!(rewrites || found.mean_error(&found.from_cache) < 0.01);
+        assert!(rewrites || found.mean_error(&found.from_kv_cache) < 0.01);
         found.errors(&found.from_state)
     };
     assert_close(&errors(16, false, UpdateRule::Sum), &[0.0; 16], 1e-4, "as many keys as rows");
@@ -175,7 +186,7 @@ fn each_rule_forgets_what_the_lesson_says() {
 
 #[test]
 fn a_sentence_splits_at_spaces_and_between_wide_characters() {
-    assert_eq!(split(" a\tcat 猫坐 👩‍👩‍👧 ").unwrap(), ["a", "cat", "猫", "坐", "👩‍👩‍👧"]);
-    assert_refused(split("alone"), Code::Input, &["two words"]);
-    assert_refused(split(&"a ".repeat(21)), Code::Limit, &["21", "20"]);
+    assert_eq!(split_words(" a\tcat 猫坐 👩‍👩‍👧 ").unwrap(), ["a", "cat", "猫", "坐", "👩‍👩‍👧"]);
+    assert_refused(split_words("alone"), Code::Input, &["two words"]);
+    assert_refused(split_words(&"a ".repeat(21)), Code::Limit, &["21", "20"]);
 }

@@ -258,7 +258,7 @@ fn a_node_may_be_named_like_a_number() {
     let bare = "1706.03762,1409.0473\n1810.04805,1706.03762\n1710.10903,1706.03762\n1710.10903,1409.0473";
     let (_, reading) = maps_with(bare, ReadOptions::default());
     assert_eq!(reading.other, Some(DataKind::Graph));
-    let as_graph = ReadOptions { form: Some(DataKind::Graph), ..ReadOptions::default() };
+    let as_graph = ReadOptions { data_kind: Some(DataKind::Graph), ..ReadOptions::default() };
     assert!(matches!(read("f", bare.into(), &as_graph), Ok((Content::Graph(graph), _)) if graph.edges.len() == 4));
 }
 
@@ -331,7 +331,7 @@ fn pytorch_geometrics_arrays_give_a_graph_to_train_on() {
         json!([found.nodes, found.directed, found.labels, found.split]),
         json!([["0", "1", "2"], null, [1, 0, -1], split])
     );
-    assert_eq!(found.graph(false).nodes[2].features, [(0, 2.0), (1, 2.0)]);
+    assert_eq!(found.to_graph(false).nodes[2].features, [(0, 2.0), (1, 2.0)]);
 }
 
 #[test]
@@ -350,7 +350,7 @@ fn what_could_be_read_two_ways_says_so_and_can_be_switched() {
         &["0 to 2"],
     );
 
-    let as_form = |form| ReadOptions { form: Some(form), ..ReadOptions::default() };
+    let as_form = |form| ReadOptions { data_kind: Some(form), ..ReadOptions::default() };
     let (as_map, reading) = maps_with(input("graphs/adjacency_directed.csv"), as_form(DataKind::Map));
     assert_eq!((as_map.shape(), reading.other), ([1, 1, 5, 5], Some(DataKind::Graph)));
     let as_graph = read("f", input("maps/title_line.csv"), &as_form(DataKind::Graph));
@@ -459,12 +459,12 @@ fn no_cut_or_mutation_panics() {
             }
             let switches = SWITCHES.iter().filter(|_| rng.u8(..) < 16);
             let options = ReadOptions {
-                form: [None, Some(DataKind::Map), Some(DataKind::Graph)][round % 3],
+                data_kind: [None, Some(DataKind::Map), Some(DataKind::Graph)][round % 3],
                 switches: switches.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect(),
                 ..ReadOptions::default()
             };
             let outcome = std::panic::catch_unwind(|| match read("file", bytes.clone(), &options) {
-                Ok((Content::Graph(graph), _)) => graph.graph(false).edges().nodes() == graph.nodes.len(),
+                Ok((Content::Graph(graph), _)) => graph.to_graph(false).edges().nodes() == graph.nodes.len(),
                 Ok((Content::Maps(maps), _)) => !maps.shape().contains(&0),
                 Err(error) => {
                     assert!(!error.to_string().contains("{$") && !error.to_string().starts_with("error-"), "{error}");

@@ -78,7 +78,7 @@ fn a_head_that_a_layer_lacks_counts_in_no_mean_ranking_or_rollout() {
     assert_eq!(found.description.warnings.len(), 1);
     assert_close(&head_weights(&found.layers[1], HeadChoice::Mean), &[0.2, 0.8, 0.6, 0.4], 1e-7, "mean");
 
-    let axes = HeadMetricContext { keys: vec![0, 1], is_square: true, grid: None, link: Selection::default() };
+    let axes = HeadMetricContext { key_ids: vec![0, 1], is_square: true, grid: None, link: Selection::default() };
     let scores = [0, 1].map(|head| HeadMetric::Previous.score(found.layers[1].slice(head), &axes));
     assert_eq!(scores, [Some(0.6), None]);
 

@@ -44,7 +44,7 @@ fn layers_match_pytorch_geometric() {
                 let [x, index, output, weights, weights_index] =
                     ["x", "edge_index", "output", "weights", "weights_edge_index"]
                         .map(|name| reference.get(name).unwrap());
-                let edges = Edges::with_loops(x.rows(), edge_pairs(&index));
+                let edges = Edges::with_self_loops(x.rows(), edge_pairs(&index));
                 let x = NodeFeatures::Dense(backend.upload_tensor(&x));
                 let activations = layer_of(&name, &reference).forward(&*backend, &edges, &x);
 

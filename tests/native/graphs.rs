@@ -44,7 +44,7 @@ fn generated_graphs_have_the_size_asked_for_or_every_pair() {
 }
 
 fn given(value: Value) -> Result<Graph> {
-    GivenGraph::from_json("graph.json", value.to_string().as_bytes()).map(|given| given.graph(false))
+    GivenGraph::from_json("graph.json", value.to_string().as_bytes()).map(|given| given.to_graph(false))
 }
 
 #[test]
@@ -52,22 +52,22 @@ fn edits_apply_in_order_and_survive_a_link() {
     let path = given(json!({ "nodes": ["a", "b", "c"], "edges": [[0, 1], [1, 2]] })).unwrap();
     let moves = [GraphEdit::Move(2, [9.0, 9.0]), GraphEdit::Move(2, [-0.5, 0.125])];
     let edits = GraphEdits::default()
-        .with(&[GraphEdit::Add([1.0, 2.0]), GraphEdit::Link(3, 2), GraphEdit::Link(2, 1), GraphEdit::Remove(0)])
-        .with(&moves);
+        .followed_by(&[GraphEdit::Add([1.0, 2.0]), GraphEdit::Link(3, 2), GraphEdit::Link(2, 1), GraphEdit::Remove(0)])
+        .followed_by(&moves);
     assert_eq!(edits.to_string(), "a1000_2000.l3_2.l2_1.r0.m2_-500_125");
     assert_eq!(edits.to_string().parse(), Ok(edits.clone()));
 
     let named = |made: usize| Node { name: made.to_string(), ..Node::default() };
-    let graph = edits.applied(&path, named).unwrap();
+    let graph = edits.apply_to_graph(&path, named).unwrap();
     assert_eq!(
         (graph.nodes.iter().map(|node| &*node.name).collect::<Vec<_>>(), graph.links),
         (vec!["b", "c", "3"], vec![[2, 1]])
     );
-    assert_eq!(edits.moved(&[[0.0; 2], [1.0; 2], [2.0; 2]]), [[1.0; 2], [2.0; 2], [-0.5, 0.125]]);
+    assert_eq!(edits.apply_to_positions(&[[0.0; 2], [1.0; 2], [2.0; 2]]), [[1.0; 2], [2.0; 2], [-0.5, 0.125]]);
 
     assert!(["x1", "l1", "r-1", "é", "l1_2..r1"].iter().all(|text| text.parse::<GraphEdits>().is_err()));
-    assert_refused("l0_3".parse::<GraphEdits>().unwrap().applied(&path, named), Code::Input, &["node 3"]);
-    assert_refused("r0.r0.r0".parse::<GraphEdits>().unwrap().applied(&path, named), Code::Input, &["no nodes"]);
+    assert_refused("l0_3".parse::<GraphEdits>().unwrap().apply_to_graph(&path, named), Code::Input, &["node 3"]);
+    assert_refused("r0.r0.r0".parse::<GraphEdits>().unwrap().apply_to_graph(&path, named), Code::Input, &["no nodes"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use attention_atlas::data::analysis::given::GivenMaps;
 use attention_atlas::data::graph::GivenGraph;
 use attention_atlas::data::reading::{DataKind, ReadOptions};
-use attention_atlas::formats::{Content, attempt};
+use attention_atlas::formats::{Content, read_with_outcome};
 use base64::Engine;
 use serde_json::{Value, json};
 
@@ -57,17 +57,17 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             Some(text) => text.as_bytes().to_vec(),
             None => base64::engine::general_purpose::STANDARD.decode(entry["base64"].as_str().unwrap()).unwrap(),
         };
-        let form = if entry["edges"].is_null() { DataKind::Map } else { DataKind::Graph };
+        let data_kind = if entry["edges"].is_null() { DataKind::Map } else { DataKind::Graph };
         let is_ambiguous = AMBIGUOUS.contains(&name);
         if is_ambiguous {
             let (guessed, reading) = maps_with(bytes.clone(), ReadOptions::default());
-            assert!(!guessed.description.warnings.is_empty() && reading.other == Some(form), "{name}");
+            assert!(!guessed.description.warnings.is_empty() && reading.other == Some(data_kind), "{name}");
         }
         // An element asks for its own form, whereas the site leaves the form to be guessed.
-        let forms = if is_ambiguous { vec![Some(form)] } else { vec![None, Some(form)] };
-        for form in forms {
-            let options = ReadOptions { form, ..ReadOptions::default() };
-            let found = match attempt("file", bytes.clone(), &options).content {
+        let forms = if is_ambiguous { vec![Some(data_kind)] } else { vec![None, Some(data_kind)] };
+        for data_kind in forms {
+            let options = ReadOptions { data_kind, ..ReadOptions::default() };
+            let found = match read_with_outcome("file", bytes.clone(), &options).content {
                 Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,
                 Ok(Content::Graph(graph)) if !entry["edges"].is_null() && graph_matches(&graph, entry) => continue,
                 Ok(Content::Maps(maps)) => maps.to_json(),

@@ -50,7 +50,7 @@ impl Family {
         let photo = given["image"].as_str().map(|path| Pixels::read(&format!("tests/reference/{path}")));
         let input = Input {
             target: given["target"].as_str().map(str::to_owned),
-            image: photo.map(|photo| block_on(self.model.prepare(&photo, false, &NoPause)).unwrap()),
+            image: photo.map(|photo| block_on(self.model.preprocess_image(&photo, false, &NoPause)).unwrap()),
             ..Input::text(given["text"].as_str().unwrap_or_default())
         };
         start(&self.model, input).unwrap()
@@ -147,7 +147,7 @@ fn logits_at_each_position_match_pytorch() {
         for (row, position) in [1, 3, run.positions(kind) - 1].into_iter().enumerate() {
             assert_same(&block_on(run.logits(Some(position))).unwrap(), expected.slice(row), &family.what);
             let top = block_on(run.top(1, Some(position))).unwrap();
-            assert_eq!(top[0].id as usize, expected.largest_in(row), "{}", family.what);
+            assert_eq!(top[0].id as usize, expected.argmax(row), "{}", family.what);
         }
         checked.set(checked.get() + 1);
     });

@@ -27,8 +27,8 @@ fn patch_grid(name: &str, config: Option<Value>, [width, height]: [usize; 2], is
     }
     let model = open(files)?;
     let photo = Pixels { width, pixels: vec![[9; 3]; width * height] };
-    let image = Some(block_on(model.prepare(&photo, is_halved, &NoPause))?);
-    Ok(start(&model, Input { image, ..Input::default() })?.outline().grid.unwrap())
+    let image = Some(block_on(model.preprocess_image(&photo, is_halved, &NoPause))?);
+    Ok(start(&model, Input { image, ..Input::default() })?.run_tokens().grid.unwrap())
 }
 
 #[test]
@@ -92,8 +92,8 @@ fn a_lessons_picture_is_the_middle_square_at_any_size() {
     let ramp = |width: usize, height: usize| {
         (0..width * height).map(|at| [(at % width) as u8, (at / width) as u8, 7, 255]).collect::<Vec<_>>()
     };
-    let Picture(shrunk) = Picture::from_middle(&ramp(200, 144), 200);
+    let Picture(shrunk) = Picture::from_centre_crop(&ramp(200, 144), 200);
     assert_eq!([shrunk[0], shrunk[48 * 48 - 1]], [[29, 1, 7], [170, 142, 7]]);
-    let Picture(enlarged) = Picture::from_middle(&ramp(2, 6), 2);
+    let Picture(enlarged) = Picture::from_centre_crop(&ramp(2, 6), 2);
     assert_eq!([enlarged[0], enlarged[48 * 48 - 1]], [[0, 2, 7], [1, 3, 7]]);
 }

@@ -41,13 +41,18 @@ fn heads(case: &Value) -> impl Iterator<Item = (usize, usize)> {
 #[test]
 fn head_scores_match_pytorch() {
     for_each_case(|run, case, name| {
-        let keys = run.tokens().iter().map(|token| token.id).collect();
-        let axes =
-            HeadMetricContext { keys, is_square: true, grid: None, link: Selection { query: Some(3), key: Some(1) } };
+        let key_ids = run.tokens().iter().map(|token| token.id).collect();
+        let axes = HeadMetricContext {
+            key_ids,
+            is_square: true,
+            grid: None,
+            link: Selection { query: Some(3), key: Some(1) },
+        };
         let weights = |layer| block_on(run.attention(AttentionKind::SelfAttention, layer)).unwrap();
         for (measure, expected) in case["scores"].as_object().unwrap() {
-            let score =
-                |(layer, head)| HeadMetric::named(measure).unwrap().score(weights(layer).slice(head), &axes).unwrap();
+            let score = |(layer, head)| {
+                HeadMetric::from_name(measure).unwrap().score(weights(layer).slice(head), &axes).unwrap()
+            };
             assert_close(
                 &heads(case).map(score).collect::<Vec<_>>(),
                 &numbers(expected),
@@ -56,9 +61,9 @@ fn head_scores_match_pytorch() {
             );
         }
         let first = weights(0);
-        assert_eq!(HeadMetric::Link.score(first.slice(0), &axes), Some(first.data()[3 * axes.keys.len() + 1]));
+        assert_eq!(HeadMetric::Link.score(first.slice(0), &axes), Some(first.data()[3 * axes.key_ids.len() + 1]));
     });
-    let distinct = HeadMetricContext { keys: vec![1, 2], is_square: true, grid: None, link: Selection::default() };
+    let distinct = HeadMetricContext { key_ids: vec![1, 2], is_square: true, grid: None, link: Selection::default() };
     assert_eq!(HeadMetric::Induction.score(&[0.5; 4], &distinct), None);
 }
 
@@ -98,10 +103,10 @@ fn a_saved_run_reads_back_whole() {
     let input = Input { target: Some("a cat".into()), ..Input::text("the <s> \"dog\" sat") };
     let run = start(&open(tiny("t5")).unwrap(), input).unwrap();
     let saved = block_on(save_run(&run, "tiny/t5", None)).unwrap();
-    let outline = run.outline();
+    let outline = run.run_tokens();
     let [source, target] = [outline.tokens, outline.decoder_tokens]
         .map(|tokens| tokens.into_iter().map(|token| token.label).collect::<Vec<_>>());
-    for (kind, queries, keys) in [
+    for (kind, queries, key_ids) in [
         (AttentionKind::SelfAttention, &source, &source),
         (AttentionKind::Decoder, &target, &target),
         (AttentionKind::Cross, &target, &source),
@@ -110,7 +115,7 @@ fn a_saved_run_reads_back_whole() {
         let (Content::Maps(maps), reading) = read("run", saved.clone(), &options).unwrap() else { panic!("no maps") };
         assert_eq!(
             (&maps.queries, &maps.keys, maps.description.causal),
-            (queries, keys, kind == AttentionKind::Decoder)
+            (queries, key_ids, kind == AttentionKind::Decoder)
         );
         assert_eq!((reading.kinds.len(), &*maps.description.about, maps.layers.len()), (3, "tiny/t5", 2));
         for (layer, weights) in maps.layers.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
 use attention_atlas::data::attention_mask::AttentionMask;
-use attention_atlas::ml::backend::image::{BandedMatrix, Patches};
+use attention_atlas::ml::backend::image::{BandedMatrix, PatchGeometry};
 use attention_atlas::ml::backend::{Activation, Combine, Mask};
 use fastrand::Rng;
 
@@ -138,7 +138,7 @@ fn rows_are_combined_and_gathered_exactly() {
 
             assert_eq!(read(backend.add(&on_a, &on_b)), a.iter().zip(&b).map(|(a, b)| a + b).collect::<Vec<_>>());
             let scaled: Vec<_> = a.iter().zip(b[columns..][..columns].iter().cycle()).map(|(a, b)| a * b).collect();
-            assert_eq!(read(backend.combine(&on_a, Combine::Multiply, &backend.rows(&on_b, 1..2))), scaled);
+            assert_eq!(read(backend.combine(&on_a, Combine::Multiply, &backend.slice_rows(&on_b, 1..2))), scaled);
 
             let [table_a, table_b] = [&a, &b].map(|values| backend.upload_weights(rows, columns, values));
             let gathered = backend.gather(&[(table_a, rows - 1), (table_b, 0)]);
@@ -181,7 +181,7 @@ fn rms_norm_and_rotation_match_their_definitions() {
             let what = format!("{:?} {rows}×{heads}×{width}", backend.kind());
             let y = backend.rms_norm(&x, &backend.upload(1, columns, gain), 0.1);
             assert_close(&block_on(backend.download(&y)).unwrap(), &normed, 1e-5, &what);
-            let y = backend.rotate(&x.heads(heads), &backend.upload(rows, width, turns));
+            let y = backend.apply_rope(&x.split_heads(heads), &backend.upload(rows, width, turns));
             assert_close(&block_on(backend.download(&y.matrix)).unwrap(), &rotated, 1e-5, &what);
         }
     }
@@ -213,11 +213,12 @@ fn unfolding_and_pooling_match_their_definitions() {
                         .map(|channel| (0..size * size).filter_map(|at| tap(at, channel)).fold(f32::MIN, f32::max)),
                 );
             }
-            let patches = Patches { height, width, size, stride, padding };
+            let patches = PatchGeometry { height, width, kernel_size: size, stride, padding };
             let places = pooled.len() / channels;
             let image = backend.upload(height * width, channels, image);
             let bands = [0..places / 2, places / 2..places].into_iter().filter(|band| !band.is_empty());
-            let stacked = backend.stack(&bands.map(|band| backend.unfold(&image, patches, band)).collect::<Vec<_>>());
+            let stacked =
+                backend.concat_rows(&bands.map(|band| backend.unfold(&image, patches, band)).collect::<Vec<_>>());
             assert_eq!(block_on(backend.download(&stacked)).unwrap(), unfolded, "{patches:?}");
             assert_eq!(block_on(backend.download(&backend.max_pool(&image, patches))).unwrap(), pooled, "{patches:?}");
         }

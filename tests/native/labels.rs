@@ -92,7 +92,7 @@ fn any_text_gets_a_readable_label_for_each_token() {
 /// What each token of a run would be labelled if the model predicted it after the tokens before.
 fn predicted_labels(run: &Run) -> Vec<String> {
     let label = |(position, token): (usize, &Token)| {
-        let mut predictions = [Prediction { id: token.id, label: String::new(), probability: 1.0, before: None }];
+        let mut predictions = [Prediction { id: token.id, label: String::new(), probability: 1.0, baseline: None }];
         run.label_in_place(&mut predictions, Some(position));
         predictions[0].label.clone()
     };
@@ -146,7 +146,7 @@ fn generated_tokens_read_as_their_decoded_text() {
             let text = decoder.decode(&ids, false).unwrap();
             assert_eq!(continuation.text.trim_start(), text.trim_start(), "{name} {seed}");
 
-            let outline = run.outline();
+            let outline = run.run_tokens();
             let all = if name == "t5" { outline.decoder_tokens } else { outline.tokens };
             assert_eq!(all[all.len() - ids.len()..], continuation.tokens);
             let joined = labels(&continuation.tokens).concat();

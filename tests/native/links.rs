@@ -33,17 +33,17 @@ fn non_default_state() -> ExplorerState {
         target: "Das Haus & <s>".into(),
         image: Some("https://example.org/a b.png?c=d#e".into()),
         image_size: ImageSize::Small,
-        generate: Some(0),
+        max_new_tokens: Some(0),
         sampling: Sampling { temperature: 0.7, top_k: 40, seed: u32::MAX },
         kind: AttentionKind::Cross,
-        weights: Weighting::Rollout,
+        weighting: Weighting::Rollout,
         overlay: Overlay { smooth: true, opacity: 0, clip: 100, keep: Some(60) },
         threshold: 5,
         rank: Some(HeadMetric::Induction),
         lowest_first: true,
-        ablate: vec![(0, 11), (9, 6)],
+        ablated_heads: vec![(0, 11), (9, 6)],
         prediction: Some(0),
-        versus: SecondRun {
+        second_run: SecondRun {
             model: Some("a/b".into()),
             text: Some(String::new()),
             image: Some("cat".into()),
@@ -54,8 +54,8 @@ fn non_default_state() -> ExplorerState {
         scale: ScaleKind::Log,
         merge_words: true,
         hide_special: true,
-        edits: 0,
-        unused: Vec::new(),
+        edit_count: 0,
+        unused_settings: Vec::new(),
     }
 }
 
@@ -123,7 +123,7 @@ fn a_lesson_or_graph_link_keeps_every_setting() {
 
 /// The link, the element and the iframe of a figure.
 fn shared_forms(mut state: ExplorerState, usage: SettingsUsage) -> [String; 3] {
-    state.apply(ExplorerAction::LeaveOut(state.unused_by(usage)));
+    state.apply(ExplorerAction::SetUnused(state.unused_by(usage)));
     let link = Link::to_explorer(state);
     [link.fragment(), link.element(None), link.iframe("https://a.example/")]
 }
@@ -139,9 +139,9 @@ fn only_what_the_figure_uses_is_shared() {
         ..Default::default()
     };
     let own = SecondRun { text: Some("textB".into()), image: Some("file:photoB".into()), ..Default::default() };
-    let versus_own_inputs = ExplorerState { versus: own, ..alone.clone() };
+    let versus_own_inputs = ExplorerState { second_run: own, ..alone.clone() };
     let versus_same_inputs =
-        ExplorerState { versus: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
+        ExplorerState { second_run: SecondRun { layer: Some(1), ..Default::default() }, ..alone.clone() };
     let sweeping = ExplorerState { view: Some(View::Sweep), ..versus_own_inputs.clone() };
     let text = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
     let photo = SettingsUsage { reads_images: true, second_reads_images: Some(true), ..SettingsUsage::default() };
@@ -164,10 +164,13 @@ fn only_what_the_figure_uses_is_shared() {
 
 #[test]
 fn a_comparison_stays_open_when_its_one_setting_is_left_out() {
-    let versus = SecondRun { image: Some("file:photo".into()), ..Default::default() };
+    let second_run = SecondRun { image: Some("file:photo".into()), ..Default::default() };
     let usage = SettingsUsage { second_reads_images: Some(false), ..SettingsUsage::default() };
-    let [link, ..] = shared_forms(ExplorerState { versus, ..Default::default() }, usage);
-    assert_eq!(Link::parse(&link).explorer.versus, SecondRun { model: Some("builtin".into()), ..Default::default() });
+    let [link, ..] = shared_forms(ExplorerState { second_run, ..Default::default() }, usage);
+    assert_eq!(
+        Link::parse(&link).explorer.second_run,
+        SecondRun { model: Some("builtin".into()), ..Default::default() }
+    );
 }
 
 #[test]
@@ -190,7 +193,7 @@ fn a_new_model_resets_the_sweep_and_sampling_and_a_new_input_resets_the_predicti
 #[test]
 fn a_pin_stays_on_its_words() {
     let tokens = |text: &str| -> Vec<Token> {
-        text.split(' ').map(|word| Token::named(0, word.into(), TokenKind::Text)).collect()
+        text.split(' ').map(|word| Token::whole_word(0, word.into(), TokenKind::Text)).collect()
     };
     let old = tokens("<s> red dog green cat red dog");
     for (text, expected) in [

@@ -64,7 +64,7 @@ fn ids(tokens: &[Token]) -> Vec<u32> {
 
 fn begin(model: &Rc<Model>, Given { text, text_pair, target, image, ablate, .. }: Given) -> Run {
     let photo = image.map(|path| Pixels::read(&format!("tests/reference/{path}")));
-    let image = photo.map(|photo| block_on(model.prepare(&photo, false, &NoPause)).unwrap());
+    let image = photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap());
     start(model, Input { text, text_pair, target, image, ablate, read_rows: true }).unwrap()
 }
 
@@ -84,7 +84,7 @@ fn tiny_checkpoints_match_transformers() {
             let generated: Vec<_> = (0..count.unwrap_or(0))
                 .map_while(|index| block_on(run.generate_token(index, Sampling::default())).unwrap())
                 .collect();
-            let outline = run.outline();
+            let outline = run.run_tokens();
             assert_eq!(
                 [ids(&outline.tokens), ids(&outline.decoder_tokens)],
                 [expected.ids, expected.decoder_ids],
@@ -96,7 +96,7 @@ fn tiny_checkpoints_match_transformers() {
             // Backwards, so that earlier layers come from what the run kept.
             for (kind, layer) in model.info().attentions().collect::<Vec<_>>().into_iter().rev() {
                 let found = block_on(run.attention(kind, layer)).unwrap();
-                let [queries, keys] = run.sides(kind);
+                let [queries, keys] = run.map_shape(kind);
                 let name = serde_json::to_value(kind).unwrap().as_str().unwrap().to_owned();
                 let heads = || found.data().chunks(queries * keys);
                 let stored = heads()
@@ -121,10 +121,11 @@ fn tiny_checkpoints_match_transformers() {
 
             let detections = block_on(run.detections()).unwrap();
             assert_eq!(detections.len(), expected.detections.len(), "{what}");
-            for (Detection { label, score, frame, .. }, expected) in detections.iter().zip(&expected.detections) {
+            for (Detection { label, score, bounding_box, .. }, expected) in detections.iter().zip(&expected.detections)
+            {
                 assert_eq!(*label, expected.label, "{what}");
                 assert_close(&[*score], &[expected.score], 1e-5, &what);
-                assert_close(frame, &expected.r#box, 0.01, &what);
+                assert_close(bounding_box, &expected.r#box, 0.01, &what);
             }
             if detections.is_empty() {
                 let found = block_on(run.top(expected.top.len(), None)).unwrap();
@@ -149,7 +150,7 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
         let target = (name == "t5").then(|| "He bought some milk.".to_owned());
         let run = start(&model, Input { target, ..Input::text("The man went to the store.") }).unwrap();
         let head = model.info().heads - 1;
-        let keys = run.sides(kind)[1];
+        let keys = run.map_shape(kind)[1];
         let mask = model.info().layer(kind, 1).mask;
         let weights = block_on(run.attention(kind, 1)).unwrap();
         let vectors = block_on(run.head_vectors(kind, 1, head)).unwrap();

@@ -3,7 +3,7 @@
 use attention_atlas::base::error::Code;
 use attention_atlas::data::graph::GivenGraph;
 use attention_atlas::data::reading::{DataKind, ReadOptions, Reading, Switch};
-use attention_atlas::formats::{Content, Outcome, attempt};
+use attention_atlas::formats::{Content, Outcome, read_with_outcome};
 use serde_json::json;
 
 use crate::files::{floats, graph, input, maps, maps_with, npy, npz, open};
@@ -35,7 +35,7 @@ fn in_words(graph: &GivenGraph) -> String {
 
 #[track_caller]
 fn edges_and_reading(bytes: impl Into<Vec<u8>>, switches: &[(&str, &str)]) -> (String, Reading) {
-    let Outcome { content, reading } = attempt("file", bytes.into(), &with_switches(switches));
+    let Outcome { content, reading } = read_with_outcome("file", bytes.into(), &with_switches(switches));
     let Content::Graph(graph) = content.unwrap() else { panic!("read as maps") };
     (in_words(&graph), reading)
 }
@@ -111,7 +111,7 @@ fn reported_maps_give_their_right_results() {
 #[test]
 fn a_symmetric_table_without_names_keeps_its_first_row_and_column() {
     let karate = graph(input("graphs/karate.graphml"));
-    let (edges, weights) = karate.weighted(0, false).unwrap();
+    let (edges, weights) = karate.weighted_edges(0, false).unwrap();
     for is_weighted in [false, true] {
         let cell =
             |row, column| edges.find(row, column).map_or(0.0, |edge| if is_weighted { weights[edge] } else { 1.0 });
@@ -141,7 +141,7 @@ fn a_reading_says_what_it_took_and_each_can_be_changed() {
     assert_eq!(edges_with(table, &[("weight", "none"), ("source", "to")]), "elm>ash, oak>elm");
     assert_eq!(edges_with(table, &[("target", "2"), ("weight", "4")]), "ash>2020 7, elm>2021 9");
     assert_refused(
-        attempt("f", table.into(), &with_switches(&[("weight", "size")])).content,
+        read_with_outcome("f", table.into(), &with_switches(&[("weight", "size")])).content,
         Code::Input,
         &["year, score"],
     );
@@ -164,13 +164,16 @@ fn a_reading_says_what_it_took_and_each_can_be_changed() {
 #[test]
 fn a_refusal_offers_the_guesses_that_led_to_it() {
     let text = "ash elm friend\nelm oak rival";
-    let refused = attempt("f", text.into(), &with_switches(&[]));
+    let refused = read_with_outcome("f", text.into(), &with_switches(&[]));
     assert_refused(refused.content, Code::Input, &["“friend” where a weight belongs"]);
-    assert_eq!(refused.reading.taken(Switch::Weight), Some("2"));
+    assert_eq!(refused.reading.chosen(Switch::Weight), Some("2"));
     assert_eq!(edges_with(text, &[("weight", "none")]), "ash>elm, elm>oak");
 
     let arrays = json!({ "before": [[0.5, 0.5]], "after": [[0.25, 0.75]] }).to_string();
-    assert_eq!(attempt("f", arrays.clone().into(), &with_switches(&[])).reading.taken(Switch::Array), Some(""));
+    assert_eq!(
+        read_with_outcome("f", arrays.clone().into(), &with_switches(&[])).reading.chosen(Switch::Array),
+        Some("")
+    );
     let (after, reading) = maps_with(arrays, with_switches(&[("array", "after")]));
     assert_eq!((after.layers[0].data(), &*reading.notes[0]), (&[0.25, 0.75][..], "Left out: before [1, 2]."));
 }
@@ -217,7 +220,7 @@ fn a_format_that_is_not_read_is_refused_by_its_name() {
 #[test]
 fn an_attention_mask_hides_padding_until_it_is_asked_for() {
     let (hidden, reading) = maps_with(reported("padded.npz"), with_switches(&[]));
-    assert_eq!((hidden.shape(), reading.taken(Switch::Padding)), ([2, 2, 4, 4], Some("false")));
+    assert_eq!((hidden.shape(), reading.chosen(Switch::Padding)), ([2, 2, 4, 4], Some("false")));
     let (shown, _) = maps_with(reported("padded.npz"), with_switches(&[("padding", "true")]));
     assert_eq!(shown.shape(), [2, 2, 64, 64]);
 
@@ -240,12 +243,12 @@ fn layers_and_heads_come_from_columns_blocks_and_names() {
 
     let triangle = maps("query,key,weight\na,a,1\nb,a,0.5\nb,b,0.5\na,a,0.2\na,b,0.3\na,a,0.5");
     assert_eq!(json!([triangle.keys, triangle.description.causal]), json!([["a", "b", "a"], true]));
-    let as_map = ReadOptions { form: Some(DataKind::Map), ..with_switches(&[]) };
+    let as_map = ReadOptions { data_kind: Some(DataKind::Map), ..with_switches(&[]) };
     let (sparse, reading) = maps_with("query,key,weight\na,b,1\nb,a,0.5\nb,c,0.5", as_map.clone());
     assert_eq!(sparse.layers[0].data(), [0.0, 1.0, 0.0, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0]);
     assert!(reading.notes[0].starts_with("6 pairs"));
     let unordered = "query,key,weight\na,b,0.5\nb,b,0.5\na,b,0.5\nb,a,1\nb,b,1";
-    assert_refused(attempt("f", unordered.into(), &as_map).content, Code::Input, &["query_position"]);
+    assert_refused(read_with_outcome("f", unordered.into(), &as_map).content, Code::Input, &["query_position"]);
 
     let blocks = "# head 0\n1 0 0\n0.5 0.5 0\n0 0 1\n# head 1\n0 1 0\n0.25 0.75 0\n1 0 0";
     assert_eq!(maps(blocks).layers[0].slice(1)[3..6], [0.25, 0.75, 0.0]);

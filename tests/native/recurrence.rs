@@ -5,7 +5,7 @@ use std::rc::Rc;
 use attention_atlas::base::error::Code;
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::ml::attention::gated_recurrence::{GatedRecurrence, StateUpdate};
-use attention_atlas::ml::attention::linear::{CHUNK, LinearAttention, LinearAttentionForm};
+use attention_atlas::ml::attention::linear::{DEFAULT_CHUNK_SIZE, LinearAttention, LinearAttentionForm};
 use attention_atlas::ml::backend::{Backend, NoPause};
 use fastrand::Rng;
 
@@ -72,7 +72,7 @@ fn the_forms_hold_for_4096_steps() {
     let rng = &mut Rng::with_seed(2);
     let [q, k, v] = [(); 3].map(|()| random_tensor(rng, &[1, 4096, 16], 2.0));
     // Values with a mean keep late outputs as large as early ones, so that drift in the state would show.
-    check_forms([q, k, v.map(|value| 0.2 * value + 1.0)], CHUNK, &backends());
+    check_forms([q, k, v.map(|value| 0.2 * value + 1.0)], DEFAULT_CHUNK_SIZE, &backends());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Attention maps read from a user's JSON, and the snippets and CSV that figures export.
 
 use attention_atlas::base::error::{Code, Result};
-use attention_atlas::base::markup::escaped;
+use attention_atlas::base::markup::escape;
 use attention_atlas::data::analysis::given::GivenMaps;
 use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
 use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
@@ -71,7 +71,7 @@ fn no_label_becomes_a_formula_and_numbers_stay_numbers() {
     let labels = ["=1+1", " +x", "-", "@a", "\t=b", "a=b;=c"];
     let values = [Some(-0.5), None, Some(1e-9), Some(0.0), Some(1.0), Some(0.1)];
     let map = MaskedMatrix::from_fn(1, 6, |_, column| values[column]);
-    let table = ExportTable::of_map(&map, &["-2+3"], &labels);
+    let table = ExportTable::from_map(&map, &["-2+3"], &labels);
     let written = String::from_utf8(csv(&[("=about".into(), table)])).unwrap();
     let header = "\"'=about\",\"'=1+1\",\"' +x\",\"'-\",\"'@a\",\"\t'=b\",\"a=b;'=c\"";
     assert_eq!(written, format!("\u{FEFF}{header}\r\n\"'-2+3\",-0.5,\"\",1e-9,0,1,0.1\r\n"));
@@ -79,7 +79,7 @@ fn no_label_becomes_a_formula_and_numbers_stay_numbers() {
 
 #[test]
 fn a_link_cannot_put_markup_or_a_handler_in_a_snippet() {
-    assert_eq!(escaped("<a b=\"c\">&\n\u{1}"), "&lt;a b=&quot;c&quot;&gt;&amp;&#10;\u{FFFD}");
+    assert_eq!(escape("<a b=\"c\">&\n\u{1}"), "&lt;a b=&quot;c&quot;&gt;&amp;&#10;\u{FFFD}");
     let link = Link::parse("#/learn/x\"><img?text=%22%3E&onfocus=1&x%20onblur=1&ONCUT=1&style=1&theme=dark");
     assert_eq!(
         link.element(None),

@@ -11,7 +11,9 @@ use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::storage::DownloadProgress;
 use attention_atlas::error;
 use attention_atlas::ml::backend::cpu::Cpu;
-use attention_atlas::ml::checkpoint::{Body, Cache, CheckpointReader, Files, MemoryFiles, RevisionStatus};
+use attention_atlas::ml::checkpoint::{
+    CheckpointCache, CheckpointFiles, CheckpointReader, FileStream, MemoryFiles, RevisionStatus,
+};
 use attention_atlas::ml::inference::{Input, Model};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
@@ -46,8 +48,8 @@ struct HubState {
 struct Hub(Rc<HubState>);
 
 #[async_trait(?Send)]
-impl Files for Hub {
-    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
+impl CheckpointFiles for Hub {
+    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<FileStream>> {
         let fault = self.0.fault.get();
         if fault == Fault::Offline {
             return Err(error!(Network, "error-network", host = "hub"));
@@ -66,20 +68,20 @@ impl Files for Hub {
             Fault::Hangs(count) => chunks.take(count).chain(stream::pending()).boxed_local(),
             _ => chunks.boxed_local(),
         };
-        Ok(Some(Body { chunks, ..body }))
+        Ok(Some(FileStream { chunks, ..body }))
     }
 
     fn is_remote(&self) -> bool {
         true
     }
 
-    fn standing(&self) -> RevisionStatus {
+    fn revision_status(&self) -> RevisionStatus {
         if self.0.fault.get() == Fault::Offline { RevisionStatus::Offline } else { RevisionStatus::Current }
     }
 }
 
 #[async_trait(?Send)]
-impl Cache for Hub {
+impl CheckpointCache for Hub {
     async fn keys(&self) -> Vec<String> {
         self.0.cache.borrow().keys().cloned().collect()
     }

@@ -7,7 +7,7 @@ use attention_atlas::base::tensor::Tensor;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 use attention_atlas::ml::backend::{Backend, NoPause};
-use attention_atlas::ml::checkpoint::{CheckpointReader, Files, MemoryFiles};
+use attention_atlas::ml::checkpoint::{CheckpointFiles, CheckpointReader, MemoryFiles};
 use attention_atlas::ml::inference::{Input, Model, Run};
 use attention_atlas::ml::preprocess::image::{Photo, Rgb};
 use fastrand::Rng;
@@ -20,15 +20,15 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 /// With the strings that the page fetches or adds.
-pub fn speak(language: Language) {
+pub fn set_language(language: Language) {
     for file in
         std::fs::read_dir(project("www/locales").join(language.tag())).unwrap().map(|entry| entry.unwrap().path())
     {
         if file.extension().is_some_and(|extension| extension == "ftl") {
-            language.learn(std::fs::read_to_string(file).unwrap());
+            language.add_messages(std::fs::read_to_string(file).unwrap());
         }
     }
-    language.speak();
+    language.make_current();
 }
 
 /// Fails, and does not skip, where there is no adapter.
@@ -153,11 +153,11 @@ pub fn edited(mut files: MemoryFiles, file: &str, patch: &Value) -> MemoryFiles 
     files
 }
 
-pub fn open_on(files: impl Files + 'static, backend: Rc<dyn Backend>) -> Result<Rc<Model>> {
+pub fn open_on(files: impl CheckpointFiles + 'static, backend: Rc<dyn Backend>) -> Result<Rc<Model>> {
     block_on(async { Model::open(CheckpointReader::new(Box::new(files), None).await, backend).await.map(Rc::new) })
 }
 
-pub fn open(files: impl Files + 'static) -> Result<Rc<Model>> {
+pub fn open(files: impl CheckpointFiles + 'static) -> Result<Rc<Model>> {
     open_on(files, Rc::new(Cpu))
 }
 

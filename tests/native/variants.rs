@@ -2,7 +2,7 @@
 
 use attention_atlas::base::random::Random;
 use attention_atlas::base::tensor::Tensor;
-use attention_atlas::ml::attention::positions::{alibi_bias, alibi_slope, rotary_rates, turns};
+use attention_atlas::ml::attention::positions::{alibi_bias, alibi_slope, rope_cos_sin, rope_frequencies};
 use attention_atlas::ml::attention::reformer::HashRound;
 use attention_atlas::ml::attention::swin::ShiftedWindows;
 use attention_atlas::ml::attention::{
@@ -205,7 +205,7 @@ fn two_buckets_part_two_vectors_in_proportion_to_their_angle() {
     let q = Tensor::new([2, 3], vec![1.0, 0.0, 0.0, angle.cos(), angle.sin(), 0.0]);
     let mut collisions = 0;
     for _ in 0..4000 {
-        let round = block_on(HashRound::new(&**backend, &q, &random.matrix(1, 3, 1.0), 2)).unwrap();
+        let round = block_on(HashRound::new(&**backend, &q, &random.normal_matrix(1, 3, 1.0), 2)).unwrap();
         if round.buckets[0] == round.buckets[1] {
             collisions += 1;
         }
@@ -287,13 +287,13 @@ fn rotary_positions_match_transformers() {
         for base in [10_000, 100_000] {
             let reference = Reference::read(&format!("operators/rotary-theta-{base}.safetensors"));
             let [q, expected, positions] = ["q", "q_out", "positions"].map(|name| reference.get(name).unwrap());
-            let rates = rotary_rates(q.columns(), base as f32);
+            let rates = rope_frequencies(q.columns(), base as f32);
             let rows = positions
                 .data()
                 .iter()
-                .flat_map(|&position| turns(&rates, position as usize..position as usize + 1).into_data());
+                .flat_map(|&position| rope_cos_sin(&rates, position as usize..position as usize + 1).into_data());
             let table = backend.upload(positions.data().len(), q.columns(), rows.collect());
-            let rotated = backend.rotate(&backend.upload_tensor(&q.transposed()).heads(q.rows()), &table);
+            let rotated = backend.apply_rope(&backend.upload_tensor(&q.transposed()).split_heads(q.rows()), &table);
             assert_near(download(&*backend, &rotated.matrix).data(), expected.transposed().data(), "rotary");
         }
     }
@@ -303,7 +303,7 @@ fn rotary_positions_match_transformers() {
 fn alibi_multiplies_by_a_decay_wherever_the_text_starts() {
     assert_eq!([0, 7].map(|head| alibi_slope(head, 8)), [0.5, 1.0 / 256.0]);
     for_each_head(&[9], |backend, [q, k, _], _| {
-        let [queries, keys] = [q, k].map(|x| backend.upload_tensor(x).heads(1));
+        let [queries, keys] = [q, k].map(|x| backend.upload_tensor(x).split_heads(1));
         let bias = backend.upload_tensor(&alibi_bias(0.25, 100..109));
         let found = download(
             backend,

@@ -3,18 +3,18 @@
 use std::error::Error;
 
 use attention_atlas::data::reading::ReadOptions;
-use attention_atlas::formats::{Content, Outcome, attempt};
+use attention_atlas::formats::{Content, Outcome, read_with_outcome};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("give a file")?;
     let mut options = ReadOptions::default();
     for argument in std::env::args().skip(2) {
         match argument.split_once('=').ok_or("give each switch as name=value")? {
-            ("as", form) => options.form = Some(serde_json::from_value(form.into())?),
+            ("as", form) => options.data_kind = Some(serde_json::from_value(form.into())?),
             (name, value) => options.switches.push((name.to_owned(), value.to_owned())),
         }
     }
-    let Outcome { content, reading } = attempt(&path, std::fs::read(&path)?, &options);
+    let Outcome { content, reading } = read_with_outcome(&path, std::fs::read(&path)?, &options);
     for choice in &reading.choices {
         eprintln!("{}={}", choice.name.name(), choice.value);
     }

@@ -32,20 +32,20 @@ impl Photo for Sample {
     }
 }
 
-/// Each lesson's probes, in every language.
-fn all_probes() -> Result<BTreeMap<&'static str, Vec<ModelQuery>>> {
+/// Each lesson's queries, in every language.
+fn all_queries() -> Result<BTreeMap<&'static str, Vec<ModelQuery>>> {
     let mut all = BTreeMap::<_, Vec<ModelQuery>>::new();
     for language in Language::ALL {
         for file in ["course", "interface"] {
-            language.learn(fs::read_to_string(format!("www/locales/{}/{file}.ftl", language.tag()))?);
+            language.add_messages(fs::read_to_string(format!("www/locales/{}/{file}.ftl", language.tag()))?);
         }
-        language.speak();
-        for (lesson, probe) in recorded::LESSONS
+        language.make_current();
+        for (lesson, query) in recorded::LESSONS
             .iter()
-            .flat_map(|lesson| recorded::probes(lesson).into_iter().map(move |probe| (lesson, probe)))
+            .flat_map(|lesson| recorded::queries(lesson).into_iter().map(move |query| (lesson, query)))
         {
             let known = all.entry(*lesson).or_default();
-            known.extend((!known.contains(&probe)).then_some(probe));
+            known.extend((!known.contains(&query)).then_some(query));
         }
     }
     Ok(all)
@@ -63,8 +63,8 @@ fn open(site: &Path, model: &str) -> Result<(Rc<Model>, String)> {
 }
 
 fn main() -> Result<()> {
-    let all = all_probes()?;
-    let models: BTreeSet<&str> = all.values().flatten().map(|probe| &*probe.model).collect();
+    let all = all_queries()?;
+    let models: BTreeSet<&str> = all.values().flatten().map(|query| &*query.model).collect();
     let Some(site) = std::env::args().nth(1) else {
         models.iter().for_each(|model| println!("{model}"));
         return Ok(());
@@ -72,20 +72,20 @@ fn main() -> Result<()> {
     let mut recordings = BTreeMap::<_, Recording>::new();
     for name in models {
         let (model, revision) = open(site.as_ref(), name)?;
-        for (lesson, probes) in &all {
-            for probe in probes.iter().filter(|probe| probe.model == name) {
-                let photo = probe
+        for (lesson, queries) in &all {
+            for query in queries.iter().filter(|query| query.model == name) {
+                let photo = query
                     .image
                     .as_ref()
                     .map(|name| image::open(format!("www/samples/photos/{name}.png")))
                     .transpose()?;
                 let photo = photo.map(|photo| Sample(photo.into_rgb8()));
                 let answer =
-                    block_on(probe.put_to(model.clone(), photo.as_ref().map(|photo| photo as _), Rc::new(NoPause)))?;
+                    block_on(query.run_on(model.clone(), photo.as_ref().map(|photo| photo as _), Rc::new(NoPause)))?;
                 recordings
                     .entry(lesson)
                     .or_default()
-                    .push((probe.clone(), ModelOutputs { revision: Some(revision.clone()), ..answer }));
+                    .push((query.clone(), ModelOutputs { revision: Some(revision.clone()), ..answer }));
             }
         }
         eprintln!("Recorded {name}");

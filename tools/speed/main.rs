@@ -15,7 +15,7 @@ async fn measure() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(Adapter::find().await?).await?;
     let start = Instant::now();
     let clock = || start.elapsed().as_secs_f64() * 1e3;
-    let context = ExperimentContext { backend: &gpu, pause: &NoPause, memory: &StateCache::default(), clock: &clock };
+    let context = ExperimentContext { backend: &gpu, pause: &NoPause, cache: &StateCache::default(), clock: &clock };
     let setup = DeviceBenchmark { attempt: 0 };
     // Each request measures one more workload.
     let (adapter, measurements) = loop {
@@ -29,7 +29,7 @@ async fn measure() -> Result<(), Box<dyn Error>> {
     println!("| Work | Tokens | Time | GFLOP/s | Read back | Difference from the CPU |\n|---|---|---|---|---|---|");
     for (workload, measured) in Workload::ALL.into_iter().zip(measurements) {
         let (name, tokens) = match workload {
-            Workload::FeedForward(tokens) => ("Feed-forward network", tokens),
+            Workload::Mlp(tokens) => ("Feed-forward network", tokens),
             Workload::Attention(tokens) => ("Twelve heads", tokens),
         };
         let milliseconds = measured.milliseconds;

@@ -104,7 +104,7 @@ function supportedElementClass() {
     set data(value) {
       this.#data = value;
       if (this.#mounted) this.setAttribute("status", "loading");
-      this.#mounted?.give(value);
+      this.#mounted?.setData(value);
     }
 
     /** @type {import("../attention-atlas.js").AtlasElement["export"]} */
@@ -193,7 +193,7 @@ function supportedElementClass() {
       };
       this.#listeners = makeListenersRemovable(container);
       this.#mounted = module.mount(container, report, this.localName);
-      if (this.#data != null) this.#mounted.give(this.#data);
+      if (this.#data != null) this.#mounted.setData(this.#data);
       this.#passAttributes(["theme", ...this.getAttributeNames()]);
       this.#attributeObserver.observe(this, { attributes: true });
     }
@@ -219,10 +219,10 @@ function supportedElementClass() {
      * @param {string[]} names
      */
     #passAttributes(names) {
-      const relevant = names.filter((name) => this.#mounted?.heeds(name));
+      const relevant = names.filter((name) => this.#mounted?.isSetting(name));
       if (relevant.length === 0) return;
       this.setAttribute("status", "loading");
-      this.#mounted?.set(relevant.map((name) => [name, this.getAttribute(name)]));
+      this.#mounted?.setAttributes(relevant.map((name) => [name, this.getAttribute(name)]));
     }
 
     /**

@@ -23,7 +23,7 @@ async function loadModule(name, language) {
     isEnglish ? "" : readText(`locales/${language}/strings.ftl`),
   ]);
   await module.default({ module_or_path: response });
-  module.speak(language, strings);
+  module.setLanguage(language, strings);
   module.connectAssets(assets);
   module.connectReader(readerIn(language));
   return module;

@@ -71,7 +71,7 @@ export async function startRun(model, about, input, options) {
   await handle.make(signal);
 
   /** @type {{ tokens: Token[], decoderTokens: Token[], grid: any }} */
-  const { tokens, decoderTokens, grid } = handle.reply.started.outline;
+  const { tokens, decoderTokens, grid } = handle.reply.started.tokens;
   /** @type {(job: string, fields?: object) => ReturnType<typeof ask>} */
   const compute = (job, fields) =>
     ask(async () => ({ [job]: { run: await handle.id(), ...fields } }), [handle.signal, signal]);

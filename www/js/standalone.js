@@ -1,4 +1,4 @@
-// Runs inside an exported page, which holds everything that it reads. `src/ui/export/page.rs` writes that page.
+// Runs inside an exported page, which holds everything that it reads. `src/ui/export/web_page.rs` writes that page.
 
 import { showInstead, supportProblem } from "./support.js";
 
@@ -47,7 +47,7 @@ async function start() {
   await viewer.default({ module_or_path: decodeBase64(embeddedText("wasm/viewer_bg.wasm")) });
   const { lang } = document.documentElement;
   // An English page holds no strings, since the module has them.
-  viewer.speak(lang, readText(`locales/${lang}/strings.ftl`));
+  viewer.setLanguage(lang, readText(`locales/${lang}/strings.ftl`));
   viewer.connectAssets({ locate: async (/** @type {string} */ path) => dataUrl(path) });
 
   /** @param {string} kind */
@@ -55,8 +55,8 @@ async function start() {
     if (kind !== "select") document.body.setAttribute("status", kind);
   };
   const mounted = viewer.mount(document.body, report);
-  mounted.give({ ...description, shape, data });
-  mounted.set(attributes);
+  mounted.setData({ ...description, shape, data });
+  mounted.setAttributes(attributes);
 }
 
 const problem = supportProblem(document.documentElement.lang);

@@ -36,7 +36,7 @@ async function serve(port) {
   const engine = new module.WorkerEngine(locateAsset, post);
   addEventListener("error", (event) => {
     event.preventDefault();
-    port.postMessage({ crashed: event.message.replace(/^Uncaught /, "") || "error", id: module.jobAtWork() });
+    port.postMessage({ crashed: event.message.replace(/^Uncaught /, "") || "error", id: module.currentJob() });
   });
   // The lock is held for as long as the worker lives, so that the page can tell when the browser ends it.
   const lock = `attention-atlas-worker-${Math.random()}`;

@@ -141,15 +141,15 @@ async function draw(model, root, container, signal) {
   };
   const mounted = module.mount(container, report);
   const setting = (/** @type {string} */ name) => [name, String(model.get(name))];
-  mounted.give({ ...model.get("_description"), data: toFloat32(model.get("_data")) });
-  mounted.set([["theme", notebookTheme()], ...SETTINGS.map(setting)]);
+  mounted.setData({ ...model.get("_description"), data: toFloat32(model.get("_data")) });
+  mounted.setAttributes([["theme", notebookTheme()], ...SETTINGS.map(setting)]);
 
   for (const name of SETTINGS) {
     model.on(`change:${name}`, () => {
-      if (!signal.aborted) mounted.set([setting(name)]);
+      if (!signal.aborted) mounted.setAttributes([setting(name)]);
     });
   }
-  const themeObserver = new MutationObserver(() => mounted.set([["theme", notebookTheme()]]));
+  const themeObserver = new MutationObserver(() => mounted.setAttributes([["theme", notebookTheme()]]));
   themeObserver.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   signal.addEventListener("abort", () => {
     themeObserver.disconnect();

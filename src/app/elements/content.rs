@@ -8,7 +8,7 @@ use crate::base::strings::Message;
 use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Link, Named, SettingsPatch};
 use crate::ui::hooks::Status;
-use crate::ui::open_files::KeptFiles;
+use crate::ui::open_files::FileStore;
 
 /// A change to an element, made either by the page that embeds it or by the reader.
 pub enum ElementMessage {
@@ -28,7 +28,7 @@ pub struct FigureHost {
     pub dispatch: Callback<ExplorerAction>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
-    pub kept: KeptFiles,
+    pub kept: FileStore,
 }
 
 /// The state of one kind of custom element, and how to render it.
@@ -66,7 +66,7 @@ fn selection_in(link: &Link) -> Value {
     let text = |name: &str| parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value);
     let number = |name: &str| text(name)?.parse::<usize>().ok();
     json!({
-        "kind": text("kind").and_then(|kind| AttentionKind::named(kind)).unwrap_or_default(),
+        "kind": text("kind").and_then(|kind| AttentionKind::from_name(kind)).unwrap_or_default(),
         "layer": number("layer"),
         "head": number("head"),
         "query": number("query").or(number("node")),

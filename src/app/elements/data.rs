@@ -119,7 +119,7 @@ impl ElementData for GivenGraph {
     const PAGE: Page = Page::Graph;
 
     fn json_for_link(&self) -> Option<String> {
-        if self.numbers() <= MAX_NUMBERS_IN_LINK { serde_json::to_string(self).ok() } else { None }
+        if self.number_count() <= MAX_NUMBERS_IN_LINK { serde_json::to_string(self).ok() } else { None }
     }
 
     fn view(settings: &Rc<Settings>, data: Option<DataResult<Self>>, notices: Vec<Message>, host: FigureHost) -> Html {

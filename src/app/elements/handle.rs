@@ -30,19 +30,22 @@ impl Mounted {
 #[wasm_bindgen]
 impl Mounted {
     /// Whether an attribute is a setting of the figure, as opposed to one of HTML's own, such as `class`.
-    pub fn heeds(&self, name: &str) -> bool {
+    #[wasm_bindgen(js_name = isSetting)]
+    pub fn is_setting(&self, name: &str) -> bool {
         is_setting(name)
     }
 
     /// Applies a list of `[name, value]`, with null for an attribute that was removed. The first call starts the
     /// figure.
-    pub fn set(&self, attributes: JsValue) -> Result<(), JsValue> {
+    #[wasm_bindgen(js_name = setAttributes)]
+    pub fn set_attributes(&self, attributes: JsValue) -> Result<(), JsValue> {
         self.messages.emit(ElementMessage::Attributes(serde_wasm_bindgen::from_value(attributes)?));
         Ok(())
     }
 
     /// Applies the property `data`.
-    pub fn give(&self, data: JsValue) {
+    #[wasm_bindgen(js_name = setData)]
+    pub fn set_data(&self, data: JsValue) {
         self.messages.emit(ElementMessage::Data(data));
     }
 

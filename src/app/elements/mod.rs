@@ -23,10 +23,10 @@ pub use self::lesson::LessonElement;
 use crate::base::error::Error;
 use crate::base::strings::Message;
 use crate::error;
-use crate::state::{Link, Named, Theme, unreadable};
+use crate::state::{Link, Named, Theme, unreadable_notice};
 use crate::ui::figure_bar::FigureShell;
 use crate::ui::hooks::{Status, StatusRelay};
-use crate::ui::open_files::KeptFiles;
+use crate::ui::open_files::FileStore;
 use crate::ui::views::theme::{Themed, use_dark};
 
 #[derive(PartialEq, Properties)]
@@ -83,9 +83,9 @@ impl<C: ElementContent> ElementRoot<C> {
     }
 
     fn set_theme(&mut self, value: Option<&str>) -> Result<(), Message> {
-        self.theme = value.and_then(Theme::named);
+        self.theme = value.and_then(Theme::from_name);
         match value {
-            Some(value) if self.theme.is_none() => Err(unreadable("theme", value)),
+            Some(value) if self.theme.is_none() => Err(unreadable_notice("theme", value)),
             _ => Ok(()),
         }
     }
@@ -98,7 +98,7 @@ impl<C: ElementContent> Component for ElementRoot<C> {
     fn create(context: &Context<Self>) -> Self {
         let report = context.props().report.clone();
         let root = context.props().root.clone();
-        let kept = KeptFiles::on(&root.get_root_node());
+        let kept = FileStore::on(&root.get_root_node());
         let relay = StatusRelay::new(Callback::from(move |status| match fail_on_notice(status, &root) {
             Status::Failed(error) => send_report(&report, "error", &error_detail(&error)),
             status => send_report(&report, status.name(), &Value::Null),

@@ -8,7 +8,7 @@ use crate::data::model_info::{AttentionKind, Task};
 use crate::state::{ExplorerAction, change, head_names, reset};
 use crate::t;
 use crate::ui::attention_panel::AttentionPanel;
-use crate::ui::attention_panel::toolbar::setter;
+use crate::ui::attention_panel::toolbar::setting_callback;
 use crate::ui::views::controls::checkbox;
 
 /// The heads that the checkbox acts on, each as its layer and its index. The mean of a layer stands for all its heads.
@@ -30,16 +30,17 @@ fn ablation_setting(ablated: &[(usize, usize)], chosen: &[(usize, usize)], ablat
 pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
     let (layer, head) = panel.chosen();
     let chosen = chosen_heads(layer, head, run.info.heads);
-    let ablated = panel.state.ablate.clone();
+    let ablated = panel.state.ablated_heads.clone();
     let is_ablated = chosen.iter().all(|head| ablated.contains(head));
     let ablated_count = ablated.len();
     let ablated_names = head_names(&ablated, ", ");
     let label = if head == HeadChoice::Mean { t!("ablate-layer") } else { t!("ablate-head") };
     // A detector has no one prediction for a sweep to follow.
-    let can_sweep = run.info.task.is_some_and(|task| task != Task::Objects);
+    let can_sweep = run.info.task.is_some_and(|task| task != Task::ObjectDetection);
 
     let dispatch = &panel.dispatch;
-    let on_toggle = setter(dispatch, "ablate").reform(move |ablates| ablation_setting(&ablated, &chosen, ablates));
+    let on_toggle =
+        setting_callback(dispatch, "ablate").reform(move |ablates| ablation_setting(&ablated, &chosen, ablates));
     let on_sweep = dispatch.reform(|_| ExplorerAction::Set(vec![change("view", "sweep"), reset("kind")]));
     let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("ablate")]));
     html! {

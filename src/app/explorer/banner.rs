@@ -3,11 +3,11 @@
 use yew::prelude::*;
 
 use super::catalogue::display_name;
-use super::session::{Download, RunProgress, Session, StepCount};
+use super::session::{DownloadState, RunProgress, Session, StepCount};
 use crate::base::error::Code;
 use crate::base::strings::{Message, megabytes};
 use crate::data::storage::{DownloadProgress, StorageFault};
-use crate::protocol::UNASKED_DOWNLOAD_BYTES;
+use crate::protocol::MAX_UNASKED_DOWNLOAD_BYTES;
 use crate::state::{BUILTIN, ExplorerAction};
 use crate::t;
 use crate::ui::hooks::Status;
@@ -17,7 +17,7 @@ use crate::ui::views::worker_status::RecoveryActions;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub status: Status,
-    pub download: Download,
+    pub download: DownloadState,
     pub model: AttrValue,
     /// Why the model has fallen back to the CPU, if it has.
     #[prop_or_default]
@@ -45,9 +45,9 @@ pub fn Banner(props: &Props) -> Html {
     // An offer stays up while each new text's first map is computed, so that the page does not jump.
     let last_offer = use_mut_ref(|| None::<DownloadOffer>);
     let offer = match *download {
-        Download::Offered(bytes) => Some(DownloadOffer { model: model.clone(), bytes, live_layers: *live_layers }),
-        Download::Starting => last_offer.take().filter(|offer| offer.model == *model),
-        Download::Running(_) | Download::Done => None,
+        DownloadState::Offered(bytes) => Some(DownloadOffer { model: model.clone(), bytes, live_layers: *live_layers }),
+        DownloadState::Starting => last_offer.take().filter(|offer| offer.model == *model),
+        DownloadState::Running(_) | DownloadState::Done => None,
     };
     last_offer.replace(offer.clone());
 
@@ -57,7 +57,7 @@ pub fn Banner(props: &Props) -> Html {
     let download_banner = match (offer, *download) {
         _ if has_failed => Html::default(),
         (Some(offer), _) => offer_banner(&offer, name, storage_fault.is_none(), dispatch),
-        (None, Download::Running(progress)) if progress.total > UNASKED_DOWNLOAD_BYTES => {
+        (None, DownloadState::Running(progress)) if progress.total > MAX_UNASKED_DOWNLOAD_BYTES => {
             download_progress_banner(progress, name, dispatch)
         }
         _ => Html::default(),
@@ -104,7 +104,7 @@ fn offer_banner(offer: &DownloadOffer, name: &str, will_be_stored: bool, dispatc
     html! {
         <div class="banner offer" role="status">
             <p>{ t!("download-offer", live = offer.live_layers, name = name, kept = usize::from(will_be_stored)) }</p>
-            <button class="primary" onclick={on_click(dispatch, ExplorerAction::Download(true))}>
+            <button class="primary" onclick={on_click(dispatch, ExplorerAction::AgreeToDownload(true))}>
                 { t!("download", size = megabytes(offer.bytes)) }
             </button>
         </div>
@@ -117,7 +117,7 @@ fn download_progress_banner(progress: DownloadProgress, name: &str, dispatch: &C
         <div class="banner loading">
             <p>{ t!("download-progress", name = name, loaded = megabytes(loaded), total = megabytes(total)) }</p>
             <progress aria-label={t!("download-label")} max={total.to_string()} value={loaded.to_string()} />
-            <button onclick={on_click(dispatch, ExplorerAction::Download(false))}>{ t!("cancel") }</button>
+            <button onclick={on_click(dispatch, ExplorerAction::AgreeToDownload(false))}>{ t!("cancel") }</button>
         </div>
     }
 }

@@ -46,13 +46,13 @@ impl CatalogueEntry {
 
     /// The actions that pick this model. An example text or a sample photo gives way to this model's own, but the
     /// reader's input stays.
-    pub fn actions(&self, state: &ExplorerState) -> [ExplorerAction; 2] {
+    pub fn pick_actions(&self, state: &ExplorerState) -> [ExplorerAction; 2] {
         // The reader's second text was written to go with the first, so then even an example stays.
         let has_pair = state.text_pair.as_ref().is_some_and(|pair| !pair.trim().is_empty());
         let is_example = !has_pair && CATALOGUE.iter().any(|entry| entry.example().as_ref() == Some(&state.text));
         let example = is_example.then(|| self.example().unwrap_or_else(|| ExplorerState::default().text));
 
-        let is_sample = SamplePhoto::named(state.image_or_sample()).is_some();
+        let is_sample = SamplePhoto::from_name(state.image_or_sample()).is_some();
         let mut settings = Vec::new();
         if is_sample {
             settings.push(reset("image"));
@@ -96,7 +96,7 @@ mod tests {
 
     /// The text that picking GPT-2 puts in place of the state's.
     fn replacement_text(state: &ExplorerState) -> Option<String> {
-        let [ExplorerAction::PickModel(_, text), _] = CatalogueEntry::find(GPT2).unwrap().actions(state) else {
+        let [ExplorerAction::PickModel(_, text), _] = CatalogueEntry::find(GPT2).unwrap().pick_actions(state) else {
             panic!("the first action picks the model");
         };
         text

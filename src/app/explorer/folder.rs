@@ -35,7 +35,7 @@ fn with_path(file: File) -> FolderFile {
 
 /// The run that a folder belongs to. Two compared runs may each have a folder of one name, such as `checkpoint-500`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holder {
+pub enum FolderOwner {
     FirstRun,
     SecondRun {
         /// If not, it shares the first run's model, and must not recall an earlier folder of that name.
@@ -47,19 +47,19 @@ pub enum Holder {
 ///
 /// The folder is also kept in `OpenFiles`, which outlives the component.
 #[hook]
-pub fn use_folder(model: &str, holder: Holder) -> (Option<Vec<FolderFile>>, Callback<PickedFolder>) {
+pub fn use_folder(model: &str, holder: FolderOwner) -> (Option<Vec<FolderFile>>, Callback<PickedFolder>) {
     let picked = use_state(|| None::<PickedFolder>);
-    let kept_files = use_context::<OpenFiles>().map(|open_files| open_files.kept);
-    let key = if holder == Holder::FirstRun { "first folder" } else { "second folder" };
+    let kept_files = use_context::<OpenFiles>().map(|open_files| open_files.store);
+    let key = if holder == FolderOwner::FirstRun { "first folder" } else { "second folder" };
     let dependencies = (picked.setter(), kept_files.clone(), key);
     let on_folder = use_callback(dependencies, |folder: PickedFolder, (setter, kept_files, key)| {
         if let Some(kept_files) = kept_files {
-            kept_files.keep(key, &to_js(&(&folder.model, &folder.files)));
+            kept_files.insert(key, &to_js(&(&folder.model, &folder.files)));
         }
         setter.set(Some(folder));
     });
 
-    let may_recall = model.starts_with(FOLDER_PREFIX) && holder != Holder::SecondRun { has_own_model: false };
+    let may_recall = model.starts_with(FOLDER_PREFIX) && holder != FolderOwner::SecondRun { has_own_model: false };
     let recall = || {
         if !may_recall {
             return None;

@@ -125,12 +125,12 @@ pub fn use_generation(
     {
         // The history owns the job, so a strong reference in the job's callback would keep both alive for ever.
         let weak_history = Rc::downgrade(&shared_history);
-        let job = Job::Grow { run, index: token_count, sampling };
+        let job = Job::GenerateToken { run, index: token_count, sampling };
         history.job = Some(RunningJob::start(&job, move |reply| {
             let Some(shared_history) = weak_history.upgrade() else { return };
             let mut history = shared_history.borrow_mut();
             match reply {
-                Reply::Grown { continuation, rows } => {
+                Reply::TokenGenerated { continuation, rows } => {
                     let attention = rows.into_iter().map(|(kind, rows)| AttentionRows { kind, weights: rows.into() });
                     history.steps.push(GenerationStep { continuation, attention: attention.collect() });
                 }
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn a_generated_token_can_carry_on_the_last_word_of_the_prompt() {
-        let word = |label: &str| Token::named(0, label.to_owned(), TokenKind::Text);
+        let word = |label: &str| Token::whole_word(0, label.to_owned(), TokenKind::Text);
         let piece = |label: &str| Token { word: None, ..word(label) };
         let continuation = Continuation {
             tokens: vec![piece("ing")],

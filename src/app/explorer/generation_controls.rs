@@ -6,7 +6,7 @@ use super::generation::Generation;
 use crate::data::prediction::Sampling;
 use crate::state::{ExplorerAction, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, change, reset};
 use crate::t;
-use crate::ui::attention_panel::toolbar::{dial, setter};
+use crate::ui::attention_panel::toolbar::{range_param, setting_callback};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::field;
 
@@ -23,11 +23,11 @@ pub fn generation_controls(
     let Sampling { temperature, top_k, seed } = sampling;
     // Stopping, stepping and undoing all just set how many generated tokens are wanted.
     let button = |label: String, wanted_tokens: usize, is_enabled: bool| {
-        let onclick = setter(dispatch, "generate").reform(move |_| wanted_tokens.min(MAX_GENERATED_TOKENS));
+        let onclick = setting_callback(dispatch, "generate").reform(move |_| wanted_tokens.min(MAX_GENERATED_TOKENS));
         html! { <button disabled={!is_enabled} {onclick}>{ label }</button> }
     };
     let integer_field = |setting: &'static str, label: String, value: f64| {
-        let on_number = setter(dispatch, setting).reform(|number: f64| number.round() as u32);
+        let on_number = setting_callback(dispatch, setting).reform(|number: f64| number.round() as u32);
         field(label.clone(), html! { <NumberBox {label} {value} {on_number} /> })
     };
     let can_generate = is_downloaded && !has_ended && token_count < MAX_GENERATED_TOKENS;
@@ -45,7 +45,7 @@ pub fn generation_controls(
                 { button(t!("generate-undo"), token_count.saturating_sub(1), token_count > 0) }
                 <button onclick={on_clear}>{ t!("generate-reset") }</button>
             </div>
-            { dial(dispatch, "temperature", temperature, 0.0..=MAX_TEMPERATURE).slider(t!("temperature"), 0.1) }
+            { range_param(dispatch, "temperature", temperature, 0.0..=MAX_TEMPERATURE).slider(t!("temperature"), 0.1) }
             { integer_field("top-k", t!("top-k"), top_k as f64) }
             { integer_field("seed", t!("seed"), seed.into()) }
             <button disabled={temperature == 0.0} title={t!("generate-again-hint")} onclick={on_resample}>

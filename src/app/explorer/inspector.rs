@@ -8,11 +8,11 @@ use crate::data::analysis::focus::Direction;
 use crate::data::token::Token;
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
-use crate::ui::hooks::{PtrEq, painted, use_job, use_latest, use_loaded};
+use crate::ui::hooks::{PtrEq, next_paint, use_job, use_latest, use_loaded};
 use crate::ui::views::arithmetic;
 use crate::ui::views::arithmetic::CellArithmetic;
 use crate::ui::views::controls::bar;
-use crate::ui::views::figure::{PointerHandlers, roles};
+use crate::ui::views::figure::{PointerHandlers, role_classes};
 use crate::ui::views::text::token;
 use crate::{rich, t};
 
@@ -37,13 +37,15 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     let (source, combined_count) = strongest.unzip();
 
     // The value projection's weights are a further download, which should not hold up the first map.
-    let is_painted = use_loaded(source.map(drop), async |()| painted().await).is_some();
+    let is_painted = use_loaded(source.map(drop), async |()| next_paint().await).is_some();
     let job = match source {
-        Some(source) if *is_settled && is_painted => Some(Job::Vectors { run: run.id, kind, layer, head: source.head }),
+        Some(source) if *is_settled && is_painted => {
+            Some(Job::HeadVectors { run: run.id, kind, layer, head: source.head })
+        }
         _ => None,
     };
     let vectors_job = use_job(job, run.tokens_version, |vectors: &mut Option<PtrEq<HeadVectors>>, reply| {
-        if let Reply::Vectors { q, k, v, bias, scale } = reply {
+        if let Reply::HeadVectors { q, k, v, bias, scale } = reply {
             let bias = bias.map(Into::into);
             *vectors = Some(PtrEq::new(HeadVectors { q: q.into(), k: k.into(), v: v.into(), bias, scale }));
         }
@@ -94,7 +96,7 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
 fn strongest_links(panel: &AttentionPanel) -> Html {
     let focus = &panel.focus;
     let (subjects, partners) = focus.direction.order(&panel.grouping.queries, &panel.grouping.keys);
-    let (subject_role, partner_role) = roles(focus.direction);
+    let (subject_role, partner_role) = role_classes(focus.direction);
     let subject = token(subject_role, &subjects[focus.subject].label);
     let title = match focus.direction {
         Direction::LooksAt => rich!("links-looks-at", token = subject),

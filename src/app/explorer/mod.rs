@@ -33,7 +33,7 @@ use yew::prelude::*;
 use self::attention_maps::use_attention_maps;
 use self::banner::{Banner, run_progress};
 use self::comparison::{Comparison, FirstRun, VisibleControls, compare_button};
-use self::folder::{Holder, use_folder};
+use self::folder::{FolderOwner, use_folder};
 use self::generated_text::generated_text;
 use self::generation_controls::generation_controls;
 use self::inspector::Inspector;
@@ -42,7 +42,7 @@ use self::photo_input::{PhotoInput, choose_image};
 use self::picker::ModelPicker;
 use self::pin::use_moving_pin;
 use self::run_view::RunView;
-use self::session::{Download, Session, use_session};
+use self::session::{DownloadState, Session, use_session};
 use self::sweep::{Sweep, SweepTarget};
 use self::text_input::TextInput;
 use self::token_chips::token_chips;
@@ -53,10 +53,10 @@ use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
 use crate::ui::attention_panel::toolbar::TokenOptions;
 use crate::ui::attention_panel::{AttentionPanel, use_attention_panel, use_head_clicker};
-use crate::ui::export::{BlobFuture, blob, use_whole};
-use crate::ui::hooks::{Status, ask};
-use crate::ui::open_files::use_photo_taker;
-use crate::ui::views::worker_status::{backend_switch, fallback};
+use crate::ui::export::{BlobFuture, blob, use_figure_export};
+use crate::ui::hooks::{Status, run_job_once};
+use crate::ui::open_files::use_image_handler;
+use crate::ui::views::worker_status::{backend_switch, fallback_notice};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -72,7 +72,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     // Run the model, and work out what to draw.
     let workspace = use_node_ref();
     let sweep_or_comparison_status = use_state_eq(|| Status::Loading);
-    let (folder, on_folder) = use_folder(&state.model, Holder::FirstRun);
+    let (folder, on_folder) = use_folder(&state.model, FolderOwner::FirstRun);
     let attempt = use_state(|| 0);
     let session = use_session(state, folder.as_deref(), *attempt);
     let (maps, norms_status) = use_attention_maps(state, &session);
@@ -84,8 +84,8 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     use_unused_settings(state, usage, notices, dispatch);
 
     // Report the status. A sweep, a comparison and the distances all need more than the chosen layer.
-    let is_comparing = state.versus != SecondRun::default();
-    let is_sweeping = session.shown.as_ref().is_some_and(|run| state.is_sweeping(Some(&run.info)));
+    let is_comparing = state.second_run != SecondRun::default();
+    let is_sweeping = session.shown_run.as_ref().is_some_and(|run| state.is_sweeping(Some(&run.info)));
     let shows_distances = panel.as_ref().is_some_and(|panel| panel.view == View::Distance);
     let run_status = session.status.clone().and(norms_status);
     let layer_status = run_status.clone().and(session.drawing_status(panel.as_ref()));
@@ -103,30 +103,30 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
 
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
     // While another model opens, the inputs stay as they were.
-    let info = session.info.as_ref().or(session.shown.as_ref().map(|run| &run.info));
+    let info = session.info.as_ref().or(session.shown_run.as_ref().map(|run| &run.info));
     let reads_images = info.map_or(state.image.is_some(), |info| info.reads_images);
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
-    use_photo_taker(reads_images.then_some(on_photo));
+    use_image_handler(reads_images.then_some(on_photo));
 
     // Offer the exports. A comparison offers its own layers.
     let current_panel = panel.as_ref().filter(|_| session.is_current);
     let drawn_panel = current_panel.filter(|panel| panel.drawn.is_some());
     let exported_panel = if is_comparing && !is_sweeping { None } else { drawn_panel.cloned() };
-    use_whole(&workspace, exported_panel.map(|panel| move || panel.layers()));
+    use_figure_export(&workspace, exported_panel.map(|panel| move || panel.exported_layers()));
     // Saving computes whatever layers are still missing, so the reader must have agreed to the download.
-    let can_save = session.is_settled() && matches!(session.download, Download::Running(_) | Download::Done);
-    let saved_run = if can_save { session.shown.as_ref() } else { None };
-    use_whole(&workspace, saved_run.map(|run| run_saver(run, state)));
+    let can_save = session.is_settled() && matches!(session.download, DownloadState::Running(_) | DownloadState::Done);
+    let saved_run = if can_save { session.shown_run.as_ref() } else { None };
+    use_figure_export(&workspace, saved_run.map(|run| run_saver(run, state)));
     use_head_clicker(panel.as_ref());
 
     let mut notices = notices.clone();
     if let Some(panel) = current_panel {
-        notices.extend(state.out_of_range(&panel.state));
+        notices.extend(state.out_of_range_notices(&panel.state));
     }
     let placeholder = placeholder_text(&session, current_panel);
     let is_generating = info.is_some_and(|info| state.is_generating(info));
     let pair = info.map_or(state.text_pair.as_deref(), |info| state.pair_for(info)).map(str::to_owned);
-    let panel_and_run = panel.as_ref().zip(session.shown.as_ref());
+    let panel_and_run = panel.as_ref().zip(session.shown_run.as_ref());
     let main_panel = match panel_and_run {
         Some((panel, run)) if is_sweeping => {
             let target = SweepTarget::new(panel, run, &session);
@@ -148,7 +148,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             <section class="panel main" data-about={drawn_panel.map(AttentionPanel::about)}>
                 if let Some(panel) = &panel {
                     { panel.toolbar() }
-                    { panel.stage(placeholder) }
+                    { panel.main_figure(placeholder) }
                 } else {
                     <p class="placeholder">{ placeholder }</p>
                 }
@@ -159,10 +159,11 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     // The inspector explains one head's raw weights. Any other figure takes its room.
     let is_wide = is_comparing
         || state.is_sweeping(info.map(|info| &**info))
-        || panel.as_ref().is_some_and(|panel| panel.state.weights != Weighting::Raw);
-    let image_size = info.is_some_and(|info| info.shrinks).then_some(state.image_size);
+        || panel.as_ref().is_some_and(|panel| panel.state.weighting != Weighting::Raw);
+    let image_size = info.is_some_and(|info| info.takes_small_images).then_some(state.image_size);
     let running_backend = session.info.as_ref().map(|info| info.backend);
-    let live_layers = if session.is_current { session.shown.as_ref().map_or(0, RunView::arrived) } else { 0 };
+    let live_layers =
+        if session.is_current { session.shown_run.as_ref().map_or(0, RunView::arrived_layer_count) } else { 0 };
     html! {
         <div class={classes!("explorer", (!session.is_current).then_some("stale"))}>
             <div class="inputs">
@@ -177,7 +178,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 { backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend)) }
             </div>
             <Banner status={run_status} download={session.download} storage_fault={session.storage_fault}
-                model={state.model.clone()} fallback={fallback(state.backend, running_backend)}
+                model={state.model.clone()} fallback={fallback_notice(state.backend, running_backend)}
                 {live_layers} {notices} {dispatch} {on_retry} />
             if is_generating {
                 { generation_controls(&session.generation, state.sampling, session.is_downloaded(), dispatch) }
@@ -209,7 +210,7 @@ fn placeholder_text(session: &Session, panel: Option<&AttentionPanel>) -> String
         return t!("placeholder-failed");
     }
     let Some(panel) = panel else { return t!("placeholder-model") };
-    if matches!(session.download, Download::Offered(_)) {
+    if matches!(session.download, DownloadState::Offered(_)) {
         t!("placeholder-needs-download", layer = panel.state.layer)
     } else if panel.status() == Status::Loading {
         t!("placeholder-working")
@@ -222,9 +223,9 @@ fn placeholder_text(session: &Session, panel: Option<&AttentionPanel>) -> String
 
 /// A function that asks the worker for the whole run as a file.
 fn run_saver(run: &RunView, state: &ExplorerState) -> impl Fn() -> BlobFuture + use<> {
-    let job = Job::Save { run: run.id, about: run.source(state), length: Some(run.output_tokens().len()) };
+    let job = Job::Save { run: run.id, about: run.describe_model(state), length: Some(run.output_tokens().len()) };
     move || {
-        let reply = ask(job.clone());
+        let reply = run_job_once(job.clone());
         Box::pin(async {
             let Reply::Saved(bytes) = reply.await? else { unreachable!("the worker speaks the protocol") };
             Ok(blob([&bytes.0.to_vec()[..]], "application/octet-stream"))

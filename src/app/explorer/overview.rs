@@ -23,13 +23,13 @@ pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Htm
     html! {
         <div class="overview" key={run.model_id}>
             { kind_switch(panel.maps.kind, run.attention_kinds(), &panel.dispatch.reform(ExplorerAction::Set)) }
-            { panel.heads(description) }
+            { panel.head_overview(description) }
             { ablation_controls(panel, run) }
-            if run.info.task == Some(Task::Objects) {
+            if run.info.task == Some(Task::ObjectDetection) {
                 { detected_objects(panel, run.detections.is_some()) }
             } else {
                 <Predictions run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()}
-                    has_ablated_heads={!panel.state.ablate.is_empty()} chosen_token={chosen_token(panel)} />
+                    has_ablated_heads={!panel.state.ablated_heads.is_empty()} chosen_token={chosen_token(panel)} />
             }
         </div>
     }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::catalogue::{CATALOGUE, CatalogueEntry, display_name};
 use super::folder::PickedFolder;
-use super::storage::{Storage, storage_badge};
+use super::storage::{StoredModels, storage_badge};
 use crate::base::decode::parse_json;
 use crate::data::storage::{SiteSettings, StoredModel};
 use crate::state::{ExplorerAction, ExplorerState};
@@ -32,7 +32,7 @@ fn pick_model(id: String, state: &ExplorerState, dispatch: &Callback<ExplorerAct
         return;
     }
     match CatalogueEntry::find(&id) {
-        Some(entry) => entry.actions(state).into_iter().for_each(|action| dispatch.emit(action)),
+        Some(entry) => entry.pick_actions(state).into_iter().for_each(|action| dispatch.emit(action)),
         None => dispatch.emit(ExplorerAction::PickModel(id, None)),
     }
 }
@@ -92,7 +92,7 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
     let on_models = use_callback(stored_models.setter(), |models, setter| setter.set(models));
     let storage = html! {
         if has_opened {
-            <Storage key={*times_opened} hub={hub.clone()} {on_models} />
+            <StoredModels key={*times_opened} hub={hub.clone()} {on_models} />
         }
     };
 

@@ -57,11 +57,11 @@ impl PinAnchor {
 #[hook]
 pub fn use_moving_pin(state: &ExplorerState, session: &Session, dispatch: &Callback<ExplorerAction>) {
     let anchor = use_mut_ref(|| None::<PinAnchor>);
-    let shown_edits = use_mut_ref(|| state.edits);
+    let shown_edits = use_mut_ref(|| state.edit_count);
     if session.is_current {
-        shown_edits.replace(state.edits);
+        shown_edits.replace(state.edit_count);
     }
-    let shown = session.shown.as_ref().map(|run| ShownTokens {
+    let shown = session.shown_run.as_ref().map(|run| ShownTokens {
         kind: state.kind,
         tokens: run.queries_and_keys(state.kind),
         edits: *shown_edits.borrow(),
@@ -84,7 +84,8 @@ mod tests {
     use crate::data::token::TokenKind;
 
     fn shown(text: &str, edits: u32) -> ShownTokens {
-        let token = |word: &str| Token::named(word.bytes().map(usize::from).sum(), word.to_owned(), TokenKind::Text);
+        let token =
+            |word: &str| Token::whole_word(word.bytes().map(usize::from).sum(), word.to_owned(), TokenKind::Text);
         let tokens = PtrEq::new(text.split(' ').map(token).collect::<Vec<_>>());
         ShownTokens { kind: AttentionKind::SelfAttention, tokens: [tokens.clone(), tokens], edits }
     }

@@ -8,7 +8,7 @@ use crate::data::prediction::{Detection, Prediction};
 use crate::data::token::{Token, TokenKind};
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
-use crate::ui::attention_panel::toolbar::dial;
+use crate::ui::attention_panel::toolbar::range_param;
 use crate::ui::hooks::{use_job, use_latest};
 use crate::ui::views::controls::bar;
 use crate::ui::views::text;
@@ -54,12 +54,14 @@ pub fn prediction_target(run: &RunView, is_downloaded: bool, chosen_token: usize
             let last = tokens.len() - 1;
             PredictionTarget { title: rich!("predictions-next", token = label(last)), position: Some(last) }
         }
-        Task::TokenClass => {
+        Task::TokenClassification => {
             let title = rich!("predictions-tag", token = label(chosen_token));
             PredictionTarget { title, position: Some(chosen_token) }
         }
-        Task::ImageClass | Task::Objects => PredictionTarget { title: t!("predictions-image").into(), position: None },
-        Task::TextClass => PredictionTarget { title: t!("predictions-class").into(), position: None },
+        Task::ImageClassification | Task::ObjectDetection => {
+            PredictionTarget { title: t!("predictions-image").into(), position: None }
+        }
+        Task::SequenceClassification => PredictionTarget { title: t!("predictions-class").into(), position: None },
     })
 }
 
@@ -67,7 +69,7 @@ pub fn prediction_target(run: &RunView, is_downloaded: bool, chosen_token: usize
 fn prediction_row(prediction: &Prediction) -> Html {
     let label = text::token("plain", &prediction.label);
     let title = prediction.label.clone();
-    let Some(intact_probability) = prediction.before else {
+    let Some(intact_probability) = prediction.baseline else {
         return html! { <li class="bar-row" {title}>{ bar(label, prediction.probability) }</li> };
     };
     let label = html! {
@@ -150,13 +152,13 @@ fn object_row(panel: &AttentionPanel, detection: &Detection) -> Html {
 
 /// A detector's boxes, as a list that the keyboard can reach too.
 pub fn detected_objects(panel: &AttentionPanel, have_arrived: bool) -> Html {
-    let rows = panel.maps.found.iter().map(|detection| object_row(panel, detection));
+    let rows = panel.maps.detections.iter().map(|detection| object_row(panel, detection));
     html! {
         <section class="panel predictions objects">
             <h2>{ t!("objects-title") }</h2>
-            { dial(&panel.dispatch, "threshold", panel.state.threshold, 0..=100).slider(t!("threshold"), 1) }
+            { range_param(&panel.dispatch, "threshold", panel.state.threshold, 0..=100).slider(t!("threshold"), 1) }
             <ol>{ for rows }</ol>
-            if panel.maps.found.is_empty() {
+            if panel.maps.detections.is_empty() {
                 <p class="note">{ if have_arrived { t!("objects-none") } else { t!("objects-awaited") } }</p>
             }
         </section>
@@ -170,7 +172,7 @@ mod tests {
     #[test]
     fn the_chosen_mask_is_filled_in_and_otherwise_the_first() {
         let kinds = [TokenKind::Text, TokenKind::Mask, TokenKind::Text, TokenKind::Mask];
-        let tokens = kinds.map(|kind| Token::named(0, String::new(), kind));
+        let tokens = kinds.map(|kind| Token::whole_word(0, String::new(), kind));
         assert_eq!(mask_position(&tokens, 3), Some(3));
         assert_eq!(mask_position(&tokens, 2), Some(1));
         assert_eq!(mask_position(&tokens, 9), Some(1));

@@ -10,21 +10,21 @@ use crate::state::{ExplorerState, head_names};
 use crate::t;
 use crate::ui::attention_panel::{AttentionMaps, ValueNorms};
 use crate::ui::hooks::PtrEq;
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::picture::PatchedPhoto;
 use crate::ui::views::raster::Pixels;
 
 /// What the worker says of a run before it computes anything. The fields are those of `RunView`.
 #[derive(Clone)]
 pub struct RunOutline {
     tokens: [PtrEq<Vec<Token>>; 2],
-    backdrop: Option<Backdrop>,
+    backdrop: Option<PatchedPhoto>,
 }
 
 impl RunOutline {
     pub fn new(RunTokens { tokens, decoder_tokens, grid }: RunTokens, previews: Option<[WirePicture; 2]>) -> Self {
         let backdrop = grid.zip(previews).map(|(grid, previews)| {
             let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
-            Backdrop { grid, photo, thumbnail }
+            PatchedPhoto { grid, photo, thumbnail }
         });
         // An image's tokens are its patches.
         let tokens = grid.map_or(tokens, |grid| grid.labels());
@@ -35,8 +35,8 @@ impl RunOutline {
 /// A token for each of a detector's object queries. One whose object is likelier than not is named after that object.
 pub fn object_queries(count: usize, detections: &[Detection]) -> Vec<Token> {
     let token = |query: usize| match detections.get(query).filter(|detection| detection.score > 0.5) {
-        Some(detection) => Token::named(query, format!("{} #{query}", detection.label), TokenKind::Text),
-        None => Token::named(query, t!("object-query", query = query), TokenKind::Special),
+        Some(detection) => Token::whole_word(query, format!("{} #{query}", detection.label), TokenKind::Text),
+        None => Token::whole_word(query, t!("object-query", query = query), TokenKind::Special),
     };
     (0..count).map(token).collect()
 }
@@ -50,7 +50,7 @@ pub struct RunView {
     /// The tokens of the only stack or the encoder, and then those of the decoder.
     pub tokens: [PtrEq<Vec<Token>>; 2],
     /// The image, for a model that reads one.
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<PatchedPhoto>,
     /// For each `AttentionKind`, the `[heads, queries, keys]` weights of the layers that have arrived.
     pub layers: [Vec<PtrEq<Tensor>>; 3],
     /// A detector's result for each object query, once they are known.
@@ -76,12 +76,16 @@ impl RunView {
     }
 
     /// Describes the model for an export: its name, its revision if it has one, and any ablated heads.
-    pub fn source(&self, ExplorerState { model, ablate, .. }: &ExplorerState) -> String {
+    pub fn describe_model(&self, ExplorerState { model, ablated_heads, .. }: &ExplorerState) -> String {
         let source = match &self.info.revision {
             Some(revision) => t!("about-revision", model = model, revision = revision),
             None => model.to_owned(),
         };
-        if ablate.is_empty() { source } else { t!("about-ablated", source = source, heads = head_names(ablate, ", ")) }
+        if ablated_heads.is_empty() {
+            source
+        } else {
+            t!("about-ablated", source = source, heads = head_names(ablated_heads, ", "))
+        }
     }
 
     /// The kinds of attention that the model has.
@@ -99,20 +103,20 @@ impl RunView {
     }
 
     /// Whether this layer has arrived. A layer past the model's last stands for the last.
-    pub fn has(&self, kind: AttentionKind, layer: usize) -> bool {
+    pub fn has_layer(&self, kind: AttentionKind, layer: usize) -> bool {
         let kind = self.available_kind(kind);
         let [layer_count, _] = self.info.counts(kind);
         layer.min(layer_count - 1) < self.layers[kind as usize].len()
     }
 
     /// How many layers have arrived, of all kinds together.
-    pub fn arrived(&self) -> usize {
+    pub fn arrived_layer_count(&self) -> usize {
         self.layers.iter().map(Vec::len).sum()
     }
 
     /// Whether every layer has arrived.
     pub fn is_complete(&self) -> bool {
-        self.arrived() == self.info.attentions().count()
+        self.arrived_layer_count() == self.info.attentions().count()
     }
 
     /// The index in `tokens` of the stack that predicts, which is the decoder if there is one.
@@ -140,11 +144,11 @@ impl RunView {
     }
 
     /// The maps of the kind of attention that the state has chosen, without their value norms.
-    pub fn attentions(&self, state: &ExplorerState) -> AttentionMaps {
+    pub fn attention_maps(&self, state: &ExplorerState) -> AttentionMaps {
         let kind = self.available_kind(state.kind);
         let counts = self.info.counts(kind);
         let [_, heads] = counts;
-        let source = self.source(state);
+        let source = self.describe_model(state);
         let source = match kind {
             AttentionKind::SelfAttention if self.info.decoder.is_none() => source,
             AttentionKind::SelfAttention => t!("about-encoder", source = source),
@@ -166,8 +170,8 @@ impl RunView {
             masks: self.info.masks(kind),
             // The keys of a decoder's self-attention are not patches of the image.
             backdrop: if kind == AttentionKind::Decoder { None } else { self.backdrop.clone() },
-            found: confident_detections.cloned().collect(),
-            norms: ValueNorms::Awaited,
+            detections: confident_detections.cloned().collect(),
+            value_norms: ValueNorms::Loading,
             translates: self.info.translates(),
             source,
         }
@@ -180,7 +184,7 @@ mod tests {
 
     #[test]
     fn only_a_query_with_a_likely_object_is_named_after_it() {
-        let cat = |query, score| Detection { query, id: 17, label: "cat".to_owned(), score, frame: [0.0; 4] };
+        let cat = |query, score| Detection { query, id: 17, label: "cat".to_owned(), score, bounding_box: [0.0; 4] };
         let tokens = object_queries(3, &[cat(0, 0.5), cat(1, 0.9)]);
         let kinds: Vec<_> = tokens.iter().map(|token| token.kind).collect();
         assert_eq!(kinds, [TokenKind::Special, TokenKind::Text, TokenKind::Special]);

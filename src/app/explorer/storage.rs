@@ -9,7 +9,7 @@ use crate::base::strings::megabytes;
 use crate::data::storage::StoredModel;
 use crate::protocol::{Job, Reply};
 use crate::t;
-use crate::ui::hooks::{Status, ask, use_job, use_latest};
+use crate::ui::hooks::{Status, run_job_once, use_job, use_latest};
 use crate::ui::views::worker_status::RecoveryActions;
 
 /// Counts the requests for the listing. Each new count reads the storage again.
@@ -47,7 +47,7 @@ struct StorageListing {
 impl StorageListing {
     /// Whether the worker has found out for every model if it is stored whole.
     fn is_checked(&self) -> bool {
-        self.models.iter().flatten().all(|model| model.is_whole.is_some())
+        self.models.iter().flatten().all(|model| model.is_complete.is_some())
     }
 
     fn summary(&self) -> String {
@@ -59,7 +59,7 @@ impl StorageListing {
 
 /// Says whether a model is stored whole, once that is known.
 pub fn storage_badge(model: &StoredModel) -> Html {
-    match model.is_whole {
+    match model.is_complete {
         Some(true) => html! { <span class="stored whole">{ t!("storage-whole") }</span> },
         Some(false) => html! { <span class="stored">{ t!("storage-partial") }</span> },
         None => Html::default(),
@@ -85,7 +85,7 @@ fn model_row(model: &StoredModel, on_remove: &Callback<StoredModel>) -> Html {
 }
 
 #[component]
-pub fn Storage(Props { on_status, hub, on_models }: &Props) -> Html {
+pub fn StoredModels(Props { on_status, hub, on_models }: &Props) -> Html {
     let refresh_count = use_reducer(|| RefreshCount(0));
     let summary_node = use_node_ref();
     let job = Job::Store { forget: None, hub: hub.clone() };
@@ -122,7 +122,7 @@ pub fn Storage(Props { on_status, hub, on_models }: &Props) -> Html {
         let refresh = refresh_count.dispatcher();
         // Removal is a job of its own, since the listing's job is repeated whenever the worker restarts.
         yew::platform::spawn_local(async move {
-            _ = ask(Job::Store { forget: Some(model), hub: None }).await;
+            _ = run_job_once(Job::Store { forget: Some(model), hub: None }).await;
             refresh.dispatch(());
         });
     });

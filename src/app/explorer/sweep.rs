@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::predictions::{LISTED_PREDICTIONS, chosen_token, prediction_target};
 use super::run_view::RunView;
-use super::session::{Download, Session};
+use super::session::{DownloadState, Session};
 use crate::base::error::Error;
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -16,8 +16,8 @@ use crate::data::prediction::Prediction;
 use crate::protocol::{Job, Reply};
 use crate::state::{ExplorerAction, ExplorerState, reset};
 use crate::ui::attention_panel::AttentionPanel;
-use crate::ui::attention_panel::toolbar::setter;
-use crate::ui::hooks::{JobState, Size, Status, use_job, use_reported, use_size};
+use crate::ui::attention_panel::toolbar::setting_callback;
+use crate::ui::hooks::{JobState, Size, Status, use_job, use_report_status, use_size};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::field;
 use crate::ui::views::text::{number, token};
@@ -42,7 +42,7 @@ pub enum SweepTarget {
 
 impl SweepTarget {
     pub fn new(panel: &AttentionPanel, run: &RunView, session: &Session) -> Self {
-        if matches!(session.download, Download::Starting | Download::Running(_)) {
+        if matches!(session.download, DownloadState::Starting | DownloadState::Running(_)) {
             return Self::Pending;
         }
         match prediction_target(run, session.is_downloaded(), chosen_token(panel)) {
@@ -90,7 +90,7 @@ fn use_sweep(job: Option<Job>, tokens_version: u32) -> SweepState {
     let redraw = use_force_update();
     let SavedSweep { mut results, is_stopped } = saved.borrow().clone();
     let mut remaining_job = if is_stopped { None } else { job };
-    if let Some(Job::Sweep { first, .. }) = &mut remaining_job {
+    if let Some(Job::AblationSweep { first, .. }) = &mut remaining_job {
         *first = results.ablated_probabilities.len();
     }
     let sweep_job = use_job(remaining_job, tokens_version, collect_predictions);
@@ -127,8 +127,8 @@ fn change_map(panel: &AttentionPanel, changes: MaskedMatrix, [layers, heads]: [u
     let on_point = panel.on_head().reform(|PointedCell { cell: [layer, head], .. }| (layer, HeadChoice::One(head)));
     Cells::signed(changes, largest_change, cell_height)
         .cell_width(cell_width)
-        .rows(&numbers(layers))
-        .columns(&numbers(heads))
+        .row_labels(&numbers(layers))
+        .column_labels(&numbers(heads))
         .cursor("cursor", [chosen_layer, chosen_head])
         .with_values()
         .with_legend()
@@ -163,7 +163,7 @@ fn prediction_menu(choices: &[Prediction], chosen_id: Option<usize>, dispatch: &
             </option>
         }
     });
-    let onchange = setter(dispatch, "prediction")
+    let onchange = setting_callback(dispatch, "prediction")
         .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     let menu = html! { <select aria-label={t!("sweep-prediction")} {onchange}>{ for options }</select> };
     field(t!("sweep-prediction"), menu)
@@ -193,7 +193,9 @@ pub fn Sweep(Props { panel, run, target, on_status }: &Props) -> Html {
         use_job(top_job, run.tokens_version, collect_predictions);
     let chosen_id = panel.state.prediction.or(choices.first().map(|likeliest| likeliest.id as usize));
     let sweep_job = match *target {
-        SweepTarget::Ready { position } => chosen_id.map(|id| Job::Sweep { run: run.id, id, position, first: 0 }),
+        SweepTarget::Ready { position } => {
+            chosen_id.map(|id| Job::AblationSweep { run: run.id, id, position, first: 0 })
+        }
         _ => None,
     };
     let SweepState { results, error, is_stopped, toggle } = use_sweep(sweep_job, run.tokens_version);
@@ -206,7 +208,7 @@ pub fn Sweep(Props { panel, run, target, on_status }: &Props) -> Html {
     let done = results.ablated_probabilities.len();
     let total = layers * heads;
     let is_idle = obstacle.is_some() || is_stopped || done == total;
-    use_reported(if is_idle { Status::Ready } else { Status::Loading }, on_status);
+    use_report_status(if is_idle { Status::Ready } else { Status::Loading }, on_status);
 
     let baseline = results.baseline.as_ref();
     // A link may name a prediction that is not among the likeliest.
@@ -222,7 +224,8 @@ pub fn Sweep(Props { panel, run, target, on_status }: &Props) -> Html {
         }
         _ => None,
     };
-    let about = baseline.map(|baseline| t!("about-sweep", source = run.source(&panel.state), label = &baseline.label));
+    let about =
+        baseline.map(|baseline| t!("about-sweep", source = run.describe_model(&panel.state), label = &baseline.label));
     let on_back = panel.dispatch.reform(|_| ExplorerAction::Set(vec![reset("view")]));
     html! {
         <section class="panel main sweep" data-about={about}>

@@ -11,7 +11,7 @@ use super::generation_controls::TOKENS_PER_PRESS;
 use crate::data::model_info::{ModelInfo, Task};
 use crate::state::{ExplorerAction, change, reset};
 use crate::t;
-use crate::ui::attention_panel::toolbar::setter;
+use crate::ui::attention_panel::toolbar::setting_callback;
 use crate::ui::hooks::PtrEq;
 
 /// One of the text boxes.
@@ -126,7 +126,7 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
     let mask_button = mask_token.map(|mask_token| fields.mask_button(mask_token));
     let target_label =
         if info.is_none_or(ModelInfo::translates) { t!("target-label") } else { t!("target-label-given") };
-    let on_generate = setter(dispatch, "generate").reform(|_: MouseEvent| TOKENS_PER_PRESS);
+    let on_generate = setting_callback(dispatch, "generate").reform(|_: MouseEvent| TOKENS_PER_PRESS);
     let toggled_pair = if pair.is_some() { None } else { Some(String::new()) };
     let on_toggle_pair = dispatch.reform(move |_: MouseEvent| ExplorerAction::TextPair(toggled_pair.clone()));
     html! {

@@ -17,7 +17,7 @@ pub fn token_chips(panel: &AttentionPanel, session: &Session) -> Html {
     let row = |&side: &Option<Side>| {
         html! {
             <Chips grouping={panel.grouping.clone()} {side} focus={&panel.focus} pinned={panel.pinned}
-                on_gesture={&panel.on_gesture} is_growing={has_generated_tokens && side != Some(Side::Keys)} />
+                on_gesture={&panel.on_gesture} is_generating={has_generated_tokens && side != Some(Side::Keys)} />
         }
     };
     sides.iter().map(row).collect()

@@ -48,11 +48,11 @@ pub fn use_unused_settings(
     let state_when_noticed = use_memo(notices.to_vec(), |_| state.clone());
     let must_keep_notices = !notices.is_empty() && *state_when_noticed == *state;
     let unused = if must_keep_notices { None } else { usage.map(|usage| state.unused_by(usage)) };
-    let changed_unused = unused.filter(|unused| *unused != state.unused);
+    let changed_unused = unused.filter(|unused| *unused != state.unused_settings);
     let dispatch = dispatch.clone();
     use_effect(move || {
         if let Some(unused) = changed_unused {
-            dispatch.emit(ExplorerAction::LeaveOut(unused));
+            dispatch.emit(ExplorerAction::SetUnused(unused));
         }
     });
 }

@@ -39,10 +39,10 @@ impl NodeRows {
 /// Draws an edge's target as its row and its source as its column. A cell is at least two pixels wide, and where
 /// several edges fall in one, it shows their largest weight.
 pub fn adjacency_matrix(trained: &TrainedGraph, selected: usize, width: f32, on_node: &Callback<usize>) -> Html {
-    let rows = NodeRows::new(&trained.trial.setup.graph.nodes, width as usize / 2);
+    let rows = NodeRows::new(&trained.result.setup.graph.nodes, width as usize / 2);
     let side = rows.row_count;
     let mut cells = vec![None::<f32>; side * side];
-    for (edge, &weight) in trained.trial.weights.iter().enumerate() {
+    for (edge, &weight) in trained.result.weights.iter().enumerate() {
         let row = rows.row_of_node[trained.edges.target(edge)];
         let column = rows.row_of_node[trained.edges.source(edge)];
         let cell = &mut cells[row * side + column];
@@ -51,7 +51,11 @@ pub fn adjacency_matrix(trained: &TrainedGraph, selected: usize, width: f32, on_
     let map = MaskedMatrix::from_fn(side, side, |row, column| cells[row * side + column]);
     let selected_row = rows.row_of_node[selected];
     let on_point = on_node.reform(move |PointedCell { cell: [row, _], .. }| rows.first_node_in(row));
-    Cells::weights(map, width / side as f32).row(selected_row).with_legend().on_point(t!("hint-node"), on_point).into()
+    Cells::weights(map, width / side as f32)
+        .outline_row(selected_row)
+        .with_legend()
+        .on_point(t!("hint-node"), on_point)
+        .into()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use crate::data::prediction::Evaluation;
 use crate::experiments::gat::{GraphTraining, GraphTrainingResult};
 use crate::t;
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::tiles::{row, share, tile};
+use crate::ui::views::tiles::{row, tile, tile_width};
 
 /// In CSS pixels.
 const PLOT_HEIGHT: f32 = 130.0;
@@ -33,15 +33,15 @@ fn split_series(
 }
 
 /// The two plots, which share `width` between them.
-pub fn curves(result: &GraphTrainingResult, width: f32) -> Html {
+pub fn training_curves(result: &GraphTrainingResult, width: f32) -> Html {
     let plots_per_row = if width < MIN_SIDE_BY_SIDE_WIDTH { 1 } else { 2 };
     let plot = |series: Vec<Series>, y: Axis| Plot {
-        size: [share(width, plots_per_row), PLOT_HEIGHT],
+        size: [tile_width(width, plots_per_row), PLOT_HEIGHT],
         x: Axis::Linear(0.0, GraphTraining::EPOCHS as f64),
         y,
         x_title: t!("epoch"),
         series,
-        rule: None,
+        vertical_line: None,
     };
     let format_loss = |loss: f64| format!("{loss:.3}");
     let format_accuracy = |accuracy: f64| format!("{:.0}%", 100.0 * accuracy);

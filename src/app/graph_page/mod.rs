@@ -17,7 +17,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use self::recorded::RecordedGraph;
-use self::source::{Source, use_source};
+use self::source::{GraphSource, use_graph_source};
 use self::trainer::Trainer;
 use crate::base::strings::Message;
 use crate::data::graph::GivenGraph;
@@ -25,7 +25,7 @@ use crate::state::{Settings, SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::hooks::{PtrEq, Status};
 use crate::ui::open_files::bar::FileBar;
-use crate::ui::open_files::{DataResult, DataState, DataSupply, use_given};
+use crate::ui::open_files::{DataResult, DataState, DataSupply, use_figure_data};
 use crate::ui::views::params::{Param, Params};
 use crate::ui::views::worker_status::{notices, use_worker};
 
@@ -44,7 +44,7 @@ fn is_training_implied(settings: &Settings, has_weights: bool, is_file: bool) ->
 }
 
 /// Draws the given graph with its recorded weights, if it is the one that is chosen and it could be read.
-fn recorded_graph(source: Source, params: &Params) -> Option<Html> {
+fn recorded_graph(source: GraphSource, params: &Params) -> Option<Html> {
     let given = source.given?;
     let graph = source.graph.ok()?;
     let heads_in_layers = given.heads_in_layers();
@@ -55,7 +55,7 @@ fn recorded_graph(source: Source, params: &Params) -> Option<Html> {
     layer.set = params.on_patch.reform(|layer| vec![change("layer", layer), reset("head")]);
     Some(html! {
         <RecordedGraph given={PtrEq::from(given)} is_directed={graph.directed} name={source.name}
-            places={Rc::new(source.places.unwrap_or_default())} picker={source.picker} {layer} {head} {node} />
+            positions={Rc::new(source.positions.unwrap_or_default())} picker={source.picker} {layer} {head} {node} />
     })
 }
 
@@ -75,9 +75,10 @@ pub struct Props {
 pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, on_status }: &Props) -> Html {
     let params = Params::new(settings, on_patch);
     let (worker, recovery, backend_switch) = use_worker(&params);
-    let DataSupply { giving: data_state, is_file, file, problems } = use_given(data.as_ref(), settings, worker.attempt);
-    let is_awaited = matches!(data_state, DataState::Awaited);
-    let mut source = use_source(&params, &worker, data_state);
+    let DataSupply { state: data_state, is_file, file, problems } =
+        use_figure_data(data.as_ref(), settings, worker.attempt);
+    let is_awaited = matches!(data_state, DataState::Loading);
+    let mut source = use_graph_source(&params, &worker, data_state);
     if let Some(file) = &file
         && source.given.is_some()
     {
@@ -109,7 +110,7 @@ pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, o
         }
     });
     // This is called last, since `params` gathers problems as settings are read.
-    let all_notices = || [&given_notices[..], &problems, &params.problems()].concat();
+    let all_notices = || [&given_notices[..], &problems, &params.notices()].concat();
 
     if is_training {
         // Where training is only implied, the next change sets `train`, so that undoing the last edit does not end it.

@@ -19,8 +19,8 @@ const STRIP_HEIGHT: f32 = 14.0;
 
 /// Says what the node's class is, whether the network was trained on it, and what the network predicts.
 fn describe_prediction(trained: &TrainedGraph, node: usize) -> String {
-    let predicted = trained.trial.predicted[node];
-    let node = &trained.trial.setup.graph.nodes[node];
+    let predicted = trained.result.predicted_classes[node];
+    let node = &trained.result.setup.graph.nodes[node];
     match (node.class, node.split) {
         (Some(class), Some(Split::Train)) => t!("standing-taught", class = class, predicted = predicted),
         (Some(class), _) => t!("standing-held-out", class = class, predicted = predicted),
@@ -35,7 +35,7 @@ fn listed_count(edge_count: usize) -> usize {
 
 /// What these edges send to their target: the sum of each one's weight times its source's value. It is `[1, d_head]`.
 fn message(trained: &TrainedGraph, edges: &[usize]) -> Tensor {
-    let result = &trained.trial;
+    let result = &trained.result;
     Tensor::from_fn(1, result.values.columns(), |_, dimension| {
         let value = |edge: usize| result.values.slice(trained.edges.source(edge))[dimension];
         edges.iter().map(|&edge| result.weights[edge] * value(edge)).sum()
@@ -45,7 +45,7 @@ fn message(trained: &TrainedGraph, edges: &[usize]) -> Tensor {
 /// A row for one edge or for the total of several. `max_magnitude` is the end of the colour scale that all rows share.
 fn table_row(trained: &TrainedGraph, heading: Html, edges: &[usize], vector: &Tensor, max_magnitude: f32) -> Html {
     // GCN has no scores. The scores of several edges have no meaningful sum, but their exponentials do.
-    let scores = trained.trial.scores.as_deref();
+    let scores = trained.result.scores.as_deref();
     let score_cell = scores.map(|scores| {
         let score: Html = if let [edge] = edges { number(scores[*edge].into()).into() } else { Html::default() };
         html! { <td>{ score }</td> }
@@ -54,7 +54,7 @@ fn table_row(trained: &TrainedGraph, heading: Html, edges: &[usize], vector: &Te
         let exponential = edges.iter().map(|&edge| f64::from(scores[edge]).exp()).sum();
         html! { <td>{ number(exponential) }</td> }
     });
-    let total_weight: f32 = edges.iter().map(|&edge| trained.trial.weights[edge]).sum();
+    let total_weight: f32 = edges.iter().map(|&edge| trained.result.weights[edge]).sum();
     let strip = Cells::signed(vector, max_magnitude, STRIP_HEIGHT).cell_width(STRIP_WIDTH / vector.columns() as f32);
     html! {
         <tr>
@@ -76,10 +76,10 @@ fn neighbour_button(neighbour: usize, name: &str, on_node: &Callback<usize>) -> 
 }
 
 /// The table of a node's incoming edges, strongest first. `on_node` is told when the reader picks a neighbour.
-pub fn opened(trained: &TrainedGraph, node: usize, on_node: &Callback<usize>) -> Html {
-    let result = &trained.trial;
+pub fn node_table(trained: &TrainedGraph, node: usize, on_node: &Callback<usize>) -> Html {
+    let result = &trained.result;
     let nodes = &result.setup.graph.nodes;
-    let mut incoming: Vec<usize> = trained.edges.arriving(node).collect();
+    let mut incoming: Vec<usize> = trained.edges.incoming(node).collect();
     incoming.stable_sort_by(|&a, &b| result.weights[b].total_cmp(&result.weights[a]));
     let (listed, rest) = incoming.split_at(listed_count(incoming.len()));
 

@@ -9,10 +9,10 @@ use crate::base::sort::StableSort;
 use crate::data::graph::{Edges, GivenGraph, Point};
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, use_size};
-use crate::ui::views::controls::bar_of;
-use crate::ui::views::network::{Frame, Network, NetworkGesture, NodeFill, NodeStyle};
+use crate::ui::views::controls::bar_with_text;
+use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
 use crate::ui::views::params::RangeParam;
-use crate::ui::views::text::{number, token, whole};
+use crate::ui::views::text::{number, token, with_thousands};
 use crate::ui::views::tiles::controls;
 
 /// How many of a node's incoming edges are listed.
@@ -24,7 +24,7 @@ pub struct Props {
     pub is_directed: bool,
     pub name: String,
     /// The position of each node.
-    pub places: Rc<Vec<Point>>,
+    pub positions: Rc<Vec<Point>>,
     /// The controls that choose another graph.
     pub picker: Html,
     pub layer: RangeParam<usize>,
@@ -64,10 +64,10 @@ impl HeadDrawing {
         let class = |index: usize| usize::try_from(given.labels.as_ref()?[index]).ok();
         let style = |(index, name): (usize, &String)| NodeStyle {
             label: name.clone().into(),
-            tone: class(index).map_or(NodeFill::Plain, NodeFill::Class),
+            fill: class(index).map_or(NodeFill::Plain, NodeFill::Class),
             ..NodeStyle::default()
         };
-        let (edges, weights) = given.weighted(column, is_directed).unzip();
+        let (edges, weights) = given.weighted_edges(column, is_directed).unzip();
         Self {
             edges: Rc::new(edges.unwrap_or_else(|| given.edges_as_drawn(is_directed))),
             weights: weights.map(EdgeWeights::new),
@@ -84,7 +84,7 @@ struct IncomingEdges {
 
 impl IncomingEdges {
     fn new(given: &GivenGraph, HeadDrawing { edges, weights, .. }: &HeadDrawing, node: &RangeParam<usize>) -> Self {
-        let mut incoming: Vec<usize> = edges.arriving(node.value).collect();
+        let mut incoming: Vec<usize> = edges.incoming(node.value).collect();
         if let Some(EdgeWeights { values, .. }) = weights {
             incoming.stable_sort_by(|&a, &b| values[b].total_cmp(&values[a]));
         }
@@ -92,7 +92,7 @@ impl IncomingEdges {
             let source = edges.source(edge);
             let label = token("key", &given.nodes[source]);
             let content = match weights {
-                Some(weights) => bar_of(label, weights.normalised[edge], number(weights.values[edge].into())),
+                Some(weights) => bar_with_text(label, weights.normalised[edge], number(weights.values[edge].into())),
                 None => label,
             };
             html! {
@@ -123,7 +123,7 @@ impl IncomingEdges {
 }
 
 #[component]
-pub fn RecordedGraph(Props { given, is_directed, name, places, picker, layer, head, node }: &Props) -> Html {
+pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer, head, node }: &Props) -> Html {
     let area = use_node_ref();
     let size = use_size(&area);
     let earlier_heads: usize = given.heads_in_layers()[..layer.value].iter().sum();
@@ -153,22 +153,22 @@ pub fn RecordedGraph(Props { given, is_directed, name, places, picker, layer, he
         None => t!("given-no-weights"),
     };
     let normalised = weights.as_ref().map(|weights| weights.normalised.clone());
-    let recorded = weights.as_ref().map(|weights| weights.values.clone());
+    let printed_weights = weights.as_ref().map(|weights| weights.values.clone());
     let on_gesture = node.set.emit_some(NetworkGesture::node);
-    let is_laid_out = size.width > 0.0 && places.len() == styles.len();
+    let is_laid_out = size.width > 0.0 && positions.len() == styles.len();
     html! {
         <>
             <section class="panel canvas recorded" data-about={about.join(", ")}>
                 { controls([picker.clone()]) }
                 <div ref={area} class="drawing">
                     if is_laid_out {
-                        <Network {places} looks={styles} {edges} weighs_all={normalised.is_some()} weights={normalised}
-                            {recorded} frame={Frame::around(places, size, GRAPH_MARGIN)} {size} selected={node.value}
-                            is_movable=true is_fixed=true {on_gesture} />
+                        <Network {positions} {styles} {edges} shows_all_weights={normalised.is_some()} weights={normalised}
+                            {printed_weights} transform={Transform::fitting(positions, size, GRAPH_MARGIN)} {size} selected={node.value}
+                            is_movable=true has_fixed_nodes=true {on_gesture} />
                     }
                 </div>
                 <p class="note">
-                    <b>{ t!("graph-size", nodes = whole(given.nodes.len()), edges = whole(given.edges.len())) }</b>
+                    <b>{ t!("graph-size", nodes = with_thousands(given.nodes.len()), edges = with_thousands(given.edges.len())) }</b>
                     { ". " }
                     { legend }
                 </p>

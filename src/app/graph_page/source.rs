@@ -5,12 +5,12 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::base::error::Result;
-use crate::data::graph::samples::{GraphShape, generate, grid_places, karate};
+use crate::data::graph::samples::{GraphShape, generate, grid_positions, karate};
 use crate::data::graph::{GivenGraph, Graph, Point};
 use crate::experiments::graph_layout::GraphLayout;
 use crate::state::{Named, change, reset};
 use crate::t;
-use crate::ui::hooks::{EmitSome, Status, WorkerContext, use_noted_experiment};
+use crate::ui::hooks::{EmitSome, Status, WorkerContext, use_experiment_with_note};
 use crate::ui::open_files::DataState;
 use crate::ui::views::controls::{checkbox, select};
 use crate::ui::views::number_box::NumberBox;
@@ -126,12 +126,12 @@ impl GraphChoice {
 
 /// The chosen graph before any edits, with its layout.
 #[derive(Clone, PartialEq)]
-pub struct Source {
+pub struct GraphSource {
     pub graph: Result<Rc<Graph>>,
     /// What the page or the reader gave, if that is shown.
     pub given: Option<Rc<GivenGraph>>,
     /// The position of each node. `None` until the layout has its first result.
-    pub places: Option<Vec<Point>>,
+    pub positions: Option<Vec<Point>>,
     pub status: Status,
     /// The controls that choose another graph.
     pub picker: Html,
@@ -142,13 +142,13 @@ pub struct Source {
 
 /// Makes the graph that the settings choose, and has the worker lay it out.
 #[hook]
-pub fn use_source(params: &Params, worker: &WorkerContext, data: DataState<GivenGraph>) -> Source {
-    let is_awaited = matches!(data, DataState::Awaited);
+pub fn use_graph_source(params: &Params, worker: &WorkerContext, data: DataState<GivenGraph>) -> GraphSource {
+    let is_awaited = matches!(data, DataState::Loading);
     let given = if let DataState::Read(given) = data { Some(given) } else { None };
     let has_given_graph = given.is_some();
     let choice = GraphChoice::read(params, has_given_graph);
     let graph = use_memo((choice, given.clone()), |(choice, given)| match (choice.kind, given) {
-        (GraphKind::Given, Some(given)) => (**given).clone().map(|given| Rc::new(given.graph(choice.is_directed))),
+        (GraphKind::Given, Some(given)) => (**given).clone().map(|given| Rc::new(given.to_graph(choice.is_directed))),
         (GraphKind::Generated(shape), _) => {
             generate(shape, choice.node_count, choice.edge_count, choice.variant as u64).map(Rc::new)
         }
@@ -158,12 +158,12 @@ pub fn use_source(params: &Params, worker: &WorkerContext, data: DataState<Given
 
     let is_grid = choice.kind.is_grid();
     let layout_request = graph.clone().map(|graph| if is_grid { None } else { Some((GraphLayout(graph), ())) });
-    let layout = use_noted_experiment(worker, layout_request);
-    let places = match &graph {
+    let layout = use_experiment_with_note(worker, layout_request);
+    let positions = match &graph {
         _ if is_awaited => None,
-        Ok(graph) if is_grid => Some(grid_places(graph.nodes.len())),
+        Ok(graph) if is_grid => Some(grid_positions(graph.nodes.len())),
         // The latest layout may be that of an earlier graph.
-        Ok(graph) => layout.latest.filter(|result| *graph == result.setup.0).map(|result| result.places.clone()),
+        Ok(graph) => layout.latest.filter(|result| *graph == result.setup.0).map(|result| result.positions.clone()),
         Err(_) => None,
     };
     let status = match &graph {
@@ -177,5 +177,13 @@ pub fn use_source(params: &Params, worker: &WorkerContext, data: DataState<Given
         _ => None,
     };
     let picker = choice.picker(params, has_given_graph, shown_given.as_deref());
-    Source { graph, given: shown_given, places, status, picker, name: choice.kind.title(), note: choice.kind.note() }
+    GraphSource {
+        graph,
+        given: shown_given,
+        positions,
+        status,
+        picker,
+        name: choice.kind.title(),
+        note: choice.kind.note(),
+    }
 }

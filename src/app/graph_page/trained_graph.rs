@@ -8,8 +8,8 @@ use crate::data::graph::{Edges, GraphEdits, Node, Point, Split};
 use crate::experiments::gat::GraphTraining;
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, Size};
-use crate::ui::views::network::{Frame, Network, NetworkGesture, NodeFill, NodeStyle};
-use crate::ui::views::text::whole;
+use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
+use crate::ui::views::text::with_thousands;
 
 /// The room around a drawn graph, in CSS pixels.
 pub const GRAPH_MARGIN: f32 = 28.0;
@@ -18,32 +18,32 @@ pub const GRAPH_MARGIN: f32 = 28.0;
 #[derive(Clone)]
 pub struct TrainedGraph {
     /// The result, with the graph and the settings that gave it.
-    pub trial: Rc<ExperimentResult<GraphTraining>>,
+    pub result: Rc<ExperimentResult<GraphTraining>>,
     pub edges: Rc<Edges>,
     /// The position of each node.
-    pub places: Rc<Vec<Point>>,
+    pub positions: Rc<Vec<Point>>,
     /// The positions before the reader moved any node. The drawing is fitted to these, so that a drag does not zoom it.
-    unmoved_places: Rc<Vec<Point>>,
+    unmoved_positions: Rc<Vec<Point>>,
 }
 
 impl TrainedGraph {
     /// For a graph that the reader has not edited.
-    pub fn new(trial: Rc<ExperimentResult<GraphTraining>>, places: Vec<Point>) -> Self {
-        let edges = Rc::new(trial.setup.graph.edges());
-        let places = Rc::new(places);
-        Self { trial, edges, unmoved_places: Rc::clone(&places), places }
+    pub fn new(result: Rc<ExperimentResult<GraphTraining>>, positions: Vec<Point>) -> Self {
+        let edges = Rc::new(result.setup.graph.edges());
+        let positions = Rc::new(positions);
+        Self { result, edges, unmoved_positions: Rc::clone(&positions), positions }
     }
 
     /// For an edited graph. `edges` are those after the edits, and `layout` has the positions from before them.
     pub fn with_edits(
-        trial: Rc<ExperimentResult<GraphTraining>>,
+        result: Rc<ExperimentResult<GraphTraining>>,
         edges: Rc<Edges>,
         layout: &[Point],
         edits: &GraphEdits,
     ) -> Self {
-        let places = edits.moved(layout).into();
-        let unmoved_places = edits.without_moves().moved(layout).into();
-        Self { trial, edges, places, unmoved_places }
+        let positions = edits.apply_to_positions(layout).into();
+        let unmoved_positions = edits.without_moves().apply_to_positions(layout).into();
+        Self { result, edges, positions, unmoved_positions }
     }
 
     /// Draws each node in the colour of its predicted class, and each edge by its attention weight.
@@ -54,26 +54,27 @@ impl TrainedGraph {
         is_movable: bool,
         on_gesture: &Callback<NetworkGesture>,
     ) -> Html {
-        let graph = &self.trial.setup.graph;
+        let graph = &self.result.setup.graph;
         let has_classes = graph.class_count() > 0;
         let style = |(node, &predicted): (&Node, &usize)| NodeStyle {
             label: node.name.clone().into(),
-            tone: if has_classes { NodeFill::Class(predicted) } else { NodeFill::Plain },
+            fill: if has_classes { NodeFill::Class(predicted) } else { NodeFill::Plain },
             is_square: node.split == Some(Split::Train),
             is_flagged: node.class.is_some_and(|class| class != predicted),
         };
-        let styles: Vec<NodeStyle> = graph.nodes.iter().zip(&self.trial.predicted).map(style).collect();
-        let frame = Frame::around(&self.unmoved_places, size, GRAPH_MARGIN);
+        let styles: Vec<NodeStyle> = graph.nodes.iter().zip(&self.result.predicted_classes).map(style).collect();
+        let transform = Transform::fitting(&self.unmoved_positions, size, GRAPH_MARGIN);
         html! {
-            <Network places={&self.places} looks={Rc::new(styles)} edges={&self.edges} weights={&self.trial.weights}
-                weighs_all=true {frame} {size} {selected} {is_movable} {on_gesture} />
+            <Network positions={&self.positions} styles={Rc::new(styles)} edges={&self.edges} weights={&self.result.weights}
+                shows_all_weights=true {transform} {size} {selected} {is_movable} {on_gesture} />
         }
     }
 
     /// The legend of `drawing`.
-    pub fn key(&self) -> Html {
-        let graph = &self.trial.setup.graph;
-        let graph_size = t!("graph-size", nodes = whole(graph.nodes.len()), edges = whole(graph.links.len()));
+    pub fn legend(&self) -> Html {
+        let graph = &self.result.setup.graph;
+        let graph_size =
+            t!("graph-size", nodes = with_thousands(graph.nodes.len()), edges = with_thousands(graph.links.len()));
         html! {
             <ul class="keys">
                 <li><b>{ graph_size }</b></li>

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::adjacency::adjacency_matrix;
 use super::network_design::read_design;
 use super::ranking::Rankings;
-use super::source::Source;
+use super::source::GraphSource;
 use super::trained_graph::TrainedGraph;
 use super::{curves, node};
 use crate::base::error::Result;
@@ -16,7 +16,7 @@ use crate::data::graph::{Edges, Graph, GraphEdits, Node, Split};
 use crate::experiments::gat::GraphTraining;
 use crate::state::{Named, Settings, SettingsPatch, change, reset};
 use crate::t;
-use crate::ui::hooks::{Status, WorkerContext, use_clicker, use_latest, use_noted_experiment, use_size};
+use crate::ui::hooks::{Status, WorkerContext, use_experiment_with_note, use_latest, use_presenter_clicker, use_size};
 use crate::ui::views::network::editor::use_editor;
 use crate::ui::views::params::Params;
 use crate::ui::views::player::Player;
@@ -38,7 +38,7 @@ struct EditedGraph {
 
 impl EditedGraph {
     fn new(original: &Graph, edits: &GraphEdits) -> Result<Self> {
-        let graph = edits.applied(original, |number| Node { name: number.to_string(), ..Node::default() })?;
+        let graph = edits.apply_to_graph(original, |number| Node { name: number.to_string(), ..Node::default() })?;
         Ok(Self { edges: Rc::new(graph.edges()), graph: Rc::new(graph) })
     }
 }
@@ -47,7 +47,7 @@ impl EditedGraph {
 pub struct Props {
     pub settings: Rc<Settings>,
     pub notices: Vec<Message>,
-    pub source: Source,
+    pub source: GraphSource,
     pub file_bar: Html,
     pub worker: WorkerContext,
     pub recovery: RecoveryActions,
@@ -88,9 +88,9 @@ pub fn Trainer(props: &Props) -> Html {
         let setup = GraphTraining { graph, design, seed, epochs, layer: layer.value, head: head.value };
         Some((setup, ()))
     });
-    let training = use_noted_experiment(&worker, request);
+    let training = use_experiment_with_note(&worker, request);
     // The latest result may be that of an earlier graph, and then the earlier drawing stays.
-    let current = match (training.latest, edited, &source.places) {
+    let current = match (training.latest, edited, &source.positions) {
         (Some(result), Ok(edited), Some(layout)) if result.setup.graph == edited.graph => {
             Some(TrainedGraph::with_edits(result, edited.edges.clone(), layout, &edits))
         }
@@ -101,15 +101,15 @@ pub fn Trainer(props: &Props) -> Html {
     use_effect_with((status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
     // New edits apply to the graph as it stands, which the drawing may not show yet.
-    let positions = source.places.map(|layout| edits.moved(&layout)).unwrap_or_default();
+    let positions = source.positions.map(|layout| edits.apply_to_positions(&layout)).unwrap_or_default();
     let node = params.index("node", positions.len(), 0);
     let editor = use_editor(&params, &edits, &positions, node.value);
     let epoch_after = move |clicks| epochs.saturating_add_signed(EPOCHS_PER_CLICK * clicks).min(GraphTraining::EPOCHS);
-    use_clicker(epoch.set.reform(epoch_after));
+    use_presenter_clicker(epoch.set.reform(epoch_after));
 
     // Nothing is drawn until the drawing's size has been measured.
     let trained = if size.width > 0.0 { trained.as_ref() } else { None };
-    let selected = trained.map_or(0, |trained| node.value.min(trained.places.len() - 1));
+    let selected = trained.map_or(0, |trained| node.value.min(trained.positions.len() - 1));
 
     // Describe the figure for an export.
     let mut about = vec![t!(
@@ -132,34 +132,34 @@ pub fn Trainer(props: &Props) -> Html {
     about.push(t!("about-layer", layer = layer.value));
     about.push(t!("about-head", head = head.value));
     // After a removal, a node's index is no longer the number that it is drawn with.
-    if let Some(node) = trained.and_then(|trained| trained.trial.setup.graph.nodes.get(selected)) {
+    if let Some(node) = trained.and_then(|trained| trained.result.setup.graph.nodes.get(selected)) {
         about.push(t!("about-query", index = &node.name));
     }
     let about = about.join(", ");
 
     let drawing = trained.map(|trained| trained.drawing(size, selected, true, &editor.on_gesture));
     let matrix = trained.map(|trained| adjacency_matrix(trained, selected, matrix_width, &node.set));
-    let on_new_weights = params.patching(vec![change("seed", seed.wrapping_add(1)), reset("epoch")]);
+    let on_new_weights = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), reset("epoch")]);
     html! {
         <div class="graph-explorer" data-source={about.clone()} aria-busy={(status == Status::Loading).to_string()}>
             { props.file_bar.clone() }
             { controls([design_controls, props.backend_switch.clone()]) }
             <div class="banners">
-                { notices(given_notices.iter().chain(&params.problems())) }
+                { notices(given_notices.iter().chain(&params.notices())) }
                 { recovery.banner(&status, Html::default()) }
             </div>
             <section class="panel canvas" data-about={about.clone()}>
                 { controls([source.picker, editor.toolbar]) }
                 <div ref={drawing_area} class="drawing">{ drawing }</div>
-                { trained.map(TrainedGraph::key).unwrap_or_default() }
+                { trained.map(TrainedGraph::legend).unwrap_or_default() }
             </section>
             <section ref={curves_area} class="training">
                 if can_train {
                     <div class="controls">
-                        <Player label={t!("epoch")} dial={epoch} is_ready={status == Status::Ready} milliseconds={25} />
+                        <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready} frame_milliseconds={25} />
                         <button onclick={on_new_weights}>{ t!("new-weights") }</button>
                     </div>
-                    { trained.map(|trained| curves::curves(&trained.trial, curves_width)).unwrap_or_default() }
+                    { trained.map(|trained| curves::training_curves(&trained.result, curves_width)).unwrap_or_default() }
                 } else if trained.is_some() {
                     <p class="note">{ t!("note-no-labels") }</p>
                 }
@@ -168,8 +168,8 @@ pub fn Trainer(props: &Props) -> Html {
             <section class="panel opened">
                 { controls([layer.buttons(t!("layer")), head.buttons(t!("head"))]) }
                 if let Some(trained) = trained {
-                    <p class="note">{ t!("note-epochs", epochs = trained.trial.history.len() - 1) }</p>
-                    { node::opened(trained, selected, &node.set) }
+                    <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p>
+                    { node::node_table(trained, selected, &node.set) }
                 }
                 <div ref={matrix_area} class="tile" data-part="adjacency">
                     <h4>{ t!("tile-adjacency") }</h4>

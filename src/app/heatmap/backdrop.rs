@@ -12,11 +12,11 @@ use crate::data::patch_grid::PatchGrid;
 use crate::data::reading::AcceptedFiles;
 use crate::state::{Settings, SettingsPatch, change, reset};
 use crate::ui::hooks::{PtrEq, Status};
-use crate::ui::open_files::bar::Pick;
-use crate::ui::open_files::{OpenFiles, use_photo_taker, use_previews};
+use crate::ui::open_files::bar::FilePicker;
+use crate::ui::open_files::{OpenFiles, use_image_handler, use_previews};
 use crate::ui::views::number_box::NumberBox;
-use crate::ui::views::params::{Params, field, join, pair};
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::params::{Params, field, join_numbers, parse_pair};
+use crate::ui::views::picture::PatchedPhoto;
 use crate::{error, t};
 
 /// Maps with too few keys for a 3 × 3 grid of patches are not offered an image.
@@ -28,7 +28,7 @@ const COLUMNS: usize = 1;
 /// What `use_backdrop` returns.
 pub struct BackdropState {
     /// The image and its grid of patches, once the image has loaded.
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<PatchedPhoto>,
     /// The controls that choose the image and its grid, for the file bar.
     pub controls: Html,
     pub status: Status,
@@ -55,7 +55,7 @@ fn grid_side_field(label: String, shape: [usize; 2], axis: usize, on_patch: &Cal
     let on_number = on_patch.reform(move |count: f64| {
         let mut shape = shape;
         shape[axis] = (count as usize).max(1);
-        vec![change("grid", join(&shape))]
+        vec![change("grid", join_numbers(&shape))]
     });
     field(label.clone(), html! { <NumberBox {label} value={shape[axis] as f64} {on_number} /> })
 }
@@ -64,7 +64,7 @@ fn grid_side_field(label: String, shape: [usize; 2], axis: usize, on_patch: &Cal
 fn other_grid_button(grid: &PatchGrid, keys: usize, params: &Params) -> Html {
     let other = likely_grids(keys, grid.image).into_iter().find(|&shape| shape != [grid.rows, grid.columns]);
     let Some(shape @ [rows, columns]) = other else { return Html::default() };
-    let onclick = params.patching(vec![change("grid", join(&shape))]);
+    let onclick = params.on_click_patch(vec![change("grid", join_numbers(&shape))]);
     html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
 }
 
@@ -85,13 +85,13 @@ pub fn use_backdrop(
     let previews = use_previews(image_name, attempt);
     let on_image =
         use_callback(on_patch.clone(), |name, on_patch| on_patch.emit(vec![change("image", name), reset("view")]));
-    use_photo_taker((keys >= MIN_KEYS).then_some(on_image));
+    use_image_handler((keys >= MIN_KEYS).then_some(on_image));
 
-    let requested_shape = params.optional("grid", |text| pair::<usize>(text).filter(|shape| !shape.contains(&0)));
+    let requested_shape = params.optional("grid", |text| parse_pair::<usize>(text).filter(|shape| !shape.contains(&0)));
     let crop = params.switch("crop", false);
     let is_overruled = requested_shape.is_some() || crop.value;
     let saved_grid = if is_overruled { None } else { maps.and_then(|maps| maps.description.grid) };
-    let backdrop = previews.map(|previews| -> Result<Backdrop> {
+    let backdrop = previews.map(|previews| -> Result<PatchedPhoto> {
         let (image_size, [photo, thumbnail]) = previews?;
         let saved_shape = saved_grid.map(|grid| [grid.rows, grid.columns]);
         let shape = requested_shape.or(saved_shape).unwrap_or_else(|| likely_grids(keys, image_size)[0]);
@@ -99,7 +99,7 @@ pub fn use_backdrop(
             Some(grid) if grid.image == image_size => grid,
             _ => place_grid(shape, keys, image_size, crop.value)?,
         };
-        Ok(Backdrop { grid, photo, thumbnail })
+        Ok(PatchedPhoto { grid, photo, thumbnail })
     });
     let status = match &backdrop {
         Some(Err(error)) => Status::Failed(error.clone()),
@@ -115,7 +115,7 @@ pub fn use_backdrop(
         Some(grid) if saved_grid.is_none() => other_grid_button(grid, keys, &params),
         _ => Html::default(),
     };
-    let on_remove = params.patching(["image", "grid", "crop", "view"].map(reset).into());
+    let on_remove = params.on_click_patch(["image", "grid", "crop", "view"].map(reset).into());
     let controls = html! {
         if image_name.is_some() {
             { shape.map(|shape| grid_side_field(t!("file-rows"), shape, ROWS, on_patch)) }
@@ -126,14 +126,14 @@ pub fn use_backdrop(
                 <span class="note">{ t!("file-leading", count = grid.leading) }</span>
             }
             if is_file_missing {
-                <Pick label={t!("file-image")} takes={AcceptedFiles::Image} />
+                <FilePicker label={t!("file-image")} accepts={AcceptedFiles::Image} />
             }
             <button onclick={on_remove}>{ t!("file-image-off") }</button>
         } else if is_site && keys >= MIN_KEYS {
-            <Pick label={t!("file-image")} takes={AcceptedFiles::Image} />
+            <FilePicker label={t!("file-image")} accepts={AcceptedFiles::Image} />
         }
     };
-    BackdropState { backdrop, controls, status, problems: params.problems() }
+    BackdropState { backdrop, controls, status, problems: params.notices() }
 }
 
 #[cfg(test)]

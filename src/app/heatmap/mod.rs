@@ -18,8 +18,8 @@ use crate::data::reading::AcceptedFiles;
 use crate::state::{Settings, SettingsPatch};
 use crate::t;
 use crate::ui::hooks::{PtrEq, Status, use_latest};
-use crate::ui::open_files::bar::{FileBar, Pick};
-use crate::ui::open_files::{DataResult, DataState, DataSupply, OpenFiles, SourceFile, use_given};
+use crate::ui::open_files::bar::{FileBar, FilePicker};
+use crate::ui::open_files::{DataResult, DataState, DataSupply, OpenFiles, SourceFile, use_figure_data};
 use crate::ui::views::worker_status;
 use crate::ui::views::worker_status::RecoveryActions;
 
@@ -66,7 +66,7 @@ fn open_file_prompt() -> Html {
         <div class="invitation">
             <h2>{ t!("files-title") }</h2>
             <p class="lead">{ t!("files-lead") }</p>
-            <Pick label={t!("file-open")} takes={AcceptedFiles::Either} class="primary" />
+            <FilePicker label={t!("file-open")} accepts={AcceptedFiles::Either} class="primary" />
             <p><b>{ t!("files-maps") }</b>{ " " }{ t!("files-maps-formats") }</p>
             <p><b>{ t!("files-graphs") }</b>{ " " }{ t!("files-graphs-formats") }</p>
             <p>{ t!("files-python") }<code class="token">{ t!("files-python-line") }</code></p>
@@ -78,11 +78,11 @@ fn open_file_prompt() -> Html {
 pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Props) -> Html {
     let attempt = use_state(|| 0);
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
-    let DataSupply { giving: data_state, file, problems, .. } = use_given(data.as_ref(), settings, *attempt);
+    let DataSupply { state: data_state, file, problems, .. } = use_figure_data(data.as_ref(), settings, *attempt);
     let data_status = match &data_state {
         DataState::Read(result) => result.as_ref().err().cloned().map_or(Status::Ready, Status::Failed),
-        DataState::Nothing if is_site => Status::Ready,
-        DataState::Nothing | DataState::Awaited => Status::Loading,
+        DataState::Absent if is_site => Status::Ready,
+        DataState::Absent | DataState::Loading => Status::Loading,
     };
     let current = match &data_state {
         DataState::Read(result) => result.as_ref().ok().map(|maps| LoadedMaps {
@@ -90,11 +90,11 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
             kinds: file.as_ref().map(|file| file.reading.kinds.clone()).unwrap_or_default(),
             source: describe_source(&maps.description.about, file.as_ref(), settings),
         }),
-        DataState::Nothing | DataState::Awaited => None,
+        DataState::Absent | DataState::Loading => None,
     };
     // The last figure stays while the next file is read, and also if that file is refused.
     let (latest, is_stale) = use_latest(current);
-    let shown = if matches!(data_state, DataState::Nothing) { None } else { latest };
+    let shown = if matches!(data_state, DataState::Absent) { None } else { latest };
     let image = use_backdrop(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
 
     let panels_status = use_state_eq(|| Status::Ready);
@@ -126,11 +126,11 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
                     {on_patch}
                     on_status={on_panels_status}
                 />
-            } else if let DataState::Awaited = data_state {
+            } else if let DataState::Loading = data_state {
                 <p class="placeholder">{ t!("placeholder-maps") }</p>
             } else if is_site {
                 { open_file_prompt() }
-            } else if let DataState::Nothing = data_state {
+            } else if let DataState::Absent = data_state {
                 <p class="placeholder">{ t!("placeholder-no-maps") }</p>
             }
         </div>

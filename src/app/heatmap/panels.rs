@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::data::analysis::given::{GivenMaps, described_token};
-use crate::data::analysis::grouping::is_missing;
+use crate::data::analysis::given::{GivenMaps, parse_token_description};
+use crate::data::analysis::grouping::is_missing_head;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::{Token, TokenKind};
@@ -13,9 +13,9 @@ use crate::state::{ExplorerAction, ExplorerState, Settings, SettingsPatch, chang
 use crate::t;
 use crate::ui::attention_panel::toolbar::kind_switch;
 use crate::ui::attention_panel::{AttentionMaps, AttentionPanel, ValueNorms, use_attention_panel, use_head_clicker};
-use crate::ui::export::use_whole;
+use crate::ui::export::use_figure_export;
 use crate::ui::hooks::{PtrEq, Status};
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::picture::PatchedPhoto;
 use crate::ui::views::worker_status::notices;
 
 const KINDS_IN_ORDER: [AttentionKind; 3] = [AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross];
@@ -27,7 +27,7 @@ pub struct Props {
     pub kinds: Vec<AttentionKind>,
     /// Where the maps came from, as an export records it.
     pub source: String,
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<PatchedPhoto>,
     pub on_status: Callback<Status>,
     pub settings: Rc<Settings>,
     pub on_patch: Callback<SettingsPatch>,
@@ -43,13 +43,17 @@ fn make_tokens(labels: &[String], spellings: Option<&Vec<String>>, descriptions:
         let spelling = spellings.map_or(label, |spellings| &spellings[index]).into();
         let id = ids_by_spelling.get(&spelling).as_f64().unwrap_or(index as f64);
         ids_by_spelling.set(&spelling, &id.into());
-        let described = descriptions.get(index).and_then(|description| described_token(label, description));
-        described.unwrap_or_else(|| Token::named(id as usize, label.clone(), TokenKind::Text))
+        let described = descriptions.get(index).and_then(|description| parse_token_description(label, description));
+        described.unwrap_or_else(|| Token::whole_word(id as usize, label.clone(), TokenKind::Text))
     };
     PtrEq::new(labels.iter().enumerate().map(make_token).collect())
 }
 
-fn query_and_key_tokens(maps: &GivenMaps, kind: AttentionKind, backdrop: Option<&Backdrop>) -> [PtrEq<Vec<Token>>; 2] {
+fn query_and_key_tokens(
+    maps: &GivenMaps,
+    kind: AttentionKind,
+    backdrop: Option<&PatchedPhoto>,
+) -> [PtrEq<Vec<Token>>; 2] {
     let description = &maps.description;
     let query_spellings = description.query_tokens.as_ref().or(description.tokens.as_ref());
     let key_spellings = description.key_tokens.as_ref().or(description.tokens.as_ref());
@@ -70,7 +74,7 @@ fn to_attention_maps(
     maps: &GivenMaps,
     kind: AttentionKind,
     source: String,
-    backdrop: Option<Backdrop>,
+    backdrop: Option<PatchedPhoto>,
 ) -> AttentionMaps {
     let [layers, heads, ..] = maps.shape();
     AttentionMaps {
@@ -81,8 +85,8 @@ fn to_attention_maps(
         tokens: query_and_key_tokens(maps, kind, backdrop.as_ref()),
         masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
         backdrop,
-        found: Vec::new(),
-        norms: ValueNorms::Unknown,
+        detections: Vec::new(),
+        value_norms: ValueNorms::Unavailable,
         translates: false,
         source,
     }
@@ -121,7 +125,7 @@ pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_s
         }
     }
     // A file may hold only some of a model's layers.
-    let first_layer = maps.layers.iter().position(|layer| !is_missing(layer.data())).unwrap_or(0);
+    let first_layer = maps.layers.iter().position(|layer| !is_missing_head(layer.data())).unwrap_or(0);
     if settings.get("layer").is_none() {
         state.layer = first_layer;
     }
@@ -141,11 +145,11 @@ pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_s
     let status = panel.as_ref().map_or(Status::Ready, AttentionPanel::status);
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
     use_head_clicker(panel.as_ref());
-    use_whole(&section, panel.clone().map(|panel| move || panel.layers()));
+    use_figure_export(&section, panel.clone().map(|panel| move || panel.exported_layers()));
     let Some(panel) = panel else { return Html::default() };
 
     // A `kind` that the file lacks is reported when the file is read, so it is not checked again here.
-    problems.extend(ExplorerState { kind, ..state }.out_of_range(&panel.state));
+    problems.extend(ExplorerState { kind, ..state }.out_of_range_notices(&panel.state));
     let kinds: Vec<_> = KINDS_IN_ORDER.into_iter().filter(|kind| kinds.contains(kind)).collect();
     let has_several_heads = attention_maps.counts != [1, 1];
     html! {
@@ -158,10 +162,10 @@ pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_s
                 <section ref={section} class="panel main" data-about={panel.about()}>
                     { kind_switch(kind, &kinds, on_patch) }
                     { panel.toolbar() }
-                    { panel.stage(t!("placeholder-working")) }
+                    { panel.main_figure(t!("placeholder-working")) }
                 </section>
                 if has_several_heads {
-                    { panel.heads(html! { <p class="note">{ &attention_maps.source }</p> }) }
+                    { panel.head_overview(html! { <p class="note">{ &attention_maps.source }</p> }) }
                 }
             </div>
             { panel.steppers() }

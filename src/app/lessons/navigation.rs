@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::prose::{Prose, Step};
 use super::registry::Lesson;
 use crate::t;
-use crate::ui::hooks::{use_clicker, use_in_turn, window};
+use crate::ui::hooks::{use_presenter_clicker, use_queued_callback, window};
 use crate::ui::views::controls::arrow_step;
 
 /// Gives −1 for the left arrow and 1 for the right, unless the key belongs to a control.
@@ -25,8 +25,8 @@ fn step_offset(event: &KeyboardEvent) -> Option<isize> {
 /// handler on its own element.
 #[hook]
 pub fn use_step_keys(step_by: Callback<isize>, is_embedded: bool) -> Callback<KeyboardEvent> {
-    use_clicker(step_by.clone());
-    let step_by = use_in_turn(step_by);
+    use_presenter_clicker(step_by.clone());
+    let step_by = use_queued_callback(step_by);
     let on_key = use_callback(step_by, |event: KeyboardEvent, step_by| {
         if let Some(offset) = step_offset(&event) {
             event.prevent_default();

@@ -10,7 +10,7 @@ use yew::virtual_dom::{AttributeOrProperty, VTag};
 use crate::base::decode::parse_json;
 use crate::base::error::Result;
 use crate::base::strings::Language;
-use crate::ui::hooks::{forget_asset, read_asset, site, use_loaded};
+use crate::ui::hooks::{evict_asset, read_asset, site_url, use_loaded};
 
 /// The text of one lesson, or of the glossary, whose terms are its steps.
 #[derive(PartialEq, Deserialize)]
@@ -65,7 +65,7 @@ impl Prose {
 pub fn use_prose(name: Option<String>, attempt: u32) -> Option<Result<Rc<Prose>>> {
     let load = async |(name, _)| {
         let path = format!("locales/{}/{name}.json", Language::current().tag());
-        parse_json(&path, &read_asset(&path).await?).inspect_err(|_| forget_asset(&path))
+        parse_json(&path, &read_asset(&path).await?).inspect_err(|_| evict_asset(&path))
     };
     use_loaded(name.map(|name| (name, attempt)), load)
 }
@@ -106,7 +106,7 @@ impl Reader {
             let needs_site_url = self.is_embedded && name == "href" && value.starts_with('#');
             if !needs_site_url {
                 set_attribute(name, value.clone());
-            } else if let Some(site) = site() {
+            } else if let Some(site) = site_url() {
                 set_attribute(name, format!("{site}index.html{value}"));
                 set_attribute("target", "_blank".into());
             }

@@ -13,7 +13,7 @@ use super::registry::{LESSONS, Lesson};
 use crate::base::error::Result;
 use crate::base::strings::{Language, Message, excerpt};
 use crate::state::{CourseProgress, Settings, SettingsPatch, change};
-use crate::ui::hooks::{EmitSome, PartPositions, PtrEq, Status, recall, remember, use_size, window};
+use crate::ui::hooks::{EmitSome, PtrEq, Status, TilePositions, load_preference, store_preference, use_size, window};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::{RecoveryActions, use_worker};
 use crate::{error, t};
@@ -54,9 +54,9 @@ fn use_progress_record(lesson: Option<&'static Lesson>, prose: Option<&Prose>, c
         lesson.zip(prose).map(|(lesson, prose)| (lesson.name, prose.steps[current].id.clone(), prose.steps.len()));
     use_effect_with(visit, |visit| {
         if let Some((lesson, step_id, step_count)) = visit {
-            let mut progress = CourseProgress::read(recall(CourseProgress::NAME));
+            let mut progress = CourseProgress::from_json(load_preference(CourseProgress::STORAGE_KEY));
             progress.visit(lesson, step_id, *step_count);
-            remember(CourseProgress::NAME, &progress.write());
+            store_preference(CourseProgress::STORAGE_KEY, &progress.to_json());
         }
     });
 }
@@ -87,7 +87,7 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
     // While a new step renders, the page still shows the previous one, so this is the moment to measure its tiles.
     let previous_positions = use_memo(step.clone(), |_| {
         let figure = root.cast::<Element>().and_then(|root| root.query_selector(".exhibit").ok()?);
-        Cell::new(figure.as_ref().map(PartPositions::of))
+        Cell::new(figure.as_ref().map(TilePositions::of))
     });
     use_effect_with((current, *is_embedded), |(_, is_embedded)| {
         if !is_embedded {
@@ -136,7 +136,7 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
             assets,
             example,
             recovery: recovery.clone(),
-            notices: [notices.clone(), params.problems()].concat(),
+            notices: [notices.clone(), params.notices()].concat(),
             is_embedded: *is_embedded,
             previous_positions: PtrEq::from(previous_positions),
             on_status: on_status.clone(),

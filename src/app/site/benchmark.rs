@@ -7,7 +7,7 @@ use crate::data::backend::BackendChoice;
 use crate::experiments::speed::{DeviceBenchmark, Measurement, Workload};
 use crate::t;
 use crate::ui::figure_bar::Copyable;
-use crate::ui::hooks::{ExperimentState, Status, WorkerContext, gpu_fault, use_noted_experiment, window};
+use crate::ui::hooks::{ExperimentState, Status, WorkerContext, gpu_fault, use_experiment_with_note, window};
 use crate::ui::views::text::{number, scientific};
 
 /// One backend's results as text, with a row for each workload that has been measured.
@@ -19,7 +19,7 @@ struct BenchmarkTable {
 fn table_row(workload: Workload, measurement: &Measurement, is_gpu: bool) -> Vec<String> {
     let Measurement { milliseconds, traffic, agreement } = measurement;
     let name = match workload {
-        Workload::FeedForward(tokens) => t!("speed-feed-forward", tokens = tokens),
+        Workload::Mlp(tokens) => t!("speed-feed-forward", tokens = tokens),
         Workload::Attention(tokens) => t!("speed-attention", tokens = tokens),
     };
     let gigaflops = workload.operations() / milliseconds / 1e6;
@@ -133,11 +133,11 @@ pub fn BenchmarkPage(Props { on_status }: &Props) -> Html {
     let has_begun = attempt.is_some();
     let worker = |backend| WorkerContext { backend, attempt: 0, on_backend: Callback::noop() };
     let request = attempt.map(|attempt| (DeviceBenchmark { attempt }, ()));
-    let cpu = use_noted_experiment(&worker(BackendChoice::Cpu), Ok(request.clone()));
+    let cpu = use_experiment_with_note(&worker(BackendChoice::Cpu), Ok(request.clone()));
     // The GPU waits for the CPU, so that neither disturbs the other's timing.
     let is_gpu_usable = gpu_fault().is_none();
     let gpu_request = if cpu.status != Status::Loading && is_gpu_usable { request } else { None };
-    let gpu = use_noted_experiment(&worker(BackendChoice::WebGpu), Ok(gpu_request));
+    let gpu = use_experiment_with_note(&worker(BackendChoice::WebGpu), Ok(gpu_request));
     let is_measuring = has_begun && (cpu.status == Status::Loading || (gpu.status == Status::Loading && is_gpu_usable));
     use_effect_with((is_measuring, on_status.clone()), |(is_measuring, on_status)| {
         on_status.emit(if *is_measuring { Status::Loading } else { Status::Ready });
@@ -180,7 +180,7 @@ mod tests {
 
     /// The headings are in `course.ftl`, which is not built in.
     fn empty_table(is_gpu: bool) -> BenchmarkTable {
-        Language::English.learn(include_str!("../../../www/locales/en/course.ftl").to_owned());
+        Language::English.add_messages(include_str!("../../../www/locales/en/course.ftl").to_owned());
         BenchmarkTable::new(&[], is_gpu)
     }
 

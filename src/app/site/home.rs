@@ -35,7 +35,7 @@ impl Reducible for ExplorerState {
 
 fn figure_or_placeholder(panel: Option<&AttentionPanel>) -> Html {
     match panel {
-        Some(panel) => panel.stage(t!("placeholder-model")),
+        Some(panel) => panel.main_figure(t!("placeholder-model")),
         None => html! { <p class="placeholder">{ t!("placeholder-model") }</p> },
     }
 }
@@ -47,7 +47,7 @@ fn LiveFigure(Props { on_status }: &Props) -> Html {
     let dispatch = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     let session = use_session(&state, None, 0);
     use_moving_pin(&state, &session, &dispatch);
-    let panel = use_attention_panel(&state, session.shown.map(|run| run.attentions(&state)), &dispatch);
+    let panel = use_attention_panel(&state, session.shown_run.map(|run| run.attention_maps(&state)), &dispatch);
     use_effect_with((session.status.clone(), on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
     let oninput = dispatch.reform(|event: InputEvent| {
@@ -85,7 +85,7 @@ fn LiveFigure(Props { on_status }: &Props) -> Html {
 /// The address that opens a model of the catalogue in the explorer.
 fn model_address(entry: &CatalogueEntry) -> String {
     let mut state = ExplorerState::default();
-    for action in entry.actions(&state) {
+    for action in entry.pick_actions(&state) {
         state.apply(action);
     }
     Link::to_explorer(state).fragment()

@@ -7,11 +7,11 @@ use crate::app::lessons::{CHAPTERS, LESSONS, Lesson};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::state::{CourseProgress, Link, Page, Settings, change};
 use crate::t;
-use crate::ui::hooks::{Status, recall, remember};
+use crate::ui::hooks::{Status, load_preference, store_preference};
 use crate::ui::views::cells::Cells;
 
 fn stored_progress() -> CourseProgress {
-    CourseProgress::read(recall(CourseProgress::NAME))
+    CourseProgress::from_json(load_preference(CourseProgress::STORAGE_KEY))
 }
 
 /// A card that links to a page. Its icon is a 7 × 7 heatmap, and `is_filled` says which of its cells are dark.
@@ -114,7 +114,7 @@ pub fn CoursePage(Props { on_status }: &Props) -> Html {
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
 
     let clear_progress = move |_| {
-        remember(CourseProgress::NAME, &CourseProgress::default().write());
+        store_preference(CourseProgress::STORAGE_KEY, &CourseProgress::default().to_json());
         redraw.force_update();
     };
     let glossary = match glossary {

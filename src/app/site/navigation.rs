@@ -7,7 +7,7 @@ use crate::base::strings::Language;
 use crate::state::{Link, Page};
 use crate::t;
 use crate::ui::figure_bar::SiteHeader;
-use crate::ui::hooks::remember;
+use crate::ui::hooks::store_preference;
 
 /// The title of a page, for the browser's tab and for screen readers.
 pub fn page_title(page: &Page) -> String {
@@ -28,7 +28,7 @@ pub fn page_title(page: &Page) -> String {
 fn language_switch(link: &Link) -> Html {
     let other = if Language::current() == Language::English { Language::Chinese } else { Language::English };
     let href = Link { language: Some(other), ..link.clone() }.fragment();
-    let onclick = move |_| remember("language", other.tag());
+    let onclick = move |_| store_preference("language", other.tag());
     html! { <a class="language" {href} lang={other.tag()} {onclick}>{ t!("language-other") }</a> }
 }
 

@@ -10,7 +10,7 @@ use super::home::HomePage;
 use super::learn::CoursePage;
 use super::navigation::{footer, header, page_title};
 use crate::app::explorer::Explorer;
-use crate::app::explorer::storage::Storage;
+use crate::app::explorer::storage::StoredModels;
 use crate::app::graph_page::GraphExplorer;
 use crate::app::heatmap::HeatmapViewer;
 use crate::app::lessons::LessonView;
@@ -18,9 +18,9 @@ use crate::data::reading::{AcceptedFiles, DataKind};
 use crate::state::{ExplorerAction, ExplorerState, Link, Named, Page, SettingsPatch, Theme};
 use crate::t;
 use crate::ui::figure_bar::FigureShell;
-use crate::ui::hooks::{Status, recall, remember, window};
+use crate::ui::hooks::{Status, load_preference, store_preference, window};
 use crate::ui::open_files::bar::link_to_file;
-use crate::ui::open_files::{FileContentKind, KeptFiles, NewlyOpenedFile, OpenFilesProvider};
+use crate::ui::open_files::{FileContentKind, FileStore, NewlyOpenedFile, OpenFilesProvider};
 use crate::ui::views::theme::{Themed, use_dark};
 use crate::ui::views::worker_status;
 
@@ -85,7 +85,7 @@ fn page_content(
                 { worker_status::notices(&notices) }
                 <h1>{ t!("storage-title") }</h1>
                 <p class="lead">{ t!("storage-lead") }</p>
-                <Storage {on_status} />
+                <StoredModels {on_status} />
             </div>
         },
         Page::Lessons => html! {
@@ -117,11 +117,12 @@ pub struct SiteProps {
 #[component]
 pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
     let SiteState { link, on_action, on_status } = use_site_state(is_framed);
-    let stored_theme = use_state(|| recall("theme").and_then(|name| Theme::named(&name)).unwrap_or_default());
+    let stored_theme =
+        use_state(|| load_preference("theme").and_then(|name| Theme::from_name(&name)).unwrap_or_default());
     let is_dark = use_dark(link.theme.unwrap_or(*stored_theme));
     let on_toggle_theme = on_action.reform(move |_| {
         let theme = if is_dark { Theme::Light } else { Theme::Dark };
-        remember("theme", theme.name());
+        store_preference("theme", theme.name());
         stored_theme.set(theme);
         SiteAction::ClearTheme
     });
@@ -140,7 +141,7 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
 
     let header = (!is_framed).then(|| header(&link, is_dark, on_toggle_theme));
     let has_figure = link.page.has_figure();
-    let kept = KeptFiles::on(&window().document().into());
+    let kept = FileStore::on(&window().document().into());
     html! {
         <Themed dark={is_dark}>
             <FigureShell link={has_figure.then(|| link.clone())} {header}>

@@ -88,7 +88,7 @@ pub fn describe_token(token: &Token) -> String {
 }
 
 /// The reverse of `describe_token`.
-pub fn described_token(label: &str, description: &str) -> Option<Token> {
+pub fn parse_token_description(label: &str, description: &str) -> Option<Token> {
     let (rest, kind) =
         TOKEN_KINDS.iter().find_map(|&(letter, kind)| Some((description.strip_prefix(letter)?, kind)))?;
     let (id, word) = rest.split_once(' ').map_or((rest, None), |(id, word)| (id, Some(word.to_owned())));

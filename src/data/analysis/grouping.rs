@@ -25,7 +25,7 @@ impl HeadChoice {
     }
 
     /// The same choice, clamped to a layer with this many heads.
-    pub fn within(self, heads: usize) -> Self {
+    pub fn clamped(self, heads: usize) -> Self {
         self.index().map_or(Self::Mean, |head| Self::One(head.min(heads - 1)))
     }
 
@@ -41,7 +41,7 @@ impl HeadChoice {
     }
 
     /// Steps `by` heads within a layer. The mean comes after the last head.
-    pub fn stepped(self, by: isize, heads: usize) -> Self {
+    pub fn step_within_layer(self, by: isize, heads: usize) -> Self {
         match self.index().unwrap_or(heads).saturating_add_signed(by) {
             head if head < heads => Self::One(head),
             _ => Self::Mean,
@@ -110,7 +110,7 @@ impl Grouping {
     }
 
     /// Converts a selection of tokens to the row and the column that hold them.
-    pub fn in_units(&self, Selection { query, key }: Selection) -> Selection {
+    pub fn in_groups(&self, Selection { query, key }: Selection) -> Selection {
         let find = |groups: &[TokenGroup], token: Option<usize>| {
             groups.iter().position(|group| token.is_some_and(|token| group.tokens.contains(&token)))
         };
@@ -209,7 +209,7 @@ pub fn head_weights(layer: &Tensor, head: HeadChoice) -> Cow<'_, [f32]> {
 }
 
 /// The weights with 0 for each masked cell.
-pub fn without_masks(weights: &[f32]) -> Cow<'_, [f32]> {
+pub fn masked_as_zero(weights: &[f32]) -> Cow<'_, [f32]> {
     match first_non_finite(weights) {
         Some(_) => weights.iter().map(|&weight| if weight.is_nan() { 0.0 } else { weight }).collect(),
         None => Cow::Borrowed(weights),
@@ -217,6 +217,6 @@ pub fn without_masks(weights: &[f32]) -> Cow<'_, [f32]> {
 }
 
 /// Whether every cell of a head is masked, which is how a head that its layer lacks is stored.
-pub fn is_missing(head: &[f32]) -> bool {
+pub fn is_missing_head(head: &[f32]) -> bool {
     head.iter().all(|weight| weight.is_nan())
 }

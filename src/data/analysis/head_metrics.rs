@@ -1,7 +1,7 @@
 //! Scores that say what a head does, from its weights alone.
 
 use super::focus::Selection;
-use super::grouping::{is_missing, without_masks};
+use super::grouping::{is_missing_head, masked_as_zero};
 use super::patches::mean_distance;
 use crate::data::patch_grid::PatchGrid;
 
@@ -29,7 +29,7 @@ pub enum HeadMetric {
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeadMetricContext {
     /// Each key's token id.
-    pub keys: Vec<u32>,
+    pub key_ids: Vec<u32>,
     /// Whether the queries are the same tokens as the keys.
     pub is_square: bool,
     pub grid: Option<PatchGrid>,
@@ -39,7 +39,7 @@ pub struct HeadMetricContext {
 
 impl HeadMetric {
     /// Whether the metric means anything for this kind of map.
-    pub fn suits(self, is_square: bool, is_image: bool) -> bool {
+    pub fn applies_to(self, is_square: bool, is_image: bool) -> bool {
         match self {
             Self::Previous | Self::Next | Self::Duplicate | Self::Induction => is_square && !is_image,
             Self::Distance => is_square,
@@ -50,12 +50,12 @@ impl HeadMetric {
     /// Scores one head's `[queries, keys]`, as a mean over the queries that the metric applies to. It is `None` if
     /// there are no such queries, or if the head is missing.
     pub fn score(self, weights: &[f32], context: &HeadMetricContext) -> Option<f32> {
-        let HeadMetricContext { keys, is_square, grid, link } = context;
-        if is_missing(weights) {
+        let HeadMetricContext { key_ids, is_square, grid, link } = context;
+        if is_missing_head(weights) {
             return None;
         }
-        let weights = without_masks(weights);
-        let row = |query: usize| &weights[query * keys.len()..][..keys.len()];
+        let weights = masked_as_zero(weights);
+        let row = |query: usize| &weights[query * key_ids.len()..][..key_ids.len()];
         if self == Self::Distance
             && let Some(grid) = *grid
         {
@@ -64,7 +64,10 @@ impl HeadMetric {
         let of_query = |query: usize| {
             let row = row(query);
             let on_copies = |offset: usize| {
-                (0..query).filter(|&key| keys[key] == keys[query]).map(|key| row[key + offset]).reduce(|a, b| a + b)
+                (0..query)
+                    .filter(|&key| key_ids[key] == key_ids[query])
+                    .map(|key| row[key + offset])
+                    .reduce(|a, b| a + b)
             };
             match self {
                 Self::Previous => Some(row[query.checked_sub(1)?]),
@@ -84,7 +87,7 @@ impl HeadMetric {
         };
         let mut sum = 0.0;
         let mut count = 0;
-        for score in (0..weights.len() / keys.len()).filter_map(of_query) {
+        for score in (0..weights.len() / key_ids.len()).filter_map(of_query) {
             sum += f64::from(score);
             count += 1;
         }

@@ -29,7 +29,7 @@ pub fn cost(probability: f32, predicted: BoxEdges, target: BoxEdges) -> f32 {
 }
 
 /// The Hungarian matching for costs of `[targets, queries]`: a different query for each target, at the least cost.
-pub fn assign(costs: &Tensor) -> Vec<usize> {
+pub fn hungarian_match(costs: &Tensor) -> Vec<usize> {
     // The library needs costs that are totally ordered, so they are scaled to integers.
     let integer_cost = |(target, query): (usize, usize)| (f64::from(costs.slice(target)[query]) * 1e9) as i64;
     let (_, queries) = kuhn_munkres_min(&Matrix::from_fn(costs.rows(), costs.columns(), integer_cost));

@@ -38,7 +38,7 @@ impl Overlay {
 }
 
 /// Marks the fewest patches that hold this many per cent of the patches' weight (Caron et al., 2021).
-pub fn strongest(weights: &[f32], per_cent: u8) -> Vec<bool> {
+pub fn strongest_patches(weights: &[f32], per_cent: u8) -> Vec<bool> {
     let mut order: Vec<usize> = (0..weights.len()).collect();
     order.stable_sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
     let mut missing = weights.iter().map(|&weight| f64::from(weight)).sum::<f64>() * f64::from(per_cent) / 100.0;

@@ -2,7 +2,7 @@
 
 use simd::vectors::add_scaled;
 
-use super::grouping::{HeadChoice, head_weights, is_missing, without_masks};
+use super::grouping::{HeadChoice, head_weights, is_missing_head, masked_as_zero};
 use crate::base::tensor::Tensor;
 
 /// Each weight times the norm of its key's value, with rows rescaled to sum to 1. `norms` is `[heads, keys or more]`.
@@ -27,8 +27,8 @@ pub async fn rollout(layers: &[&Tensor], mut pause: impl AsyncFnMut()) -> Vec<Te
         let n = layer.columns();
         let mean = head_weights(layer, HeadChoice::Mean);
         // Nothing is known of a layer that has no heads, so it passes each token on unchanged.
-        let residual_share = if is_missing(&mean) { 1.0 } else { 0.5 };
-        let mean = without_masks(&mean);
+        let residual_share = if is_missing_head(&mean) { 1.0 } else { 0.5 };
+        let mean = masked_as_zero(&mean);
         let mut rolled = vec![0.0; n * n];
         for (query, (row, weights)) in rolled.chunks_exact_mut(n).zip(mean.chunks_exact(n)).enumerate() {
             for (key, weight) in weights.iter().enumerate() {

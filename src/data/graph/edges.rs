@@ -22,7 +22,7 @@ impl Edges {
     }
 
     /// Like `new`, but adds a self-loop to each node.
-    pub fn with_loops(nodes: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Self {
+    pub fn with_self_loops(nodes: usize, pairs: impl IntoIterator<Item = [u32; 2]>) -> Self {
         Self::new(nodes, pairs.into_iter().chain((0..nodes as u32).map(|node| [node, node])))
     }
 
@@ -49,7 +49,7 @@ impl Edges {
     }
 
     /// The indices of a node's incoming edges.
-    pub fn arriving(&self, node: usize) -> Range<usize> {
+    pub fn incoming(&self, node: usize) -> Range<usize> {
         self.starts[node] as usize..self.starts[node + 1] as usize
     }
 
@@ -63,12 +63,12 @@ impl Edges {
 
     /// GCN's fixed weight for an edge: `1 / sqrt(degree(source) * degree(target))`.
     pub fn gcn_weight(&self, edge: usize) -> f64 {
-        self.ends[edge].iter().map(|&end| self.arriving(end as usize).len() as f64).product::<f64>().sqrt().recip()
+        self.ends[edge].iter().map(|&end| self.incoming(end as usize).len() as f64).product::<f64>().sqrt().recip()
     }
 
     /// The index of the edge from `source` to `target`, if there is one.
     pub fn find(&self, source: usize, target: usize) -> Option<usize> {
-        let arriving = self.arriving(target);
+        let arriving = self.incoming(target);
         let place = self.ends[arriving.clone()].binary_search_by_key(&(source as u32), |&[source, _]| source).ok()?;
         Some(arriving.start + place)
     }

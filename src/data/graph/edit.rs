@@ -31,7 +31,7 @@ impl GraphEdits {
     }
 
     /// These edits followed by `more`. Of consecutive moves of one node, only the last is kept.
-    pub fn with(&self, more: &[GraphEdit]) -> Self {
+    pub fn followed_by(&self, more: &[GraphEdit]) -> Self {
         let mut edits = self.0.clone();
         for &edit in more {
             if let GraphEdit::Move(node, _) = edit {
@@ -60,7 +60,7 @@ impl GraphEdits {
     }
 
     /// The graph after these edits. `new_node` makes a node, given how many there have been, removed ones included.
-    pub fn applied(&self, graph: &Graph, new_node: impl Fn(usize) -> Node) -> Result<Graph> {
+    pub fn apply_to_graph(&self, graph: &Graph, new_node: impl Fn(usize) -> Node) -> Result<Graph> {
         ensure!(self.0.len() <= MAX_EDITS, Limit, "error-too-many-edits", most = MAX_EDITS);
         let mut nodes_ever = graph.nodes.len();
         let mut graph = graph.clone();
@@ -102,7 +102,7 @@ impl GraphEdits {
     }
 
     /// The nodes' positions after these edits.
-    pub fn moved(&self, places: &[Point]) -> Vec<Point> {
+    pub fn apply_to_positions(&self, places: &[Point]) -> Vec<Point> {
         let mut places = places.to_vec();
         for &edit in &self.0 {
             match edit {

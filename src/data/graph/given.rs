@@ -16,7 +16,7 @@ const MAX_FEATURE_NUMBERS: usize = 1 << 24;
 const MAX_FEATURE_SIZE: f32 = 1e6;
 
 /// The most weights on one edge, counting the heads of all layers.
-pub const MAX_HEADS: usize = 64;
+pub const MAX_EDGE_HEADS: usize = 64;
 
 /// A user's graph. Its fields may contradict one another until `check` has passed.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,7 +105,7 @@ impl GivenGraph {
     }
 
     /// Roughly how many numbers the graph holds.
-    pub fn numbers(&self) -> usize {
+    pub fn number_count(&self) -> usize {
         let numbers: usize = self.features.iter().chain(&self.weights).map(|tensor| tensor.data.len()).sum();
         2 * (self.nodes.len() + self.edges.len()) + numbers
     }
@@ -123,17 +123,17 @@ impl GivenGraph {
             let heads = weights.columns("weights", self.edges.len())?;
             let shape = format!("{:?}", weights.shape);
             ensure!(
-                heads <= MAX_HEADS,
+                heads <= MAX_EDGE_HEADS,
                 Limit,
                 "error-edge-weights",
                 shape = shape,
                 edges = self.edges.len(),
-                most = MAX_HEADS
+                most = MAX_EDGE_HEADS
             );
         }
         if let Some(layers) = &self.layer_heads {
             let columns = self.weights.as_ref().map_or(0, |weights| weights.shape[1]);
-            let is_valid = layers.iter().all(|heads| (1..=MAX_HEADS).contains(heads));
+            let is_valid = layers.iter().all(|heads| (1..=MAX_EDGE_HEADS).contains(heads));
             let fits = is_valid && columns > 0 && layers.iter().sum::<usize>() == columns;
             ensure!(fits, Input, "error-layer-heads", columns = columns);
         }
@@ -158,7 +158,7 @@ impl GivenGraph {
 
     /// The graph to train on, once `check` has passed. Without features, each node gets a one-hot identity. Without a
     /// split, every tenth node of a class is for training. `default_directed` applies if the graph does not say.
-    pub fn graph(&self, default_directed: bool) -> Graph {
+    pub fn to_graph(&self, default_directed: bool) -> Graph {
         let named = |(index, name): (u32, &String)| Node {
             name: name.clone(),
             features: vec![(index, 1.0)],
@@ -208,7 +208,7 @@ impl GivenGraph {
 
     /// The edges to draw and one head's weight on each, once `check` has passed. In an undirected graph an edge's
     /// weight serves its reverse too, unless that has its own.
-    pub fn weighted(&self, head: usize, is_directed: bool) -> Option<(Edges, Vec<f32>)> {
+    pub fn weighted_edges(&self, head: usize, is_directed: bool) -> Option<(Edges, Vec<f32>)> {
         let given = self.weights.as_ref()?;
         let listed = self.edges.iter().copied().zip(given.data.iter().copied().skip(head).step_by(given.shape[1]));
         let edges = self.edges_as_drawn(is_directed);

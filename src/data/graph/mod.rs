@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::edges::Edges;
 pub use self::edit::{GraphEdit, GraphEdits};
-pub use self::given::{GivenGraph, GivenSplit, GivenTensor, MAX_HEADS};
+pub use self::given::{GivenGraph, GivenSplit, GivenTensor, MAX_EDGE_HEADS};
 use crate::base::error::Result;
 use crate::ensure;
 
@@ -45,7 +45,7 @@ pub struct NetworkDesign {
 
 impl NetworkDesign {
     /// The dimension of each head in the first layer.
-    pub const WIDTH: usize = 8;
+    pub const D_HEAD: usize = 8;
 }
 
 /// What training may do with a node's label.
@@ -90,7 +90,7 @@ fn directed_pairs(links: &[[u32; 2]], is_directed: bool) -> impl Iterator<Item =
 impl Graph {
     /// The edges along which one layer passes messages: the links, and a self-loop on each node.
     pub fn edges(&self) -> Edges {
-        Edges::with_loops(self.nodes.len(), directed_pairs(&self.links, self.directed))
+        Edges::with_self_loops(self.nodes.len(), directed_pairs(&self.links, self.directed))
     }
 
     pub fn feature_count(&self) -> usize {

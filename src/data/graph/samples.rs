@@ -52,7 +52,7 @@ pub fn generate(shape: GraphShape, nodes: usize, links: usize, seed: u64) -> Res
     let random = &mut Random::seeded(seed);
     let classes: Vec<usize> = match shape {
         GraphShape::Grid => {
-            grid_places(nodes).iter().map(|[x, y]| usize::from(*x > 0.0) + 2 * usize::from(*y > 0.0)).collect()
+            grid_positions(nodes).iter().map(|[x, y]| usize::from(*x > 0.0) + 2 * usize::from(*y > 0.0)).collect()
         }
         _ => (0..nodes).map(|node| node % CLASSES).collect(),
     };
@@ -87,7 +87,7 @@ fn random_links(nodes: usize, wanted: usize, skew: i32, random: &mut Random) -> 
         let is_crowded = attempt > 4 * wanted;
         let mut other = ((0..skew).map(|_| random.uniform()).product::<f64>() * nodes as f64) as usize;
         if is_crowded {
-            other = random.below(nodes);
+            other = random.index_below(nodes);
         } else if random.uniform() < HOMOPHILY {
             other = other - other % CLASSES + node % CLASSES;
         }
@@ -110,7 +110,7 @@ fn grid_links(nodes: usize) -> Vec<[u32; 2]> {
 }
 
 /// The position of each node of a grid graph.
-pub fn grid_places(nodes: usize) -> Vec<Point> {
+pub fn grid_positions(nodes: usize) -> Vec<Point> {
     let columns = grid_columns(nodes);
     let place = |index: usize, count: usize| (2.0 * index as f32 + 1.0 - count as f32) / columns as f32;
     (0..nodes).map(|node| [place(node % columns, columns), place(node / columns, nodes.div_ceil(columns))]).collect()

@@ -17,7 +17,7 @@ pub struct SingleHead {
     /// The factor by which the dot products are multiplied.
     pub scale: f32,
     /// The mask, `[queries, keys]`, which is non-zero where the query may attend.
-    pub allowed: Option<Tensor>,
+    pub mask: Option<Tensor>,
 }
 
 /// Each stage of a `SingleHead`'s computation.
@@ -31,7 +31,7 @@ pub struct SingleHeadResult {
     pub output: Tensor,
 }
 
-/// Measures the scores and weights of random queries and keys, and gives one result for each of `WIDTHS`.
+/// Measures the scores and weights of random queries and keys, and gives one result for each of `HEAD_DIMENSIONS`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ScoreScaling {
     /// Whether the scores are divided by `√d_head`.
@@ -40,7 +40,7 @@ pub struct ScoreScaling {
 
 impl ScoreScaling {
     /// The values of `d_head` that are tried.
-    pub const WIDTHS: [usize; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
+    pub const HEAD_DIMENSIONS: [usize; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
     pub const QUERIES: usize = 256;
     pub const KEYS: usize = 16;
 }
@@ -49,9 +49,9 @@ impl ScoreScaling {
 #[derive(Serialize, Deserialize)]
 pub struct ScoreScalingResult {
     /// The scores' standard deviation, about their expected mean of 0.
-    pub deviation: f32,
+    pub score_deviation: f32,
     /// The mean of each query's largest weight.
-    pub peak: f32,
+    pub mean_largest_weight: f32,
     /// The attention weights of the first few queries.
     pub weights: MaskedMatrix,
 }
@@ -69,7 +69,7 @@ pub struct MultiHeadResult {
     /// `[heads * n, n]`
     pub weights: Tensor,
     /// The heads' outputs, concatenated: `[n, d_model]`.
-    pub joined: Tensor,
+    pub concatenated: Tensor,
     /// The concatenation times the output projection `Wo`: `[n, d_model]`.
     pub output: Tensor,
     /// Compares `output` with the sum of the heads' outputs, each multiplied by its own rows of `Wo`.

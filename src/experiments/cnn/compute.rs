@@ -24,7 +24,7 @@ impl ConvolutionByAttention {
         let backend = context.backend;
         let convolution = self.convolution()?;
         let layer = self.attention_layer(&convolution, self.alpha);
-        let attended = convolution.by_attention(&layer, backend, context.pause).await?;
+        let by_attention = convolution.by_attention(&layer, backend, context.pause).await?;
 
         let mut heads = Vec::new();
         for head in &layer.heads {
@@ -32,7 +32,7 @@ impl ConvolutionByAttention {
             let factors = [backend.download_tensor(&down).await?, backend.download_tensor(&across).await?];
             heads.push(HeadWeights { tap: head.tap, centre: head.centre, factors });
         }
-        Ok(ConvolutionResult { direct: convolution.by_sliding(backend).await?, attended, heads })
+        Ok(ConvolutionResult { by_sliding: convolution.by_sliding(backend).await?, by_attention, heads })
     }
 
     /// A depthwise convolution, in which each output channel applies the kernel to the same input channel alone.
@@ -52,14 +52,19 @@ impl ConvolutionByAttention {
     /// The paper's construction, with the faults that the reader has chosen.
     fn attention_layer(&self, convolution: &Convolution, alpha: f64) -> PositionalAttention {
         let faults = &self.faults;
-        let mut heads = convolution.layer(alpha).heads;
+        let mut heads = convolution.attention_layer(alpha).heads;
         if let Some((index, centre)) = faults.moved_head
             && let Some(head) = heads.get_mut(index)
         {
             head.centre = centre;
         }
         heads.retain(|head| Some(head.tap) != faults.removed_head);
-        PositionalAttention { alpha, heads, is_relative: !faults.absolute, attends_to_padding: !faults.unpadded }
+        PositionalAttention {
+            alpha,
+            heads,
+            is_relative: !faults.absolute_positions,
+            attends_to_padding: !faults.unpadded,
+        }
     }
 }
 
@@ -71,8 +76,8 @@ impl AlphaSweep {
         let mut agreements = Vec::new();
         for &alpha in &self.alphas {
             let layer = self.setup.attention_layer(&convolution, alpha);
-            let attended = convolution.by_attention(&layer, context.backend, context.pause).await?;
-            agreements.push(Agreement::between(direct.data(), attended.data()));
+            let by_attention = convolution.by_attention(&layer, context.backend, context.pause).await?;
+            agreements.push(Agreement::between(direct.data(), by_attention.data()));
         }
         Ok(agreements)
     }
@@ -89,9 +94,9 @@ impl ContentAttention {
         // The colours' term `−β ‖x − y‖²` is the dot product of the query `(2βx, −β)` and the key `(y, ‖y‖²)`, apart
         // from a term that all keys share and that the softmax therefore ignores.
         let [red, green, blue] = colour(row * width + column).map(|level| 2.0 * self.beta * level);
-        let q = backend.upload(1, 4, vec![red, green, blue, -self.beta]).heads(1);
+        let q = backend.upload(1, 4, vec![red, green, blue, -self.beta]).split_heads(1);
         let keys = (0..pixels).map(colour).flat_map(|[r, g, b]| [r, g, b, r * r + g * g + b * b]);
-        let k = backend.upload(pixels, 4, keys.collect()).heads(1);
+        let k = backend.upload(pixels, 4, keys.collect()).split_heads(1);
 
         let position_bias = Tensor::from_fn(1, pixels, |_, pixel| {
             let squared_distance = (pixel / width).abs_diff(row).pow(2) + (pixel % width).abs_diff(column).pow(2);
@@ -107,13 +112,13 @@ impl SequenceConvolutions {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<[MaskedMatrix; 3]>> {
         let backend = context.backend;
         let mut random = Random::seeded(11);
-        let shared_scores = random.matrix(1, self.taps, 0.8);
-        let projection = random.matrix(self.taps, self.sentences[0].columns(), 0.35);
+        let shared_scores = random.normal_matrix(1, self.kernel_size, 0.8);
+        let projection = random.normal_matrix(self.kernel_size, self.sentences[0].columns(), 0.35);
 
         let mut results = Vec::new();
         for x in &self.sentences {
-            let inputs = Qkv::of(x);
-            let [q, k] = [&inputs.q, &inputs.k].map(|x| backend.upload_tensor(x).heads(1));
+            let inputs = Qkv::project(x);
+            let [q, k] = [&inputs.q, &inputs.k].map(|x| backend.upload_tensor(x).split_heads(1));
             let self_attention = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::None, None);
             let self_attention = backend.download_tensor(&self_attention).await?;
             let lightweight = lightweight_convolution::lightweight(backend, &shared_scores, x.rows()).await?;
@@ -152,8 +157,8 @@ impl CentreTraining {
         };
         let report = async |trainer: &CentreTrainer, history: Vec<CentreRecord>| {
             let losses = history.iter().filter_map(|record| record.loss).collect();
-            let trail = history.into_iter().map(|record| record.centres).collect();
-            CentreTrainingResult { trail, losses, alpha: trainer.alpha() }
+            let centre_history = history.into_iter().map(|record| record.centres).collect();
+            CentreTrainingResult { centre_history, losses, alpha: trainer.alpha() }
         };
         let cache_key = encode(&(&self.image, self.seed));
         Ok(train(context, cache_key, self.steps, start, step, report).await)

@@ -30,7 +30,7 @@ pub struct ConstructionFaults {
     /// A head, and the offset to which its centre is moved.
     pub moved_head: Option<(usize, [f64; 2])>,
     /// Whether positions are measured from the middle of the image, and not from the query.
-    pub absolute: bool,
+    pub absolute_positions: bool,
     /// Whether the padding is left out of the keys.
     pub unpadded: bool,
 }
@@ -39,9 +39,9 @@ pub struct ConstructionFaults {
 #[derive(Serialize, Deserialize)]
 pub struct ConvolutionResult {
     /// The output of sliding the kernel: `[3, rows, columns]`.
-    pub direct: Tensor,
+    pub by_sliding: Tensor,
     /// The output of attention: `[3, rows, columns]`.
-    pub attended: Tensor,
+    pub by_attention: Tensor,
     pub heads: Vec<HeadWeights>,
 }
 
@@ -64,7 +64,7 @@ pub struct AlphaSweep {
 }
 
 /// The weight that a head gives to all pixels but its target, on an unbounded grid: `1 − (Σ_m exp(−α m²))⁻²`.
-pub fn leak(alpha: f64) -> f64 {
+pub fn off_target_weight(alpha: f64) -> f64 {
     // Along one axis, the target's term is 1 and the others add up to this.
     let off_target: f64 = (1..=1000).map(|m| 2.0 * (-alpha * f64::from(m * m)).exp()).sum();
     off_target * (2.0 + off_target) / (1.0 + off_target).powi(2)
@@ -102,7 +102,7 @@ impl CentreTraining {
 #[derive(Serialize, Deserialize)]
 pub struct CentreTrainingResult {
     /// Every head's centre at the start, and after each step.
-    pub trail: Vec<Vec<[f32; 2]>>,
+    pub centre_history: Vec<Vec<[f32; 2]>>,
     /// The loss that each step measured.
     pub losses: Vec<f32>,
     /// The heads' sharpness after the latest step.
@@ -116,5 +116,5 @@ pub struct SequenceConvolutions {
     /// Each sentence's embeddings: `[n, d_model]`.
     pub sentences: [Tensor; 2],
     /// The convolutions' kernel size.
-    pub taps: usize,
+    pub kernel_size: usize,
 }

@@ -9,7 +9,7 @@ use crate::experiments::context::ExperimentContext;
 use crate::experiments::encode;
 use crate::experiments::training::train;
 use crate::ml::attention::graph::{EdgeWeighting, GraphLayer, NodeFeatures, Projection};
-use crate::ml::backend::graph::{EdgeList, Scoring};
+use crate::ml::backend::graph::{EdgeList, EdgeScoring};
 use crate::ml::backend::{Activation, Backend, Matrix};
 use crate::ml::training::graph_network::{GraphTrainer, Hyperparameters};
 use crate::ml::training::ranking::{PAIRS, RankingTrainer};
@@ -63,7 +63,7 @@ impl GraphTraining {
         let hidden_features = NodeFeatures::Dense(backend.activate(&hidden.output, Activation::Elu));
         let last = output_layer.forward(backend, edges, &hidden_features);
         let logits = backend.download_tensor(&last.output).await?;
-        let predicted = (0..edges.nodes()).map(|node| logits.largest_in(node)).collect();
+        let predicted_classes = (0..edges.nodes()).map(|node| logits.argmax(node)).collect();
 
         let chosen = if self.layer == 0 { hidden } else { last };
         let heads = if self.layer == 0 { hidden_layer.heads } else { output_layer.heads };
@@ -79,7 +79,7 @@ impl GraphTraining {
         };
         Ok(GraphTrainingResult {
             history,
-            predicted,
+            predicted_classes,
             scores,
             weights: download_head(&chosen.weights).await?.into_data().into(),
             values: download_head(&chosen.values).await?,
@@ -101,8 +101,8 @@ impl RankingTraining {
                 trainer.step();
             }
             let [q, k, a] = trainer.export().map(|tensor| backend.upload_tensor(&tensor));
-            let scoring = if mechanism == Mechanism::Gat { Scoring::Gat(&a) } else { Scoring::Gatv2(&a) };
-            let scores = backend.edge_scores(&edges, &q.heads(1), &k.heads(1), scoring);
+            let scoring = if mechanism == Mechanism::Gat { EdgeScoring::Gat(&a) } else { EdgeScoring::Gatv2(&a) };
+            let scores = backend.edge_scores(&edges, &q.split_heads(1), &k.split_heads(1), scoring);
             let weights = backend.edge_softmax(&edges, &scores);
             results.push(Tensor::new([PAIRS, PAIRS], backend.download(&weights).await?));
         }

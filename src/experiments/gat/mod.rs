@@ -45,7 +45,7 @@ pub struct GraphTrainingResult {
     /// The loss and accuracy at the start and after each epoch, for each `Split` that has nodes.
     pub history: Vec<[Option<Evaluation>; 3]>,
     /// Each node's predicted class.
-    pub predicted: Vec<usize>,
+    pub predicted_classes: Vec<usize>,
     /// The head's score for each edge, before the softmax. GCN has no scores.
     pub scores: Option<Vec<f32>>,
     /// The head's weight for each edge.

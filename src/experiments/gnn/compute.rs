@@ -11,7 +11,7 @@ use crate::experiments::Agreement;
 use crate::experiments::context::ExperimentContext;
 use crate::ml::attention::projection::project;
 use crate::ml::attention::softmax;
-use crate::ml::backend::graph::{EdgeList, Scoring};
+use crate::ml::backend::graph::{EdgeList, EdgeScoring};
 use crate::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix};
 
 /// A `[nodes, nodes]` matrix with 1 in row `i` and column `j` where an edge runs from `j` to `i`.
@@ -35,9 +35,9 @@ impl MessagePassing {
     /// both end with `combine` and `activate`. On the CPU, both softmax kernels also call one routine for each row.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<MessagePassingResult> {
         let backend = context.backend;
-        let h = backend.upload_tensor(&self.features).heads(1);
+        let h = backend.upload_tensor(&self.features).split_heads(1);
         let projection = scaled_identity(self.features.columns(), Self::GAIN);
-        let projected = project(backend, &h.matrix, &projection).heads(1);
+        let projected = project(backend, &h.matrix, &projection).split_heads(1);
         let update = |messages: Matrix| backend.activate(&backend.add(&projected.matrix, &messages), Activation::Relu);
 
         let edge_list = EdgeList::upload(backend, &self.edges);
@@ -69,7 +69,9 @@ impl MessagePassing {
     /// The weights `w_ij` as `[edges, 1]`.
     fn edge_weights(&self, backend: &dyn Backend, edge_list: &EdgeList, h: &Heads) -> Matrix {
         match self.score_scale() {
-            Some(scale) => backend.edge_softmax(edge_list, &backend.edge_scores(edge_list, h, h, Scoring::Dot(scale))),
+            Some(scale) => {
+                backend.edge_softmax(edge_list, &backend.edge_scores(edge_list, h, h, EdgeScoring::Dot(scale)))
+            }
             None => constant_on_edges(backend, &self.edges, 1.0),
         }
     }
@@ -92,7 +94,7 @@ impl ReceptiveField {
         // Each node starts with a one-hot feature, so a feature's spread shows where that node's input has reached.
         let mut h = backend.upload_tensor(&scaled_identity(self.edges.nodes(), 1.0));
         for _ in 0..self.depth {
-            h = backend.edge_sum(&edge_list, &mean_weights, &h.heads(1));
+            h = backend.edge_sum(&edge_list, &mean_weights, &h.split_heads(1));
         }
         backend.download_tensor(&h).await
     }
@@ -103,13 +105,13 @@ impl MaskedAttention {
     /// `edge_softmax` and `edge_sum`. On the CPU, both softmax kernels do call one routine for each row.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<MaskedAttentionResult> {
         let backend = context.backend;
-        let [q, k, v] = self.inputs.parts().map(|x| backend.upload_tensor(x).heads(1));
+        let [q, k, v] = self.inputs.as_array().map(|x| backend.upload_tensor(x).split_heads(1));
         let n = q.tokens();
 
         // As a masked matrix.
         let adjacency = adjacency_matrix(backend, &self.allowed);
         let scores = backend.scores(&q, &k, self.scale);
-        let weights = if self.multiplies {
+        let weights = if self.multiplies_by_mask {
             backend.softmax(backend.combine(&scores, Combine::Multiply, &adjacency), n, &Mask::None, None)
         } else {
             backend.softmax(scores, n, &Mask::Table(adjacency), None)
@@ -117,16 +119,18 @@ impl MaskedAttention {
         let matrix_output = backend.download_tensor(&backend.weighted_sum(&weights, n, &v)).await?;
 
         // As messages along edges.
-        let edges = Edges::new(n, self.allowed.ends().iter().copied().filter(|&edge| Some(edge) != self.cut));
+        let edges = Edges::new(n, self.allowed.ends().iter().copied().filter(|&edge| Some(edge) != self.removed_edge));
         let edge_list = EdgeList::upload(backend, &edges);
-        let edge_scores = backend.edge_scores(&edge_list, &q, &k, Scoring::Dot(self.scale));
+        let edge_scores = backend.edge_scores(&edge_list, &q, &k, EdgeScoring::Dot(self.scale));
         let edge_weights = backend.edge_softmax(&edge_list, &edge_scores);
         let edge_output = backend.download_tensor(&backend.edge_sum(&edge_list, &edge_weights, &v)).await?;
 
         let weights = backend.download_tensor(&weights).await?;
-        let is_visible = |query, key| self.multiplies || self.allowed.find(key, query).is_some();
+        let is_visible = |query, key| self.multiplies_by_mask || self.allowed.find(key, query).is_some();
         Ok(MaskedAttentionResult {
-            matrix: MaskedMatrix::from_fn(n, n, |query, key| is_visible(query, key).then(|| weights.slice(query)[key])),
+            matrix_weights: MaskedMatrix::from_fn(n, n, |query, key| {
+                is_visible(query, key).then(|| weights.slice(query)[key])
+            }),
             matrix_output,
             edges: edges.into(),
             edge_weights: backend.download(&edge_weights).await?.into(),

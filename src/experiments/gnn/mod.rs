@@ -67,16 +67,16 @@ pub struct MaskedAttention {
     /// The mask, as an edge from each key to each query that may attend to it.
     pub allowed: Edges,
     /// A deliberate fault: an edge, as `[key, query]`, that the list of edges loses and the matrix keeps.
-    pub cut: Option<[u32; 2]>,
+    pub removed_edge: Option<[u32; 2]>,
     /// A deliberate fault: the matrix side multiplies its scores by the adjacency matrix in place of masking them.
-    pub multiplies: bool,
+    pub multiplies_by_mask: bool,
 }
 
 /// Both sides of a `MaskedAttention`.
 #[derive(Serialize, Deserialize)]
 pub struct MaskedAttentionResult {
     /// The matrix side's attention weights: `[n, n]`.
-    pub matrix: MaskedMatrix,
+    pub matrix_weights: MaskedMatrix,
     /// `[n, dv]`
     pub matrix_output: Tensor,
     /// The edges along which messages were passed.

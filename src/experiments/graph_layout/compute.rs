@@ -50,7 +50,7 @@ impl GraphLayout {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<GraphLayoutResult> {
         let Self(graph) = self;
         let cache_key = encode(&(graph.nodes.len(), &graph.links));
-        let mut simulation = context.memory.take(&cache_key, |_| true).unwrap_or_else(|| new_simulation(graph));
+        let mut simulation = context.cache.take(&cache_key, |_| true).unwrap_or_else(|| new_simulation(graph));
         context.run_time_slice(|| {
             if !simulation.is_finished() {
                 simulation.tick(1);
@@ -58,8 +58,9 @@ impl GraphLayout {
             !simulation.is_finished()
         });
         let positions: Vec<_> = simulation.positions().collect();
-        let result = GraphLayoutResult { places: fit_to_unit_disc(&positions), is_at_rest: simulation.is_finished() };
-        context.memory.insert(cache_key, simulation);
+        let result =
+            GraphLayoutResult { positions: fit_to_unit_disc(&positions), is_at_rest: simulation.is_finished() };
+        context.cache.insert(cache_key, simulation);
         Ok(result)
     }
 }

@@ -17,7 +17,7 @@ pub struct GraphLayout(pub Rc<Graph>);
 #[derive(Serialize, Deserialize)]
 pub struct GraphLayoutResult {
     /// Each node's position, within 1 of the origin.
-    pub places: Vec<Point>,
+    pub positions: Vec<Point>,
     /// Whether the simulation has finished, so that the nodes will move no more.
     pub is_at_rest: bool,
 }

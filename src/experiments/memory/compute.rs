@@ -48,7 +48,7 @@ impl StoryQuestion {
                 weights: in_story_order(backend.download(&hop.weights).await?),
             });
         }
-        Ok(StoryAnswer { hops, answer: backend.download_tensor(&output.probabilities).await? })
+        Ok(StoryAnswer { hops, probabilities: backend.download_tensor(&output.probabilities).await? })
     }
 }
 
@@ -63,7 +63,7 @@ impl StoryAccuracy {
         for hops in 1..=CHECKPOINTS.len() {
             let probabilities = load_network(hops).forward(backend, &batch, self.uses_ages).probabilities;
             let probabilities = backend.download_tensor(&probabilities).await?;
-            let correct = (0..Self::STORIES).filter(|&story| probabilities.largest_in(story) == answers[story]).count();
+            let correct = (0..Self::STORIES).filter(|&story| probabilities.argmax(story) == answers[story]).count();
             accuracies.push(correct as f32 / Self::STORIES as f32);
             context.pause.pause().await;
         }

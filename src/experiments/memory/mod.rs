@@ -36,7 +36,7 @@ pub struct HopResult {
 pub struct StoryAnswer {
     pub hops: Vec<HopResult>,
     /// The probability that each word is the answer: `[1, words]`.
-    pub answer: Tensor,
+    pub probabilities: Tensor,
 }
 
 /// Gives the accuracy of the networks of one, two and three hops, on newly generated stories.

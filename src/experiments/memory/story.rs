@@ -24,7 +24,7 @@ pub struct Story {
 
 impl Story {
     /// Tokenizes a story and its question. It also returns the text of each sentence, as the reader wrote it.
-    pub fn read(text: &str, question: &str) -> Result<(Self, Vec<String>)> {
+    pub fn parse(text: &str, question: &str) -> Result<(Self, Vec<String>)> {
         let is_short_enough = text.chars().chain(question.chars()).nth(MAX_CHARACTERS).is_none();
         ensure!(is_short_enough, Limit, "error-story-too-long", most = MAX_SENTENCES);
 
@@ -60,7 +60,7 @@ impl Story {
 }
 
 fn pick(random: &mut Random, choices: Range<usize>) -> usize {
-    choices.start + random.below(choices.len())
+    choices.start + random.index_below(choices.len())
 }
 
 /// What a generated story has established so far. Both tables are indexed by a word's id, and hold words' ids.

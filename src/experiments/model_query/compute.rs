@@ -16,15 +16,15 @@ use crate::ml::preprocess::image::Photo;
 
 impl ModelQuery {
     /// `photo` is the image that the query names, if it names one.
-    pub async fn put_to(
+    pub async fn run_on(
         &self,
         model: Rc<Model>,
         photo: Option<&dyn Photo>,
         pause: Rc<dyn Pause>,
     ) -> Result<ModelOutputs> {
-        let mut input = Input { text: self.text.clone(), text_pair: self.pair.clone(), ..Input::default() };
+        let mut input = Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() };
         if let Some(photo) = photo {
-            input.image = Some(model.prepare(photo, false, &*pause).await?);
+            input.image = Some(model.preprocess_image(photo, false, &*pause).await?);
         }
         let run = Run::new(model, input, pause)?;
         let info = run.model().info();
@@ -39,8 +39,8 @@ impl ModelQuery {
         }
 
         let mut outputs =
-            ModelOutputs { revision: info.revision.clone(), outline: run.outline(), ..ModelOutputs::default() };
-        for output in &self.asks {
+            ModelOutputs { revision: info.revision.clone(), run_tokens: run.run_tokens(), ..ModelOutputs::default() };
+        for output in &self.outputs {
             compute(&run, output, &mut outputs).await?;
         }
         Ok(outputs)
@@ -56,22 +56,23 @@ async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Resu
                 }
             }
         }
-        Output::Guesses => outputs.guesses.push(top_predictions(run, None).await?),
-        Output::GuessesAtEach => {
+        Output::Predictions => outputs.predictions.push(top_predictions(run, None).await?),
+        Output::PredictionsAtEachPosition => {
             for position in 0..run.tokens().len() {
-                outputs.guesses.push(top_predictions(run, Some(position)).await?);
+                outputs.predictions.push(top_predictions(run, Some(position)).await?);
             }
         }
-        Output::Follows => outputs.follows = run.next_sentence_probability().await?,
-        Output::Outputs => outputs.outputs = Some(run.last_hidden_state().await?),
-        Output::Flow(layer) => outputs.flow = Some(block_activations(run, *layer).await?),
+        Output::NextSentenceProbability => outputs.next_sentence_probability = run.next_sentence_probability().await?,
+        Output::LastHiddenState => outputs.last_hidden_state = Some(run.last_hidden_state().await?),
+        Output::BlockActivations(layer) => outputs.block_activations = Some(block_activations(run, *layer).await?),
         Output::Objects => {
             outputs.objects = run.detect_objects().await?.map(|objects| (objects.detections, objects.probabilities));
         }
-        Output::Sweep => {
+        Output::AblationSweep => {
             if let Some(likeliest) = run.top(1, None).await?.first() {
                 let id = likeliest.id as usize;
-                run.ablation_sweep(id, None, 0, &mut |ablated| outputs.without.push(ablated.probability)).await?;
+                run.ablation_sweep(id, None, 0, &mut |ablated| outputs.ablated_probabilities.push(ablated.probability))
+                    .await?;
             }
         }
     }
@@ -94,7 +95,7 @@ fn reduce(pattern: Tensor, reduction: MapReduction) -> Tensor {
 }
 
 async fn top_predictions(run: &Run, position: Option<usize>) -> Result<Vec<(String, f32)>> {
-    let top = run.top(ModelQuery::GUESSES, position).await?;
+    let top = run.top(ModelQuery::TOP_COUNT, position).await?;
     Ok(top.into_iter().map(|prediction| (prediction.label, prediction.probability)).collect())
 }
 
@@ -111,19 +112,19 @@ async fn block_activations(run: &Run, layer: usize) -> Result<BlockActivations> 
     };
     let embeddings = run.token_and_position_embeddings().await?;
     Ok(BlockActivations {
-        embedding: embeddings.token,
-        position: embeddings.position,
-        input: read(Site::ResidPre).await?,
-        normed: read(Site::AttnInput).await?,
+        token_embedding: embeddings.token,
+        position_embedding: embeddings.position,
+        resid_pre: read(Site::ResidPre).await?,
+        attn_input: read(Site::AttnInput).await?,
         q: read(Site::Q).await?,
         k: read(Site::K).await?,
-        weights: read(Site::Pattern).await?,
+        pattern: read(Site::Pattern).await?,
         v: read(Site::V).await?,
-        attended: read(Site::AttnOut).await?,
-        midway: read(Site::ResidMid).await?,
-        normed_again: read(Site::MlpInput).await?,
-        hidden: read(Site::MlpHidden).await?,
-        fed: read(Site::MlpOut).await?,
-        output: read(Site::ResidPost).await?,
+        attn_out: read(Site::AttnOut).await?,
+        resid_mid: read(Site::ResidMid).await?,
+        mlp_input: read(Site::MlpInput).await?,
+        mlp_hidden: read(Site::MlpHidden).await?,
+        mlp_out: read(Site::MlpOut).await?,
+        resid_post: read(Site::ResidPost).await?,
     })
 }

@@ -16,10 +16,10 @@ use crate::data::run_tokens::RunTokens;
 pub struct ModelQuery {
     pub model: String,
     pub text: String,
-    pub pair: Option<String>,
+    pub text_pair: Option<String>,
     /// A sample's name, or the reader's file's.
     pub image: Option<String>,
-    pub asks: Vec<Output>,
+    pub outputs: Vec<Output>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,19 +27,19 @@ pub enum Output {
     /// The attention patterns of these layers, or if none is named, of all.
     Maps(AttentionKind, Vec<usize>, MapReduction),
     /// The likeliest tokens or classes, at the position where the task reads them.
-    Guesses,
+    Predictions,
     /// The likeliest next tokens after each position.
-    GuessesAtEach,
+    PredictionsAtEachPosition,
     /// BERT's probability that the second text follows the first.
-    Follows,
+    NextSentenceProbability,
     /// The residual stream after the last block.
-    Outputs,
+    LastHiddenState,
     /// Every activation inside this layer.
-    Flow(usize),
+    BlockActivations(usize),
     /// DETR's detections.
     Objects,
     /// The likeliest token's probability with each head ablated in turn.
-    Sweep,
+    AblationSweep,
 }
 
 /// How much of a layer's `[heads, queries, keys]` is kept.
@@ -51,7 +51,7 @@ pub enum MapReduction {
 }
 
 impl ModelQuery {
-    pub const GUESSES: usize = 5;
+    pub const TOP_COUNT: usize = 5;
     /// The longest input, and the longest generated target. Figures have no room for more.
     pub const MAX_TOKENS: usize = 40;
 }
@@ -60,16 +60,16 @@ impl ModelQuery {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelOutputs {
     pub revision: Option<String>,
-    pub outline: RunTokens,
+    pub run_tokens: RunTokens,
     pub maps: Vec<Tensor>,
     /// Labels and their probabilities.
-    pub guesses: Vec<Vec<(String, f32)>>,
-    pub follows: f32,
-    pub outputs: Option<Tensor>,
-    pub flow: Option<BlockActivations>,
+    pub predictions: Vec<Vec<(String, f32)>>,
+    pub next_sentence_probability: f32,
+    pub last_hidden_state: Option<Tensor>,
+    pub block_activations: Option<BlockActivations>,
     /// The detections, and the probabilities `[object queries, classes]`.
     pub objects: Option<(Vec<Detection>, Tensor)>,
-    pub without: Vec<f32>,
+    pub ablated_probabilities: Vec<f32>,
 }
 
 pub type Recording = Vec<(ModelQuery, ModelOutputs)>;
@@ -77,19 +77,19 @@ pub type Recording = Vec<(ModelQuery, ModelOutputs)>;
 /// The hook points of one pre-norm block, each with a row for each token.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlockActivations {
-    pub embedding: Tensor,
-    pub position: Tensor,
-    pub input: Tensor,
-    pub normed: Tensor,
+    pub token_embedding: Tensor,
+    pub position_embedding: Tensor,
+    pub resid_pre: Tensor,
+    pub attn_input: Tensor,
     pub q: Tensor,
     pub k: Tensor,
     pub v: Tensor,
     /// `[heads * tokens, tokens]`
-    pub weights: Tensor,
-    pub attended: Tensor,
-    pub midway: Tensor,
-    pub normed_again: Tensor,
-    pub hidden: Tensor,
-    pub fed: Tensor,
-    pub output: Tensor,
+    pub pattern: Tensor,
+    pub attn_out: Tensor,
+    pub resid_mid: Tensor,
+    pub mlp_input: Tensor,
+    pub mlp_hidden: Tensor,
+    pub mlp_out: Tensor,
+    pub resid_post: Tensor,
 }

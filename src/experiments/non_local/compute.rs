@@ -12,7 +12,7 @@ use crate::experiments::context::ExperimentContext;
 use crate::ml::attention::non_local::NonLocalBlock;
 use crate::ml::attention::projection::project;
 use crate::ml::attention::softmax;
-use crate::ml::backend::image::Window;
+use crate::ml::backend::image::ConvGeometry;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
 /// The numbers in a 3 × 3 patch of three channels.
@@ -104,8 +104,8 @@ async fn box_blur(
         padded_level(channel, [index / padded_side, index % padded_side])
     });
     let kernel = Tensor::from_fn(channels, channels * 9, |output, tap| f32::from(tap / 9 == output) / 9.0);
-    let window = Window { height: padded_side, width: padded_side, size: 3, stride: 1, dilation: 1 };
-    let output = backend.convolve(&backend.upload_tensor(&image), &backend.upload_tensor(&kernel), window);
+    let window = ConvGeometry { height: padded_side, width: padded_side, kernel_size: 3, stride: 1, dilation: 1 };
+    let output = backend.conv2d(&backend.upload_tensor(&image), &backend.upload_tensor(&kernel), window);
     Ok(Tensor::new([channels, side, side], backend.download(&output).await?))
 }
 
@@ -113,11 +113,11 @@ impl NonLocalWeights {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<NonLocalWeightsResult> {
         let backend = context.backend;
         let side = self.picture.columns();
-        let [row, column] = self.pixel;
+        let [row, column] = self.query;
         let pixel = row * side + column;
 
         let x = backend.upload_tensor(&pixel_features(&self.picture, self.sharpness));
-        let query = backend.rows(&x, pixel..pixel + 1);
+        let query = backend.slice_rows(&x, pixel..pixel + 1);
         let block = hand_set_block();
         let mut weights = Vec::new();
         for pairwise in PairwiseFunction::ALL {
@@ -134,7 +134,7 @@ impl NonLocalWeights {
             };
             impulse = box_blur(backend, 1, side, zero_padded).await?;
         }
-        Ok(NonLocalWeightsResult { convolved: Tensor::new([side, side], impulse.into_data()), weights })
+        Ok(NonLocalWeightsResult { blur_weights: Tensor::new([side, side], impulse.into_data()), weights })
     }
 }
 
@@ -160,15 +160,15 @@ impl NonLocalEquivalence {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<NonLocalEquivalenceResult> {
         let backend = context.backend;
         let x = backend.upload_tensor(&pixel_features(&self.picture, self.sharpness));
-        let mut blocks = Vec::new();
+        let mut block_outputs = Vec::new();
         for pairwise in PairwiseFunction::ALL {
-            blocks.push(apply_block(backend, &x, pairwise).await?);
+            block_outputs.push(apply_block(backend, &x, pairwise).await?);
         }
 
         let NonLocalBlock { theta, phi, g, .. } = hand_set_block();
-        let [q, k, v] = [&theta, &phi, &g].map(|projection| project(backend, &x, projection).heads(1));
+        let [q, k, v] = [&theta, &phi, &g].map(|projection| project(backend, &x, projection).split_heads(1));
         let weights = softmax::weights(backend, &q, &k, 1.0, &Mask::None, None);
-        let attended = download_picture(backend, &backend.weighted_sum(&weights, x.rows, &v)).await?;
-        Ok(NonLocalEquivalenceResult { attended, blocks })
+        let attention_output = download_picture(backend, &backend.weighted_sum(&weights, x.rows, &v)).await?;
+        Ok(NonLocalEquivalenceResult { attention_output, block_outputs })
     }
 }

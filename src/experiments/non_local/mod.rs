@@ -15,7 +15,7 @@ use crate::base::tensor::Tensor;
 pub struct NonLocalWeights {
     pub picture: Tensor,
     /// The query's row and column.
-    pub pixel: [usize; 2],
+    pub query: [usize; 2],
     pub sharpness: f32,
     /// The number of blurs in the stack.
     pub layers: usize,
@@ -25,7 +25,7 @@ pub struct NonLocalWeights {
 #[derive(Serialize, Deserialize)]
 pub struct NonLocalWeightsResult {
     /// The weights through the stack of blurs.
-    pub convolved: Tensor,
+    pub blur_weights: Tensor,
     /// The weights through the block, under each of `PairwiseFunction::ALL`.
     pub weights: Vec<Tensor>,
 }
@@ -51,7 +51,7 @@ pub struct NonLocalEquivalence {
 #[derive(Serialize, Deserialize)]
 pub struct NonLocalEquivalenceResult {
     /// The output of self-attention.
-    pub attended: Tensor,
+    pub attention_output: Tensor,
     /// The block's output under each of `PairwiseFunction::ALL`.
-    pub blocks: Vec<Tensor>,
+    pub block_outputs: Vec<Tensor>,
 }

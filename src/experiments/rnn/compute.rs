@@ -15,7 +15,7 @@ use crate::ml::attention::linear::{
     EPSILON, LinearAttention, LinearAttentionForm, feature_map, normalise, with_ones_column,
 };
 use crate::ml::attention::softmax;
-use crate::ml::backend::sequence::Steps;
+use crate::ml::backend::sequence::ScanInputs;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
 /// `φ(x)`, on the backend.
@@ -27,8 +27,8 @@ impl SimilarityMatrix {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<SimilarityMatrixResult> {
         let backend = context.backend;
         let [q, k] = [&self.inputs.q, &self.inputs.k].map(|x| match self.similarity {
-            Similarity::Features => features_of(backend, x).heads(1),
-            Similarity::Exponential | Similarity::Dot => backend.upload_tensor(x).heads(1),
+            Similarity::FeatureMap => features_of(backend, x).split_heads(1),
+            Similarity::Exponential | Similarity::Dot => backend.upload_tensor(x).split_heads(1),
         });
         let mut similarities = backend.download_tensor(&backend.scores(&q, &k, 1.0)).await?;
         if self.similarity == Similarity::Exponential {
@@ -46,17 +46,17 @@ impl Associativity {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Agreement> {
         let backend = context.backend;
         let n = self.tokens;
-        let d = self.width;
+        let d = self.d_head;
         let mut random = Random::seeded(1);
-        let q = features_of(backend, &random.matrix(n, d, 1.0));
-        let k = random.matrix(n, d, 1.0);
-        let v = backend.upload_tensor(&random.matrix(n, d, 1.0)).heads(1);
+        let q = features_of(backend, &random.normal_matrix(n, d, 1.0));
+        let k = random.normal_matrix(n, d, 1.0);
+        let v = backend.upload_tensor(&random.normal_matrix(n, d, 1.0)).split_heads(1);
 
-        let similarities = backend.scores(&q.clone().heads(1), &features_of(backend, &k).heads(1), 1.0); // [n, n]
+        let similarities = backend.scores(&q.clone().split_heads(1), &features_of(backend, &k).split_heads(1), 1.0); // [n, n]
         let left_first = backend.weighted_sum(&similarities, n, &v);
 
         let state = backend.weighted_sum(&features_of(backend, &k.transposed()), d, &v); // [d, d]
-        let right_first = backend.weighted_sum(&q, n, &state.heads(1));
+        let right_first = backend.weighted_sum(&q, n, &state.split_heads(1));
 
         Ok(Agreement::between(&backend.download(&left_first).await?, &backend.download(&right_first).await?))
     }
@@ -84,13 +84,14 @@ impl LinearAttentionForms {
     /// `weighted_sum`.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<LinearAttentionFormsResult> {
         let backend = context.backend;
-        let parallel = if self.softmax { self.with_softmax(backend).await? } else { self.parallel(backend).await? };
+        let parallel =
+            if self.uses_softmax { self.with_softmax(backend).await? } else { self.parallel(backend).await? };
         let recurrent = self.recurrent(backend).await?;
         let chunked = self.chunked(context).await?;
 
         let n = self.inputs.v.rows();
         let weights = MaskedMatrix::from_fn(n, n, |query, key| {
-            let is_visible = !self.causal || key <= query;
+            let is_visible = !self.is_causal || key <= query;
             is_visible.then(|| parallel.weights.slice(query)[key])
         });
         Ok(LinearAttentionFormsResult {
@@ -104,8 +105,8 @@ impl LinearAttentionForms {
 
     /// Ordinary softmax attention, which takes the parallel form's place to show that no small state can imitate it.
     async fn with_softmax(&self, backend: &dyn Backend) -> Result<ParallelOutput> {
-        let [q, k, v] = self.inputs.parts().map(|x| backend.upload_tensor(x).heads(1));
-        let mask = if self.causal { Mask::Causal { offset: 0 } } else { Mask::None };
+        let [q, k, v] = self.inputs.as_array().map(|x| backend.upload_tensor(x).split_heads(1));
+        let mask = if self.is_causal { Mask::Causal { offset: 0 } } else { Mask::None };
         let weights = softmax::weights(backend, &q, &k, self.inputs.scale(), &mask, None);
         let output = backend.download_tensor(&backend.weighted_sum(&weights, q.tokens(), &v)).await?;
         Ok(ParallelOutput { weights: backend.download_tensor(&weights).await?, output })
@@ -115,12 +116,12 @@ impl LinearAttentionForms {
         let Qkv { q, k, v } = &self.inputs;
         let n = q.rows();
         let dv = v.columns();
-        let [q, k] = [q, k].map(|x| features_of(backend, x).heads(1));
+        let [q, k] = [q, k].map(|x| features_of(backend, x).split_heads(1));
         let mut similarities = backend.scores(&q, &k, 1.0);
-        if self.causal {
+        if self.is_causal {
             similarities = backend.lower_triangle(&similarities, n, 0);
         }
-        let values = backend.upload_tensor(&with_ones_column(v)).heads(1);
+        let values = backend.upload_tensor(&with_ones_column(v)).split_heads(1);
         let sums = backend.download_tensor(&backend.weighted_sum(&similarities, n, &values)).await?; // [n, dv + 1]
 
         let similarities = backend.download_tensor(&similarities).await?;
@@ -141,8 +142,8 @@ impl LinearAttentionForms {
         let mut states = Vec::new();
         let mut sums = Vec::new();
         for token in 0..q.rows {
-            let [q, k, v] = [&q, &k, &values].map(|x| backend.rows(x, token..token + 1).heads(1));
-            let scanned = backend.scan(&state, &Steps { q, k, v, gates: None, rates: None });
+            let [q, k, v] = [&q, &k, &values].map(|x| backend.slice_rows(x, token..token + 1).split_heads(1));
+            let scanned = backend.scan(&state, &ScanInputs { q, k, v, gates: None, betas: None });
             state = scanned.state;
             states.push(backend.download_tensor(&state).await?);
             sums.extend(backend.download(&scanned.outputs).await?);
@@ -153,9 +154,10 @@ impl LinearAttentionForms {
     /// The output `[n, dv]`.
     async fn chunked(&self, context: &ExperimentContext<'_>) -> Result<Tensor> {
         let with_head_axis = |x: &Tensor| Tensor::new([1, x.rows(), x.columns()], x.data().to_vec());
-        let [q, k, v] = self.inputs.parts().map(with_head_axis);
+        let [q, k, v] = self.inputs.as_array().map(with_head_axis);
         let attention = LinearAttention::new(q, k, &v)?;
-        let output = attention.run(LinearAttentionForm::Chunked(self.chunk), context.backend, context.pause).await?;
+        let output =
+            attention.run(LinearAttentionForm::Chunked(self.chunk_size), context.backend, context.pause).await?;
         Ok(Tensor::new(self.inputs.v.shape(), output.into_data()))
     }
 }

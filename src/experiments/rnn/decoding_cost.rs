@@ -8,7 +8,7 @@ use crate::experiments::encode;
 use crate::experiments::timing::{MIN_SAMPLE_MILLISECONDS, median_milliseconds};
 use crate::ml::attention::linear::feature_map;
 use crate::ml::attention::softmax;
-use crate::ml::backend::sequence::Steps;
+use crate::ml::backend::sequence::ScanInputs;
 use crate::ml::backend::{Mask, Matrix};
 
 /// The tokens that are decoded between two downloads, since a download from a GPU can take longer than a token does.
@@ -18,12 +18,12 @@ impl DecodingCost {
     /// Measures one more length of context with each request.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<TokenCost>> {
         let cache_key = encode(&(self, context.backend.kind()));
-        let mut costs: Vec<TokenCost> = context.memory.take(&cache_key, |_| true).unwrap_or_default();
+        let mut costs: Vec<TokenCost> = context.cache.take(&cache_key, |_| true).unwrap_or_default();
         if let Some(&length) = Self::LENGTHS.get(costs.len()) {
             costs.push(measure_token_cost(context, length).await?);
         }
         if costs.len() < Self::LENGTHS.len() {
-            context.memory.insert(cache_key, costs.clone());
+            context.cache.insert(cache_key, costs.clone());
         }
         Ok(costs)
     }
@@ -33,15 +33,15 @@ impl DecodingCost {
 async fn measure_token_cost(context: &ExperimentContext<'_>, length: usize) -> Result<TokenCost> {
     let backend = context.backend;
     let heads = DecodingCost::HEADS;
-    let d_head = DecodingCost::WIDTH;
+    let d_head = DecodingCost::D_HEAD;
     let mut random = Random::seeded(1);
     let mut random_matrix = |rows: usize, columns: usize| {
-        backend.upload(rows, columns, (0..rows * columns).map(|_| random.within(1.0) as f32).collect())
+        backend.upload(rows, columns, (0..rows * columns).map(|_| random.symmetric_uniform(1.0) as f32).collect())
     };
 
-    let q = random_matrix(1, heads * d_head).heads(heads);
-    let cached_keys = random_matrix(length, heads * d_head).heads(heads);
-    let cached_values = random_matrix(length, heads * d_head).heads(heads);
+    let q = random_matrix(1, heads * d_head).split_heads(heads);
+    let cached_keys = random_matrix(length, heads * d_head).split_heads(heads);
+    let cached_values = random_matrix(length, heads * d_head).split_heads(heads);
     let decode_from_kv_cache = || {
         let weights = softmax::weights(backend, &q, &cached_keys, 1.0, &Mask::None, None);
         backend.weighted_sum(&weights, 1, &cached_values)
@@ -52,8 +52,8 @@ async fn measure_token_cost(context: &ExperimentContext<'_>, length: usize) -> R
     let k = random_matrix(1, heads * d_head);
     let v = random_matrix(1, heads * (d_head + 1));
     let decode_from_state = || {
-        let [q, k] = [&q.matrix, &k].map(|x| feature_map(backend, x).heads(heads));
-        backend.scan(&state, &Steps { q, k, v: v.clone().heads(heads), gates: None, rates: None }).outputs
+        let [q, k] = [&q.matrix, &k].map(|x| feature_map(backend, x).split_heads(heads));
+        backend.scan(&state, &ScanInputs { q, k, v: v.clone().split_heads(heads), gates: None, betas: None }).outputs
     };
 
     let kv_cache_milliseconds = milliseconds_per_token(context, decode_from_kv_cache).await?;

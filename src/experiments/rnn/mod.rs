@@ -22,7 +22,7 @@ pub enum Similarity {
     /// `q·k`
     Dot,
     /// `φ(q)·φ(k)`
-    Features,
+    FeatureMap,
 }
 
 /// Computes the similarity of every query with every key.
@@ -47,7 +47,7 @@ pub struct SimilarityMatrixResult {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Associativity {
     pub tokens: usize,
-    pub width: usize,
+    pub d_head: usize,
 }
 
 /// Computes causal linear attention in its parallel, recurrent and chunked forms.
@@ -55,11 +55,11 @@ pub struct Associativity {
 pub struct LinearAttentionForms {
     pub inputs: Qkv,
     /// The number of tokens in a chunk.
-    pub chunk: usize,
+    pub chunk_size: usize,
     /// A deliberate fault: softmax attention takes the parallel form's place.
-    pub softmax: bool,
+    pub uses_softmax: bool,
     /// Whether the parallel form has its causal mask. The other forms cannot help being causal.
-    pub causal: bool,
+    pub is_causal: bool,
 }
 
 /// The three forms' outputs, which are each `[n, dv]`, with what the figure shows of their insides.
@@ -86,7 +86,7 @@ impl DecodingCost {
     pub const LENGTHS: [usize; 9] = [16, 32, 64, 128, 256, 512, 1024, 2048, 4096];
     pub const HEADS: usize = 8;
     /// The dimension of each head.
-    pub const WIDTH: usize = 32;
+    pub const D_HEAD: usize = 32;
 }
 
 /// The time and the memory for one token. Each pair is for softmax with a KV cache, and then for the recurrence.
@@ -124,7 +124,7 @@ pub struct AssociativeRecall {
 
 impl AssociativeRecall {
     /// The dimension of a key, which is the number of the state's rows.
-    pub const WIDTH: usize = 16;
+    pub const KEY_DIMENSION: usize = 16;
     pub const MAX_PAIRS: usize = 40;
 }
 
@@ -132,11 +132,11 @@ impl AssociativeRecall {
 #[derive(Serialize, Deserialize)]
 pub struct AssociativeRecallResult {
     /// Each key's latest value, which is the right answer.
-    pub wanted: Tensor,
+    pub targets: Tensor,
     /// The recurrence's answers.
     pub from_state: Tensor,
     /// The answers of softmax attention over a KV cache.
-    pub from_cache: Tensor,
+    pub from_kv_cache: Tensor,
     /// The last state: `[WIDTH, dv]`.
     pub state: Tensor,
     /// Compares the recurrence's outputs with those of its parallel form.
@@ -147,7 +147,7 @@ impl AssociativeRecallResult {
     /// Each answer's distance from the wanted value, whose own length is 1.
     pub fn errors(&self, answers: &Tensor) -> Vec<f32> {
         let distance = |key: usize| {
-            let pairs = self.wanted.slice(key).iter().zip(answers.slice(key));
+            let pairs = self.targets.slice(key).iter().zip(answers.slice(key));
             pairs.map(|(wanted, answer)| (wanted - answer).powi(2)).sum::<f32>().sqrt()
         };
         (0..answers.rows()).map(distance).collect()

@@ -13,7 +13,7 @@ use crate::ml::attention::gated_recurrence::{GatedRecurrence, StateUpdate};
 use crate::ml::attention::softmax;
 use crate::ml::backend::Mask;
 
-const KEY_DIMENSION: usize = AssociativeRecall::WIDTH;
+const KEY_DIMENSION: usize = AssociativeRecall::KEY_DIMENSION;
 const HALF_KEY_DIMENSION: usize = KEY_DIMENSION / 2;
 const VALUE_DIMENSION: usize = 8;
 /// A scale so large that the softmax over the KV cache picks out the matching key alone.
@@ -26,7 +26,7 @@ type Vector = Vec<f32>;
 /// A random vector of length 1 that is orthogonal to `others`, by Gram–Schmidt. The `others` must be orthonormal.
 fn random_unit_vector(random: &mut Random, dimension: usize, others: &[Vector]) -> Vector {
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let mut vector = random.matrix(1, dimension, 1.0).into_data();
+    let mut vector = random.normal_matrix(1, dimension, 1.0).into_data();
     for other in others {
         let overlap = dot(&vector, other);
         vector.iter_mut().zip(other).for_each(|(entry, other)| *entry -= overlap * other);
@@ -66,25 +66,25 @@ impl AssociativeRecall {
         let values: Vec<Vector> =
             written_keys.iter().map(|_| random_unit_vector(&mut random, VALUE_DIMENSION, &[])).collect();
         let last_write = |key: usize| written_keys.iter().rposition(|&written| written == key).unwrap_or(key);
-        let wanted = Tensor::from_fn(self.pairs, VALUE_DIMENSION, |key, dimension| values[last_write(key)][dimension]);
+        let targets = Tensor::from_fn(self.pairs, VALUE_DIMENSION, |key, dimension| values[last_write(key)][dimension]);
 
         let recurrence = self.recurrence(&written_keys, &values);
         let tokens = recurrence.q.rows();
         let queries = written_keys.len()..tokens;
         let recurrent = recurrence.recurrent(backend);
         let parallel = recurrence.parallel(backend);
-        let from_state = backend.download_tensor(&backend.rows(&recurrent.outputs, queries.clone())).await?;
+        let from_state = backend.download_tensor(&backend.slice_rows(&recurrent.outputs, queries.clone())).await?;
 
         // Softmax attention answers the same queries from a KV cache.
-        let [q, k, v] = [&recurrence.q, &recurrence.k, &recurrence.v].map(|x| backend.upload_tensor(x).heads(1));
+        let [q, k, v] = [&recurrence.q, &recurrence.k, &recurrence.v].map(|x| backend.upload_tensor(x).split_heads(1));
         let weights = softmax::weights(backend, &q, &k, LOOKUP_SCALE, &Mask::Causal { offset: 0 }, None);
-        let from_cache = backend.rows(&backend.weighted_sum(&weights, tokens, &v), queries);
-        let from_cache = backend.download_tensor(&from_cache).await?;
+        let from_kv_cache = backend.slice_rows(&backend.weighted_sum(&weights, tokens, &v), queries);
+        let from_kv_cache = backend.download_tensor(&from_kv_cache).await?;
 
         let state = backend.download_tensor(&recurrent.state).await?;
         let recurrent_outputs = backend.download(&recurrent.outputs).await?;
         let agreement = Agreement::between(&recurrent_outputs, &backend.download(&parallel).await?);
-        Ok(AssociativeRecallResult { wanted, from_state, from_cache, state, agreement })
+        Ok(AssociativeRecallResult { targets, from_state, from_kv_cache, state, agreement })
     }
 
     /// The index of the key that each write uses: every key once, and then the odd keys again if they are rewritten.
@@ -150,7 +150,7 @@ impl RecallCapacity {
         for &pairs in pair_counts {
             let task = AssociativeRecall { pairs, rewrites: false, rule: UpdateRule::Sum, strength: 0.0 };
             let result = task.compute(context).await?;
-            errors.push([result.mean_error(&result.from_cache), result.mean_error(&result.from_state)]);
+            errors.push([result.mean_error(&result.from_kv_cache), result.mean_error(&result.from_state)]);
             context.pause.pause().await;
         }
         Ok(errors)

@@ -15,11 +15,12 @@ type ForwardPass<'a> = Box<dyn Fn() -> Vec<Matrix> + 'a>;
 
 /// Uploads a workload's inputs and weights, so that the timing leaves that out.
 fn prepare(workload: Workload, backend: &dyn Backend) -> ForwardPass<'_> {
-    let d_model = Workload::WIDTH;
+    let d_model = Workload::D_MODEL;
     let mut random = Random::seeded(1);
-    let mut uniform = |count: usize, limit: f64| (0..count).map(|_| random.within(limit) as f32).collect::<Vec<_>>();
+    let mut uniform =
+        |count: usize, limit: f64| (0..count).map(|_| random.symmetric_uniform(limit) as f32).collect::<Vec<_>>();
     match workload {
-        Workload::FeedForward(tokens) => {
+        Workload::Mlp(tokens) => {
             let d_mlp = 4 * d_model;
             let up_proj = backend.upload_weights(d_mlp, d_model, &uniform(d_mlp * d_model, 0.05));
             let down_proj = backend.upload_weights(d_model, d_mlp, &uniform(d_model * d_mlp, 0.05));
@@ -36,7 +37,7 @@ fn prepare(workload: Workload, backend: &dyn Backend) -> ForwardPass<'_> {
         }
         Workload::Attention(tokens) => {
             let mut random_heads =
-                || backend.upload(tokens, d_model, uniform(tokens * d_model, 2.0)).heads(Workload::HEADS);
+                || backend.upload(tokens, d_model, uniform(tokens * d_model, 2.0)).split_heads(Workload::HEADS);
             let q = random_heads();
             let k = random_heads();
             let v = random_heads();
@@ -66,7 +67,7 @@ impl DeviceBenchmark {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<DeviceBenchmarkResult> {
         let backend = context.backend;
         let cache_key = encode(&(self, backend.kind()));
-        let mut measurements: Vec<Measurement> = context.memory.take(&cache_key, |_| true).unwrap_or_default();
+        let mut measurements: Vec<Measurement> = context.cache.take(&cache_key, |_| true).unwrap_or_default();
         let workload = Workload::ALL[measurements.len()];
         let pass = prepare(workload, backend);
 
@@ -80,7 +81,7 @@ impl DeviceBenchmark {
 
         measurements.push(Measurement { milliseconds, traffic, agreement });
         if measurements.len() < Workload::ALL.len() {
-            context.memory.insert(cache_key, measurements.clone());
+            context.cache.insert(cache_key, measurements.clone());
         }
         Ok((backend.adapter(), measurements))
     }

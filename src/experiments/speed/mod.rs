@@ -12,28 +12,23 @@ use crate::data::backend::GpuTraffic;
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Workload {
     /// An MLP with its residual connection and its layer norm, on this many tokens.
-    FeedForward(usize),
+    Mlp(usize),
     /// Twelve heads on this many tokens. Their attention weights are downloaded too.
     Attention(usize),
 }
 
 impl Workload {
-    pub const ALL: [Self; 5] = [
-        Self::FeedForward(1),
-        Self::FeedForward(16),
-        Self::FeedForward(128),
-        Self::Attention(128),
-        Self::Attention(512),
-    ];
+    pub const ALL: [Self; 5] =
+        [Self::Mlp(1), Self::Mlp(16), Self::Mlp(128), Self::Attention(128), Self::Attention(512)];
     /// The dimension of the residual stream, `d_model`.
-    pub const WIDTH: usize = 768;
+    pub const D_MODEL: usize = 768;
     pub const HEADS: usize = 12;
 
     /// The floating-point operations in the workload's matrix products, counting both multiplications and additions.
     pub fn operations(self) -> f64 {
         match self {
-            Self::FeedForward(tokens) => (16 * Self::WIDTH * Self::WIDTH) as f64 * tokens as f64,
-            Self::Attention(tokens) => (4 * Self::WIDTH * tokens) as f64 * tokens as f64,
+            Self::Mlp(tokens) => (16 * Self::D_MODEL * Self::D_MODEL) as f64 * tokens as f64,
+            Self::Attention(tokens) => (4 * Self::D_MODEL * tokens) as f64 * tokens as f64,
         }
     }
 }

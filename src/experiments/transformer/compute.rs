@@ -4,8 +4,8 @@ use super::{PositionScheme, PositionShift, PositionShiftResult};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::experiments::context::ExperimentContext;
-use crate::experiments::words::{Qkv, WIDTH, embed_from};
-use crate::ml::attention::positions::{alibi_bias, alibi_slope, rotary_rates, turns};
+use crate::experiments::words::{D_MODEL, Qkv, embed_from};
+use crate::ml::attention::positions::{alibi_bias, alibi_slope, rope_cos_sin, rope_frequencies};
 use crate::ml::attention::softmax;
 use crate::ml::backend::{Backend, Mask};
 
@@ -31,7 +31,7 @@ impl PositionShift {
             queries: shifted.queries,
             unshifted: unshifted.weights,
             shifted: shifted.weights,
-            plain: without_positions.weights,
+            without_positions: without_positions.weights,
             slope: alibi_slope(self.head, Self::HEADS),
         })
     }
@@ -45,16 +45,16 @@ impl PositionShift {
     ) -> Result<PositionedHead> {
         let positions = start..start + self.words.len();
         let sinusoids_start = if scheme == Some(PositionScheme::Sinusoidal) { Some(start) } else { None };
-        let inputs = Qkv::of(&embed_from(&self.words, sinusoids_start));
-        let mut q = backend.upload_tensor(&inputs.q).heads(1);
-        let mut k = backend.upload_tensor(&inputs.k).heads(1);
+        let inputs = Qkv::project(&embed_from(&self.words, sinusoids_start));
+        let mut q = backend.upload_tensor(&inputs.q).split_heads(1);
+        let mut k = backend.upload_tensor(&inputs.k).split_heads(1);
 
         let mut bias = None;
         match scheme {
-            Some(PositionScheme::Rotary) => {
-                let rope_table = backend.upload_tensor(&turns(&rotary_rates(WIDTH, ROPE_BASE), positions));
-                q = backend.rotate(&q, &rope_table);
-                k = backend.rotate(&k, &rope_table);
+            Some(PositionScheme::Rope) => {
+                let rope_table = backend.upload_tensor(&rope_cos_sin(&rope_frequencies(D_MODEL, ROPE_BASE), positions));
+                q = backend.apply_rope(&q, &rope_table);
+                k = backend.apply_rope(&k, &rope_table);
             }
             Some(PositionScheme::Alibi) => {
                 let slope = alibi_slope(self.head, Self::HEADS);

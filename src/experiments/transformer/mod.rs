@@ -13,7 +13,7 @@ pub enum PositionScheme {
     /// Sinusoids are added to the embeddings.
     Sinusoidal,
     /// RoPE: queries and keys are rotated by angles that grow with their positions.
-    Rotary,
+    Rope,
     /// ALiBi: each score is lowered in proportion to the key's distance from the query.
     Alibi,
 }
@@ -42,7 +42,7 @@ pub struct PositionShiftResult {
     /// The weights when the first word stands at `start`.
     pub shifted: Tensor,
     /// The weights with no position encoding at all.
-    pub plain: Tensor,
+    pub without_positions: Tensor,
     /// ALiBi's slope for this head.
     pub slope: f32,
 }

@@ -65,12 +65,12 @@ impl VariantComparison {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<VariantComparisonResult> {
         let backend = context.backend;
         let n = Self::TOKENS;
-        let layer = VariantLayer::new(&patch_tokens(&self.picture), self.variant, self.tuning);
+        let layer = VariantLayer::new(&patch_tokens(&self.picture), self.variant, self.settings);
         let v = &layer.values;
         let output = layer.forward(backend, v, Activation::GeluErf).await?;
 
         let full_weights = layer.full_attention_weights(backend);
-        let full_output = backend.weighted_sum(&full_weights, n, &backend.upload_tensor(v).heads(1));
+        let full_output = backend.weighted_sum(&full_weights, n, &backend.upload_tensor(v).split_heads(1));
         let full_output = backend.download_tensor(&full_output).await?;
         let full_weights = backend.download_tensor(&full_weights).await?;
 
@@ -78,7 +78,7 @@ impl VariantComparison {
         let identity = Tensor::from_fn(n, n, |row, column| f32::from(row == column));
         let mixing = layer.forward(backend, &identity, Activation::Identity).await?;
         let is_hard = self.variant == Variant::Hard;
-        let matrix = MaskedMatrix::from_fn(n, n, |query, key| {
+        let mixing_matrix = MaskedMatrix::from_fn(n, n, |query, key| {
             let weight = mixing.slice(query)[key];
             // In hard attention a zero means that a key was not drawn. Elsewhere it means that the key is masked.
             let is_masked = weight.abs() < 1e-30 && !is_hard;
@@ -87,11 +87,11 @@ impl VariantComparison {
 
         let squared_norm: f32 = full_output.data().iter().map(|x| x * x).sum();
         Ok(VariantComparisonResult {
-            matrix,
+            mixing_matrix,
             agreement: Agreement::between(output.data(), full_output.data()),
             error: (squared_distance(&output, &full_output) / squared_norm).sqrt(),
             convergence: if is_hard { sampling_errors(&full_weights, v, &full_output) } else { Vec::new() },
-            softmax: full_weights,
+            full_weights,
         })
     }
 }
@@ -101,19 +101,19 @@ impl VariantTiming {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<Vec<f64>> {
         let backend = context.backend;
         let cache_key = encode(&(self, backend.kind()));
-        let mut times: Vec<f64> = context.memory.take(&cache_key, |_| true).unwrap_or_default();
+        let mut times: Vec<f64> = context.cache.take(&cache_key, |_| true).unwrap_or_default();
         let n = Self::LENGTHS[times.len()];
 
         // As the text grows, Reformer's buckets grow in number and not in size.
-        let settings = VariantSettings { buckets: n / 16, block: 64, ..VariantSettings::USUAL };
-        let tokens = normalise_rows(&Random::seeded(2).matrix(n, D_HEAD, 1.0));
+        let settings = VariantSettings { buckets: n / 16, block_size: 64, ..VariantSettings::DEFAULT };
+        let tokens = normalise_rows(&Random::seeded(2).normal_matrix(n, D_HEAD, 1.0));
         let layer = VariantLayer::new(&tokens, self.variant, settings);
         let heads = if self.variant == Variant::Grouped { VariantSettings::HEADS } else { 1 };
         let run_heads = async || layer.forward(backend, &layer.values, Activation::GeluErf).await.map(|_| heads);
         times.push(median_milliseconds(context, run_heads).await?);
 
-        if !Self::is_over(&times) {
-            context.memory.insert(cache_key, times.clone());
+        if !Self::is_complete(&times) {
+            context.cache.insert(cache_key, times.clone());
         }
         Ok(times)
     }

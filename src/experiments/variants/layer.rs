@@ -38,7 +38,7 @@ fn first_head(heads: &Tensor) -> Tensor {
 /// Projects `x: [n, features]` through a new random matrix, to `[heads, n, D_HEAD]`.
 fn project_randomly(random: &mut Random, x: &Tensor, heads: usize) -> Tensor {
     let n = x.rows();
-    let projection = random.matrix(heads * D_HEAD, x.columns(), 1.0);
+    let projection = random.normal_matrix(heads * D_HEAD, x.columns(), 1.0);
     let projected = Tensor::from_fn(heads * n, D_HEAD, |row, dimension| {
         let head = row / n;
         let token = row % n;
@@ -51,15 +51,17 @@ fn project_randomly(random: &mut Random, x: &Tensor, heads: usize) -> Tensor {
 fn random_parameters(random: &mut Random, variant: Variant, settings: VariantSettings, n: usize) -> Vec<Tensor> {
     match variant {
         // `W` and `u`, which predict each window's centre.
-        Variant::Luong => vec![random.matrix(D_HEAD, D_HEAD, 0.25), random.matrix(1, D_HEAD, 0.5)],
+        Variant::Luong => vec![random.normal_matrix(D_HEAD, D_HEAD, 0.25), random.normal_matrix(1, D_HEAD, 0.5)],
         // One rotation for each round of hashing.
-        Variant::Reformer => (0..settings.rounds).map(|_| random.matrix(settings.buckets / 2, D_HEAD, 1.0)).collect(),
+        Variant::Reformer => {
+            (0..settings.rounds).map(|_| random.normal_matrix(settings.buckets / 2, D_HEAD, 1.0)).collect()
+        }
         // The projection along the tokens.
         Variant::Linformer => vec![linformer::mean_pooling(settings.rank, n)],
         // The two layers of the token-mixing MLP.
         Variant::Mixer => {
-            let w1 = random.matrix(settings.rank, n, (n as f64).sqrt().recip());
-            let w2 = random.matrix(n, settings.rank, (settings.rank as f64).sqrt().recip());
+            let w1 = random.normal_matrix(settings.rank, n, (n as f64).sqrt().recip());
+            let w2 = random.normal_matrix(n, settings.rank, (settings.rank as f64).sqrt().recip());
             vec![w1, w2]
         }
         _ => Vec::new(),
@@ -86,15 +88,15 @@ impl VariantLayer {
     /// token attends to itself.
     pub fn full_attention_weights(&self, backend: &dyn Backend) -> Matrix {
         let queries = first_head(&self.queries);
-        let q = backend.upload_tensor(&queries).heads(1);
+        let q = backend.upload_tensor(&queries).split_heads(1);
         if self.variant == Variant::Reformer {
             let n = queries.rows();
-            let k = backend.upload_tensor(&reformer::normalise_rows(&queries)).heads(1);
+            let k = backend.upload_tensor(&reformer::normalise_rows(&queries)).split_heads(1);
             let off_diagonal = Tensor::from_fn(n, n, |query, key| f32::from(query != key));
             let mask = Mask::Table(backend.upload_tensor(&off_diagonal));
             softmax::weights(backend, &q, &k, REFORMER_SCALE, &mask, None)
         } else {
-            let k = backend.upload_tensor(&first_head(&self.keys)).heads(1);
+            let k = backend.upload_tensor(&first_head(&self.keys)).split_heads(1);
             softmax::weights(backend, &q, &k, SCALE, &Mask::None, None)
         }
     }
@@ -110,17 +112,17 @@ impl VariantLayer {
         match self.variant {
             Variant::Global => {
                 let weights = self.full_attention_weights(backend);
-                let output = backend.weighted_sum(&weights, n, &backend.upload_tensor(v).heads(1));
+                let output = backend.weighted_sum(&weights, n, &backend.upload_tensor(v).split_heads(1));
                 backend.download_tensor(&output).await
             }
             Variant::Luong => {
                 let centres = local::predicted_centres(&q, &parameters[0], &parameters[1]);
-                local::predictive(backend, head, SCALE, settings.reach, &centres).await
+                local::predictive(backend, head, SCALE, settings.radius, &centres).await
             }
-            Variant::Sliding => local::sliding(backend, head, SCALE, settings.reach).await,
+            Variant::Sliding => local::sliding(backend, head, SCALE, settings.radius).await,
             Variant::Swin => {
                 let grid = [n / VariantComparison::SIDE, VariantComparison::SIDE];
-                let windows = ShiftedWindows { grid, size: VariantSettings::WINDOW, shift: settings.shift };
+                let windows = ShiftedWindows { grid, size: VariantSettings::SWIN_WINDOW, shift: settings.shift };
                 windows.attend(backend, head, SCALE).await
             }
             Variant::Hard => {
@@ -146,13 +148,13 @@ impl VariantLayer {
                 backend.download_tensor(&output).await
             }
             Variant::Grouped => self.grouped_query_first_head(backend, v).await,
-            Variant::Online => online_softmax::attend(backend, head, SCALE, settings.block).await,
+            Variant::Online => online_softmax::attend(backend, head, SCALE, settings.block_size).await,
         }
     }
 
     /// Runs all the query heads, with `v` as the values of every key-value head, and keeps the first one's output.
     async fn grouped_query_first_head(&self, backend: &dyn Backend, v: &Tensor) -> Result<Tensor> {
-        let kv_heads = self.settings.groups;
+        let kv_heads = self.settings.kv_heads;
         let keys = grouped_query::mean_pool(&self.keys, kv_heads);
         let values = Tensor::new([kv_heads, v.rows(), v.columns()], v.data().repeat(kv_heads));
         let all_heads = grouped_query::attend(backend, [&self.queries, &keys, &values], SCALE);

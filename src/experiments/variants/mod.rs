@@ -42,7 +42,7 @@ pub enum Variant {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct VariantSettings {
     /// The radius of the sliding window and of Luong's, in tokens.
-    pub reach: usize,
+    pub radius: usize,
     /// How far Swin's windows are shifted.
     pub shift: usize,
     /// How many keys each query of hard attention samples.
@@ -54,16 +54,16 @@ pub struct VariantSettings {
     /// The rank of Linformer's projection, and the width of Mixer's hidden layer.
     pub rank: usize,
     /// The number of key-value heads in grouped-query attention.
-    pub groups: usize,
+    pub kv_heads: usize,
     /// How many keys the online softmax takes at a time.
-    pub block: usize,
+    pub block_size: usize,
 }
 
 impl VariantSettings {
-    pub const USUAL: Self =
-        Self { reach: 6, shift: 2, draws: 4, buckets: 4, rounds: 1, rank: 16, groups: 2, block: 16 };
+    pub const DEFAULT: Self =
+        Self { radius: 6, shift: 2, draws: 4, buckets: 4, rounds: 1, rank: 16, kv_heads: 2, block_size: 16 };
     /// The side of Swin's windows.
-    pub const WINDOW: usize = 4;
+    pub const SWIN_WINDOW: usize = 4;
     /// The number of query heads in grouped-query attention.
     pub const HEADS: usize = 4;
 }
@@ -74,7 +74,7 @@ pub struct VariantComparison {
     /// `[3, side, side]`
     pub picture: Tensor,
     pub variant: Variant,
-    pub tuning: VariantSettings,
+    pub settings: VariantSettings,
 }
 
 impl VariantComparison {
@@ -87,9 +87,9 @@ impl VariantComparison {
 #[derive(Serialize, Deserialize)]
 pub struct VariantComparisonResult {
     /// The `[n, n]` matrix by which the variant in effect multiplies the values.
-    pub matrix: MaskedMatrix,
+    pub mixing_matrix: MaskedMatrix,
     /// The `[n, n]` weights of full attention.
-    pub softmax: Tensor,
+    pub full_weights: Tensor,
     /// Compares the variant's output with that of full attention.
     pub agreement: Agreement,
     /// The distance between the two outputs, as a fraction of the length of full attention's.
@@ -113,7 +113,7 @@ impl VariantTiming {
     const MAX_MILLISECONDS: f64 = 120.0;
 
     /// Whether no more lengths will be timed after these. At least two always are.
-    pub fn is_over(times: &[f64]) -> bool {
+    pub fn is_complete(times: &[f64]) -> bool {
         let is_too_slow = times.len() > 1 && times[times.len() - 1] > Self::MAX_MILLISECONDS;
         times.len() == Self::LENGTHS.len() || is_too_slow
     }

@@ -14,14 +14,14 @@ pub struct PatchEmbedding {
     /// `[3, side, side]`, with levels from 0 to 1.
     pub picture: Tensor,
     /// The side of a patch, in pixels.
-    pub patch: usize,
+    pub patch_size: usize,
     /// A deliberate fault: the product's patches are flattened in another order than its weights expect.
-    pub is_misread: bool,
+    pub has_wrong_order: bool,
 }
 
 impl PatchEmbedding {
     /// The dimension of a patch's embedding.
-    pub const WIDTH: usize = 4;
+    pub const D_MODEL: usize = 4;
 }
 
 /// Both sides of a `PatchEmbedding`, which are each `[WIDTH, patches]`.

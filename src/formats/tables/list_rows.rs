@@ -119,7 +119,7 @@ impl FileReader<'_> {
         let has_header = self.choose_flag(Switch::Header, [t!("choice-none"), t!("header-first-row")], is_likely)?;
         let text = excerpt(&first.text());
         match judged {
-            _ if self.options.asked(Switch::Header).is_some() => {}
+            _ if self.options.requested(Switch::Header).is_some() => {}
             FirstRow::LikelyHeader => self.note(t!("note-numbers-as-header", text = text)),
             FirstRow::LikelyEdge => self.note(t!("note-first-row-as-edge", text = text)),
             FirstRow::Header | FirstRow::Edge => {}

@@ -33,7 +33,8 @@ fn token_columns(list: &ListTable) -> [Option<usize>; 2] {
 impl FileReader<'_> {
     /// The list's maps, or `None` if it is taken for a graph.
     pub(super) fn read_long_form(&mut self, list: &ListTable) -> Result<Option<GivenMaps>> {
-        let is_asked_for = self.options.form == Some(DataKind::Map) && self.options.asked(Switch::Layout).is_some();
+        let is_asked_for =
+            self.options.data_kind == Some(DataKind::Map) && self.options.requested(Switch::Layout).is_some();
         let expects_maps = list.roles.says_attention || is_asked_for;
         // The attempt runs on a copy, so that a list that stays a graph keeps none of its notes and choices.
         let mut trial = self.clone();

@@ -222,7 +222,7 @@ impl FileReader<'_> {
         let MatrixValues { numbers, is_triangle } = self.parse_values(table, &rows, &columns)?;
 
         // Distances along a path have a first row and column that count up, just as numbered names would.
-        let is_guessed = self.options.asked(Switch::Labels).or(self.options.asked(Switch::Header)).is_none();
+        let is_guessed = self.options.requested(Switch::Labels).or(self.options.requested(Switch::Header)).is_none();
         let could_be_names = counts_up(rows.body.iter().skip(1).map(|row| row.number(rows.margin)))
             && is_symmetric(&rows.body, rows.margin);
         if is_guessed && rows.header.is_none() && !has_labels && could_be_names && rows.body.len() > 3 {

@@ -177,7 +177,7 @@ impl FileReader<'_> {
             |comment: &Row| !comment.is_spaced && comment.cells.iter().all(|cell| !cell.trim().contains(' '));
         let is_likely = sure.is_some() || is_numeric_header || commented.is_some_and(are_tokens);
         let has_header = self.choose_flag(Switch::Header, [t!("choice-none"), t!("header-first-row")], is_likely)?;
-        if is_numeric_header && self.options.asked(Switch::Header).is_none() {
+        if is_numeric_header && self.options.requested(Switch::Header).is_none() {
             self.note(t!("note-numbers-as-header", text = excerpt(&table.rows[search.first].text())));
         }
         if !has_header {

@@ -48,7 +48,7 @@ impl FileReader<'_> {
         // Excel may name the separator on a line of its own.
         let declared = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next()).filter(u8::is_ascii);
         let guess = guess_separator(text);
-        let is_offered = guess.is_doubtful || self.options.asked(Switch::Separator).is_some();
+        let is_offered = guess.is_doubtful || self.options.requested(Switch::Separator).is_some();
         let separator = match declared {
             Some(declared) => declared,
             None if is_offered => self.choose_separator(guess.separator)?,
@@ -119,7 +119,7 @@ impl FileReader<'_> {
         let empty_lines = rows.iter().filter(|row| row.filled_len() == 0).map(|row| row.line).collect();
         rows.retain(|row| row.filled_len() > 0 && !is_rule(row));
         let ClassifiedRows { mut data, mut comments, doubtful } = comments::classify(&rows);
-        let is_offered = !doubtful.is_empty() || self.options.asked(Switch::Comments).is_some();
+        let is_offered = !doubtful.is_empty() || self.options.requested(Switch::Comments).is_some();
         if is_offered && !self.choose_flag(Switch::Comments, [t!("comments-data"), t!("comments-left-out")], true)? {
             let is_data = |row: &&Row| doubtful.binary_search_by_key(&row.line, |row| row.line).is_ok();
             comments.retain(|row| !is_data(row));
@@ -135,7 +135,7 @@ impl FileReader<'_> {
     fn read_table_content(&mut self, table: &Table) -> Result<Content> {
         ensure!(!table.rows.is_empty(), Input, "error-no-rows", file = self.file);
         let layout = layout::guess(table);
-        let is_list = match (layout, self.options.form) {
+        let is_list = match (layout, self.options.data_kind) {
             // Where maps are asked for, it is a list only if a trial finds maps in long form.
             (Layout::NumberedList, Some(DataKind::Map)) => {
                 matches!(self.clone().read_list(table), Ok(Content::Maps(_)))

@@ -34,7 +34,7 @@ fn upload_as_heads(backend: &dyn Backend, x: &Tensor, blocks: &[Vec<usize>]) -> 
             gathered.extend_from_slice(x.slice(block[index]));
         }
     }
-    backend.upload(length, blocks.len() * x.columns(), gathered).heads(blocks.len())
+    backend.upload(length, blocks.len() * x.columns(), gathered).split_heads(blocks.len())
 }
 
 impl Blocks {

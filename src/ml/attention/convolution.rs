@@ -6,11 +6,11 @@
 //! the two softmaxes in a time that is linear in the pixels.
 
 use super::gaussian;
-use super::inputs::{MAX_MAGNITUDE, check_fits, largest};
+use super::inputs::{MAX_MAGNITUDE, check_fits, largest_magnitude};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::ensure;
-use crate::ml::backend::image::Window;
+use crate::ml::backend::image::ConvGeometry;
 use crate::ml::backend::{Backend, Mask, Matrix, Pause};
 
 /// The paper's value, at which each head is one-hot in float32.
@@ -34,7 +34,7 @@ pub struct Convolution {
     bias: Option<Tensor>,
     padding: usize,
     /// How the kernel moves over the padded image.
-    window: Window,
+    window: ConvGeometry,
 }
 
 /// The attention layer that stands in for a convolution. Its scores depend on positions alone.
@@ -72,44 +72,53 @@ impl Convolution {
         [stride, dilation]: [usize; 2],
         padding: Option<usize>,
     ) -> Result<Self> {
-        let [in_channels, height, width] = image.axes("image", ["in", "h", "w"])?;
-        let [out_channels, _, size, _] = kernel.axes("kernel", ["out", "in", "K", "K"])?;
-        kernel.expect_shape("kernel", &[out_channels, in_channels, size, size])?;
+        let [in_channels, height, width] = image.expect_axes("image", ["in", "h", "w"])?;
+        let [out_channels, _, kernel_size, _] = kernel.expect_axes("kernel", ["out", "in", "K", "K"])?;
+        kernel.expect_shape("kernel", &[out_channels, in_channels, kernel_size, kernel_size])?;
         if let Some(bias) = &bias {
             bias.expect_shape("bias", &[out_channels])?;
         }
-        ensure!(size % 2 == 1, Input, "error-kernel-even", size = size);
-        ensure!(size <= MAX_KERNEL_SIZE, Limit, "error-kernel-too-large", size = size, most = MAX_KERNEL_SIZE);
+        ensure!(kernel_size % 2 == 1, Input, "error-kernel-even", kernel_size = kernel_size);
+        ensure!(
+            kernel_size <= MAX_KERNEL_SIZE,
+            Limit,
+            "error-kernel-too-large",
+            kernel_size = kernel_size,
+            most = MAX_KERNEL_SIZE
+        );
         ensure!(stride > 0, Input, "error-whole-number", name = "stride", least = 1_usize);
         ensure!(dilation > 0, Input, "error-whole-number", name = "dilation", least = 1_usize);
 
-        let padding = padding.unwrap_or(dilation.saturating_mul(size / 2));
+        let padding = padding.unwrap_or(dilation.saturating_mul(kernel_size / 2));
         let [height, width] = [height, width].map(|side| side.saturating_add(padding.saturating_mul(2)));
         let sides = format!("{height} × {width}");
-        let receptive_field = dilation.saturating_mul(size - 1).saturating_add(1);
+        let receptive_field = dilation.saturating_mul(kernel_size - 1).saturating_add(1);
         ensure!(height.max(width) <= MAX_SIDE, Limit, "error-image-too-large", sides = sides, most = MAX_SIDE);
         let kernel_fits = receptive_field <= height.min(width);
         ensure!(kernel_fits, Input, "error-kernel-reach", reach = receptive_field, sides = sides);
 
         // Clamping changes no result. Any stride past the image's side gives one output, and only a kernel of one tap
         // can have so long a dilation.
-        let window = Window { height, width, size, stride: stride.min(MAX_SIDE), dilation: dilation.min(MAX_SIDE) };
-        let [rows, columns] = window.places();
+        let window =
+            ConvGeometry { height, width, kernel_size, stride: stride.min(MAX_SIDE), dilation: dilation.min(MAX_SIDE) };
+        let [rows, columns] = window.output_size();
         check_fits("image", &[in_channels, height, width])?;
         check_fits("kernel", kernel.shape())?;
         check_fits("output", &[out_channels, rows, columns])?;
 
-        let terms = (in_channels * size * size) as f64;
-        let output_bound = largest(&image) * largest(&kernel) * terms + bias.as_ref().map_or(0.0, largest);
+        let terms = (in_channels * kernel_size * kernel_size) as f64;
+        let output_bound = largest_magnitude(&image) * largest_magnitude(&kernel) * terms
+            + bias.as_ref().map_or(0.0, largest_magnitude);
         ensure!(output_bound <= MAX_MAGNITUDE, Input, "error-sum-overflow", names = "image, kernel, bias");
         Ok(Self { image, kernel, bias, padding, window })
     }
 
     /// The paper's construction: one head for each tap, centred on that tap's offset.
-    pub fn layer(&self, alpha: f64) -> PositionalAttention {
-        let Window { size, dilation, .. } = self.window;
-        let offset = |index: usize| dilation as f64 * (index as f64 - (size / 2) as f64);
-        let heads = (0..size * size).map(|tap| PositionalHead { tap, centre: [tap / size, tap % size].map(offset) });
+    pub fn attention_layer(&self, alpha: f64) -> PositionalAttention {
+        let ConvGeometry { kernel_size, dilation, .. } = self.window;
+        let offset = |index: usize| dilation as f64 * (index as f64 - (kernel_size / 2) as f64);
+        let heads = (0..kernel_size * kernel_size)
+            .map(|tap| PositionalHead { tap, centre: [tap / kernel_size, tap % kernel_size].map(offset) });
         PositionalAttention { alpha, heads: heads.collect(), is_relative: true, attends_to_padding: true }
     }
 
@@ -117,7 +126,7 @@ impl Convolution {
     pub async fn by_sliding(&self, backend: &dyn Backend) -> Result<Tensor> {
         let image = backend.upload_tensor(&self.padded_image(self.padding));
         let kernel = backend.upload_tensor(&self.kernel);
-        let sums = backend.convolve(&image, &kernel, self.window);
+        let sums = backend.conv2d(&image, &kernel, self.window);
         self.download_with_bias(backend, &sums).await
     }
 
@@ -131,7 +140,7 @@ impl Convolution {
         ensure!(layer.alpha.is_finite() && layer.alpha >= 0.0, Input, "error-alpha");
         let out_channels = self.kernel.rows();
         let in_channels = self.image.rows();
-        let [rows, columns] = self.window.places();
+        let [rows, columns] = self.window.output_size();
         let image = self.padded_image(if layer.attends_to_padding { self.padding } else { 0 });
         let key_columns = image.columns();
         let x = backend.upload_tensor(&image); // [in_channels, key rows * key columns]
@@ -150,7 +159,7 @@ impl Convolution {
             for head in heads {
                 let attended = attend(&over_rows, head, COLUMNS, 1).reshaped(in_channels, rows * columns);
                 let tap = backend.upload(out_channels, in_channels, self.tap_weights(head.tap));
-                let head_output = backend.weighted_sum(&tap, out_channels, &attended.heads(1));
+                let head_output = backend.weighted_sum(&tap, out_channels, &attended.split_heads(1));
                 sums = backend.add(&sums, &head_output);
                 pause.pause().await;
             }
@@ -183,11 +192,11 @@ impl Convolution {
 
     /// `axis` is `ROWS` or `COLUMNS`.
     fn axis_attention(&self, layer: &PositionalAttention, head: &PositionalHead, axis: usize) -> AxisAttention {
-        let Window { height, width, size, stride, dilation } = self.window;
+        let ConvGeometry { height, width, kernel_size, stride, dilation } = self.window;
         let side = [height, width][axis];
         let first_key = if layer.attends_to_padding { 0 } else { self.padding };
-        let centres = (0..self.window.places()[axis]).map(|query| {
-            let origin = if layer.is_relative { query * stride + dilation * (size / 2) } else { side / 2 };
+        let centres = (0..self.window.output_size()[axis]).map(|query| {
+            let origin = if layer.is_relative { query * stride + dilation * (kernel_size / 2) } else { side / 2 };
             origin as f64 - first_key as f64 + head.centre[axis]
         });
         AxisAttention { centres: centres.collect(), key_count: side - 2 * first_key }
@@ -195,7 +204,7 @@ impl Convolution {
 
     /// The kernel's weights at one tap: `[out_channels, in_channels]`.
     fn tap_weights(&self, tap: usize) -> Vec<f32> {
-        self.kernel.data()[tap..].iter().step_by(self.window.size.pow(2)).copied().collect()
+        self.kernel.data()[tap..].iter().step_by(self.window.kernel_size.pow(2)).copied().collect()
     }
 
     /// The image with `padding` zeros on every side.
@@ -214,7 +223,7 @@ impl Convolution {
 
     async fn download_with_bias(&self, backend: &dyn Backend, sums: &Matrix) -> Result<Tensor> {
         let mut output = backend.download(sums).await?;
-        let [rows, columns] = self.window.places();
+        let [rows, columns] = self.window.output_size();
         if let Some(bias) = &self.bias {
             for (feature_map, bias) in output.chunks_exact_mut(rows * columns).zip(bias.data()) {
                 feature_map.iter_mut().for_each(|pixel| *pixel += bias);

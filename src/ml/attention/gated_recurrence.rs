@@ -1,7 +1,7 @@
 //! Linear recurrences whose state can forget, for one head. Their output has no denominator: `o_t = q_t S_t`.
 
 use crate::base::tensor::Tensor;
-use crate::ml::backend::sequence::{Scanned, Steps};
+use crate::ml::backend::sequence::{ScanInputs, ScanOutputs};
 use crate::ml::backend::{Backend, Combine, Matrix};
 
 /// How each token changes the state `S: [d, dv]`.
@@ -28,23 +28,23 @@ pub struct GatedRecurrence {
 
 impl GatedRecurrence {
     /// The outputs and the last state, token by token from a state of zeros.
-    pub fn recurrent(&self, backend: &dyn Backend) -> Scanned {
-        let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).heads(1));
-        let mut steps = Steps { q, k, v, gates: None, rates: None };
+    pub fn recurrent(&self, backend: &dyn Backend) -> ScanOutputs {
+        let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).split_heads(1));
+        let mut steps = ScanInputs { q, k, v, gates: None, betas: None };
         match &self.update {
             StateUpdate::Sum => {}
             StateUpdate::Gated(gates) => steps.gates = Some(backend.upload_tensor(gates)),
-            StateUpdate::Delta(betas) => steps.rates = Some(backend.upload_tensor(betas)),
+            StateUpdate::Delta(betas) => steps.betas = Some(backend.upload_tensor(betas)),
         }
-        let d = steps.k.width;
-        let dv = steps.v.width;
+        let d = steps.k.d_head;
+        let dv = steps.v.d_head;
         let initial_state = backend.upload(d, dv, vec![0.0; d * dv]);
         backend.scan(&initial_state, &steps)
     }
 
     /// The outputs `[n, dv]`, as a causal `[n, n]` matrix times the values. No state is formed.
     pub fn parallel(&self, backend: &dyn Backend) -> Matrix {
-        let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).heads(1));
+        let [q, k, v] = [&self.q, &self.k, &self.v].map(|x| backend.upload_tensor(x).split_heads(1));
         let n = q.tokens();
         let causal_scores = || backend.lower_triangle(&backend.scores(&q, &k, 1.0), n, 0);
         match &self.update {
@@ -62,7 +62,7 @@ impl GatedRecurrence {
                 // lower triangle of `diag(β) K Kᵀ`.
                 let key_overlaps = times_beta(&backend.scores(&k, &k, 1.0));
                 let written = backend.solve_lower(&key_overlaps, &times_beta(&v.matrix));
-                backend.weighted_sum(&causal_scores(), n, &written.heads(1))
+                backend.weighted_sum(&causal_scores(), n, &written.split_heads(1))
             }
         }
     }

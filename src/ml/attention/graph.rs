@@ -1,11 +1,11 @@
 //! One layer of a graph network, over a list of edges: GAT, GATv2, dot-product attention or GCN.
 
-use super::inputs::{MAX_MAGNITUDE, check_fits, largest};
+use super::inputs::{MAX_MAGNITUDE, check_fits, largest_magnitude};
 use super::projection::project;
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, swap_outer_axes};
 use crate::data::graph::{Edges, Graph, HeadMerge};
-use crate::ml::backend::graph::{EdgeList, Scoring};
+use crate::ml::backend::graph::{EdgeList, EdgeScoring};
 use crate::ml::backend::{Backend, Heads, Matrix};
 use crate::{ensure, error};
 
@@ -58,7 +58,7 @@ impl Projection {
                 let outputs = self.weight.rows();
                 let inputs = self.weight.columns();
                 let transposed = swap_outer_axes(self.weight.data(), [outputs, inputs, 1]);
-                backend.edge_sum(entries, values, &backend.upload(inputs, outputs, transposed).heads(1))
+                backend.edge_sum(entries, values, &backend.upload(inputs, outputs, transposed).split_heads(1))
             }
         };
         add_bias(backend, projected, self.bias.as_ref())
@@ -103,7 +103,7 @@ pub struct GraphLayerOutput {
 impl GraphLayer {
     pub fn forward(&self, backend: &dyn Backend, edges: &Edges, x: &NodeFeatures) -> GraphLayerOutput {
         let edge_list = EdgeList::upload(backend, edges);
-        let v = self.value.apply(backend, x).heads(self.heads);
+        let v = self.value.apply(backend, x).split_heads(self.heads);
         let scores = self.scores(backend, &edge_list, x, &v);
         let weights = match &scores {
             Some(scores) => backend.edge_softmax(&edge_list, scores),
@@ -115,7 +115,7 @@ impl GraphLayer {
         let sums = backend.edge_sum(&edge_list, &weights, &v);
         let merged = match self.merge {
             HeadMerge::Concatenate => sums.clone(),
-            HeadMerge::Average => mean_of_heads(backend, &sums.clone().heads(self.heads)),
+            HeadMerge::Average => mean_of_heads(backend, &sums.clone().split_heads(self.heads)),
         };
         let output = add_bias(backend, merged, self.bias.as_ref());
         GraphLayerOutput { scores, weights, values: v.matrix, sums, output }
@@ -125,18 +125,18 @@ impl GraphLayer {
         match &self.weighting {
             EdgeWeighting::Gat(attention) => {
                 let attention = backend.upload_tensor(attention);
-                Some(backend.edge_scores(edges, v, v, Scoring::Gat(&attention)))
+                Some(backend.edge_scores(edges, v, v, EdgeScoring::Gat(&attention)))
             }
             EdgeWeighting::Gatv2 { query, attention } => {
-                let q = query.apply(backend, x).heads(self.heads);
+                let q = query.apply(backend, x).split_heads(self.heads);
                 let attention = backend.upload_tensor(attention);
-                Some(backend.edge_scores(edges, &q, v, Scoring::Gatv2(&attention)))
+                Some(backend.edge_scores(edges, &q, v, EdgeScoring::Gatv2(&attention)))
             }
             EdgeWeighting::Dot { query, key } => {
-                let q = query.apply(backend, x).heads(self.heads);
-                let k = key.apply(backend, x).heads(self.heads);
-                let scale = (v.width as f32).sqrt().recip();
-                Some(backend.edge_scores(edges, &q, &k, Scoring::Dot(scale)))
+                let q = query.apply(backend, x).split_heads(self.heads);
+                let k = key.apply(backend, x).split_heads(self.heads);
+                let scale = (v.d_head as f32).sqrt().recip();
+                Some(backend.edge_scores(edges, &q, &k, EdgeScoring::Dot(scale)))
             }
             EdgeWeighting::Gcn => None,
         }
@@ -152,7 +152,7 @@ fn add_bias(backend: &dyn Backend, x: Matrix, bias: Option<&Tensor>) -> Matrix {
 
 /// From `[nodes, heads * d_head]` to `[nodes, d_head]`, as a matrix product.
 fn mean_of_heads(backend: &dyn Backend, x: &Heads) -> Matrix {
-    let d_head = x.width;
+    let d_head = x.d_head;
     let share = |output: usize, input: usize| f32::from(input % d_head == output) / x.count as f32;
     project(backend, &x.matrix, &Tensor::from_fn(d_head, x.count * d_head, share))
 }
@@ -176,7 +176,7 @@ impl GraphAttention {
     pub async fn run(self, backend: &dyn Backend) -> Result<(Tensor, Edges, Tensor)> {
         self.check()?;
         let heads = self.att_source.rows();
-        let edges = Edges::with_loops(self.features.rows(), self.edges);
+        let edges = Edges::with_self_loops(self.features.rows(), self.edges);
         let attention = [self.att_target.data(), self.att_source.data()].concat();
         let layer = GraphLayer {
             heads,
@@ -196,8 +196,8 @@ impl GraphAttention {
     /// Refuses shapes that do not match, edges to no node, and sizes or numbers that are too large.
     fn check(&self) -> Result<()> {
         let Self { features, edges, weight, att_source, att_target } = self;
-        let [nodes, feature_count] = features.axes("features", ["nodes", "f"])?;
-        let [heads, d_head] = att_source.axes("attSource", ["heads", "width"])?;
+        let [nodes, feature_count] = features.expect_axes("features", ["nodes", "f"])?;
+        let [heads, d_head] = att_source.expect_axes("attSource", ["heads", "width"])?;
         att_target.expect_shape("attTarget", &[heads, d_head])?;
         weight.expect_shape("weight", &[heads * d_head, feature_count])?;
         if let Some(&node) = edges.as_flattened().iter().find(|&&node| node as usize >= nodes) {
@@ -213,8 +213,8 @@ impl GraphAttention {
         check_fits("output", &[nodes, heads * d_head])?;
         check_fits("weights", &[edges_with_loops, heads])?;
 
-        let value_bound = largest(features) * largest(weight) * feature_count as f64;
-        let score_gain = largest(att_target).max(largest(att_source)) * 2.0 * d_head as f64;
+        let value_bound = largest_magnitude(features) * largest_magnitude(weight) * feature_count as f64;
+        let score_gain = largest_magnitude(att_target).max(largest_magnitude(att_source)) * 2.0 * d_head as f64;
         let bound = value_bound * score_gain.max(1.0);
         ensure!(bound <= MAX_MAGNITUDE, Input, "error-sum-overflow", names = "features, weight, attSource, attTarget");
         Ok(())

@@ -17,7 +17,7 @@ pub fn mean_pool(heads: &Tensor, kv_heads: usize) -> Tensor {
 
 /// From `q: [heads, n, d]`, `k: [kv_heads, n, d]` and `v: [kv_heads, n, dv]` to `[n, heads * dv]`.
 pub fn attend(backend: &dyn Backend, [q, k, v]: [&Tensor; 3], scale: f32) -> Matrix {
-    let [q, k, v] = [q, k, v].map(|x| backend.upload_tensor(&x.transposed()).heads(x.rows()));
+    let [q, k, v] = [q, k, v].map(|x| backend.upload_tensor(&x.transposed()).split_heads(x.rows()));
     let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
     backend.weighted_sum(&weights, q.tokens(), &v)
 }

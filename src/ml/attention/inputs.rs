@@ -14,7 +14,7 @@ const BLOCK_SCORES: usize = 1 << 21;
 
 /// The dimensions of `q: [heads, n, d]`, `k: [kv_heads, m, d]` and `v: [kv_heads, m, dv]`.
 #[derive(Clone, Copy)]
-pub struct Sizes {
+pub struct AttentionShape {
     pub heads: usize,
     pub kv_heads: usize,
     pub n: usize,
@@ -23,12 +23,12 @@ pub struct Sizes {
     pub dv: usize,
 }
 
-impl Sizes {
+impl AttentionShape {
     /// Reads the dimensions, and refuses shapes that do not match each other or are too large.
     pub fn of(q: &Tensor, k: &Tensor, v: &Tensor) -> Result<Self> {
-        let [heads, n, d] = q.axes("q", ["heads", "n", "d"])?;
-        let [kv_heads, m, _] = k.axes("k", ["groups", "m", "d"])?;
-        let [.., dv] = v.axes("v", ["groups", "m", "dv"])?;
+        let [heads, n, d] = q.expect_axes("q", ["heads", "n", "d"])?;
+        let [kv_heads, m, _] = k.expect_axes("k", ["groups", "m", "d"])?;
+        let [.., dv] = v.expect_axes("v", ["groups", "m", "dv"])?;
         k.expect_shape("k", &[kv_heads, m, d])?;
         v.expect_shape("v", &[kv_heads, m, dv])?;
         ensure!(heads % kv_heads == 0, Input, "error-groups", heads = heads, groups = kv_heads);
@@ -67,7 +67,7 @@ pub fn check_fits(name: &str, shape: &[usize]) -> Result<()> {
 }
 
 /// The largest magnitude in a tensor, as an f64 so that products of such bounds do not overflow.
-pub fn largest(tensor: &Tensor) -> f64 {
+pub fn largest_magnitude(tensor: &Tensor) -> f64 {
     f64::from(tensor.largest_magnitude())
 }
 
@@ -79,7 +79,7 @@ pub fn rows_of(tensor: &Tensor, rows: &Range<usize>) -> Vec<f32> {
 }
 
 /// The reverse of `rows_of`: writes `block` into `whole: [heads, rows, width]`, from `first_row` of each head.
-pub fn place_rows(whole: &mut [f32], block: &[f32], [heads, rows, width]: [usize; 3], first_row: usize) {
+pub fn write_rows(whole: &mut [f32], block: &[f32], [heads, rows, width]: [usize; 3], first_row: usize) {
     for (head, part) in whole.chunks_exact_mut(rows * width).zip(block.chunks_exact(block.len() / heads)) {
         head[first_row * width..][..part.len()].copy_from_slice(part);
     }
@@ -90,5 +90,5 @@ pub fn upload_heads(backend: &dyn Backend, tensor: &Tensor, tokens: Range<usize>
     let heads = tensor.shape()[0];
     let width = tensor.shape()[2];
     let by_token = swap_outer_axes(&rows_of(tensor, &tokens), [heads, tokens.len(), width]);
-    backend.upload(tokens.len(), heads * width, by_token).heads(heads)
+    backend.upload(tokens.len(), heads * width, by_token).split_heads(heads)
 }

@@ -10,17 +10,19 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::blocks::HeadInputs;
-use super::inputs::{MAX_MAGNITUDE, Sizes, check_fits, largest, place_rows, rows_of, split_range, upload_heads};
+use super::inputs::{
+    AttentionShape, MAX_MAGNITUDE, check_fits, largest_magnitude, rows_of, split_range, upload_heads, write_rows,
+};
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, swap_outer_axes};
 use crate::ensure;
-use crate::ml::backend::sequence::{Scanned, Steps};
+use crate::ml::backend::sequence::{ScanInputs, ScanOutputs};
 use crate::ml::backend::{Activation, Backend, Heads, Matrix, Pause};
 
 /// The `ε` that keeps the denominator above zero.
 pub const EPSILON: f32 = 1e-6;
 /// The usual number of tokens in a chunk.
-pub const CHUNK: usize = 64;
+pub const DEFAULT_CHUNK_SIZE: usize = 64;
 /// One scan updates about this many rows of the state over all its tokens, since GPU drivers cut longer loops short.
 const MAX_SCAN_ROWS: usize = 1 << 14;
 /// A chunk is shortened so that none of its matrices holds more numbers than this.
@@ -45,7 +47,7 @@ pub struct LinearAttention {
     k: Tensor,
     /// `[kv_heads, m, dv + 1]`, with the column of ones.
     v: Tensor,
-    sizes: Sizes,
+    sizes: AttentionShape,
 }
 
 /// Consecutive tokens that are computed together.
@@ -79,9 +81,9 @@ pub fn normalise(sums: &[f32], dv: usize) -> Vec<f32> {
 pub async fn unmasked(backend: &dyn Backend, [q, k, v]: HeadInputs<'_>) -> Result<Tensor> {
     let queries = feature_map(backend, &backend.upload_tensor(q)); // [n, d]
     let keys = feature_map(backend, &backend.upload_tensor(&k.transposed())); // [d, n]
-    let values = backend.upload_tensor(&with_ones_column(v)).heads(1); // [n, dv + 1]
+    let values = backend.upload_tensor(&with_ones_column(v)).split_heads(1); // [n, dv + 1]
     let state = backend.weighted_sum(&keys, keys.rows, &values); // [d, dv + 1]
-    let sums = backend.download(&backend.weighted_sum(&queries, q.rows(), &state.heads(1))).await?;
+    let sums = backend.download(&backend.weighted_sum(&queries, q.rows(), &state.split_heads(1))).await?;
     Ok(Tensor::new([q.rows(), v.columns()], normalise(&sums, v.columns())))
 }
 
@@ -90,26 +92,30 @@ impl LinearAttention {
     ///
     /// The queries are the last `n` tokens, so query `i` sees keys up to `i + m − n`.
     pub fn new(q: Tensor, k: Tensor, v: &Tensor) -> Result<Self> {
-        let sizes = Sizes::of(&q, &k, v)?;
-        let Sizes { heads, kv_heads, n, m, d, dv } = sizes;
+        let sizes = AttentionShape::of(&q, &k, v)?;
+        let AttentionShape { heads, kv_heads, n, m, d, dv } = sizes;
         check_fits("v", &[kv_heads, m, dv + 1])?;
         check_fits("output", &[heads, n, dv + 1])?;
-        check_fits("state", &[heads, d + CHUNK, dv + 1])?;
-        let sum_bound = (largest(&q) + 1.0) * (largest(&k) + 1.0) * largest(v).max(1.0) * d as f64 * m as f64;
+        check_fits("state", &[heads, d + DEFAULT_CHUNK_SIZE, dv + 1])?;
+        let sum_bound = (largest_magnitude(&q) + 1.0)
+            * (largest_magnitude(&k) + 1.0)
+            * largest_magnitude(v).max(1.0)
+            * d as f64
+            * m as f64;
         ensure!(sum_bound <= MAX_MAGNITUDE, Input, "error-sum-overflow", names = "q, k, v");
         Ok(Self { q, k, v: with_ones_column(v), sizes })
     }
 
     /// The output `[heads, n, dv]`, which is the same in every form.
     pub async fn run(&self, form: LinearAttentionForm, backend: &dyn Backend, pause: &dyn Pause) -> Result<Tensor> {
-        let Sizes { heads, kv_heads, n, m, d, dv } = self.sizes;
+        let AttentionShape { heads, kv_heads, n, m, d, dv } = self.sizes;
         let mut output = vec![0.0; heads * n * dv];
         // Normalises some queries' `sums: [queries, heads * (dv + 1)]`, and writes them into the output.
         let mut write_output = async |queries: Range<usize>, sums: &Matrix| -> Result<()> {
             if !queries.is_empty() {
                 let by_token = normalise(&backend.download(sums).await?, dv);
                 let by_head = swap_outer_axes(&by_token, [queries.len(), heads, dv]);
-                place_rows(&mut output, &by_head, [heads, n, dv], queries.start);
+                write_rows(&mut output, &by_head, [heads, n, dv], queries.start);
             }
             pause.pause().await;
             Ok(())
@@ -149,7 +155,7 @@ impl LinearAttention {
 
     /// All the tokens in order, in chunks of at most `length`.
     fn chunks(&self, length: usize, numbers_per_token: usize) -> impl Iterator<Item = Chunk> {
-        let Sizes { n, m, .. } = self.sizes;
+        let AttentionShape { n, m, .. } = self.sizes;
         let length = length.min(MAX_CHUNK_NUMBERS / numbers_per_token);
         let prefix_length = m.saturating_sub(n);
         let prefix = split_range(0..prefix_length, length).map(|keys| Chunk { queries: 0..0, keys });
@@ -158,27 +164,27 @@ impl LinearAttention {
     }
 
     /// Runs the recurrence over a chunk: for each token, `S ← S + φ(k)ᵀ v`, and then the sums are `φ(q) S`.
-    fn scan(&self, backend: &dyn Backend, state: &Matrix, chunk: &Chunk) -> Scanned {
-        let Sizes { heads, d, .. } = self.sizes;
+    fn scan(&self, backend: &dyn Backend, state: &Matrix, chunk: &Chunk) -> ScanOutputs {
+        let AttentionShape { heads, d, .. } = self.sizes;
         let q = if chunk.queries.is_empty() {
             // The kernel needs a query for every token, though these outputs are thrown away.
             let tokens = chunk.keys.len();
-            backend.upload(tokens, heads * d, vec![0.0; tokens * heads * d]).heads(heads)
+            backend.upload(tokens, heads * d, vec![0.0; tokens * heads * d]).split_heads(heads)
         } else {
             upload_features(backend, &self.q, chunk.queries.clone())
         };
         let k = upload_features(backend, &self.k, chunk.keys.clone());
         let v = upload_heads(backend, &self.v, chunk.keys.clone());
-        backend.scan(state, &Steps { q, k, v, gates: None, rates: None })
+        backend.scan(state, &ScanInputs { q, k, v, gates: None, betas: None })
     }
 
     /// A chunk's sums, given the state `S` that the earlier chunks left: `φ(Q) S + tril(φ(Q) φ(K)ᵀ) V`.
     fn chunk_sums(&self, backend: &dyn Backend, state: &Matrix, chunk: &Chunk) -> Matrix {
-        let Sizes { heads, kv_heads, d, .. } = self.sizes;
+        let AttentionShape { heads, kv_heads, d, .. } = self.sizes;
         let tokens = chunk.queries.len();
         let q_by_head = backend.upload(heads * tokens, d, rows_of(&self.q, &chunk.queries));
         let q_by_head = feature_map(backend, &q_by_head);
-        let from_state = backend.weighted_sum(&q_by_head, tokens, &state.clone().heads(kv_heads));
+        let from_state = backend.weighted_sum(&q_by_head, tokens, &state.clone().split_heads(kv_heads));
 
         let q = upload_features(backend, &self.q, chunk.queries.clone());
         let k = upload_features(backend, &self.k, chunk.keys.clone());
@@ -188,7 +194,7 @@ impl LinearAttention {
 
     /// What a chunk adds to the state: `φ(K)ᵀ V`.
     fn chunk_state(&self, backend: &dyn Backend, chunk: &Chunk) -> Matrix {
-        let Sizes { kv_heads, d, .. } = self.sizes;
+        let AttentionShape { kv_heads, d, .. } = self.sizes;
         let tokens = chunk.keys.len();
         let k = rows_of(&self.k, &chunk.keys); // [kv_heads, tokens, d]
         let transposed = k.chunks_exact(tokens * d).flat_map(|head| swap_outer_axes(head, [tokens, d, 1])).collect();
@@ -201,7 +207,7 @@ impl LinearAttention {
 /// Uploads some tokens of `x: [heads, tokens, d]`, and applies the feature map.
 fn upload_features(backend: &dyn Backend, x: &Tensor, tokens: Range<usize>) -> Heads {
     let Heads { matrix, count, .. } = upload_heads(backend, x, tokens);
-    feature_map(backend, &matrix).heads(count)
+    feature_map(backend, &matrix).split_heads(count)
 }
 
 /// `tril(Q Kᵀ) V`, in which query `i` sees keys up to `i + offset`.

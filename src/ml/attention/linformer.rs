@@ -12,9 +12,9 @@ pub fn mean_pooling(rank: usize, tokens: usize) -> Tensor {
 
 /// One head's output, `[n, dv]`. The `projection: [rank, n]` serves as both `E` and `F`.
 pub fn attend(backend: &dyn Backend, head: HeadInputs, scale: f32, projection: &Tensor) -> Matrix {
-    let [q, k, v] = head.map(|x| backend.upload_tensor(x).heads(1));
+    let [q, k, v] = head.map(|x| backend.upload_tensor(x).split_heads(1));
     let projection = backend.upload_tensor(projection);
-    let [k, v] = [k, v].map(|x| backend.weighted_sum(&projection, projection.rows, &x).heads(1));
+    let [k, v] = [k, v].map(|x| backend.weighted_sum(&projection, projection.rows, &x).split_heads(1));
     let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None); // [n, rank]
     backend.weighted_sum(&weights, q.tokens(), &v)
 }

@@ -66,10 +66,11 @@ impl MemoryNetwork {
         for table in 1..tables {
             let values = self.embed_memory(backend, table, stories, uses_ages);
             // The softmax consumes its input, so the scores that are kept are computed apart.
-            let compute_scores = || backend.scores(&query.clone().heads(batch), &keys.clone().heads(batch), 1.0);
+            let compute_scores =
+                || backend.scores(&query.clone().split_heads(batch), &keys.clone().split_heads(batch), 1.0);
             let scores = compute_scores();
             let weights = backend.softmax(compute_scores(), 1, &Mask::None, Some(&padding_mask));
-            let response = backend.weighted_sum(&weights, 1, &values.clone().heads(batch));
+            let response = backend.weighted_sum(&weights, 1, &values.clone().split_heads(batch));
             let next_query = backend.add(&query, &response);
             hops.push(Hop { query, keys, scores, weights });
             query = next_query;
@@ -79,7 +80,7 @@ impl MemoryNetwork {
         // The last table of word embeddings also serves as the output projection.
         let words = self.word_embeddings.shape()[1];
         let unembedding = backend.upload(words, d, self.word_embeddings.slice(tables - 1).to_vec());
-        let logits = backend.scores(&query.reshaped(batch, d).heads(1), &unembedding.heads(1), 1.0);
+        let logits = backend.scores(&query.reshaped(batch, d).split_heads(1), &unembedding.split_heads(1), 1.0);
         MemoryOutput { hops, probabilities: backend.softmax(logits, batch, &Mask::None, None) }
     }
 

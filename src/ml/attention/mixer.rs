@@ -8,7 +8,7 @@ use crate::ml::backend::{Activation, Backend, Matrix};
 /// With the identity as its activation, this multiplies `x` by one fixed matrix.
 pub fn mix_tokens(backend: &dyn Backend, x: &Tensor, [w1, w2]: [&Tensor; 2], activation: Activation) -> Matrix {
     let [x, w1, w2] = [x, w1, w2].map(|tensor| backend.upload_tensor(tensor));
-    let hidden = backend.weighted_sum(&w1, w1.rows, &x.heads(1)); // [hidden, d]
+    let hidden = backend.weighted_sum(&w1, w1.rows, &x.split_heads(1)); // [hidden, d]
     let hidden = backend.activate(&hidden, activation);
-    backend.weighted_sum(&w2, w2.rows, &hidden.heads(1))
+    backend.weighted_sum(&w2, w2.rows, &hidden.split_heads(1))
 }

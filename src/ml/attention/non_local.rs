@@ -31,7 +31,7 @@ impl NonLocalBlock {
         let phi = project(backend, x, &self.phi);
         let positions = x.rows;
         let dot_products = async |a: &Matrix, b: &Matrix| {
-            backend.download_tensor(&backend.scores(&a.clone().heads(1), &b.clone().heads(1), 1.0)).await
+            backend.download_tensor(&backend.scores(&a.clone().split_heads(1), &b.clone().split_heads(1), 1.0)).await
         };
         Ok(match pairwise {
             PairwiseFunction::Gaussian => normalised_exponentials(dot_products(queries, x).await?),
@@ -53,7 +53,7 @@ impl NonLocalBlock {
     pub fn output(&self, backend: &dyn Backend, weights: &Tensor, x: &Matrix) -> Matrix {
         let queries = weights.rows();
         let weights = backend.upload_tensor(weights);
-        let values = project(backend, x, &self.g).heads(1);
+        let values = project(backend, x, &self.g).split_heads(1);
         backend.weighted_sum(&weights, queries, &values)
     }
 }

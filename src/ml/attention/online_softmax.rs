@@ -13,7 +13,7 @@ use crate::ml::backend::Backend;
 pub async fn attend(backend: &dyn Backend, [q, k, v]: HeadInputs<'_>, scale: f32, block_size: usize) -> Result<Tensor> {
     let n = q.rows();
     let dv = v.columns();
-    let q = backend.upload_tensor(q).heads(1);
+    let q = backend.upload_tensor(q).split_heads(1);
     let k = backend.upload_tensor(k);
     let v = backend.upload_tensor(&with_ones_column(v));
 
@@ -21,7 +21,7 @@ pub async fn attend(backend: &dyn Backend, [q, k, v]: HeadInputs<'_>, scale: f32
     // The last column is the softmax's denominator.
     let mut sums = vec![0.0; n * (dv + 1)];
     for keys in split_range(0..k.rows, block_size) {
-        let [k, v] = [&k, &v].map(|x| backend.rows(x, keys.clone()).heads(1));
+        let [k, v] = [&k, &v].map(|x| backend.slice_rows(x, keys.clone()).split_heads(1));
         let mut terms = backend.download(&backend.scores(&q, &k, scale)).await?;
         for (query, row) in terms.chunks_exact_mut(keys.len()).enumerate() {
             let old_max = maxima[query];

@@ -5,12 +5,12 @@ use std::ops::Range;
 use crate::base::tensor::Tensor;
 
 /// RoPE's frequencies: the angle by which each pair of a head's dimensions rotates from one position to the next.
-pub fn rotary_rates(width: usize, base: f32) -> Vec<f32> {
+pub fn rope_frequencies(width: usize, base: f32) -> Vec<f32> {
     (0..width / 2).map(|pair| base.powf((2 * pair) as f32 / width as f32).recip()).collect()
 }
 
 /// `[tokens, d_head]`: RoPE's cosines and then its sines. They are computed here, since a GPU's are imprecise.
-pub fn turns(frequencies: &[f32], tokens: Range<usize>) -> Tensor {
+pub fn rope_cos_sin(frequencies: &[f32], tokens: Range<usize>) -> Tensor {
     Tensor::from_fn(tokens.len(), 2 * frequencies.len(), |row, column| {
         let angle = (tokens.start + row) as f32 * frequencies[column % frequencies.len()];
         if column < frequencies.len() { angle.cos() } else { angle.sin() }

@@ -33,11 +33,11 @@ pub struct HashRound {
 impl HashRound {
     /// Hashes by `bucket(x) = argmax [xR; −xR]`, with `rotation: [buckets / 2, d]`. `chunk_size` must divide `n`.
     pub async fn new(backend: &dyn Backend, q: &Tensor, rotation: &Tensor, chunk_size: usize) -> Result<Self> {
-        let [queries, directions] = [q, rotation].map(|x| backend.upload_tensor(x).heads(1));
+        let [queries, directions] = [q, rotation].map(|x| backend.upload_tensor(x).split_heads(1));
         let projections = backend.download_tensor(&backend.scores(&queries, &directions, 1.0)).await?;
         let magnitudes = projections.map(f32::abs);
         let bucket_of = |token: usize| {
-            let direction = magnitudes.largest_in(token);
+            let direction = magnitudes.argmax(token);
             if projections.slice(token)[direction] < 0.0 { direction + rotation.rows() } else { direction }
         };
         let buckets: Vec<usize> = (0..q.rows()).map(bucket_of).collect();

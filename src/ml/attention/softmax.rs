@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::inputs::{MAX_MAGNITUDE, Sizes, largest, place_rows, rows_of, upload_heads};
+use super::inputs::{AttentionShape, MAX_MAGNITUDE, largest_magnitude, rows_of, upload_heads, write_rows};
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, element_count, swap_outer_axes};
 use crate::ensure;
@@ -51,7 +51,7 @@ pub struct AttentionOutput {
 
 impl SoftmaxAttention {
     pub async fn run(&self, backend: &dyn Backend, pause: &dyn Pause) -> Result<AttentionOutput> {
-        let sizes @ Sizes { heads, n, m, d, dv, .. } = self.check()?;
+        let sizes @ AttentionShape { heads, n, m, d, dv, .. } = self.check()?;
         let scale = self.scale.unwrap_or(1.0 / (d as f32).sqrt());
         let k = upload_heads(backend, &self.k, 0..m);
         let v = upload_heads(backend, &self.v, 0..m);
@@ -69,9 +69,9 @@ impl SoftmaxAttention {
             let output = backend.weighted_sum(&weights, count, &v);
 
             let output = swap_outer_axes(&backend.download(&output).await?, [count, heads, dv]);
-            place_rows(&mut all_outputs, &output, [heads, n, dv], first);
+            write_rows(&mut all_outputs, &output, [heads, n, dv], first);
             if let Some(all_weights) = &mut all_weights {
-                place_rows(all_weights, &backend.download(&weights).await?, [heads, n, m], first);
+                write_rows(all_weights, &backend.download(&weights).await?, [heads, n, m], first);
             }
             pause.pause().await;
         }
@@ -91,8 +91,8 @@ impl SoftmaxAttention {
         }
     }
 
-    fn check(&self) -> Result<Sizes> {
-        let sizes @ Sizes { heads, n, m, d, .. } = Sizes::of(&self.q, &self.k, &self.v)?;
+    fn check(&self) -> Result<AttentionShape> {
+        let sizes @ AttentionShape { heads, n, m, d, .. } = AttentionShape::of(&self.q, &self.k, &self.v)?;
         if let CallerMask::Table(table) = &self.mask {
             table.expect_shape("mask", &[n, m])?;
         }
@@ -110,8 +110,8 @@ impl SoftmaxAttention {
         );
 
         let scale = f64::from(self.scale.unwrap_or(1.0).abs().max(1.0));
-        let score_bound =
-            largest(&self.q) * largest(&self.k) * d as f64 * scale + self.bias.as_ref().map_or(0.0, largest);
+        let score_bound = largest_magnitude(&self.q) * largest_magnitude(&self.k) * d as f64 * scale
+            + self.bias.as_ref().map_or(0.0, largest_magnitude);
         ensure!(score_bound <= MAX_MAGNITUDE, Input, "error-score-overflow");
         Ok(sizes)
     }

@@ -25,19 +25,19 @@ impl EdgeList {
     }
 
     /// The number of nodes.
-    pub fn nodes(&self) -> usize {
+    pub fn num_nodes(&self) -> usize {
         self.offsets.rows - 1
     }
 
     /// The number of edges.
-    pub fn edges(&self) -> usize {
+    pub fn num_edges(&self) -> usize {
         self.edge_index.rows
     }
 }
 
 /// How an edge is scored from its target's query `q` and its source's key `k`.
 #[derive(Clone, Copy)]
-pub enum Scoring<'a> {
+pub enum EdgeScoring<'a> {
     /// `scale · q·k`
     Dot(f32),
     /// `LeakyReLU(a₁·q + a₂·k)`, with `[2, h * d]` holding `a₁` and `a₂`.
@@ -49,7 +49,7 @@ pub enum Scoring<'a> {
 /// The three stages of attention on a graph. There are `h` heads, with `d` dimensions for keys and `dv` for values.
 pub trait GraphKernels {
     /// Scores each edge for each head: `q` and `k` are `[nodes, h * d]`, and the result is `[edges, h]`.
-    fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix;
+    fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: EdgeScoring) -> Matrix;
 
     /// Softmax of `[edges, h]` over each node's incoming edges.
     fn edge_softmax(&self, edges: &EdgeList, scores: &Matrix) -> Matrix;

@@ -17,7 +17,7 @@ pub use simd::Activation;
 use self::graph::GraphKernels;
 use self::image::ImageKernels;
 pub use self::self_check::self_check;
-use self::sequence::SequenceKernels;
+use self::sequence::LinearAttentionKernels;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::attention_mask::AttentionMask;
@@ -51,9 +51,9 @@ impl Matrix {
     }
 
     /// Reads the columns as `count` heads side by side.
-    pub fn heads(self, count: usize) -> Heads {
+    pub fn split_heads(self, count: usize) -> Heads {
         debug_assert_eq!(self.columns % count, 0);
-        Heads { count, width: self.columns / count, matrix: self }
+        Heads { count, d_head: self.columns / count, matrix: self }
     }
 }
 
@@ -76,7 +76,7 @@ impl Weights {
 pub struct Heads {
     pub matrix: Matrix,
     pub count: usize,
-    pub width: usize,
+    pub d_head: usize,
 }
 
 impl Heads {
@@ -148,7 +148,7 @@ pub enum Combine {
 ///
 /// In the shapes, `n` counts queries, `m` keys, `h` query heads and `g` KV heads, and `d` is a head's dimension.
 #[async_trait(?Send)]
-pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
+pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels {
     fn kind(&self) -> BackendKind;
 
     /// A failed backend stays failed; open a new one.
@@ -173,10 +173,10 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
     /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked.
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix;
 
-    fn rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix;
+    fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix;
 
     /// Puts matrices one below the other, as `torch.cat` does.
-    fn stack(&self, parts: &[Matrix]) -> Matrix;
+    fn concat_rows(&self, parts: &[Matrix]) -> Matrix;
 
     /// `target`, with a region of it replaced by numbers from `source`. Other holders of `target` see no change.
     fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix;
@@ -199,7 +199,7 @@ pub trait Backend: ImageKernels + GraphKernels + SequenceKernels {
 
     /// RoPE: rotates each head's pairs of dimensions `(i, i + d/2)`. `cos_sin` is `[n, d]`: the angles' cosines, and
     /// then their sines.
-    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads;
+    fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads;
 
     /// Element by element. `b` has `a`'s shape, or one row that serves for all.
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix;

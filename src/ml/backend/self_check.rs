@@ -18,12 +18,12 @@ async fn sample(backend: &dyn Backend) -> Result<Vec<f32>> {
     let bias = backend.upload(1, width, numbers(width, 1.3));
     let weights = backend.upload_weights(width, width, &numbers(width * width, 2.9));
 
-    let q = backend.linear(&x, &weights, Some(&bias), Activation::GeluErf).heads(heads);
-    let scores = backend.scores(&q, &x.clone().heads(heads), 0.1);
+    let q = backend.linear(&x, &weights, Some(&bias), Activation::GeluErf).split_heads(heads);
+    let scores = backend.scores(&q, &x.clone().split_heads(heads), 0.1);
     let attention = backend.softmax(scores, tokens, &Mask::Causal { offset: 0 }, None);
     let attended = backend.weighted_sum(&attention, tokens, &q);
     let normed = backend.layer_norm_of_sum([&x, &attended], &bias, &bias, 1e-5);
-    let last = backend.linear(&backend.rows(&normed, tokens - 1..tokens), &weights, None, Activation::GeluTanh);
+    let last = backend.linear(&backend.slice_rows(&normed, tokens - 1..tokens), &weights, None, Activation::GeluTanh);
     let parts = [&attention, &normed, &last].map(|part| backend.download(part));
     Ok(futures::future::try_join_all(parts).await?.concat())
 }

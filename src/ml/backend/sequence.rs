@@ -5,25 +5,25 @@
 use super::{Heads, Matrix};
 
 /// The inputs of the recurrence for `n` consecutive tokens.
-pub struct Steps {
+pub struct ScanInputs {
     pub q: Heads,
     pub k: Heads,
     pub v: Heads,
     /// `[n, dk]`: the forget gates. Each token multiplies each row of the state by its gate.
     pub gates: Option<Matrix>,
     /// `[n, 1]`: the delta rule's learning rate β for each token. Without it, values are simply added to the state.
-    pub rates: Option<Matrix>,
+    pub betas: Option<Matrix>,
 }
 
 /// The result of running the recurrence.
-pub struct Scanned {
+pub struct ScanOutputs {
     /// `[dk, h * dv]`: the state after the last token.
     pub state: Matrix,
     /// `[n, h * dv]`: each token's output.
     pub outputs: Matrix,
 }
 
-pub trait SequenceKernels {
+pub trait LinearAttentionKernels {
     /// The causal mask, as PyTorch's `tril`: in `[h * n, m]`, query `i` gets a zero for each key after `i + offset`.
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix;
 
@@ -36,5 +36,5 @@ pub trait SequenceKernels {
 
     /// Runs the recurrence from `state`. For each token in turn, `S ← diag(g) S`, then `S ← S + kᵀu`, and the output
     /// is `q S`. The update `u` is `v`, or `β (v − k S)` under the delta rule.
-    fn scan(&self, state: &Matrix, steps: &Steps) -> Scanned;
+    fn scan(&self, state: &Matrix, steps: &ScanInputs) -> ScanOutputs;
 }

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use futures::TryStreamExt;
 
-use super::files::Body;
+use super::files::FileStream;
 use crate::base::error::Result;
 
 /// Reads ranges of a `Body`, which must be asked for in the order of the file.
 pub struct BodyCursor {
-    body: Body,
+    body: FileStream,
     /// The latest chunk. `body.start` is kept at its offset in the file.
     chunk: Vec<u8>,
 }
 
 impl BodyCursor {
-    pub fn new(body: Body) -> Self {
+    pub fn new(body: FileStream) -> Self {
         Self { body, chunk: Vec::new() }
     }
 

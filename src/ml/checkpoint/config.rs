@@ -19,7 +19,7 @@ use crate::{ensure, error};
 const FILE: &str = "config.json";
 
 /// A checkpoint's `config.json`, or an object nested in it. Each model family asks it for the fields that it needs.
-pub struct Config {
+pub struct ModelConfig {
     pub model_type: String,
     fields: Map<String, Value>,
     /// What error messages put before a field's name, such as `rope_scaling.`. It is empty at the top of the file.
@@ -54,13 +54,13 @@ fn attribute_map(model_type: &str) -> &'static [(&'static str, &'static str)] {
     }
 }
 
-impl Config {
+impl ModelConfig {
     pub async fn read(reader: &CheckpointReader) -> Result<Self> {
-        let Some(fields) = reader.small_file(FILE, |bytes| parse_json(FILE, bytes)).await? else {
-            return Err(explain_absence(reader, error!(Input, "error-missing-file", file = FILE)).await);
+        let Some(fields) = reader.read_small_file(FILE, |bytes| parse_json(FILE, bytes)).await? else {
+            return Err(explain_missing_file(reader, error!(Input, "error-missing-file", file = FILE)).await);
         };
         let mut config = Self { model_type: String::new(), fields, prefix: String::new() };
-        config.model_type = match config.optional("model_type")? {
+        config.model_type = match config.get("model_type")? {
             Some(model_type) => model_type,
             None => config.infer_model_type()?.to_owned(),
         };
@@ -79,7 +79,7 @@ impl Config {
                 return Err(self.unsupported(field));
             }
         }
-        match self.optional::<String>("transformers_weights")?.as_deref() {
+        match self.get::<String>("transformers_weights")?.as_deref() {
             None | Some("model.safetensors" | "model.safetensors.index.json") => Ok(()),
             Some(_) => Err(self.unsupported("transformers_weights")),
         }
@@ -87,7 +87,7 @@ impl Config {
 
     /// The object in this field, unless it is absent, null or empty.
     pub fn section(&self, field: &str) -> Result<Option<Self>> {
-        let fields: Map<String, Value> = self.or(field, Map::new())?;
+        let fields: Map<String, Value> = self.get_or(field, Map::new())?;
         if fields.is_empty() {
             return Ok(None);
         }
@@ -102,7 +102,7 @@ impl Config {
 
     /// Finds the family from the class in `architectures`, since checkpoints from before 2020 have no `model_type`.
     fn infer_model_type(&self) -> Result<&'static str> {
-        let class = self.class()?.unwrap_or_default();
+        let class = self.architecture()?.unwrap_or_default();
         let families = [
             ("Bert", "bert"),
             ("DistilBert", "distilbert"),
@@ -120,7 +120,7 @@ impl Config {
     }
 
     /// A field's value, or `None` if it is absent or null.
-    pub fn optional<T: DeserializeOwned>(&self, field: &str) -> Result<Option<T>> {
+    pub fn get<T: DeserializeOwned>(&self, field: &str) -> Result<Option<T>> {
         let value = self.fields.get(field).unwrap_or(&Value::Null);
         Option::<T>::deserialize(value).map_err(|cause| {
             error!(Input, "error-config-field", field = self.full_name(field), cause = excerpt(&cause.to_string()))
@@ -130,7 +130,7 @@ impl Config {
     /// A required field that must be a finite number above zero.
     pub fn positive(&self, field: &str) -> Result<f32> {
         let name = self.full_name(field);
-        let number: f32 = self.optional(field)?.ok_or_else(|| error!(Input, "error-config-missing", field = &name))?;
+        let number: f32 = self.get(field)?.ok_or_else(|| error!(Input, "error-config-missing", field = &name))?;
         let is_valid = number > 0.0 && number.is_finite();
         ensure!(is_valid, Input, "error-config-field", field = name, cause = number.to_string());
         Ok(number)
@@ -148,33 +148,33 @@ impl Config {
 
     /// A field's value, or `default` if it is absent or null. Pass the default of transformers' config class, since
     /// transformers may leave a field out when it has that value.
-    pub fn or<T: DeserializeOwned>(&self, field: &str, default: T) -> Result<T> {
-        Ok(self.optional(field)?.unwrap_or(default))
+    pub fn get_or<T: DeserializeOwned>(&self, field: &str, default: T) -> Result<T> {
+        Ok(self.get(field)?.unwrap_or(default))
     }
 
     /// A count or a dimension, which must be at least 1.
     pub fn size(&self, field: &str, default: usize) -> Result<usize> {
-        Ok(self.optional(field)?.map_or(default, NonZeroUsize::get))
+        Ok(self.get(field)?.map_or(default, NonZeroUsize::get))
     }
 
     /// A norm's epsilon, which must be finite and not negative.
     pub fn epsilon(&self, field: &str, default: f32) -> Result<f32> {
-        let epsilon = self.or(field, default)?;
+        let epsilon = self.get_or(field, default)?;
         let is_valid = epsilon >= 0.0 && epsilon.is_finite();
         ensure!(is_valid, Input, "error-config-field", field = field, cause = epsilon.to_string());
         Ok(epsilon)
     }
 
     /// A number of attention heads, which must divide `d_model`.
-    pub fn heads(&self, field: &str, default: usize, d_model: usize) -> Result<usize> {
+    pub fn num_heads(&self, field: &str, default: usize, d_model: usize) -> Result<usize> {
         let heads = self.size(field, default)?;
         ensure!(d_model.is_multiple_of(heads), Input, "error-config-heads", heads = heads, width = d_model);
         Ok(heads)
     }
 
     /// The side of a square, such as `patch_size`, given as one number or as two equal ones.
-    pub fn side(&self, field: &str, default: usize) -> Result<usize> {
-        match self.optional::<[NonZeroUsize; 2]>(field) {
+    pub fn square_size(&self, field: &str, default: usize) -> Result<usize> {
+        match self.get::<[NonZeroUsize; 2]>(field) {
             Ok(Some([height, width])) if height == width => Ok(height.get()),
             Ok(Some(_)) => Err(self.unsupported(field)),
             Ok(None) | Err(_) => self.size(field, default),
@@ -183,28 +183,28 @@ impl Config {
 
     /// The activation that a field such as `hidden_act` names.
     pub fn activation(&self, field: &str, default: &str) -> Result<Activation> {
-        activation_named(&self.full_name(field), &self.or(field, default.to_owned())?)
+        activation_named(&self.full_name(field), &self.get_or(field, default.to_owned())?)
     }
 
     /// Whether attention is causal. `is_causal: false` makes a decoder bidirectional. A decoder's null and an
     /// encoder's `true` are refused: transformers' eager and SDPA attention disagree on them, so no answer is right.
     pub fn is_causal(&self, is_decoder: bool) -> Result<bool> {
-        let is_causal = self.or("is_causal", is_decoder)?;
+        let is_causal = self.get_or("is_causal", is_decoder)?;
         let is_ambiguous = if is_decoder { self.is_null("is_causal") } else { is_causal };
         if is_ambiguous { Err(self.unsupported("is_causal")) } else { Ok(is_causal) }
     }
 
     /// The ids in `eos_token_id`, which is one id, several, or null for none.
-    pub fn end_tokens(&self, default: u32) -> Result<Vec<u32>> {
+    pub fn eos_token_ids(&self, default: u32) -> Result<Vec<u32>> {
         if self.is_null("eos_token_id") {
             return Ok(Vec::new());
         }
-        Ok(self.or("eos_token_id", TokenIds::One(default))?.into())
+        Ok(self.get_or("eos_token_id", TokenIds::One(default))?.into())
     }
 
     /// Refuses a setting that would change the maths, unless it is absent or has the `supported` value.
     pub fn require(&self, field: &str, supported: Value) -> Result<()> {
-        if self.or(field, supported.clone())? == supported { Ok(()) } else { Err(self.unsupported(field)) }
+        if self.get_or(field, supported.clone())? == supported { Ok(()) } else { Err(self.unsupported(field)) }
     }
 
     /// The error for a setting that is not supported. It names the field and its value.
@@ -214,13 +214,13 @@ impl Config {
     }
 
     /// The first class in `architectures`, such as `BertForMaskedLM`.
-    pub fn class(&self) -> Result<Option<String>> {
-        Ok(self.or("architectures", Vec::new())?.into_iter().next())
+    pub fn architecture(&self) -> Result<Option<String>> {
+        Ok(self.get_or("architectures", Vec::new())?.into_iter().next())
     }
 
     /// The task of the checkpoint's class, or `default` if it names no class.
     pub fn task(&self, default: Option<Task>) -> Result<Option<Task>> {
-        let Some(class) = self.class()? else { return Ok(default) };
+        let Some(class) = self.architecture()? else { return Ok(default) };
         let suffixes = [
             ("ForMaskedLM", Task::MaskedLm),
             ("ForPreTraining", Task::MaskedLm),
@@ -228,9 +228,9 @@ impl Config {
             ("DoubleHeadsModel", Task::CausalLm),
             ("ForCausalLM", Task::CausalLm),
             ("ForConditionalGeneration", Task::CausalLm),
-            ("ForSequenceClassification", Task::TextClass),
-            ("ForTokenClassification", Task::TokenClass),
-            ("ForImageClassification", Task::ImageClass),
+            ("ForSequenceClassification", Task::SequenceClassification),
+            ("ForTokenClassification", Task::TokenClassification),
+            ("ForImageClassification", Task::ImageClassification),
         ];
         // A regression's output is not a probability, so there are no predictions to show.
         if self.problem_type()? == "regression" {
@@ -241,12 +241,12 @@ impl Config {
 
     /// A classifier's `problem_type`, such as "multi_label_classification". It is empty if the file gives none.
     pub fn problem_type(&self) -> Result<String> {
-        self.or("problem_type", String::new())
+        self.get_or("problem_type", String::new())
     }
 
     /// A classifier's labels from `id2label`, with transformers' `LABEL_0` for any that is missing.
     pub fn class_labels(&self, num_labels: usize) -> Result<Vec<String>> {
-        let id2label: HashMap<String, Value> = self.or("id2label", HashMap::new())?;
+        let id2label: HashMap<String, Value> = self.get_or("id2label", HashMap::new())?;
         let labels = (0..num_labels).map(|id| match id2label.get(&id.to_string()) {
             Some(Value::String(name)) => name.clone(),
             Some(other) => other.to_string(),
@@ -257,8 +257,8 @@ impl Config {
 }
 
 /// Replaces the error for a `missing` file with a clearer one, if the checkpoint is only a PEFT adapter.
-pub async fn explain_absence(reader: &CheckpointReader, missing: Error) -> Error {
-    match reader.optional_json::<IgnoredAny>("adapter_config.json").await {
+pub async fn explain_missing_file(reader: &CheckpointReader, missing: Error) -> Error {
+    match reader.read_optional_json::<IgnoredAny>("adapter_config.json").await {
         Ok(Some(_)) => error!(Unsupported, "error-adapter"),
         _ => missing,
     }

@@ -10,7 +10,7 @@ use futures::stream::LocalBoxStream;
 use crate::base::error::Result;
 
 /// Part or all of a file, as it arrives. Dropping it stops the transfer.
-pub struct Body {
+pub struct FileStream {
     /// The offset in the file of the first chunk. It is 0 if the server ignored the range that was asked for.
     pub start: u64,
     /// The size of the whole file, if the source tells it.
@@ -20,10 +20,10 @@ pub struct Body {
 
 /// The source of a checkpoint's files: a hub, a folder that the user dropped, or memory.
 #[async_trait(?Send)]
-pub trait Files {
+pub trait CheckpointFiles {
     /// Opens a file or a range of it, or returns `None` if there is no such file. A range is cut short at the
     /// end of the file.
-    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>>;
+    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<FileStream>>;
 
     /// Whether reading these files costs the user a download.
     fn is_remote(&self) -> bool;
@@ -34,7 +34,7 @@ pub trait Files {
     }
 
     /// Whether the hub still serves that commit.
-    fn standing(&self) -> RevisionStatus {
+    fn revision_status(&self) -> RevisionStatus {
         RevisionStatus::Current
     }
 }
@@ -51,7 +51,7 @@ pub enum RevisionStatus {
 
 /// Stores files and byte ranges of one revision of one checkpoint. It may lose or refuse any entry.
 #[async_trait(?Send)]
-pub trait Cache {
+pub trait CheckpointCache {
     async fn keys(&self) -> Vec<String>;
 
     async fn get(&self, key: &str) -> Option<Vec<u8>>;
@@ -65,14 +65,14 @@ pub trait Cache {
 pub struct MemoryFiles(pub HashMap<String, Vec<u8>>);
 
 #[async_trait(?Send)]
-impl Files for MemoryFiles {
-    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
+impl CheckpointFiles for MemoryFiles {
+    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<FileStream>> {
         let Some(file) = self.0.get(name) else { return Ok(None) };
         let size = file.len() as u64;
         let range = range.map_or(0..size, |range| range.start.min(size)..range.end.min(size));
         let bytes = file[range.start as usize..range.end as usize].to_vec();
         let chunks = futures::stream::iter([Ok(bytes)]).boxed_local();
-        Ok(Some(Body { start: range.start, file_size: Some(size), chunks }))
+        Ok(Some(FileStream { start: range.start, file_size: Some(size), chunks }))
     }
 
     fn is_remote(&self) -> bool {

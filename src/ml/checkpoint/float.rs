@@ -5,16 +5,16 @@ use safetensors::Dtype;
 
 /// A floating-point dtype that can be read.
 #[derive(Clone, Copy, Debug)]
-pub enum Float {
+pub enum FloatDtype {
     F64,
     F32,
     F16,
     Bf16,
 }
 
-impl Float {
+impl FloatDtype {
     /// Returns `None` for any other dtype, such as an integer or an 8-bit float.
-    pub fn of(dtype: Dtype) -> Option<Self> {
+    pub fn from_dtype(dtype: Dtype) -> Option<Self> {
         match dtype {
             Dtype::F64 => Some(Self::F64),
             Dtype::F32 => Some(Self::F32),
@@ -25,7 +25,7 @@ impl Float {
     }
 
     /// The size of one number.
-    pub fn bytes(self) -> u64 {
+    pub fn element_size(self) -> u64 {
         match self {
             Self::F64 => 8,
             Self::F32 => 4,

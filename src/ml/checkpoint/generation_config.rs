@@ -34,6 +34,6 @@ pub async fn eos_token_ids(reader: &CheckpointReader, model_type: &str) -> Resul
     if !can_generate {
         return Ok(None);
     }
-    let config = reader.optional_json::<GenerationConfig>("generation_config.json").await?;
+    let config = reader.read_optional_json::<GenerationConfig>("generation_config.json").await?;
     Ok(config.and_then(|config| config.eos_token_id).map(Vec::from))
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::reader::{CheckpointReader, MAX_SMALL_FILE_BYTES};
 use super::span::Span;
-use crate::base::decode::{parse_json, reject_stand_ins};
+use crate::base::decode::{parse_json, reject_placeholder_files};
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::base::strings::excerpt;
@@ -20,19 +20,19 @@ const SHARD_INDEX_FILE: &str = "model.safetensors.index.json";
 const FIRST_READ_BYTES: u64 = 64 << 10;
 
 /// What a header says about one tensor.
-pub struct Entry {
+pub struct TensorEntry {
     pub dtype: Dtype,
     pub shape: Vec<usize>,
     pub span: Span,
 }
 
 /// Tensors by name.
-type Entries = HashMap<String, Entry>;
+type Entries = HashMap<String, TensorEntry>;
 /// A header's `__metadata__`.
 type Metadata = HashMap<String, serde_json::Value>;
 
 /// Every tensor of a checkpoint, from all of its shards.
-pub struct Index(Entries);
+pub struct TensorIndex(Entries);
 
 #[derive(Deserialize)]
 struct ShardIndex {
@@ -58,14 +58,14 @@ struct TensorInfo {
     data_offsets: [u64; 2],
 }
 
-impl Index {
+impl TensorIndex {
     /// Reads the header of `model.safetensors`, or else of each shard. No weights are read.
     pub async fn read(reader: &CheckpointReader) -> Result<Self> {
         if let Some(entries) = read_header(reader, SINGLE_FILE).await? {
             return Ok(Self(entries));
         }
         let shards =
-            reader.small_file(SHARD_INDEX_FILE, |bytes| parse_json::<ShardIndex>(SHARD_INDEX_FILE, bytes)).await?;
+            reader.read_small_file(SHARD_INDEX_FILE, |bytes| parse_json::<ShardIndex>(SHARD_INDEX_FILE, bytes)).await?;
         let shards = shards.ok_or_else(|| error!(Unsupported, "error-no-safetensors"))?;
         let mut entries = HashMap::new();
         for file in shards.weight_map.values().collect::<BTreeSet<_>>() {
@@ -77,7 +77,7 @@ impl Index {
         Ok(Self(entries))
     }
 
-    pub fn get(&self, name: &str) -> Option<&Entry> {
+    pub fn get(&self, name: &str) -> Option<&TensorEntry> {
         self.0.get(name)
     }
 
@@ -113,7 +113,7 @@ async fn read_header(reader: &CheckpointReader, file: &str) -> Result<Option<Ent
 /// The offset at which the tensors' data begins. A file is eight bytes that give the header's length, then the
 /// header, and then the data.
 fn data_start(file: &str, bytes: &[u8]) -> Result<u64> {
-    reject_stand_ins(file, bytes)?;
+    reject_placeholder_files(file, bytes)?;
     let length_bytes = bytes.first_chunk().ok_or_else(|| error!(Input, "error-cut-off", file = file))?;
     let header_length = u64::from_le_bytes(*length_bytes);
     ensure!(header_length <= MAX_SMALL_FILE_BYTES, Input, "error-not-safetensors", file = file);
@@ -158,7 +158,7 @@ fn parse_header(file: &str, bytes: &[u8]) -> Result<(Entries, Metadata)> {
     let file: Rc<str> = file.into();
     let entries = tensors.into_iter().map(|(name, TensorInfo { dtype, shape, data_offsets })| {
         let [start, end] = data_offsets.map(|offset| data_start + offset);
-        (name, Entry { dtype, shape, span: Span { file: file.clone(), start, end } })
+        (name, TensorEntry { dtype, shape, span: Span { file: file.clone(), start, end } })
     });
     Ok((entries.collect(), metadata.unwrap_or_default()))
 }

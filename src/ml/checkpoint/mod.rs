@@ -14,9 +14,9 @@ mod store;
 mod table;
 
 pub use self::copies::Copies;
-pub use self::files::{Body, Cache, Files, MemoryFiles, RevisionStatus};
-pub use self::float::Float;
-pub use self::index::{Index, read_whole_header};
+pub use self::files::{CheckpointCache, CheckpointFiles, FileStream, MemoryFiles, RevisionStatus};
+pub use self::float::FloatDtype;
+pub use self::index::{TensorIndex, read_whole_header};
 pub use self::reader::{CheckpointReader, MAX_SMALL_FILE_BYTES};
 pub use self::scope::{Registry, Scope};
 pub use self::span::Span;

@@ -8,7 +8,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
 
 use super::body_cursor::BodyCursor;
-use super::files::{Cache, Files, RevisionStatus};
+use super::files::{CheckpointCache, CheckpointFiles, RevisionStatus};
 pub use super::span::Span;
 use crate::base::decode::parse_json;
 use crate::base::error::{Code, Result};
@@ -26,11 +26,11 @@ const LARGE_DOWNLOAD_BYTES: u64 = 16 << 20;
 const MAX_EXTRA_REQUESTS: usize = 30;
 
 /// A span to be read, such as a tensor or one row of an embedding table, and what to do with its bytes.
-pub trait Piece {
+pub trait SpanConsumer {
     fn span(&self) -> &Span;
 
     /// Pieces of lower rank are read first, as long as that costs few extra requests.
-    fn rank(&self) -> usize {
+    fn priority(&self) -> usize {
         0
     }
 
@@ -49,8 +49,8 @@ pub(super) struct FilePart {
 
 /// A checkpoint's files, behind an optional cache.
 pub struct CheckpointReader {
-    files: Box<dyn Files>,
-    cache: Option<Box<dyn Cache>>,
+    files: Box<dyn CheckpointFiles>,
+    cache: Option<Box<dyn CheckpointCache>>,
     /// The keys that the cache is known to hold, so that they can be checked without waiting for it.
     cached_keys: RefCell<HashSet<String>>,
     /// Whether the server ignores ranges. Every response then starts at the top of the file, so one request is best.
@@ -58,7 +58,7 @@ pub struct CheckpointReader {
 }
 
 impl CheckpointReader {
-    pub async fn new(files: Box<dyn Files>, cache: Option<Box<dyn Cache>>) -> Self {
+    pub async fn new(files: Box<dyn CheckpointFiles>, cache: Option<Box<dyn CheckpointCache>>) -> Self {
         let reader = Self { files, cache, cached_keys: RefCell::default(), ranges_are_ignored: Cell::new(false) };
         reader.refresh_cached_keys().await;
         reader
@@ -71,8 +71,8 @@ impl CheckpointReader {
     }
 
     /// Whether another upload has replaced the revision that was opened.
-    pub fn has_changed(&self) -> bool {
-        self.files.standing() == RevisionStatus::Changed
+    pub fn revision_has_changed(&self) -> bool {
+        self.files.revision_status() == RevisionStatus::Changed
     }
 
     /// The commit that the files come from, if it is known.
@@ -81,7 +81,7 @@ impl CheckpointReader {
     }
 
     /// Reads and parses a whole file, or returns `None` if there is no such file.
-    pub async fn small_file<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+    pub async fn read_small_file<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
         let too_large = || error!(Limit, "error-file-too-large", file = name, most = megabytes(MAX_SMALL_FILE_BYTES));
         let fetch = async {
             let Some(body) = self.files.open(name, None).await? else { return Ok(None) };
@@ -96,10 +96,12 @@ impl CheckpointReader {
 
     /// Reads a JSON file that a checkpoint may lack. It also counts as missing if a static host answers with a web
     /// page in its place, or if the model is opened offline and was stored without it.
-    pub async fn optional_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        match self.small_file(name, |bytes| parse_json(name, bytes)).await {
+    pub async fn read_optional_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        match self.read_small_file(name, |bytes| parse_json(name, bytes)).await {
             Err(error) if error == error!(Network, "error-web-page", file = name) => Ok(None),
-            Err(error) if error.code == Code::Network && self.files.standing() == RevisionStatus::Offline => Ok(None),
+            Err(error) if error.code == Code::Network && self.files.revision_status() == RevisionStatus::Offline => {
+                Ok(None)
+            }
             result => result,
         }
     }
@@ -119,7 +121,7 @@ impl CheckpointReader {
         }
         let absent_key = format!("{key}#absent");
         let was_absent = self.cached_keys.borrow().contains(&absent_key);
-        if was_absent && self.files.standing() == RevisionStatus::Offline {
+        if was_absent && self.files.revision_status() == RevisionStatus::Offline {
             return Ok(None);
         }
         match fetch.await {
@@ -154,38 +156,38 @@ impl CheckpointReader {
     }
 
     /// Hands each piece its bytes as soon as they are all here. The spans must not overlap.
-    pub async fn read<P: Piece>(&self, pieces: &[P]) -> Result<()> {
+    pub async fn read_spans<P: SpanConsumer>(&self, pieces: &[P]) -> Result<()> {
         if pieces.iter().any(|piece| !self.is_cached(piece.span())) {
             // Another tab may have cached them since the keys were last listed.
             self.refresh_cached_keys().await;
         }
         let mut by_rank: Vec<&P> = pieces.iter().collect();
-        by_rank.stable_sort_by_key(|piece| piece.rank());
+        by_rank.stable_sort_by_key(|piece| piece.priority());
         let mut missing = Vec::new();
         for piece in by_rank {
             let span = piece.span();
             let came_from_cache = match self.cache_get(&span.cache_key()).await {
-                Some(bytes) => bytes.len() as u64 == span.bytes() && piece.on_arrival(&bytes).is_ok(),
+                Some(bytes) => bytes.len() as u64 == span.byte_count() && piece.on_arrival(&bytes).is_ok(),
                 None => false,
             };
             if !came_from_cache {
                 missing.push(piece);
             }
         }
-        let missing_bytes: u64 = missing.iter().map(|piece| piece.span().bytes()).sum();
+        let missing_bytes: u64 = missing.iter().map(|piece| piece.span().byte_count()).sum();
         let concurrent_requests = if missing_bytes > LARGE_DOWNLOAD_BYTES { 2 } else { 6 };
         let requests = stream::iter(self.group_into_requests(missing)).map(|request| self.fetch(request));
         requests.buffer_unordered(concurrent_requests).try_collect().await
     }
 
     /// How many requests `read` would send over the network.
-    pub fn count_downloads<P: Piece>(&self, pieces: &[P]) -> usize {
+    pub fn count_requests<P: SpanConsumer>(&self, pieces: &[P]) -> usize {
         self.group_into_requests(pieces.iter().filter(|piece| self.needs_download(piece.span())).collect()).len()
     }
 
     /// Groups pieces that lie close together into one request each. The requests go rank by rank, unless the ranks
     /// are so scattered that the order of the file needs far fewer.
-    fn group_into_requests<'a, P: Piece>(&self, mut pieces: Vec<&'a P>) -> Vec<Vec<&'a P>> {
+    fn group_into_requests<'a, P: SpanConsumer>(&self, mut pieces: Vec<&'a P>) -> Vec<Vec<&'a P>> {
         let ranges_are_ignored = self.ranges_are_ignored.get();
         let can_share_request = |earlier: &&P, later: &&P| {
             let earlier = earlier.span();
@@ -195,7 +197,7 @@ impl CheckpointReader {
         };
         pieces.stable_sort_by(|a, b| a.span().cmp(b.span()));
         let in_file_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
-        pieces.stable_sort_by_key(|piece| piece.rank());
+        pieces.stable_sort_by_key(|piece| piece.priority());
         let in_rank_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
         if ranges_are_ignored || in_rank_order.len() > in_file_order.len() + MAX_EXTRA_REQUESTS {
             in_file_order
@@ -205,7 +207,7 @@ impl CheckpointReader {
     }
 
     /// Reads pieces of one file, which are in its order, with a single request.
-    async fn fetch<P: Piece>(&self, pieces: Vec<&P>) -> Result<()> {
+    async fn fetch<P: SpanConsumer>(&self, pieces: Vec<&P>) -> Result<()> {
         let first = pieces[0].span();
         let last = pieces[pieces.len() - 1].span();
         let file = &*first.file;
@@ -218,7 +220,7 @@ impl CheckpointReader {
         for piece in pieces {
             let span = piece.span();
             let bytes = cursor.read(span.start..span.end, |received| piece.on_progress(received)).await?;
-            let is_complete = bytes.len() as u64 == span.bytes();
+            let is_complete = bytes.len() as u64 == span.byte_count();
             if self.files.is_remote() {
                 ensure!(is_complete, Network, "error-transfer-cut", file = file);
             }
@@ -240,7 +242,7 @@ impl CheckpointReader {
     /// Stores nothing once the revision has changed, since the bytes might belong to the new one.
     async fn cache_put(&self, key: &str, bytes: &[u8]) {
         if let Some(cache) = &self.cache
-            && !self.has_changed()
+            && !self.revision_has_changed()
             && cache.put(key, bytes).await
         {
             self.cached_keys.borrow_mut().insert(key.to_owned());

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::copies::Copies;
-use super::float::Float;
-use super::index::Index;
+use super::float::FloatDtype;
+use super::index::TensorIndex;
 use super::reader::{CheckpointReader, Span};
 use super::store::{LoadStage, Parameter, ParameterFormat, ParameterStore};
 use super::table::EmbeddingTable;
@@ -22,12 +22,12 @@ const MAX_MODEL_BYTES: u64 = 3_200_000_000;
 
 /// The parameters that an architecture has named so far.
 pub struct Registry {
-    index: Index,
+    index: TensorIndex,
     parameters: RefCell<Vec<Rc<Parameter>>>,
 }
 
 impl Registry {
-    pub fn new(index: Index) -> Self {
+    pub fn new(index: TensorIndex) -> Self {
         Self { index, parameters: RefCell::default() }
     }
 
@@ -61,7 +61,7 @@ pub struct Scope<'a> {
 struct StoredTensor {
     name: String,
     span: Span,
-    float: Float,
+    float: FloatDtype,
 }
 
 impl Scope<'_> {
@@ -131,8 +131,8 @@ impl Scope<'_> {
         )
     }
 
-    pub fn table(&self, name: &str, rows: usize, width: usize) -> Result<Rc<EmbeddingTable>> {
-        self.table_among(None, name, rows, width)
+    pub fn table(&self, name: &str, rows: usize, d_model: usize) -> Result<Rc<EmbeddingTable>> {
+        self.table_among(None, name, rows, d_model)
     }
 
     /// With `copies`, a table whose slabs share memory with any equal ones among those.
@@ -141,23 +141,23 @@ impl Scope<'_> {
         copies: Option<&Rc<Copies>>,
         name: &str,
         rows: usize,
-        width: usize,
+        d_model: usize,
     ) -> Result<Rc<EmbeddingTable>> {
-        let StoredTensor { name, span, float } = self.find(name, &[rows, width])?;
+        let StoredTensor { name, span, float } = self.find(name, &[rows, d_model])?;
         let load_stage = if self.load_stage == LoadStage::Head { LoadStage::Head } else { LoadStage::Table };
-        let rows_per_slab = (SLAB_NUMBERS / width).max(1);
-        let slab_bytes = (rows_per_slab * width) as u64 * float.bytes();
+        let rows_per_slab = (SLAB_NUMBERS / d_model).max(1);
+        let slab_bytes = (rows_per_slab * d_model) as u64 * float.element_size();
         let slabs = (span.start..span.end).step_by(slab_bytes as usize).map(|start| {
             let span = Span { start, end: span.end.min(start + slab_bytes), ..span.clone() };
             let format = match copies {
-                Some(copies) => ParameterFormat::PossibleCopy { inputs: width, copies: copies.clone() },
-                None => ParameterFormat::Weights { inputs: width },
+                Some(copies) => ParameterFormat::PossibleCopy { inputs: d_model, copies: copies.clone() },
+                None => ParameterFormat::Weights { inputs: d_model },
             };
             self.register(Parameter::new(name.clone(), span, float, format, load_stage))
         });
         Ok(Rc::new(EmbeddingTable {
             rows,
-            width,
+            d_model,
             rows_per_slab,
             slabs: slabs.collect(),
             single_rows: RefCell::default(),
@@ -166,7 +166,7 @@ impl Scope<'_> {
 
     fn whole(&self, name: &str, shape: &[usize], format: ParameterFormat) -> Result<Rc<Parameter>> {
         let StoredTensor { name, span, float } = self.find(name, shape)?;
-        let fits = span.bytes() / float.bytes() <= MAX_MATRIX_NUMBERS as u64;
+        let fits = span.byte_count() / float.element_size() <= MAX_MATRIX_NUMBERS as u64;
         ensure!(fits, Limit, "error-too-large", name = name, shape = format!("{shape:?}"), most = MAX_MATRIX_NUMBERS);
         Ok(self.register(Parameter::new(name, span, float, format, self.load_stage)))
     }
@@ -175,7 +175,7 @@ impl Scope<'_> {
         let name = format!("{}{name}", self.prefix);
         let entry =
             self.registry.index.get(&name).ok_or_else(|| error!(Input, "error-missing-tensor", tensor = &name))?;
-        let float = Float::of(entry.dtype).ok_or_else(|| {
+        let float = FloatDtype::from_dtype(entry.dtype).ok_or_else(|| {
             error!(Unsupported, "error-number-format", tensor = &name, format = entry.dtype.to_string())
         })?;
         ensure!(
@@ -186,7 +186,7 @@ impl Scope<'_> {
             shape = format!("{:?}", entry.shape),
             expected = format!("{shape:?}")
         );
-        let size = entry.span.bytes();
+        let size = entry.span.byte_count();
         let most = megabytes(MAX_MODEL_BYTES);
         ensure!(size <= MAX_MODEL_BYTES, Limit, "error-model-too-large", size = megabytes(size), most = most);
         Ok(StoredTensor { name, span: entry.span.clone(), float })

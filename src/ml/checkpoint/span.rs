@@ -12,7 +12,7 @@ pub struct Span {
 
 impl Span {
     /// The span's length in bytes.
-    pub fn bytes(&self) -> u64 {
+    pub fn byte_count(&self) -> u64 {
         self.end - self.start
     }
 
@@ -22,7 +22,7 @@ impl Span {
     }
 
     /// The length of the span whose cache key this is, or `None` if it is the key of something else.
-    pub fn bytes_under(cache_key: &str) -> Option<u64> {
+    pub fn byte_count_of_cache_key(cache_key: &str) -> Option<u64> {
         let (_, range) = cache_key.rsplit_once('#')?;
         let (start, end) = range.split_once('-')?;
         end.parse::<u64>().ok()?.checked_sub(start.parse().ok()?)

@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 use event_listener::Event;
 
 use super::copies::{Copies, Slab};
-use super::float::Float;
-use super::reader::{CheckpointReader, Piece, Span};
+use super::float::FloatDtype;
+use super::reader::{CheckpointReader, Span, SpanConsumer};
 use crate::base::error::Result;
 use crate::base::tensor::{first_non_finite, swap_outer_axes};
 use crate::data::storage::DownloadProgress;
@@ -52,7 +52,7 @@ enum Value {
 pub struct Parameter {
     name: String,
     pub(super) span: Span,
-    pub(super) float: Float,
+    pub(super) float: FloatDtype,
     format: ParameterFormat,
     load_stage: Cell<LoadStage>,
     value: OnceCell<Value>,
@@ -62,7 +62,13 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    pub(super) fn new(name: String, span: Span, float: Float, format: ParameterFormat, load_stage: LoadStage) -> Self {
+    pub(super) fn new(
+        name: String,
+        span: Span,
+        float: FloatDtype,
+        format: ParameterFormat,
+        load_stage: LoadStage,
+    ) -> Self {
         Self {
             name,
             span,
@@ -175,13 +181,13 @@ impl ParameterStore {
 
     /// Whether it can still be run, and its missing weights still be read.
     pub fn is_sound(&self) -> bool {
-        !self.backend.has_failed() && !self.reader.has_changed()
+        !self.backend.has_failed() && !self.reader.revision_has_changed()
     }
 
     /// What all the weights take as float32. A second copy of a table counts until it has arrived and proved equal.
     pub fn memory_bytes(&self) -> u64 {
         let held = self.parameters.iter().filter(|parameter| !parameter.shares_memory());
-        held.map(|parameter| 4 * parameter.span.bytes() / parameter.float.bytes()).sum()
+        held.map(|parameter| 4 * parameter.span.byte_count() / parameter.float.element_size()).sum()
     }
 
     /// The parameters whose load stage passes a test.
@@ -193,12 +199,12 @@ impl ParameterStore {
     pub fn download_bytes(&self, wanted: &[Rc<Parameter>]) -> u64 {
         let remote =
             wanted.iter().filter(|parameter| !parameter.is_loaded() && self.reader.needs_download(&parameter.span));
-        remote.map(|parameter| parameter.span.bytes()).sum()
+        remote.map(|parameter| parameter.span.byte_count()).sum()
     }
 
     /// How many requests loading these would send.
     pub fn download_requests(&self, wanted: &[Rc<Parameter>]) -> usize {
-        self.reader.count_downloads(
+        self.reader.count_requests(
             &self.claimable(wanted).map(|parameter| Arrival { store: self, parameter }).collect::<Vec<_>>(),
         )
     }
@@ -211,7 +217,7 @@ impl ParameterStore {
                 drop(claim);
                 self.changed.listen().await;
             } else {
-                self.reader.read(&claim.arrivals).await?;
+                self.reader.read_spans(&claim.arrivals).await?;
             }
         }
         Ok(())
@@ -220,7 +226,7 @@ impl ParameterStore {
     pub fn progress(&self) -> DownloadProgress {
         DownloadProgress {
             loaded: self.parameters.iter().map(|parameter| parameter.received_bytes.get()).sum(),
-            total: self.parameters.iter().map(|parameter| parameter.span.bytes()).sum(),
+            total: self.parameters.iter().map(|parameter| parameter.span.byte_count()).sum(),
         }
     }
 
@@ -252,12 +258,12 @@ struct Arrival<'a> {
     parameter: &'a Parameter,
 }
 
-impl Piece for Arrival<'_> {
+impl SpanConsumer for Arrival<'_> {
     fn span(&self) -> &Span {
         &self.parameter.span
     }
 
-    fn rank(&self) -> usize {
+    fn priority(&self) -> usize {
         match self.parameter.load_stage.get() {
             LoadStage::FirstMap => 0,
             LoadStage::Layer(layer) => layer,

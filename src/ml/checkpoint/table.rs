@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::reader::{Piece, Span};
+use super::reader::{Span, SpanConsumer};
 use super::store::{Parameter, ParameterStore};
 use crate::base::error::Result;
 use crate::ml::backend::{Backend, Matrix, Weights};
@@ -16,7 +16,7 @@ const MAX_ROW_REQUESTS_PER_MODEL: usize = 500;
 /// `[rows, width]`, as the weight of an `nn.Embedding`.
 pub struct EmbeddingTable {
     pub rows: usize,
-    pub width: usize,
+    pub d_model: usize,
     pub rows_per_slab: usize,
     pub slabs: Vec<Rc<Parameter>>,
     pub(super) single_rows: RefCell<HashMap<usize, Weights>>,
@@ -25,7 +25,7 @@ pub struct EmbeddingTable {
 impl EmbeddingTable {
     /// Whether it is small enough that reading it whole beats a request for each row.
     fn is_small(&self) -> bool {
-        self.rows * self.width <= 1 << 15
+        self.rows * self.d_model <= 1 << 15
     }
 
     fn slab_of(&self, row: usize) -> &Rc<Parameter> {
@@ -62,7 +62,7 @@ struct SingleRow<'a> {
     span: Span,
 }
 
-impl Piece for SingleRow<'_> {
+impl SpanConsumer for SingleRow<'_> {
     fn span(&self) -> &Span {
         &self.span
     }
@@ -85,8 +85,8 @@ impl ParameterStore {
     /// With `read_rows` off, whole tables are read, so that requests do not reveal the text.
     pub async fn load_rows(&self, lookups: &[Lookup<'_>], read_rows: bool) -> Result<()> {
         let plan = self.plan_rows(lookups, read_rows);
-        self.row_requests.set(self.row_requests.get() + self.reader.count_downloads(&plan.rows));
-        futures::try_join!(self.reader.read(&plan.rows), self.load(&plan.slabs))?;
+        self.row_requests.set(self.row_requests.get() + self.reader.count_requests(&plan.rows));
+        futures::try_join!(self.reader.read_spans(&plan.rows), self.load(&plan.slabs))?;
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl ParameterStore {
     pub fn row_download_bytes(&self, lookups: &[Lookup<'_>], read_rows: bool) -> u64 {
         let plan = self.plan_rows(lookups, read_rows);
         let rows = plan.rows.iter().filter(|row| self.reader.needs_download(&row.span));
-        rows.map(|row| row.span.bytes()).sum::<u64>() + self.download_bytes(&plan.slabs)
+        rows.map(|row| row.span.byte_count()).sum::<u64>() + self.download_bytes(&plan.slabs)
     }
 
     fn plan_rows<'a>(&'a self, lookups: &[Lookup<'a>], read_rows: bool) -> RowPlan<'a> {
@@ -105,7 +105,7 @@ impl ParameterStore {
             let (in_cached_slabs, single): (Vec<_>, Vec<_>) =
                 missing.into_iter().partition(|&row| self.reader.is_cached(&table.slab_of(row).span));
             let single: Vec<_> = single.into_iter().map(|index| self.row(table, index)).collect();
-            if read_rows && !table.is_small() && self.reader.count_downloads(&single) <= allowed {
+            if read_rows && !table.is_small() && self.reader.count_requests(&single) <= allowed {
                 plan.rows.extend(single);
                 plan.slabs.extend(in_cached_slabs.into_iter().map(|row| table.slab_of(row).clone()));
             } else {
@@ -118,7 +118,7 @@ impl ParameterStore {
 
     fn row<'a>(&'a self, table: &'a EmbeddingTable, index: usize) -> SingleRow<'a> {
         let first = &table.slabs[0];
-        let row_bytes = table.width as u64 * first.float.bytes();
+        let row_bytes = table.d_model as u64 * first.float.element_size();
         let start = first.span.start + index as u64 * row_bytes;
         SingleRow {
             backend: &*self.backend,

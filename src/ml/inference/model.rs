@@ -6,8 +6,8 @@ use super::prefix_cache::PrefixCache;
 use crate::base::error::Result;
 use crate::data::model_info::{DecoderInfo, LayerInfo, ModelInfo, Task};
 use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS, Pause};
-use crate::ml::checkpoint::config::{Config, explain_absence};
-use crate::ml::checkpoint::{CheckpointReader, Index, LoadStage, ParameterStore, Registry, generation_config};
+use crate::ml::checkpoint::config::{ModelConfig, explain_missing_file};
+use crate::ml::checkpoint::{CheckpointReader, LoadStage, ParameterStore, Registry, TensorIndex, generation_config};
 use crate::ml::layers::{Attention, PositionEncoding, Stack};
 use crate::ml::models::{DecoderInput, Family, InputEmbedding, Network};
 use crate::ml::preprocess::image::{ImageProcessor, Photo, PreparedImage};
@@ -34,7 +34,7 @@ pub struct Model {
 impl Model {
     /// Reads the configuration, the tokenizer or image processor, and the header of the weights, but no weights.
     pub async fn open(reader: CheckpointReader, backend: Rc<dyn Backend>) -> Result<Self> {
-        let config = Config::read(&reader).await?;
+        let config = ModelConfig::read(&reader).await?;
         let family = Family::of(&config.model_type)?;
         config.require_plain_weights()?;
         let preprocessor = async {
@@ -45,10 +45,11 @@ impl Model {
         };
         let eos_token_ids = generation_config::eos_token_ids(&reader, &config.model_type);
         // Joined without an early exit, so that which fault is reported does not depend on timing.
-        let (index, preprocessor, eos_token_ids) = futures::join!(Index::read(&reader), preprocessor, eos_token_ids);
+        let (index, preprocessor, eos_token_ids) =
+            futures::join!(TensorIndex::read(&reader), preprocessor, eos_token_ids);
         let index = match index {
             Err(error) if error == error!(Unsupported, "error-no-safetensors") => {
-                return Err(explain_absence(&reader, error).await);
+                return Err(explain_missing_file(&reader, error).await);
             }
             index => index?,
         };
@@ -67,9 +68,11 @@ impl Model {
 
     /// Resizes and normalises a photo as the checkpoint's image processor says. With `small`, a model that allows it
     /// gets half that width and height.
-    pub async fn prepare(&self, photo: &dyn Photo, small: bool, pause: &dyn Pause) -> Result<PreparedImage> {
+    pub async fn preprocess_image(&self, photo: &dyn Photo, small: bool, pause: &dyn Pause) -> Result<PreparedImage> {
         match &self.preprocessor {
-            Preprocessor::Image(processor) => processor.prepare(photo, small && self.info.shrinks, pause).await,
+            Preprocessor::Image(processor) => {
+                processor.preprocess(photo, small && self.info.takes_small_images, pause).await
+            }
             Preprocessor::Text(_) => Err(error!(Input, "error-text-only")),
         }
     }
@@ -124,7 +127,7 @@ fn describe(
     });
     let task = match &network.prediction_head {
         Some(head) => Some(head.task),
-        None => network.detection_head.as_ref().map(|_| Task::Objects),
+        None => network.detection_head.as_ref().map(|_| Task::ObjectDetection),
     };
     let max_heads = attention.heads.max(decoder.map_or(0, |decoder| decoder.heads));
     ModelInfo {
@@ -135,7 +138,7 @@ fn describe(
         decoder_attention: network.decoder.as_ref().map_or(Vec::new(), |decoder| describe_layers(&decoder.stack)),
         decoder,
         reads_images: matches!(preprocessor, Preprocessor::Image(_)),
-        shrinks: matches!(network.input_embedding, InputEmbedding::Backbone(_)),
+        takes_small_images: matches!(network.input_embedding, InputEmbedding::Backbone(_)),
         generates: network.eos_token_ids.is_some() && task == Some(Task::CausalLm),
         max_tokens: max_tokens(network, max_heads),
         mask_token: if let Preprocessor::Text(tokenizer) = preprocessor { tokenizer.mask_token() } else { None },

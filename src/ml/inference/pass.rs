@@ -152,10 +152,10 @@ impl Pass {
         self.forget_blocks_from(next.blocks_done());
         let backend = &self.setup.backend;
         for (residual, next) in self.residuals.iter_mut().zip(next.residuals) {
-            *residual = backend.stack(&[residual.clone(), next]);
+            *residual = backend.concat_rows(&[residual.clone(), next]);
         }
         for (cached, next) in self.qkv_cache.iter_mut().zip(next.qkv_cache) {
-            *cached = CachedQkv { q: backend.stack(&[cached.q.clone(), next.q]), kv: next.kv };
+            *cached = CachedQkv { q: backend.concat_rows(&[cached.q.clone(), next.q]), kv: next.kv };
         }
     }
 
@@ -166,7 +166,7 @@ impl Pass {
         }
         self.forget_blocks_from(self.blocks_with_valid_kv_cache());
         let PassSetup { backend, stack, .. } = &self.setup;
-        let truncate = |matrix: &mut Matrix| *matrix = backend.rows(matrix, 0..tokens);
+        let truncate = |matrix: &mut Matrix| *matrix = backend.slice_rows(matrix, 0..tokens);
         self.residuals.iter_mut().for_each(truncate);
         for (CachedQkv { q, kv }, block) in self.qkv_cache.iter_mut().zip(&stack.blocks) {
             truncate(q);

@@ -28,7 +28,7 @@ pub struct TokenKey {
 
 impl TokenKey {
     pub fn all_of(text: &Encoding) -> Vec<Self> {
-        let token_type = |position: usize| text.segments.get(position).copied().unwrap_or(0);
+        let token_type = |position: usize| text.token_type_ids.get(position).copied().unwrap_or(0);
         let tokens = text.tokens.iter().enumerate();
         tokens.map(|(position, token)| Self { id: token.id, token_type: token_type(position) }).collect()
     }
@@ -58,7 +58,7 @@ impl PrefixCache {
             return None;
         }
         pass.truncate(shared);
-        let mut rest = pass.for_next_tokens(backend.rows(embedded, shared..tokens.len()));
+        let mut rest = pass.for_next_tokens(backend.slice_rows(embedded, shared..tokens.len()));
         while rest.blocks_done() < pass.blocks_done() {
             rest.advance();
             pause.pause().await;

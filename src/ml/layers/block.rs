@@ -120,8 +120,8 @@ impl Block {
 
         // 4. Scores: Q Kᵀ · scale for each head. The kernel may skip those that the mask is about to hide.
         let mask = Mask::of_layer(backend, attention.mask(), n, m);
-        let q = q.heads(attention.heads);
-        let k = k.heads(attention.kv_heads);
+        let q = q.split_heads(attention.heads);
+        let k = k.split_heads(attention.kv_heads);
         let mut scores = backend.scores_under_mask(&q, &k, attention.scale, &mask); // [heads * n, m]
         // T5 adds a position bias. The softmax kernel does that as it reads, unless a hook needs the sum first.
         let mut bias = positions.bias();
@@ -135,7 +135,7 @@ impl Block {
         let pattern = hooks.at(Site::Pattern, pattern).await; // [heads * n, m]
 
         // 7. Weighted sum: each head mixes the values by its pattern.
-        let v = v.await.heads(attention.kv_heads);
+        let v = v.await.split_heads(attention.kv_heads);
         let z = hooks.at(Site::Z, backend.weighted_sum(&pattern, n, &v)).await; // [n, heads * d_head]
 
         // 8. Output projection.

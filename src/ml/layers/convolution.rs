@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::base::error::Result;
 use crate::base::tensor::swap_outer_axes;
 use crate::ensure;
-use crate::ml::backend::image::Patches;
+use crate::ml::backend::image::PatchGeometry;
 use crate::ml::backend::{Activation, Backend, MAX_MATRIX_NUMBERS, Matrix, Pause, Weights};
 use crate::ml::checkpoint::{Parameter, Scope};
 
@@ -24,8 +24,8 @@ pub struct FeatureMap {
 }
 
 impl FeatureMap {
-    pub fn patches(&self, size: usize, stride: usize, padding: usize) -> Patches {
-        Patches { height: self.height, width: self.width, size, stride, padding }
+    pub fn patches(&self, kernel_size: usize, stride: usize, padding: usize) -> PatchGeometry {
+        PatchGeometry { height: self.height, width: self.width, kernel_size, stride, padding }
     }
 }
 
@@ -116,7 +116,7 @@ impl Conv2d {
     ) -> Result<FeatureMap> {
         let FoldedLinear { weights, bias } = self.as_linear.get_or_init(|| self.fold(backend));
         let patches = x.patches(self.size, self.stride, self.padding);
-        let [height, width] = patches.places();
+        let [height, width] = patches.output_size();
         let fits = (height * width).checked_mul(self.out_channels).is_some_and(|count| count <= MAX_MATRIX_NUMBERS);
         ensure!(fits, Limit, "error-features-too-many", most = MAX_MATRIX_NUMBERS);
 
@@ -127,7 +127,7 @@ impl Conv2d {
             bands.push(backend.linear(&unfolded, weights, Some(bias), activation));
             pause.pause().await;
         }
-        Ok(FeatureMap { pixels: backend.stack(&bands), height, width })
+        Ok(FeatureMap { pixels: backend.concat_rows(&bands), height, width })
     }
 
     /// Puts each output channel's weights in the order of `unfold`, and multiplies the batch norm into them.

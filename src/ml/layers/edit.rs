@@ -97,13 +97,13 @@ impl Edit<Patch> {
         let share = 1.0 / positions as f32;
         if !self.site.is_query_by_key() {
             let weights = backend.upload(heads, positions, vec![share; heads * positions]);
-            return backend.weighted_sum(&weights, 1, &value.clone().heads(heads));
+            return backend.weighted_sum(&weights, 1, &value.clone().split_heads(heads));
         }
         let value =
             if self.site == Site::Scores { reweight_visible(backend, value, layout, mask) } else { value.clone() };
         let own_rows = |head: usize, row: usize| if row / positions == head { share } else { 0.0 };
         let weights = backend.upload_tensor(&Tensor::from_fn(heads, heads * positions, own_rows));
-        backend.weighted_sum(&weights, 1, &value.heads(1))
+        backend.weighted_sum(&weights, 1, &value.split_heads(1))
     }
 }
 

@@ -35,7 +35,7 @@ impl Embeddings {
         let positions = self.position_ids(&ids, first_position);
         let mut lookups = vec![Lookup { table: &self.tokens, rows: ids }];
         if let Some(table) = &self.token_types {
-            let rows = encoding.segments.iter().map(|&token_type| (token_type as usize).min(table.rows - 1));
+            let rows = encoding.token_type_ids.iter().map(|&token_type| (token_type as usize).min(table.rows - 1));
             lookups.push(Lookup { table, rows: rows.collect() });
         }
         if let Some(table) = &self.positions {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::base::tensor::Tensor;
 use crate::data::patch_grid::PatchGrid;
-use crate::ml::attention::positions::turns;
+use crate::ml::attention::positions::rope_cos_sin;
 use crate::ml::backend::{Backend, Matrix};
 use crate::ml::checkpoint::Parameter;
 
@@ -54,7 +54,9 @@ impl PositionEncoding {
     /// For queries at these `positions`, and keys from position 0 to the last of them. An image's tokens have a `grid`.
     pub fn table(&self, backend: &dyn Backend, positions: Range<usize>, grid: Option<PatchGrid>) -> PositionTable {
         match self {
-            Self::Rope { frequencies } => PositionTable::Rope(backend.upload_tensor(&turns(frequencies, positions))),
+            Self::Rope { frequencies } => {
+                PositionTable::Rope(backend.upload_tensor(&rope_cos_sin(frequencies, positions)))
+            }
             Self::RelativeBias(bias) => PositionTable::Bias(backend.upload_tensor(&bias.for_queries(positions))),
             Self::Sinusoidal2d { d_model } => {
                 let grid = grid.expect("an image's tokens have a grid");
@@ -77,7 +79,7 @@ impl PositionTable {
 
     /// `x` is the queries or the keys, `[tokens, heads * d_head]`.
     pub fn apply_rope(&self, backend: &dyn Backend, x: Matrix, heads: usize) -> Matrix {
-        if let Self::Rope(cos_sin) = self { backend.rotate(&x.heads(heads), cos_sin).matrix } else { x }
+        if let Self::Rope(cos_sin) = self { backend.apply_rope(&x.split_heads(heads), cos_sin).matrix } else { x }
     }
 
     pub fn bias(&self) -> Option<&Matrix> {

@@ -7,7 +7,7 @@ use crate::data::prediction::Detection;
 use crate::ensure;
 use crate::ml::backend::{Activation, Backend, Matrix};
 use crate::ml::checkpoint::Scope;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::layers::{Linear, Norm};
 
 pub struct DetectionHead {
@@ -27,7 +27,7 @@ pub struct DetectedObjects {
 }
 
 impl DetectionHead {
-    pub fn new(config: &Config, top: &Scope, final_norm: Norm, d_model: usize) -> Result<Self> {
+    pub fn new(config: &ModelConfig, top: &Scope, final_norm: Norm, d_model: usize) -> Result<Self> {
         let classifier = top.at("class_labels_classifier");
         let classes = classifier.shape("weight").and_then(<[usize]>::first).map_or(2, |&count| count.max(2));
         let box_layer =
@@ -61,7 +61,7 @@ impl DetectionHead {
                 id: id as u32,
                 label: self.labels[id].clone(),
                 score: probabilities.slice(query)[id],
-                frame: box_in_pixels(box_logits, image_size),
+                bounding_box: box_in_pixels(box_logits, image_size),
             });
         }
         Ok(DetectedObjects { detections, probabilities })

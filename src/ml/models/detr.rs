@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::ensure;
 use crate::ml::backend::Activation;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{
     Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, NormPosition, PositionEncoding, Projections, Stack,
@@ -30,7 +30,7 @@ struct StackConfig {
     activation: Activation,
 }
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     config.require("dilation", false.into())?;
     config.require("is_causal", false.into())?;
     config.require("num_channels", 3.into())?;
@@ -80,10 +80,10 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
 }
 
 impl StackConfig {
-    fn read(config: &Config, stack: &str, d_model: usize) -> Result<Self> {
+    fn read(config: &ModelConfig, stack: &str, d_model: usize) -> Result<Self> {
         Ok(Self {
             d_model,
-            heads: config.heads(&format!("{stack}_attention_heads"), 8, d_model)?,
+            heads: config.num_heads(&format!("{stack}_attention_heads"), 8, d_model)?,
             d_mlp: config.size(&format!("{stack}_ffn_dim"), 2048)?,
             activation: config.activation("activation_function", "relu")?,
         })

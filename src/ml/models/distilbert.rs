@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::backend::Activation;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{Embeddings, Linear, Norm};
 
@@ -27,11 +27,11 @@ const NAMES: EncoderNames = EncoderNames {
     mlp_norm: "output_layer_norm",
 };
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let d_model = config.size("dim", 768)?;
     let d_mlp = config.size("hidden_dim", 3072)?;
     let layers = config.size("n_layers", 6)?;
-    let heads = config.heads("n_heads", 12, d_model)?;
+    let heads = config.num_heads("n_heads", 12, d_model)?;
     let activation = config.activation("activation", "gelu")?;
     let mask = AttentionMask::causal_if(config.is_causal(false)?);
     let encoder_config = EncoderConfig { layers, heads, d_model, d_mlp, activation, epsilon: EPSILON, mask };
@@ -53,14 +53,14 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
                 .with_dense(Linear::new(&top.at("vocab_transform"), d_model, d_model)?, activation)
                 .with_transform_norm(Norm::layer(&top.at("vocab_layer_norm"), d_model, EPSILON)?),
         ),
-        Some(Task::TextClass) => Some(
+        Some(Task::SequenceClassification) => Some(
             PredictionHead::new(
-                Task::TextClass,
+                Task::SequenceClassification,
                 OutputLayer::classes(config, &top.at("classifier"), d_model, Linear::new)?,
             )
             .with_dense(Linear::new(&top.at("pre_classifier"), d_model, d_model)?, Activation::Relu),
         ),
-        Some(Task::TokenClass) => Some(PredictionHead::token_classifier(config, &top, d_model)?),
+        Some(Task::TokenClassification) => Some(PredictionHead::token_classifier(config, &top, d_model)?),
         _ => None,
     };
     Ok(Network { prediction_head, ..encoder })

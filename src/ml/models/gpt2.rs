@@ -5,20 +5,20 @@ use super::prediction_head::PredictionHead;
 use super::token_embeddings::TokenEmbeddings;
 use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{
     Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections,
 };
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let d_model = config.size("n_embd", 768)?;
-    let heads = config.heads("n_head", 12, d_model)?;
+    let heads = config.num_heads("n_head", 12, d_model)?;
     let d_mlp = config.size("n_inner", d_model.saturating_mul(4))?;
     let activation = config.activation("activation_function", "gelu_new")?;
     let epsilon = config.epsilon("layer_norm_epsilon", 1e-5)?;
-    let scales_by_d_head = config.or("scale_attn_weights", true)?;
-    let scales_by_layer = config.or("scale_attn_by_inverse_layer_idx", false)?;
+    let scales_by_d_head = config.get_or("scale_attn_weights", true)?;
+    let scales_by_layer = config.get_or("scale_attn_by_inverse_layer_idx", false)?;
     let mask = AttentionMask::causal_if(config.is_causal(true)?);
 
     let body = root.at_if_present("transformer");
@@ -57,7 +57,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let final_norm = || Norm::layer(&body.at("ln_f").loaded_at(LoadStage::Head), d_model, epsilon);
     Ok(Network {
         prediction_head: PredictionHead::of_decoder(config, &top, &tokens, final_norm)?,
-        eos_token_ids: mask.is_causal().then_some(config.end_tokens(50_256)?),
+        eos_token_ids: mask.is_causal().then_some(config.eos_token_ids(50_256)?),
         ..Network::new(InputEmbedding::Tokens(embeddings), blocks, d_mlp)
     })
 }

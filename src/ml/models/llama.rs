@@ -9,14 +9,14 @@ use super::token_embeddings::TokenEmbeddings;
 use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::ensure;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{
     Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, NormPosition, PositionEncoding,
     Projections,
 };
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let d_model = config.size("hidden_size", 4096)?;
     let d_mlp = config.size("intermediate_size", 11_008)?;
     let heads = config.size("num_attention_heads", 32)?;
@@ -27,8 +27,8 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     ensure!(d_head.is_multiple_of(2), Input, "error-config-field", field = "head_dim", cause = d_head);
     let activation = config.activation("hidden_act", "silu")?;
     let epsilon = config.epsilon("rms_norm_eps", 1e-6)?;
-    let attention_bias = config.or("attention_bias", false)?;
-    let mlp_bias = config.or("mlp_bias", false)?;
+    let attention_bias = config.get_or("attention_bias", false)?;
+    let mlp_bias = config.get_or("mlp_bias", false)?;
     let mask = AttentionMask::causal_if(config.is_causal(true)?);
     let max_positions = config.size("max_position_embeddings", 2048)?;
 
@@ -36,7 +36,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let body = root.at_if_present("model").at_if_present("transformer");
     let top = root.loaded_at(LoadStage::Head);
     let vocab_size = config.size("vocab_size", 32_000)?;
-    let is_tied = config.or("tie_word_embeddings", false)?;
+    let is_tied = config.get_or("tie_word_embeddings", false)?;
     let tokens = TokenEmbeddings::tied_if(is_tied, &body.at("embed_tokens"), top.at("lm_head"), vocab_size, d_model)?;
 
     let d_queries = heads.saturating_mul(d_head);
@@ -75,7 +75,7 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let final_norm = || Norm::rms(&body.at("norm").loaded_at(LoadStage::Head), d_model, epsilon);
     Ok(Network {
         prediction_head: PredictionHead::of_decoder(config, &top, &tokens, final_norm)?,
-        eos_token_ids: mask.is_causal().then_some(config.end_tokens(2)?),
+        eos_token_ids: mask.is_causal().then_some(config.eos_token_ids(2)?),
         max_positions,
         ..Network::new(InputEmbedding::Tokens(embeddings), blocks, d_mlp.max(d_queries))
     })

@@ -27,11 +27,11 @@ use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::error;
 use crate::ml::checkpoint::Scope;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 
 /// The checkpoints that share an architecture.
 pub struct Family {
-    build: fn(&Config, &Scope) -> Result<Network>,
+    build: fn(&ModelConfig, &Scope) -> Result<Network>,
     /// The image processor that its checkpoints use unless they name another. `None` for a text model.
     pub default_image_processor: Option<&'static str>,
 }
@@ -56,7 +56,7 @@ impl Family {
     }
 
     /// Checks the checkpoint's tensors against its configuration. It reads no weights.
-    pub fn build(&self, config: &Config, root: &Scope) -> Result<Network> {
+    pub fn build(&self, config: &ModelConfig, root: &Scope) -> Result<Network> {
         let network = (self.build)(config, root)?;
         network.stack.assign_load_stages(0);
         if let Some(decoder) = &network.decoder {

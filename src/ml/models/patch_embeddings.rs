@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::base::error::Result;
 use crate::ml::backend::{Activation, Backend, Matrix, Pause};
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{Parameter, Scope};
 use crate::ml::layers::{Conv2d, FeatureMap};
 use crate::ml::preprocess::image::taps::{Taps, resize_features};
@@ -27,15 +27,15 @@ pub struct PatchEmbeddings {
 
 impl PatchEmbeddings {
     pub fn new(
-        config: &Config,
+        config: &ModelConfig,
         scope: &Scope,
         d_model: usize,
         registers: usize,
         interpolation: fn(usize, usize) -> Vec<Taps<f64>>,
     ) -> Result<Self> {
         config.require("num_channels", 3.into())?;
-        let patch_size = config.side("patch_size", if config.model_type == "dinov2" { 14 } else { 16 })?;
-        let trained_grid_side = (config.side("image_size", 224)? / patch_size).max(1);
+        let patch_size = config.square_size("patch_size", if config.model_type == "dinov2" { 14 } else { 16 })?;
+        let trained_grid_side = (config.square_size("image_size", 224)? / patch_size).max(1);
         Ok(Self {
             projection: Conv2d::on_patches(&scope.at("patch_embeddings.projection"), 3, d_model, patch_size)?,
             cls_token: scope.numbers("cls_token", &[1, 1, d_model])?,
@@ -76,7 +76,7 @@ impl PatchEmbeddings {
             .map(|(cls_token, position)| cls_token + position)
             .collect();
         leading_tokens.extend(self.registers.iter().flat_map(|registers| registers.numbers().clone()));
-        Ok(backend.stack(&[
+        Ok(backend.concat_rows(&[
             backend.upload(self.leading_tokens, d_model, leading_tokens),
             backend.add(&patches.pixels, &resized_positions),
         ]))

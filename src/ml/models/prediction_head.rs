@@ -9,7 +9,7 @@ use crate::data::model_info::Task;
 use crate::data::token::{Token, TokenKind};
 use crate::ensure;
 use crate::ml::backend::{Activation, Backend, Matrix};
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Parameter, ParameterStore, Scope};
 use crate::ml::layers::{Linear, Norm};
 
@@ -56,7 +56,7 @@ pub enum OutputLayer {
 
 impl OutputLayer {
     pub fn classes(
-        config: &Config,
+        config: &ModelConfig,
         scope: &Scope,
         d_model: usize,
         linear: fn(&Scope, usize, usize) -> Result<Linear>,
@@ -73,43 +73,51 @@ impl PredictionHead {
     pub fn new(task: Task, output: OutputLayer) -> Self {
         let pooling = match task {
             Task::MaskedLm => Pooling::FirstMask,
-            Task::TextClass | Task::ImageClass => Pooling::First,
-            Task::CausalLm | Task::TokenClass | Task::Objects => Pooling::Last,
+            Task::SequenceClassification | Task::ImageClassification => Pooling::First,
+            Task::CausalLm | Task::TokenClassification | Task::ObjectDetection => Pooling::Last,
         };
         Self { task, pooling, final_norm: None, dense: None, transform_norm: None, output, logit_scale: 1.0 }
     }
 
     /// The head of a decoder-only model, for whichever task its checkpoint names. A base model has none.
     pub fn of_decoder(
-        config: &Config,
+        config: &ModelConfig,
         top: &Scope,
         tokens: &TokenEmbeddings,
         final_norm: impl FnOnce() -> Result<Norm>,
     ) -> Result<Option<Self>> {
-        let d_model = tokens.input.width;
+        let d_model = tokens.input.d_model;
         let score = top.at("score");
         let head = match config.task(Some(Task::CausalLm))? {
             Some(Task::MaskedLm | Task::CausalLm) => {
                 Self::new(Task::CausalLm, OutputLayer::Vocabulary(tokens.unembedding(None)?))
             }
-            Some(Task::TextClass) => {
-                let pooling = config.optional("pad_token_id")?.map_or(Pooling::Last, Pooling::LastNotPadding);
-                Self::new(Task::TextClass, OutputLayer::classes(config, &score, d_model, Linear::without_bias)?)
-                    .with_pooling(pooling)
+            Some(Task::SequenceClassification) => {
+                let pooling = config.get("pad_token_id")?.map_or(Pooling::Last, Pooling::LastNotPadding);
+                Self::new(
+                    Task::SequenceClassification,
+                    OutputLayer::classes(config, &score, d_model, Linear::without_bias)?,
+                )
+                .with_pooling(pooling)
             }
-            Some(Task::TokenClass) if config.model_type == "gpt2" => Self::token_classifier(config, top, d_model)?,
-            Some(Task::TokenClass) => {
-                let has_bias = config.or("token_classification_bias", true)?;
+            Some(Task::TokenClassification) if config.model_type == "gpt2" => {
+                Self::token_classifier(config, top, d_model)?
+            }
+            Some(Task::TokenClassification) => {
+                let has_bias = config.get_or("token_classification_bias", true)?;
                 let linear = if has_bias { Linear::new } else { Linear::without_bias };
-                Self::new(Task::TokenClass, OutputLayer::classes(config, &score, d_model, linear)?)
+                Self::new(Task::TokenClassification, OutputLayer::classes(config, &score, d_model, linear)?)
             }
             _ => return Ok(None),
         };
         Ok(Some(head.with_final_norm(final_norm()?)))
     }
 
-    pub fn token_classifier(config: &Config, top: &Scope, d_model: usize) -> Result<Self> {
-        Ok(Self::new(Task::TokenClass, OutputLayer::classes(config, &top.at("classifier"), d_model, Linear::new)?))
+    pub fn token_classifier(config: &ModelConfig, top: &Scope, d_model: usize) -> Result<Self> {
+        Ok(Self::new(
+            Task::TokenClassification,
+            OutputLayer::classes(config, &top.at("classifier"), d_model, Linear::new)?,
+        ))
     }
 
     pub fn with_dense(self, linear: Linear, activation: Activation) -> Self {

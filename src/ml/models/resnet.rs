@@ -93,7 +93,7 @@ impl ResNet {
         if step == 0 {
             let x = self.stem.forward(backend, pause, x, self.activation).await?;
             let patches = x.patches(3, 2, 1);
-            let [height, width] = patches.places();
+            let [height, width] = patches.output_size();
             return Ok(FeatureMap { pixels: backend.max_pool(&x.pixels, patches), height, width });
         }
         match self.bottlenecks.get(step - 1) {

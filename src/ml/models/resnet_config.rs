@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::ml::backend::Activation;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 
 /// These differ only in depths and widths, which the weights show. timm's other ResNets have other strides or layers.
 const PLAIN_BACKBONES: [&str; 14] = [
@@ -34,12 +34,12 @@ pub struct ResNetConfig {
 }
 
 impl ResNetConfig {
-    pub fn read(config: &Config) -> Result<Self> {
+    pub fn read(config: &ModelConfig) -> Result<Self> {
         let Some(backbone) = config.section("backbone_config")? else {
             require_plain_name(config)?;
             return config.section("backbone_kwargs")?.map_or(Ok(Self::plain()), |kwargs| Self::from_fields(&kwargs));
         };
-        match &*backbone.or("model_type", String::new())? {
+        match &*backbone.get_or("model_type", String::new())? {
             "resnet" => {}
             "timm_backbone" => require_plain_name(&backbone)?,
             _ => return Err(backbone.unsupported("model_type")),
@@ -56,34 +56,34 @@ impl ResNetConfig {
         }
     }
 
-    fn from_fields(fields: &Config) -> Result<Self> {
+    fn from_fields(fields: &ModelConfig) -> Result<Self> {
         fields.require("layer_type", "bottleneck".into())?;
         fields.require("output_stride", 32.into())?;
         fields.require("num_channels", 3.into())?;
-        let mut depths: Vec<Option<usize>> = fields.or("depths", vec![None; DEFAULT_STAGES])?;
+        let mut depths: Vec<Option<usize>> = fields.get_or("depths", vec![None; DEFAULT_STAGES])?;
         depths.truncate(last_stage(fields, depths.len())?);
         Ok(Self {
             depths,
             activation: fields.activation("hidden_act", "relu")?,
-            downsample_in_first_stage: fields.or("downsample_in_first_stage", false)?,
-            downsample_in_bottleneck: fields.or("downsample_in_bottleneck", false)?,
+            downsample_in_first_stage: fields.get_or("downsample_in_first_stage", false)?,
+            downsample_in_bottleneck: fields.get_or("downsample_in_bottleneck", false)?,
         })
     }
 }
 
-fn require_plain_name(config: &Config) -> Result<()> {
-    let name = config.or("backbone", "resnet50".to_owned())?;
+fn require_plain_name(config: &ModelConfig) -> Result<()> {
+    let name = config.get_or("backbone", "resnet50".to_owned())?;
     // timm writes the name of the weights after a dot, as in "resnet50.a1_in1k".
     let architecture = name.split('.').next().unwrap_or_default();
     if PLAIN_BACKBONES.contains(&architecture) { Ok(()) } else { Err(config.unsupported("backbone")) }
 }
 
 /// DETR reads the last of the backbone's outputs. Stages count from 1, and the stem is 0.
-fn last_stage(fields: &Config, stages: usize) -> Result<usize> {
+fn last_stage(fields: &ModelConfig, stages: usize) -> Result<usize> {
     let field = if fields.has("out_features") { "out_features" } else { "out_indices" };
-    let last = match fields.optional::<Vec<String>>("out_features")? {
+    let last = match fields.get::<Vec<String>>("out_features")? {
         Some(names) => names.last().and_then(|name| name.strip_prefix("stage")?.parse().ok()),
-        None => fields.or::<Vec<isize>>("out_indices", vec![-1])?.last().and_then(|&index| {
+        None => fields.get_or::<Vec<isize>>("out_indices", vec![-1])?.last().and_then(|&index| {
             if index < 0 { (stages + 1).checked_add_signed(index) } else { Some(index.unsigned_abs()) }
         }),
     };

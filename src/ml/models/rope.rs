@@ -3,20 +3,20 @@
 use std::f32::consts::TAU;
 
 use crate::base::error::Result;
-use crate::ml::attention::positions::rotary_rates;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::attention::positions::rope_frequencies;
+use crate::ml::checkpoint::config::ModelConfig;
 
 /// The angle by which each pair of a head's dimensions rotates from one position to the next.
-pub fn frequencies(config: &Config, d_head: usize, max_positions: usize) -> Result<Vec<f32>> {
+pub fn frequencies(config: &ModelConfig, d_head: usize, max_positions: usize) -> Result<Vec<f32>> {
     // As in transformers, `rope_scaling` replaces the whole of `rope_parameters`, even its `rope_theta`.
     let rope = config.section("rope_scaling")?.or(config.section("rope_parameters")?);
     let section_with = |field: &str| rope.iter().chain([config]).find(|section| section.has(field));
     let theta = section_with("rope_theta").map_or(Ok(10_000.0), |section| section.positive("rope_theta"))?;
-    let unscaled = rotary_rates(d_head, theta);
+    let unscaled = rope_frequencies(d_head, theta);
     let Some(rope) = &rope else { return Ok(unscaled) };
 
     let type_field = if rope.has("rope_type") { "rope_type" } else { "type" };
-    let rope_type = rope.or(type_field, "default".to_owned())?;
+    let rope_type = rope.get_or(type_field, "default".to_owned())?;
     // The default type ignores this factor, and with any other transformers' Llama cannot run.
     if let Some(section) = section_with("partial_rotary_factor").filter(|_| rope_type != "default")
         && section.positive("partial_rotary_factor")? != 1.0
@@ -46,7 +46,7 @@ struct Llama3Scaling {
 }
 
 impl Llama3Scaling {
-    fn read(config: &Config, rope: &Config, max_positions: usize) -> Result<Self> {
+    fn read(config: &ModelConfig, rope: &ModelConfig, max_positions: usize) -> Result<Self> {
         const ORIGINAL: &str = "original_max_position_embeddings";
         Ok(Self {
             factor: rope.positive("factor")?,

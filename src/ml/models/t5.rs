@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::backend::Activation;
-use crate::ml::checkpoint::config::{Config, activation_named};
+use crate::ml::checkpoint::config::{ModelConfig, activation_named};
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{
     Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, NormPosition, PositionEncoding,
@@ -29,7 +29,7 @@ struct T5Config {
     max_distance: usize,
 }
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let t5 = T5Config::read(config)?;
     // Classifiers keep their base model under "transformer".
     let body = root.at_if_present("transformer");
@@ -43,12 +43,12 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let encoder = Network::new(InputEmbedding::Tokens(embeddings), blocks, t5.d_mlp.max(t5.heads * t5.d_head));
     // One `is_causal` cannot suit both an encoder and a decoder, and a causal encoder is not supported.
     let has_decoder = body.at("decoder").exists();
-    if config.has("is_causal") && (has_decoder || config.or("is_causal", false)?) {
+    if config.has("is_causal") && (has_decoder || config.get_or("is_causal", false)?) {
         return Err(config.unsupported("is_causal"));
     }
     if !has_decoder {
         config.require("is_decoder", false.into())?;
-        if config.task(None)? != Some(Task::TokenClass) {
+        if config.task(None)? != Some(Task::TokenClassification) {
             return Ok(encoder);
         }
         let head = PredictionHead::token_classifier(config, &top, t5.d_model)?;
@@ -57,11 +57,11 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     }
 
     let decoder_layers = config.size("num_decoder_layers", encoder_layers)?;
-    let class = config.class()?.unwrap_or_default();
+    let class = config.architecture()?.unwrap_or_default();
     let decoder = Decoder {
         input: DecoderInput::Tokens {
             embeddings: Embeddings::new(&shared.table(&body.at("decoder.embed_tokens"))?, None),
-            start_token_id: config.or("decoder_start_token_id", 0)?,
+            start_token_id: config.get_or("decoder_start_token_id", 0)?,
             defaults_to_source: class.ends_with("ForSequenceClassification") || class.ends_with("ForQuestionAnswering"),
         },
         stack: Rc::new(Stack { blocks: t5.decoder(&body.at("decoder.block"), decoder_layers)? }),
@@ -71,15 +71,15 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
         Some(head) => Some(head.with_final_norm(final_norm("decoder", LoadStage::Head)?)),
         None => None,
     };
-    Ok(Network { decoder: Some(decoder), prediction_head, eos_token_ids: Some(config.end_tokens(1)?), ..encoder })
+    Ok(Network { decoder: Some(decoder), prediction_head, eos_token_ids: Some(config.eos_token_ids(1)?), ..encoder })
 }
 
-fn decoder_head(config: &Config, top: &Scope, shared: &T5SharedEmbeddings) -> Result<Option<PredictionHead>> {
+fn decoder_head(config: &ModelConfig, top: &Scope, shared: &T5SharedEmbeddings) -> Result<Option<PredictionHead>> {
     let d_model = shared.d_model;
     // The first T5 ties its unembedding, and scales the hidden state before it. T5 1.1 has an `lm_head` and no scale.
     // transformers 5 saves both as tied, and tells them apart by `scale_decoder_outputs`.
-    let is_tied = config.or("tie_word_embeddings", true)?;
-    let is_scaled = config.or("scale_decoder_outputs", is_tied)?;
+    let is_tied = config.get_or("tie_word_embeddings", true)?;
+    let is_scaled = config.get_or("scale_decoder_outputs", is_tied)?;
     let lm_head = top.at("lm_head");
     let is_stored = lm_head.has("weight");
     match config.task((is_stored || is_scaled).then_some(Task::CausalLm))? {
@@ -88,20 +88,20 @@ fn decoder_head(config: &Config, top: &Scope, shared: &T5SharedEmbeddings) -> Re
             let scale = if is_scaled { 1.0 / (d_model as f32).sqrt() } else { 1.0 };
             Ok(Some(PredictionHead::new(Task::CausalLm, output).with_logit_scale(scale)))
         }
-        Some(Task::TextClass) => {
+        Some(Task::SequenceClassification) => {
             let classes = OutputLayer::classes(config, &top.at("classification_head.out_proj"), d_model, Linear::new)?;
             let dense = Linear::new(&top.at("classification_head.dense"), d_model, d_model)?;
-            let head = PredictionHead::new(Task::TextClass, classes).with_dense(dense, Activation::Tanh);
-            Ok(Some(head.with_pooling(Pooling::LastEos(config.end_tokens(1)?))))
+            let head = PredictionHead::new(Task::SequenceClassification, classes).with_dense(dense, Activation::Tanh);
+            Ok(Some(head.with_pooling(Pooling::LastEos(config.eos_token_ids(1)?))))
         }
         _ => Ok(None),
     }
 }
 
 impl T5Config {
-    fn read(config: &Config) -> Result<Self> {
+    fn read(config: &ModelConfig) -> Result<Self> {
         // `dense_act_fn` and `is_gated_act` follow from this field, but overrule it where they are given.
-        let feed_forward_proj = config.or("feed_forward_proj", "relu".to_owned())?;
+        let feed_forward_proj = config.get_or("feed_forward_proj", "relu".to_owned())?;
         let activation = if config.has("dense_act_fn") {
             config.activation("dense_act_fn", "relu")?
         } else if feed_forward_proj == "gated-gelu" {
@@ -115,7 +115,7 @@ impl T5Config {
             d_head: config.size("d_kv", 64)?,
             d_mlp: config.size("d_ff", 2048)?,
             activation,
-            is_gated: config.or("is_gated_act", feed_forward_proj.starts_with("gated-"))?,
+            is_gated: config.get_or("is_gated_act", feed_forward_proj.starts_with("gated-"))?,
             epsilon: config.epsilon("layer_norm_epsilon", 1e-6)?,
             buckets: config.size("relative_attention_num_buckets", 32)?.max(2),
             max_distance: config.size("relative_attention_max_distance", 128)?,

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::base::error::Result;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{Copies, EmbeddingTable, LoadStage, Parameter, Scope};
 
 /// The output layer over the vocabulary, which transformers calls `lm_head`.
@@ -29,8 +29,14 @@ pub struct TokenEmbeddings<'a> {
 }
 
 impl<'a> TokenEmbeddings<'a> {
-    pub fn new(config: &Config, input: &Scope, output: Scope<'a>, vocab_size: usize, d_model: usize) -> Result<Self> {
-        Self::tied_if(config.or("tie_word_embeddings", true)?, input, output, vocab_size, d_model)
+    pub fn new(
+        config: &ModelConfig,
+        input: &Scope,
+        output: Scope<'a>,
+        vocab_size: usize,
+        d_model: usize,
+    ) -> Result<Self> {
+        Self::tied_if(config.get_or("tie_word_embeddings", true)?, input, output, vocab_size, d_model)
     }
 
     pub fn tied_if(is_tied: bool, input: &Scope, output: Scope<'a>, vocab_size: usize, d_model: usize) -> Result<Self> {
@@ -49,7 +55,7 @@ impl<'a> TokenEmbeddings<'a> {
         let table = if self.output_is_input {
             self.input.clone()
         } else {
-            self.output.table_among(self.copies.as_ref(), "weight", self.input.rows, self.input.width)?
+            self.output.table_among(self.copies.as_ref(), "weight", self.input.rows, self.input.d_model)?
         };
         let bias_scope = tied_bias.map(|tied| if self.output.has("bias") { &self.output } else { tied });
         let bias = bias_scope.map(|scope| scope.vector_in_parts("bias", table.rows, table.rows_per_slab));

@@ -6,7 +6,7 @@ use super::prediction_head::{OutputLayer, PredictionHead};
 use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
 use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections};
 use crate::ml::preprocess::image::taps;
@@ -38,7 +38,7 @@ const NAMES: VitNames = VitNames {
     mlp_layer_scale: None,
 };
 
-pub fn build(config: &Config, root: &Scope) -> Result<Network> {
+pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let d_model = config.size("hidden_size", 768)?;
     let d_mlp = config.size("intermediate_size", 3072)?;
     let epsilon = config.epsilon("layer_norm_eps", 1e-12)?;
@@ -48,19 +48,20 @@ pub fn build(config: &Config, root: &Scope) -> Result<Network> {
     let mut network = Network::new(InputEmbedding::Patches(patches), blocks, d_mlp);
 
     let classifier = root.at("classifier").loaded_at(LoadStage::Head);
-    if config.task(classifier.exists().then_some(Task::ImageClass))? == Some(Task::ImageClass) {
+    if config.task(classifier.exists().then_some(Task::ImageClassification))? == Some(Task::ImageClassification) {
         let classes = OutputLayer::classes(config, &classifier, d_model, Linear::new)?;
         let final_norm = Norm::layer(&body.at("layernorm").loaded_at(LoadStage::Head), d_model, epsilon)?;
-        network.prediction_head = Some(PredictionHead::new(Task::ImageClass, classes).with_final_norm(final_norm));
+        network.prediction_head =
+            Some(PredictionHead::new(Task::ImageClassification, classes).with_final_norm(final_norm));
     }
     Ok(network)
 }
 
-pub fn blocks(config: &Config, body: &Scope, names: &VitNames, vit_config: VitConfig) -> Result<Vec<Block>> {
+pub fn blocks(config: &ModelConfig, body: &Scope, names: &VitNames, vit_config: VitConfig) -> Result<Vec<Block>> {
     let VitConfig { d_model, d_mlp, epsilon } = vit_config;
-    let heads = config.heads("num_attention_heads", 12, d_model)?;
+    let heads = config.num_heads("num_attention_heads", 12, d_model)?;
     let activation = config.activation("hidden_act", "gelu")?;
-    let has_bias = config.or("qkv_bias", true)?;
+    let has_bias = config.get_or("qkv_bias", true)?;
     let d_head = config.size("head_dim", d_model / heads)?;
     let d_heads = heads.saturating_mul(d_head);
     config.require("is_causal", false.into())?;

@@ -50,7 +50,7 @@ impl CentreTrainer {
         let fan_in = in_channels * HEADS;
         let kernel: Vec<f64> = (0..OUT_CHANNELS * fan_in).map(|_| random.normal() / (fan_in as f64).sqrt()).collect();
         let target = convolve(&channels, &kernel, side);
-        let centres = (0..2 * HEADS).map(|_| random.within(2.0)).collect();
+        let centres = (0..2 * HEADS).map(|_| random.symmetric_uniform(2.0)).collect();
         Self { side, channels, kernel, target, centres, adam: Adam::new(0.1, [0.9, 0.99]), planned_steps }
     }
 

@@ -87,7 +87,7 @@ impl HeadShape {
     pub fn initial_parameters(self, random: &mut Random) -> Vec<f64> {
         let draw = |index: usize| {
             let fan_in = if index < self.attention_start() { self.inputs } else { 1 };
-            random.within((6.0 / (fan_in + self.d_head) as f64).sqrt())
+            random.symmetric_uniform((6.0 / (fan_in + self.d_head) as f64).sqrt())
         };
         (0..self.parameter_count()).map(draw).collect()
     }
@@ -114,11 +114,11 @@ impl HeadShape {
         let mut weights: Vec<f64> = (0..edges.len()).map(|edge| edges.gcn_weight(edge)).collect();
         if self.mechanism != Mechanism::Gcn {
             for node in 0..edges.nodes() {
-                for edge in edges.arriving(node) {
+                for edge in edges.incoming(node) {
                     let key = &k[self.row(edges.source(edge))];
                     weights[edge] = edge_score::forward(self.mechanism, a, &q[self.row(node)], key);
                 }
-                softmax(&mut weights[edges.arriving(node)]);
+                softmax(&mut weights[edges.incoming(node)]);
             }
         }
 
@@ -158,8 +158,8 @@ impl HeadShape {
             let target = self.row(node);
             let d_sum = &d_output[self.row(node)];
             let d_weight = |edge| saved.weight_mask[edge] * dot(d_sum, &saved.messages[self.row(edges.source(edge))]);
-            let mean_d_weight: f64 = edges.arriving(node).map(|edge| saved.weights[edge] * d_weight(edge)).sum();
-            for edge in edges.arriving(node) {
+            let mean_d_weight: f64 = edges.incoming(node).map(|edge| saved.weights[edge] * d_weight(edge)).sum();
+            for edge in edges.incoming(node) {
                 let source = self.row(edges.source(edge));
                 let weight = saved.weights[edge];
                 add_scaled(&mut d_messages[source.clone()], weight * saved.weight_mask[edge], d_sum);

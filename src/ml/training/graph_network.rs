@@ -54,7 +54,7 @@ impl GraphTrainer {
     /// The seed decides both the initial parameters and the dropout masks.
     pub fn new(graph: &Graph, design: NetworkDesign, hyperparameters: Hyperparameters, seed: u64) -> Self {
         let NetworkDesign { mechanism, heads, merge } = design;
-        let hidden_head = HeadShape { mechanism, inputs: graph.feature_count(), d_head: NetworkDesign::WIDTH };
+        let hidden_head = HeadShape { mechanism, inputs: graph.feature_count(), d_head: NetworkDesign::D_HEAD };
         let hidden_layer = LayerShape { head: hidden_head, heads, merge };
         let output_head = HeadShape { mechanism, inputs: hidden_layer.outputs(), d_head: graph.class_count().max(2) };
         let output_layer = LayerShape { head: output_head, heads: 1, merge };

@@ -6,7 +6,7 @@ use crate::data::analysis::grouping::{Grouping, TokenGroup};
 use crate::data::model_info::AttentionKind;
 use crate::data::token::TokenKind;
 use crate::state::{ExplorerState, View, Weighting};
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::picture::PatchedPhoto;
 
 /// `state`, with each choice that `maps` cannot show replaced by the nearest one that they can.
 pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
@@ -14,9 +14,9 @@ pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
     ExplorerState {
         kind: maps.kind,
         layer: state.layer.min(maps.layer_count() - 1),
-        head: state.head.within(maps.head_count()),
-        weights: if maps.weightings().contains(&state.weights) { state.weights } else { Weighting::Raw },
-        rank: state.rank.filter(|metric| metric.suits(maps.is_square(), !is_text)),
+        head: state.head.clamped(maps.head_count()),
+        weighting: if maps.weightings().contains(&state.weighting) { state.weighting } else { Weighting::Raw },
+        rank: state.rank.filter(|metric| metric.applies_to(maps.is_square(), !is_text)),
         // A detector's object queries have no position on the photo, so what looks at a patch cannot be drawn.
         direction: if is_text || maps.is_square() { state.direction } else { Direction::LooksAt },
         merge_words: state.merge_words && is_text,
@@ -43,11 +43,11 @@ pub fn available_views(maps: &AttentionMaps, is_signed: bool) -> Vec<View> {
 /// token, or else a word that can attend to all the others or be attended to by them.
 pub fn default_subject(maps: &AttentionMaps, grouping: &Grouping, direction: Direction) -> usize {
     if maps.kind != AttentionKind::SelfAttention
-        && let Some(most_confident) = maps.found.iter().max_by(|a, b| a.score.total_cmp(&b.score))
+        && let Some(most_confident) = maps.detections.iter().max_by(|a, b| a.score.total_cmp(&b.score))
     {
         return most_confident.query;
     }
-    if let Some(Backdrop { grid, .. }) = &maps.backdrop {
+    if let Some(PatchedPhoto { grid, .. }) = &maps.backdrop {
         let middle_patch = grid.rows / 2 * grid.columns + grid.columns / 2;
         return if grid.leading == 0 && maps.is_square() { middle_patch } else { 0 };
     }
@@ -79,7 +79,7 @@ mod tests {
                 "[CLS]" | "[SEP]" => TokenKind::Special,
                 _ => TokenKind::Text,
             };
-            Token::named(index, label.into(), kind)
+            Token::whole_word(index, label.into(), kind)
         };
         let tokens = PtrEq::new(text.split(' ').enumerate().map(token).collect::<Vec<_>>());
         AttentionMaps {
@@ -90,8 +90,8 @@ mod tests {
             tokens: [tokens.clone(), tokens],
             masks: vec![mask; 2],
             backdrop: None,
-            found: Vec::new(),
-            norms: ValueNorms::Unknown,
+            detections: Vec::new(),
+            value_norms: ValueNorms::Unavailable,
             translates: false,
             source: String::new(),
         }
@@ -114,12 +114,16 @@ mod tests {
 
     #[test]
     fn choices_that_the_maps_lack_fall_back_to_the_nearest() {
-        let state =
-            ExplorerState { layer: 9, head: HeadChoice::One(7), weights: Weighting::Norms, ..ExplorerState::default() };
+        let state = ExplorerState {
+            layer: 9,
+            head: HeadChoice::One(7),
+            weighting: Weighting::Norms,
+            ..ExplorerState::default()
+        };
         let fitted = fit_state(&state, &text_maps("a cat", AttentionMask::Full));
         assert_eq!(fitted.layer, 1);
         assert_eq!(fitted.head, HeadChoice::One(3));
-        assert_eq!(fitted.weights, Weighting::Raw);
+        assert_eq!(fitted.weighting, Weighting::Raw);
     }
 
     #[test]

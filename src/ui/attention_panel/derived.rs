@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{AttentionMaps, DrawnMap, ValueNorms};
 use crate::base::tensor::Tensor;
-use crate::data::analysis::grouping::{Grouping, TokenGroup, without_masks};
+use crate::data::analysis::grouping::{Grouping, TokenGroup, masked_as_zero};
 use crate::data::analysis::patches::mean_distance;
 use crate::data::analysis::scale::ColourScale;
 use crate::data::analysis::weighting::{rollout, scaled_by_norms};
@@ -27,22 +27,22 @@ fn layers_for_rollout(maps: &AttentionMaps, layer: usize) -> Option<Vec<PtrEq<Te
 #[hook]
 pub fn use_weights(maps: Option<&AttentionMaps>, state: &ExplorerState) -> Option<PtrEq<Tensor>> {
     let to_roll_out = match maps {
-        Some(maps) if state.weights == Weighting::Rollout => layers_for_rollout(maps, state.layer),
+        Some(maps) if state.weighting == Weighting::Rollout => layers_for_rollout(maps, state.layer),
         _ => None,
     };
     let rolled_out = use_loaded(to_roll_out, async |layers: Vec<PtrEq<Tensor>>| {
         let layers: Vec<&Tensor> = layers.iter().map(|layer| &**layer).collect();
         let mut yield_timer = YieldTimer::default();
-        let rolled_out = rollout(&layers, async || yield_timer.take().await).await;
+        let rolled_out = rollout(&layers, async || yield_timer.yield_if_due().await).await;
         rolled_out.into_iter().map(PtrEq::new).collect::<Vec<_>>()
     });
     let raw = maps.and_then(|maps| maps.layers.get(state.layer).cloned());
-    let norms = maps.map(|maps| maps.norms.clone());
+    let norms = maps.map(|maps| maps.value_norms.clone());
     let scaled = use_memo((raw.clone(), norms), |dependencies| match dependencies {
         (Some(raw), Some(ValueNorms::Known(norms))) => Some(PtrEq::new(scaled_by_norms(raw, norms))),
         _ => None,
     });
-    match state.weights {
+    match state.weighting {
         Weighting::Raw => raw,
         Weighting::Norms => (*scaled).clone(),
         Weighting::Rollout => rolled_out?.get(state.layer).cloned(),
@@ -61,7 +61,7 @@ pub fn use_drawn_map(
     let drawn = use_memo(dependencies, |(weights, grouping, mask, head, scale)| {
         let weights = weights.clone()?;
         let grouping = grouping.as_ref()?;
-        let map = grouping.map(&weights, head.within(weights.rows()), *mask);
+        let map = grouping.map(&weights, head.clamped(weights.rows()), *mask);
         let labels = |groups: &[TokenGroup]| groups.iter().map(Label::new).collect();
         let queries = labels(&grouping.queries);
         let keys = labels(&grouping.keys);
@@ -75,15 +75,15 @@ pub fn use_drawn_map(
 async fn measure_distances((grid, layers): (PatchGrid, Vec<PtrEq<Tensor>>)) -> Rc<Vec<Vec<f32>>> {
     let mut yield_timer = YieldTimer::default();
     let mut by_layer = Vec::new();
-    let tokens = grid.tokens();
+    let tokens = grid.token_count();
     for layer in &layers {
         let mut by_head = Vec::new();
         for head in 0..layer.rows() {
-            let weights = without_masks(layer.slice(head));
+            let weights = masked_as_zero(layer.slice(head));
             // One patch's row of weights, without the columns of the class token and the registers.
             let patch_row = |patch: usize| &weights[(grid.leading + patch) * tokens..][grid.leading..tokens];
             by_head.push(mean_distance(grid, patch_row));
-            yield_timer.take().await;
+            yield_timer.yield_if_due().await;
         }
         by_layer.push(by_head);
     }

@@ -11,9 +11,9 @@ use crate::data::analysis::patches::Overlay;
 use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Named, View, Weighting, change, reset};
 use crate::ui::hooks::PtrEq;
-use crate::ui::views::figure::{MapFigure, MapGesture, roles};
-use crate::ui::views::picture::{Backdrop, Distances, Gallery, Picture};
-use crate::ui::views::stage::{Stage, caption, place};
+use crate::ui::views::figure::{MapFigure, MapGesture, role_classes};
+use crate::ui::views::picture::{DistancePlot, Gallery, PatchedPhoto, Picture};
+use crate::ui::views::stage::{MapView, caption, head_description};
 use crate::ui::views::text::token;
 use crate::ui::views::tiles::tile;
 use crate::{rich, t};
@@ -25,12 +25,12 @@ pub struct MapDisplay {
     pub pinned: Selection,
     pub on_gesture: Callback<MapGesture>,
     /// The words that begin its caption, which name its layer and head.
-    pub place: String,
+    pub head_label: String,
 }
 
 impl AttentionPanel {
     /// The main figure. Until there is a map to draw, it shows the text `waiting`.
-    pub fn stage(&self, waiting: String) -> Html {
+    pub fn main_figure(&self, waiting: String) -> Html {
         let Self { maps, state, view, .. } = self;
         if let Some(backdrop) = &maps.backdrop {
             if *view == View::Distance && !maps.layers.is_empty() {
@@ -42,20 +42,20 @@ impl AttentionPanel {
                 return self.gallery(backdrop.clone(), layer.clone());
             }
         }
-        let Some(display) = self.own_exhibit() else { return self.placeholder(waiting) };
+        let Some(display) = self.own_display() else { return self.placeholder(waiting) };
         if display.figure.map.cells().all(|cell| cell.is_none()) {
-            return html! { <p class="placeholder">{ t!("placeholder-missing-head", place = display.place) }</p> };
+            return html! { <p class="placeholder">{ t!("placeholder-missing-head", head_label = display.head_label) }</p> };
         }
         match &self.raw_figure {
             Some(raw) => self.beside_raw(display, raw),
-            None => self.exhibit(display),
+            None => self.draw_map(display),
         }
     }
 
     /// How far each head attends across the image.
-    fn distance_plot(&self, backdrop: &Backdrop) -> Html {
+    fn distance_plot(&self, backdrop: &PatchedPhoto) -> Html {
         html! {
-            <Distances
+            <DistancePlot
                 grid={backdrop.grid}
                 distances={self.distances.clone().unwrap_or_default()}
                 layer_count={self.maps.layer_count()}
@@ -66,10 +66,10 @@ impl AttentionPanel {
     }
 
     /// Every head of one layer, each drawn over the image.
-    fn gallery(&self, backdrop: Backdrop, layer: PtrEq<Tensor>) -> Html {
+    fn gallery(&self, backdrop: PatchedPhoto, layer: PtrEq<Tensor>) -> Html {
         let state = &self.state;
         let (subjects, _) = state.direction.order(&self.grouping.queries, &self.grouping.keys);
-        let (subject_role, _) = roles(state.direction);
+        let (subject_role, _) = role_classes(state.direction);
         let subject_token = token(subject_role, &subjects[self.subject].label);
         let caption = rich!("caption-gallery", token = subject_token, layer = state.layer.to_string());
         let open_head = |head| ExplorerAction::Set(vec![change("head", head), reset("view"), reset("weights")]);
@@ -101,7 +101,7 @@ impl AttentionPanel {
                     pinned={self.pinned}
                     on_gesture={&self.on_gesture}
                     is_cross={!self.maps.is_square()}
-                    found={self.maps.found.clone()}
+                    detections={self.maps.detections.clone()}
                     on_object={self.on_object()}
                     on_patch={self.on_patch(&self.on_gesture)}
                 />
@@ -111,20 +111,20 @@ impl AttentionPanel {
     }
 
     /// The panel's own map, once its layer has arrived.
-    pub fn own_exhibit(&self) -> Option<MapDisplay> {
+    pub fn own_display(&self) -> Option<MapDisplay> {
         let figure = self.drawn.as_ref()?.figure.clone();
         let (layer, head) = self.chosen();
-        let place = match self.state.weights {
-            Weighting::Raw => place(layer, head),
+        let head_label = match self.state.weighting {
+            Weighting::Raw => head_description(layer, head),
             Weighting::Rollout => t!("place-rollout", layer = layer),
-            Weighting::Norms => t!("place-norms", place = place(layer, head)),
+            Weighting::Norms => t!("place-norms", head_label = head_description(layer, head)),
         };
         Some(MapDisplay {
             figure,
             focus: self.focus.clone(),
             pinned: self.pinned,
             on_gesture: self.on_gesture.clone(),
-            place,
+            head_label,
         })
     }
 
@@ -138,31 +138,31 @@ impl AttentionPanel {
             focus: Rc::new(Focus::new(Some(&raw_figure.map), selection, direction, subject)),
             pinned: self.pinned,
             on_gesture: self.on_gesture.clone(),
-            place: place(layer, head),
+            head_label: head_description(layer, head),
         };
-        let (title, note) = match self.state.weights {
+        let (title, note) = match self.state.weighting {
             Weighting::Norms => (t!("weights-norms"), t!("norms-note")),
             Weighting::Raw | Weighting::Rollout => (t!("weights-rollout"), t!("rollout-note")),
         };
         html! {
             <>
                 <div class="beside">
-                    { tile("raw", t!("weights-raw"), self.exhibit(raw)) }
-                    { tile("derived", title, self.exhibit(derived)) }
+                    { tile("raw", t!("weights-raw"), self.draw_map(raw)) }
+                    { tile("derived", title, self.draw_map(derived)) }
                 </div>
                 <p class="note">{ note }</p>
             </>
         }
     }
 
-    fn caption(&self, figure: &MapFigure, focus: &Focus, place: String) -> Html {
+    fn caption(&self, figure: &MapFigure, focus: &Focus, head_label: String) -> Html {
         // In a translation, each query is about to choose the token that follows it.
         let is_translation = self.maps.kind == AttentionKind::Cross && self.maps.translates;
         let (query, _) = focus.cell();
         let next = if is_translation && !figure.scale.is_signed() { figure.queries.get(query + 1) } else { None };
         html! {
             <>
-                { caption(figure, focus, place) }
+                { caption(figure, focus, head_label) }
                 if let Some(next) = next {
                     <small>{ " " }{ rich!("caption-choosing", token = token("plain", &next.text)) }</small>
                 }
@@ -174,8 +174,8 @@ impl AttentionPanel {
     }
 
     /// Draws one map in this panel's view. If that view cannot show the map's negative values, it draws a heatmap.
-    pub fn exhibit(&self, MapDisplay { figure, focus, pinned, on_gesture, place }: MapDisplay) -> Html {
-        let caption = self.caption(&figure, &focus, place);
+    pub fn draw_map(&self, MapDisplay { figure, focus, pinned, on_gesture, head_label }: MapDisplay) -> Html {
+        let caption = self.caption(&figure, &focus, head_label);
         let is_signed = figure.scale.is_signed();
         match self.maps.backdrop.clone() {
             Some(backdrop) if self.view != View::Heatmap => {
@@ -192,7 +192,7 @@ impl AttentionPanel {
                         {focus}
                         {pinned}
                         is_cross={!self.maps.is_square()}
-                        found={self.maps.found.clone()}
+                        detections={self.maps.detections.clone()}
                         on_object={self.on_object()}
                         {on_patch}
                         {on_gesture}
@@ -201,7 +201,7 @@ impl AttentionPanel {
             }
             _ => {
                 let view = if is_signed { View::Heatmap } else { self.view };
-                html! { <Stage {view} {figure} {focus} {caption} {pinned} {on_gesture} /> }
+                html! { <MapView {view} {figure} {focus} {caption} {pinned} {on_gesture} /> }
             }
         }
     }

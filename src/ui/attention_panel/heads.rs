@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::AttentionPanel;
 use super::ranking::{HeadRanking, metric_name};
-use super::toolbar::setter;
+use super::toolbar::setting_callback;
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::analysis::head_metrics::HeadMetric;
 use crate::data::model_info::AttentionKind;
@@ -15,7 +15,7 @@ use crate::ui::views::head_grid::{HeadGrid, HeadMapSource};
 
 impl AttentionPanel {
     /// The overview of the heads, with `footer` beneath it.
-    pub fn heads(&self, footer: Html) -> Html {
+    pub fn head_overview(&self, footer: Html) -> Html {
         let Self { maps, state, .. } = self;
         let (layer, head) = self.chosen();
         let on_mean =
@@ -26,7 +26,8 @@ impl AttentionPanel {
             }
             _ => HeadMapSource::Grouped(self.grouping.clone()),
         };
-        let ablated_heads = if maps.kind == AttentionKind::SelfAttention { state.ablate.clone() } else { Vec::new() };
+        let ablated_heads =
+            if maps.kind == AttentionKind::SelfAttention { state.ablated_heads.clone() } else { Vec::new() };
         html! {
             <section class="panel heads">
                 <header>
@@ -44,9 +45,9 @@ impl AttentionPanel {
                         kv_heads={maps.kv_heads}
                         masks={maps.masks.clone()}
                         weights={maps.layers.clone()}
-                        reading={map_source}
+                        {map_source}
                         scale={state.scale}
-                        silenced={ablated_heads}
+                        {ablated_heads}
                         chosen={self.chosen()}
                         on_choose={self.on_head()}
                     />
@@ -60,10 +61,10 @@ impl AttentionPanel {
     fn metric_menu(&self) -> Html {
         let mut options = vec![(None, t!("rank-none"))];
         for &(metric, _) in HeadMetric::NAMES {
-            if metric.suits(self.maps.is_square(), self.maps.backdrop.is_some()) {
+            if metric.applies_to(self.maps.is_square(), self.maps.backdrop.is_some()) {
                 options.push((Some(metric), metric_name(metric)));
             }
         }
-        select(t!("rank"), self.state.rank, options, setter(&self.dispatch, "rank").reform(Named::name))
+        select(t!("rank"), self.state.rank, options, setting_callback(&self.dispatch, "rank").reform(Named::name))
     }
 }

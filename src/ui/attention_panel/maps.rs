@@ -7,7 +7,7 @@ use crate::data::prediction::Detection;
 use crate::data::token::Token;
 use crate::state::Weighting;
 use crate::ui::hooks::PtrEq;
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::picture::PatchedPhoto;
 
 /// One kind of a model's attention (self, decoder or cross), as far as its layers have arrived.
 #[derive(Clone, PartialEq)]
@@ -23,10 +23,10 @@ pub struct AttentionMaps {
     /// The mask of every layer, including those that have not arrived.
     pub masks: Vec<AttentionMask>,
     /// The image, if the keys are its patches.
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<PatchedPhoto>,
     /// The objects that a detector found, in the order of their queries.
-    pub found: Vec<Detection>,
-    pub norms: ValueNorms,
+    pub detections: Vec<Detection>,
+    pub value_norms: ValueNorms,
     /// Whether each query of cross-attention chooses the next token of a translation.
     pub translates: bool,
     /// Where the maps came from, as an export records it.
@@ -37,9 +37,9 @@ pub struct AttentionMaps {
 #[derive(Clone, PartialEq)]
 pub enum ValueNorms {
     /// There is no model to ask.
-    Unknown,
+    Unavailable,
     /// The model has not given them yet.
-    Awaited,
+    Loading,
     /// Those of the chosen layer, as `[heads, keys]`.
     Known(PtrEq<Tensor>),
 }
@@ -90,7 +90,7 @@ impl AttentionMaps {
 
     /// Whether a loaded model made these maps, and so can be asked for more.
     pub fn is_live(&self) -> bool {
-        self.norms != ValueNorms::Unknown
+        self.value_norms != ValueNorms::Unavailable
     }
 
     /// Whether the queries and the keys are the same tokens, as in self-attention.

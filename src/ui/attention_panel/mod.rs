@@ -20,9 +20,9 @@ use self::defaults::{available_views, default_subject, fit_state};
 use self::derived::{use_distances, use_drawn_map, use_weights};
 pub use self::figure::MapDisplay;
 pub use self::maps::{AttentionMaps, ValueNorms};
-use super::hooks::{PtrEq, Status, use_clicker};
+use super::hooks::{PtrEq, Status, use_presenter_clicker};
 use super::views::figure::{MapFigure, MapGesture};
-use super::views::stage::about;
+use super::views::stage::export_description;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::grouping::{Grouping, HeadChoice};
@@ -94,9 +94,9 @@ pub fn use_attention_panel(
 
     let mask_for = |weighting| maps.as_ref().map_or(AttentionMask::Full, |maps| maps.mask(state.layer, weighting));
     let weights = use_weights(maps.as_ref(), &state);
-    let drawn = use_drawn_map(weights, grouping.clone(), mask_for(state.weights), &state);
+    let drawn = use_drawn_map(weights, grouping.clone(), mask_for(state.weighting), &state);
     let raw_weights = match &maps {
-        Some(maps) if state.weights != Weighting::Raw => maps.layers.get(state.layer).cloned(),
+        Some(maps) if state.weighting != Weighting::Raw => maps.layers.get(state.layer).cloned(),
         _ => None,
     };
     let raw = use_drawn_map(raw_weights, grouping.clone(), mask_for(Weighting::Raw), &state);
@@ -120,7 +120,7 @@ pub fn use_attention_panel(
 
     let maps = maps?;
     let grouping = grouping?;
-    let pinned = grouping.in_units(state.pinned);
+    let pinned = grouping.in_groups(state.pinned);
     let selection = match &*hovered {
         Some(hovered) if hovered.grouping == grouping => hovered.selection,
         _ => pinned,
@@ -161,7 +161,7 @@ pub fn use_head_clicker(panel: Option<&AttentionPanel>) {
         }
         None => Callback::noop(),
     };
-    use_clicker(on_click);
+    use_presenter_clicker(on_click);
 }
 
 impl AttentionPanel {
@@ -183,16 +183,18 @@ impl AttentionPanel {
 
     /// The source, layer and head of the map on screen, as an export records them.
     pub fn about(&self) -> String {
-        self.about_with(self.state.weights)
+        self.about_with(self.state.weighting)
     }
 
     fn about_with(&self, weighting: Weighting) -> String {
         let ExplorerState { layer, head, pinned, .. } = *self.state;
         let source = &self.maps.source;
         match weighting {
-            Weighting::Raw => about(source, layer, head, pinned),
-            Weighting::Norms => about(&t!("about-norms", source = source), layer, head, pinned),
-            Weighting::Rollout => about(&t!("about-rollout", source = source), layer, HeadChoice::Mean, pinned),
+            Weighting::Raw => export_description(source, layer, head, pinned),
+            Weighting::Norms => export_description(&t!("about-norms", source = source), layer, head, pinned),
+            Weighting::Rollout => {
+                export_description(&t!("about-rollout", source = source), layer, HeadChoice::Mean, pinned)
+            }
         }
     }
 }

@@ -5,16 +5,16 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::AttentionPanel;
-use super::toolbar::setter;
+use super::toolbar::setting_callback;
 use crate::base::sort::StableSort;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Selection;
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::analysis::head_metrics::{HeadMetric, HeadMetricContext};
 use crate::data::table::{ExportTable, TableCell};
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::hooks::{PtrEq, YieldTimer, use_latest, use_loaded};
-use crate::ui::views::controls::{bar_of, checkbox};
+use crate::ui::views::controls::{bar_with_text, checkbox};
 use crate::ui::views::head_grid::{HeadMapSource, Thumbnail, head_name};
 use crate::ui::views::text::{number, token};
 use crate::{rich, t};
@@ -78,7 +78,7 @@ async fn score_heads(
             if let Some(score) = metric.score(weights.slice(head), &context) {
                 scores.push(HeadScore { layer, head, score });
             }
-            yield_timer.take().await;
+            yield_timer.yield_if_due().await;
         }
     }
     Rc::new(ScoredLayers { layer_count: layers.len(), scores })
@@ -136,13 +136,13 @@ fn head_row(props: &Props, HeadScore { layer, head, score }: HeadScore, full_bar
                             weights={weights.clone()}
                             {head}
                             mask={panel.maps.masks[layer]}
-                            reading={map_source.clone()}
+                            map_source={map_source.clone()}
                             scale={panel.state.scale}
                             pixels=32
                         />
                     }
                 </span>
-                { bar_of(name, score / full_bar_score, number(score.into())) }
+                { bar_with_text(name, score / full_bar_score, number(score.into())) }
             </button>
         </li>
     }
@@ -159,7 +159,7 @@ pub fn HeadRanking(props: &Props) -> Html {
     // Only one metric depends on the pin. The others leave it out, so that pinning does not score them again.
     let link = if metric == HeadMetric::Link { panel.grouping.in_tokens(panel.pinned) } else { Selection::default() };
     let context = HeadMetricContext {
-        keys: maps.key_tokens().iter().map(|token| token.id).collect(),
+        key_ids: maps.key_tokens().iter().map(|token| token.id).collect(),
         is_square: maps.is_square(),
         grid: maps.backdrop.as_ref().map(|backdrop| backdrop.grid),
         link,
@@ -181,14 +181,14 @@ pub fn HeadRanking(props: &Props) -> Html {
     let mut scores = scored.map(|scored| scored.scores.clone()).unwrap_or_default();
     sort_by_score(&mut scores, state.lowest_first);
     let exported = scores.clone();
-    use_table(&list, move || ranking_table(&exported));
+    use_export_table(&list, move || ranking_table(&exported));
 
     let full_bar_score = full_bar_score(metric, &scores);
     let row_limit = *max_rows;
     let rows = scores.iter().take(row_limit).map(|&score| head_row(props, score, full_bar_score));
     let needs_repeated_token =
         scores.is_empty() && !is_stale && matches!(metric, HeadMetric::Duplicate | HeadMetric::Induction);
-    let on_lowest_first = setter(&panel.dispatch, "lowest-first");
+    let on_lowest_first = setting_callback(&panel.dispatch, "lowest-first");
     html! {
         <div class="tile ranking" data-part="ranking" data-source={source}>
             <h4 class="unseen">{ t!("rank") }</h4>

@@ -20,18 +20,18 @@ use crate::ui::views::params::RangeParam;
 const DEFAULT_KEPT_PERCENT: u8 = 60;
 
 /// A callback that writes its value to the setting `name`.
-pub fn setter<T: Display + 'static>(dispatch: &Callback<ExplorerAction>, name: &'static str) -> Callback<T> {
+pub fn setting_callback<T: Display + 'static>(dispatch: &Callback<ExplorerAction>, name: &'static str) -> Callback<T> {
     dispatch.reform(move |value| ExplorerAction::Set(vec![change(name, value)]))
 }
 
 /// The numeric setting `name`, in a form that can be rendered as a slider.
-pub fn dial<T: Display + 'static>(
+pub fn range_param<T: Display + 'static>(
     dispatch: &Callback<ExplorerAction>,
     name: &'static str,
     value: T,
     range: RangeInclusive<T>,
 ) -> RangeParam<T> {
-    RangeParam { value, set: setter(dispatch, name), range }
+    RangeParam { value, set: setting_callback(dispatch, name), range }
 }
 
 /// The buttons that choose among encoder, decoder and cross-attention, if there is more than one of `kinds`.
@@ -81,7 +81,7 @@ fn weighting_menu(weighting: Weighting, weightings: &[Weighting], dispatch: &Cal
         Weighting::Rollout => (weighting, t!("weights-rollout")),
         Weighting::Norms => (weighting, t!("weights-norms-short")),
     });
-    select(t!("weights"), weighting, options.collect(), setter(dispatch, "weights").reform(Weighting::name))
+    select(t!("weights"), weighting, options.collect(), setting_callback(dispatch, "weights").reform(Weighting::name))
 }
 
 fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
@@ -100,12 +100,12 @@ fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: 
     });
     html! {
         <div class="controls overlay-controls">
-            { dial(dispatch, "opacity", opacity, 0..=100).slider(t!("opacity"), 5) }
+            { range_param(dispatch, "opacity", opacity, 0..=100).slider(t!("opacity"), 5) }
             if let Some(percent) = keep {
-                { dial(dispatch, "keep", percent, 1..=100).slider(t!("keep"), 1) }
+                { range_param(dispatch, "keep", percent, 1..=100).slider(t!("keep"), 1) }
             } else {
-                { dial(dispatch, "clip", clip, 50..=100).slider(t!("clip"), 1) }
-                { checkbox(t!("smooth"), t!("smooth-hint"), smooth, setter(dispatch, "smooth")) }
+                { range_param(dispatch, "clip", clip, 50..=100).slider(t!("clip"), 1) }
+                { checkbox(t!("smooth"), t!("smooth-hint"), smooth, setting_callback(dispatch, "smooth")) }
             }
             { checkbox(t!("mask"), t!("mask-hint"), keep.is_some(), on_mask) }
         </div>
@@ -131,7 +131,7 @@ impl AttentionPanel {
                     }
                     <div class="menus">
                         if weightings.len() > 1 && !matches!(view, View::Gallery | View::Distance) {
-                            { weighting_menu(state.weights, &weightings, dispatch) }
+                            { weighting_menu(state.weighting, &weightings, dispatch) }
                         }
                         if !is_over_image && *view != View::Distance {
                             { scale_menu(state.scale, dispatch) }
@@ -148,7 +148,7 @@ impl AttentionPanel {
     /// Chooses a query by its index. Cross-attention from a file has no detected objects to click instead.
     fn query_slider(&self) -> Html {
         let last_query = self.maps.query_tokens().len() - 1;
-        dial(&self.dispatch, "query", self.subject, 0..=last_query).slider(t!("query-slider"), 1)
+        range_param(&self.dispatch, "query", self.subject, 0..=last_query).slider(t!("query-slider"), 1)
     }
 
     /// Buttons that step through the layers and the heads. On a narrow screen, thumbnails are too small to tap.
@@ -172,9 +172,9 @@ impl AttentionPanel {
                         { button("›", t!("next-layer"), ((layer + 1).min(layers - 1), head)) }
                     </div>
                     <div>
-                        { button("‹", t!("previous-head"), (layer, head.stepped(-1, heads))) }
+                        { button("‹", t!("previous-head"), (layer, head.step_within_layer(-1, heads))) }
                         <output>{ head_label }</output>
-                        { button("›", t!("next-head"), (layer, head.stepped(1, heads))) }
+                        { button("›", t!("next-head"), (layer, head.step_within_layer(1, heads))) }
                     </div>
                 </div>
             }

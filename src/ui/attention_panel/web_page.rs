@@ -7,7 +7,7 @@ use crate::data::model_info::AttentionKind;
 use crate::data::token::Token;
 use crate::state::{ExplorerState, View, Weighting};
 use crate::t;
-use crate::ui::export::{ExportedLayers, MAX_PAGE_NUMBERS};
+use crate::ui::export::{ExportedLayers, MAX_PAGE_WEIGHTS};
 use crate::ui::hooks::PtrEq;
 
 impl AttentionPanel {
@@ -15,10 +15,10 @@ impl AttentionPanel {
     ///
     /// Where they fit, the page gets the raw weights and groups the tokens itself, as this panel does. The mean or the
     /// rollout of maps that are already grouped would give different numbers.
-    pub fn layers(&self) -> ExportedLayers {
+    pub fn exported_layers(&self) -> ExportedLayers {
         let raw_numbers: usize = self.maps.layers.iter().map(|layer| layer.data().len()).sum();
         let is_grouped = self.state.merge_words || self.state.hide_special;
-        if is_grouped && raw_numbers > MAX_PAGE_NUMBERS { self.grouped_layers() } else { self.raw_layers() }
+        if is_grouped && raw_numbers > MAX_PAGE_WEIGHTS { self.grouped_layers() } else { self.raw_layers() }
     }
 
     fn raw_layers(&self) -> ExportedLayers {
@@ -26,12 +26,12 @@ impl AttentionPanel {
         let [queries, keys] = &self.maps.tokens;
         let labels = |tokens: &PtrEq<Vec<Token>>| Some(tokens.iter().map(|token| token.label.clone()).collect());
         // An exported page has no model from which to compute value norms.
-        let weights = if self.state.weights == Weighting::Norms { Weighting::Raw } else { self.state.weights };
+        let weighting = if self.state.weighting == Weighting::Norms { Weighting::Raw } else { self.state.weighting };
         let layers = self.maps.layers.clone();
         // Here a masked cell is NaN. In a file, it is written as negative infinity.
         let to_file_value = |&value: &f32| if value.is_nan() { f32::NEG_INFINITY } else { value };
         ExportedLayers {
-            title: self.about_with(weights),
+            title: self.about_with(weighting),
             shape: [layers.len(), self.maps.head_count(), queries.len(), keys.len()],
             description: MapsDescription {
                 query_tokens: labels(queries),
@@ -41,7 +41,7 @@ impl AttentionPanel {
                 hide_special,
                 ..self.description()
             },
-            attributes: self.page_attributes(ExplorerState { weights, ..(*self.state).clone() }),
+            attributes: self.page_attributes(ExplorerState { weighting, ..(*self.state).clone() }),
             differences: self.differences(),
             layer_weights: Box::new(move |layer| layers[layer].data().iter().map(to_file_value).collect()),
         }
@@ -54,7 +54,7 @@ impl AttentionPanel {
         let layers = self.maps.layers.clone();
         let masks = self.maps.masks.clone();
         let heads = self.maps.head_count();
-        let state = ExplorerState { pinned: self.pinned, weights: Weighting::Raw, ..(*self.state).clone() };
+        let state = ExplorerState { pinned: self.pinned, weighting: Weighting::Raw, ..(*self.state).clone() };
         ExportedLayers {
             title: self.about_with(Weighting::Raw),
             shape: [layers.len(), heads, grouping.queries.len(), grouping.keys.len()],
@@ -89,7 +89,7 @@ impl AttentionPanel {
         if maps.backdrop.is_some() && *view != View::Heatmap {
             differences.push(t!("page-no-photo"));
         }
-        if state.weights == Weighting::Norms {
+        if state.weighting == Weighting::Norms {
             differences.push(t!("page-no-norms"));
         }
         if state.view == Some(View::Sweep) && maps.is_live() {

@@ -6,7 +6,7 @@ use web_sys::HtmlCanvasElement;
 
 use super::colours::{Rgba, hex};
 use super::tracer::{SvgRect, Tracer};
-use crate::ui::hooks::{context_of, new_canvas};
+use crate::ui::hooks::{canvas_context, new_canvas};
 
 /// A canvas with more pixels than this is embedded as an image.
 const MAX_RECTANGLES: u32 = 128 * 128;
@@ -52,7 +52,7 @@ impl Tracer {
             return self.write_image(&enlarged_data_url(canvas)?, rect, " image-rendering=\"pixelated\"");
         }
 
-        let bytes = context_of(canvas)?.get_image_data(0.0, 0.0, columns.into(), rows.into()).ok()?.data().0;
+        let bytes = canvas_context(canvas)?.get_image_data(0.0, 0.0, columns.into(), rows.into()).ok()?.data().0;
         let (pixels, _) = bytes.as_chunks::<4>();
         let SvgRect { x, y, width, height } = rect;
         let cell_width = width / f64::from(columns);

@@ -17,9 +17,9 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, BlobPropertyBag, Element, HtmlElement, Url};
 
-pub use self::registry::{BlobFuture, ExportedLayers, use_table, use_whole};
+pub use self::registry::{BlobFuture, ExportedLayers, use_export_table, use_figure_export};
 use self::svg::SvgFile;
-pub use self::web_page::MAX_PAGE_NUMBERS;
+pub use self::web_page::MAX_PAGE_WEIGHTS;
 use super::hooks::{select_all, window};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
@@ -155,7 +155,7 @@ fn file_name_from(description: &str, format: ExportFormat) -> String {
 /// Exports the main figure under `root`, in the format of this name.
 pub async fn export(root: &Element, format: &str, scale: f64) -> Result<Blob> {
     let format =
-        ExportFormat::named(format).ok_or_else(|| error!(Input, "error-export-format", name = excerpt(format)))?;
+        ExportFormat::from_name(format).ok_or_else(|| error!(Input, "error-export-format", name = excerpt(format)))?;
     let targets = ExportTarget::all_in(root);
     let main_figure = targets.first().ok_or_else(|| error!(Input, "error-export-undrawn"))?;
     main_figure.export(format, scale).await

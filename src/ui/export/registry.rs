@@ -71,13 +71,13 @@ fn use_registration<T: 'static>(view: &NodeRef, make: Option<Factory<T>>) {
 
 /// Registers the table behind a view, for the CSV export and the Table dialog.
 #[hook]
-pub fn use_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: F) {
+pub fn use_export_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: F) {
     use_registration::<ExportTable>(view, Some(Rc::new(make)));
 }
 
 /// Registers data that belongs to a whole figure: its `ExportedLayers`, or the `BlobFuture` of its run.
 #[hook]
-pub fn use_whole<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, make: Option<F>) {
+pub fn use_figure_export<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, make: Option<F>) {
     use_registration(figure, make.map(|make| Rc::new(make) as Factory<T>));
 }
 

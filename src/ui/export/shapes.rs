@@ -7,7 +7,7 @@ use web_sys::{Element, SvgGraphicsElement};
 
 use super::style::ComputedStyle;
 use super::tracer::{NOT_EXPORTED, Tracer, child_nodes};
-use crate::base::markup::{attributes, escaped};
+use crate::base::markup::{attributes, escape};
 
 /// The attributes that are copied as they are.
 const GEOMETRY_ATTRIBUTES: [&str; 13] =
@@ -27,7 +27,7 @@ impl Tracer {
         for child in child_nodes(parent) {
             match child.dyn_ref::<Element>() {
                 Some(shape) => _ = self.trace_shape(shape),
-                None => self.markup.push_str(&escaped(&child.text_content().unwrap_or_default())),
+                None => self.markup.push_str(&escape(&child.text_content().unwrap_or_default())),
             }
         }
     }

@@ -11,7 +11,7 @@ use super::style::ComputedStyle;
 use super::tracer::{Bounds, Tracer};
 use super::{FONTS, blob};
 use crate::base::error::Result;
-use crate::base::markup::escaped;
+use crate::base::markup::escape;
 use crate::ui::hooks::read_asset;
 use crate::{error, t};
 
@@ -73,7 +73,7 @@ fn trace_body(figure: &Element, about: &str) -> Option<SvgBody> {
         _ = writeln!(
             footnote,
             "<text class=\"sans\" x=\"{left:.1}\" y=\"{y:.1}\" font-size=\"11\" fill=\"{footnote_colour}\">{}</text>",
-            escaped(line)
+            escape(line)
         );
     }
 
@@ -124,7 +124,7 @@ impl SvgFile {
              {font_faces}.sans{{font-family:'Atlas Sans',Inter,sans-serif}}\n\
              .mono{{font-family:'Atlas Mono','JetBrains Mono',monospace;font-variant-ligatures:none}}\n\
              </style>\n",
-            escaped(about)
+            escape(about)
         );
         Ok(Self { blob: blob([start.as_bytes(), markup.as_bytes()], "image/svg+xml"), width, height })
     }

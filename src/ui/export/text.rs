@@ -6,7 +6,7 @@ use web_sys::{DomRect, Node};
 
 use super::style::ComputedStyle;
 use super::tracer::Tracer;
-use crate::base::markup::escaped;
+use crate::base::markup::escape;
 use crate::ui::hooks::window;
 
 /// How far the baseline lies below the middle of a line, as a share of the font size.
@@ -60,6 +60,6 @@ impl Tracer {
         let font = style.font_attributes();
         let has_plain_digits = style.get("font-variant-numeric") == "normal";
         let digits = if has_plain_digits { "" } else { " style=\"font-variant-numeric:tabular-nums\"" };
-        writeln!(self.markup, "<text{position}{font}{digits}{fill}>{}</text>", escaped(text)).ok()
+        writeln!(self.markup, "<text{position}{font}{digits}{fill}>{}</text>", escape(text)).ok()
     }
 }

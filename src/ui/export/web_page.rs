@@ -9,14 +9,14 @@ use web_sys::Blob;
 
 use super::{ExportedLayers, FONTS, blob};
 use crate::base::error::Result;
-use crate::base::markup::escaped;
+use crate::base::markup::escape;
 use crate::base::strings::Language;
 use crate::data::analysis::given::MapsDescription;
 use crate::ensure;
 use crate::ui::hooks::read_asset;
 
 /// The most weights that a page may hold: 150 MB as float32. A browser's longest string would not hold twice as many.
-pub const MAX_PAGE_NUMBERS: usize = 12 * 12 * 512 * 512;
+pub const MAX_PAGE_WEIGHTS: usize = 12 * 12 * 512 * 512;
 const START_SCRIPT: &str = "js/standalone.js";
 const VIEWER_ASSETS: [&str; 4] = [START_SCRIPT, "wasm/viewer.js", "wasm/viewer_bg.wasm", "viewer.css"];
 
@@ -35,7 +35,7 @@ fn page_start(language: Language, title: &str) -> String {
          <title>{}</title>\n\
          <body class=\"atlas-site\" status=\"loading\">\n",
         language.tag(),
-        escaped(title)
+        escape(title)
     )
 }
 
@@ -44,7 +44,7 @@ pub async fn standalone_page(layers: &ExportedLayers) -> Result<Blob> {
     let ExportedLayers { title, shape, layer_weights, description, attributes, differences } = layers;
     let description = MapsDescription { warnings: differences.clone(), ..description.clone() };
     let count: usize = shape.iter().product();
-    ensure!(count <= MAX_PAGE_NUMBERS, Limit, "error-export-too-large", count = count, most = MAX_PAGE_NUMBERS);
+    ensure!(count <= MAX_PAGE_WEIGHTS, Limit, "error-export-too-large", count = count, most = MAX_PAGE_WEIGHTS);
 
     let settings = json!({ "shape": shape, "description": description, "attributes": attributes });
     let settings = settings.to_string().replace('<', "\\u003c");

@@ -9,11 +9,11 @@ use super::Copyable;
 use crate::data::photos::SamplePhoto;
 use crate::state::{FILE_PREFIX, FOLDER_PREFIX, Link, Named};
 use crate::t;
-use crate::ui::hooks::{site, window};
+use crate::ui::hooks::{site_url, window};
 
 /// Resolves a URL against the page. It returns `None` for the name of a sample photo or of the reader's own file.
 fn absolute_url(address: &str) -> Option<String> {
-    if SamplePhoto::named(address).is_some() || address.starts_with(FILE_PREFIX) {
+    if SamplePhoto::from_name(address).is_some() || address.starts_with(FILE_PREFIX) {
         return None;
     }
     let base = window().document()?.base_uri().ok()??;
@@ -38,7 +38,7 @@ fn permalink(link: &Link, figure: &NodeRef) -> Link {
     }
     let mut link = link.clone();
     Rc::make_mut(&mut link.settings).apply(patch);
-    for image in [&mut link.explorer.image, &mut link.explorer.versus.image] {
+    for image in [&mut link.explorer.image, &mut link.explorer.second_run.image] {
         if let Some(url) = image.as_deref().and_then(absolute_url) {
             *image = Some(url);
         }
@@ -92,13 +92,13 @@ pub fn ShareDialog(Props { link, is_too_large, figure }: &Props) -> Html {
         return html! { <p>{ t!("share-too-large") }</p> };
     }
     let link = permalink(link, figure);
-    let site = site();
+    let site = site_url();
     let element = link.element(site.as_deref());
     let warnings = warnings(&link, site.as_deref());
     html! {
         <>
             if let Some(site) = &site {
-                <Copyable label={t!("share-link")} hint={t!("share-link-hint")} text={link.address(site)} rows="2" />
+                <Copyable label={t!("share-link")} hint={t!("share-link-hint")} text={link.url(site)} rows="2" />
             }
             <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="4" />
             if let Some(site) = &site {

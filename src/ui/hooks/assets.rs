@@ -6,7 +6,7 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-use super::blobs::{bytes_of, fetch_blob};
+use super::blobs::{blob_bytes, fetch_blob};
 use crate::base::error::Result;
 use crate::error;
 use crate::protocol::describe;
@@ -40,13 +40,13 @@ fn with_assets<T>(action: impl FnOnce(&Assets) -> T) -> T {
 }
 
 /// The URL of the folder that holds `attention-atlas.js`. A bundle has none unless it is told one.
-pub fn site() -> Option<String> {
+pub fn site_url() -> Option<String> {
     with_assets(Assets::site)
 }
 
 /// The bytes of the asset at `path`.
 pub async fn read_asset(path: &str) -> Result<Vec<u8>> {
-    Ok(bytes_of(&fetch_asset(path).await?).await)
+    Ok(blob_bytes(&fetch_asset(path).await?).await)
 }
 
 /// Fetches an asset once and caches it, so that a figure can ask ahead for what it will need offline.
@@ -62,6 +62,6 @@ pub async fn fetch_asset(path: &str) -> Result<Blob> {
 }
 
 /// Drops an asset from the cache, so that a retry fetches a damaged file again.
-pub fn forget_asset(path: &str) {
+pub fn evict_asset(path: &str) {
     FETCHED.with(|fetched| fetched.delete(&path.into()));
 }

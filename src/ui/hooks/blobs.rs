@@ -30,6 +30,6 @@ pub async fn fetch_blob(url: &str) -> Result<Blob> {
 }
 
 /// The contents of a blob, or no bytes if it cannot be read.
-pub async fn bytes_of(blob: &Blob) -> Vec<u8> {
+pub async fn blob_bytes(blob: &Blob) -> Vec<u8> {
     blob.array_buffer().await.map(|buffer| js_sys::Uint8Array::new(&buffer).to_vec()).unwrap_or_default()
 }

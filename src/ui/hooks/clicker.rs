@@ -23,9 +23,9 @@ pub fn capture_keys(handle: impl Fn(&KeyboardEvent) -> bool + 'static) -> EventL
 
 /// While the figure is presented, calls `on_click` with −1 for Page Up and 1 for Page Down.
 #[hook]
-pub fn use_clicker(on_click: Callback<isize>) {
+pub fn use_presenter_clicker(on_click: Callback<isize>) {
     let is_presenting = use_context() == Some(PresentationMode(true));
-    let on_click = super::use_in_turn(on_click);
+    let on_click = super::use_queued_callback(on_click);
     use_effect_with(is_presenting, move |&is_presenting| {
         let listener = is_presenting.then(|| {
             capture_keys(move |event| {

@@ -14,7 +14,7 @@ pub fn select_all(root: &Element, selector: &str) -> impl Iterator<Item = Elemen
 }
 
 /// The 2D drawing context of a canvas.
-pub fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
+pub fn canvas_context(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
     Some(canvas.get_context("2d").ok()??.unchecked_into())
 }
 
@@ -23,5 +23,5 @@ pub fn new_canvas(width: u32, height: u32) -> Option<CanvasRenderingContext2d> {
     let canvas: HtmlCanvasElement = window().document()?.create_element("canvas").ok()?.unchecked_into();
     canvas.set_width(width);
     canvas.set_height(height);
-    context_of(&canvas)
+    canvas_context(&canvas)
 }

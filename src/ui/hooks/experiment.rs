@@ -73,7 +73,7 @@ struct Runner<E: Experiment, Note> {
 /// Runs the experiment that `setup` describes, and runs it again whenever `setup` changes.
 #[hook]
 pub fn use_experiment<E: Experiment>(worker: &WorkerContext, setup: E) -> ExperimentState<E> {
-    use_noted_experiment(worker, Ok(Some((setup, ()))))
+    use_experiment_with_note(worker, Ok(Some((setup, ()))))
 }
 
 /// Like `use_experiment`, but a note is kept with the result, and the setup may be unavailable: `Ok(None)` gives the
@@ -82,7 +82,7 @@ pub fn use_experiment<E: Experiment>(worker: &WorkerContext, setup: E) -> Experi
 /// A running job is left to finish before the newest setup starts. Cancelling it would leave the figure unchanged for
 /// as long as a slider keeps moving.
 #[hook]
-pub fn use_noted_experiment<E: Experiment, Note: Clone + PartialEq + 'static>(
+pub fn use_experiment_with_note<E: Experiment, Note: Clone + PartialEq + 'static>(
     worker: &WorkerContext,
     request: Result<Option<(E, Note)>>,
 ) -> ExperimentState<E, Note> {
@@ -119,7 +119,7 @@ pub fn use_noted_experiment<E: Experiment, Note: Clone + PartialEq + 'static>(
             let setup = setup.clone();
             let note = note.clone();
             match reply {
-                Reply::Found { backend, result } => {
+                Reply::Encoded { backend, result } => {
                     let output = decode(&result.0.to_vec());
                     runner.latest = Some(Rc::new(ExperimentResult { setup, note, output, run_key }));
                     on_backend.emit(backend);

@@ -9,7 +9,7 @@ use yew::prelude::*;
 /// After a slow frame, Yew lets events in before it draws again, and a handler from the old frame would repeat its
 /// step. So each input waits for the frame of the one before, and goes to that frame's handler.
 #[hook]
-pub fn use_in_turn<T: 'static>(handler: Callback<T>) -> Callback<T> {
+pub fn use_queued_callback<T: 'static>(handler: Callback<T>) -> Callback<T> {
     let latest_handler = use_mut_ref(Callback::noop);
     // This is `None` while no input awaits its frame, and an input is then handled at once.
     let queue = use_mut_ref(|| None::<VecDeque<T>>);

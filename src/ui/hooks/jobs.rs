@@ -72,7 +72,7 @@ impl Drop for RunningJob {
 }
 
 /// Runs a job outside any component, and returns its first reply.
-pub async fn ask(job: Job) -> Result<Reply, Error> {
+pub async fn run_job_once(job: Job) -> Result<Reply, Error> {
     let mut running = None;
     let first_reply = Rc::new(RefCell::new(None));
     let replied = js_sys::Promise::new(&mut |resolve, _| {

@@ -19,20 +19,22 @@ mod size;
 mod status;
 mod storage;
 
-pub use self::assets::{fetch_asset, forget_asset, read_asset, site};
-pub use self::blobs::{bytes_of, fetch_blob};
+pub use self::assets::{evict_asset, fetch_asset, read_asset, site_url};
+pub use self::blobs::{blob_bytes, fetch_blob};
 pub use self::callbacks::EmitSome;
-pub use self::clicker::{PresentationMode, capture_keys, use_clicker};
-pub use self::dom::{context_of, new_canvas, select_all, window};
+pub use self::clicker::{PresentationMode, capture_keys, use_presenter_clicker};
+pub use self::dom::{canvas_context, new_canvas, select_all, window};
 pub use self::double_click::use_double_click_guard;
-pub use self::experiment::{ExperimentResult, ExperimentState, WorkerContext, use_experiment, use_noted_experiment};
+pub use self::experiment::{
+    ExperimentResult, ExperimentState, WorkerContext, use_experiment, use_experiment_with_note,
+};
 pub use self::file_drop::{picked_file, use_dropped_file};
-pub use self::input_queue::use_in_turn;
-pub use self::jobs::{JobState, RunningJob, WorkerClient, ask, connect, gpu_fault, use_job};
+pub use self::input_queue::use_queued_callback;
+pub use self::jobs::{JobState, RunningJob, WorkerClient, connect, gpu_fault, run_job_once, use_job};
 pub use self::loading::{use_latest, use_loaded};
-pub use self::motion::{PartPositions, use_glide};
-pub use self::pacing::{YieldTimer, painted};
+pub use self::motion::{TilePositions, use_animated_points};
+pub use self::pacing::{YieldTimer, next_paint};
 pub use self::ptr_eq::PtrEq;
 pub use self::size::{Size, use_size};
-pub use self::status::{Status, StatusRelay, use_reported};
-pub use self::storage::{recall, remember};
+pub use self::status::{Status, StatusRelay, use_report_status};
+pub use self::storage::{load_preference, store_preference};

@@ -73,15 +73,15 @@ fn measure_tiles(figure: &Element) -> impl Iterator<Item = MeasuredTile> {
 
 /// A snapshot of where each named tile of a figure lies, taken before the figure is replaced.
 #[derive(Default)]
-pub struct PartPositions(HashMap<String, TilePosition>);
+pub struct TilePositions(HashMap<String, TilePosition>);
 
-impl PartPositions {
+impl TilePositions {
     pub fn of(figure: &Element) -> Self {
         Self(measure_tiles(figure).map(|tile| (tile.name, tile.position)).collect())
     }
 
     /// Moves each tile of the new `figure` in from where the tile of the same name lay. A new tile fades in.
-    pub fn turn_into(&self, figure: &Element) {
+    pub fn animate_into(&self, figure: &Element) {
         if !is_motion_allowed() {
             return;
         }
@@ -119,7 +119,7 @@ impl PointAnimation {
 
 /// Points that follow `target` smoothly, beginning at `start`. They jump if the number of points changes.
 #[hook]
-pub fn use_glide(start: &[Point], target: Vec<Point>) -> Vec<Point> {
+pub fn use_animated_points(start: &[Point], target: Vec<Point>) -> Vec<Point> {
     let redraw = use_force_update();
     let now = Date::now();
     let animation =

@@ -6,7 +6,7 @@ use js_sys::Promise;
 use super::window;
 
 /// Waits until what has been rendered so far is on screen.
-pub async fn painted() {
+pub async fn next_paint() {
     _ = Promise::new(&mut |resolve, _| _ = window().request_animation_frame(&resolve)).await;
     TimeoutFuture::new(0).await;
 }
@@ -24,13 +24,13 @@ impl Default for YieldTimer {
 }
 
 impl YieldTimer {
-    /// A timer that yields at its first `take`. Work that starts many times in one frame then gets a task each time.
+    /// A timer that yields at its first `yield_if_due`. Work that starts many times in one frame then gets a task each time.
     pub fn overdue() -> Self {
         Self { task_start: 0.0 }
     }
 
     /// Yields to the event loop if the current task has run for long enough.
-    pub async fn take(&mut self) {
+    pub async fn yield_if_due(&mut self) {
         const MAX_TASK_MS: f64 = 25.0;
         if js_sys::Date::now() - self.task_start > MAX_TASK_MS {
             TimeoutFuture::new(0).await;

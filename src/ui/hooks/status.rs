@@ -75,7 +75,7 @@ impl StatusRelay {
 /// Reports the status of a part of a figure. It reports `Loading` on unmounting, so that the part starts from there
 /// when it is next shown.
 #[hook]
-pub fn use_reported(status: Status, on_status: &Callback<Status>) {
+pub fn use_report_status(status: Status, on_status: &Callback<Status>) {
     use_effect_with((status, on_status.clone()), |(status, on_status)| on_status.emit(status.clone()));
     use_effect_with(on_status.clone(), |on_status| {
         let on_status = on_status.clone();

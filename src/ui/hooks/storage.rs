@@ -9,12 +9,12 @@ fn storage() -> Option<Storage> {
 }
 
 /// The value that is stored under `name`.
-pub fn recall(name: &str) -> Option<String> {
+pub fn load_preference(name: &str) -> Option<String> {
     storage()?.get_item(&format!("attention-atlas-{name}")).ok()?
 }
 
 /// Stores `value` under `name`.
-pub fn remember(name: &str, value: &str) {
+pub fn store_preference(name: &str, value: &str) {
     if let Some(storage) = storage() {
         _ = storage.set_item(&format!("attention-atlas-{name}"), value);
     }

@@ -45,16 +45,16 @@ fn switches_for_other_kind(settings: &Settings) -> Settings {
 }
 
 #[derive(PartialEq, Properties)]
-pub struct PickProps {
+pub struct FilePickerProps {
     pub label: String,
-    pub takes: AcceptedFiles,
+    pub accepts: AcceptedFiles,
     #[prop_or_default]
     pub class: Classes,
 }
 
 /// A button that opens the browser's file picker. Outside an `OpenFilesProvider` it renders nothing.
 #[component]
-pub fn Pick(PickProps { label, takes, class }: &PickProps) -> Html {
+pub fn FilePicker(FilePickerProps { label, accepts: takes, class }: &FilePickerProps) -> Html {
     let Some(open_files) = use_context::<OpenFiles>() else { return Html::default() };
     let accepts = *takes;
     let accept = (accepts == AcceptedFiles::Image).then_some("image/*");
@@ -91,7 +91,7 @@ pub fn FileBar(Props { file, settings, on_patch, children }: &Props) -> Html {
     html! {
         <div class="controls file-bar">
             if can_pick {
-                <Pick label={t!("file-open")} takes={AcceptedFiles::Data} />
+                <FilePicker label={t!("file-open")} accepts={AcceptedFiles::Data} />
             }
             { file_controls.unwrap_or_default() }
             { children.clone() }

@@ -80,7 +80,7 @@ impl FigureData for GivenMaps {
         let Some(mut copier) = LayerCopier::new(data)? else { return Self::from_js(data) };
         let mut yield_timer = YieldTimer::default();
         while copier.copy_layer()? {
-            yield_timer.take().await;
+            yield_timer.yield_if_due().await;
         }
         Ok(copier.finish())
     }

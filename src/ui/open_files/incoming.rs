@@ -5,7 +5,7 @@ use std::rc::Rc;
 use web_sys::File;
 use yew::prelude::*;
 
-use super::reader::{ReadFailure, read};
+use super::reader::{ReadFailure, read_file};
 use super::switches::{other_kind_label, read_options, switch_controls};
 use super::{CachedRead, LoadedFile, state_name};
 use crate::data::reading::{AcceptedFiles, DataKind};
@@ -42,7 +42,7 @@ impl IncomingFile {
     pub async fn read(self) -> Result<AcceptedFile, ReadFailure> {
         let read_with = async |settings: &Settings, data_kind: Option<DataKind>, is_awaited: bool| {
             let options = read_options(settings, data_kind);
-            let content = read(&self.file, &options, self.accepts).await?;
+            let content = read_file(&self.file, &options, self.accepts).await?;
             let loaded = LoadedFile { file: self.file.clone(), cached: Some(CachedRead { options, content }) };
             Ok(AcceptedFile { loaded, is_awaited })
         };

@@ -12,9 +12,9 @@ const MAX_KEPT_FILES: u32 = 16;
 
 /// A JavaScript `Map` from the name that the state uses to a file or a folder, with the oldest first.
 #[derive(Clone, PartialEq)]
-pub struct KeptFiles(Map);
+pub struct FileStore(Map);
 
-impl KeptFiles {
+impl FileStore {
     /// The files that are stored on `owner`. The first call attaches an empty map to it.
     pub fn on(owner: &JsValue) -> Self {
         let existing = Reflect::get(owner, &PROPERTY.into()).ok().and_then(|files| files.dyn_into().ok());
@@ -24,7 +24,7 @@ impl KeptFiles {
     }
 
     /// Stores `files` as the newest entry, and drops the oldest if there are then too many.
-    pub fn keep(&self, name: &str, files: &JsValue) {
+    pub fn insert(&self, name: &str, files: &JsValue) {
         self.0.delete(&name.into());
         self.0.set(&name.into(), files);
         if self.0.size() > MAX_KEPT_FILES

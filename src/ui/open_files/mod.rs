@@ -20,11 +20,11 @@ use web_sys::File;
 use yew::prelude::*;
 
 pub use self::figure_data::FigureData;
-pub use self::kept::KeptFiles;
-pub use self::photo::{image_named, use_image, use_previews};
+pub use self::kept::FileStore;
+pub use self::photo::{load_image, use_image, use_previews};
 pub use self::provider::{NewlyOpenedFile, OpenFilesProvider};
-pub use self::reader::{FileContent, FileContentKind, read};
-pub use self::supply::{DataResult, DataState, DataSupply, SourceFile, use_given};
+pub use self::reader::{FileContent, FileContentKind, read_file};
+pub use self::supply::{DataResult, DataState, DataSupply, SourceFile, use_figure_data};
 use super::hooks::PtrEq;
 use crate::data::reading::{AcceptedFiles, ReadOptions};
 use crate::state::FILE_PREFIX;
@@ -60,12 +60,12 @@ fn state_name(file: &File) -> String {
 pub struct OpenFiles {
     /// The files whose content is cached: a few images, newest first, and at most one file of maps or of a graph.
     recent: Vec<LoadedFile>,
-    pub kept: KeptFiles,
+    pub store: FileStore,
     /// Opens a file, if it is of an accepted kind.
     pub open: Callback<(File, AcceptedFiles)>,
     /// Whether this is the site and not a custom element. The site has pages for both maps and graphs.
     pub is_site: bool,
-    /// The callback that `use_photo_taker` has registered.
+    /// The callback that `use_image_handler` has registered.
     image_handler: PtrEq<RefCell<Option<Callback<String>>>>,
 }
 
@@ -75,12 +75,12 @@ fn use_loaded_file(name: Option<&str>) -> Option<LoadedFile> {
     let open_files = use_context::<OpenFiles>()?;
     let name = name?.trim();
     let recent = open_files.recent.into_iter().find(|recent| state_name(&recent.file) == name);
-    recent.or_else(|| Some(LoadedFile { file: open_files.kept.get(name)?.dyn_into().ok()?, cached: None }))
+    recent.or_else(|| Some(LoadedFile { file: open_files.store.get(name)?.dyn_into().ok()?, cached: None }))
 }
 
 /// Registers `handler` to receive the name of each image that is opened, in place of the provider's `on_opened`.
 #[hook]
-pub fn use_photo_taker(handler: Option<Callback<String>>) {
+pub fn use_image_handler(handler: Option<Callback<String>>) {
     let slot = use_context::<OpenFiles>().map(|open_files| open_files.image_handler);
     use_effect_with((slot, handler), |(slot, handler)| {
         if let Some(slot) = slot {

@@ -3,7 +3,7 @@
 use web_sys::Blob;
 use yew::prelude::*;
 
-use super::{LoadedFile, read, use_loaded_file};
+use super::{LoadedFile, read_file, use_loaded_file};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::data::photos::SamplePhoto;
@@ -17,12 +17,12 @@ use crate::ui::views::raster::Pixels;
 pub type Previews = ([usize; 2], [PtrEq<Pixels>; 2]);
 
 /// The file of the image called `name`. If that is one of the reader's files, `loaded` must hold it.
-pub async fn image_named(name: &str, loaded: Option<LoadedFile>) -> Result<Blob> {
+pub async fn load_image(name: &str, loaded: Option<LoadedFile>) -> Result<Blob> {
     if let Some(file_name) = name.strip_prefix(FILE_PREFIX) {
         let loaded = loaded.ok_or_else(|| error!(Input, "error-file-forgotten", name = excerpt(file_name)))?;
         return Ok(loaded.file.into());
     }
-    match SamplePhoto::named(name) {
+    match SamplePhoto::from_name(name) {
         Some(sample) => fetch_asset(&format!("samples/photos/{}.png", sample.name())).await,
         None => fetch_blob(name).await,
     }
@@ -33,7 +33,7 @@ pub async fn image_named(name: &str, loaded: Option<LoadedFile>) -> Result<Blob>
 pub fn use_image(name: Option<&str>, attempt: u32) -> Option<Result<Blob>> {
     let loaded = use_loaded_file(name);
     let dependencies = name.map(|name| (name.to_owned(), loaded, attempt));
-    use_loaded(dependencies, async |(name, loaded, _): (String, _, u32)| image_named(&name, loaded).await)
+    use_loaded(dependencies, async |(name, loaded, _): (String, _, u32)| load_image(&name, loaded).await)
 }
 
 /// Like `use_image`, but it gives the decoded pixels.
@@ -44,7 +44,7 @@ pub fn use_previews(name: Option<&str>, attempt: u32) -> Option<Result<Previews>
     use_loaded(dependencies, async |(name, loaded, _): (String, Option<LoadedFile>, u32)| {
         let content = match loaded.as_ref().and_then(|loaded| loaded.cached.clone()) {
             Some(cached) => cached.content,
-            None => read(&image_named(&name, loaded).await?, &ReadOptions::default(), AcceptedFiles::Image).await?,
+            None => read_file(&load_image(&name, loaded).await?, &ReadOptions::default(), AcceptedFiles::Image).await?,
         };
         content.image().map(|(size, previews)| (size, previews.map(|picture| PtrEq::new(picture.into()))))
     })

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::incoming::{AcceptedFile, IncomingFile, RefusedFile, refusal_banner};
-use super::{FileContentKind, KeptFiles, LoadedFile, OpenFiles, state_name};
+use super::{FileContentKind, FileStore, LoadedFile, OpenFiles, state_name};
 use crate::base::strings::excerpt;
 use crate::data::reading::{AcceptedFiles, DataKind};
 use crate::state::{Link, Settings};
@@ -32,7 +32,7 @@ pub struct Props {
     pub data_kind: Option<DataKind>,
     /// The figure's state, which may name a file that the page no longer has.
     pub link: Rc<Link>,
-    pub kept: KeptFiles,
+    pub kept: FileStore,
     /// Receives each file that has been read, and returns `false` if the figure has no use for it.
     pub on_opened: Callback<NewlyOpenedFile, bool>,
     pub children: Html,
@@ -92,7 +92,7 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
             let result = result.and_then(|AcceptedFile { loaded, is_awaited }| {
                 let name = state_name(&loaded.file);
                 let kind = loaded.content_kind().unwrap_or(FileContentKind::Maps);
-                kept.keep(&name, &loaded.file);
+                kept.insert(&name, &loaded.file);
                 recent.set(recent_with(&loaded, &recent));
                 if is_awaited {
                     return Ok(());
@@ -115,7 +115,7 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
 
     let open_files = OpenFiles {
         recent: (*recent).clone(),
-        kept: kept.clone(),
+        store: kept.clone(),
         open,
         is_site: accepts == AcceptedFiles::Either && data_kind.is_none(),
         image_handler,

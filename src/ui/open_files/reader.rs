@@ -86,7 +86,7 @@ impl FileContent {
 }
 
 /// Has the worker read a file. Dropping the future cancels that.
-pub async fn read(file: &Blob, options: &ReadOptions, accepts: AcceptedFiles) -> Result<FileContent, ReadFailure> {
+pub async fn read_file(file: &Blob, options: &ReadOptions, accepts: AcceptedFiles) -> Result<FileContent, ReadFailure> {
     let reader = READER.with(|cell| cell.get().cloned());
     let reader = reader.ok_or_else(|| error!(Unsupported, "error-no-reader"))?;
     let abort = AbortOnDrop::default();

@@ -9,13 +9,13 @@ use yew::prelude::*;
 
 use super::reader::ReadFailure;
 use super::switches::{read_options, trimmed_setting};
-use super::{CachedRead, FigureData, LoadedFile, read, use_loaded_file};
+use super::{CachedRead, FigureData, LoadedFile, read_file, use_loaded_file};
 use crate::base::decode::parse_text;
 use crate::base::error::Result;
 use crate::base::strings::{Message, excerpt};
 use crate::data::reading::{AcceptedFiles, ReadOptions, Reading, Switch};
-use crate::state::{FILE_PREFIX, Settings, unreadable};
-use crate::ui::hooks::{PtrEq, bytes_of, fetch_blob, use_loaded};
+use crate::state::{FILE_PREFIX, Settings, unreadable_notice};
+use crate::ui::hooks::{PtrEq, blob_bytes, fetch_blob, use_loaded};
 use crate::{error, t};
 
 /// A file up to this size is first tried as JSON on the page, which spares starting the worker.
@@ -27,15 +27,15 @@ pub type DataResult<T> = PtrEq<Result<Rc<T>>>;
 /// How far a figure's data has come.
 pub enum DataState<T> {
     /// No data has been named.
-    Nothing,
+    Absent,
     /// A file is being fetched or read.
-    Awaited,
+    Loading,
     Read(DataResult<T>),
 }
 
-/// What `use_given` returns.
+/// What `use_figure_data` returns.
 pub struct DataSupply<T> {
-    pub giving: DataState<T>,
+    pub state: DataState<T>,
     /// Whether the data comes from a file, even if that has not been read yet.
     pub is_file: bool,
     /// That file, once it has been read or refused.
@@ -91,7 +91,7 @@ async fn load<T: FigureData>(
     loaded: Option<LoadedFile>,
     options: &ReadOptions,
 ) -> Result<(T, Reading), ReadFailure> {
-    let without_kind = |options: &ReadOptions| ReadOptions { form: None, ..options.clone() };
+    let without_kind = |options: &ReadOptions| ReadOptions { data_kind: None, ..options.clone() };
     let is_reusable = |cached: &CachedRead| {
         without_kind(&cached.options) == without_kind(options)
             && cached.content.field("type").deserialize("error-argument").ok() == Some(T::KIND)
@@ -99,7 +99,7 @@ async fn load<T: FigureData>(
     let content = if let Some(loaded) = loaded {
         match loaded.cached.filter(is_reusable) {
             Some(cached) => cached.content,
-            None => read(&loaded.file, options, AcceptedFiles::Data).await?,
+            None => read_file(&loaded.file, options, AcceptedFiles::Data).await?,
         }
     } else if let Some(name) = source.strip_prefix(FILE_PREFIX) {
         return Err(error!(Input, "error-file-forgotten", name = excerpt(name)).into());
@@ -107,13 +107,13 @@ async fn load<T: FigureData>(
         let blob = fetch_blob(source).await?;
         if without_kind(options) == ReadOptions::default()
             && blob.size() <= MAX_BYTES_PARSED_ON_PAGE
-            && let Some(data) = parse_on_page(source, &bytes_of(&blob).await)
+            && let Some(data) = parse_on_page(source, &blob_bytes(&blob).await)
         {
             return Ok((data, Reading::default()));
         }
         // As a `File`, the blob has a name for errors to quote.
         let named = File::new_with_blob_sequence(&Array::of1(&blob), source);
-        read(&named.map_or(blob, Into::into), options, AcceptedFiles::Data).await?
+        read_file(&named.map_or(blob, Into::into), options, AcceptedFiles::Data).await?
     };
     Ok((T::from_js_yielding(&content).await?, content.reading()))
 }
@@ -126,7 +126,11 @@ fn display_name(source: &str) -> String {
 /// The data for a figure, from the first of these that exists: the reader's own file, the element's property `data`,
 /// the setting `json`, and the URL in the setting `src`. A new `attempt` loads a file again.
 #[hook]
-pub fn use_given<T: FigureData>(data: Option<&DataResult<T>>, settings: &Settings, attempt: u32) -> DataSupply<T> {
+pub fn use_figure_data<T: FigureData>(
+    data: Option<&DataResult<T>>,
+    settings: &Settings,
+    attempt: u32,
+) -> DataSupply<T> {
     let source = trimmed_setting(settings, "src");
     let is_readers_file = source.is_some_and(|source| source.starts_with(FILE_PREFIX));
     let data = if is_readers_file { None } else { data };
@@ -135,7 +139,7 @@ pub fn use_given<T: FigureData>(data: Option<&DataResult<T>>, settings: &Setting
 
     let options = read_options(settings, Some(T::KIND));
     let problems = match trimmed_setting(settings, "item") {
-        Some(item) if options.batch_item.is_none() => vec![unreadable("item", item)],
+        Some(item) if options.batch_item.is_none() => vec![unreadable_notice("item", item)],
         _ => Vec::new(),
     };
     let share = |result: Result<T>| PtrEq::new(result.map(Rc::new));
@@ -155,11 +159,11 @@ pub fn use_given<T: FigureData>(data: Option<&DataResult<T>>, settings: &Setting
 
     let state = match data.cloned().or((*from_json).clone()).or(from_file) {
         Some(result) => DataState::Read(result),
-        None if source.is_some() => DataState::Awaited,
-        None => DataState::Nothing,
+        None if source.is_some() => DataState::Loading,
+        None => DataState::Absent,
     };
     let file = source.zip(reading).map(|(source, reading)| SourceFile { name: display_name(source), reading });
-    DataSupply { giving: state, is_file: source.is_some(), file, problems }
+    DataSupply { state, is_file: source.is_some(), file, problems }
 }
 
 #[cfg(test)]

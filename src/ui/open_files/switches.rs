@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::base::sort::StableSort;
 use crate::data::model_info::AttentionKind;
-use crate::data::reading::{Alternative, DataKind, ReadOptions, Reading, Switch, SwitchChoice};
+use crate::data::reading::{DataKind, ReadOptions, Reading, Switch, SwitchChoice, SwitchOption};
 use crate::state::{Named, Settings, SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::views::number_box::NumberBox;
@@ -25,9 +25,9 @@ pub fn trimmed_setting<'a>(settings: &'a Settings, name: &str) -> Option<&'a str
 pub fn read_options(settings: &Settings, data_kind: Option<DataKind>) -> ReadOptions {
     let name_and_value = |switch: Switch| Some((switch.name().to_owned(), settings.get(switch.name())?.to_owned()));
     ReadOptions {
-        form: data_kind,
+        data_kind,
         batch_item: trimmed_setting(settings, "item").and_then(|item| item.parse().ok()),
-        kind: trimmed_setting(settings, "kind").and_then(AttentionKind::named),
+        kind: trimmed_setting(settings, "kind").and_then(AttentionKind::from_name),
         axes: trimmed_setting(settings, "axes").map(str::to_owned),
         switches: Switch::ALL.into_iter().filter_map(name_and_value).collect(),
     }
@@ -79,11 +79,11 @@ fn switch_patch(switch: Switch, value: String, settings: &Settings) -> SettingsP
 }
 
 /// A labelled menu. If `chosen` is none of the `options`, a placeholder stands in for it.
-fn menu(label: String, chosen: &str, options: &[Alternative], on_value: Callback<String>) -> Html {
+fn menu(label: String, chosen: &str, options: &[SwitchOption], on_value: Callback<String>) -> Html {
     let onchange = on_value.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     let is_undecided = options.iter().all(|option| option.value != chosen);
-    let placeholder = is_undecided.then(|| Alternative { value: chosen.to_owned(), label: t!("choice-open") });
-    let options = placeholder.iter().chain(options).enumerate().map(|(index, Alternative { value, label })| {
+    let placeholder = is_undecided.then(|| SwitchOption { value: chosen.to_owned(), label: t!("choice-open") });
+    let options = placeholder.iter().chain(options).enumerate().map(|(index, SwitchOption { value, label })| {
         // Once the reader has used a select, it ignores changes to its options' attributes. This key makes Yew
         // replace the options whenever the choice changes.
         let key = format!("{index} {chosen}");
@@ -94,9 +94,11 @@ fn menu(label: String, chosen: &str, options: &[Alternative], on_value: Callback
 
 /// The menu of what an array's leading axes may mean. The first of `axes` is the meaning that was taken.
 fn axes_menu(axes: &[String], on_patch: &Callback<SettingsPatch>) -> Html {
-    let option =
-        |name: &String| Alternative { value: name.clone(), label: t!("file-axes-are", axes = name.replace('-', ", ")) };
-    let mut options: Vec<Alternative> = axes.iter().map(option).collect();
+    let option = |name: &String| SwitchOption {
+        value: name.clone(),
+        label: t!("file-axes-are", axes = name.replace('-', ", ")),
+    };
+    let mut options: Vec<SwitchOption> = axes.iter().map(option).collect();
     options.stable_sort_by(|a, b| a.value.cmp(&b.value));
     let on_value = on_patch.reform(|axes| vec![change("axes", axes), reset("item"), reset("layer"), reset("head")]);
     menu(t!("file-axes"), &axes[0], &options, on_value)

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::figure::{FONT_SIZE, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, roles};
+use super::figure::{FONT_SIZE, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, role_classes};
 use super::link_marks::{LinkStroke, dot_radius, link_curve, link_ranks};
 use super::scrolling::{SCROLL_BAR_WIDTH, use_scrolling};
 use super::text;
@@ -164,7 +164,7 @@ pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -
         link_curve(focus, partner, stroke, on_gesture)
     });
 
-    let (subject_role, partner_role) = roles(focus.direction);
+    let (subject_role, partner_role) = role_classes(focus.direction);
     let max_label_width = figure.max_key_width();
     let ranks = link_ranks(&links, figure.keys.len());
     let first = layout.slots[0];
@@ -203,7 +203,7 @@ mod tests {
 
     /// Lays out one-letter tokens, whose natural width is the minimum of 30 pixels.
     fn layout(tokens: usize, width: f32) -> ArcsLayout {
-        let labels = || (0..tokens).map(|_| Label { text: "a".into(), short: "a".into(), is_marker: false }).collect();
+        let labels = || (0..tokens).map(|_| Label { text: "a".into(), short: "a".into(), is_special: false }).collect();
         let map = MaskedMatrix::from_fn(tokens, tokens, |_, _| Some(0.0));
         let scale = ColourScale { kind: ScaleKind::Linear, low: 0.0, high: 1.0 };
         ArcsLayout::new(&MapFigure { map, queries: labels(), keys: labels(), scale }, Size { width, height: 400.0 })

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::figure::{Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, max_label_width, px, roles};
+use super::figure::{Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, max_label_width, px, role_classes};
 use super::link_marks::{LinkStroke, dot_radius, link_curve, link_ranks};
 use super::scrolling::{MAX_ROWS_DRAWN_WHOLE, SCROLL_BAR_WIDTH, use_scrolling};
 use super::text;
@@ -137,7 +137,7 @@ pub fn Bipartite(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewPro
         link_curve(focus, partner, stroke, on_gesture)
     });
 
-    let (subject_role, partner_role) = roles(focus.direction);
+    let (subject_role, partner_role) = role_classes(focus.direction);
     let ranks = link_ranks(&links, layout.counts[partner_side]);
     let token = |side: usize, index: usize| {
         let is_subject_side = side == subject_side;

@@ -6,12 +6,12 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::controls::{move_focus, scroll_to_child};
-use super::figure::{MapGesture, can_hover, roles};
+use super::figure::{MapGesture, can_hover, role_classes};
 use crate::data::analysis::focus::{AttentionLink, Focus, Selection};
 use crate::data::analysis::grouping::Grouping;
 use crate::data::token::TokenKind;
 use crate::t;
-use crate::ui::hooks::{EmitSome, PtrEq, painted, select_all};
+use crate::ui::hooks::{EmitSome, PtrEq, next_paint, select_all};
 
 /// The strongest `data-tint` that the stylesheet has a colour for.
 const MAX_TINT: f32 = 6.0;
@@ -33,7 +33,7 @@ pub struct Props {
     pub on_gesture: Callback<MapGesture>,
     /// Whether tokens are being generated, in which case the newest is kept in sight.
     #[prop_or_default]
-    pub is_growing: bool,
+    pub is_generating: bool,
 }
 
 /// What the pointer did to a chip.
@@ -54,7 +54,7 @@ fn tint_levels(links: &[AttentionLink], count: usize) -> Vec<u8> {
 
 /// A row of buttons, one for each token, that is a single tab stop.
 #[component]
-pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_growing }: &Props) -> Html {
+pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_generating }: &Props) -> Html {
     let container = use_node_ref();
     let is_queries = *side == Some(Side::Queries);
     let count = if is_queries { grouping.queries.len() } else { grouping.keys.len() };
@@ -66,11 +66,11 @@ pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_growing }: &P
     let pinned_chip = if has_subject { pinned_subject } else { pinned_partner };
     let current_chip = if has_subject { focus.subject } else { focus.partner };
 
-    use_effect_with((container.clone(), is_growing.then_some(count)), |(container, growing_count)| {
+    use_effect_with((container.clone(), is_generating.then_some(count)), |(container, growing_count)| {
         let Some(container) = growing_count.and(container.cast::<Element>()) else { return };
         // Measuring before the frame is drawn would lay the page out once more for every token.
         yew::platform::spawn_local(async move {
-            painted().await;
+            next_paint().await;
             if let Some(newest) = container.last_element_child() {
                 scroll_to_child(&container, &newest);
             }
@@ -104,7 +104,7 @@ pub fn Chips(Props { grouping, side, focus, pinned, on_gesture, is_growing }: &P
         handler.emit(event);
     });
 
-    let (subject_role, _) = roles(focus.direction);
+    let (subject_role, _) = role_classes(focus.direction);
     let chips = tints.into_iter().enumerate().map(|(index, tint)| {
         let is_current = index == current_chip;
         let is_pinned = pinned_chip == Some(index);

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::text;
 use crate::state::Named;
-use crate::ui::hooks::{EmitSome, select_all, use_in_turn};
+use crate::ui::hooks::{EmitSome, select_all, use_queued_callback};
 
 /// The `[across, down]` of an arrow key. With Alt, Ctrl or Meta held it is `None`, and the key is left to the browser.
 pub fn arrow_step(event: &KeyboardEvent) -> Option<[isize; 2]> {
@@ -34,7 +34,7 @@ pub enum Key {
 /// A handler for a figure's keys: the arrows, Enter, Space and `others`. Buttons inside it keep their Enter and Space.
 #[hook]
 pub fn use_keys(others: &'static [&'static str], on_key: Callback<Key>) -> Callback<KeyboardEvent> {
-    use_in_turn(on_key).emit_some(move |event: KeyboardEvent| {
+    use_queued_callback(on_key).emit_some(move |event: KeyboardEvent| {
         let is_button = event.target_dyn_into::<Element>().is_some_and(|target| target.local_name() == "button");
         let key = match &*event.key() {
             _ if event.ctrl_key() || event.meta_key() => return None,
@@ -95,7 +95,7 @@ pub fn segmented<T: Named>(label: String, chosen: T, choices: Vec<(T, String)>, 
 /// A drop-down menu.
 pub fn select<T: Named>(label: String, chosen: T, choices: Vec<(T, String)>, on_choose: Callback<T>) -> Html {
     let onchange = on_choose.reform(move |event: Event| {
-        T::named(&event.target_unchecked_into::<HtmlSelectElement>().value()).unwrap_or(chosen)
+        T::from_name(&event.target_unchecked_into::<HtmlSelectElement>().value()).unwrap_or(chosen)
     });
     // Once the reader has used a select, it ignores changes to its options' attributes. So each option's key includes
     // the chosen value, and a new choice replaces the options.
@@ -118,11 +118,11 @@ pub fn checkbox(label: String, hint: String, checked: bool, on_change: Callback<
 
 /// A label, a bar from 0 to 1, and its value.
 pub fn bar(label: Html, value: f32) -> Html {
-    bar_of(label, value, text::weight(value))
+    bar_with_text(label, value, text::weight(value))
 }
 
 /// A label, a bar whose `length` is from 0 to 1, and any text as its value.
-pub fn bar_of(label: Html, length: f32, amount: String) -> Html {
+pub fn bar_with_text(label: Html, length: f32, amount: String) -> Html {
     let width = format!("{:.1}%", 100.0 * length.clamp(0.0, 1.0));
     html! {
         <>

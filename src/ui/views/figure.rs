@@ -33,7 +33,7 @@ pub fn shortened(text: &str, max_letters: usize) -> String {
 }
 
 /// The width of `text` in pixels, in the monospace font at `FONT_SIZE`.
-pub fn width_of(text: &str) -> f32 {
+pub fn text_width(text: &str) -> f32 {
     text.width() as f32 * LETTER_WIDTH
 }
 
@@ -43,34 +43,34 @@ pub struct Label {
     /// The text as drawn on an axis: cut to length, and led by a dot if it continues a word.
     pub short: AttrValue,
     /// Whether it names a special token, such as `[CLS]`.
-    pub is_marker: bool,
+    pub is_special: bool,
 }
 
 impl Label {
     pub fn new(group: &TokenGroup) -> Self {
         let prefix = if group.continues { "·" } else { "" };
         let short = shortened(&format!("{prefix}{}", group.label), MAX_LABEL_LETTERS);
-        Self { text: group.label.clone().into(), short: short.into(), is_marker: group.kind == TokenKind::Special }
+        Self { text: group.label.clone().into(), short: short.into(), is_special: group.kind == TokenKind::Special }
     }
 
     /// The label of a row or column in the difference of two maps, whose tokens there may differ.
     pub fn of_both(first: &Self, second: &Self) -> Self {
-        let is_marker = first.is_marker;
+        let is_special = first.is_special;
         if first.text.to_lowercase() == second.text.to_lowercase() {
-            return Self { text: first.text.clone(), short: first.short.clone(), is_marker };
+            return Self { text: first.text.clone(), short: first.short.clone(), is_special };
         }
         let text = format!("{}→{}", first.text, second.text);
         let short = shortened(&text, MAX_LABEL_LETTERS);
-        Self { text: text.into(), short: short.into(), is_marker }
+        Self { text: text.into(), short: short.into(), is_special }
     }
 
     /// The CSS classes of this label's `<text>`. `role` is `query` or `key`, if its token is highlighted.
     pub(super) fn classes(&self, role: Option<&'static str>) -> Classes {
-        classes!("label", role, self.is_marker.then_some("marker"))
+        classes!("label", role, self.is_special.then_some("marker"))
     }
 
     pub fn width(&self) -> f32 {
-        width_of(&self.short)
+        text_width(&self.short)
     }
 }
 
@@ -118,7 +118,7 @@ pub struct ViewProps {
 }
 
 /// The CSS classes of the focused token (the subject), and of the tokens that it is linked to (its partners).
-pub fn roles(direction: Direction) -> (&'static str, &'static str) {
+pub fn role_classes(direction: Direction) -> (&'static str, &'static str) {
     direction.order("query", "key")
 }
 
@@ -159,7 +159,7 @@ mod tests {
     use super::*;
 
     fn label(text: &'static str) -> Label {
-        Label { text: text.into(), short: text.into(), is_marker: false }
+        Label { text: text.into(), short: text.into(), is_special: false }
     }
 
     #[test]

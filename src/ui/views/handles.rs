@@ -16,7 +16,7 @@ const KEY_STEP: f32 = 6.0;
 #[derive(Clone, PartialEq)]
 pub struct Handle {
     /// Its position, in pixels.
-    pub at: Point,
+    pub position: Point,
     pub class: &'static str,
     /// The text that is drawn on it.
     pub label: String,
@@ -33,7 +33,7 @@ struct HandleViewProps {
 
 #[component]
 fn HandleView(HandleViewProps { handle, surface }: &HandleViewProps) -> Html {
-    let &Handle { at, class, ref label, ref name, ref on_move } = handle;
+    let &Handle { position, class, ref label, ref name, ref on_move } = handle;
     // During a drag, this is the handle's offset from the pointer, which stops it from jumping to the pointer.
     let drag_offset = use_mut_ref(|| None::<Point>);
     let onpointerdown = {
@@ -42,7 +42,7 @@ fn HandleView(HandleViewProps { handle, surface }: &HandleViewProps) -> Html {
         move |event: PointerEvent| {
             _ = event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id());
             let point = surface.cast().map(|surface| point_in(&surface, &event));
-            drag_offset.replace(point.map(|[x, y]| [at[0] - x, at[1] - y]));
+            drag_offset.replace(point.map(|[x, y]| [position[0] - x, position[1] - y]));
         }
     };
     let onpointermove = {
@@ -56,11 +56,11 @@ fn HandleView(HandleViewProps { handle, surface }: &HandleViewProps) -> Html {
     };
     let on_release = Callback::from(move |_: PointerEvent| _ = drag_offset.take());
     let on_key = on_move.emit_some(move |key| match key {
-        Key::Arrow { step, .. } => Some([0, 1].map(|axis| at[axis] + KEY_STEP * step[axis] as f32)),
+        Key::Arrow { step, .. } => Some([0, 1].map(|axis| position[axis] + KEY_STEP * step[axis] as f32)),
         _ => None,
     });
     let onkeydown = use_keys(&[], on_key);
-    let transform = format!("translate({} {})", px(at[0]), px(at[1]));
+    let transform = format!("translate({} {})", px(position[0]), px(position[1]));
     html! {
         <g class={classes!("grip", class)} {transform} tabindex="0" role="application" aria-label={name.clone()}
             {onpointerdown} {onpointermove} onpointerup={&on_release} onpointercancel={&on_release} {onkeydown}>

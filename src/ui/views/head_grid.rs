@@ -54,10 +54,10 @@ pub struct Props {
     pub weights: Vec<PtrEq<Tensor>>,
     /// The mask of each layer.
     pub masks: Vec<AttentionMask>,
-    pub reading: HeadMapSource,
+    pub map_source: HeadMapSource,
     pub scale: ScaleKind,
     /// The `(layer, head)` of each ablated head.
-    pub silenced: Vec<(usize, usize)>,
+    pub ablated_heads: Vec<(usize, usize)>,
     /// The chosen layer, and the head in it.
     pub chosen: (usize, HeadChoice),
     pub on_choose: Callback<(usize, HeadChoice)>,
@@ -69,7 +69,7 @@ fn head_after_arrow(from: usize, step: [isize; 2], shape: [usize; 2], is_mean: b
     let [layers, heads] = shape;
     let layer = (from / heads).saturating_add_signed(down).min(layers - 1);
     let head = if is_mean { HeadChoice::Mean } else { HeadChoice::One(from % heads) };
-    (layer, head.stepped(across, heads))
+    (layer, head.step_within_layer(across, heads))
 }
 
 /// The mark above a head that shows which KV head it shares, in grouped-query attention.
@@ -90,7 +90,7 @@ fn kv_group_mark(head: usize, heads_per_group: usize) -> Html {
 /// A grid of buttons, one for each head, that is a single tab stop.
 #[component]
 pub fn HeadGrid(props: &Props) -> Html {
-    let Props { weights, masks, reading, silenced: ablated_heads, on_choose, .. } = props;
+    let Props { weights, masks, map_source, ablated_heads, on_choose, .. } = props;
     let &Props { layers, heads, kv_heads, scale, chosen: (chosen_layer, chosen_head), .. } = props;
     let grid = use_node_ref();
     let width = use_size(&grid).width;
@@ -117,7 +117,7 @@ pub fn HeadGrid(props: &Props) -> Html {
         let source = weights.get(layer).map(|weights| ThumbnailSource {
             weights: weights.clone(),
             mask: masks[layer],
-            map_source: reading.clone(),
+            map_source: map_source.clone(),
             scale,
             pixels,
         });
@@ -189,7 +189,7 @@ fn use_thumbnails(source: Option<ThumbnailSource>, heads: Range<usize>) -> (Opti
         let mut thumbnails = Vec::new();
         let mut yield_timer = YieldTimer::overdue();
         for head in heads {
-            yield_timer.take().await;
+            yield_timer.yield_if_due().await;
             thumbnails.push(source.thumbnail(head));
         }
         thumbnails
@@ -202,18 +202,18 @@ pub struct ThumbnailProps {
     pub weights: PtrEq<Tensor>,
     pub head: usize,
     pub mask: AttentionMask,
-    pub reading: HeadMapSource,
+    pub map_source: HeadMapSource,
     pub scale: ScaleKind,
     pub pixels: usize,
 }
 
 /// One head's thumbnail on its own.
 #[component]
-pub fn Thumbnail(ThumbnailProps { weights, head, mask, reading, scale, pixels }: &ThumbnailProps) -> Html {
+pub fn Thumbnail(ThumbnailProps { weights, head, mask, map_source, scale, pixels }: &ThumbnailProps) -> Html {
     let source = ThumbnailSource {
         weights: weights.clone(),
         mask: *mask,
-        map_source: reading.clone(),
+        map_source: map_source.clone(),
         scale: *scale,
         pixels: *pixels,
     };

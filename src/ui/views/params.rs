@@ -11,14 +11,14 @@ use yew::prelude::*;
 
 use super::controls::{checkbox, segmented, select};
 use crate::base::strings::Message;
-use crate::state::{Named, Settings, SettingsPatch, change, switch, unreadable};
+use crate::state::{Named, Settings, SettingsPatch, change, parse_switch, unreadable_notice};
 use crate::ui::hooks::EmitSome;
 
 /// A figure's settings, for the length of one render. It records which were read, and which could not be parsed.
 pub struct Params {
     settings: Rc<Settings>,
     pub on_patch: Callback<SettingsPatch>,
-    problems: RefCell<Vec<Message>>,
+    notices: RefCell<Vec<Message>>,
     used_names: RefCell<Vec<String>>,
 }
 
@@ -42,18 +42,18 @@ impl Params {
         Self {
             settings: settings.clone(),
             on_patch: on_patch.clone(),
-            problems: RefCell::default(),
+            notices: RefCell::default(),
             used_names: RefCell::default(),
         }
     }
 
     /// A notice for each setting so far that could not be parsed.
-    pub fn problems(&self) -> Vec<Message> {
-        self.problems.borrow().clone()
+    pub fn notices(&self) -> Vec<Message> {
+        self.notices.borrow().clone()
     }
 
     /// The names of the settings so far that were asked for and had a value.
-    pub fn read(&self) -> Vec<String> {
+    pub fn used_names(&self) -> Vec<String> {
         self.used_names.borrow().clone()
     }
 
@@ -63,7 +63,7 @@ impl Params {
         self.used_names.borrow_mut().push(name.to_owned());
         let value = parse(text);
         if value.is_none() {
-            self.problems.borrow_mut().push(unreadable(name, text));
+            self.notices.borrow_mut().push(unreadable_notice(name, text));
         }
         value
     }
@@ -95,7 +95,7 @@ impl Params {
     }
 
     /// One of `values`, which must be in ascending order, with a slider that steps through them.
-    pub fn among(&self, name: &'static str, label: String, values: &'static [usize], default: usize) -> (usize, Html) {
+    pub fn one_of(&self, name: &'static str, label: String, values: &'static [usize], default: usize) -> (usize, Html) {
         let parse = |text: &str| text.trim().parse().ok().filter(|value| values.contains(value));
         let value = self.optional(name, parse).unwrap_or(default);
         // The slider runs over indices, so that its steps are even whatever the values are.
@@ -116,33 +116,33 @@ impl Params {
 
     pub fn choice<T: Named>(&self, name: &'static str, default: T) -> Param<T> {
         let set = self.on_patch.reform(move |value: T| vec![change(name, value.name())]);
-        Param { value: self.optional(name, T::named).unwrap_or(default), set }
+        Param { value: self.optional(name, T::from_name).unwrap_or(default), set }
     }
 
     pub fn switch(&self, name: &'static str, default: bool) -> Param<bool> {
-        let value = self.optional(name, |text| switch(name, text)).unwrap_or(default);
+        let value = self.optional(name, |text| parse_switch(name, text)).unwrap_or(default);
         Param { value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
     }
 
     /// A click handler that applies `patch`.
-    pub fn patching(&self, patch: SettingsPatch) -> Callback<MouseEvent> {
+    pub fn on_click_patch(&self, patch: SettingsPatch) -> Callback<MouseEvent> {
         self.on_patch.reform(move |_| patch.clone())
     }
 }
 
 /// Writes numbers as `a_b_c`, which a URL need not escape.
-pub fn join(numbers: &[impl ToString]) -> String {
+pub fn join_numbers(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join("_")
 }
 
 /// Reads numbers that are separated by underscores or commas.
-pub fn numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
+pub fn parse_numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
     text.split(['_', ',']).map(|number| number.trim().parse().ok()).collect()
 }
 
 /// Reads exactly two numbers.
-pub fn pair<T: FromStr>(text: &str) -> Option<[T; 2]> {
-    numbers(text)?.try_into().ok()
+pub fn parse_pair<T: FromStr>(text: &str) -> Option<[T; 2]> {
+    parse_numbers(text)?.try_into().ok()
 }
 
 /// A control with its label.
@@ -187,7 +187,7 @@ impl<T: FromStr + Display + PartialOrd + Copy + 'static> RangeParam<T> {
     }
 
     /// A bare range input, whose label only a screen reader gets.
-    pub fn track(&self, label: String, step: T) -> Html {
+    pub fn bare_slider(&self, label: String, step: T) -> Html {
         self.range_input(label, step, None)
     }
 
@@ -207,7 +207,7 @@ impl<T: FromStr + Display + PartialOrd + Copy + 'static> RangeParam<T> {
         html! {
             <label class="field slider">
                 <span>{ &label }</span>
-                { self.track(label, step) }
+                { self.bare_slider(label, step) }
                 <b>{ shown }</b>
             </label>
         }
@@ -241,8 +241,8 @@ mod tests {
         assert_eq!(params.number("heads", 1..=8, 2).value, 3);
         assert_eq!(params.number("depth", 1..=8, 4).value, 4);
         assert_eq!(params.number("absent", 1..=8, 5).value, 5);
-        assert_eq!(params.problems(), [unreadable("depth", "99")]);
-        assert_eq!(params.read(), ["heads", "depth"]);
+        assert_eq!(params.notices(), [unreadable_notice("depth", "99")]);
+        assert_eq!(params.used_names(), ["heads", "depth"]);
     }
 
     #[test]
@@ -250,7 +250,7 @@ mod tests {
         let params = params(&[("node", "9")]);
         assert_eq!(params.index("node", 4, 0).value, 3);
         assert_eq!(params.index("node", 0, 0).value, 0);
-        assert!(params.problems().is_empty());
+        assert!(params.notices().is_empty());
     }
 
     #[test]
@@ -264,10 +264,10 @@ mod tests {
 
     #[test]
     fn lists_are_written_with_underscores_and_read_with_commas_too() {
-        assert_eq!(join(&[1, -2, 3]), "1_-2_3");
-        assert_eq!(numbers("1_-2, 3"), Some(vec![1, -2, 3]));
-        assert_eq!(numbers::<i32>("1__3"), None);
-        assert_eq!(pair("4_5"), Some([4, 5]));
-        assert_eq!(pair::<i32>("4_5_6"), None);
+        assert_eq!(join_numbers(&[1, -2, 3]), "1_-2_3");
+        assert_eq!(parse_numbers("1_-2, 3"), Some(vec![1, -2, 3]));
+        assert_eq!(parse_numbers::<i32>("1__3"), None);
+        assert_eq!(parse_pair("4_5"), Some([4, 5]));
+        assert_eq!(parse_pair::<i32>("4_5_6"), None);
     }
 }

@@ -15,11 +15,11 @@ const RESET_ICON: &str = "M8 2a6 6 0 1 1-6 6h2a4 4 0 1 0 4-4v2.5L3.5 3 8 0z";
 pub struct Props {
     pub label: String,
     /// The position in the sequence.
-    pub dial: RangeParam<usize>,
+    pub position: RangeParam<usize>,
     /// Whether the figure has caught up with the position. Playing waits until it has.
     pub is_ready: bool,
     /// The delay between two frames.
-    pub milliseconds: u32,
+    pub frame_milliseconds: u32,
     /// How far the position advances with each frame.
     #[prop_or(1)]
     pub stride: usize,
@@ -34,7 +34,7 @@ fn icon(outline: &'static str) -> Html {
 }
 
 #[component]
-pub fn Player(Props { label, dial: position, is_ready, milliseconds, stride }: &Props) -> Html {
+pub fn Player(Props { label, position, is_ready, frame_milliseconds, stride }: &Props) -> Html {
     let is_playing = use_state_eq(|| false);
     let current = position.value;
     let first = *position.range.start();
@@ -43,7 +43,7 @@ pub fn Player(Props { label, dial: position, is_ready, milliseconds, stride }: &
     use_effect_with((*is_playing, current, *is_ready), {
         let set_position = position.set.clone();
         let playing_setter = is_playing.setter();
-        let delay = *milliseconds;
+        let delay = *frame_milliseconds;
         move |&(is_playing, current, is_ready)| {
             let keeps_playing = is_playing && current < last;
             playing_setter.set(keeps_playing);

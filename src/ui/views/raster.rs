@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::theme::{Palette, Ramp, use_palette};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::protocol::WirePicture;
-use crate::ui::hooks::{PtrEq, context_of};
+use crate::ui::hooks::{PtrEq, canvas_context};
 
 /// An image in memory.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ fn draw_pixels(canvas: &HtmlCanvasElement, Pixels { width, colours }: &Pixels) {
     canvas.set_height((colours.len() / width) as u32);
     // The bytes are copied, since a view of the module's memory is emptied whenever that memory grows.
     let bytes = Uint8ClampedArray::from(colours.as_flattened());
-    if let Some(context) = context_of(canvas)
+    if let Some(context) = canvas_context(canvas)
         && let Ok(image) = ImageData::new_with_js_u8_clamped_array(&bytes, *width as u32)
     {
         _ = context.put_image_data(&image, 0.0, 0.0);

@@ -4,7 +4,9 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use yew::prelude::*;
 
-use super::figure::{FONT_SIZE, LETTER_WIDTH, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, roles};
+use super::figure::{
+    FONT_SIZE, LETTER_WIDTH, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, role_classes,
+};
 use super::text;
 use crate::data::analysis::focus::{AttentionLink, Direction, Selection, links};
 use crate::ui::hooks::{PtrEq, Size};
@@ -198,7 +200,7 @@ fn RingContext(RingContextProps { figure, ring }: &RingContextProps) -> Html {
 pub fn RingGraph(ViewProps { figure, focus, size, on_gesture, .. }: &ViewProps) -> Html {
     let ring = *use_memo((figure.clone(), *size), |(figure, size)| Ring::new(figure, *size));
     let links = focus.strongest_links();
-    let (subject_role, partner_role) = roles(focus.direction);
+    let (subject_role, partner_role) = role_classes(focus.direction);
     let arrows = links.iter().rev().map(|&AttentionLink { partner, weight }| {
         let (query, key) = focus.direction.order(focus.subject, partner);
         let arrow = ring.arrow(key, query, 1.0 + weight * if key == query { 2.5 } else { 7.0 });

@@ -16,7 +16,7 @@ use crate::data::analysis::focus::{Direction, Focus, Selection};
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::table::ExportTable;
 use crate::state::View;
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::hooks::{PtrEq, use_size};
 use crate::{rich, t};
 
@@ -46,7 +46,7 @@ fn selection_after_arrow(view: View, focus: &Focus, shape: [usize; 2], step: [is
 }
 
 /// Names a layer and head in words, for a caption.
-pub fn place(layer: usize, head: HeadChoice) -> String {
+pub fn head_description(layer: usize, head: HeadChoice) -> String {
     head.index().map_or_else(|| t!("place-mean", layer = layer), |head| t!("place-head", layer = layer, head = head))
 }
 
@@ -71,7 +71,7 @@ pub fn caption(figure: &MapFigure, focus: &Focus, place: String) -> Html {
 }
 
 /// Describes a figure for an export: its source, layer, head and pinned tokens.
-pub fn about(source: &str, layer: usize, head: HeadChoice, pinned: Selection) -> String {
+pub fn export_description(source: &str, layer: usize, head: HeadChoice, pinned: Selection) -> String {
     let head = head.index().map_or_else(|| t!("about-mean"), |head| t!("about-head", head = head));
     let mut parts = vec![source.to_owned(), t!("about-layer", layer = layer), head];
     if let Some(query) = pinned.query {
@@ -84,15 +84,15 @@ pub fn about(source: &str, layer: usize, head: HeadChoice, pinned: Selection) ->
 }
 
 #[component]
-pub fn Stage(Props { view, figure, focus, pinned, caption, on_gesture }: &Props) -> Html {
+pub fn MapView(Props { view, figure, focus, pinned, caption, on_gesture }: &Props) -> Html {
     let area = use_node_ref();
     let anchor = use_state_eq(|| *pinned);
     let size = use_size(&area);
     let exported = figure.clone();
-    use_table(&area, move || {
+    use_export_table(&area, move || {
         let labels = [&exported.queries, &exported.keys];
         let [queries, keys] = labels.map(|labels| labels.iter().map(|label| &*label.text).collect::<Vec<_>>());
-        ExportTable::of_map(&exported.map, &queries, &keys)
+        ExportTable::from_map(&exported.map, &queries, &keys)
     });
     let setter = anchor.setter();
     use_effect_with(*pinned, move |&pinned| setter.set(pinned));

@@ -36,7 +36,7 @@ pub fn number(value: f64) -> String {
 }
 
 /// Formats an integer with commas between its thousands.
-pub fn whole(value: usize) -> String {
+pub fn with_thousands(value: usize) -> String {
     let digits = value.to_string();
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
 }
@@ -48,7 +48,7 @@ pub fn power_of_ten(exponent: i32) -> String {
     match exponent {
         -2 => "0.01".to_owned(),
         -1 => "0.1".to_owned(),
-        0..=4 => whole(10_usize.pow(exponent as u32)),
+        0..=4 => with_thousands(10_usize.pow(exponent as u32)),
         _ => "10".chars().chain(exponent.to_string().chars().map(superscript)).collect(),
     }
 }
@@ -78,7 +78,7 @@ pub fn scientific(value: f64) -> String {
 pub fn large(value: f64) -> String {
     match mantissa_and_exponent(value) {
         Some((mantissa, exponent @ 5..)) => times_power_of_ten(&mantissa, exponent),
-        _ => whole(value as usize),
+        _ => with_thousands(value as usize),
     }
 }
 
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn thousands_are_separated() {
-        assert_eq!([0, 999, 1000, 1_234_567].map(whole), ["0", "999", "1,000", "1,234,567"]);
+        assert_eq!([0, 999, 1000, 1_234_567].map(with_thousands), ["0", "999", "1,000", "1,234,567"]);
     }
 
     #[test]

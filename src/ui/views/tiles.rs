@@ -36,7 +36,7 @@ pub fn caption(sentence: Html) -> Html {
 }
 
 /// The width of each of `count` tiles in a row that is `width` wide.
-pub fn share(width: f32, count: usize) -> f32 {
+pub fn tile_width(width: f32, count: usize) -> f32 {
     ((width - GAP * (count - 1) as f32) / count as f32).floor()
 }
 
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn tiles_share_a_row_in_whole_pixels_after_the_gaps() {
-        assert_eq!([1, 2, 3].map(|count| share(330.0, count)), [330.0, 158.0, 100.0]);
+        assert_eq!([1, 2, 3].map(|count| tile_width(330.0, count)), [330.0, 158.0, 100.0]);
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_ch
         Some(BackendKind::Cpu) => t!("backend-auto-on", backend = t!("backend-cpu")),
         None => t!("backend-auto"),
     };
-    let has_fallen_back = choice == BackendChoice::WebGpu && fallback(choice, running).is_some();
+    let has_fallen_back = choice == BackendChoice::WebGpu && fallback_notice(choice, running).is_some();
     let choices = vec![
         (BackendChoice::Auto, automatic),
         (BackendChoice::WebGpu, if has_fallen_back { t!("backend-fallback") } else { t!("backend-webgpu") }),
@@ -32,7 +32,7 @@ pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_ch
 }
 
 /// Explains why a figure that could have run on the GPU is running on the CPU.
-pub fn fallback(choice: BackendChoice, running: Option<BackendKind>) -> Option<String> {
+pub fn fallback_notice(choice: BackendChoice, running: Option<BackendKind>) -> Option<String> {
     if choice == BackendChoice::Cpu || running != Some(BackendKind::Cpu) {
         return None;
     }
@@ -99,7 +99,7 @@ pub fn use_worker(params: &Params) -> (WorkerContext, RecoveryActions, Html) {
     let worker = WorkerContext { backend: choice.value, attempt: *attempt, on_backend };
     let recovery = RecoveryActions {
         on_retry: Callback::from(move |()| attempt.set(*attempt + 1)),
-        notice: fallback(choice.value, *running),
+        notice: fallback_notice(choice.value, *running),
     };
     (worker, recovery, backend_switch(choice.value, *running, choice.set))
 }

@@ -13,7 +13,7 @@ use super::fingerprint::Fingerprint;
 use super::{CONFIG_FILE, HubModel, is_commit};
 use crate::base::error::{Error, Result};
 use crate::error;
-use crate::ml::checkpoint::{Body, Cache, Files, MAX_SMALL_FILE_BYTES, RevisionStatus};
+use crate::ml::checkpoint::{CheckpointCache, CheckpointFiles, FileStream, MAX_SMALL_FILE_BYTES, RevisionStatus};
 use crate::worker::cache::ModelCache;
 use crate::worker::fetch::{Request, Response};
 
@@ -61,7 +61,12 @@ impl RevisionFiles {
     }
 
     /// Requests a file or a range of it. `None` means that there is no such file.
-    async fn request(&self, file: &str, range: Option<Range<u64>>, backoff: &mut Backoff) -> Result<Option<Body>> {
+    async fn request(
+        &self,
+        file: &str,
+        range: Option<Range<u64>>,
+        backoff: &mut Backoff,
+    ) -> Result<Option<FileStream>> {
         let requested_start = range.as_ref().map(|range| range.start);
         let request = range.map_or(Request::Whole, Request::ByteRange);
         let response = backoff.fetch(&self.model.url(file), request, file).await?;
@@ -94,7 +99,7 @@ impl RevisionFiles {
             return Err(error!(Network, "error-model-changed", id = &self.model.id));
         }
         let chunks = if response.status() == 416 { stream::empty().boxed_local() } else { response.into_chunks(file) };
-        Ok(Some(Body { start, file_size, chunks }))
+        Ok(Some(FileStream { start, file_size, chunks }))
     }
 }
 
@@ -107,7 +112,7 @@ struct ResumableTransfer {
     files: Rc<RevisionFiles>,
     file: String,
     /// The current response. Its `start` is moved along, to the offset of its next chunk.
-    body: Body,
+    body: FileStream,
     /// The offsets of the bytes that have not been passed on yet.
     remaining: Range<u64>,
     /// A body that ends before this offset was cut off.
@@ -151,13 +156,13 @@ impl ResumableTransfer {
 }
 
 #[async_trait(?Send)]
-impl Files for Rc<RevisionFiles> {
-    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<Body>> {
+impl CheckpointFiles for Rc<RevisionFiles> {
+    async fn open(&self, name: &str, range: Option<Range<u64>>) -> Result<Option<FileStream>> {
         let mut backoff = self.new_backoff();
         // A bucket such as S3 answers 403 for a file that it lacks, and most small files are optional.
         backoff.forbidden_means_absent = self.is_file_server && range.is_none() && name != CONFIG_FILE;
         let Some(body) = self.request(name, range.clone(), &mut backoff).await? else { return Ok(None) };
-        let Body { start, file_size, .. } = body;
+        let FileStream { start, file_size, .. } = body;
         let min_end = range.as_ref().zip(file_size).map_or(0, |(range, size)| range.end.min(size));
         // Only small files are read whole. One byte more than their limit shows that a file is too large.
         let end = range.map_or(MAX_SMALL_FILE_BYTES + 1, |range| range.end);
@@ -174,7 +179,7 @@ impl Files for Rc<RevisionFiles> {
             let chunk = transfer.next_chunk().await?;
             Ok(chunk.map(|chunk| (chunk, transfer)))
         });
-        Ok(Some(Body { start, file_size, chunks: chunks.boxed_local() }))
+        Ok(Some(FileStream { start, file_size, chunks: chunks.boxed_local() }))
     }
 
     fn is_remote(&self) -> bool {
@@ -185,7 +190,7 @@ impl Files for Rc<RevisionFiles> {
         Some(self.model.revision.clone())
     }
 
-    fn standing(&self) -> RevisionStatus {
+    fn revision_status(&self) -> RevisionStatus {
         self.status.get()
     }
 }

@@ -7,9 +7,9 @@ use async_trait::async_trait;
 use attention_atlas::base::error::Result;
 use attention_atlas::data::backend::BackendKind;
 use attention_atlas::ml::backend::cpu::Cpu;
-use attention_atlas::ml::backend::graph::{EdgeList, GraphKernels, Scoring};
-use attention_atlas::ml::backend::image::{BandedMatrix, ImageKernels, Patches, Window};
-use attention_atlas::ml::backend::sequence::{Scanned, SequenceKernels, Steps};
+use attention_atlas::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels};
+use attention_atlas::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
+use attention_atlas::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
 use attention_atlas::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
 
 #[derive(Default)]
@@ -45,16 +45,16 @@ impl Backend for CountingCpu {
         upload(rows: usize, columns: usize, values: Vec<f32>) -> Matrix => 1;
         upload_weights(outputs: usize, inputs: usize, values: &[f32]) -> Weights;
         gather(rows: &[(Weights, usize)]) -> Matrix;
-        rows(x: &Matrix, rows: Range<usize>) -> Matrix;
-        stack(parts: &[Matrix]) -> Matrix;
+        slice_rows(x: &Matrix, rows: Range<usize>) -> Matrix;
+        concat_rows(parts: &[Matrix]) -> Matrix;
         overwrite(target: Matrix, region: attention_atlas::ml::backend::Region, source: &Matrix) -> Matrix;
         activate(x: &Matrix, activation: Activation) -> Matrix;
         linear(x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix => x.columns;
         layer_norm(x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix;
         rms_norm(x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix;
-        rotate(x: &Heads, turns: &Matrix) -> Heads;
+        apply_rope(x: &Heads, turns: &Matrix) -> Heads;
         combine(a: &Matrix, operation: Combine, b: &Matrix) -> Matrix;
-        scores(q: &Heads, k: &Heads, scale: f32) -> Matrix => q.width;
+        scores(q: &Heads, k: &Heads, scale: f32) -> Matrix => q.d_head;
         softmax(scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix;
         weighted_sum(weights: &Matrix, queries: usize, v: &Heads) -> Matrix => v.tokens();
     }
@@ -63,25 +63,25 @@ impl Backend for CountingCpu {
 impl ImageKernels for CountingCpu {
     forward! {
         banded_sum(banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix => banded.weights.columns;
-        unfold(image: &Matrix, patches: Patches, places: Range<usize>) -> Matrix;
-        max_pool(image: &Matrix, patches: Patches) -> Matrix;
-        convolve(image: &Matrix, kernel: &Matrix, window: Window) -> Matrix => kernel.columns;
+        unfold(image: &Matrix, patches: PatchGeometry, places: Range<usize>) -> Matrix;
+        max_pool(image: &Matrix, patches: PatchGeometry) -> Matrix;
+        conv2d(image: &Matrix, kernel: &Matrix, window: ConvGeometry) -> Matrix => kernel.columns;
     }
 }
 
 impl GraphKernels for CountingCpu {
     forward! {
-        edge_scores(edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix;
+        edge_scores(edges: &EdgeList, q: &Heads, k: &Heads, scoring: EdgeScoring) -> Matrix;
         edge_softmax(edges: &EdgeList, scores: &Matrix) -> Matrix;
         edge_sum(edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix;
     }
 }
 
-impl SequenceKernels for CountingCpu {
+impl LinearAttentionKernels for CountingCpu {
     forward! {
         lower_triangle(scores: &Matrix, queries: usize, offset: i32) -> Matrix;
         gated_scores(q: &Matrix, k: &Matrix, gates: &Matrix) -> Matrix;
         solve_lower(lower: &Matrix, right: &Matrix) -> Matrix;
-        scan(state: &Matrix, steps: &Steps) -> Scanned;
+        scan(state: &Matrix, steps: &ScanInputs) -> ScanOutputs;
     }
 }

@@ -48,7 +48,7 @@ fn check(model: &Rc<Model>, input: Given, expected: &Expected, what: &str) {
         assert_eq!(layers > 0, expected.rows.contains_key(name), "{what}: {name}");
         let Some(row) = expected.rows.get(name) else { continue };
         let weights = block_on(run.attention(kind, layers - 1)).unwrap();
-        let [queries, keys] = run.sides(kind);
+        let [queries, keys] = run.map_shape(kind);
         assert_close(&weights.slice(heads - 1)[queries / 2 * keys..][..keys], row, 1e-5, &format!("{what}: {name}"));
     }
 

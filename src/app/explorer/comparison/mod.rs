@@ -15,28 +15,28 @@ use self::settings::{second_state, toggle_comparison};
 use super::attention_maps::use_attention_maps;
 use super::banner::{Banner, run_progress};
 use super::catalogue::display_name;
-use super::folder::{Holder, use_folder};
+use super::folder::{FolderOwner, use_folder};
 use super::generated_text::generated_text;
-use super::photo_input::Samples;
+use super::photo_input::SamplePhotos;
 use super::picker::ModelPicker;
 use super::run_view::RunView;
-use super::session::{Download, use_session};
+use super::session::{DownloadState, use_session};
 use super::usage::model_reads_images;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::protocol::FolderFile;
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, change, head_names, reset};
 use crate::t;
-use crate::ui::attention_panel::toolbar::setter;
+use crate::ui::attention_panel::toolbar::setting_callback;
 use crate::ui::attention_panel::{AttentionPanel, MapDisplay, use_attention_panel};
-use crate::ui::export::{ExportedLayers, use_whole};
-use crate::ui::hooks::{Status, use_reported};
+use crate::ui::export::{ExportedLayers, use_figure_export};
+use crate::ui::hooks::{Status, use_report_status};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::{Param, field};
 use crate::ui::views::tiles::tile;
 
 /// The button that starts or ends a comparison.
 pub fn compare_button(state: &ExplorerState, reads_images: bool, dispatch: &Callback<ExplorerAction>) -> Html {
-    let is_comparing = state.versus != SecondRun::default();
+    let is_comparing = state.second_run != SecondRun::default();
     let patch = toggle_comparison(state, reads_images);
     let onclick = dispatch.reform(move |_| ExplorerAction::Set(patch.clone()));
     html! {
@@ -78,7 +78,7 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let first = &first_run.panel;
     let agreed_model = use_state(|| None::<String>);
     let attempt = use_state(|| 0);
-    let holder = Holder::SecondRun { has_own_model: state.versus.model.is_some() };
+    let holder = FolderOwner::SecondRun { has_own_model: state.second_run.model.is_some() };
     let state = Rc::new(second_state(state, first_run.controls, agreed_model.as_ref()));
     let shares_model = state.model == first.state.model;
     let (own_folder, on_folder) = use_folder(&state.model, holder);
@@ -92,24 +92,24 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let is_detached = use_state_eq(|| false);
     let second = use_attention_panel(&state, maps, &ignore_action);
     let status = session.status.clone().and(norms_status);
-    use_reported(status.clone().and(session.drawing_status(second.as_ref())), on_status);
+    use_report_status(status.clone().and(session.drawing_status(second.as_ref())), on_status);
 
     // The three maps.
     let drawn_maps = [first.drawn.clone(), second.as_ref().and_then(|second| second.drawn.clone())];
     let difference = use_memo(drawn_maps, |_| MapDifference::new(first, second.as_ref()?));
     let difference = (*difference).as_ref();
     let (layer, head) = second.as_ref().map_or((state.layer, state.head), AttentionPanel::chosen);
-    let first_map = first.own_exhibit().map(|display| first.exhibit(display));
+    let first_map = first.own_display().map(|display| first.draw_map(display));
     let second_map = second.as_ref().and_then(|second| {
-        let mut display = second.own_exhibit()?;
+        let mut display = second.own_display()?;
         if let Some(MapDifference { pairs, .. }) = difference {
             display = share_selection(first, pairs, ComparedMap::Second, display, &is_detached);
         }
-        Some(second.exhibit(display))
+        Some(second.draw_map(display))
     });
     let difference_map = difference.map(|difference| draw_difference(first, difference, &is_detached));
     let second_placeholder = match session.download {
-        Download::Offered(_) => t!("placeholder-needs-download", layer = layer),
+        DownloadState::Offered(_) => t!("placeholder-needs-download", layer = layer),
         _ => t!("placeholder-failed"),
     };
     let has_both_maps = second_map.is_some() && first.drawn.is_some();
@@ -124,21 +124,21 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
         let about = about.clone();
         move || export_first_run(&first, &about)
     });
-    use_whole(&section, exporter);
+    use_figure_export(&section, exporter);
 
     // Run A's banner speaks for both where they would say the same.
-    let download = if shares_model { Download::Done } else { session.download };
+    let download = if shares_model { DownloadState::Done } else { session.download };
     let storage_fault = if shares_model { None } else { session.storage_fault };
     let status = if status == first_run.status { Status::Ready } else { status };
-    let live_layers = session.shown.as_ref().map_or(0, RunView::arrived);
+    let live_layers = session.shown_run.as_ref().map_or(0, RunView::arrived_layer_count);
     let on_retry = move |()| attempt.set(*attempt + 1);
 
     let dispatch = second_dispatch(first.dispatch.clone(), state.model.clone(), agreed_model.setter());
     let index_field = |setting: &'static str, label: String, value: usize| {
-        let on_number = setter(&first.dispatch, setting).reform(|number: f64| number as u16);
+        let on_number = setting_callback(&first.dispatch, setting).reform(|number: f64| number as u16);
         field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
     };
-    let text = Param { value: state.text.clone(), set: setter(&first.dispatch, "versus-text") };
+    let text = Param { value: state.text.clone(), set: setting_callback(&first.dispatch, "versus-text") };
     let one_map_views = first.views.iter().copied().filter(|view| view.is_one_map()).collect();
     let toolbar = AttentionPanel { views: one_map_views, ..first.clone() }.toolbar();
     let [first_title, second_title] = titles(&first.state, &state);
@@ -149,8 +149,8 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
                 <b>{ t!("compare-second") }</b>
                 <ModelPicker state={&state} dispatch={&dispatch} {on_folder} />
                 if reads_images == Some(true) {
-                    <Samples image={state.image_or_sample().to_owned()}
-                        on_sample={setter(&first.dispatch, "versus-image")} />
+                    <SamplePhotos image={state.image_or_sample().to_owned()}
+                        on_sample={setting_callback(&first.dispatch, "versus-image")} />
                 } else {
                     { text.text_box(t!("compare-text")) }
                 }
@@ -184,7 +184,7 @@ fn second_dispatch(
             let patch = vec![change("versus-model", picked), reset("versus-layer"), reset("versus-head")];
             dispatch.emit(ExplorerAction::Set(patch));
         }
-        ExplorerAction::Download(has_agreed) => agreed_model.set(has_agreed.then(|| model.clone())),
+        ExplorerAction::AgreeToDownload(has_agreed) => agreed_model.set(has_agreed.then(|| model.clone())),
         // These are the settings that a catalogue's model opens with, which must not replace run A's.
         ExplorerAction::Set(_) => {}
         other => dispatch.emit(other),
@@ -198,9 +198,9 @@ fn draw_difference(first: &AttentionPanel, difference: &MapDifference, is_detach
         focus: Rc::new(Focus::new(Some(&figure.map), Selection::default(), first.focus.direction, 0)),
         pinned: Selection::default(),
         on_gesture: Callback::noop(),
-        place: t!("place-difference"),
+        head_label: t!("place-difference"),
     };
-    first.exhibit(share_selection(first, pairs, ComparedMap::Difference, display, is_detached))
+    first.draw_map(share_selection(first, pairs, ComparedMap::Difference, display, is_detached))
 }
 
 fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: String) -> Html {
@@ -212,8 +212,8 @@ fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: S
 fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
     let mut first_name = display_name(&first.model).to_owned();
     let mut second_name = display_name(&second.model).to_owned();
-    if !first.ablate.is_empty() {
-        first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablate, ", "));
+    if !first.ablated_heads.is_empty() {
+        first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablated_heads, ", "));
         second_name = t!("compare-heads-on", name = second_name);
     }
     [t!("compare-a", name = first_name), t!("compare-b", name = second_name)]
@@ -224,7 +224,7 @@ fn describe_runs(first: &AttentionPanel, second: Option<&AttentionPanel>) -> Str
     let about_first = t!("compare-a", name = first.about());
     let Some(second) = second.filter(|second| second.drawn.is_some()) else { return about_first };
     let mut about_second = second.about();
-    if !first.state.ablate.is_empty() {
+    if !first.state.ablated_heads.is_empty() {
         about_second = t!("compare-heads-on", name = about_second);
     }
     t!("about-versus", first = about_first, second = t!("compare-b", name = about_second))
@@ -232,7 +232,7 @@ fn describe_runs(first: &AttentionPanel, second: Option<&AttentionPanel>) -> Str
 
 /// An exported page has one set of maps, so it holds run A and says what it lacks.
 fn export_first_run(first: &AttentionPanel, about: &str) -> ExportedLayers {
-    let mut layers = first.layers();
+    let mut layers = first.exported_layers();
     layers.differences.push(t!("compare-page-has-a", about = about));
     layers
 }

@@ -17,7 +17,7 @@ pub struct VisibleControls {
 
 /// The changes that end a comparison, or that start one with run A's own input.
 pub fn toggle_comparison(state: &ExplorerState, reads_images: bool) -> SettingsPatch {
-    if state.versus != SecondRun::default() {
+    if state.second_run != SecondRun::default() {
         return VERSUS_SETTINGS.map(reset).into();
     }
     if reads_images {
@@ -36,7 +36,7 @@ pub fn toggle_comparison(state: &ExplorerState, reads_images: bool) -> SettingsP
 /// No head is ablated in run B, so a comparison also shows what ablation has changed. Nor does run B take a second text
 /// or sampling settings whose controls the reader cannot see.
 pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_model: Option<&String>) -> ExplorerState {
-    let SecondRun { model, text, image, layer, head } = first.versus.clone();
+    let SecondRun { model, text, image, layer, head } = first.second_run.clone();
     let model = model.unwrap_or(first.model.clone());
     let shares_model = model == first.model;
     ExplorerState {
@@ -44,12 +44,16 @@ pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_mod
         autoload: if shares_model { first.autoload } else { agreed_model == Some(&model) },
         text_pair: if controls.pair { first.text_pair.clone() } else { None },
         is_pair_inherited: first.is_pair_inherited || !shares_model,
-        sampling: if controls.generation || first.generate.is_some() { first.sampling } else { Sampling::default() },
+        sampling: if controls.generation || first.max_new_tokens.is_some() {
+            first.sampling
+        } else {
+            Sampling::default()
+        },
         text: text.unwrap_or(first.text.clone()),
         image: image.or(first.image.clone()),
         layer: layer.unwrap_or(first.layer),
         head: head.map_or(first.head, HeadChoice::One),
-        ablate: Vec::new(),
+        ablated_heads: Vec::new(),
         // Run A's pin reaches run B through their paired tokens.
         pinned: Selection::default(),
         model,
@@ -63,14 +67,14 @@ mod tests {
 
     const NO_CONTROLS: VisibleControls = VisibleControls { generation: false, pair: false };
 
-    fn first_state(versus: SecondRun) -> ExplorerState {
+    fn first_state(second_run: SecondRun) -> ExplorerState {
         ExplorerState {
             revision: Some("v2".to_owned()),
             autoload: true,
             text_pair: Some("second".to_owned()),
             layer: 3,
-            ablate: vec![(0, 1)],
-            versus,
+            ablated_heads: vec![(0, 1)],
+            second_run,
             ..ExplorerState::default()
         }
     }
@@ -84,7 +88,7 @@ mod tests {
         assert_eq!(second.layer, 3);
         assert_eq!(second.revision.as_deref(), Some("v2"));
         assert!(second.autoload);
-        assert!(second.ablate.is_empty());
+        assert!(second.ablated_heads.is_empty());
     }
 
     #[test]

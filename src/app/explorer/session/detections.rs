@@ -15,7 +15,7 @@ use crate::ui::hooks::{PtrEq, use_job};
 pub fn use_detections(run: Option<RunView>, is_downloaded: bool) -> (Option<RunView>, Option<Error>) {
     let job = run
         .as_ref()
-        .filter(|run| is_downloaded && run.is_complete() && run.info.task == Some(Task::Objects))
+        .filter(|run| is_downloaded && run.is_complete() && run.info.task == Some(Task::ObjectDetection))
         .map(|run| Job::Detect { run: run.id });
     let detect_job = use_job(job, 0, |detections: &mut Option<PtrEq<Vec<Detection>>>, reply| {
         if let Reply::Detections(list) = reply {

@@ -21,9 +21,9 @@ pub struct LayerReplies {
 }
 
 impl LayerReplies {
-    fn absorb(&mut self, reply: Reply) {
+    fn apply(&mut self, reply: Reply) {
         match reply {
-            Reply::Working { done, total } => self.backbone = Some(StepCount { done, total }),
+            Reply::BackboneProgress { done, total } => self.backbone = Some(StepCount { done, total }),
             Reply::Layer(weights) => self.layers.push(PtrEq::new(weights.into())),
             Reply::NeedsDownload { bytes } => self.missing_bytes = Some(bytes),
             _ => {}
@@ -47,8 +47,8 @@ pub fn use_layers(run: Option<JobId>, may_download: bool) -> LayerStream {
     let kept_layers = use_memo(run, |_| RefCell::new(Vec::new()));
     let is_stopped = run.is_some() && *stopped_run == run;
     let active_run = if is_stopped { None } else { run };
-    let job = active_run.map(|run| Job::Explore { run, may_download });
-    let JobState { value: mut replies, error, .. } = use_job(job, 0, LayerReplies::absorb);
+    let job = active_run.map(|run| Job::EveryMap { run, may_download });
+    let JobState { value: mut replies, error, .. } = use_job(job, 0, LayerReplies::apply);
 
     let mut kept_layers = kept_layers.borrow_mut();
     let kept_count = kept_layers.len();

@@ -15,7 +15,7 @@ use super::generation::{Generation, use_generation};
 use super::run_view::{RunOutline, RunView};
 use crate::data::model_info::{ModelInfo, Task};
 use crate::data::storage::{DownloadProgress, StorageFault};
-use crate::protocol::{FolderFile, Job, Reply, UNASKED_DOWNLOAD_BYTES, USUAL_TARGET_TOKENS};
+use crate::protocol::{DEFAULT_TARGET_TOKENS, FolderFile, Job, MAX_UNASKED_DOWNLOAD_BYTES, Reply};
 use crate::state::{ExplorerState, Weighting};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::hooks::{PtrEq, Status, use_job, use_latest};
@@ -41,7 +41,7 @@ pub struct RunProgress {
 
 /// The state of the download of a model's weights.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Download {
+pub enum DownloadState {
     /// The model is opening, or its first map is on the way.
     Starting,
     /// This many bytes await the reader's agreement.
@@ -56,10 +56,10 @@ pub struct Session {
     /// `None` until the model has opened.
     pub info: Option<PtrEq<ModelInfo>>,
     /// The current run, or while that has nothing to show, the one before.
-    pub shown: Option<RunView>,
+    pub shown_run: Option<RunView>,
     /// Whether `shown` is the run of the current input.
     pub is_current: bool,
-    pub download: Download,
+    pub download: DownloadState,
     pub storage_fault: Option<StorageFault>,
     /// `None` once the run is complete, has failed, or waits for the reader to agree to a download.
     pub progress: Option<RunProgress>,
@@ -74,7 +74,7 @@ impl Session {
     }
 
     pub fn is_downloaded(&self) -> bool {
-        self.download == Download::Done
+        self.download == DownloadState::Done
     }
 
     /// Whether the reader has stopped the run before its last layer.
@@ -86,7 +86,8 @@ impl Session {
     pub fn drawing_status(&self, panel: Option<&AttentionPanel>) -> Status {
         let Some(panel) = panel else { return Status::Ready };
         // Value norms that wait for the reader to agree to a download are not loading.
-        let awaits_reader = matches!(self.download, Download::Offered(_)) && panel.state.weights == Weighting::Norms;
+        let awaits_reader =
+            matches!(self.download, DownloadState::Offered(_)) && panel.state.weighting == Weighting::Norms;
         if awaits_reader { Status::Ready } else { panel.status() }
     }
 }
@@ -102,14 +103,14 @@ struct OpenReplies {
 }
 
 impl OpenReplies {
-    fn absorb(&mut self, reply: Reply) {
+    fn apply(&mut self, reply: Reply) {
         match reply {
             Reply::Opened { info, download_bytes } => {
                 self.info = Some(Rc::new(info).into());
                 self.download_bytes = Some(download_bytes);
             }
             Reply::Progress(progress) => self.download_progress = progress,
-            Reply::NotKept(fault) => self.storage_fault = Some(fault),
+            Reply::StorageFailed(fault) => self.storage_fault = Some(fault),
             _ => {}
         }
     }
@@ -128,12 +129,12 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
         backend: Some(state.backend),
         read_rows: state.read_rows,
     });
-    let open_job = use_job(job, attempt, OpenReplies::absorb);
+    let open_job = use_job(job, attempt, OpenReplies::apply);
     let OpenReplies { info, download_bytes, download_progress, storage_fault } = open_job.value;
     let model_id = if info.is_some() { open_job.id } else { None };
 
     // Download its weights. That is a job of its own, so that typing does not interrupt it.
-    let may_download = state.autoload || download_bytes.is_some_and(|bytes| bytes <= UNASKED_DOWNLOAD_BYTES);
+    let may_download = state.autoload || download_bytes.is_some_and(|bytes| bytes <= MAX_UNASKED_DOWNLOAD_BYTES);
     let job = if may_download { model_id.map(|model| Job::Download { model }) } else { None };
     let download_job = use_job(job, 0, |is_finished: &mut bool, _| *is_finished = true);
 
@@ -141,8 +142,8 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let input = use_run_input(state, info.as_deref(), attempt);
     let job = model_id.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
     let run_job = use_job(job, 0, |run_outline: &mut Option<RunOutline>, reply| {
-        if let Reply::Started { outline, previews, .. } = reply {
-            *run_outline = Some(RunOutline::new(outline, previews));
+        if let Reply::Started { tokens, previews, .. } = reply {
+            *run_outline = Some(RunOutline::new(tokens, previews));
         }
     });
     let run_id = if run_job.value.is_some() { run_job.id } else { None };
@@ -150,13 +151,13 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // Receive its layers, and then whatever needs the whole model.
     let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, may_download);
     let download = match replies.missing_bytes {
-        _ if download_job.value => Download::Done,
-        Some(0) => Download::Done,
-        Some(bytes) => Download::Offered(bytes),
-        None if download_job.id.is_some() => Download::Running(download_progress),
-        None => Download::Starting,
+        _ if download_job.value => DownloadState::Done,
+        Some(0) => DownloadState::Done,
+        Some(bytes) => DownloadState::Offered(bytes),
+        None if download_job.id.is_some() => DownloadState::Running(download_progress),
+        None => DownloadState::Starting,
     };
-    let is_downloaded = download == Download::Done;
+    let is_downloaded = download == DownloadState::Done;
     let run = match (run_id, model_id, &info, run_job.value) {
         (Some(id), Some(model_id), Some(info), Some(outline)) => {
             Some(RunView::new(id, model_id, info.clone(), outline, replies.layers))
@@ -165,7 +166,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     };
     let (run, detection_error) = use_detections(run, is_downloaded);
     let needs_target = info.as_ref().is_some_and(|info| info.translates()) && state.target.trim().is_empty();
-    let wanted_tokens = state.generate.unwrap_or(if needs_target { USUAL_TARGET_TOKENS } else { 0 });
+    let wanted_tokens = state.max_new_tokens.unwrap_or(if needs_target { DEFAULT_TARGET_TOKENS } else { 0 });
     let (run, generation) = use_generation(run, wanted_tokens, state.sampling, is_downloaded);
 
     let errors =
@@ -174,19 +175,19 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let unfinished_run =
         run.as_ref().filter(|run| !run.is_complete() && error.is_none() && replies.missing_bytes.is_none());
     let progress = unfinished_run.map(|run| RunProgress {
-        backbone: if run.arrived() == 0 { replies.backbone } else { None },
-        layers: StepCount { done: run.arrived(), total: run.info.attentions().count() },
+        backbone: if run.arrived_layer_count() == 0 { replies.backbone } else { None },
+        layers: StepCount { done: run.arrived_layer_count(), total: run.info.attentions().count() },
         is_stopped,
         toggle,
     });
 
-    let has_chosen_layer = run.as_ref().is_some_and(|run| run.has(state.kind, state.layer));
+    let has_chosen_layer = run.as_ref().is_some_and(|run| run.has_layer(state.kind, state.layer));
     let expects_more = run.as_ref().is_some_and(|run| {
         let expects_tokens = run.info.generates && generation.token_count < wanted_tokens && !generation.has_ended;
-        let expects_objects = run.info.task == Some(Task::Objects) && run.detections.is_none();
+        let expects_objects = run.info.task == Some(Task::ObjectDetection) && run.detections.is_none();
         expects_tokens || expects_objects
     });
-    let awaits_reader = is_stopped || matches!(download, Download::Offered(_));
+    let awaits_reader = is_stopped || matches!(download, DownloadState::Offered(_));
     let status = match error {
         Some(error) => Status::Failed(error),
         None if (has_chosen_layer && !expects_more) || awaits_reader => Status::Ready,
@@ -195,7 +196,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
 
     // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long
     // for that, so such a run is shown at once.
-    let is_slow = awaits_reader || matches!(download, Download::Running(_));
-    let (shown, is_stale) = use_latest(run.filter(|run| has_chosen_layer || is_slow || run.backdrop.is_some()));
-    Session { info, shown, is_current: !is_stale, download, storage_fault, progress, generation, status }
+    let is_slow = awaits_reader || matches!(download, DownloadState::Running(_));
+    let (shown_run, is_stale) = use_latest(run.filter(|run| has_chosen_layer || is_slow || run.backdrop.is_some()));
+    Session { info, shown_run, is_current: !is_stale, download, storage_fault, progress, generation, status }
 }

@@ -11,8 +11,8 @@ use crate::error;
 use crate::experiments::model_query::Recording;
 use crate::experiments::recorded;
 use crate::state::BUILTIN;
-use crate::ui::hooks::{PtrEq, WorkerContext, forget_asset, read_asset, use_loaded};
-use crate::ui::open_files::image_named;
+use crate::ui::hooks::{PtrEq, WorkerContext, evict_asset, read_asset, use_loaded};
+use crate::ui::open_files::load_image;
 
 /// What a lesson's steps share for as long as the lesson is open.
 #[derive(Clone, PartialEq)]
@@ -28,9 +28,9 @@ async fn load_recording(lesson: &str) -> Result<PtrEq<ModelResults>> {
     let path = format!("recordings/{lesson}.bin");
     let recording: Recording = postcard::from_bytes(&read_asset(&path).await?)
         .map_err(|cause| error!(Network, "error-fetch", file = &path, cause = cause.to_string()))
-        .inspect_err(|_| forget_asset(&path))?;
+        .inspect_err(|_| evict_asset(&path))?;
     for image in recording.iter().filter_map(|(query, _)| query.image.as_ref()) {
-        image_named(image, None).await?;
+        load_image(image, None).await?;
     }
     Ok(PtrEq::new(recording.into_iter().map(ModelResult::new).collect()))
 }

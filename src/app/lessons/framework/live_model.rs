@@ -80,14 +80,14 @@ pub fn use_live_queries(
     let is_image_ready = image_name.is_some() == image.is_some();
     let model_ids: Option<Vec<_>> = if is_image_ready { queries.iter().map(model_id).collect() } else { None };
     let job = use_memo((model_ids.clone(), queries.to_vec(), image), |(model_ids, queries, image)| {
-        Some(Job::Probe {
+        Some(Job::QueryModels {
             models: model_ids.clone()?,
-            probes: Bytes(encode(queries)[..].into()),
+            queries: Bytes(encode(queries)[..].into()),
             image: image.clone().map(|image| RawJsValue(image.into())),
         })
     });
     let run = use_job((*job).clone(), 0, |finished: &mut Option<(_, PtrEq<Vec<ModelOutputs>>)>, reply| {
-        if let Reply::Found { backend, result: Bytes(bytes) } = reply {
+        if let Reply::Encoded { backend, result: Bytes(bytes) } = reply {
             *finished = Some((backend, PtrEq::new(decode(&bytes.to_vec()))));
         }
     });

@@ -29,9 +29,9 @@ pub type ModelResults = Vec<PtrEq<ModelResult>>;
 impl ModelResult {
     pub fn new((query, mut outputs): (ModelQuery, ModelOutputs)) -> PtrEq<Self> {
         let maps = outputs.maps.drain(..).map(PtrEq::new).collect();
-        let outline = outputs.outline.clone();
-        let tokens = PtrEq::new(outline.grid.map_or(outline.tokens, |grid| grid.labels()));
-        let decoder_tokens = PtrEq::new(outline.decoder_tokens);
+        let run_tokens = outputs.run_tokens.clone();
+        let tokens = PtrEq::new(run_tokens.grid.map_or(run_tokens.tokens, |grid| grid.labels()));
+        let decoder_tokens = PtrEq::new(run_tokens.decoder_tokens);
         let first_token = PtrEq::new(tokens.iter().take(1).cloned().collect());
         PtrEq::new(Self { query, maps, tokens, decoder_tokens, first_token, other_outputs: outputs })
     }

@@ -11,7 +11,7 @@ use super::kept_settings::KeptSettings;
 use crate::app::lessons::prose::Step;
 use crate::base::strings::Message;
 use crate::state::{Settings, SettingsPatch};
-use crate::ui::hooks::{PartPositions, PtrEq, Status, WorkerContext};
+use crate::ui::hooks::{PtrEq, Status, TilePositions, WorkerContext};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::RecoveryActions;
 
@@ -39,7 +39,7 @@ pub struct StepProps {
     pub notices: Vec<Message>,
     pub is_embedded: bool,
     /// Where the previous step's tiles were. This step's figure takes them when it animates into place.
-    pub previous_positions: PtrEq<Cell<Option<PartPositions>>>,
+    pub previous_positions: PtrEq<Cell<Option<TilePositions>>>,
     pub on_status: Callback<Status>,
 }
 

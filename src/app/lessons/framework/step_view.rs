@@ -25,7 +25,7 @@ impl StepProps {
     /// The controls are shown even while there is no figure, so that the reader can mend a bad input.
     pub fn render(&self, params: &Params, status: Status, controls: Html, figure: Option<StepFigure>) -> Html {
         html! {
-            <StepView props={self.clone()} problems={params.problems()} settings_read={params.read()}
+            <StepView props={self.clone()} problems={params.notices()} settings_read={params.used_names()}
                 {status} {controls} {figure} />
         }
     }
@@ -151,7 +151,7 @@ fn StepView(Props { props, problems, settings_read, status, controls, figure }: 
         move |&(_, is_drawn)| {
             let Some(panel) = panel.cast() else { return };
             if is_drawn && let Some(positions) = previous_positions.take() {
-                positions.turn_into(&panel);
+                positions.animate_into(&panel);
             }
         }
     });

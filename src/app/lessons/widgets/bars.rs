@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::ui::views::controls::{bar, bar_of};
+use crate::ui::views::controls::{bar, bar_with_text};
 use crate::ui::views::text::token;
 
 /// Formats a fraction as a whole percentage.
@@ -20,5 +20,5 @@ pub fn probability_bars(predictions: &[(String, f32)]) -> Html {
 
 /// An attention weight as a bar and a number, to go in a table's cell.
 pub fn weight_bar(weight: f32) -> Html {
-    html! { <div class="weighed">{ bar_of(Html::default(), weight, format!("{weight:.2}")) }</div> }
+    html! { <div class="weighed">{ bar_with_text(Html::default(), weight, format!("{weight:.2}")) }</div> }
 }

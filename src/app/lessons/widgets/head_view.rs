@@ -15,8 +15,8 @@ use crate::state::{ExplorerAction, ExplorerState, Named, SettingsPatch, View, ch
 use crate::ui::attention_panel::{AttentionMaps, MapDisplay, ValueNorms, use_attention_panel};
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::params::Params;
-use crate::ui::views::picture::Backdrop;
-use crate::ui::views::stage::place;
+use crate::ui::views::picture::PatchedPhoto;
+use crate::ui::views::stage::head_description;
 
 /// What to draw of one head, or of the mean of a layer's heads. It converts into `Html`.
 #[derive(Clone, PartialEq, Properties)]
@@ -31,7 +31,7 @@ pub struct HeadView {
     pub view: View,
     pub pinned: Selection,
     pub mask: AttentionMask,
-    pub backdrop: Option<Backdrop>,
+    pub backdrop: Option<PatchedPhoto>,
     pub overlay: Overlay,
     /// The objects whose boxes are drawn over the photo.
     pub detections: Vec<Detection>,
@@ -70,10 +70,10 @@ impl HeadView {
         weights: &PtrEq<Tensor>,
         head: HeadChoice,
         layer: usize,
-        backdrop: Backdrop,
+        backdrop: PatchedPhoto,
         params: &Params,
     ) -> Self {
-        let heatmap = Self::new(result, weights, head, place(layer, head), params);
+        let heatmap = Self::new(result, weights, head, head_description(layer, head), params);
         // The caption speaks of a patch, so the default key is the strongest patch even if the class token gives
         // itself more weight.
         let row = head_weights(weights, head);
@@ -135,8 +135,8 @@ fn HeadPanel(props: &HeadView) -> Html {
         tokens: [props.query_tokens, props.key_tokens],
         masks: vec![props.mask],
         backdrop: props.backdrop,
-        found: props.detections,
-        norms: ValueNorms::Unknown,
+        detections: props.detections,
+        value_norms: ValueNorms::Unavailable,
         translates: false,
         source: String::new(),
     };
@@ -150,6 +150,6 @@ fn HeadPanel(props: &HeadView) -> Html {
     };
     let panel = use_attention_panel(&state, Some(maps), &dispatch);
     let drawing =
-        panel.and_then(|panel| Some(panel.exhibit(MapDisplay { place: props.location, ..panel.own_exhibit()? })));
+        panel.and_then(|panel| Some(panel.draw_map(MapDisplay { head_label: props.location, ..panel.own_display()? })));
     html! { <div class="head-view" data-view={props.view.name()}>{ drawing }</div> }
 }

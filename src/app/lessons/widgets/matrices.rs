@@ -18,16 +18,16 @@ pub fn head_map(weights: &Tensor, head: usize, is_visible: impl Fn(usize, usize)
 
 /// The side of a cell in pixels, such that a square matrix with these labels fits in `width`.
 pub fn cell_size(labels: &[String], width: f32) -> f32 {
-    ((width - Cells::label_room(labels)) / labels.len() as f32).min(34.0).floor()
+    ((width - Cells::label_width(labels)) / labels.len() as f32).min(34.0).floor()
 }
 
 /// Attention weights between words, with the row of `query` marked. Pointing at a row changes the setting `query`.
 pub fn word_matrix(map: MaskedMatrix, words: &[String], width: f32, query: usize, params: &Params) -> Cells {
     let on_point = params.on_patch.reform(|PointedCell { cell: [query, _], .. }| vec![change("query", query)]);
     Cells::weights_up_to(map, 1.0, cell_size(words, width))
-        .rows(words)
-        .columns(words)
-        .row(query)
+        .row_labels(words)
+        .column_labels(words)
+        .outline_row(query)
         .with_values()
         .on_point(t!("hint-word"), on_point)
 }
@@ -66,13 +66,13 @@ fn index_labels(count: usize) -> Vec<String> {
 pub fn head_score_grid(scores: MaskedMatrix, selected: SelectedHead, width: f32, params: &Params) -> Cells {
     let layer_labels = index_labels(scores.rows);
     let head_labels = index_labels(scores.columns);
-    let cell = ((width - Cells::label_room(&layer_labels)) / head_labels.len() as f32).min(44.0).floor();
+    let cell = ((width - Cells::label_width(&layer_labels)) / head_labels.len() as f32).min(44.0).floor();
     let on_point = params
         .on_patch
         .reform(|PointedCell { cell: [layer, head], .. }| vec![change("layer", layer), change("head", head)]);
     Cells::weights(scores, cell)
-        .rows(&layer_labels)
-        .columns(&head_labels)
+        .row_labels(&layer_labels)
+        .column_labels(&head_labels)
         .cursor("query", [selected.layer, selected.head])
         .with_values()
         .with_legend()

@@ -2,17 +2,17 @@
 
 use yew::prelude::*;
 
-use crate::app::explorer::photo_input::Samples;
+use crate::app::explorer::photo_input::SamplePhotos;
 use crate::app::lessons::framework::ModelResult;
 use crate::data::photos::SamplePhoto;
 use crate::data::reading::AcceptedFiles;
 use crate::state::{Named, change, reset};
 use crate::t;
 use crate::ui::hooks::{PtrEq, Status};
-use crate::ui::open_files::bar::Pick;
-use crate::ui::open_files::{use_photo_taker, use_previews};
+use crate::ui::open_files::bar::FilePicker;
+use crate::ui::open_files::{use_image_handler, use_previews};
 use crate::ui::views::params::Params;
-use crate::ui::views::picture::Backdrop;
+use crate::ui::views::picture::PatchedPhoto;
 
 /// The setting `image`, with its picker.
 pub struct PhotoChoice {
@@ -28,12 +28,12 @@ pub fn use_photo_choice(params: &Params, default: &str) -> PhotoChoice {
     let on_choose = use_callback(params.on_patch.clone(), |name: String, on_patch| {
         on_patch.emit(vec![change("image", name), reset("query"), reset("key"), reset("boxes")]);
     });
-    use_photo_taker(Some(on_choose.clone()));
+    use_image_handler(Some(on_choose.clone()));
     let picker = html! {
         <div class="sources">
-            <Samples image={name.clone()} on_sample={on_choose.reform(str::to_owned)} />
-            <Pick label={t!("photo-pick")} takes={AcceptedFiles::Image} />
-            <p class="note">{ SamplePhoto::named(&name).map(SamplePhoto::credit) }</p>
+            <SamplePhotos image={name.clone()} on_sample={on_choose.reform(str::to_owned)} />
+            <FilePicker label={t!("photo-pick")} accepts={AcceptedFiles::Image} />
+            <p class="note">{ SamplePhoto::from_name(&name).map(SamplePhoto::credit) }</p>
         </div>
     };
     PhotoChoice { name, picker }
@@ -41,12 +41,12 @@ pub fn use_photo_choice(params: &Params, default: &str) -> PhotoChoice {
 
 /// Loads the photo that a result is about, to be drawn behind its attention weights.
 #[hook]
-pub fn use_backdrop(result: Option<&PtrEq<ModelResult>>, attempt: u32) -> (Option<Backdrop>, Status) {
+pub fn use_backdrop(result: Option<&PtrEq<ModelResult>>, attempt: u32) -> (Option<PatchedPhoto>, Status) {
     let previews = use_previews(result.and_then(|result| result.query.image.as_deref()), attempt);
     match previews {
         Some(Ok((_, [photo, thumbnail]))) => {
-            let grid = result.and_then(|result| result.outline.grid);
-            (grid.map(|grid| Backdrop { grid, photo, thumbnail }), Status::Ready)
+            let grid = result.and_then(|result| result.run_tokens.grid);
+            (grid.map(|grid| PatchedPhoto { grid, photo, thumbnail }), Status::Ready)
         }
         Some(Err(error)) => (None, Status::Failed(error)),
         None if result.is_some() => (None, Status::Loading),

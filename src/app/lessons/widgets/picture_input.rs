@@ -5,15 +5,15 @@ use yew::prelude::*;
 
 use crate::base::error::Error;
 use crate::data::graph::Point;
-use crate::data::photos::{Picture, SIDE, SamplePhoto};
+use crate::data::photos::{PICTURE_SIDE, Picture, SamplePhoto};
 use crate::data::reading::{AcceptedFiles, ReadOptions};
 use crate::experiments::bitmap::Bitmap;
 use crate::state::{Named, SettingsPatch, change};
 use crate::t;
 use crate::ui::hooks::picked_file;
-use crate::ui::open_files::read;
+use crate::ui::open_files::read_file;
 use crate::ui::views::cells::{CellEvent, Cells, PointedCell};
-use crate::ui::views::params::{Param, Params, join, pair};
+use crate::ui::views::params::{Param, Params, join_numbers, parse_pair};
 use crate::ui::views::raster::Pixels;
 
 /// The pen's radius, in pixels of the picture.
@@ -62,9 +62,9 @@ impl PictureInput {
 }
 
 async fn read_picture(file: web_sys::File) -> Result<Picture, Error> {
-    let (_, [preview, _]) = read(&file, &ReadOptions::default(), AcceptedFiles::Image).await?.image()?;
+    let (_, [preview, _]) = read_file(&file, &ReadOptions::default(), AcceptedFiles::Image).await?.image()?;
     let Pixels { width, colours } = preview.into();
-    Ok(Picture::from_middle(&colours, width))
+    Ok(Picture::from_centre_crop(&colours, width))
 }
 
 /// Reads the reader's file into the settings, or reports why it cannot be read.
@@ -83,17 +83,18 @@ async fn load_own_photo(
 }
 
 /// The drawing that the reader starts from: a ring about the centre.
-fn default_drawing() -> Bitmap<SIDE> {
+fn default_drawing() -> Bitmap<PICTURE_SIDE> {
     Bitmap::from_fn(|row, column| ((row as f32 - 23.5).hypot(column as f32 - 23.5) - 12.0).abs() <= PEN_RADIUS)
 }
 
-fn drawing_as_picture(drawing: &Bitmap<SIDE>) -> Picture {
-    let colour = |index: usize| if drawing.get(index / SIDE, index % SIDE) { INK_COLOUR } else { PAPER_COLOUR };
-    Picture((0..SIDE * SIDE).map(colour).collect())
+fn drawing_as_picture(drawing: &Bitmap<PICTURE_SIDE>) -> Picture {
+    let colour =
+        |index: usize| if drawing.get(index / PICTURE_SIDE, index % PICTURE_SIDE) { INK_COLOUR } else { PAPER_COLOUR };
+    Picture((0..PICTURE_SIDE * PICTURE_SIDE).map(colour).collect())
 }
 
 /// Inks every pixel whose centre is within the pen's radius of a segment, whose ends are given as row and column.
-fn with_stroke(drawing: &Bitmap<SIDE>, from: Point, to: Point) -> Bitmap<SIDE> {
+fn with_stroke(drawing: &Bitmap<PICTURE_SIDE>, from: Point, to: Point) -> Bitmap<PICTURE_SIDE> {
     let stroke = [to[0] - from[0], to[1] - from[1]];
     let squared_length = (stroke[0].powi(2) + stroke[1].powi(2)).max(1e-6);
     Bitmap::from_fn(|row, column| {
@@ -106,7 +107,7 @@ fn with_stroke(drawing: &Bitmap<SIDE>, from: Point, to: Point) -> Bitmap<SIDE> {
 }
 
 fn parse_pixel(text: &str) -> Option<[usize; 2]> {
-    pair(text).filter(|&[row, column]| row < SIDE && column < SIDE)
+    parse_pair(text).filter(|&[row, column]| row < PICTURE_SIDE && column < PICTURE_SIDE)
 }
 
 fn thumbnail_button(option: PictureChoice, picture: &Picture, choice: &Param<PictureChoice>) -> Html {
@@ -118,7 +119,7 @@ fn thumbnail_button(option: PictureChoice, picture: &Picture, choice: &Param<Pic
     html! {
         <button class="thumbnail" aria-pressed={(option == choice.value).to_string()} aria-label={name.clone()}
             title={name} onclick={choice.set.reform(move |_| option)}>
-            { Html::from(Cells::picture(picture.tensor(), 30.0 / SIDE as f32)) }
+            { Html::from(Cells::picture(picture.tensor(), 30.0 / PICTURE_SIDE as f32)) }
         </button>
     }
 }
@@ -176,18 +177,18 @@ pub fn use_picture_input(params: &Params, can_draw: bool) -> PictureInput {
                 <p class="refusal" role="alert">{ error.to_string() }</p>
             } else if choice.value == PictureChoice::OwnPhoto {
                 <p class="note">
-                    { if own_photo.is_some() { t!("photo-own-note", side = SIDE) } else { t!("photo-own-missing") } }
+                    { if own_photo.is_some() { t!("photo-own-note", side = PICTURE_SIDE) } else { t!("photo-own-missing") } }
                 </p>
             }
         </div>
     };
 
-    let on_point = params.on_patch.reform(move |PointedCell { cell, exact, touch }| {
+    let on_point = params.on_patch.reform(move |PointedCell { cell, exact, event: touch }| {
         let previous = pen_position.replace(exact);
         match touch {
             CellEvent::Press if is_drawing => vec![change("drawing", with_stroke(&drawing.value, exact, exact))],
             CellEvent::Drag if is_drawing => vec![change("drawing", with_stroke(&drawing.value, previous, exact))],
-            _ => vec![change("pixel", join(&cell))],
+            _ => vec![change("pixel", join_numbers(&cell))],
         }
     });
     let hint = if is_drawing { t!("hint-draw") } else { t!("hint-pixel") };
@@ -202,8 +203,8 @@ mod tests {
     fn a_stroke_inks_a_band_between_its_ends_and_keeps_earlier_ink() {
         let earlier = Bitmap::from_fn(|row, column| row == 0 && column == 0);
         let drawing = with_stroke(&earlier, [10.5, 5.5], [10.5, 9.5]);
-        let inked_columns: Vec<_> = (0..SIDE).filter(|&column| drawing.get(10, column)).collect();
-        let inked_rows: Vec<_> = (0..SIDE).filter(|&row| drawing.get(row, 7)).collect();
+        let inked_columns: Vec<_> = (0..PICTURE_SIDE).filter(|&column| drawing.get(10, column)).collect();
+        let inked_rows: Vec<_> = (0..PICTURE_SIDE).filter(|&row| drawing.get(row, 7)).collect();
         assert_eq!(inked_columns, [4, 5, 6, 7, 8, 9, 10]);
         assert_eq!(inked_rows, [9, 10, 11]);
         assert!(drawing.get(0, 0));

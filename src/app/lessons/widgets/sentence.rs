@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::base::error::Result;
-use crate::experiments::words::split;
+use crate::experiments::words::split_words;
 use crate::t;
 use crate::ui::views::params::{Param, Params, RangeParam};
 
@@ -17,7 +17,7 @@ pub struct Sentence {
 impl Sentence {
     pub fn read(params: &Params) -> Self {
         let text: Param<String> = params.parsed("text", || t!("example-sentence"));
-        Self { words: split(&text.value), text_box: text.text_box(t!("text-label")) }
+        Self { words: split_words(&text.value), text_box: text.text_box(t!("text-label")) }
     }
 }
 

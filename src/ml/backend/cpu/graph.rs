@@ -5,8 +5,8 @@ use std::ops::Range;
 use simd::rows;
 use simd::vectors::{add_scaled, dot, leaky_dot};
 
-use super::{Cpu, one_head, values, whole};
-use crate::ml::backend::graph::{EdgeList, GraphKernels, NEGATIVE_SLOPE, Scoring};
+use super::{Cpu, head_view, values, view};
+use crate::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels, NEGATIVE_SLOPE};
 use crate::ml::backend::{Backend, Heads, Matrix};
 
 /// A long sum is taken in blocks of this many terms, to limit rounding error. The shaders do the same.
@@ -18,27 +18,27 @@ fn incoming_edges(edges: &EdgeList) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl GraphKernels for Cpu {
-    fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: Scoring) -> Matrix {
+    fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: EdgeScoring) -> Matrix {
         let (edge_index, _) = values(&edges.edge_index).as_chunks::<2>();
-        let mut scores = vec![0.0; edges.edges() * q.count];
+        let mut scores = vec![0.0; edges.num_edges() * q.count];
         for head in 0..q.count {
-            let queries = one_head(q, head);
-            let keys = one_head(k, head);
-            let for_head = |a, row| &whole(a).row(row)[head * q.width..][..q.width];
+            let queries = head_view(q, head);
+            let keys = head_view(k, head);
+            let for_head = |a, row| &view(a).row(row)[head * q.d_head..][..q.d_head];
             for (edge, &[source, target]) in edge_index.iter().enumerate() {
                 let query = queries.row(target as usize);
                 let key = keys.row(source as usize);
                 scores[edge * q.count + head] = match scoring {
-                    Scoring::Dot(scale) => scale * dot(query, key),
-                    Scoring::Gat(a) => {
+                    EdgeScoring::Dot(scale) => scale * dot(query, key),
+                    EdgeScoring::Gat(a) => {
                         let score = dot(for_head(a, 0), query) + dot(for_head(a, 1), key);
                         score.max(NEGATIVE_SLOPE * score)
                     }
-                    Scoring::Gatv2(a) => leaky_dot(for_head(a, 0), query, key, NEGATIVE_SLOPE),
+                    EdgeScoring::Gatv2(a) => leaky_dot(for_head(a, 0), query, key, NEGATIVE_SLOPE),
                 };
             }
         }
-        self.upload(edges.edges(), q.count, scores)
+        self.upload(edges.num_edges(), q.count, scores)
     }
 
     fn edge_softmax(&self, edges: &EdgeList, scores: &Matrix) -> Matrix {
@@ -60,18 +60,18 @@ impl GraphKernels for Cpu {
 
     fn edge_sum(&self, edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix {
         let columns = v.matrix.columns;
-        let edge_index = whole(&edges.edge_index);
-        let weights = whole(weights);
-        let node_values = whole(&v.matrix);
-        let mut output = vec![0.0; edges.nodes() * columns];
+        let edge_index = view(&edges.edge_index);
+        let weights = view(weights);
+        let node_values = view(&v.matrix);
+        let mut output = vec![0.0; edges.num_nodes() * columns];
         let mut block_sum = vec![0.0; columns];
         for (node_sum, incoming) in output.chunks_exact_mut(columns).zip(incoming_edges(edges)) {
             for block_start in incoming.clone().step_by(SUM_BLOCK) {
                 block_sum.fill(0.0);
                 for edge in block_start..incoming.end.min(block_start + SUM_BLOCK) {
                     let source = edge_index.row(edge)[0] as usize;
-                    let head_sums = block_sum.chunks_exact_mut(v.width);
-                    let head_values = node_values.row(source).chunks_exact(v.width);
+                    let head_sums = block_sum.chunks_exact_mut(v.d_head);
+                    let head_values = node_values.row(source).chunks_exact(v.d_head);
                     for ((sum, value), &weight) in head_sums.zip(head_values).zip(weights.row(edge)) {
                         add_scaled(sum, weight, value);
                     }
@@ -79,6 +79,6 @@ impl GraphKernels for Cpu {
                 add_scaled(node_sum, 1.0, &block_sum);
             }
         }
-        self.upload(edges.nodes(), columns, output)
+        self.upload(edges.num_nodes(), columns, output)
     }
 }

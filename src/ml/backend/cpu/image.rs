@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use simd::vectors::{add_scaled, dot, maximum};
 
-use super::{Cpu, values, whole};
-use crate::ml::backend::image::{BandedMatrix, ImageKernels, Patches, Window};
+use super::{Cpu, values, view};
+use crate::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
 use crate::ml::backend::{Backend, Matrix};
 
 /// The channels of each pixel of one patch, row by row, with `None` for a pixel that is padding.
-fn patch_pixels(image: &Matrix, patches: Patches, patch: usize) -> impl Iterator<Item = Option<&[f32]>> {
-    let Patches { height, width, size, stride, padding } = patches;
-    let [_, patches_per_row] = patches.places();
+fn patch_pixels(image: &Matrix, patches: PatchGeometry, patch: usize) -> impl Iterator<Item = Option<&[f32]>> {
+    let PatchGeometry { height, width, kernel_size, stride, padding } = patches;
+    let [_, patches_per_row] = patches.output_size();
     // The coordinates that the patch at `index` covers along an axis of `length` pixels.
     let coordinates = move |index: usize, length: usize| {
-        let padded = index * stride..index * stride + size;
+        let padded = index * stride..index * stride + kernel_size;
         padded.map(move |at| at.checked_sub(padding).filter(|&at| at < length))
     };
-    let pixels = whole(image);
+    let pixels = view(image);
     coordinates(patch / patches_per_row, height)
         .flat_map(move |y| coordinates(patch % patches_per_row, width).map(move |x| Some(pixels.row(y? * width + x?))))
 }
@@ -44,9 +44,9 @@ impl ImageKernels for Cpu {
         self.upload(plane_count, queries * inner, output)
     }
 
-    fn unfold(&self, image: &Matrix, patches: Patches, patch_range: Range<usize>) -> Matrix {
+    fn unfold(&self, image: &Matrix, patches: PatchGeometry, patch_range: Range<usize>) -> Matrix {
         let rows = patch_range.len();
-        let columns = patches.size * patches.size * image.columns;
+        let columns = patches.kernel_size * patches.kernel_size * image.columns;
         let mut output = Vec::with_capacity(rows * columns);
         let padding = vec![0.0; image.columns];
         for patch in patch_range {
@@ -55,8 +55,8 @@ impl ImageKernels for Cpu {
         self.upload(rows, columns, output)
     }
 
-    fn max_pool(&self, image: &Matrix, patches: Patches) -> Matrix {
-        let patch_count = patches.places().iter().product();
+    fn max_pool(&self, image: &Matrix, patches: PatchGeometry) -> Matrix {
+        let patch_count = patches.output_size().iter().product();
         let mut output = vec![f32::MIN; patch_count * image.columns];
         for (patch, maxima) in output.chunks_exact_mut(image.columns).enumerate() {
             patch_pixels(image, patches, patch).flatten().for_each(|pixel| maximum(maxima, pixel));
@@ -64,23 +64,23 @@ impl ImageKernels for Cpu {
         self.upload(patch_count, image.columns, output)
     }
 
-    fn convolve(&self, image: &Matrix, kernel: &Matrix, window: Window) -> Matrix {
-        let Window { width, size, stride, dilation, .. } = window;
-        let [out_height, out_width] = window.places();
+    fn conv2d(&self, image: &Matrix, kernel: &Matrix, window: ConvGeometry) -> Matrix {
+        let ConvGeometry { width, kernel_size, stride, dilation, .. } = window;
+        let [out_height, out_width] = window.output_size();
         let out_channels = kernel.rows;
         let mut output = vec![0.0; out_channels * out_height * out_width];
         // The input pixels that one weight of the kernel meets along one row of the output.
         let mut pixels = Vec::with_capacity(out_width);
         for row in 0..out_height {
             for weight_index in 0..kernel.columns {
-                let in_channel = weight_index / (size * size);
-                let kernel_y = weight_index / size % size;
-                let kernel_x = weight_index % size;
+                let in_channel = weight_index / (kernel_size * kernel_size);
+                let kernel_y = weight_index / kernel_size % kernel_size;
+                let kernel_x = weight_index % kernel_size;
                 let first_pixel = (row * stride + kernel_y * dilation) * width + kernel_x * dilation;
                 pixels.clear();
-                pixels.extend(whole(image).row(in_channel)[first_pixel..].iter().step_by(stride).take(out_width));
+                pixels.extend(view(image).row(in_channel)[first_pixel..].iter().step_by(stride).take(out_width));
                 for (out_channel, plane) in output.chunks_exact_mut(out_height * out_width).enumerate() {
-                    let weight = whole(kernel).row(out_channel)[weight_index];
+                    let weight = view(kernel).row(out_channel)[weight_index];
                     add_scaled(&mut plane[row * out_width..][..out_width], weight, &pixels);
                 }
             }

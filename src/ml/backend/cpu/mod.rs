@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use simd::matmul::{self, Panels, View};
+use simd::matmul::{self, MatrixView, Panels};
 use simd::{rows, vectors};
 
 use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
@@ -21,12 +21,12 @@ fn values(matrix: &Matrix) -> &[f32] {
     matrix.storage::<Vec<f32>>()
 }
 
-fn whole(matrix: &Matrix) -> View<'_> {
-    View::new(values(matrix), matrix.rows, matrix.columns)
+fn view(matrix: &Matrix) -> MatrixView<'_> {
+    MatrixView::new(values(matrix), matrix.rows, matrix.columns)
 }
 
-fn one_head(heads: &Heads, head: usize) -> View<'_> {
-    View { values: &values(&heads.matrix)[head * heads.width..], columns: heads.width, ..whole(&heads.matrix) }
+fn head_view(heads: &Heads, head: usize) -> MatrixView<'_> {
+    MatrixView { values: &values(&heads.matrix)[head * heads.d_head..], columns: heads.d_head, ..view(&heads.matrix) }
 }
 
 /// The numbers of a matrix, to be changed in place. They are copied only if something else holds them too.
@@ -50,7 +50,7 @@ impl Backend for Cpu {
     }
 
     fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights {
-        Weights(Matrix::new(outputs, inputs, Panels::transposed(View::new(values, outputs, inputs))))
+        Weights(Matrix::new(outputs, inputs, Panels::transposed(MatrixView::new(values, outputs, inputs))))
     }
 
     async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
@@ -62,11 +62,11 @@ impl Backend for Cpu {
         self.upload(rows.len(), rows[0].0.inputs(), gathered.collect::<Vec<_>>().concat())
     }
 
-    fn rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
+    fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
         self.upload(rows.len(), x.columns, values(x)[rows.start * x.columns..rows.end * x.columns].to_vec())
     }
 
-    fn stack(&self, parts: &[Matrix]) -> Matrix {
+    fn concat_rows(&self, parts: &[Matrix]) -> Matrix {
         let stacked = parts.iter().map(values).collect::<Vec<_>>().concat();
         self.upload(stacked.len() / parts[0].columns, parts[0].columns, stacked)
     }
@@ -94,7 +94,7 @@ impl Backend for Cpu {
         let outputs = weights.outputs();
         let mut y = vec![0.0; x.rows * outputs];
         let bias = bias.map_or(&[][..], values);
-        matmul::linear(whole(x), weights.0.storage::<Panels>().first(outputs), bias, activation, &mut y);
+        matmul::linear(view(x), weights.0.storage::<Panels>().first_columns(outputs), bias, activation, &mut y);
         self.upload(x.rows, outputs, y)
     }
 
@@ -112,12 +112,12 @@ impl Backend for Cpu {
         self.upload(x.rows, x.columns, y)
     }
 
-    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
+    fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
         let mut y = values(&x.matrix).to_vec();
-        for (index, vector) in y.chunks_exact_mut(x.width).enumerate() {
-            rows::rotate(vector, whole(cos_sin).row(index / x.count));
+        for (index, vector) in y.chunks_exact_mut(x.d_head).enumerate() {
+            rows::apply_rope(vector, view(cos_sin).row(index / x.count));
         }
-        self.upload(x.tokens(), x.matrix.columns, y).heads(x.count)
+        self.upload(x.tokens(), x.matrix.columns, y).split_heads(x.count)
     }
 
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix {
@@ -145,11 +145,11 @@ impl Backend for Cpu {
         let band = if offset < m as i32 - 1 { 32 } else { n.max(1) };
         let mut scores = vec![0.0; q.count * n * m];
         for kv_head in 0..k.count {
-            let keys = Panels::transposed(one_head(k, kv_head));
+            let keys = Panels::transposed(head_view(k, kv_head));
             for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
                 for first in (0..n).step_by(band) {
-                    let queries = one_head(q, head).band(first..n.min(first + band));
-                    let visible = keys.first(((first + queries.rows) as i32 + offset).max(0) as usize);
+                    let queries = head_view(q, head).slice_rows(first..n.min(first + band));
+                    let visible = keys.first_columns(((first + queries.rows) as i32 + offset).max(0) as usize);
                     matmul::product(queries, visible, scale, &mut scores[(head * n + first) * m..], m);
                 }
             }
@@ -162,7 +162,7 @@ impl Backend for Cpu {
         let mut weights = into_values(scores);
         for (index, row) in weights.chunks_exact_mut(keys).enumerate() {
             if let Some(bias) = bias {
-                vectors::add(row, whole(bias).row(index));
+                vectors::add(row, view(bias).row(index));
             }
             let query = index % queries;
             match mask {
@@ -172,7 +172,7 @@ impl Backend for Cpu {
                     rows::softmax(&mut row[..visible]);
                     row[visible..].fill(0.0);
                 }
-                Mask::Table(table) => rows::masked_softmax(row, whole(table).row(query)),
+                Mask::Table(table) => rows::masked_softmax(row, view(table).row(query)),
             }
         }
         self.upload(rows, keys, weights)
@@ -181,18 +181,18 @@ impl Backend for Cpu {
     fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix {
         let heads = weights.rows / queries;
         let m = v.tokens();
-        let columns = heads * v.width;
+        let columns = heads * v.d_head;
         let heads_per_kv_head = heads / v.count;
         let mut output = vec![0.0; queries * columns];
         for kv_head in 0..v.count {
-            let kv_head_values = Panels::new(one_head(v, kv_head));
+            let kv_head_values = Panels::new(head_view(v, kv_head));
             for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
-                let head_weights = View::new(&values(weights)[head * queries * m..], queries, m);
+                let head_weights = MatrixView::new(&values(weights)[head * queries * m..], queries, m);
                 matmul::product(
                     head_weights,
-                    kv_head_values.first(v.width),
+                    kv_head_values.first_columns(v.d_head),
                     1.0,
-                    &mut output[head * v.width..],
+                    &mut output[head * v.d_head..],
                     columns,
                 );
             }

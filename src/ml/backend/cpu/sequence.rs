@@ -2,11 +2,11 @@
 
 use simd::vectors::{add_scaled, dot, multiply, scale};
 
-use super::{Cpu, one_head, values, whole};
-use crate::ml::backend::sequence::{Scanned, SequenceKernels, Steps};
+use super::{Cpu, head_view, values, view};
+use crate::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
 use crate::ml::backend::{Backend, Matrix};
 
-impl SequenceKernels for Cpu {
+impl LinearAttentionKernels for Cpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
         let mut masked = values(scores).to_vec();
         for (index, row) in masked.chunks_exact_mut(scores.columns).enumerate() {
@@ -21,10 +21,10 @@ impl SequenceKernels for Cpu {
         let mut scores = vec![0.0; q.rows * q.rows];
         for (query, row) in scores.chunks_exact_mut(q.rows).enumerate() {
             // Going back from the query, each key has one more gate between them.
-            let mut decayed_query = whole(q).row(query).to_vec();
+            let mut decayed_query = view(q).row(query).to_vec();
             for key in (0..=query).rev() {
-                row[key] = dot(&decayed_query, whole(k).row(key));
-                multiply(&mut decayed_query, whole(gates).row(key));
+                row[key] = dot(&decayed_query, view(k).row(key));
+                multiply(&mut decayed_query, view(gates).row(key));
             }
         }
         self.upload(q.rows, q.rows, scores)
@@ -36,39 +36,39 @@ impl SequenceKernels for Cpu {
         // Forward substitution: each row subtracts its multiples of the rows that are already solved.
         for row in 1..right.rows {
             let (earlier, rest) = solved.split_at_mut(row * columns);
-            for (earlier_row, &coefficient) in earlier.chunks_exact(columns).zip(whole(lower).row(row)) {
+            for (earlier_row, &coefficient) in earlier.chunks_exact(columns).zip(view(lower).row(row)) {
                 add_scaled(&mut rest[..columns], -coefficient, earlier_row);
             }
         }
         self.upload(right.rows, columns, solved)
     }
 
-    fn scan(&self, initial_state: &Matrix, Steps { q, k, v, gates, rates }: &Steps) -> Scanned {
+    fn scan(&self, initial_state: &Matrix, ScanInputs { q, k, v, gates, betas }: &ScanInputs) -> ScanOutputs {
         let columns = initial_state.columns;
-        let dv = v.width;
+        let dv = v.d_head;
         let mut state = values(initial_state).to_vec(); // [dk, heads * dv]
         let mut outputs = vec![0.0; q.tokens() * columns];
         let mut update = vec![0.0; dv];
         for (token, token_output) in outputs.chunks_exact_mut(columns).enumerate() {
             // S ← diag(g) S
             if let Some(gates) = gates {
-                for (state_row, &gate) in state.chunks_exact_mut(columns).zip(whole(gates).row(token)) {
+                for (state_row, &gate) in state.chunks_exact_mut(columns).zip(view(gates).row(token)) {
                     scale(state_row, gate);
                 }
             }
             for (head, head_output) in token_output.chunks_exact_mut(dv).enumerate() {
                 let kv_head = head / (q.count / k.count);
                 let head_columns = head * dv..(head + 1) * dv;
-                let query = one_head(q, head).row(token);
-                let key = one_head(k, kv_head).row(token);
+                let query = head_view(q, head).row(token);
+                let key = head_view(k, kv_head).row(token);
 
                 // u = v, or β (v − k S) under the delta rule.
-                update.copy_from_slice(one_head(v, kv_head).row(token));
-                if let Some(rates) = rates {
+                update.copy_from_slice(head_view(v, kv_head).row(token));
+                if let Some(betas) = betas {
                     for (state_row, &k_i) in state.chunks_exact(columns).zip(key) {
                         add_scaled(&mut update, -k_i, &state_row[head_columns.clone()]);
                     }
-                    scale(&mut update, values(rates)[token]);
+                    scale(&mut update, values(betas)[token]);
                 }
 
                 // S ← S + kᵀu and o = q S, a row of S at a time.
@@ -79,7 +79,7 @@ impl SequenceKernels for Cpu {
                 }
             }
         }
-        Scanned {
+        ScanOutputs {
             state: self.upload(initial_state.rows, columns, state),
             outputs: self.upload(q.tokens(), columns, outputs),
         }

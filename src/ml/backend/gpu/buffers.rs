@@ -20,19 +20,19 @@ struct ReleasedBuffers {
 }
 
 /// Creates buffers, and takes them back when they are dropped.
-pub struct Pool {
+pub struct BufferPool {
     device: wgpu::Device,
     released: Rc<RefCell<ReleasedBuffers>>,
 }
 
-/// A buffer on loan from the `Pool`, to which it returns when it is dropped.
-pub struct Storage {
+/// A buffer on loan from the `BufferPool`, to which it returns when it is dropped.
+pub struct PooledBuffer {
     pub buffer: wgpu::Buffer,
     is_reusable: bool,
     released: Rc<RefCell<ReleasedBuffers>>,
 }
 
-impl Drop for Storage {
+impl Drop for PooledBuffer {
     fn drop(&mut self) {
         let mut released = self.released.borrow_mut();
         let list = if self.is_reusable { &mut released.idle } else { &mut released.to_destroy };
@@ -45,24 +45,24 @@ fn padded_bytes(numbers: usize) -> u64 {
     4 * numbers.max(1).next_multiple_of(4) as u64
 }
 
-impl Pool {
+impl BufferPool {
     pub fn new(device: wgpu::Device) -> Self {
         Self { device, released: Rc::default() }
     }
 
     /// A buffer for the host to write. It is always new: a write from the host overtakes commands that are recorded
     /// but not yet submitted, and those may still read a reused buffer.
-    pub fn for_upload(&self, numbers: usize) -> Storage {
+    pub fn for_upload(&self, numbers: usize) -> PooledBuffer {
         self.lend(self.create(padded_bytes(numbers), STORAGE), false)
     }
 
     /// A buffer that the host can read once.
-    pub fn for_download(&self, numbers: usize) -> Storage {
+    pub fn for_download(&self, numbers: usize) -> PooledBuffer {
         self.lend(self.create(4 * numbers as u64, BufferUsages::MAP_READ | BufferUsages::COPY_DST), false)
     }
 
     /// A buffer with stale contents, for a command to fill.
-    pub fn for_output(&self, numbers: usize) -> Storage {
+    pub fn for_output(&self, numbers: usize) -> PooledBuffer {
         // There are four sizes between one power of two and the next, so a slightly longer text reuses buffers.
         let needed_bytes = padded_bytes(numbers);
         let size_step = (needed_bytes.next_power_of_two() / 8).max(16);
@@ -93,8 +93,8 @@ impl Pool {
         }
     }
 
-    fn lend(&self, buffer: wgpu::Buffer, is_reusable: bool) -> Storage {
-        Storage { buffer, is_reusable, released: self.released.clone() }
+    fn lend(&self, buffer: wgpu::Buffer, is_reusable: bool) -> PooledBuffer {
+        PooledBuffer { buffer, is_reusable, released: self.released.clone() }
     }
 
     fn create(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {

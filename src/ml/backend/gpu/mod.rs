@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use async_trait::async_trait;
 
-use self::buffers::{Pool, Storage};
+use self::buffers::{BufferPool, PooledBuffer};
 pub use self::connection::Adapter;
 use self::connection::Connection;
 use self::kernels::Kernel;
@@ -33,7 +33,7 @@ const INVOCATIONS_PER_WORKGROUP: usize = 64;
 
 pub struct Gpu {
     connection: Connection,
-    pool: Pool,
+    pool: BufferPool,
     recorder: RefCell<Recorder>,
 }
 
@@ -57,7 +57,7 @@ impl Operand {
     }
 
     fn of(heads: &Heads) -> Self {
-        Self::side_by_side(heads.tokens(), heads.count, heads.width)
+        Self::side_by_side(heads.tokens(), heads.count, heads.d_head)
     }
 }
 
@@ -91,14 +91,14 @@ impl Product {
 }
 
 fn buffer(matrix: &Matrix) -> &wgpu::Buffer {
-    &matrix.storage::<Storage>().buffer
+    &matrix.storage::<PooledBuffer>().buffer
 }
 
 impl Gpu {
     pub async fn new(adapter: Adapter) -> Result<Self> {
         let connection = adapter.connect().await?;
         let recorder = Recorder::new(connection.device.clone(), connection.queue.clone());
-        Ok(Self { pool: Pool::new(connection.device.clone()), recorder: RefCell::new(recorder), connection })
+        Ok(Self { pool: BufferPool::new(connection.device.clone()), recorder: RefCell::new(recorder), connection })
     }
 
     /// Submits what is recorded, and frees the buffers of dropped matrices.
@@ -204,14 +204,14 @@ impl Backend for Gpu {
         Matrix::new(rows.len(), columns, output)
     }
 
-    fn rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
+    fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
         let count = rows.len() * x.columns;
         let output = self.pool.for_output(count);
         self.recorder.borrow_mut().copy((buffer(x), rows.start * x.columns), (&output.buffer, 0), count);
         Matrix::new(rows.len(), x.columns, output)
     }
 
-    fn stack(&self, parts: &[Matrix]) -> Matrix {
+    fn concat_rows(&self, parts: &[Matrix]) -> Matrix {
         let rows = parts.iter().map(|part| part.rows).sum();
         let columns = parts[0].columns;
         let output = self.pool.for_output(rows * columns);
@@ -231,7 +231,7 @@ impl Backend for Gpu {
         let parameters: Vec<_> = sizes.as_flattened().iter().map(|&size| size as u32).collect();
         let workgroups = (heads * positions * width.div_ceil(4)).div_ceil(INVOCATIONS_PER_WORKGROUP);
 
-        let copy = self.rows(&target, 0..target.rows);
+        let copy = self.slice_rows(&target, 0..target.rows);
         let buffers = [buffer(&copy), buffer(source)];
         self.recorder.borrow_mut().dispatch(kernels::OVERWRITE, &parameters, &buffers, workgroups);
         copy
@@ -271,11 +271,11 @@ impl Backend for Gpu {
         self.norm(x, None, gain, None, epsilon)
     }
 
-    fn rotate(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
-        let sizes = [x.tokens(), x.count, x.width / 2];
+    fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
+        let sizes = [x.tokens(), x.count, x.d_head / 2];
         let shape = [x.tokens(), x.matrix.columns];
-        let invocations = x.tokens() * x.count * (x.width / 2).div_ceil(4);
-        self.run_each(kernels::ROPE, &sizes, &[&x.matrix, cos_sin], shape, invocations).heads(x.count)
+        let invocations = x.tokens() * x.count * (x.d_head / 2).div_ceil(4);
+        self.run_each(kernels::ROPE, &sizes, &[&x.matrix, cos_sin], shape, invocations).split_heads(x.count)
     }
 
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix {
@@ -306,9 +306,9 @@ impl Backend for Gpu {
 
     fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix {
         let heads = weights.rows / queries;
-        let output = Operand::side_by_side(queries, heads, v.width);
+        let output = Operand::side_by_side(queries, heads, v.d_head);
         let product = Product::new(Operand::stacked(queries, v.tokens()), Operand::of(v), output, heads, v.count);
-        let shape = [queries, heads * v.width];
+        let shape = [queries, heads * v.d_head];
         self.run(kernels::WEIGHTED_SUM, &product.words(), &[weights, &v.matrix], shape, product.tiles())
     }
 }

@@ -1,10 +1,10 @@
 //! Dispatches the linear attention kernels. Each list of parameters is in the order of its shader's `params` struct.
 
 use super::{Gpu, kernels};
-use crate::ml::backend::sequence::{Scanned, SequenceKernels, Steps};
+use crate::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
 use crate::ml::backend::{Backend, Matrix};
 
-impl SequenceKernels for Gpu {
+impl LinearAttentionKernels for Gpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
         let rows = scores.rows;
         let keys = scores.columns;
@@ -23,18 +23,18 @@ impl SequenceKernels for Gpu {
         self.run_each(kernels::SOLVE_LOWER, &shape, &[lower, right], shape, right.columns)
     }
 
-    fn scan(&self, state: &Matrix, Steps { q, k, v, gates, rates }: &Steps) -> Scanned {
+    fn scan(&self, state: &Matrix, ScanInputs { q, k, v, gates, betas }: &ScanInputs) -> ScanOutputs {
         let tokens = q.tokens();
-        let dk = k.width;
+        let dk = k.d_head;
         let has_gates = gates.is_some().into();
-        let has_rates = rates.is_some().into();
-        let parameters = [tokens, q.count, k.count, dk, v.width, has_gates, has_rates];
+        let has_rates = betas.is_some().into();
+        let parameters = [tokens, q.count, k.count, dk, v.d_head, has_gates, has_rates];
         // Every input must be bound, so the state stands in for one that is absent. The shader does not read it.
         let gates = gates.as_ref().unwrap_or(state);
-        let rates = rates.as_ref().unwrap_or(state);
-        let inputs = [state, &q.matrix, &k.matrix, &v.matrix, gates, rates];
+        let betas = betas.as_ref().unwrap_or(state);
+        let inputs = [state, &q.matrix, &k.matrix, &v.matrix, gates, betas];
         // A kernel has one output buffer, so this one writes the final state above the tokens' outputs.
         let stacked = self.run_each(kernels::SCAN, &parameters, &inputs, [dk + tokens, state.columns], state.columns);
-        Scanned { state: self.rows(&stacked, 0..dk), outputs: self.rows(&stacked, dk..dk + tokens) }
+        ScanOutputs { state: self.slice_rows(&stacked, 0..dk), outputs: self.slice_rows(&stacked, dk..dk + tokens) }
     }
 }

@@ -13,7 +13,7 @@ impl Run {
         let edited = self.probabilities(position).await?;
         let baseline = self.branch(Vec::new()).probabilities(position).await?;
         let larger: Vec<f32> = edited.iter().zip(&baseline).map(|(edited, baseline)| edited.max(*baseline)).collect();
-        let with_baseline = |id: usize| Prediction { before: Some(baseline[id]), ..self.prediction(id, edited[id]) };
+        let with_baseline = |id: usize| Prediction { baseline: Some(baseline[id]), ..self.prediction(id, edited[id]) };
         Ok(top_k_ids(&larger, count).into_iter().map(with_baseline).collect())
     }
 

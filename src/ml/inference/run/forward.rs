@@ -74,7 +74,7 @@ impl Run {
             }
             let features = backbone.step(backend, &*self.pause, step, &image.features).await?;
             // Waits for the GPU, so that progress is true and cancelling stops the work.
-            backend.download(&backend.rows(&features.pixels, 0..1)).await?;
+            backend.download(&backend.slice_rows(&features.pixels, 0..1)).await?;
             // Another job may have taken the same step meanwhile.
             if let Some(image) = self.image.borrow_mut().as_mut().filter(|image| image.backbone_steps_done == step) {
                 image.backbone_steps_done += 1;

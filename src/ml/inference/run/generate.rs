@@ -41,8 +41,9 @@ impl Run {
         }
 
         let text = &self.state(kind).text;
-        let token = tokenizer.token(id, &text.borrow().tokens);
-        let lookups = embeddings.lookups(&Encoding { tokens: vec![token.clone()], segments: Vec::new() }, position);
+        let token = tokenizer.decode_next_token(id, &text.borrow().tokens);
+        let lookups =
+            embeddings.lookups(&Encoding { tokens: vec![token.clone()], token_type_ids: Vec::new() }, position);
         self.model.store().load_rows(&lookups, self.read_rows).await?;
         let mut step = self.pass(kind).for_next_tokens(embeddings.forward(self.backend(), &lookups));
         // Any later blocks are computed again for all tokens, when they are next needed.
@@ -73,10 +74,10 @@ impl Run {
         let last_word = if is_text { &prompt[word_start..] } else { &[] };
 
         let ids: Vec<u32> = last_word.iter().chain(generated).map(|token| token.id).collect();
-        let mut decoded = tokenizer.tokens(&ids);
+        let mut decoded = tokenizer.decode_tokens(&ids);
         let tokens = decoded.split_off(last_word.len());
         let continues_word = tokens.first().is_some_and(|token| token.word.is_none());
-        let added = tokenizer.text(&ids[last_word.len()..]);
+        let added = tokenizer.decode_text(&ids[last_word.len()..]);
         // A translation follows only its start token, and so needs no space before it.
         let stands_alone = prompt.iter().all(|token| token.kind == TokenKind::Special);
         Some(Continuation {
@@ -95,7 +96,7 @@ impl Run {
         let text = self.state(self.last_stack_kind()).text.borrow();
         let before = text.tokens.iter().take(position.unwrap_or(usize::MAX).saturating_add(1));
         for prediction in predictions {
-            prediction.label = tokenizer.token(prediction.id, before.clone()).label;
+            prediction.label = tokenizer.decode_next_token(prediction.id, before.clone()).label;
         }
     }
 
@@ -124,7 +125,7 @@ impl Run {
         for (first_block, &kind) in kinds.iter().enumerate() {
             let of_kind: Vec<Matrix> = patterns.iter().skip(first_block).step_by(kinds.len()).cloned().collect();
             let shape = [of_kind.len(), of_kind[0].rows, of_kind[0].columns];
-            let stacked = self.backend().stack(&of_kind);
+            let stacked = self.backend().concat_rows(&of_kind);
             rows.push((kind, Tensor::new(shape, self.backend().download(&stacked).await?)));
         }
         Ok(rows)

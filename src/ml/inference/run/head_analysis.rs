@@ -26,7 +26,9 @@ impl Run {
         let mut bias = None;
         if let Some(all_heads) = positions.bias() {
             let queries = all_heads.rows / attention.heads;
-            bias = Some(backend.download_tensor(&backend.rows(all_heads, head * queries..(head + 1) * queries)).await?);
+            bias = Some(
+                backend.download_tensor(&backend.slice_rows(all_heads, head * queries..(head + 1) * queries)).await?,
+            );
         }
         Ok(HeadVectors { q, k, v, bias, scale: attention.scale })
     }
@@ -36,7 +38,7 @@ impl Run {
     pub async fn value_norms(&self, kind: AttentionKind, layer: usize) -> Result<Tensor> {
         let attention = &self.stack(kind).blocks[self.attention_block(kind, layer)?].attention;
         let values = self.activation(Site::V, kind, layer).await?;
-        let [_, keys, d_head] = values.axes("v", ["kv_heads", "keys", "d_head"])?;
+        let [_, keys, d_head] = values.expect_axes("v", ["kv_heads", "keys", "d_head"])?;
         self.model.store().load(&attention.o_proj.parameters()).await?;
 
         let backend = self.backend();

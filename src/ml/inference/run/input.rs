@@ -92,35 +92,35 @@ fn encode_decoder_input(
         ensure!(target.is_none(), Input, "error-no-decoder", name = "target");
         return Ok(Encoding::default());
     };
-    let mut tokens = vec![tokenizer.token(start_token_id, None)];
+    let mut tokens = vec![tokenizer.decode_next_token(start_token_id, None)];
     if let Some(target) = target.filter(|target| !target.trim().is_empty()) {
-        ensure!(model.info().task != Some(Task::TextClass), Input, "error-classifier-target");
+        ensure!(model.info().task != Some(Task::SequenceClassification), Input, "error-classifier-target");
         tokens.extend(tokenizer.encode(target, None, model.info().max_tokens)?.tokens);
         tokens.pop();
     } else if defaults_to_source {
         tokens.extend_from_slice(&source.tokens);
         tokens.pop();
     }
-    Ok(Encoding { tokens, segments: Vec::new() })
+    Ok(Encoding { tokens, token_type_ids: Vec::new() })
 }
 
 fn upload_image(backend: &dyn Backend, image: PreparedImage) -> ImageState {
     let [width, height] = image.size;
     let mut hasher = DefaultHasher::new();
-    hasher.write(bytemuck::cast_slice(&image.pixels));
-    let features = FeatureMap { pixels: backend.upload(height * width, 3, image.pixels), height, width };
+    hasher.write(bytemuck::cast_slice(&image.pixel_values));
+    let features = FeatureMap { pixels: backend.upload(height * width, 3, image.pixel_values), height, width };
     ImageState { pixel_hash: hasher.finish(), backbone_steps_done: 0, features }
 }
 
 fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
-    let PreparedImage { size: input, frame, original, .. } = *image;
+    let PreparedImage { size: input, crop_box, original_size, .. } = *image;
     let [width, height] = input;
     let grid = match &model.network.input_embedding {
         InputEmbedding::Tokens(_) => return Err(error!(Input, "error-text-only")),
         InputEmbedding::Backbone(backbone) => {
             let stride = backbone.stride;
             let [columns, rows] = input.map(|side| side.div_ceil(stride));
-            PatchGrid { rows, columns, leading: 0, frame, image: original, input, stride }
+            PatchGrid { rows, columns, leading: 0, frame: crop_box, image: original_size, input, stride }
         }
         InputEmbedding::Patches(patches) => {
             let stride = patches.patch_size;
@@ -128,12 +128,20 @@ fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
             // The pixels that are left over at the right and the bottom make no patch.
             let covered_width = (columns * stride) as f32 / width as f32;
             let covered_height = (rows * stride) as f32 / height as f32;
-            let [left, top, right, bottom] = frame;
-            let frame = [left, top, left + (right - left) * covered_width, top + (bottom - top) * covered_height];
-            PatchGrid { rows, columns, leading: patches.leading_tokens, frame, image: original, input, stride }
+            let [left, top, right, bottom] = crop_box;
+            let crop_box = [left, top, left + (right - left) * covered_width, top + (bottom - top) * covered_height];
+            PatchGrid {
+                rows,
+                columns,
+                leading: patches.leading_tokens,
+                frame: crop_box,
+                image: original_size,
+                input,
+                stride,
+            }
         }
     };
-    let tokens = grid.tokens();
+    let tokens = grid.token_count();
     let max_tokens = model.info().max_tokens;
     let size = format!("{width} × {height}");
     ensure!(grid.rows * grid.columns > 0, Input, "error-image-thin", size = size);

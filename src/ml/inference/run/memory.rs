@@ -17,7 +17,7 @@ impl Run {
     pub fn map_bytes(&self) -> u64 {
         let info = self.model.info();
         let numbers = |kind: AttentionKind| {
-            let [queries, keys] = self.sides(kind);
+            let [queries, keys] = self.map_shape(kind);
             info.heads_of(kind) as u64 * queries as u64 * keys as u64
         };
         info.attentions().map(|(kind, _)| BYTES_PER_NUMBER * numbers(kind)).sum()
@@ -92,6 +92,6 @@ impl Run {
 
     /// For an image model this is a bound, since its residual stream is at most a quarter as wide as its MLP.
     fn d_model(&self, kind: AttentionKind) -> usize {
-        self.embeddings(kind).map_or(self.model.network.widest_activation / 4, |embeddings| embeddings.tokens.width)
+        self.embeddings(kind).map_or(self.model.network.widest_activation / 4, |embeddings| embeddings.tokens.d_model)
     }
 }

@@ -76,12 +76,12 @@ impl Run {
         self.main.text.borrow().tokens.clone()
     }
 
-    pub fn outline(&self) -> RunTokens {
+    pub fn run_tokens(&self) -> RunTokens {
         RunTokens { tokens: self.tokens(), decoder_tokens: self.decoder.text.borrow().tokens.clone(), grid: self.grid }
     }
 
     /// `[queries, keys]`: the shape of one head's map.
-    pub fn sides(&self, kind: AttentionKind) -> [usize; 2] {
+    pub fn map_shape(&self, kind: AttentionKind) -> [usize; 2] {
         let keys_kind = if kind == AttentionKind::Cross { AttentionKind::SelfAttention } else { kind };
         [self.positions(kind), self.positions(keys_kind)]
     }
@@ -89,7 +89,7 @@ impl Run {
     /// How many tokens, patches or object queries go through a stack.
     pub fn positions(&self, kind: AttentionKind) -> usize {
         let without_text = match kind {
-            AttentionKind::SelfAttention => self.grid.map(|grid| grid.tokens()),
+            AttentionKind::SelfAttention => self.grid.map(|grid| grid.token_count()),
             AttentionKind::Decoder | AttentionKind::Cross => {
                 self.model.info().decoder.and_then(|decoder| decoder.object_queries)
             }

@@ -22,7 +22,7 @@ impl Run {
         let position = position.or_else(|| head.default_position(&self.main.text.borrow().tokens));
         // Another job may have taken generated tokens back during the wait.
         let position = position.map_or(last, |position| position.min(last));
-        head.logits(self.backend(), self.backend().rows(&hidden_state, position..position + 1)).await
+        head.logits(self.backend(), self.backend().slice_rows(&hidden_state, position..position + 1)).await
     }
 
     /// The likeliest tokens, classes or objects. Empty for a model with no prediction head.
@@ -50,7 +50,7 @@ impl Run {
     /// BERT's next-sentence prediction: the probability that the second text follows the first.
     pub async fn next_sentence_probability(&self) -> Result<f32> {
         let head = self.model.network.nsp_head.as_ref().ok_or_else(|| error!(Unsupported, "error-lesson-model"))?;
-        let cls_state = self.backend().rows(&self.forward_to_prediction_head().await?, 0..1);
+        let cls_state = self.backend().slice_rows(&self.forward_to_prediction_head().await?, 0..1);
         Ok(softmax(&head.logits(self.backend(), cls_state).await?)[0])
     }
 
@@ -62,8 +62,8 @@ impl Run {
 
     pub(super) fn prediction(&self, id: usize, probability: f32) -> Prediction {
         let class = self.model.network.prediction_head.as_ref().and_then(|head| head.label(id));
-        let label = class.or_else(|| self.model.tokenizer().map(|tokenizer| tokenizer.label(id as u32)));
-        Prediction { id: id as u32, label: label.unwrap_or_default(), probability, before: None }
+        let label = class.or_else(|| self.model.tokenizer().map(|tokenizer| tokenizer.label_of(id as u32)));
+        Prediction { id: id as u32, label: label.unwrap_or_default(), probability, baseline: None }
     }
 
     pub(super) fn check_position(&self, kind: AttentionKind, position: usize) -> Result<()> {
@@ -76,7 +76,7 @@ impl Run {
         let mut detections = self.detections().await?;
         detections.stable_sort_by(|a, b| b.score.total_cmp(&a.score));
         let as_prediction =
-            |Detection { id, label, score, .. }| Prediction { id, label, probability: score, before: None };
+            |Detection { id, label, score, .. }| Prediction { id, label, probability: score, baseline: None };
         Ok(detections.into_iter().take(count).map(as_prediction).collect())
     }
 }

@@ -71,7 +71,7 @@ enum ByChannel {
 impl ImageProcessor {
     /// Reads the checkpoint's image processor. If the file names no class, it is taken to be `default_class`.
     pub async fn read(reader: &CheckpointReader, default_class: &str) -> Result<Self> {
-        let config = reader.small_file(FILE, |bytes| parse_json::<PreprocessorConfig>(FILE, bytes)).await?;
+        let config = reader.read_small_file(FILE, |bytes| parse_json::<PreprocessorConfig>(FILE, bytes)).await?;
         let config = config.ok_or_else(|| error!(Input, "error-missing-file", file = FILE))?;
         let named_class = config.image_processor_type.as_deref().or(config.feature_extractor_type.as_deref());
         let class = named_class.unwrap_or(default_class);

@@ -19,13 +19,13 @@ const MAX_INPUT_PIXELS: usize = 1 << 21;
 #[derive(Clone, Debug)]
 pub struct PreparedImage {
     /// transformers' `pixel_values`, with the channels last: `[height * width, 3]`.
-    pub pixels: Vec<f32>,
+    pub pixel_values: Vec<f32>,
     /// The size after resizing and cropping.
     pub size: [usize; 2],
     /// The size of the photo.
-    pub original: [usize; 2],
+    pub original_size: [usize; 2],
     /// The left, top, right and bottom of what the crop kept, in the photo's pixels.
-    pub frame: [f32; 4],
+    pub crop_box: [f32; 4],
 }
 
 /// The steps that a checkpoint's `preprocessor_config.json` asks for. A step that is switched off has neutral values.
@@ -41,9 +41,9 @@ pub struct ImageProcessor {
 
 impl ImageProcessor {
     /// Preprocesses a photo. With `is_halved`, it is resized to half the usual width and height, for a quicker run.
-    pub async fn prepare(&self, photo: &dyn Photo, is_halved: bool, pause: &dyn Pause) -> Result<PreparedImage> {
-        let original = photo.size();
-        let mut resized = self.resize_rule.output_size(original);
+    pub async fn preprocess(&self, photo: &dyn Photo, is_halved: bool, pause: &dyn Pause) -> Result<PreparedImage> {
+        let original_size = photo.size();
+        let mut resized = self.resize_rule.output_size(original_size);
         if is_halved {
             resized = resized.map(|side| side.div_ceil(2));
         }
@@ -60,11 +60,12 @@ impl ImageProcessor {
         let left = (resized_width - width) / 2;
         let top = (resized_height - height) / 2;
         let cropped = resize(photo, resized, [left..left + width, top..top + height], self.resample, pause).await?;
-        let pixels = cropped.iter().flat_map(|pixel| self.rescale_and_normalize(pixel)).collect();
+        let pixel_values = cropped.iter().flat_map(|pixel| self.rescale_and_normalize(pixel)).collect();
 
-        let in_photo = |edge: usize, axis: usize| (edge as f64 * original[axis] as f64 / resized[axis] as f64) as f32;
-        let frame = [in_photo(left, 0), in_photo(top, 1), in_photo(left + width, 0), in_photo(top + height, 1)];
-        Ok(PreparedImage { pixels, size, original, frame })
+        let in_photo =
+            |edge: usize, axis: usize| (edge as f64 * original_size[axis] as f64 / resized[axis] as f64) as f32;
+        let crop_box = [in_photo(left, 0), in_photo(top, 1), in_photo(left + width, 0), in_photo(top + height, 1)];
+        Ok(PreparedImage { pixel_values, size, original_size, crop_box })
     }
 
     fn rescale_and_normalize(&self, pixel: &Rgb) -> [f32; 3] {

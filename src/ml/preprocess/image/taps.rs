@@ -62,7 +62,7 @@ impl Filter {
 }
 
 /// The taps of PyTorch's `interpolate(mode="bicubic", antialias=True)`, which are the same as Pillow's.
-pub fn smooth_bicubic(inputs: usize, outputs: usize) -> Vec<Taps<f64>> {
+pub fn antialiased_bicubic(inputs: usize, outputs: usize) -> Vec<Taps<f64>> {
     (0..outputs).map(|output| Filter::Bicubic.taps(inputs, outputs, output)).collect()
 }
 

@@ -6,7 +6,7 @@ use super::config::TokenizerConfig;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::error;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 
 /// The class that `AutoTokenizer` would load, such as `BertTokenizer`.
 #[derive(Clone, PartialEq, Eq)]
@@ -27,8 +27,8 @@ pub enum TokenizerClass {
 
 impl TokenizerClass {
     /// The class that either config names, or else the usual one for the `model_type`.
-    pub fn of(config: &TokenizerConfig, model_config: &Config) -> Result<Self> {
-        let Some(name) = config.tokenizer_class.clone().or(model_config.optional("tokenizer_class")?) else {
+    pub fn of(config: &TokenizerConfig, model_config: &ModelConfig) -> Result<Self> {
+        let Some(name) = config.tokenizer_class.clone().or(model_config.get("tokenizer_class")?) else {
             return Ok(match &*model_config.model_type {
                 "bert" | "distilbert" => Self::Bert,
                 "roberta" => Self::Roberta,

@@ -70,7 +70,7 @@ pub const SPECIAL_TOKEN_ROLES: [&str; 7] =
 impl TokenizerConfig {
     /// Returns `None` if there is no `tokenizer_config.json`.
     pub async fn read(reader: &CheckpointReader) -> Result<Option<Self>> {
-        match reader.optional_json::<Self>("tokenizer_config.json").await? {
+        match reader.read_optional_json::<Self>("tokenizer_config.json").await? {
             Some(config) => config.with_legacy_files(reader).await.map(Some),
             None => Ok(None),
         }
@@ -80,9 +80,9 @@ impl TokenizerConfig {
     /// they are read only if it is absent.
     pub async fn with_legacy_files(mut self, reader: &CheckpointReader) -> Result<Self> {
         if self.added_tokens_decoder.is_none() {
-            let special_tokens = reader.optional_json::<BTreeMap<_, _>>("special_tokens_map.json");
+            let special_tokens = reader.read_optional_json::<BTreeMap<_, _>>("special_tokens_map.json");
             let (special_tokens, added_tokens_encoder) =
-                futures::join!(special_tokens, reader.optional_json("added_tokens.json"));
+                futures::join!(special_tokens, reader.read_optional_json("added_tokens.json"));
             self.other_fields.extend(special_tokens?.unwrap_or_default());
             self.added_tokens_encoder = added_tokens_encoder?.unwrap_or_default();
         }

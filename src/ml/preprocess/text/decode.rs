@@ -4,7 +4,7 @@
 
 use super::Tokenizer;
 use super::labels::{RawToken, SPACE_MARKS, label_tokens};
-use crate::base::labels::{byte_of, make_visible, sentence_piece_bytes};
+use crate::base::labels::{byte_level_byte, make_visible, sentence_piece_bytes};
 use crate::data::token::Token;
 
 /// A character is at most this many bytes of UTF-8, so it is also split over at most this many tokens.
@@ -12,7 +12,7 @@ const MAX_BYTES_PER_CHARACTER: usize = 4;
 
 impl Tokenizer {
     /// The label of a predicted token by itself. Part of a character is shown as its bytes.
-    pub fn label(&self, id: u32) -> String {
+    pub fn label_of(&self, id: u32) -> String {
         let text = self.decode(&[id]);
         if text.contains(char::REPLACEMENT_CHARACTER) {
             make_visible(&EscapedText::new(&self.token_bytes(id)).text)
@@ -24,13 +24,13 @@ impl Tokenizer {
     }
 
     /// The token `id`, labelled as it would be after the tokens `before`, whose last character it may complete.
-    pub fn token<'a>(&self, id: u32, before: impl IntoIterator<Item = &'a Token>) -> Token {
+    pub fn decode_next_token<'a>(&self, id: u32, before: impl IntoIterator<Item = &'a Token>) -> Token {
         let ids: Vec<u32> = before.into_iter().map(|token| token.id).chain([id]).collect();
-        self.tokens(ids_of_last_character(&ids)).pop().expect("each id has a token")
+        self.decode_tokens(ids_of_last_character(&ids)).pop().expect("each id has a token")
     }
 
     /// The tokens with these ids, labelled and grouped into words as they would be if their text were typed.
-    pub fn tokens(&self, ids: &[u32]) -> Vec<Token> {
+    pub fn decode_tokens(&self, ids: &[u32]) -> Vec<Token> {
         let mut bytes = Vec::new();
         let mut byte_ranges = Vec::new();
         for &id in ids {
@@ -50,7 +50,7 @@ impl Tokenizer {
     }
 
     /// What these tokens add to a text, with any space that leads them. Bytes that make no character become U+FFFD.
-    pub fn text(&self, ids: &[u32]) -> String {
+    pub fn decode_text(&self, ids: &[u32]) -> String {
         String::from_utf8_lossy(&self.joined_bytes(ids)).into_owned()
     }
 
@@ -91,7 +91,11 @@ fn ids_of_last_character(ids: &[u32]) -> &[u32] {
 /// The bytes behind a byte-fallback token such as `<0xE5>`, or behind a byte-level spelling such as `åĮ`.
 fn bytes_of_spelling(spelling: &str) -> Option<Vec<u8>> {
     let is_byte_fallback = spelling.starts_with("<0x");
-    if is_byte_fallback { Some(sentence_piece_bytes(spelling)) } else { spelling.chars().map(byte_of).collect() }
+    if is_byte_fallback {
+        Some(sentence_piece_bytes(spelling))
+    } else {
+        spelling.chars().map(byte_level_byte).collect()
+    }
 }
 
 /// Bytes read as UTF-8, in which a byte that belongs to no whole character is written as `<0xE5>`.

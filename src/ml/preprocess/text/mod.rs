@@ -20,7 +20,7 @@ use crate::base::error::{Error, Result};
 use crate::base::strings::excerpt;
 use crate::data::token::{Token, TokenKind};
 use crate::ml::checkpoint::CheckpointReader;
-use crate::ml::checkpoint::config::Config;
+use crate::ml::checkpoint::config::ModelConfig;
 use crate::{ensure, error};
 
 const FILE: &str = "tokenizer.json";
@@ -32,7 +32,7 @@ const MAX_CHARACTERS: usize = 200_000;
 pub struct Encoding {
     pub tokens: Vec<Token>,
     /// transformers' `token_type_ids`: which segment embedding each token takes.
-    pub segments: Vec<u32>,
+    pub token_type_ids: Vec<u32>,
 }
 
 /// A pipeline of the tokenizers library, with what is needed to label its tokens for readers.
@@ -46,9 +46,9 @@ pub struct Tokenizer {
 
 impl Tokenizer {
     /// Reads `tokenizer.json`, or else the older vocabulary files, and applies `tokenizer_config.json` to it.
-    pub async fn read(reader: &CheckpointReader, model_config: &Config) -> Result<Self> {
+    pub async fn read(reader: &CheckpointReader, model_config: &ModelConfig) -> Result<Self> {
         let (from_json, config) =
-            futures::join!(reader.small_file(FILE, parse_tokenizer_json), TokenizerConfig::read(reader));
+            futures::join!(reader.read_small_file(FILE, parse_tokenizer_json), TokenizerConfig::read(reader));
         let from_json = from_json?;
         let config = match config? {
             Some(config) => config,
@@ -126,7 +126,7 @@ impl Tokenizer {
         let raw_tokens: Vec<_> = (0..encoded.len()).map(raw_token).collect();
         let token_type_ids =
             if self.returns_token_type_ids { encoded.get_type_ids().to_vec() } else { vec![0; encoded.len()] };
-        Ok(Encoding { tokens: label_tokens(texts, &raw_tokens), segments: token_type_ids })
+        Ok(Encoding { tokens: label_tokens(texts, &raw_tokens), token_type_ids })
     }
 
     /// The token as the vocabulary spells it, such as `Ġcat`, or its number if the vocabulary lacks it.

@@ -41,7 +41,7 @@ pub async fn read_tokenizer(
         let class = if class == TokenizerClass::DistilBert { class } else { TokenizerClass::Bert };
         let unk_token = class.special_token(config, "unk_token").unwrap_or_default();
         (word_piece_json(tokens.into_iter().zip(0..).collect(), &unk_token.content), class)
-    } else if let Some(vocab) = reader.small_file("vocab.json", |bytes| parse_json("vocab.json", bytes)).await? {
+    } else if let Some(vocab) = reader.read_small_file("vocab.json", |bytes| parse_json("vocab.json", bytes)).await? {
         let merges = read_lines(reader, "merges.txt").await?;
         let merges = merges.ok_or_else(|| error!(Input, "error-missing-file", file = "merges.txt"))?;
         let class = if matches!(class, TokenizerClass::Gpt2 | TokenizerClass::Generic) {
@@ -90,5 +90,5 @@ async fn read_lines(reader: &CheckpointReader, file: &str) -> Result<Option<Vec<
         let text = parse_text(file, bytes)?.replace("\r\n", "\n");
         Ok(text.split_terminator(['\n', '\r']).map(|line| line.trim_matches([' ', '\t']).to_owned()).collect())
     };
-    reader.small_file(file, split).await
+    reader.read_small_file(file, split).await
 }

@@ -8,7 +8,7 @@ use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::table::{ExportTable, TableCell};
 use crate::t;
-use crate::ui::views::figure::{shortened, width_of};
+use crate::ui::views::figure::{shortened, text_width};
 use crate::ui::views::theme::Ramp;
 
 pub(super) const MAX_LABEL_LETTERS: usize = 9;
@@ -39,7 +39,7 @@ pub struct PointedCell {
     pub cell: [usize; 2],
     /// The row and column with their fractions, so that the first cell's centre is `[0.5, 0.5]`.
     pub exact: [f32; 2],
-    pub touch: CellEvent,
+    pub event: CellEvent,
 }
 
 /// A figure of coloured cells. The constructors take the side of a cell in pixels.
@@ -103,30 +103,30 @@ impl Cells {
     }
 
     /// Labels the rows.
-    pub fn rows(self, labels: &[String]) -> Self {
+    pub fn row_labels(self, labels: &[String]) -> Self {
         Self { row_labels: labels.to_vec(), ..self }
     }
 
     /// Labels the columns.
-    pub fn columns(self, labels: &[String]) -> Self {
+    pub fn column_labels(self, labels: &[String]) -> Self {
         Self { column_labels: labels.to_vec(), ..self }
     }
 
     /// The width, in pixels, that these labels take beside the cells.
-    pub fn label_room(labels: &[String]) -> f32 {
-        let room_for = |label: &String| width_of(&shortened(label, MAX_LABEL_LETTERS)) + LABEL_GAP;
+    pub fn label_width(labels: &[String]) -> f32 {
+        let room_for = |label: &String| text_width(&shortened(label, MAX_LABEL_LETTERS)) + LABEL_GAP;
         labels.iter().map(room_for).fold(0.0, f32::max).ceil()
     }
 
     /// Outlines a row.
-    pub fn row(mut self, row: usize) -> Self {
+    pub fn outline_row(mut self, row: usize) -> Self {
         self.chosen[0] = Some(row);
         let [_, columns] = self.shape();
         self.outline("query", [row as f32, 0.0], [1.0, columns as f32])
     }
 
     /// Marks a row that is too thin to outline, at its two ends.
-    pub fn row_beside(mut self, row: usize) -> Self {
+    pub fn mark_row_ends(mut self, row: usize) -> Self {
         self.chosen[0] = Some(row);
         let middle = row as f32 + 0.5;
         let length = 6.0 / self.cell_size[0];
@@ -137,11 +137,11 @@ impl Cells {
 
     /// Outlines a cell.
     pub fn cursor(self, class: &'static str, cell: [usize; 2]) -> Self {
-        self.keys_from(cell).outline(class, cell.map(|at| at as f32), [1.0; 2])
+        self.keyboard_start(cell).outline(class, cell.map(|at| at as f32), [1.0; 2])
     }
 
     /// Sets the cell that the arrow keys start from, without outlining it.
-    pub fn keys_from(self, cell: [usize; 2]) -> Self {
+    pub fn keyboard_start(self, cell: [usize; 2]) -> Self {
         Self { chosen: cell.map(Some), ..self }
     }
 
@@ -184,7 +184,7 @@ impl Cells {
     /// The figure's numbers, for export. A picture has a record for each pixel.
     pub(super) fn table(&self) -> ExportTable {
         match &*self.content {
-            CellContent::Values { map, .. } => ExportTable::of_map(map, &self.row_labels, &self.column_labels),
+            CellContent::Values { map, .. } => ExportTable::from_map(map, &self.row_labels, &self.column_labels),
             CellContent::Colours(colours) => {
                 let record = |pixel: usize| {
                     let row = pixel / colours.columns();

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::builder::{CellContent, Cells, LABEL_GAP, MAX_LABEL_LETTERS};
-use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, px, shortened, width_of};
+use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, px, shortened, text_width};
 use crate::ui::views::text::{in_cell, number, weight};
 use crate::ui::views::theme::{Palette, Ramp};
 
@@ -30,16 +30,16 @@ fn label(text: &str, role: Option<&'static str>, anchor: &'static str, thickness
 impl Cells {
     /// Whether the column labels are too wide to lie level.
     fn has_upright_labels(&self) -> bool {
-        self.column_labels.iter().any(|label| width_of(label) + 4.0 > self.cell_size[0])
+        self.column_labels.iter().any(|label| text_width(label) + 4.0 > self.cell_size[0])
     }
 
     /// The left, top, width and height of the cells, without their labels.
     pub(super) fn frame(&self) -> [f32; 4] {
         let has_level_labels = !self.column_labels.is_empty() && !self.has_upright_labels();
-        let top = if has_level_labels { FONT_SIZE + LABEL_GAP } else { Self::label_room(&self.column_labels) };
+        let top = if has_level_labels { FONT_SIZE + LABEL_GAP } else { Self::label_width(&self.column_labels) };
         let [rows, columns] = self.shape().map(|count| count as f32);
         let [cell_width, cell_height] = self.cell_size;
-        [Self::label_room(&self.row_labels), top, columns * cell_width, rows * cell_height]
+        [Self::label_width(&self.row_labels), top, columns * cell_width, rows * cell_height]
     }
 
     pub(super) fn labels(&self) -> Html {
@@ -169,8 +169,8 @@ mod tests {
     fn the_frame_leaves_room_for_level_or_upright_labels() {
         let cells = || Cells::weights(MaskedMatrix::from_fn(2, 3, |_, _| Some(1.0)), 20.0);
         assert_eq!(cells().frame(), [0.0, 0.0, 60.0, 40.0]);
-        assert_eq!(cells().columns(&["a".into()]).frame(), [0.0, 18.0, 60.0, 40.0]);
+        assert_eq!(cells().column_labels(&["a".into()]).frame(), [0.0, 18.0, 60.0, 40.0]);
         // Four letters are 31.2 pixels wide, and the gap adds 5.
-        assert_eq!(cells().columns(&["word".into()]).rows(&["a".into()]).frame(), [13.0, 37.0, 60.0, 40.0]);
+        assert_eq!(cells().column_labels(&["word".into()]).row_labels(&["a".into()]).frame(), [13.0, 37.0, 60.0, 40.0]);
     }
 }

@@ -4,7 +4,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::builder::{CellEvent, Cells, PointedCell};
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::hooks::EmitSome;
 use crate::ui::views::controls::{Key, use_keys};
 use crate::ui::views::figure::{can_hover, px};
@@ -34,7 +34,7 @@ fn cell_after_key(key: Key, from: [usize; 2], shape: [usize; 2]) -> PointedCell 
         _ => ([0; 2], CellEvent::Press),
     };
     let cell = [0, 1].map(|axis| from[axis].saturating_add_signed(step[axis]).min(shape[axis] - 1));
-    PointedCell { cell, exact: cell.map(|index| index as f32 + 0.5), touch }
+    PointedCell { cell, exact: cell.map(|index| index as f32 + 0.5), event: touch }
 }
 
 #[component]
@@ -51,7 +51,7 @@ fn CellsView(cells: &Cells) -> Html {
         colours: content.pixels(palette),
     });
     let exported = cells.clone();
-    use_table(&surface, move || exported.table());
+    use_export_table(&surface, move || exported.table());
 
     let (hint, on_point) = cells.pointing.clone().unzip();
     let on_point = on_point.unwrap_or_default();
@@ -61,7 +61,7 @@ fn CellsView(cells: &Cells) -> Html {
             let [x, y] = point_in(&surface.cast()?, event);
             let exact = [(y - top) / cell_height, (x - left) / cell_width];
             let cell = [0, 1].map(|axis| (exact[axis] as usize).min(shape[axis] - 1));
-            Some(PointedCell { cell, exact, touch })
+            Some(PointedCell { cell, exact, event: touch })
         }
     };
     // Where the page can scroll, a finger's press counts only once it has lifted without moving.
@@ -166,6 +166,6 @@ mod tests {
         assert_eq!(arrow([0, -1]).exact, [0.5, 2.5]);
 
         let pressed = cell_after_key(Key::Press, [1, 2], [2, 5]);
-        assert!(pressed.cell == [1, 2] && pressed.touch == CellEvent::Press);
+        assert!(pressed.cell == [1, 2] && pressed.event == CellEvent::Press);
     }
 }

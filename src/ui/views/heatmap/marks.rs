@@ -9,7 +9,7 @@ use super::layout::{HeatmapLayout, LABEL_GAP};
 use crate::data::analysis::focus::{Direction, Focus};
 use crate::t;
 use crate::ui::hooks::PtrEq;
-use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, Label, MapFigure, px, roles};
+use crate::ui::views::figure::{FONT_SIZE, LETTER_WIDTH, Label, MapFigure, px, role_classes};
 use crate::ui::views::text::in_cell;
 use crate::ui::views::theme::{Ramp, use_palette};
 
@@ -81,7 +81,7 @@ pub fn outlines(grid: &HeatmapGrid, focus: &Focus) -> Html {
         Direction::LooksAt => is_row_in_sight.then_some([left, y, sides[0], height]),
         Direction::LookedAtBy => is_column_in_sight.then_some([x, top, width, sides[1]]),
     };
-    let (subject_role, _) = roles(focus.direction);
+    let (subject_role, _) = role_classes(focus.direction);
     html! {
         <>
             { band.map(|band| outline(classes!("band", subject_role), band)).unwrap_or_default() }

@@ -31,7 +31,7 @@ pub fn edge_mark(graph: &Props, edge: usize, shape_of: impl Fn(usize) -> NodeSha
     if source != target {
         return marks::arrow(shape_of(source), shape_of(target), graph.drawn_weight(edge));
     }
-    let senders = graph.edges.arriving(target).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)).centre);
+    let senders = graph.edges.incoming(target).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)).centre);
     let centroid = [0, 1].map(|axis| senders.clone().map(|centre| centre[axis]).sum::<f32>() / senders.len() as f32);
     marks::self_loop(shape_of(target), centroid, graph.drawn_weight(edge))
 }
@@ -39,7 +39,7 @@ pub fn edge_mark(graph: &Props, edge: usize, shape_of: impl Fn(usize) -> NodeSha
 /// The arrows into `node`, with the weights of the strongest that have room for a label.
 pub fn incoming_arrows(graph: &Props, node: usize, shape_of: impl Fn(usize) -> NodeShape + Copy) -> IncomingArrows {
     let has_room = |position @ [x, y]: Point, labels: &[WeightLabel]| {
-        let mut senders = graph.edges.arriving(node).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)));
+        let mut senders = graph.edges.incoming(node).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)));
         graph.is_in_sight([x - LABEL_HALF_WIDTH, y])
             && graph.is_in_sight([x + LABEL_HALF_WIDTH, y])
             && senders.all(|sender| sender.gap_to(position) > 9.0)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::geometry::{Frame, lerp};
+use super::geometry::{Transform, lerp};
 use super::props::{NodeFill, NodeStyle};
 use crate::data::graph::{Edges, Point};
 
@@ -22,14 +22,14 @@ type Segment = [Point; 2];
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub positions: Rc<Vec<Point>>,
-    pub frame: Frame,
+    pub frame: Transform,
     pub edges: Rc<Edges>,
     pub weights: Option<Rc<Vec<f32>>>,
     /// The nodes' styles, if the nodes are to be drawn here as dots.
     pub dot_styles: Option<Rc<Vec<NodeStyle>>>,
 }
 
-fn path_data(frame: Frame, segments: &[Segment]) -> String {
+fn path_data(frame: Transform, segments: &[Segment]) -> String {
     let to_units = |position: Point| frame.pixel(position).map(|pixels| (pixels * UNITS_PER_PIXEL) as i32);
     let mut data = String::new();
     for &[from, to] in segments {
@@ -40,7 +40,7 @@ fn path_data(frame: Frame, segments: &[Segment]) -> String {
     data
 }
 
-fn path_group(class: String, frame: Frame, segments: &[Segment]) -> Html {
+fn path_group(class: String, frame: Transform, segments: &[Segment]) -> Html {
     let paths = segments.chunks(SEGMENTS_PER_PATH).map(|chunk| html! { <path d={path_data(frame, chunk)} /> });
     html! { <g {class}>{ for paths }</g> }
 }
@@ -70,7 +70,7 @@ pub fn NetworkBackground(Props { positions, frame, edges, weights, dot_styles }:
     let mut dots_by_class = vec![Vec::new(); NodeFill::CLASSES + 1];
     if let Some(styles) = dot_styles {
         for (style, &position) in styles.iter().zip(positions.iter()) {
-            let group = match style.tone {
+            let group = match style.fill {
                 NodeFill::Class(class) => class % NodeFill::CLASSES,
                 _ => NodeFill::CLASSES,
             };
@@ -96,6 +96,6 @@ mod tests {
     #[test]
     fn segments_are_written_as_relative_moves_in_sixteenths_of_a_pixel() {
         let segments = [[[1.0, 2.0], [0.5, 3.0]], [[2.0, 2.0]; 2]];
-        assert_eq!(path_data(Frame::IDENTITY, &segments), "M16 32l-8 16M32 32l0 0");
+        assert_eq!(path_data(Transform::IDENTITY, &segments), "M16 32l-8 16M32 32l0 0");
     }
 }

@@ -10,7 +10,7 @@ use crate::ui::hooks::EmitSome;
 use crate::ui::views::params::Params;
 
 /// The buttons that edit a graph, and the handler for gestures on its drawing.
-pub struct Editor {
+pub struct GraphEditor {
     pub toolbar: Html,
     pub on_gesture: Callback<NetworkGesture>,
 }
@@ -27,7 +27,7 @@ struct EditorState {
 impl EditorState {
     /// Appends some edits, and selects a node.
     fn edit(&self, new_edits: &[GraphEdit], select: usize) -> SettingsPatch {
-        vec![change("edits", self.edits.with(new_edits)), change("node", select)]
+        vec![change("edits", self.edits.followed_by(new_edits)), change("node", select)]
     }
 
     /// Adds a node, links it to the selected one, and selects it.
@@ -43,21 +43,21 @@ impl EditorState {
                 Some(self.edit(&[GraphEdit::Link(node, selected)], selected))
             }
             NetworkGesture::Node(node) => Some(vec![change("node", node)]),
-            NetworkGesture::Ground(position) if is_linking && node_count > 0 => Some(self.add_node(position)),
+            NetworkGesture::Background(position) if is_linking && node_count > 0 => Some(self.add_node(position)),
             NetworkGesture::Move(node, position) => Some(self.edit(&[GraphEdit::Move(node, position)], node)),
             NetworkGesture::Remove(node) if node_count > 1 => {
                 // The nodes after the removed one each move down by one.
                 let select = if node <= selected { selected.saturating_sub(1) } else { selected };
                 Some(self.edit(&[GraphEdit::Remove(node)], select))
             }
-            NetworkGesture::Ground(_) | NetworkGesture::Remove(_) => None,
+            NetworkGesture::Background(_) | NetworkGesture::Remove(_) => None,
         }
     }
 }
 
 /// An editor that changes the `edits` and `node` settings. `positions` are those of the nodes after the `edits`.
 #[hook]
-pub fn use_editor(params: &Params, edits: &GraphEdits, positions: &[Point], selected: usize) -> Editor {
+pub fn use_editor(params: &Params, edits: &GraphEdits, positions: &[Point], selected: usize) -> GraphEditor {
     let linking_mode = use_state(|| false);
     let is_linking = *linking_mode;
     let node_count = positions.len();
@@ -66,7 +66,7 @@ pub fn use_editor(params: &Params, edits: &GraphEdits, positions: &[Point], sele
     // Each new node goes off at another angle, so that they do not pile up.
     let (sin, cos) = (2.4 * node_count as f32).sin_cos();
     let beside_selected = positions.get(selected).map(|&[x, y]| [x + 0.25 * cos, y + 0.25 * sin]).unwrap_or_default();
-    let on_add = params.patching(state.add_node(beside_selected));
+    let on_add = params.on_click_patch(state.add_node(beside_selected));
     let on_gesture = params.on_patch.emit_some(move |gesture| state.patch_for(gesture));
     let on_remove = on_gesture.reform(move |_| NetworkGesture::Remove(selected));
     let on_toggle_linking = move |_| linking_mode.set(!is_linking);
@@ -79,15 +79,15 @@ pub fn use_editor(params: &Params, edits: &GraphEdits, positions: &[Point], sele
             <button disabled={node_count == 0} onclick={on_add}>{ t!("add-node") }</button>
             <button disabled={node_count < 2} onclick={on_remove}>{ t!("remove-node") }</button>
             if !edits.is_empty() {
-                <button onclick={params.patching(vec![undo])}>{ t!("undo") }</button>
-                <button onclick={params.patching(vec![reset("edits")])}>{ t!("clear-edits") }</button>
+                <button onclick={params.on_click_patch(vec![undo])}>{ t!("undo") }</button>
+                <button onclick={params.on_click_patch(vec![reset("edits")])}>{ t!("clear-edits") }</button>
             }
             if is_linking {
                 <p class="note" role="status">{ t!("edit-links-hint") }</p>
             }
         </div>
     };
-    Editor { toolbar, on_gesture }
+    GraphEditor { toolbar, on_gesture }
 }
 
 #[cfg(test)]
@@ -106,9 +106,9 @@ mod tests {
     #[test]
     fn a_click_selects_a_node_but_in_linking_mode_it_edits() {
         assert_eq!(state(false).patch_for(NetworkGesture::Node(4)), Some(vec![change("node", 4)]));
-        assert_eq!(state(false).patch_for(NetworkGesture::Ground([0.0; 2])), None);
+        assert_eq!(state(false).patch_for(NetworkGesture::Background([0.0; 2])), None);
         assert_eq!(selection_after(&state(true), NetworkGesture::Node(4)).unwrap(), "2");
-        assert_eq!(selection_after(&state(true), NetworkGesture::Ground([0.0; 2])).unwrap(), "5");
+        assert_eq!(selection_after(&state(true), NetworkGesture::Background([0.0; 2])).unwrap(), "5");
     }
 
     #[test]

@@ -10,17 +10,17 @@ const MAX_ZOOM: f32 = 64.0;
 
 /// The transform `pixel = offset + scale · position`. The camera that pans and zooms a drawing is one too.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Frame {
+pub struct Transform {
     pub offset: Point,
     pub scale: Point,
 }
 
-impl Frame {
+impl Transform {
     /// The transform under which positions are already pixels.
     pub const IDENTITY: Self = Self { offset: [0.0; 2], scale: [1.0; 2] };
 
     /// The transform that centres these positions in a drawing, and fills it up to a margin.
-    pub fn around(positions: &[Point], size: Size, margin: f32) -> Self {
+    pub fn fitting(positions: &[Point], size: Size, margin: f32) -> Self {
         let along = |axis: usize| positions.iter().map(move |position| position[axis]);
         let low = [0, 1].map(|axis| along(axis).reduce(f32::min).unwrap_or(0.0));
         let high = [0, 1].map(|axis| along(axis).reduce(f32::max).unwrap_or(0.0));
@@ -109,14 +109,14 @@ mod tests {
 
     #[test]
     fn a_graph_fills_its_drawing_up_to_the_margin() {
-        let frame = Frame::around(&CORNERS, Size { width: 170.0, height: 120.0 }, 10.0);
+        let frame = Transform::fitting(&CORNERS, Size { width: 170.0, height: 120.0 }, 10.0);
         assert_eq!(CORNERS.map(|corner| frame.pixel(corner)), [[10.0, 10.0], [160.0, 110.0]]);
         assert_eq!(frame.position([85.0, 60.0]), [0.0, 1.0]);
     }
 
     #[test]
     fn a_graph_is_not_stretched_to_fill_a_very_wide_drawing() {
-        let frame = Frame::around(&CORNERS, Size { width: 1000.0, height: 120.0 }, 10.0);
+        let frame = Transform::fitting(&CORNERS, Size { width: 1000.0, height: 120.0 }, 10.0);
         assert!(distance(frame.scale, [85.0, 50.0]) < 1e-3);
         assert_eq!(frame.pixel([0.0, 1.0]), [500.0, 60.0]);
     }
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn zooming_keeps_the_pivot_in_place_even_at_the_limit() {
         for (zoom, scale) in [(2.0, 2.0), (1000.0, 64.0), (0.001, 0.25)] {
-            let camera = Frame::IDENTITY.moved([0.0; 2], zoom, [30.0, 40.0]);
+            let camera = Transform::IDENTITY.moved([0.0; 2], zoom, [30.0, 40.0]);
             assert_eq!(camera.scale, [scale; 2]);
             assert_eq!(camera.pixel([30.0, 40.0]), [30.0, 40.0]);
         }
@@ -132,8 +132,8 @@ mod tests {
 
     #[test]
     fn the_camera_applies_after_the_frame() {
-        let frame = Frame { offset: [1.0, 2.0], scale: [10.0; 2] };
-        let camera = Frame { offset: [100.0, 0.0], scale: [2.0; 2] };
+        let frame = Transform { offset: [1.0, 2.0], scale: [10.0; 2] };
+        let camera = Transform { offset: [100.0, 0.0], scale: [2.0; 2] };
         assert_eq!(frame.through(camera).pixel([1.0, 1.0]), [122.0, 24.0]);
     }
 

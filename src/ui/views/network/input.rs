@@ -6,7 +6,7 @@ use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::geometry::{Frame, next_towards};
+use super::geometry::{Transform, next_towards};
 use super::props::{NetworkGesture, Props};
 use crate::data::graph::Point;
 use crate::ui::views::controls::Key;
@@ -22,7 +22,7 @@ pub const ZOOM_STEP: f32 = 1.6;
 /// The passing state of a drawing, which links do not record.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Interaction {
-    pub camera: Frame,
+    pub camera: Transform,
     /// The node that the pointer is over, or that the arrow keys have reached.
     pub hovered: Option<usize>,
     /// The node that is being dragged, and its position so far.
@@ -48,7 +48,7 @@ impl Reducible for Interaction {
         let mut next = *self;
         match action {
             InteractionAction::MoveCamera { by, zoom, pivot } => next.camera = self.camera.moved(by, zoom, pivot),
-            InteractionAction::ResetCamera => next.camera = Frame::IDENTITY,
+            InteractionAction::ResetCamera => next.camera = Transform::IDENTITY,
             InteractionAction::Hover(hovered) => next.hovered = hovered,
             InteractionAction::Drag(dragged) => next.dragged = dragged,
         }
@@ -74,8 +74,8 @@ pub struct NetworkInput {
 }
 
 impl NetworkInput {
-    fn frame(&self) -> Frame {
-        self.props.frame.through(self.interaction.camera)
+    fn frame(&self) -> Transform {
+        self.props.transform.through(self.interaction.camera)
     }
 
     fn pixel_of(&self, event: &MouseEvent) -> Point {
@@ -85,7 +85,7 @@ impl NetworkInput {
     /// The nearest node to a pixel, if any is within `HIT_DISTANCE`.
     fn node_at(&self, pixel: Point) -> Option<usize> {
         let with_gap = |node: usize| (node, self.props.node_shape(node, self.frame(), self.radius).gap_to(pixel));
-        let near = (0..self.props.places.len()).map(with_gap).filter(|&(_, gap)| gap < HIT_DISTANCE);
+        let near = (0..self.props.positions.len()).map(with_gap).filter(|&(_, gap)| gap < HIT_DISTANCE);
         near.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(node, _)| node)
     }
 
@@ -136,7 +136,7 @@ impl NetworkInput {
         let gesture = match (pressed_node, pointer.presses.was_drag()) {
             (Some(node), false) => NetworkGesture::Node(node),
             (Some(node), true) if self.props.can_move_nodes() => NetworkGesture::Move(node, position),
-            (None, false) => NetworkGesture::Ground(position),
+            (None, false) => NetworkGesture::Background(position),
             _ => return,
         };
         self.props.on_gesture.emit(gesture);
@@ -149,13 +149,13 @@ impl NetworkInput {
     /// Zooms around the selected node if it is in sight, and otherwise around the drawing's centre.
     pub fn zoom(&self, zoom: f32) {
         let centre = [self.props.size.width / 2.0, self.props.size.height / 2.0];
-        let selected = self.props.selected.map(|node| self.frame().pixel(self.props.places[node]));
+        let selected = self.props.selected.map(|node| self.frame().pixel(self.props.positions[node]));
         let pivot = selected.filter(|&pixel| self.props.is_in_sight(pixel)).unwrap_or(centre);
         self.interaction.dispatch(InteractionAction::MoveCamera { by: [0.0; 2], zoom, pivot });
     }
 
     pub fn key(&self, key: Key) {
-        let Props { places: positions, selected, on_gesture, size, .. } = &self.props;
+        let Props { positions, selected, on_gesture, size, .. } = &self.props;
         let frame = self.frame();
         let node = self.interaction.hovered.filter(|&node| node < positions.len()).or(*selected).unwrap_or(0);
         match key {

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::geometry::{NodeShape, distance, lerp};
 use super::props::{NodeFill, NodeStyle};
 use crate::data::graph::Point;
-use crate::ui::views::figure::{px, width_of};
+use crate::ui::views::figure::{px, text_width};
 use crate::ui::views::text;
 
 /// The drawing of an edge, and where its weight can be printed.
@@ -23,7 +23,7 @@ pub fn css_colour(colour: [f32; 3]) -> String {
 fn fill_class(fill: NodeFill) -> String {
     match fill {
         NodeFill::Plain | NodeFill::Word => "plain".to_owned(),
-        NodeFill::Lit => "lit".to_owned(),
+        NodeFill::Highlighted => "lit".to_owned(),
         NodeFill::Class(class) => format!("class-{}", class % NodeFill::CLASSES),
         NodeFill::Colour([red, green, blue]) => {
             let brightness = 0.3 * red.min(1.0) + 0.6 * green.min(1.0) + 0.1 * blue.min(1.0);
@@ -45,12 +45,12 @@ fn outline(class: &'static str, shape: NodeShape, is_square: bool, padding: f32,
 /// A node with its label. A label that does not fit inside stands above it, if `is_named` or if the node is in focus.
 pub fn node(shape: NodeShape, style: &NodeStyle, role: Option<&'static str>, is_named: bool) -> Html {
     let NodeShape { centre: [x, y], half_size: [half_width, radius] } = shape;
-    let fill = if let NodeFill::Colour(colour) = style.tone { Some(css_colour(colour)) } else { None };
-    let is_word = style.tone == NodeFill::Word;
-    let label_fits = is_word || (radius >= 9.0 && width_of(&style.label) <= 2.6 * half_width);
+    let fill = if let NodeFill::Colour(colour) = style.fill { Some(css_colour(colour)) } else { None };
+    let is_word = style.fill == NodeFill::Word;
+    let label_fits = is_word || (radius >= 9.0 && text_width(&style.label) <= 2.6 * half_width);
     let transform = format!("translate({} {})", px(x), px(y));
     html! {
-        <g class={classes!("body", fill_class(style.tone), role)} {transform} data-name={&style.label}>
+        <g class={classes!("body", fill_class(style.fill), role)} {transform} data-name={&style.label}>
             if role.is_some() {
                 { outline("ring", shape, style.is_square, 3.0, None) }
             }
@@ -58,7 +58,7 @@ pub fn node(shape: NodeShape, style: &NodeStyle, role: Option<&'static str>, is_
                 { outline("flag", shape, style.is_square, 2.5, None) }
             }
             { outline("disc", shape, style.is_square, 0.0, fill) }
-            if let NodeFill::Class(class @ 1..) = style.tone {
+            if let NodeFill::Class(class @ 1..) = style.fill {
                 <path class="pips" d={class_dots(class % NodeFill::CLASSES, radius)} />
             }
             if label_fits {

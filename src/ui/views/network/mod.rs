@@ -9,7 +9,7 @@ mod marks;
 mod props;
 mod view;
 
-pub use self::geometry::Frame;
+pub use self::geometry::Transform;
 pub use self::marks::css_colour;
 pub use self::props::{NetworkGesture, NodeFill, NodeStyle};
 pub use self::view::Network;

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::geometry::{Frame, NodeShape};
+use super::geometry::{NodeShape, Transform};
 use crate::base::sort::StableSort;
 use crate::data::graph::{Edges, Point};
 use crate::data::table::{ExportTable, TableCell};
 use crate::t;
 use crate::ui::hooks::Size;
-use crate::ui::views::figure::width_of;
+use crate::ui::views::figure::text_width;
 
 /// How many of a node's incoming weights are printed, or read out.
 pub const MAX_WEIGHT_LABELS: usize = 6;
@@ -21,7 +21,7 @@ pub enum NodeFill {
     #[default]
     Plain,
     /// Highlighted.
-    Lit,
+    Highlighted,
     /// Plain, and as wide as its label.
     Word,
     /// In the colour of this class.
@@ -39,7 +39,7 @@ impl NodeFill {
 #[derive(Clone, Default, PartialEq)]
 pub struct NodeStyle {
     pub label: AttrValue,
-    pub tone: NodeFill,
+    pub fill: NodeFill,
     pub is_square: bool,
     /// Whether the node has a dashed ring.
     pub is_flagged: bool,
@@ -51,7 +51,7 @@ pub enum NetworkGesture {
     /// Clicked on a node.
     Node(usize),
     /// Clicked on empty space.
-    Ground(Point),
+    Background(Point),
     Move(usize, Point),
     Remove(usize),
 }
@@ -66,41 +66,41 @@ impl NetworkGesture {
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     /// Each node's position, in the graph's own coordinates. `frame` converts them to pixels.
-    pub places: Rc<Vec<Point>>,
+    pub positions: Rc<Vec<Point>>,
     /// Each node's style.
-    pub looks: Rc<Vec<NodeStyle>>,
+    pub styles: Rc<Vec<NodeStyle>>,
     pub edges: Rc<Edges>,
     /// Each edge's weight, from 0 to 1.
     #[prop_or_default]
     pub weights: Option<Rc<Vec<f32>>>,
     /// The values to print, if `weights` have been scaled for drawing.
     #[prop_or_default]
-    pub recorded: Option<Rc<Vec<f32>>>,
+    pub printed_weights: Option<Rc<Vec<f32>>>,
     /// Whether every link shows its weights, and not only those of the selected node.
     #[prop_or_default]
-    pub weighs_all: bool,
-    pub frame: Frame,
+    pub shows_all_weights: bool,
+    pub transform: Transform,
     pub size: Size,
     pub selected: Option<usize>,
     /// A neighbour of the selected node to highlight, and optionally the colour of a message that travels from it.
     #[prop_or_default]
     pub sender: Option<(usize, Option<[f32; 3]>)>,
     #[prop_or(12.0)]
-    pub largest_radius: f32,
+    pub max_radius: f32,
     /// Whether the drawing can be panned and zoomed, and its nodes dragged.
     #[prop_or_default]
     pub is_movable: bool,
     /// Whether the nodes stay in place, even in a movable drawing.
     #[prop_or_default]
-    pub is_fixed: bool,
+    pub has_fixed_nodes: bool,
     pub on_gesture: Callback<NetworkGesture>,
 }
 
 impl Props {
-    pub(super) fn node_shape(&self, node: usize, frame: Frame, radius: f32) -> NodeShape {
-        let style = &self.looks[node];
-        let half_word = if style.tone == NodeFill::Word { width_of(&style.label) / 2.0 + 6.0 } else { 0.0 };
-        NodeShape { centre: frame.pixel(self.places[node]), half_size: [radius.max(half_word), radius] }
+    pub(super) fn node_shape(&self, node: usize, frame: Transform, radius: f32) -> NodeShape {
+        let style = &self.styles[node];
+        let half_word = if style.fill == NodeFill::Word { text_width(&style.label) / 2.0 + 6.0 } else { 0.0 };
+        NodeShape { centre: frame.pixel(self.positions[node]), half_size: [radius.max(half_word), radius] }
     }
 
     /// Whether a pixel lies inside the drawing.
@@ -109,7 +109,7 @@ impl Props {
     }
 
     pub(super) fn can_move_nodes(&self) -> bool {
-        self.is_movable && !self.is_fixed
+        self.is_movable && !self.has_fixed_nodes
     }
 
     /// The weight that sets an edge's thickness.
@@ -119,26 +119,26 @@ impl Props {
 
     /// The number that is printed for an edge, if the graph has weights.
     pub(super) fn printed_weight(&self, edge: usize) -> Option<f32> {
-        self.recorded.as_ref().or(self.weights.as_ref()).map(|values| values[edge])
+        self.printed_weights.as_ref().or(self.weights.as_ref()).map(|values| values[edge])
     }
 
     /// The edges into a node, strongest first.
     pub(super) fn incoming_edges(&self, node: usize) -> Vec<usize> {
-        let mut edges: Vec<usize> = self.edges.arriving(node).collect();
+        let mut edges: Vec<usize> = self.edges.incoming(node).collect();
         edges.stable_sort_by(|&a, &b| self.drawn_weight(b).total_cmp(&self.drawn_weight(a)));
         edges
     }
 
     /// Describes a node and its strongest incoming edges, for a screen reader.
     pub(super) fn describe(&self, node: usize) -> String {
-        let NodeStyle { label, tone, .. } = &self.looks[node];
-        let name = match *tone {
+        let NodeStyle { label, fill, .. } = &self.styles[node];
+        let name = match *fill {
             NodeFill::Class(class) => t!("node-of-class", name = label.as_str(), class = class),
             _ => t!("node-named", name = label.as_str()),
         };
         let mut sentences = vec![name];
         for edge in self.incoming_edges(node).into_iter().take(MAX_WEIGHT_LABELS) {
-            let source = self.looks[self.edges.source(edge)].label.as_str();
+            let source = self.styles[self.edges.source(edge)].label.as_str();
             sentences.push(match self.printed_weight(edge) {
                 Some(weight) => t!("node-weight-from", weight = format!("{weight:.2}"), name = source),
                 None => t!("node-link-from", name = source),
@@ -151,7 +151,7 @@ impl Props {
     pub(super) fn table(&self) -> ExportTable {
         let records = self.edges.ends().iter().enumerate().map(|(edge, ends)| {
             let weight = self.printed_weight(edge).map_or(TableCell::Blank, TableCell::Number);
-            let [source, target] = ends.map(|end| TableCell::from(&*self.looks[end as usize].label));
+            let [source, target] = ends.map(|end| TableCell::from(&*self.styles[end as usize].label));
             vec![source, target, weight]
         });
         let columns = vec![t!("column-edge-source"), t!("column-edge-target"), t!("column-edge-weight")];

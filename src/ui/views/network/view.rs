@@ -6,12 +6,12 @@ use yew::prelude::*;
 
 use super::arrows::{IncomingArrows, edge_mark, incoming_arrows};
 use super::background::{NetworkBackground, UNITS_PER_PIXEL};
-use super::geometry::Frame;
+use super::geometry::Transform;
 use super::input::{Interaction, InteractionAction, NetworkInput, PointerState, ZOOM_STEP};
 use super::marks;
 use super::props::{NodeFill, Props};
 use crate::t;
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::views::controls::use_keys;
 use crate::ui::views::figure::px;
 use crate::ui::views::pointer::use_zoom_wheel;
@@ -25,12 +25,12 @@ const MAX_NAMED_NODES: usize = 20;
 const MIN_RADIUS_FOR_LOOPS: f32 = 9.0;
 
 /// The nodes' radius, which grows with the space between them.
-fn node_radius(props: &Props, camera: Frame) -> f32 {
-    if props.looks[0].tone == NodeFill::Word {
-        return props.largest_radius;
+fn node_radius(props: &Props, camera: Transform) -> f32 {
+    if props.styles[0].fill == NodeFill::Word {
+        return props.max_radius;
     }
-    let spacing = camera.scale[0] * (props.size.width * props.size.height / props.places.len() as f32).sqrt();
-    (0.135 * spacing).min(props.largest_radius).max(3.0)
+    let spacing = camera.scale[0] * (props.size.width * props.size.height / props.positions.len() as f32).sqrt();
+    (0.135 * spacing).min(props.max_radius).max(3.0)
 }
 
 /// An event handler that calls a method of `input`.
@@ -39,7 +39,7 @@ fn handler<E>(input: &Rc<NetworkInput>, method: fn(&NetworkInput, E)) -> impl Fn
     move |event| method(&input, event)
 }
 
-fn zoom_buttons(input: &Rc<NetworkInput>, camera: Frame) -> Html {
+fn zoom_buttons(input: &Rc<NetworkInput>, camera: Transform) -> Html {
     let zoom_in = handler(input, |input, _| input.zoom(ZOOM_STEP));
     let zoom_out = handler(input, |input, _| input.zoom(ZOOM_STEP.recip()));
     let show_all = handler(input, |input, _| input.interaction.dispatch(InteractionAction::ResetCamera));
@@ -47,7 +47,7 @@ fn zoom_buttons(input: &Rc<NetworkInput>, camera: Frame) -> Html {
         <div class="zoom">
             <button aria-label={t!("zoom-in")} title={t!("zoom-in-hint")} onclick={zoom_in}>{ "+" }</button>
             <button aria-label={t!("zoom-out")} onclick={zoom_out}>{ "−" }</button>
-            if camera != Frame::IDENTITY {
+            if camera != Transform::IDENTITY {
                 <button class="show-all" onclick={show_all}>{ t!("show-all") }</button>
             }
         </div>
@@ -59,27 +59,28 @@ fn zoom_buttons(input: &Rc<NetworkInput>, camera: Frame) -> Html {
 pub fn Network(props: &Props) -> Html {
     let surface = use_node_ref();
     let pointer = use_mut_ref(PointerState::default);
-    let interaction = use_reducer_eq(|| Interaction { camera: Frame::IDENTITY, hovered: None, dragged: None });
+    let interaction = use_reducer_eq(|| Interaction { camera: Transform::IDENTITY, hovered: None, dragged: None });
     let exported = props.clone();
-    use_table(&surface, move || exported.table());
+    use_export_table(&surface, move || exported.table());
     let dispatcher = interaction.dispatcher();
     use_zoom_wheel(&surface, props.is_movable, move |zoom, pivot| {
         dispatcher.dispatch(InteractionAction::MoveCamera { by: [0.0; 2], zoom, pivot });
     });
 
-    let Props { edges, looks: styles, size, .. } = props;
+    let Props { edges, styles, size, .. } = props;
     let Interaction { camera, hovered, dragged } = *interaction;
-    let frame = props.frame.through(camera);
-    let count = props.places.len();
+    let frame = props.transform.through(camera);
+    let count = props.positions.len();
     // An edit may have removed the node since the pointer last moved.
     let hovered = hovered.filter(|&node| node < count);
     let dragged = dragged.filter(|&(node, _)| node < count);
     // This is the graph as it is drawn, in which a dragged node follows the pointer.
     let mut graph = props.clone();
     if let Some((node, position)) = dragged {
-        Rc::make_mut(&mut graph.places)[node] = position;
+        Rc::make_mut(&mut graph.positions)[node] = position;
     }
-    let in_sight: Vec<usize> = (0..count).filter(|&node| props.is_in_sight(frame.pixel(graph.places[node]))).collect();
+    let in_sight: Vec<usize> =
+        (0..count).filter(|&node| props.is_in_sight(frame.pixel(graph.positions[node]))).collect();
     let is_crowded = in_sight.len() > MAX_FULL_NODES;
     let radius = node_radius(props, camera);
     let shape_of = |node: usize| graph.node_shape(node, frame, radius);
@@ -122,7 +123,7 @@ pub fn Network(props: &Props) -> Html {
         pointer,
         radius,
     });
-    let (more_keys, keyboard_hint): (&[&str], _) = match (props.is_movable, props.is_fixed) {
+    let (more_keys, keyboard_hint): (&[&str], _) = match (props.is_movable, props.has_fixed_nodes) {
         (false, _) => (&[], t!("keys-network")),
         (true, true) => (&["+", "=", "-"], t!("keys-network-fixed")),
         (true, false) => (&["Delete", "Backspace", "+", "=", "-"], t!("keys-network-movable")),
@@ -131,8 +132,8 @@ pub fn Network(props: &Props) -> Html {
 
     let [offset_x, offset_y] = camera.offset;
     let camera_transform = format!("translate({offset_x} {offset_y}) scale({})", camera.scale[0] / UNITS_PER_PIXEL);
-    let positions = if edges.len() <= MAX_LIVE_EDGES { &graph.places } else { &props.places };
-    let weights = if props.weighs_all { props.weights.clone() } else { None };
+    let positions = if edges.len() <= MAX_LIVE_EDGES { &graph.positions } else { &props.positions };
+    let weights = if props.shows_all_weights { props.weights.clone() } else { None };
     let dot_styles = is_crowded.then(|| styles.clone());
     html! {
         <div class={classes!("network", props.is_movable.then_some("movable"), is_crowded.then_some("crowded"))}>
@@ -146,7 +147,7 @@ pub fn Network(props: &Props) -> Html {
                 onblur={handler(&input, |input, _| input.leave())}>
                 <svg class="backdrop" aria-hidden="true" width={px(size.width)} height={px(size.height)}>
                     <g transform={camera_transform}>
-                        <NetworkBackground {positions} frame={props.frame} {edges} {weights} {dot_styles} />
+                        <NetworkBackground {positions} frame={props.transform} {edges} {weights} {dot_styles} />
                     </g>
                 </svg>
                 <svg class="foreground" aria-hidden="true" width={px(size.width)} height={px(size.height)}>

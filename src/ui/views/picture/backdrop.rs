@@ -7,7 +7,7 @@ use crate::ui::views::raster::Pixels;
 
 /// A photo, with the grid of patches that the model cut it into.
 #[derive(Clone, PartialEq)]
-pub struct Backdrop {
+pub struct PatchedPhoto {
     pub grid: PatchGrid,
     pub photo: PtrEq<Pixels>,
     pub thumbnail: PtrEq<Pixels>,
@@ -17,10 +17,10 @@ pub struct Backdrop {
 pub fn patch_weights(grid: PatchGrid, weights: &[f32], direction: Direction, subject: usize) -> Vec<f32> {
     let weight = |partner: usize| {
         let (query, key) = direction.order(subject, partner);
-        let weight = weights[query * grid.tokens() + key];
+        let weight = weights[query * grid.token_count() + key];
         if weight.is_nan() { 0.0 } else { weight }
     };
-    (grid.leading..grid.tokens()).map(weight).collect()
+    (grid.leading..grid.token_count()).map(weight).collect()
 }
 
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use yew::prelude::*;
 
-use super::placement::{Placement, Rect, rectangle};
+use super::placement::{PhotoPlacement, Rect, rectangle};
 use crate::data::prediction::Detection;
-use crate::ui::views::figure::{px, shortened, width_of};
+use crate::ui::views::figure::{px, shortened, text_width};
 
 const LABEL_HEIGHT: f32 = 22.0;
 const MAX_LABEL_LETTERS: usize = 16;
@@ -27,7 +27,7 @@ fn label_rect(photo: Rect, [box_left, box_top, ..]: Rect, width: f32, earlier_la
 /// A box for each detection. It takes clicks on its edge and its label, and leaves its inside to the patches.
 /// `chosen` and `on_choose` name a detection by its object query.
 pub fn detection_boxes(
-    placement: &Placement,
+    placement: &PhotoPlacement,
     detections: &[Detection],
     chosen: Option<usize>,
     on_choose: &Callback<usize>,
@@ -35,10 +35,10 @@ pub fn detection_boxes(
     let mut label_rects = Vec::new();
     let mut outlines = Vec::new();
     let mut labels = Vec::new();
-    for &Detection { query, ref label, score, frame, .. } in detections {
-        let rect = placement.rect_of(frame);
+    for &Detection { query, ref label, score, bounding_box, .. } in detections {
+        let rect = placement.rect_of(bounding_box);
         let text = format!("{} {score:.2}", shortened(label, MAX_LABEL_LETTERS));
-        let tag @ [left, top, ..] = label_rect(placement.photo, rect, width_of(&text) + 10.0, &label_rects);
+        let tag @ [left, top, ..] = label_rect(placement.photo, rect, text_width(&text) + 10.0, &label_rects);
         label_rects.push(tag);
 
         let class = classes!("box", (chosen == Some(query)).then_some("chosen"));

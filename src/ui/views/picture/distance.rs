@@ -8,8 +8,8 @@ use crate::data::analysis::grouping::HeadChoice;
 use crate::data::analysis::patches::{convolution_distance, mean_distance};
 use crate::data::patch_grid::PatchGrid;
 use crate::ui::hooks::use_size;
-use crate::ui::views::plot::{Axis, Plot, Point, Series};
-use crate::ui::views::stage::place;
+use crate::ui::views::plot::{Axis, Plot, PlotPoint, Series};
+use crate::ui::views::stage::head_description;
 use crate::{rich, t};
 
 #[derive(PartialEq, Properties)]
@@ -57,7 +57,7 @@ fn locality_note(distances: &[Vec<f32>], convolution: f32) -> Option<String> {
 
 /// The distance view, in which each head is a point that can be chosen.
 #[component]
-pub fn Distances(Props { grid, distances, layer_count, chosen, on_choose }: &Props) -> Html {
+pub fn DistancePlot(Props { grid, distances, layer_count, chosen, on_choose }: &Props) -> Html {
     let (chosen_layer, chosen_head) = *chosen;
     let area = use_node_ref();
     let size = use_size(&area);
@@ -69,7 +69,7 @@ pub fn Distances(Props { grid, distances, layer_count, chosen, on_choose }: &Pro
     // Maps from a file do not say how many pixels a patch has.
     let unit = if grid.stride == 1 { t!("unit-patches") } else { t!("unit-pixels") };
 
-    let points = each_head(distances).map(|HeadDistance { layer, head, distance }| Point {
+    let points = each_head(distances).map(|HeadDistance { layer, head, distance }| PlotPoint {
         at: (layer as f64, distance.into()),
         name: t!("head-name", layer = layer, head = head),
         is_chosen: chosen_layer == layer && chosen_head.index().is_none_or(|chosen| chosen == head),
@@ -85,13 +85,18 @@ pub fn Distances(Props { grid, distances, layer_count, chosen, on_choose }: &Pro
         y: Axis::Linear(0.0, 1.08 * f64::from(max_distance)),
         x_title: t!("layer"),
         series: vec![level_line(t!("distance-even"), uniform), level_line(t!("distance-convolution"), convolution)],
-        rule: None,
+        vertical_line: None,
     };
 
     let chosen_distance = chosen_head.index().and_then(|head| distances.get(chosen_layer)?.get(head));
     let caption = chosen_distance.map(|&distance| {
         let distance = html! { <b class="share">{ format_distance(distance) }</b> };
-        rich!("caption-distance", place = place(chosen_layer, chosen_head), unit = unit.clone(), distance = distance)
+        rich!(
+            "caption-distance",
+            place = head_description(chosen_layer, chosen_head),
+            unit = unit.clone(),
+            distance = distance
+        )
     });
     let [input_width, input_height] = grid.input;
     html! {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::backdrop::{Backdrop, patch_weights};
+use super::backdrop::{PatchedPhoto, patch_weights};
 use super::legend::overlay_legend;
-use super::overlay::Plate;
-use super::placement::{Placement, rectangle};
+use super::overlay::PhotoOverlay;
+use super::placement::{PhotoPlacement, rectangle};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Direction;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -15,9 +15,9 @@ use crate::data::analysis::patches::Overlay;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::table::ExportTable;
 use crate::t;
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::hooks::{PtrEq, Size, use_size};
-use crate::ui::views::figure::{px, roles};
+use crate::ui::views::figure::{px, role_classes};
 use crate::ui::views::text::weight;
 
 const TITLE_HEIGHT: f32 = 20.0;
@@ -25,7 +25,7 @@ const GAP: f32 = 6.0;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub backdrop: Backdrop,
+    pub backdrop: PatchedPhoto,
     pub overlay: Overlay,
     /// The layer's attention weights, `[heads, queries, keys]`.
     pub layer: PtrEq<Tensor>,
@@ -53,7 +53,7 @@ impl GalleryLayout {
         let with_photo_size = |columns: usize| {
             let max_width = size.width / columns as f32 - GAP;
             let max_height = size.height / heads.div_ceil(columns) as f32 - TITLE_HEIGHT;
-            let [.., width, height] = Placement::fitting(grid, [0.0, 0.0, max_width, max_height]).photo;
+            let [.., width, height] = PhotoPlacement::fitting(grid, [0.0, 0.0, max_width, max_height]).photo;
             (columns, [width, height])
         };
         let largest = (1..=heads).map(with_photo_size).max_by(|(_, [a, _]), (_, [b, _])| a.total_cmp(b));
@@ -63,11 +63,11 @@ impl GalleryLayout {
         Self { grid, columns, photo_size, corner: [spare_width, spare_height].map(|spare| (spare / 2.0).floor()) }
     }
 
-    fn placement(&self, head: usize) -> Placement {
+    fn placement(&self, head: usize) -> PhotoPlacement {
         let [width, height] = self.photo_size;
         let left = self.corner[0] + (width + GAP) * (head % self.columns) as f32;
         let top = self.corner[1] + (height + TITLE_HEIGHT) * (head / self.columns) as f32 + TITLE_HEIGHT;
-        Placement { grid: self.grid, photo: [left, top, width, height] }
+        PhotoPlacement { grid: self.grid, photo: [left, top, width, height] }
     }
 }
 
@@ -76,15 +76,15 @@ fn export_table(grid: PatchGrid, weights: &[Rc<Vec<f32>>]) -> ExportTable {
     let patches: Vec<_> = grid.labels().into_iter().skip(grid.leading).map(|token| token.label).collect();
     let heads: Vec<_> = (0..weights.len()).map(|head| t!("stepper-head", head = head)).collect();
     let map = MaskedMatrix::from_fn(heads.len(), patches.len(), |head, patch| Some(weights[head][patch]));
-    ExportTable::of_map(&map, &heads, &patches)
+    ExportTable::from_map(&map, &heads, &patches)
 }
 
 /// What is drawn over one head's photo: its title, the top of its colour scale, and the subject's patch.
-fn head_marks(props: &Props, head: usize, placement: Placement, weights: &[f32]) -> Html {
+fn head_marks(props: &Props, head: usize, placement: PhotoPlacement, weights: &[f32]) -> Html {
     let [left, top, width, _] = placement.photo;
     let title_y = top - 9.0;
-    let subject_patch = if props.is_cross { None } else { placement.grid.place(props.subject) };
-    let (subject_role, _) = roles(props.direction);
+    let subject_patch = if props.is_cross { None } else { placement.grid.row_and_column(props.subject) };
+    let (subject_role, _) = role_classes(props.direction);
     html! {
         <g class="head-tile" onclick={props.on_head.reform(move |_| head)}>
             <text x={px(left)} y={px(title_y)}>{ t!("stepper-head", head = head) }</text>
@@ -112,12 +112,12 @@ pub fn Gallery(props: &Props) -> Html {
     let weights_of = |head: usize| Rc::new(patch_weights(grid, layer.slice(head), *direction, *subject));
     let weights: Vec<_> = (0..heads).map(weights_of).collect();
     let exported = weights.clone();
-    use_table(&area, move || export_table(grid, &exported));
+    use_export_table(&area, move || export_table(grid, &exported));
 
     let layout = GalleryLayout::new(grid, heads, size);
     let photos = weights.iter().enumerate().map(|(head, weights)| {
         let placement = layout.placement(head);
-        html! { <Plate photo={backdrop.thumbnail.clone()} {placement} {weights} overlay={*overlay} /> }
+        html! { <PhotoOverlay photo={backdrop.thumbnail.clone()} {placement} {weights} overlay={*overlay} /> }
     });
     let marks = (0..heads).map(|head| head_marks(props, head, layout.placement(head), &weights[head]));
     html! {

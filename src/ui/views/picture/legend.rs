@@ -2,14 +2,14 @@
 
 use yew::prelude::*;
 
-use super::placement::Placement;
+use super::placement::PhotoPlacement;
 use crate::data::analysis::patches::Overlay;
 use crate::data::analysis::scale::{ColourScale, ScaleKind};
 use crate::t;
 use crate::ui::views::legend::{colour_bar, ticks};
 
 /// The overlay's legend. `scale` is `None` where several heads are shown, each on a scale of its own.
-pub fn overlay_legend(overlay: Overlay, scale: Option<ColourScale>, placement: Placement) -> Html {
+pub fn overlay_legend(overlay: Overlay, scale: Option<ColourScale>, placement: PhotoPlacement) -> Html {
     let opacity = usize::from(overlay.opacity);
     let clip = usize::from(overlay.clip);
     let crop_note = html! {

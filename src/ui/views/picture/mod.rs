@@ -9,9 +9,9 @@ mod overlay;
 mod placement;
 mod single;
 
-pub use self::backdrop::{Backdrop, patch_weights};
-pub use self::distance::Distances;
+pub use self::backdrop::{PatchedPhoto, patch_weights};
+pub use self::distance::DistancePlot;
 pub use self::gallery::Gallery;
-pub use self::overlay::Plate;
-pub use self::placement::{Placement, rectangle};
+pub use self::overlay::PhotoOverlay;
+pub use self::placement::{PhotoPlacement, rectangle};
 pub use self::single::Picture;

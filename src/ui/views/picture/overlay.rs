@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::placement::{Placement, Rect, rectangle};
-use crate::data::analysis::patches::{Overlay, strongest};
+use super::placement::{PhotoPlacement, Rect, rectangle};
+use crate::data::analysis::patches::{Overlay, strongest_patches};
 use crate::data::patch_grid::PatchGrid;
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::figure::px;
@@ -15,7 +15,7 @@ use crate::ui::views::theme::{Palette, Ramp};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub photo: PtrEq<Pixels>,
-    pub placement: Placement,
+    pub placement: PhotoPlacement,
     /// A weight for each patch. It is empty until the weights have been computed.
     pub weights: Rc<Vec<f32>>,
     pub overlay: Overlay,
@@ -30,7 +30,7 @@ fn paint_overlay((weights, columns, overlay): &(Rc<Vec<f32>>, usize, Overlay), p
         _ if weights.is_empty() => vec![CLEAR; *columns],
         Some(share) => {
             let veil = translucent(palette.colour(Ramp::Weight, 0.0));
-            strongest(weights, share).into_iter().map(|is_kept| if is_kept { CLEAR } else { veil }).collect()
+            strongest_patches(weights, share).into_iter().map(|is_kept| if is_kept { CLEAR } else { veil }).collect()
         }
         None => {
             let scale = overlay.scale(weights);
@@ -42,7 +42,7 @@ fn paint_overlay((weights, columns, overlay): &(Rc<Vec<f32>>, usize, Overlay), p
 }
 
 /// The SVG path of the borders between the patches that are kept and the others.
-fn kept_outline(placement: &Placement, kept: &[bool]) -> String {
+fn kept_outline(placement: &PhotoPlacement, kept: &[bool]) -> String {
     let PatchGrid { rows, columns, .. } = placement.grid;
     let is_kept = |row: usize, column: usize| row < rows && column < columns && kept[row * columns + column];
     let mut path = String::new();
@@ -77,7 +77,7 @@ fn hatching([left, top, width, height]: Rect) -> String {
 }
 
 /// Veils and hatches the margins of the photo that the model did not see.
-fn cropped_margins(placement: &Placement) -> Html {
+fn cropped_margins(placement: &PhotoPlacement) -> Html {
     let [left, top, width, height] = placement.photo;
     let crop @ [crop_left, crop_top, crop_width, crop_height] = placement.patches();
     let margins = [
@@ -99,7 +99,7 @@ fn cropped_margins(placement: &Placement) -> Html {
 
 /// A photo with weights laid over its patches.
 #[component]
-pub fn Plate(Props { photo, placement, weights, overlay }: &Props) -> Html {
+pub fn PhotoOverlay(Props { photo, placement, weights, overlay }: &Props) -> Html {
     let photo_canvas =
         use_painted_canvas(photo.clone(), Some(placement.photo), Some("photo smooth"), |photo, _| (**photo).clone());
     let class = if overlay.smooth && overlay.keep.is_none() { "overlay smooth" } else { "overlay" };
@@ -116,7 +116,7 @@ pub fn Plate(Props { photo, placement, weights, overlay }: &Props) -> Html {
                     { cropped_margins(placement) }
                 }
                 if let Some(share) = kept_share {
-                    <path class="kept" d={kept_outline(placement, &strongest(weights, share))} />
+                    <path class="kept" d={kept_outline(placement, &strongest_patches(weights, share))} />
                 }
             </svg>
         </>
@@ -132,7 +132,7 @@ mod tests {
         let frame = [0.0, 0.0, 20.0, 10.0];
         let grid = PatchGrid { rows: 1, columns: 2, leading: 0, frame, image: [20, 10], input: [20, 10], stride: 10 };
         assert_eq!(
-            kept_outline(&Placement { grid, photo: frame }, &[true, true]),
+            kept_outline(&PhotoPlacement { grid, photo: frame }, &[true, true]),
             "M0.0 0.0h10.0M0.0 0.0v10.0M10.0 0.0h10.0M20.0 0.0v10.0M0.0 10.0h10.0M10.0 10.0h10.0"
         );
     }

@@ -10,12 +10,12 @@ pub type Rect = [f32; 4];
 
 /// Where a photo lies in its drawing.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Placement {
+pub struct PhotoPlacement {
     pub grid: PatchGrid,
     pub photo: Rect,
 }
 
-impl Placement {
+impl PhotoPlacement {
     /// Makes the photo as large as fits, in the middle of `area`.
     pub fn fitting(grid: PatchGrid, area: Rect) -> Self {
         let [area_left, area_top, area_width, area_height] = area;
@@ -73,10 +73,10 @@ mod tests {
     use super::*;
 
     /// A 200 × 100 photo, drawn at twice its size, whose central square is cut into 2 × 2 patches.
-    fn placement() -> Placement {
+    fn placement() -> PhotoPlacement {
         let frame = [50.0, 0.0, 150.0, 100.0];
         let grid = PatchGrid { rows: 2, columns: 2, leading: 1, frame, image: [200, 100], input: [32; 2], stride: 16 };
-        Placement::fitting(grid, [0.0, 0.0, 400.0, 300.0])
+        PhotoPlacement::fitting(grid, [0.0, 0.0, 400.0, 300.0])
     }
 
     #[test]

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::backdrop::Backdrop;
+use super::backdrop::PatchedPhoto;
 use super::boxes::detection_boxes;
 use super::legend::overlay_legend;
-use super::overlay::Plate;
-use super::placement::{Placement, rectangle};
+use super::overlay::PhotoOverlay;
+use super::placement::{PhotoPlacement, rectangle};
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::analysis::patches::Overlay;
@@ -16,16 +16,16 @@ use crate::data::patch_grid::PatchGrid;
 use crate::data::prediction::Detection;
 use crate::data::table::ExportTable;
 use crate::t;
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 use crate::ui::hooks::{EmitSome, PtrEq, use_size};
 use crate::ui::views::controls::{Key, use_keys};
-use crate::ui::views::figure::{Label, MapFigure, MapGesture, can_hover, px, roles};
+use crate::ui::views::figure::{Label, MapFigure, MapGesture, can_hover, px, role_classes};
 use crate::ui::views::pointer::point_in;
 use crate::ui::views::text::weight;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub backdrop: Backdrop,
+    pub backdrop: PatchedPhoto,
     pub overlay: Overlay,
     /// `None` shows the photo alone.
     pub figure: Option<PtrEq<MapFigure>>,
@@ -36,7 +36,7 @@ pub struct Props {
     /// Whether this is a detector's cross-attention, whose queries stand for objects and not for patches.
     pub is_cross: bool,
     /// The objects that a detector found.
-    pub found: Vec<Detection>,
+    pub detections: Vec<Detection>,
     /// Called with the object query of a box that is clicked on.
     pub on_object: Callback<usize>,
     /// Called with the token of a patch that is clicked on.
@@ -45,7 +45,7 @@ pub struct Props {
 
 /// The token that an arrow key reaches from `token`. From a token that is not a patch, that is the first patch.
 fn token_after_arrow(grid: PatchGrid, token: usize, [across, down]: [isize; 2]) -> usize {
-    let Some([row, column]) = grid.place(token) else { return grid.leading };
+    let Some([row, column]) = grid.row_and_column(token) else { return grid.leading };
     let row = row.saturating_add_signed(down).min(grid.rows - 1);
     let column = column.saturating_add_signed(across).min(grid.columns - 1);
     grid.leading + row * grid.columns + column
@@ -75,7 +75,7 @@ fn on_key(props: &Props) -> Callback<Key> {
 
 /// The button of a token that comes before the patches, with the subject's weight on it.
 fn leading_token(props: &Props, token: usize, label: &Label, token_weight: f32) -> Html {
-    let (subject_role, _) = roles(props.focus.direction);
+    let (subject_role, _) = role_classes(props.focus.direction);
     let is_subject = token == props.focus.subject;
     let class = classes!("chip", is_subject.then_some(subject_role));
     let selection = Selection::subject(props.focus.direction, token);
@@ -89,8 +89,8 @@ fn leading_token(props: &Props, token: usize, label: &Label, token_weight: f32) 
 }
 
 /// The outline of a token's patch, if it has one.
-fn patch_outline(placement: &Placement, role: &'static str, token: usize) -> Option<Html> {
-    let rect = placement.patch(placement.grid.place(token)?);
+fn patch_outline(placement: &PhotoPlacement, role: &'static str, token: usize) -> Option<Html> {
+    let rect = placement.patch(placement.grid.row_and_column(token)?);
     Some(html! {
         <>
             { rectangle("halo", rect) }
@@ -102,22 +102,22 @@ fn patch_outline(placement: &Placement, role: &'static str, token: usize) -> Opt
 /// The image view of one head.
 #[component]
 pub fn Picture(props: &Props) -> Html {
-    let Props { backdrop, overlay, figure, focus, pinned, caption, on_gesture, found: detections, .. } = props;
+    let Props { backdrop, overlay, figure, focus, pinned, caption, on_gesture, detections, .. } = props;
     let area = use_node_ref();
     let grid = backdrop.grid;
     let is_cross = props.is_cross;
     let size = use_size(&area);
-    let placement = Placement::fitting(grid, [0.0, 0.0, size.width, size.height]);
+    let placement = PhotoPlacement::fitting(grid, [0.0, 0.0, size.width, size.height]);
 
-    let mut weights = vec![0.0; if figure.is_some() { grid.tokens() } else { 0 }];
+    let mut weights = vec![0.0; if figure.is_some() { grid.token_count() } else { 0 }];
     for link in &focus.links {
         weights[link.partner] = link.weight;
     }
     let patch_weights = Rc::new(weights.get(grid.leading..).unwrap_or_default().to_vec());
     let exported = patch_weights.clone();
-    use_table(&area, move || {
+    use_export_table(&area, move || {
         let weight_at = |row: usize, column: usize| exported.get(row * grid.columns + column).copied();
-        ExportTable::of_map(&MaskedMatrix::from_fn(grid.rows, grid.columns, weight_at), &[""; 0], &[""; 0])
+        ExportTable::from_map(&MaskedMatrix::from_fn(grid.rows, grid.columns, weight_at), &[""; 0], &[""; 0])
     });
 
     let token_under = {
@@ -143,7 +143,7 @@ pub fn Picture(props: &Props) -> Html {
     let leading_labels = figure.as_ref().map_or(&[][..], |figure| &figure.keys[..grid.leading]);
     let leading_tokens =
         leading_labels.iter().enumerate().map(|(token, label)| leading_token(props, token, label, weights[token]));
-    let (subject_role, partner_role) = roles(focus.direction);
+    let (subject_role, partner_role) = role_classes(focus.direction);
     let outline = |role, token| if figure.is_some() { patch_outline(&placement, role, token) } else { None };
     let scale = (!patch_weights.is_empty()).then(|| overlay.scale(&patch_weights));
     html! {
@@ -160,7 +160,7 @@ pub fn Picture(props: &Props) -> Html {
                 onblur={on_gesture.reform(|_| MapGesture::Preview(None))}
                 onpointerleave={on_gesture.reform(|_| MapGesture::Preview(None))}>
                 if size.width > 0.0 {
-                    <Plate photo={backdrop.photo.clone()} {placement} weights={patch_weights} overlay={*overlay} />
+                    <PhotoOverlay photo={backdrop.photo.clone()} {placement} weights={patch_weights} overlay={*overlay} />
                     <div class="surface" {onpointermove} {onclick} />
                     <svg class="marks" aria-hidden="true" width={px(size.width)} height={px(size.height)}>
                         { outline(partner_role, focus.partner) }

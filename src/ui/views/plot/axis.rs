@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ui::views::text::{power_of_ten, whole};
+use crate::ui::views::text::{power_of_ten, with_thousands};
 
 /// The scale and range of one axis of a plot.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +54,11 @@ impl Axis {
     pub(super) fn tick_label(self, coordinate: f64) -> String {
         let is_whole = (coordinate - coordinate.round()).abs() < 1e-6;
         match self {
-            Self::Linear(..) if coordinate.abs() >= 1000.0 => whole(coordinate as usize),
+            Self::Linear(..) if coordinate.abs() >= 1000.0 => with_thousands(coordinate as usize),
             // Adding zero turns −0 into 0.
             Self::Linear(..) => ((coordinate * 1000.0).round() / 1000.0 + 0.0).to_string().replace('-', "−"),
             Self::Log(..) if is_whole => power_of_ten(coordinate.round() as i32),
-            Self::Count(_) if is_whole => whole(coordinate.round() as usize),
+            Self::Count(_) if is_whole => with_thousands(coordinate.round() as usize),
             Self::Log(..) | Self::Count(_) => String::new(),
             Self::Percent => format!("{:.0}%", 100.0 * coordinate),
         }

@@ -13,7 +13,7 @@ use self::svg::{SvgBackend, UNITS_PER_PIXEL, class_colour};
 use super::figure::px;
 use crate::data::table::{ExportTable, TableCell};
 use crate::t;
-use crate::ui::export::use_table;
+use crate::ui::export::use_export_table;
 
 /// A line through some `(x, y)` points. If its name is empty, the legend leaves it out.
 #[derive(Clone, PartialEq)]
@@ -45,12 +45,12 @@ pub struct Plot {
     /// At most four series, each of which gets its own colour and dashes.
     pub series: Vec<Series>,
     /// The `x` of a vertical line, such as one that marks the current epoch.
-    pub rule: Option<f64>,
+    pub vertical_line: Option<f64>,
 }
 
 /// A named point on a plot, which can be clicked on.
 #[derive(PartialEq)]
-pub struct Point {
+pub struct PlotPoint {
     pub at: (f64, f64),
     pub name: String,
     pub is_chosen: bool,
@@ -58,12 +58,12 @@ pub struct Point {
 }
 
 impl Plot {
-    pub fn with_points(self, points: Vec<Point>) -> Html {
+    pub fn with_points(self, points: Vec<PlotPoint>) -> Html {
         html! { <PlotView plot={Rc::new(self)} points={Rc::new(points)} /> }
     }
 
     /// Appends the axes and the series to `nodes`, and returns the pixel at which each of `points` falls.
-    fn draw(&self, points: &[Point], nodes: &mut Vec<Html>) -> Option<Vec<[f32; 2]>> {
+    fn draw(&self, points: &[PlotPoint], nodes: &mut Vec<Html>) -> Option<Vec<[f32; 2]>> {
         let &Self { size: [width, height], x, y, .. } = self;
         let units = |pixels: f32| pixels as u32 * UNITS_PER_PIXEL;
         let size = (units(width.max(120.0)), units(height.max(80.0)));
@@ -86,7 +86,7 @@ impl Plot {
             .draw()
             .ok()?;
 
-        let rule = self.rule.map(|value| {
+        let rule = self.vertical_line.map(|value| {
             let ends = [y.range().start, y.range().end].map(|end| (x.coordinate(value), end));
             PathElement::new(ends, class_colour("rule"))
         });
@@ -102,7 +102,7 @@ impl Plot {
             }
         }
 
-        let pixel_of = |point: &Point| {
+        let pixel_of = |point: &PlotPoint| {
             let (x_units, y_units) = chart.backend_coord(&coordinates(&point.at));
             [x_units, y_units].map(|units| units as f32 / UNITS_PER_PIXEL as f32)
         };
@@ -110,7 +110,7 @@ impl Plot {
     }
 
     /// The numbers of the points and then of the series, for export.
-    fn table(&self, points: &[Point]) -> ExportTable {
+    fn table(&self, points: &[PlotPoint]) -> ExportTable {
         let record = |name: &str, &(x, y): &(f64, f64)| {
             vec![TableCell::from(name), TableCell::Number(x as f32), TableCell::Number(y as f32)]
         };
@@ -126,7 +126,7 @@ impl Plot {
 #[derive(PartialEq, Properties)]
 struct Props {
     plot: Rc<Plot>,
-    points: Rc<Vec<Point>>,
+    points: Rc<Vec<PlotPoint>>,
 }
 
 impl From<Plot> for Html {
@@ -135,7 +135,7 @@ impl From<Plot> for Html {
     }
 }
 
-fn point_mark(point: &Point, [x, y]: [f32; 2]) -> Html {
+fn point_mark(point: &PlotPoint, [x, y]: [f32; 2]) -> Html {
     let class = classes!("point", point.is_chosen.then_some("chosen"));
     let radius = if point.is_chosen { "7" } else { "5" };
     html! {
@@ -159,7 +159,7 @@ fn legend_entry(index: usize, series: &Series) -> Html {
 #[component]
 fn PlotView(Props { plot, points }: &Props) -> Html {
     let view = use_node_ref();
-    use_table(&view, {
+    use_export_table(&view, {
         let plot = plot.clone();
         let points = points.clone();
         move || plot.table(&points)

@@ -9,7 +9,7 @@ use crate::experiments::average::SingleHead;
 use crate::experiments::words::{Qkv, embed};
 use crate::state::Named;
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note};
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, row, tile};
@@ -35,14 +35,14 @@ fn setup(words: &[String], mask: MaskChoice) -> SingleHead {
         MaskChoice::Causal => key <= query,
         MaskChoice::Padding => key < words.len() - PADDING_TOKENS,
     };
-    let inputs = Qkv::of(&embed(words, true));
+    let inputs = Qkv::project(&embed(words, true));
     let allowed = Tensor::from_fn(words.len(), words.len(), |query, key| is_visible(query, key).into());
-    SingleHead { scale: inputs.scale(), inputs, allowed: Some(allowed) }
+    SingleHead { scale: inputs.scale(), inputs, mask: Some(allowed) }
 }
 
 fn draw(result: &ExperimentResult<SingleHead, Vec<String>>, width: f32, params: &Params) -> StepFigure {
     let words = &result.note;
-    let allowed = result.setup.allowed.as_ref();
+    let allowed = result.setup.mask.as_ref();
     let query = params.index("query", words.len(), words.len() / 3).value;
     let map = head_map(&result.weights, 0, |query, key| allowed.is_none_or(|allowed| allowed.slice(query)[key] > 0.0));
     let weights = result.weights.slice(query);
@@ -64,7 +64,7 @@ pub fn Masks(props: &StepProps) -> Html {
         words.resize(words.len() + PADDING_TOKENS, "[PAD]".to_owned());
         Some((setup(&words, mask.value), words))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let figure = experiment.latest.map(|result| draw(&result, props.width, &params));
     let choices = vec![
         (MaskChoice::Full, t!("mask-full")),

@@ -17,9 +17,9 @@ use crate::ui::hooks::use_experiment;
 use crate::ui::views::controls::bar;
 use crate::ui::views::figure::px;
 use crate::ui::views::handles::{Handle, Handles};
-use crate::ui::views::params::{join, numbers};
+use crate::ui::views::params::{join_numbers, parse_numbers};
 use crate::ui::views::text::{number, token, weight};
-use crate::ui::views::tiles::{controls, row, share, tile};
+use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
 const KEYS: usize = 4;
 const NAMES: [&str; KEYS] = ["A", "B", "C", "D"];
@@ -35,7 +35,7 @@ const MAX_COORDINATE: f32 = 2.0;
 const TRAIL_TENTHS: RangeInclusive<i32> = -20..=20;
 
 fn parse_points(text: &str) -> Option<Vec<Point>> {
-    let coordinates = numbers::<f32>(text)?;
+    let coordinates = parse_numbers::<f32>(text)?;
     let is_valid =
         coordinates.len() == 2 * DEFAULT_POINTS.len() && coordinates.iter().all(|x| x.abs() <= MAX_COORDINATE);
     let (points, _) = coordinates.as_chunks();
@@ -72,7 +72,7 @@ fn setup(points: &[Point], log_temperature: f32) -> SingleHead {
     let factors: Vec<f32> = [log_temperature].into_iter().chain(trail).map(|exponent| 10_f32.powf(-exponent)).collect();
     let matrix_from = |first: usize| Tensor::new([KEYS, 2], points[first..][..KEYS].as_flattened().to_vec());
     let q = Tensor::from_fn(factors.len(), 2, |row, axis| factors[row] * points[QUERY][axis]);
-    SingleHead { inputs: Qkv { q, k: matrix_from(FIRST_KEY), v: matrix_from(FIRST_VALUE) }, scale: 1.0, allowed: None }
+    SingleHead { inputs: Qkv { q, k: matrix_from(FIRST_KEY), v: matrix_from(FIRST_VALUE) }, scale: 1.0, mask: None }
 }
 
 /// Where a point falls in a square of `side` pixels, whose y axis points down.
@@ -113,9 +113,9 @@ impl PlaneDrawing<'_> {
         let on_move = self.on_patch.reform(move |pixels: Point| {
             let mut moved = points.clone();
             moved[index] = from_pixels(pixels, side);
-            vec![change("points", join(moved.as_flattened()))]
+            vec![change("points", join_numbers(moved.as_flattened()))]
         });
-        Handle { at: to_pixels(self.points[index], side), class, label: label.to_owned(), name, on_move }
+        Handle { position: to_pixels(self.points[index], side), class, label: label.to_owned(), name, on_move }
     }
 
     fn query_and_keys(&self) -> Html {
@@ -163,7 +163,7 @@ impl PlaneDrawing<'_> {
         let weights = result.weights.slice(0);
         let (outputs, _) = result.output.data().as_chunks::<2>();
         let [x, y] = outputs[0];
-        let best_key = result.weights.largest_in(0);
+        let best_key = result.weights.argmax(0);
         let outcome = match weights[best_key] {
             0.9.. => "value",
             ..0.3 => "mean",
@@ -194,13 +194,14 @@ pub fn Plane(props: &StepProps) -> Html {
     let experiment = use_experiment(&props.worker, setup(&points, log_temperature.value));
 
     let temperature = number(10_f64.powf(log_temperature.value.into()));
-    let drawing = PlaneDrawing { points: &points, side: share(props.width, 2).min(330.0), on_patch: &params.on_patch };
+    let drawing =
+        PlaneDrawing { points: &points, side: tile_width(props.width, 2).min(330.0), on_patch: &params.on_patch };
     let figure =
         experiment.latest.map(|result| drawing.figure(&result, has_temperature).value("temperature", &temperature));
     let slider = html! {
         <label class="field slider">
             <span>{ t!("temperature") }</span>
-            { log_temperature.track(t!("temperature"), 0.1) }
+            { log_temperature.bare_slider(t!("temperature"), 0.1) }
             <b>{ temperature }</b>
         </label>
     };

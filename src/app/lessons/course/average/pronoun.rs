@@ -10,7 +10,7 @@ use crate::experiments::recorded::{PRONOUN_LAYER, pronoun};
 use crate::state::View;
 use crate::t;
 use crate::ui::views::params::Params;
-use crate::ui::views::stage::place;
+use crate::ui::views::stage::head_description;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, tile};
 
@@ -21,7 +21,7 @@ fn draw(result: &ModelResult, head: usize, params: &Params) -> StepFigure {
     let n = tokens.len();
     let choice = HeadChoice::One(head);
     let pronoun_index = tokens.iter().position(|token| token.label.eq_ignore_ascii_case("it")).unwrap_or(n / 2);
-    let view = HeadView::new(result, &result.maps[0], choice, place(PRONOUN_LAYER, choice), params)
+    let view = HeadView::new(result, &result.maps[0], choice, head_description(PRONOUN_LAYER, choice), params)
         .with_default_query(pronoun_index);
 
     let query = view.query();

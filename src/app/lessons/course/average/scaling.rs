@@ -13,27 +13,33 @@ use crate::ui::views::tiles::{controls, row, tile};
 
 /// The mean of each query's largest weight, against `d`.
 fn peak_series(name: String, results: &[ScoreScalingResult]) -> Series {
-    Series::dots(name, ScoreScaling::WIDTHS.iter().zip(results).map(|(&d, result)| (d as f64, result.peak.into())))
+    Series::dots(
+        name,
+        ScoreScaling::HEAD_DIMENSIONS
+            .iter()
+            .zip(results)
+            .map(|(&d, result)| (d as f64, result.mean_largest_weight.into())),
+    )
 }
 
 #[component]
 pub fn Scaling(props: &StepProps) -> Html {
     let params = props.params();
-    let (d_head, d_head_slider) = params.among("width", t!("width-d"), &ScoreScaling::WIDTHS, 64);
+    let (d_head, d_head_slider) = params.one_of("width", t!("width-d"), &ScoreScaling::HEAD_DIMENSIONS, 64);
     let is_scaled = params.switch("scaled", false);
     let unscaled = use_experiment(&props.worker, ScoreScaling { is_scaled: false });
     let scaled = use_experiment(&props.worker, ScoreScaling { is_scaled: true });
 
     let figure = unscaled.latest.zip(scaled.latest).map(|(unscaled, scaled)| {
         let results = if is_scaled.value { &scaled } else { &unscaled };
-        let selected = &results[ScoreScaling::WIDTHS.partition_point(|&d| d < d_head)];
+        let selected = &results[ScoreScaling::HEAD_DIMENSIONS.partition_point(|&d| d < d_head)];
         let plot = Plot {
             size: [props.width.min(560.0), 210.0],
             x: Axis::Log(0.0, 3.0),
             y: Axis::Linear(0.0, 1.0),
             x_title: t!("width-d"),
             series: vec![peak_series(t!("width-plain"), &unscaled), peak_series(t!("width-scaled"), &scaled)],
-            rule: Some(d_head as f64),
+            vertical_line: Some(d_head as f64),
         };
         let cell = (props.width / ScoreScaling::KEYS as f32).min(32.0).floor();
         let weights = Cells::weights_up_to(selected.weights.clone(), 1.0, cell).with_values().with_legend();
@@ -42,8 +48,8 @@ pub fn Scaling(props: &StepProps) -> Html {
             row([tile("curve", t!("width-peak"), plot)]),
         ])
         .value("width", d_head)
-        .value("deviation", format!("{:.1}", selected.deviation))
-        .value("peak", weight(selected.peak))
+        .value("deviation", format!("{:.1}", selected.score_deviation))
+        .value("peak", weight(selected.mean_largest_weight))
     });
     let inputs = controls([d_head_slider, is_scaled.checkbox(t!("width-scaled"))]);
     props.render(&params, unscaled.status.and(scaled.status), inputs, figure)

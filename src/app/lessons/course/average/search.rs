@@ -98,7 +98,7 @@ fn draw(result: &SingleHeadResult, names: &[String]) -> StepFigure {
             <tbody>{ for rows }</tbody>
         </table>
     };
-    let best_key = result.weights.largest_in(0);
+    let best_key = result.weights.argmax(0);
     let blend = [0, 1, 2].map(|channel| result.output.data()[channel]);
     StepFigure::new([row([
         tile("table", t!("search-table"), table),
@@ -113,7 +113,7 @@ pub fn Search(props: &StepProps) -> Html {
     let params = props.params();
     let names = COLOURS.map(|colour| t!(colour.name));
     let search: Param<String> = params.parsed("search", || t!("example-search"));
-    let setup = SingleHead { inputs: embed_search(&search.value, &names), scale: SCORE_SCALE, allowed: None };
+    let setup = SingleHead { inputs: embed_search(&search.value, &names), scale: SCORE_SCALE, mask: None };
     let experiment = use_experiment(&props.worker, setup);
     let figure = experiment.latest.map(|result| draw(&result, &names));
     let inputs = html! { <div data-part="query">{ controls([search.text_box(t!("search-label"))]) }</div> };

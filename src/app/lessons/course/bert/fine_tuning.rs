@@ -9,7 +9,7 @@ use crate::experiments::recorded::fine_tuning;
 use crate::t;
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{token, weight};
-use crate::ui::views::tiles::{row, share, tile};
+use crate::ui::views::tiles::{row, tile, tile_width};
 
 /// The fraction of a head's weight that moved to other keys, averaged over the rows of two `[n, n]` maps. Weight that
 /// moves is missing in one cell and extra in another, so the absolute differences count it twice.
@@ -31,9 +31,9 @@ fn draw(before: &ModelResult, after: &ModelResult, width: f32, params: &Params) 
     let query = params.index("query", labels.len(), 0).value;
     let matrix = |result: &ModelResult| {
         let map = head_map(&result.maps[layer], head, |_, _| true);
-        word_matrix(map, &labels, share(width, 2).min(250.0), query, params)
+        word_matrix(map, &labels, tile_width(width, 2).min(250.0), query, params)
     };
-    let sentiments = &after.guesses[0];
+    let sentiments = &after.predictions[0];
     let (sentiment, _) = &sentiments[0];
     StepFigure::new([
         row([

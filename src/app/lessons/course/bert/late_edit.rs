@@ -8,7 +8,7 @@ use crate::data::token::TokenKind;
 use crate::experiments::Agreement;
 use crate::experiments::recorded::{editing, examples};
 use crate::t;
-use crate::ui::views::controls::bar_of;
+use crate::ui::views::controls::bar_with_text;
 use crate::ui::views::params::Param;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, row, tile};
@@ -29,7 +29,9 @@ fn relative_change(before: &[f32], after: &[f32]) -> f32 {
 
 /// The change in each ordinary token, up to and including the first one that differs.
 fn token_changes(original: &ModelResult, edited: &ModelResult) -> Vec<TokenChange> {
-    let (Some(before), Some(after)) = (&original.outputs, &edited.outputs) else { return Vec::new() };
+    let (Some(before), Some(after)) = (&original.last_hidden_state, &edited.last_hidden_state) else {
+        return Vec::new();
+    };
     let mut changes = Vec::new();
     for (position, (original_token, edited_token)) in original.tokens.iter().zip(edited.tokens.iter()).enumerate() {
         let is_edited = original_token.id != edited_token.id;
@@ -53,7 +55,7 @@ fn change_bars(changes: &[TokenChange]) -> Html {
         let label = token(if change.is_edited { "key" } else { "plain" }, &change.label);
         html! {
             <li class={classes!("bar-row", change.is_edited.then_some("chosen"))}>
-                { bar_of(label, change.relative_change, weight(change.relative_change)) }
+                { bar_with_text(label, change.relative_change, weight(change.relative_change)) }
             </li>
         }
     });

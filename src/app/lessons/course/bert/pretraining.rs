@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::app::lessons::framework::{StepFigure, StepProps, use_model_queries};
 use crate::app::lessons::widgets::{TextInput, probability_bars, token_buttons};
-use crate::experiments::recorded::{continuation, examples, maskable, masked, succession};
+use crate::experiments::recorded::{continuation, examples, maskable_words, masked, next_sentence};
 use crate::t;
 use crate::ui::views::params::Param;
 use crate::ui::views::text::{token, weight};
@@ -30,12 +30,13 @@ pub fn MaskedWord(props: &StepProps) -> Html {
     let params = props.params();
     let input = TextInput::read(&params, t!("example-cloze"), &[]);
     let text = &input.text;
-    let words: Vec<_> = maskable(text).into_iter().take(MAX_WORD_BUTTONS).map(|span| text[span].to_owned()).collect();
+    let words: Vec<_> =
+        maskable_words(text).into_iter().take(MAX_WORD_BUTTONS).map(|span| text[span].to_owned()).collect();
     let masked_word = params.index("query", words.len(), words.len() / 2);
     let model = use_model_queries(props, &params, vec![masked(text, masked_word.value)]);
     let figure = model
         .first()
-        .map(|result| prediction_figure(input_caption(&result.query.text), t!("guess-masked"), &result.guesses[0]));
+        .map(|result| prediction_figure(input_caption(&result.query.text), t!("guess-masked"), &result.predictions[0]));
     let word_buttons = html! {
         if !text.contains("[MASK]") {
             { token_buttons(&words, masked_word.value, &masked_word.set) }
@@ -55,7 +56,7 @@ pub fn NextWord(props: &StepProps) -> Html {
         let prefix = html! {
             <div class="prefix" data-part="input">{ token_buttons(&labels, position.value, &position.set) }</div>
         };
-        prediction_figure(prefix, t!("guess-next"), &result.guesses[position.value])
+        prediction_figure(prefix, t!("guess-next"), &result.predictions[position.value])
             .value("word", token("query", &labels[position.value]))
             .value("seen", position.value + 1)
     });
@@ -68,14 +69,17 @@ pub fn NextSentence(props: &StepProps) -> Html {
     let first: Param<String> = params.parsed("text", || t!("example-first"));
     let names = [t!("succession-next"), t!("succession-random"), t!("succession-contrary")];
     let second = TextInput::read_setting(&params, "text-pair", examples(t!("example-seconds")), 0, &names);
-    let model = use_model_queries(props, &params, vec![succession(&first.value, &second.text)]);
+    let model = use_model_queries(props, &params, vec![next_sentence(&first.value, &second.text)]);
     let figure = model.first().map(|result| {
-        let classes = [(t!("succession-yes"), result.follows), (t!("succession-no"), 1.0 - result.follows)];
+        let classes = [
+            (t!("succession-yes"), result.next_sentence_probability),
+            (t!("succession-no"), 1.0 - result.next_sentence_probability),
+        ];
         StepFigure::new([
             input_caption(&result.labels().join(" ")),
             row([tile("verdict", t!("succession-title"), probability_bars(&classes))]),
         ])
-        .value("probability", weight(result.follows))
+        .value("probability", weight(result.next_sentence_probability))
     });
     let first_controls = controls([first.text_box(t!("succession-first"))]);
     model.render(props, &params, html! { <>{ first_controls }{ second.controls }</> }, figure)

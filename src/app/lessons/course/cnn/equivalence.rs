@@ -9,13 +9,13 @@ use super::query_view::QueryView;
 use super::setup::{EXACT_ALPHA, exact_construction, pixel_size};
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::app::lessons::widgets::{PictureInput, use_picture_input};
-use crate::data::photos::SIDE;
-use crate::experiments::cnn::{AlphaSweep, ConvolutionByAttention, leak};
-use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_noted_experiment};
+use crate::data::photos::PICTURE_SIDE;
+use crate::experiments::cnn::{AlphaSweep, ConvolutionByAttention, off_target_weight};
+use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_experiment_with_note};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::plot::{Axis, Plot, Series};
 use crate::ui::views::text::{number, scientific, weight};
-use crate::ui::views::tiles::{GAP, caption, controls, row, share, tile};
+use crate::ui::views::tiles::{GAP, caption, controls, row, tile, tile_width};
 use crate::{rich, t};
 
 /// The values of α at which the error is measured.
@@ -78,7 +78,7 @@ pub fn Equivalence(&Props { ref props, topic }: &Props) -> Html {
     let sweep_request = has_sweep.then(|| {
         (AlphaSweep { setup: ConvolutionByAttention { alpha: 0.0, ..setup }, alphas: SWEPT_ALPHAS.to_vec() }, ())
     });
-    let sweep = use_noted_experiment(&props.worker, Ok(sweep_request));
+    let sweep = use_experiment_with_note(&props.worker, Ok(sweep_request));
     let figure = experiment.latest.as_ref().and_then(|result| {
         let view = QueryView::new(result, input.pixel);
         Some(match topic {
@@ -102,10 +102,10 @@ fn image_tile(view: &QueryView, input: &PictureInput, cell: f32) -> Html {
 fn draw_kernel(props: &StepProps, view: &QueryView, input: &PictureInput, kernel: &KernelInput) -> StepFigure {
     let cell = pixel_size(props.width, 2, 6.0);
     let size = view.kernel_size();
-    let output = &view.result.direct;
+    let output = &view.result.by_sliding;
     let [query_row, query_column] = view.query;
     let level = |channel: usize| number(output.slice(channel)[query_row * output.columns() + query_column].into());
-    let window_width = share(props.width, 2).min(if size == 3 { 140.0 } else { 170.0 });
+    let window_width = tile_width(props.width, 2).min(if size == 3 { 140.0 } else { 170.0 });
     let window = Cells::picture(view.neighbourhood(size / 2), window_width / size as f32);
     StepFigure::new([
         row([image_tile(view, input, cell), view.convolution_tile(cell)]),
@@ -122,7 +122,7 @@ fn draw_kernel(props: &StepProps, view: &QueryView, input: &PictureInput, kernel
 fn draw_heads(props: &StepProps, view: &QueryView, input: &PictureInput, kernel: &KernelInput) -> StepFigure {
     let size = view.kernel_size();
     let cell = pixel_size(props.width, 2, 5.5);
-    let grid_width = if props.is_narrow() { props.width.min(300.0) } else { cell * SIDE as f32 };
+    let grid_width = if props.is_narrow() { props.width.min(300.0) } else { cell * PICTURE_SIDE as f32 };
     let pattern_width = grid_width / size as f32 - 4.0;
     let patterns = view.result.heads.iter().map(|head| Html::from(view.head_pattern(head, 2, pattern_width)));
     let patterns = html! { <div class="square" data-size={size.to_string()}>{ for patterns }</div> };
@@ -147,7 +147,7 @@ fn draw_heads(props: &StepProps, view: &QueryView, input: &PictureInput, kernel:
 /// included), times the sum of the taps' magnitudes.
 fn error_bound(setup: &ConvolutionByAttention, alpha: f64) -> f64 {
     let tap_magnitudes: f32 = setup.kernel.data().iter().map(|tap| tap.abs()).sum();
-    leak(alpha) * f64::from(setup.image.largest_magnitude() * tap_magnitudes)
+    off_target_weight(alpha) * f64::from(setup.image.largest_magnitude() * tap_magnitudes)
 }
 
 /// The measured error and its bound, against α.
@@ -171,7 +171,7 @@ fn draw_sharpness(props: &StepProps, view: &QueryView, sweep: Option<&Experiment
         y: Axis::Log(-9.0, 1.0),
         x_title: t!("alpha"),
         series: sweep.map(error_series).unwrap_or_default(),
-        rule: Some(alpha),
+        vertical_line: Some(alpha),
     };
     let pattern = view.head_pattern(&view.result.heads[0], 3, PATTERN_WIDTH);
     StepFigure::new([
@@ -180,14 +180,14 @@ fn draw_sharpness(props: &StepProps, view: &QueryView, sweep: Option<&Experiment
         view.verdict(),
     ])
     .value("alpha", alpha)
-    .value("leak", scientific(leak(alpha)))
+    .value("leak", scientific(off_target_weight(alpha)))
 }
 
 /// The image above the two outputs, whose size depends on the stride, dilation and padding.
 fn draw_stride(props: &StepProps, view: &QueryView, input: &PictureInput) -> StepFigure {
-    let output_side = view.result.direct.columns();
+    let output_side = view.result.by_sliding.columns();
     let image = view.image(pixel_size(props.width, 1, 5.5));
-    let output_cell = share(props.width, 2).min(170.0) / output_side as f32;
+    let output_cell = tile_width(props.width, 2).min(170.0) / output_side as f32;
     StepFigure::new([
         row([tile("image query key", t!("tile-image"), input.make_draggable(image))]),
         row([view.convolution_tile(output_cell), view.attention_tile(output_cell)]),

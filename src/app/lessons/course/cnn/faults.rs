@@ -11,7 +11,7 @@ use crate::state::{SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::hooks::EmitSome;
 use crate::ui::views::cells::{CellEvent, Cells, PointedCell};
-use crate::ui::views::params::{Params, join, pair};
+use crate::ui::views::params::{Params, join_numbers, parse_pair};
 use crate::ui::views::tiles::{row, tile};
 
 /// The grid of heads shows this many pixels on each side of the query.
@@ -52,13 +52,13 @@ fn from_grid(position: [f32; 2]) -> [f64; 2] {
 }
 
 fn parse_centre(text: &str) -> Option<[f64; 2]> {
-    pair(text).filter(|centre: &[f64; 2]| centre.iter().all(|offset| offset.abs() <= MAX_OFFSET))
+    parse_pair(text).filter(|centre: &[f64; 2]| centre.iter().all(|offset| offset.abs() <= MAX_OFFSET))
 }
 
 /// A press selects the nearest head, and a drag or an arrow key moves the selected one.
 fn patch_for(pointed: PointedCell, heads: &[HeadOffsets], selected: usize) -> Option<SettingsPatch> {
     let offset = from_grid(pointed.exact);
-    match pointed.touch {
+    match pointed.event {
         CellEvent::Press => {
             let distance = |head: usize| (heads[head].centre[0] - offset[0]).hypot(heads[head].centre[1] - offset[1]);
             // The selected head comes first, so that it wins a tie.
@@ -66,7 +66,7 @@ fn patch_for(pointed: PointedCell, heads: &[HeadOffsets], selected: usize) -> Op
             let nearest = candidates.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
             (nearest != selected).then(|| vec![change("head", nearest), reset("centre")])
         }
-        CellEvent::Drag | CellEvent::Arrow => Some(vec![change("centre", join(&offset))]),
+        CellEvent::Drag | CellEvent::Arrow => Some(vec![change("centre", join_numbers(&offset))]),
     }
 }
 
@@ -94,7 +94,7 @@ impl FaultControls {
         let faults = ConstructionFaults {
             removed_head: removed.value.then_some(selected),
             moved_head: moved_centre.map(|centre| (selected, centre)),
-            absolute: absolute.value,
+            absolute_positions: absolute.value,
             unpadded: unpadded.value,
         };
 
@@ -107,7 +107,7 @@ impl FaultControls {
             let heads = heads.clone();
             move |pointed| patch_for(pointed, &heads, selected)
         });
-        let mend = params.patching(FAULT_SETTINGS.map(reset).to_vec());
+        let mend = params.on_click_patch(FAULT_SETTINGS.map(reset).to_vec());
         let switches = html! {
             <div class="switches">
                 { removed.checkbox(t!("fault-remove", head = selected)) }
@@ -137,7 +137,7 @@ impl FaultControls {
             }
         });
         Cells::picture(view.neighbourhood(GRID_RADIUS), width / (2 * GRID_RADIUS + 1) as f32)
-            .keys_from(on_grid(self.heads[self.selected].centre).map(|position| position as usize))
+            .keyboard_start(on_grid(self.heads[self.selected].centre).map(|position| position as usize))
             .mark(marks.collect())
             .on_drag(t!("hint-centres"), self.on_point.clone())
     }
@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn a_press_selects_another_head_and_a_drag_moves_the_selected_one() {
         let heads = [[0.0, -1.0], [0.0, 1.0]].map(|tap| HeadOffsets { tap, centre: tap });
-        let patch = |touch, exact| patch_for(PointedCell { cell: [0; 2], exact, touch }, &heads, 1);
+        let patch = |event, exact| patch_for(PointedCell { cell: [0; 2], exact, event }, &heads, 1);
         assert_eq!(patch(CellEvent::Press, [3.5, 2.5]), Some(vec![change("head", 0), reset("centre")]));
         assert_eq!(patch(CellEvent::Press, [3.5, 3.5]), None);
         assert_eq!(patch(CellEvent::Drag, [4.0, 9.0]), Some(vec![change("centre", "0.5_3")]));

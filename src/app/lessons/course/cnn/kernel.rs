@@ -7,7 +7,7 @@ use crate::state::{Named, change};
 use crate::t;
 use crate::ui::views::controls::select;
 use crate::ui::views::number_box::NumberBox;
-use crate::ui::views::params::{Param, Params, field, join, numbers};
+use crate::ui::views::params::{Param, Params, field, join_numbers, parse_numbers};
 
 const MAX_TAP_MAGNITUDE: f32 = 1000.0;
 
@@ -50,10 +50,10 @@ impl KernelChoice {
 
     /// Parses a preset's name, or 9 or 25 numbers.
     fn parse(text: &str) -> Option<Self> {
-        if let Some(preset) = KernelPreset::named(text).filter(|&preset| preset != KernelPreset::Custom) {
+        if let Some(preset) = KernelPreset::from_name(text).filter(|&preset| preset != KernelPreset::Custom) {
             return Some(Self { preset, custom_taps: Vec::new() });
         }
-        let taps: Vec<f32> = numbers(text)?;
+        let taps: Vec<f32> = parse_numbers(text)?;
         let is_valid = matches!(taps.len(), 9 | 25) && taps.iter().all(|tap| tap.abs() <= MAX_TAP_MAGNITUDE);
         is_valid.then_some(Self { preset: KernelPreset::Custom, custom_taps: taps })
     }
@@ -136,7 +136,7 @@ fn editor(taps: &Tensor, params: &Params) -> Html {
         let on_number = params.on_patch.reform(move |typed: f64| {
             let mut edited = current.clone();
             edited[index] = (typed as f32).clamp(-MAX_TAP_MAGNITUDE, MAX_TAP_MAGNITUDE);
-            vec![change("kernel", join(&edited))]
+            vec![change("kernel", join_numbers(&edited))]
         });
         let label = t!("kernel-tap", row = index / side, column = index % side);
         html! { <NumberBox {label} value={f64::from(value)} {on_number} while_typing=true /> }

@@ -8,10 +8,10 @@ use crate::app::lessons::widgets::{Sentence, selected_word};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::cnn::SequenceConvolutions;
 use crate::experiments::words::embed;
-use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::text::token;
-use crate::ui::views::tiles::{caption, controls, row, share, tile};
+use crate::ui::views::tiles::{caption, controls, row, tile, tile_width};
 use crate::{rich, t};
 
 /// The names by which the prose refers to each layer's tiles. The first three also name its count of changes.
@@ -34,7 +34,7 @@ fn draw(
     let n = words.len();
     let before = &result[0];
     let after = &result[1];
-    let cell = (share(width - Cells::label_room(words), 3) / n as f32).min(30.0);
+    let cell = (tile_width(width - Cells::label_width(words), 3) / n as f32).min(30.0);
     let titles = [t!("tile-lightweight"), t!("tile-dynamic"), t!("tile-self-attention")];
 
     let mut weight_tiles = Vec::new();
@@ -44,10 +44,10 @@ fn draw(
         // Only the leftmost matrices have room for the words beside their rows.
         let with_rows = |cells: Cells| {
             let on_point = on_word.reform(|pointed: PointedCell| pointed.cell[0]);
-            let cells = cells.row(*swapped).on_point(t!("hint-word"), on_point);
-            if layer == 0 { cells.rows(words) } else { cells }
+            let cells = cells.outline_row(*swapped).on_point(t!("hint-word"), on_point);
+            if layer == 0 { cells.row_labels(words) } else { cells }
         };
-        let weights = Cells::weights_up_to(before[layer].clone(), 0.8, cell).columns(words);
+        let weights = Cells::weights_up_to(before[layer].clone(), 0.8, cell).column_labels(words);
         weight_tiles.push(tile(WEIGHT_PARTS[layer], title, with_rows(weights)));
 
         let changes = MaskedMatrix::from_fn(n, n, |query, key| {
@@ -73,10 +73,10 @@ pub fn Lightweight(props: &StepProps) -> Html {
         let mut edited = words.clone();
         edited[swapped.value].push('*');
         let sentences = [embed(&words, false), embed(&edited, false)];
-        let setup = SequenceConvolutions { sentences, taps: 2 * radius.value + 1 };
+        let setup = SequenceConvolutions { sentences, kernel_size: 2 * radius.value + 1 };
         Some((setup, WordSwap { words, swapped: swapped.value }))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let figure = experiment.latest.map(|result| draw(&result, &swapped.set, props.width));
     props.render(&params, experiment.status, controls([sentence.text_box, radius.buttons(t!("reach"))]), figure)
 }

@@ -6,7 +6,7 @@ use super::marks::dot;
 use super::setup::output_picture;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
-use crate::data::photos::SIDE;
+use crate::data::photos::PICTURE_SIDE;
 use crate::experiments::Agreement;
 use crate::experiments::cnn::{ConvolutionByAttention, HeadWeights};
 use crate::t;
@@ -33,7 +33,7 @@ impl<'a> QueryView<'a> {
         let first_centre = (dilation * (kernel.rows() / 2)) as isize - *padding as isize;
         let query = pixel.map(|coordinate| {
             let distance = (coordinate as isize - first_centre).max(0) as usize;
-            ((distance + stride / 2) / stride).min(result.direct.columns() - 1)
+            ((distance + stride / 2) / stride).min(result.by_sliding.columns() - 1)
         });
         Self { result, query, centre: query.map(|index| first_centre + (index * stride) as isize) }
     }
@@ -43,7 +43,7 @@ impl<'a> QueryView<'a> {
     }
 
     pub fn agreement(&self) -> Agreement {
-        Agreement::between(self.result.direct.data(), self.result.attended.data())
+        Agreement::between(self.result.by_sliding.data(), self.result.by_attention.data())
     }
 
     pub fn verdict(&self) -> Html {
@@ -64,23 +64,23 @@ impl<'a> QueryView<'a> {
                 cells = cells.outline("key", pixel, [1.0; 2]);
             }
         }
-        cells.cursor("query", self.centre.map(|coordinate| coordinate.clamp(0, SIDE as isize - 1) as usize))
+        cells.cursor("query", self.centre.map(|coordinate| coordinate.clamp(0, PICTURE_SIDE as isize - 1) as usize))
     }
 
     pub fn convolution_tile(&self, cell: f32) -> Html {
-        let picture = output_picture(&self.result.setup, &self.result.direct, cell).cursor("query", self.query);
+        let picture = output_picture(&self.result.setup, &self.result.by_sliding, cell).cursor("query", self.query);
         tile("convolution", t!("tile-convolution"), picture)
     }
 
     pub fn attention_tile(&self, cell: f32) -> Html {
-        let picture = output_picture(&self.result.setup, &self.result.attended, cell).cursor("query", self.query);
+        let picture = output_picture(&self.result.setup, &self.result.by_attention, cell).cursor("query", self.query);
         tile("attention", t!("tile-attention"), picture)
     }
 
     /// For each output pixel, the largest difference between the two outputs in any channel.
     pub fn differences(&self) -> MaskedMatrix {
-        let convolved = &self.result.direct;
-        let attended = &self.result.attended;
+        let convolved = &self.result.by_sliding;
+        let attended = &self.result.by_attention;
         let side = convolved.columns();
         MaskedMatrix::from_fn(side, side, |row, column| {
             let index = row * side + column;
@@ -101,11 +101,11 @@ impl<'a> QueryView<'a> {
         let side = 2 * radius + 1;
         let in_image = |axis: usize, index: usize| {
             let coordinate = self.centre[axis] + index as isize - radius as isize;
-            usize::try_from(coordinate).ok().filter(|&coordinate| coordinate < SIDE)
+            usize::try_from(coordinate).ok().filter(|&coordinate| coordinate < PICTURE_SIDE)
         };
         let levels = Tensor::from_fn(3, side * side, |channel, index| {
             match (in_image(0, index / side), in_image(1, index % side)) {
-                (Some(row), Some(column)) => self.result.setup.image.slice(channel)[row * SIDE + column],
+                (Some(row), Some(column)) => self.result.setup.image.slice(channel)[row * PICTURE_SIDE + column],
                 _ => 0.0,
             }
         });

@@ -1,10 +1,10 @@
 //! The construction by which attention computes a convolution, and how its pictures are sized and shown.
 
 use crate::base::tensor::Tensor;
-use crate::data::photos::SIDE;
+use crate::data::photos::PICTURE_SIDE;
 use crate::experiments::cnn::{ConstructionFaults, ConvolutionByAttention};
 use crate::ui::views::cells::Cells;
-use crate::ui::views::tiles::share;
+use crate::ui::views::tiles::tile_width;
 
 /// The paper's α. Each head is then so sharp that float32 cannot tell attention from the convolution.
 pub const EXACT_ALPHA: f64 = 46.0;
@@ -24,7 +24,7 @@ pub fn exact_construction(image: Tensor, kernel: Tensor) -> ConvolutionByAttenti
 
 /// The size on screen of one pixel, when `count` pictures share a row of this width.
 pub fn pixel_size(width: f32, count: usize, max_size: f32) -> f32 {
-    (share(width, count) / SIDE as f32).min(max_size)
+    (tile_width(width, count) / PICTURE_SIDE as f32).min(max_size)
 }
 
 /// An output as a picture. A kernel that sums to about 0 gives signed outputs, so their 0 is drawn as grey.

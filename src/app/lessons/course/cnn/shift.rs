@@ -7,12 +7,12 @@ use super::setup::{exact_construction, output_picture, pixel_size};
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::app::lessons::widgets::use_picture_input;
 use crate::base::tensor::Tensor;
-use crate::data::photos::SIDE;
+use crate::data::photos::PICTURE_SIDE;
 use crate::experiments::Agreement;
 use crate::experiments::cnn::{ConstructionFaults, ConvolutionByAttention};
 use crate::state::change;
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, use_experiment, use_latest, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment, use_experiment_with_note, use_latest};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::Params;
 use crate::ui::views::tiles::{controls, row, tile, verdict};
@@ -28,13 +28,13 @@ type ShiftedResult = ExperimentResult<ConvolutionByAttention, [isize; 2]>;
 fn shifted(image: &Tensor, [down, across]: [isize; 2]) -> Tensor {
     let side = image.columns();
     let before_shift = |index: usize, shift: isize| index.checked_add_signed(-shift).filter(|&index| index < side);
-    let levels = Tensor::from_fn(3, SIDE * SIDE, |channel, index| {
-        match (before_shift(index / SIDE, down), before_shift(index % SIDE, across)) {
+    let levels = Tensor::from_fn(3, PICTURE_SIDE * PICTURE_SIDE, |channel, index| {
+        match (before_shift(index / PICTURE_SIDE, down), before_shift(index % PICTURE_SIDE, across)) {
             (Some(row), Some(column)) => image.slice(channel)[row * side + column],
             _ => 0.0,
         }
     });
-    Tensor::new([3, SIDE, SIDE], levels.into_data())
+    Tensor::new([3, PICTURE_SIDE, PICTURE_SIDE], levels.into_data())
 }
 
 /// `shift` is the reader's current shift, which `moved` may not have caught up with.
@@ -47,13 +47,14 @@ fn draw(
 ) -> StepFigure {
     let cell = pixel_size(width, 2, 4.5);
     let on_point = params.on_patch.reform(|PointedCell { cell, .. }| {
-        let [down, across] = cell.map(|index| (index as isize - SIDE as isize / 2).clamp(-MAX_SHIFT, MAX_SHIFT));
+        let [down, across] =
+            cell.map(|index| (index as isize - PICTURE_SIDE as isize / 2).clamp(-MAX_SHIFT, MAX_SHIFT));
         vec![change("down", down), change("across", across)]
     });
     let moved_image = Cells::picture(moved.setup.image.clone(), cell)
-        .keys_from(shift.map(|shift| (SIDE / 2).saturating_add_signed(shift)))
+        .keyboard_start(shift.map(|shift| (PICTURE_SIDE / 2).saturating_add_signed(shift)))
         .on_drag(t!("hint-shift"), on_point);
-    let shifted_output = shifted(&original.attended, moved.note);
+    let shifted_output = shifted(&original.by_attention, moved.note);
     StepFigure::new([
         row([
             tile("image", t!("tile-image"), Cells::picture(original.setup.image.clone(), cell)),
@@ -61,9 +62,9 @@ fn draw(
         ]),
         row([
             tile("convolution after", t!("tile-shift-after"), output_picture(&original.setup, &shifted_output, cell)),
-            tile("attention before", t!("tile-shift-before"), output_picture(&moved.setup, &moved.attended, cell)),
+            tile("attention before", t!("tile-shift-before"), output_picture(&moved.setup, &moved.by_attention, cell)),
         ]),
-        verdict(t!("sides-orders"), Agreement::between(shifted_output.data(), moved.attended.data())),
+        verdict(t!("sides-orders"), Agreement::between(shifted_output.data(), moved.by_attention.data())),
     ])
 }
 
@@ -77,12 +78,12 @@ pub fn Shift(props: &StepProps) -> Html {
     let across = params.number("across", -MAX_SHIFT..=MAX_SHIFT, 6);
     let shift = [down.value, across.value];
 
-    let image = shifted(&input.picture.cropped(SIDE - 2 * MARGIN).tensor(), [MARGIN as isize; 2]);
+    let image = shifted(&input.picture.cropped(PICTURE_SIDE - 2 * MARGIN).tensor(), [MARGIN as isize; 2]);
     let setup = |image| ConvolutionByAttention {
-        faults: ConstructionFaults { absolute: absolute.value, ..ConstructionFaults::default() },
+        faults: ConstructionFaults { absolute_positions: absolute.value, ..ConstructionFaults::default() },
         ..exact_construction(image, kernel.taps.clone())
     };
-    let moved = use_noted_experiment(&props.worker, Ok(Some((setup(shifted(&image, shift)), shift))));
+    let moved = use_experiment_with_note(&props.worker, Ok(Some((setup(shifted(&image, shift)), shift))));
     let original = use_experiment(&props.worker, setup(image));
     // The two results arrive separately, and are drawn only when they differ in nothing but the shift.
     let current = original.latest.zip(moved.latest).filter(|(original, moved)| {

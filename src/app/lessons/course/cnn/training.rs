@@ -41,7 +41,7 @@ fn largest_miss(centres: &[[f32; 2]]) -> f32 {
 /// One head's standard deviation, its tap, and the path that its centre has taken.
 fn head_history(result: &CentreTrainingResult, head: usize, centre: [f32; 2]) -> Html {
     let deviation = (2.0 * result.alpha).sqrt().recip() as f32;
-    let path = result.trail.iter().map(|centres| on_grid(centres[head]));
+    let path = result.centre_history.iter().map(|centres| on_grid(centres[head]));
     let points: String = path.map(|[y, x]| format!("{x:.3},{y:.3} ")).collect();
     html! {
         <g>
@@ -54,7 +54,7 @@ fn head_history(result: &CentreTrainingResult, head: usize, centre: [f32; 2]) ->
 
 fn centre_grid(result: &CentreTrainingResult, width: f32) -> Cells {
     let side = 2 * GRID_RADIUS + 1;
-    let centres = &result.trail[result.trail.len() - 1];
+    let centres = &result.centre_history[result.centre_history.len() - 1];
     let histories = centres.iter().enumerate().map(|(head, &centre)| head_history(result, head, centre));
     let heads = centres.iter().enumerate().map(|(head, &centre)| numbered_dot("head", on_grid(centre), 0.17, head));
     let lines: String = (1..side).map(|line| format!("M{line} 0v{side}M0 {line}h{side}")).collect();
@@ -67,7 +67,7 @@ fn centre_grid(result: &CentreTrainingResult, width: f32) -> Cells {
 
 fn draw(props: &StepProps, result: &CentreTrainingResult) -> StepFigure {
     let steps = result.losses.len();
-    let miss = number(largest_miss(&result.trail[steps]).into());
+    let miss = number(largest_miss(&result.centre_history[steps]).into());
     let grid_width = props.width.min(360.0);
     let losses = (0..).zip(&result.losses).map(|(step, &loss)| (f64::from(step), f64::from(loss)));
     let plot = Plot {
@@ -76,7 +76,7 @@ fn draw(props: &StepProps, result: &CentreTrainingResult) -> StepFigure {
         y: Axis::Log(-7.0, 1.0),
         x_title: t!("training-step"),
         series: vec![Series::line(String::new(), losses)],
-        rule: None,
+        vertical_line: None,
     };
     let alpha = format!("{:.2}", result.alpha);
     StepFigure::new([
@@ -99,13 +99,13 @@ pub fn TrainedCentres(props: &StepProps) -> Html {
     let experiment = use_experiment(&props.worker, CentreTraining { image, seed, steps: steps.value });
     let figure = experiment.latest.map(|result| draw(props, &result));
 
-    let onclick = params.patching(vec![change("seed", seed.wrapping_add(1)), reset("steps")]);
+    let onclick = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), reset("steps")]);
     let restart = html! { <button {onclick}>{ t!("new-start") }</button> };
     let is_ready = experiment.status == Status::Ready;
     let inputs = html! {
         <>
             { controls([input.picker, restart]) }
-            <Player label={t!("training-step")} dial={steps} {is_ready} milliseconds={16} stride={2} />
+            <Player label={t!("training-step")} position={steps} {is_ready} frame_milliseconds={16} stride={2} />
         </>
     };
     props.render(&params, experiment.status, inputs, figure)

@@ -15,8 +15,8 @@ use crate::ui::views::tiles::controls;
 fn draw(weights: &[Tensor], width: f32) -> StepFigure {
     let queries = weights[0].rows();
     // Each is the number of different keys that come first for some query.
-    let gat_top_keys = ranking::favourites(&weights[0]);
-    let gatv2_top_keys = ranking::favourites(&weights[1]);
+    let gat_top_keys = ranking::count_favourite_keys(&weights[0]);
+    let gatv2_top_keys = ranking::count_favourite_keys(&weights[1]);
     let outcome = if gat_top_keys == 1 {
         "one"
     } else if gat_top_keys < queries {
@@ -24,7 +24,7 @@ fn draw(weights: &[Tensor], width: f32) -> StepFigure {
     } else {
         "all"
     };
-    StepFigure::new([ranking::matrices(weights, width)])
+    StepFigure::new([ranking::ranking_matrices(weights, width)])
         .outcome(outcome)
         .value("gat", gat_top_keys)
         .value("gatv2", gatv2_top_keys)
@@ -38,6 +38,6 @@ pub fn KeyRanking(props: &StepProps) -> Html {
     let experiment = use_experiment(&props.worker, RankingTraining { steps: steps.value });
     let figure = experiment.latest.map(|result| draw(&result, props.width));
     let is_ready = experiment.status == Status::Ready;
-    let player = html! { <Player label={t!("training-step")} dial={steps} {is_ready} milliseconds={30} /> };
+    let player = html! { <Player label={t!("training-step")} position={steps} {is_ready} frame_milliseconds={30} /> };
     props.render(&params, experiment.status, controls([player]), figure)
 }

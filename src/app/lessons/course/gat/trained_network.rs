@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::app::graph_page::source::Source;
+use crate::app::graph_page::source::GraphSource;
 use crate::app::graph_page::trained_graph::TrainedGraph;
 use crate::app::lessons::widgets::percent;
 use crate::data::graph::{HeadMerge, Mechanism, NetworkDesign, Split};
 use crate::experiments::gat::{GraphTraining, GraphTrainingResult};
-use crate::ui::hooks::{Status, WorkerContext, use_latest, use_noted_experiment};
+use crate::ui::hooks::{Status, WorkerContext, use_experiment_with_note, use_latest};
 
 /// The number of epochs in a step that shows an already trained network.
 pub const TRAINED_EPOCHS: usize = 100;
@@ -28,7 +28,7 @@ pub struct TrainingOptions {
 #[hook]
 pub fn use_trained_network(
     worker: &WorkerContext,
-    source: &Source,
+    source: &GraphSource,
     options: TrainingOptions,
 ) -> (Option<TrainedGraph>, Status) {
     let TrainingOptions { mechanism, heads, shown_head, epochs, seed } = options;
@@ -37,12 +37,12 @@ pub fn use_trained_network(
         .graph
         .clone()
         .map(|graph| Some((GraphTraining { graph, design, seed, epochs, layer: 0, head: shown_head }, ())));
-    let experiment = use_noted_experiment(worker, request);
+    let experiment = use_experiment_with_note(worker, request);
     // A result for an earlier graph must not be drawn with this graph's layout.
     let current = experiment
         .latest
         .filter(|result| source.graph.as_ref().is_ok_and(|graph| Rc::ptr_eq(graph, &result.setup.graph)))
-        .zip(source.places.clone());
+        .zip(source.positions.clone());
     let (network, _) = use_latest(current.map(|(result, positions)| TrainedGraph::new(result, positions)));
     (network, source.status.clone().and(experiment.status))
 }

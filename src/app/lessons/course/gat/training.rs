@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::Step;
 use super::trained_network::{TRAINED_EPOCHS, TrainingOptions, final_accuracy, use_trained_network};
-use crate::app::graph_page::source::use_source;
+use crate::app::graph_page::source::use_graph_source;
 use crate::app::graph_page::trained_graph::TrainedGraph;
 use crate::app::graph_page::{curves, node};
 use crate::app::lessons::framework::{StepFigure, StepProps};
@@ -21,24 +21,24 @@ use crate::ui::views::tiles::{controls, row, tile};
 
 /// The graph, above either the training curves or the selected node's attention weights.
 fn draw(network: &TrainedGraph, shows_curves: bool, width: f32, params: &Params) -> StepFigure {
-    let result = &network.trial;
-    let selected = params.index("node", network.places.len(), 2);
+    let result = &network.result;
+    let selected = params.index("node", network.positions.len(), 2);
     let on_gesture = selected.set.emit_some(NetworkGesture::node);
     let graph = html! {
         <div class="canvas">
             { network.drawing(Size { width, height: 270.0 }, selected.value, false, &on_gesture) }
-            { network.key() }
+            { network.legend() }
         </div>
     };
     let below = if shows_curves {
-        curves::curves(result, width)
+        curves::training_curves(result, width)
     } else {
-        let table = html! { <div class="opened">{ node::opened(network, selected.value, &selected.set) }</div> };
+        let table = html! { <div class="opened">{ node::node_table(network, selected.value, &selected.set) }</div> };
         row([tile("table", "", table)])
     };
     StepFigure::new([row([tile("graph", "", graph)]), below])
         .value("heads", result.setup.design.heads)
-        .value("width", result.setup.design.heads * NetworkDesign::WIDTH)
+        .value("width", result.setup.design.heads * NetworkDesign::D_HEAD)
         .value("epochs", result.history.len() - 1)
         .value("accuracy", final_accuracy(result))
 }
@@ -47,7 +47,7 @@ fn draw(network: &TrainedGraph, shows_curves: bool, width: f32, params: &Params)
 pub fn Training(props: &StepProps) -> Html {
     let params = props.params();
     let is_training = Step::of(props) == Step::Train;
-    let source = use_source(&params, &props.worker, DataState::Nothing);
+    let source = use_graph_source(&params, &props.worker, DataState::Absent);
     let heads = params.number("heads", 1..=8, 4);
     let seed = params.parsed("seed", || 1_u64).value;
     let head = params.index("head", heads.value, 0);
@@ -63,9 +63,9 @@ pub fn Training(props: &StepProps) -> Html {
     let figure = network.map(|network| draw(&network, is_training, props.width, &params));
 
     let inputs = if is_training {
-        let restart = params.patching(vec![change("seed", seed.wrapping_add(1)), change("epoch", 0)]);
+        let restart = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), change("epoch", 0)]);
         controls([
-            html! { <Player label={t!("epoch")} dial={epoch} is_ready={status == Status::Ready} milliseconds={25} /> },
+            html! { <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready} frame_milliseconds={25} /> },
             html! { <button onclick={restart}>{ t!("new-weights") }</button> },
         ])
     } else {

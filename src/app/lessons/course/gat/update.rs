@@ -13,9 +13,9 @@ use crate::experiments::gat::GatUpdate;
 use crate::state::change;
 use crate::t;
 use crate::ui::hooks::{EmitSome, ExperimentResult, Size, use_experiment};
-use crate::ui::views::network::{Frame, Network, NetworkGesture, NodeStyle};
+use crate::ui::views::network::{Network, NetworkGesture, NodeStyle, Transform};
 use crate::ui::views::number_box::NumberBox;
-use crate::ui::views::params::{Params, RangeParam, field, join, numbers};
+use crate::ui::views::params::{Params, RangeParam, field, join_numbers, parse_numbers};
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, row, tile, verdict};
 
@@ -37,7 +37,7 @@ fn format_vector([x, y]: [f64; 2]) -> String {
 }
 
 fn parse_attention_vector(text: &str) -> Option<[f32; 4]> {
-    let vector = <[f32; 4]>::try_from(numbers(text)?).ok()?;
+    let vector = <[f32; 4]>::try_from(parse_numbers(text)?).ok()?;
     vector.iter().all(|entry| entry.abs() <= MAX_MAGNITUDE).then_some(vector)
 }
 
@@ -61,7 +61,7 @@ struct WorkedNode {
 fn work_out(GatUpdate { edges, features, attention }: &GatUpdate, node: usize) -> WorkedNode {
     let dot = |a: &[f32], node: usize| a.iter().zip(features.slice(node)).map(|(a, z)| f64::from(a * z)).sum::<f64>();
     let mut worked = Vec::new();
-    for edge in edges.arriving(node) {
+    for edge in edges.incoming(node) {
         let source = edges.source(edge);
         let sum = dot(&attention[0], node) + dot(&attention[1], source);
         let score = sum.max(0.2 * sum);
@@ -112,9 +112,9 @@ fn graph(edges: &Edges, nodes: &[WorkedNode], selected: &RangeParam<usize>, widt
     let size = Size { width: width.min(420.0), height: 190.0 };
     let styles = NAMES.map(|name| NodeStyle { label: name.into(), ..NodeStyle::default() });
     html! {
-        <Network places={Rc::new(POSITIONS.to_vec())} looks={Rc::new(styles.to_vec())} edges={Rc::new(edges.clone())}
-            weights={Rc::new(weights)} frame={Frame::around(&POSITIONS, size, 34.0)} {size} selected={selected.value}
-            largest_radius={16.0} on_gesture={selected.set.emit_some(NetworkGesture::node)} />
+        <Network positions={Rc::new(POSITIONS.to_vec())} styles={Rc::new(styles.to_vec())} edges={Rc::new(edges.clone())}
+            weights={Rc::new(weights)} transform={Transform::fitting(&POSITIONS, size, 34.0)} {size} selected={selected.value}
+            max_radius={16.0} on_gesture={selected.set.emit_some(NetworkGesture::node)} />
     }
 }
 
@@ -138,7 +138,7 @@ fn vector_editor(vector: [f32; 4], params: &Params) -> Html {
         let on_number = params.on_patch.reform(move |number: f64| {
             let mut changed = vector;
             changed[index] = (number as f32).clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
-            vec![change("vector", join(&changed))]
+            vec![change("vector", join_numbers(&changed))]
         });
         let label = t!("gat-entry", vector = index / 2 + 1, entry = index % 2 + 1);
         html! { <NumberBox {label} value={f64::from(vector[index])} {on_number} while_typing=true /> }
@@ -156,7 +156,7 @@ pub fn NodeUpdate(props: &StepProps) -> Html {
     let vector = params.optional("vector", parse_attention_vector).unwrap_or(DEFAULT_ATTENTION_VECTOR);
     let node = params.index("node", NAMES.len(), 0);
     let setup = GatUpdate {
-        edges: Edges::with_loops(NAMES.len(), LINKS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]])),
+        edges: Edges::with_self_loops(NAMES.len(), LINKS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]])),
         features: Tensor::new([NAMES.len(), 2], FEATURES.as_flattened().to_vec()),
         attention: [vector[..2].into(), vector[2..].into()],
     };
@@ -177,7 +177,7 @@ mod tests {
     #[test]
     fn equal_scores_give_the_elu_of_the_mean() {
         let setup = GatUpdate {
-            edges: Edges::with_loops(2, [[1, 0]]),
+            edges: Edges::with_self_loops(2, [[1, 0]]),
             features: Tensor::new([2, 2], vec![1.0, 0.0, 3.0, -2.0]),
             attention: [vec![-5.0, 0.0], vec![0.0, 0.0]],
         };

@@ -13,8 +13,8 @@ use crate::data::graph::{Edges, Point};
 use crate::experiments::gnn::{Aggregation, MessagePassing};
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, Size, use_experiment};
-use crate::ui::views::network::{Frame, Network, NodeFill, NodeStyle};
-use crate::ui::views::tiles::{controls, row, share, tile};
+use crate::ui::views::network::{Network, NodeFill, NodeStyle, Transform};
+use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
 /// A graph in which node 0 receives a message from each of the others, which all have the same features.
 fn star(neighbours: usize, aggregation: Aggregation) -> MessagePassing {
@@ -34,15 +34,15 @@ fn star_tile(part: &'static str, result: &ExperimentResult<MessagePassing>, side
     let output = colour(&result.output, 0);
     let style = |node: usize| {
         let fill = if node == 0 { output } else { colour(&result.setup.features, node) };
-        NodeStyle { tone: NodeFill::Colour(fill), ..NodeStyle::default() }
+        NodeStyle { fill: NodeFill::Colour(fill), ..NodeStyle::default() }
     };
     let positions: Vec<Point> = (0..=neighbours).map(|node| position(node, neighbours)).collect();
     let styles: Vec<NodeStyle> = (0..=neighbours).map(style).collect();
-    let frame = Frame { offset: [side / 2.0; 2], scale: [24.0 - side / 2.0; 2] };
+    let transform = Transform { offset: [side / 2.0; 2], scale: [24.0 - side / 2.0; 2] };
     let size = Size { width: side, height: side };
     let network = html! {
-        <Network places={Rc::new(positions)} looks={Rc::new(styles)} edges={Rc::new(result.setup.edges.clone())}
-            weights={Rc::new(result.weights.clone())} {frame} {size} selected={0} largest_radius={side / 16.0}
+        <Network positions={Rc::new(positions)} styles={Rc::new(styles)} edges={Rc::new(result.setup.edges.clone())}
+            weights={Rc::new(result.weights.clone())} {transform} {size} selected={0} max_radius={side / 16.0}
             on_gesture={Callback::noop()} />
     };
     let content = html! {
@@ -62,7 +62,7 @@ pub fn Counting(props: &StepProps) -> Html {
     let one = use_experiment(&props.worker, star(1, aggregation.value));
     let many = use_experiment(&props.worker, star(neighbours.value, aggregation.value));
     let figure = one.latest.zip(many.latest).map(|(one, many)| {
-        let side = share(props.width, 2).min(300.0);
+        let side = tile_width(props.width, 2).min(300.0);
         StepFigure::new([row([star_tile("one stars", &one, side), star_tile("many stars", &many, side)])])
     });
     let inputs = controls([aggregation_buttons(&aggregation), neighbours.slider(t!("neighbours"), 1)]);

@@ -10,7 +10,7 @@ use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::gnn::ReceptiveField;
 use crate::state::change;
 use crate::t;
-use crate::ui::hooks::{Status, use_latest, use_noted_experiment};
+use crate::ui::hooks::{Status, use_experiment_with_note, use_latest};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::network::{Network, NodeFill};
 use crate::ui::views::params::Params;
@@ -24,10 +24,11 @@ fn draw(props: &StepProps, params: &Params, toy: &ToyGraph, latest: ToyResult<Re
     let names: Vec<_> = result.note.nodes.iter().map(|node| node.name.clone()).collect();
 
     let size = drawing_size(props);
-    let styles = node_styles(&result.note, |node| if influences[node] > 0.0 { NodeFill::Lit } else { NodeFill::Plain });
+    let styles =
+        node_styles(&result.note, |node| if influences[node] > 0.0 { NodeFill::Highlighted } else { NodeFill::Plain });
     let network = html! {
-        <Network places={positions} looks={styles} edges={Rc::new(result.setup.edges.clone())} frame={toy.frame(size)}
-            {size} {selected} largest_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
+        <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())} transform={toy.frame(size)}
+            {size} {selected} max_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
     };
 
     let reached = MaskedMatrix::from_fn(count, count, |target, source| {
@@ -35,9 +36,9 @@ fn draw(props: &StepProps, params: &Params, toy: &ToyGraph, latest: ToyResult<Re
     });
     let on_point = params.on_patch.reform(|pointed: PointedCell| vec![change("node", pointed.cell[0])]);
     let matrix = Cells::weights(reached, (245.0 / count as f32).min(28.0))
-        .rows(&names)
-        .columns(&names)
-        .row(selected)
+        .row_labels(&names)
+        .column_labels(&names)
+        .outline_row(selected)
         .with_values()
         .on_point(t!("hint-node"), on_point);
     StepFigure::new([
@@ -57,11 +58,11 @@ pub fn Depth(props: &StepProps) -> Html {
     let depth = params.number("layers", 0..=6, 1);
     let request =
         toy.graph.clone().map(|graph| Some((ReceptiveField { edges: graph.edges(), depth: depth.value }, graph)));
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let (latest, _) = use_latest(toy.with_result(experiment.latest));
     let figure = latest.map(|latest| draw(props, &params, &toy, latest));
 
     let is_ready = experiment.status == Status::Ready;
-    let player = html! { <Player label={t!("layers")} dial={depth} {is_ready} milliseconds={900} /> };
+    let player = html! { <Player label={t!("layers")} position={depth} {is_ready} frame_milliseconds={900} /> };
     props.render(&params, experiment.status, html! { <>{ player }{ toy.editor.toolbar }</> }, figure)
 }

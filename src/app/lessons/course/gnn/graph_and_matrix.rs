@@ -12,7 +12,7 @@ use crate::ui::hooks::{ExperimentResult, Size};
 use crate::ui::views::cells::{CellEvent, Cells, PointedCell};
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{token, weight};
-use crate::ui::views::tiles::{caption, row, share, tile, verdict};
+use crate::ui::views::tiles::{caption, row, tile, tile_width, verdict};
 use crate::{rich, t};
 
 /// One head's attention, computed both along edges and as a matrix. Its note is the words.
@@ -38,7 +38,7 @@ impl<'a> GraphAndMatrix<'a> {
     pub fn new(result: &'a HeadResult, params: &Params) -> Self {
         let count = result.note.len();
         let query = selected_word(params, count).value;
-        let weight_on = |key: usize| result.matrix.get(query, key).unwrap_or(-1.0);
+        let weight_on = |key: usize| result.matrix_weights.get(query, key).unwrap_or(-1.0);
         let strongest = (0..count).max_by(|&a, &b| weight_on(a).total_cmp(&weight_on(b)));
         let chosen = params.optional("key", |text| text.parse::<usize>().ok()).filter(|&key| key < count);
         Self {
@@ -59,7 +59,7 @@ impl<'a> GraphAndMatrix<'a> {
     /// Makes a press on a cell also call `on_press` with its `[query, key]`.
     pub fn with_on_press(self, on_press: Callback<[usize; 2]>) -> Self {
         let on_cell = self.on_cell.reform(move |pointed: PointedCell| {
-            if pointed.touch == CellEvent::Press {
+            if pointed.event == CellEvent::Press {
                 on_press.emit(pointed.cell);
             }
             pointed
@@ -70,18 +70,18 @@ impl<'a> GraphAndMatrix<'a> {
     pub fn drawings(&self, props: &StepProps) -> Html {
         let result = self.result;
         let words = &result.note;
-        let width = share(props.width, if props.is_narrow() { 1 } else { 2 });
+        let width = tile_width(props.width, if props.is_narrow() { 1 } else { 2 });
         let size = Size { width, height: self.height.min(width).max(13.0 * words.len() as f32 + 30.0) };
         let graph = html! {
             <WordGraph words={words.clone()} edges={&result.edges} weights={&result.edge_weights} {size}
                 query={self.query} sender={self.is_key_chosen.then_some(self.key)} is_text={self.is_text}
                 on_word={&self.on_word} />
         };
-        let cell = ((width.min(size.height) - Cells::label_room(words)) / words.len() as f32).min(44.0);
-        let matrix = Cells::weights(result.matrix.clone(), cell)
-            .rows(words)
-            .columns(words)
-            .row(self.query)
+        let cell = ((width.min(size.height) - Cells::label_width(words)) / words.len() as f32).min(44.0);
+        let matrix = Cells::weights(result.matrix_weights.clone(), cell)
+            .row_labels(words)
+            .column_labels(words)
+            .outline_row(self.query)
             .cursor("key", [self.query, self.key]);
         row([
             tile(
@@ -105,7 +105,7 @@ impl<'a> GraphAndMatrix<'a> {
             .edges
             .find(self.key, self.query)
             .map_or_else(|| t!("no-edge"), |edge| weight(result.edge_weights[edge]));
-        let in_cell = result.matrix.get(self.query, self.key).map_or_else(|| t!("legend-masked"), weight);
+        let in_cell = result.matrix_weights.get(self.query, self.key).map_or_else(|| t!("legend-masked"), weight);
         let query = token("query", &words[self.query]);
         let key = token("key", &words[self.key]);
         caption(rich!(

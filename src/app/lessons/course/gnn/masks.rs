@@ -110,6 +110,6 @@ impl MaskInput {
             Series::line(t!("series-all-pairs"), (0..=longest).map(|length| (length as f64, (length * length) as f64)));
         let x = Axis::Linear(0.0, longest as f64);
         let y = Axis::Linear(0.0, (longest * longest) as f64);
-        Plot { size, x, y, x_title: t!("length"), series: vec![masked, full], rule: Some(words as f64) }
+        Plot { size, x, y, x_title: t!("length"), series: vec![masked, full], vertical_line: Some(words as f64) }
     }
 }

@@ -12,7 +12,7 @@ use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::data::graph::Graph;
 use crate::experiments::gnn::{Aggregation, MessagePassing};
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, use_latest, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note, use_latest};
 use crate::ui::views::network::{Network, NodeFill};
 use crate::ui::views::params::Params;
 use crate::ui::views::player::Player;
@@ -42,7 +42,7 @@ struct Term {
 /// The node's own term, and then each neighbour's.
 fn terms(result: &LayerResult, node: usize) -> Vec<Term> {
     let edges = &result.setup.edges;
-    let neighbours = edges.arriving(node).map(|edge| (edges.source(edge), result.weights[edge]));
+    let neighbours = edges.incoming(node).map(|edge| (edges.source(edge), result.weights[edge]));
     let mut terms = Vec::new();
     let mut total = [0.0_f32; 3];
     for (source, weight) in std::iter::once((node, 1.0_f32)).chain(neighbours) {
@@ -115,13 +115,13 @@ fn draw(
     let sender = shows_sender.then(|| (last_term.source, Some(input_colour(last_term.source))));
     let size = drawing_size(props);
     let network = html! {
-        <Network places={positions} looks={styles} edges={Rc::new(result.setup.edges.clone())}
-            weights={Rc::new(result.weights.clone())} frame={toy.frame(size)} {size} {selected} {sender}
-            largest_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
+        <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())}
+            weights={Rc::new(result.weights.clone())} transform={toy.frame(size)} {size} {selected} {sender}
+            max_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
     };
     StepFigure::new([
         row([tile("graph query", t!("tile-toy"), network)]),
-        html! { <Player label={t!("messages-arrived")} dial={progress} is_ready=true milliseconds={900} /> },
+        html! { <Player label={t!("messages-arrived")} position={progress} is_ready=true frame_milliseconds={900} /> },
         row([tile("ledger", Html::default(), term_table(&result, &terms, arrived, props.is_narrow()))]),
         verdict(t!("sides-edges"), result.agreement),
     ])
@@ -155,7 +155,7 @@ pub fn Messages(&Props { ref props, topic }: &Props) -> Html {
         };
         Some((setup, graph))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let (latest, _) = use_latest(toy.with_result(experiment.latest));
     let figure = latest.map(|latest| draw(props, &params, topic, &toy, latest));
 

@@ -12,12 +12,12 @@ use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::experiments::Agreement;
 use crate::experiments::gnn::MaskedAttention;
-use crate::experiments::words::{Qkv, WIDTH, embed};
+use crate::experiments::words::{D_MODEL, Qkv, embed};
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, Size, use_latest, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, Size, use_experiment_with_note, use_latest};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::params::Params;
-use crate::ui::views::tiles::{caption, controls, row, share, tile, verdict};
+use crate::ui::views::tiles::{caption, controls, row, tile, tile_width, verdict};
 
 /// The sentence that a result is about, and the order that its words were given in.
 #[derive(Clone, PartialEq)]
@@ -56,9 +56,10 @@ fn reordered(words: &[String], ranks: &[usize]) -> Vec<String> {
 /// Unmasked attention over the shuffled words.
 fn shuffled_attention(words: Vec<String>, has_positions: bool, seed: u64) -> (MaskedAttention, WordOrder) {
     let ranks = shuffled_ranks(words.len(), seed);
-    let inputs = Qkv::of(&embed(&reordered(&words, &ranks), has_positions));
+    let inputs = Qkv::project(&embed(&reordered(&words, &ranks), has_positions));
     let allowed = edges_where(words.len(), |_, _| true);
-    let setup = MaskedAttention { scale: inputs.scale(), inputs, allowed, cut: None, multiplies: false };
+    let setup =
+        MaskedAttention { scale: inputs.scale(), inputs, allowed, removed_edge: None, multiplies_by_mask: false };
     (setup, WordOrder { words, has_positions, ranks })
 }
 
@@ -68,10 +69,11 @@ fn draw(props: &StepProps, params: &Params, original: &OrderResult, shuffled: &O
     let query = selected_word(params, count);
 
     // The shuffled weights and outputs are put back in the original order, so that they compare word by word.
-    let shuffled_weight = |&[key, query]: &[u32; 2]| shuffled.matrix.get(ranks[query as usize], ranks[key as usize]);
+    let shuffled_weight =
+        |&[key, query]: &[u32; 2]| shuffled.matrix_weights.get(ranks[query as usize], ranks[key as usize]);
     let weights: Vec<f32> = original.edges.ends().iter().filter_map(shuffled_weight).collect();
     let unshuffled =
-        Tensor::from_fn(count, WIDTH, |word, dimension| shuffled.edge_output.slice(ranks[word])[dimension]);
+        Tensor::from_fn(count, D_MODEL, |word, dimension| shuffled.edge_output.slice(ranks[word])[dimension]);
     let agreement = Agreement::between(original.edge_output.data(), unshuffled.data());
 
     let size = Size { width: props.width.min(400.0), height: (13.0 * count as f32 + 30.0).max(240.0) };
@@ -79,9 +81,9 @@ fn draw(props: &StepProps, params: &Params, original: &OrderResult, shuffled: &O
         <WordGraph words={words.clone()} edges={&original.edges} weights={Rc::new(weights)} ranks={ranks.clone()}
             {size} query={query.value} on_word={query.set} />
     };
-    let cell_width = ((share(props.width, 2) - Cells::label_room(words)) / WIDTH as f32).min(24.0);
+    let cell_width = ((tile_width(props.width, 2) - Cells::label_width(words)) / D_MODEL as f32).min(24.0);
     let output = |tensor: &Tensor| {
-        Cells::signed(tensor, agreement.scale, 15.0).cell_width(cell_width).rows(words).row(query.value)
+        Cells::signed(tensor, agreement.scale, 15.0).cell_width(cell_width).row_labels(words).outline_row(query.value)
     };
     StepFigure::new([
         row([tile("graph query", t!("tile-ring"), graph)]),
@@ -103,8 +105,8 @@ pub fn Order(props: &StepProps) -> Html {
     let seed = params.parsed("shuffle", || 0_u64);
     let request =
         |seed: u64| sentence.words.clone().map(|words| Some(shuffled_attention(words, positions.value, seed)));
-    let original = use_noted_experiment(&props.worker, request(0));
-    let shuffled = use_noted_experiment(&props.worker, request(seed.value));
+    let original = use_experiment_with_note(&props.worker, request(0));
+    let shuffled = use_experiment_with_note(&props.worker, request(seed.value));
     // The two results arrive separately, and can be compared only when they are about the same input.
     let comparable = original.latest.zip(shuffled.latest).filter(|(original, shuffled)| {
         original.note.words == shuffled.note.words && original.note.has_positions == shuffled.note.has_positions

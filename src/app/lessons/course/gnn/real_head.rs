@@ -7,9 +7,9 @@ use yew::prelude::*;
 use super::graph_and_matrix::GraphAndMatrix;
 use super::masks::edges_where;
 use crate::app::explorer::banner::Banner;
-use crate::app::explorer::folder::{Holder, use_folder};
+use crate::app::explorer::folder::{FolderOwner, use_folder};
 use crate::app::explorer::picker::ModelPicker;
-use crate::app::explorer::session::{Download, use_session};
+use crate::app::explorer::session::{DownloadState, use_session};
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Selection;
@@ -21,9 +21,9 @@ use crate::experiments::gnn::MaskedAttention;
 use crate::experiments::words::Qkv;
 use crate::protocol::{Job, Reply};
 use crate::state::{BUILTIN, ExplorerAction, ExplorerState, Named, change, reset};
-use crate::ui::hooks::{Status, use_job, use_noted_experiment};
+use crate::ui::hooks::{Status, use_experiment_with_note, use_job};
 use crate::ui::views::params::Param;
-use crate::ui::views::stage::about;
+use crate::ui::views::stage::export_description;
 use crate::ui::views::text::scientific;
 use crate::ui::views::tiles::controls;
 use crate::{error, message, t};
@@ -44,7 +44,7 @@ impl HeadVectors {
         let first_rows = |part: &Tensor| Tensor::from_fn(count, part.columns(), |row, column| part.slice(row)[column]);
         let Qkv { q, k, v } = &self.inputs;
         let inputs = Qkv { q: first_rows(q), k: first_rows(k), v: first_rows(v) };
-        MaskedAttention { inputs, scale: self.scale, allowed, cut: None, multiplies: false }
+        MaskedAttention { inputs, scale: self.scale, allowed, removed_edge: None, multiplies_by_mask: false }
     }
 }
 
@@ -70,23 +70,25 @@ pub fn RealHead(props: &StepProps) -> Html {
         model,
         ..ExplorerState::default()
     };
-    let (files, on_folder) = use_folder(&state.model, Holder::FirstRun);
+    let (files, on_folder) = use_folder(&state.model, FolderOwner::FirstRun);
     let session = use_session(&state, files.as_deref(), props.worker.attempt);
     let layers = session.info.as_ref().map_or(1, |info| info.layers);
     let heads = session.info.as_ref().map_or(1, |info| info.heads);
     let layer = params.index("layer", layers, opening_layer);
     let head = params.index("head", heads, 0);
 
-    let run =
-        session.shown.as_ref().filter(|run| session.is_current && run.has(AttentionKind::SelfAttention, layer.value));
-    let job = run.map(|run| Job::Vectors {
+    let run = session
+        .shown_run
+        .as_ref()
+        .filter(|run| session.is_current && run.has_layer(AttentionKind::SelfAttention, layer.value));
+    let job = run.map(|run| Job::HeadVectors {
         run: run.id,
         kind: AttentionKind::SelfAttention,
         layer: layer.value,
         head: head.value,
     });
     let vectors = use_job(job, 0, |vectors: &mut Option<Rc<HeadVectors>>, reply| {
-        if let Reply::Vectors { q, k, v, scale, bias } = reply {
+        if let Reply::HeadVectors { q, k, v, scale, bias } = reply {
             let inputs = Qkv { q: q.into(), k: k.into(), v: v.into() };
             *vectors = Some(Rc::new(HeadVectors { inputs, scale, has_bias: bias.is_some() }));
         }
@@ -114,9 +116,9 @@ pub fn RealHead(props: &StepProps) -> Html {
             (vectors.setup(count, allowed), labels)
         }))
     };
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
 
-    let awaits_approval = run.is_none() && matches!(session.download, Download::Offered(_));
+    let awaits_approval = run.is_none() && matches!(session.download, DownloadState::Offered(_));
     let latest = if awaits_approval { None } else { experiment.latest };
     let is_ready = experiment.status == Status::Ready;
     let figure = latest.map(|result| {
@@ -131,7 +133,12 @@ pub fn RealHead(props: &StepProps) -> Html {
             let difference = Agreement::between(&model_weights, &result.edge_weights).difference;
             let selection = Selection::cell(view.query, view.key);
             figure = figure.value("own", scientific(difference.into()));
-            figure.source = Some(about(&run.source(&state), layer.value, HeadChoice::One(head.value), selection));
+            figure.source = Some(export_description(
+                &run.describe_model(&state),
+                layer.value,
+                HeadChoice::One(head.value),
+                selection,
+            ));
         }
         figure
     });
@@ -144,7 +151,7 @@ pub fn RealHead(props: &StepProps) -> Html {
         ExplorerAction::Backend(backend) => vec![change("backend", backend.name())],
         ExplorerAction::Set(_) => Vec::new(),
         other => {
-            set_approved.set((other == ExplorerAction::Download(true)).then(|| current_model.clone()));
+            set_approved.set((other == ExplorerAction::AgreeToDownload(true)).then(|| current_model.clone()));
             Vec::new()
         }
     });
@@ -154,7 +161,7 @@ pub fn RealHead(props: &StepProps) -> Html {
     if is_too_long && can_truncate {
         notices.push(message!("first-tokens-only", count = token_count, most = MAX_TOKENS));
     }
-    let live_layers = session.shown.as_ref().map_or(0, |run| run.arrived());
+    let live_layers = session.shown_run.as_ref().map_or(0, |run| run.arrived_layer_count());
     let inputs = html! {
         <>
             { controls([picker, text.text_box(t!("text-label"))]) }

@@ -10,10 +10,10 @@ use crate::base::tensor::Tensor;
 use crate::experiments::gnn::MaskedAttention;
 use crate::experiments::words::{Qkv, embed};
 use crate::t;
-use crate::ui::hooks::use_noted_experiment;
+use crate::ui::hooks::use_experiment_with_note;
 use crate::ui::views::cells::Cells;
 use crate::ui::views::text::weight;
-use crate::ui::views::tiles::{controls, row, share, tile};
+use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
 /// What a step shows about the sentence's graph.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,8 +33,8 @@ pub struct Props {
 fn output_tiles(result: &HeadResult, query: usize, width: f32) -> Html {
     let scale = result.matrix_output.largest_magnitude().max(result.edge_output.largest_magnitude());
     let cell_height = 80.0 / result.note.len() as f32;
-    let cell_width = share(width, 2).min(200.0) / 8.0;
-    let output = |tensor: &Tensor| Cells::signed(tensor, scale, cell_height).cell_width(cell_width).row(query);
+    let cell_width = tile_width(width, 2).min(200.0) / 8.0;
+    let output = |tensor: &Tensor| Cells::signed(tensor, scale, cell_height).cell_width(cell_width).outline_row(query);
     row([
         tile("edge-output outputs", t!("tile-edge-output"), output(&result.edge_output)),
         tile("matrix-output outputs", t!("tile-matrix-output"), output(&result.matrix_output)),
@@ -45,7 +45,7 @@ fn output_tiles(result: &HeadResult, query: usize, width: f32) -> Html {
 fn stray_weight(result: &HeadResult, query: usize) -> f32 {
     let forbidden = (0..result.note.len()).filter(|&key| result.setup.allowed.find(key, query).is_none());
     // An empty sum is −0, which would be shown with its sign.
-    forbidden.filter_map(|key| result.matrix.get(query, key)).sum::<f32>() + 0.0
+    forbidden.filter_map(|key| result.matrix_weights.get(query, key)).sum::<f32>() + 0.0
 }
 
 #[component]
@@ -58,22 +58,31 @@ pub fn SentenceGraph(&Props { ref props, topic }: &Props) -> Html {
     let cuts_edge = params.switch("cut", false);
     let multiplies = params.switch("multiply", false);
     let request = sentence.words.map(|words| {
-        let inputs = Qkv::of(&embed(&words, true));
+        let inputs = Qkv::project(&embed(&words, true));
         let allowed = edges_where(words.len(), |query, key| mask.as_ref().is_none_or(|mask| mask.allows(query, key)));
         let query = selected_word(&params, words.len()).value;
         let chosen_key = params.optional("key", |text| text.parse::<u32>().ok());
         let chosen_edge = chosen_key.and_then(|key| allowed.find(key as usize, query));
-        let edge = chosen_edge.or(allowed.arriving(query).next());
-        let cut = if cuts_edge.value { edge.map(|edge| allowed.ends()[edge]) } else { None };
-        Some((MaskedAttention { scale: inputs.scale(), inputs, allowed, cut, multiplies: multiplies.value }, words))
+        let edge = chosen_edge.or(allowed.incoming(query).next());
+        let removed_edge = if cuts_edge.value { edge.map(|edge| allowed.ends()[edge]) } else { None };
+        Some((
+            MaskedAttention {
+                scale: inputs.scale(),
+                inputs,
+                allowed,
+                removed_edge,
+                multiplies_by_mask: multiplies.value,
+            },
+            words,
+        ))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
 
     let figure = experiment.latest.and_then(|result| {
         let count = result.note.len();
         let mut view = GraphAndMatrix::new(&result, &params);
         view.is_text = !as_graph.value;
-        if let Some([key, _]) = result.setup.cut {
+        if let Some([key, _]) = result.setup.removed_edge {
             view.key = key as usize;
         }
         let below = match topic {

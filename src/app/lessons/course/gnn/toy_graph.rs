@@ -11,8 +11,8 @@ use crate::data::graph::{Edges, Graph, GraphEdits, Node, Point};
 use crate::ensure;
 use crate::experiments::Experiment;
 use crate::ui::hooks::{ExperimentResult, Size};
-use crate::ui::views::network::editor::{Editor, use_editor};
-use crate::ui::views::network::{Frame, NodeFill, NodeStyle, css_colour};
+use crate::ui::views::network::editor::{GraphEditor, use_editor};
+use crate::ui::views::network::{NodeFill, NodeStyle, Transform, css_colour};
 use crate::ui::views::params::Params;
 
 const MAX_NODES: usize = 40;
@@ -51,7 +51,7 @@ fn new_node(index: usize) -> Node {
 /// The graph with the reader's edits, from the settings `edits` and `node`.
 pub struct ToyGraph {
     pub graph: Result<Rc<Graph>>,
-    pub editor: Editor,
+    pub editor: GraphEditor,
     positions: Rc<Vec<Point>>,
     selected: usize,
     /// The positions before any dragging. The frame fits these, so that it stays still during a drag.
@@ -67,8 +67,8 @@ pub struct ToyResult<E: Experiment> {
 }
 
 impl ToyGraph {
-    pub fn frame(&self, size: Size) -> Frame {
-        Frame::around(&self.unmoved_positions, size, 30.0)
+    pub fn frame(&self, size: Size) -> Transform {
+        Transform::fitting(&self.unmoved_positions, size, 30.0)
     }
 
     /// Pairs a result with the current layout, or gives `None` if the graph has been edited since it was computed.
@@ -86,11 +86,11 @@ pub fn use_toy_graph(params: &Params) -> ToyGraph {
     let edits = params.parsed("edits", GraphEdits::default).value;
     let graph = use_memo(edits.without_moves(), |edits| {
         let nodes = (0..POSITIONS.len()).map(new_node).collect();
-        let graph = edits.applied(&Graph { nodes, links: LINKS.to_vec(), directed: false }, new_node)?;
+        let graph = edits.apply_to_graph(&Graph { nodes, links: LINKS.to_vec(), directed: false }, new_node)?;
         ensure!(graph.nodes.len() <= MAX_NODES, Limit, "error-toy-too-large", most = MAX_NODES);
         Ok(Rc::new(graph))
     });
-    let positions = edits.moved(&POSITIONS);
+    let positions = edits.apply_to_positions(&POSITIONS);
     let selected = params.index("node", positions.len(), 0).value;
     let editor = use_editor(params, &edits, &positions, selected);
     ToyGraph {
@@ -98,7 +98,7 @@ pub fn use_toy_graph(params: &Params) -> ToyGraph {
         editor,
         positions: positions.into(),
         selected,
-        unmoved_positions: edits.without_moves().moved(&POSITIONS),
+        unmoved_positions: edits.without_moves().apply_to_positions(&POSITIONS),
     }
 }
 
@@ -141,7 +141,7 @@ pub fn swatch(colour: [f32; 3]) -> Html {
 pub fn node_styles(graph: &Graph, fill: impl Fn(usize) -> NodeFill) -> Rc<Vec<NodeStyle>> {
     let style = |(index, node): (usize, &Node)| NodeStyle {
         label: node.name.clone().into(),
-        tone: fill(index),
+        fill: fill(index),
         ..NodeStyle::default()
     };
     Rc::new(graph.nodes.iter().enumerate().map(style).collect())

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::data::graph::{Edges, Point};
-use crate::ui::hooks::{EmitSome, Size, use_glide};
-use crate::ui::views::figure::{shortened, width_of};
-use crate::ui::views::network::{Frame, Network, NetworkGesture, NodeFill, NodeStyle};
+use crate::ui::hooks::{EmitSome, Size, use_animated_points};
+use crate::ui::views::figure::{shortened, text_width};
+use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
 
 const WORD_RADIUS: f32 = 11.0;
 const MAX_LETTERS: usize = 9;
@@ -85,7 +85,7 @@ fn ring_layout(widths: &[f32], size: Size) -> Vec<Point> {
 #[component]
 pub fn WordGraph(Props { words, edges, weights, size, query, sender, is_text, ranks, on_word }: &Props) -> Html {
     let labels: Vec<String> = words.iter().map(|word| shortened(word, MAX_LETTERS)).collect();
-    let widths: Vec<f32> = labels.iter().map(|label| (width_of(label) + 12.0).max(2.0 * WORD_RADIUS) + 6.0).collect();
+    let widths: Vec<f32> = labels.iter().map(|label| (text_width(label) + 12.0).max(2.0 * WORD_RADIUS) + 6.0).collect();
     let text = text_layout(&widths, *size);
     let ring = ring_layout(&widths, *size);
     let target = match ranks {
@@ -93,15 +93,15 @@ pub fn WordGraph(Props { words, edges, weights, size, query, sender, is_text, ra
         Some(ranks) => ranks.iter().map(|&rank| ring[rank]).collect(),
         None => ring,
     };
-    let positions = Rc::new(use_glide(&text, target));
-    let style = |label: String| NodeStyle { label: label.into(), tone: NodeFill::Word, ..NodeStyle::default() };
+    let positions = Rc::new(use_animated_points(&text, target));
+    let style = |label: String| NodeStyle { label: label.into(), fill: NodeFill::Word, ..NodeStyle::default() };
     let styles: Vec<NodeStyle> = labels.into_iter().map(style).collect();
     let edges = if *is_text { Rc::new(Edges::new(words.len(), [])) } else { edges.clone() };
     let weights = if *is_text { None } else { Some(weights.clone()) };
     let on_gesture = on_word.emit_some(NetworkGesture::node);
     html! {
-        <Network places={positions} looks={Rc::new(styles)} {edges} {weights} frame={Frame::IDENTITY} size={*size}
-            selected={*query} sender={sender.map(|word| (word, None))} largest_radius={WORD_RADIUS} {on_gesture} />
+        <Network {positions} styles={Rc::new(styles)} {edges} {weights} transform={Transform::IDENTITY} size={*size}
+            selected={*query} sender={sender.map(|word| (word, None))} max_radius={WORD_RADIUS} {on_gesture} />
     }
 }
 

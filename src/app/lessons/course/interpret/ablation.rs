@@ -7,7 +7,7 @@ use crate::app::lessons::widgets::TextInput;
 use crate::experiments::recorded::sweep;
 use crate::state::change;
 use crate::ui::views::params::Params;
-use crate::ui::views::plot::{Axis, Plot, Point};
+use crate::ui::views::plot::{Axis, Plot, PlotPoint};
 use crate::ui::views::text::{number, token, weight};
 use crate::ui::views::tiles::{caption, controls, row, tile};
 use crate::{rich, t};
@@ -47,14 +47,14 @@ fn summarise_heads(result: &ModelResult, intact_probability: f32) -> Vec<HeadSum
         let effect = ablated_probability - intact_probability;
         HeadSummary { layer, head, top_key, top_weight, ablated_probability, effect }
     };
-    result.without.iter().enumerate().map(summarise).collect()
+    result.ablated_probabilities.iter().enumerate().map(summarise).collect()
 }
 
 /// A point for each head. Until the effects are revealed, all lie on the x axis.
 fn scatter_plot(heads: &[HeadSummary], selected: usize, shows_effects: bool, width: f32, params: &Params) -> Html {
     let point = |index: usize| {
         let HeadSummary { layer, head, top_weight, effect, .. } = heads[index];
-        Point {
+        PlotPoint {
             at: (top_weight.into(), if shows_effects { effect.into() } else { 0.0 }),
             name: t!("head-name", layer = layer, head = head),
             is_chosen: index == selected,
@@ -68,7 +68,7 @@ fn scatter_plot(heads: &[HeadSummary], selected: usize, shows_effects: bool, wid
         y: Axis::Linear(-y_limit, y_limit),
         x_title: t!("ablation-weight"),
         series: Vec::new(),
-        rule: None,
+        vertical_line: None,
     };
     // The selected head comes last, so that it is drawn on top.
     let order = (0..heads.len()).filter(|&index| index != selected).chain([selected]);
@@ -102,7 +102,7 @@ fn outcome(sharp: usize, mattering: usize) -> &'static str {
 }
 
 fn draw(result: &ModelResult, shows_effects: bool, width: f32, params: &Params) -> StepFigure {
-    let &(ref prediction, probability) = &result.guesses[0][0];
+    let &(ref prediction, probability) = &result.predictions[0][0];
     let heads = summarise_heads(result, probability);
     let sharp_heads = || heads.iter().filter(|head| head.top_weight > SHARP_WEIGHT);
     let sharp = sharp_heads().count();

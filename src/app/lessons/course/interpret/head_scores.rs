@@ -13,12 +13,12 @@ use crate::state::BUILTIN;
 use crate::t;
 use crate::ui::views::params::Params;
 use crate::ui::views::text::weight;
-use crate::ui::views::tiles::{caption, row, share, tile};
+use crate::ui::views::tiles::{caption, row, tile, tile_width};
 
 /// `[layers, heads]`
 fn score_heads(result: &ModelResult, metric: HeadMetric) -> MaskedMatrix {
-    let keys = result.tokens.iter().map(|token| token.id).collect();
-    let context = HeadMetricContext { keys, is_square: true, grid: None, link: Selection::default() };
+    let key_ids = result.tokens.iter().map(|token| token.id).collect();
+    let context = HeadMetricContext { key_ids, is_square: true, grid: None, link: Selection::default() };
     MaskedMatrix::from_fn(result.maps.len(), result.maps[0].rows(), |layer, head| {
         metric.score(result.maps[layer].slice(head), &context)
     })
@@ -34,7 +34,7 @@ fn draw(props: &StepProps, result: &ModelResult, is_sinks: bool, params: &Params
     let score = scores.get(layer, head);
     let query = params.index("query", labels.len(), labels.len() - 1).value;
 
-    let width = if props.is_narrow() { props.width } else { share(props.width, 2) };
+    let width = if props.is_narrow() { props.width } else { tile_width(props.width, 2) };
     let title = if is_sinks { t!("scores-sink") } else { t!("scores-induction") };
     let map = head_map(&result.maps[layer], head, |query, key| key <= query);
     let mut parts = vec![row([

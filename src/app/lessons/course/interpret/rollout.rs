@@ -12,7 +12,7 @@ use crate::ui::hooks::{PtrEq, Status, use_latest, use_loaded};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{token, weight};
-use crate::ui::views::tiles::{controls, row, share, tile};
+use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
 const BERT_LAYERS: usize = 12;
 
@@ -22,10 +22,10 @@ fn draw(result: &ModelResult, rolled_out: &Tensor, layer: usize, width: f32, par
     let query = params.index("query", n, n / 2);
     let on_point = query.set.reform(|PointedCell { cell: [query, _], .. }| query);
     let matrix = |weights: &Tensor| {
-        Cells::weights(head_map(weights, 0, |_, _| true), cell_size(&labels, share(width, 2)))
-            .rows(&labels)
-            .columns(&labels)
-            .row(query.value)
+        Cells::weights(head_map(weights, 0, |_, _| true), cell_size(&labels, tile_width(width, 2)))
+            .row_labels(&labels)
+            .column_labels(&labels)
+            .outline_row(query.value)
             .with_values()
             .with_legend()
             .on_point(t!("hint-word"), on_point.clone())

@@ -10,7 +10,7 @@ use crate::experiments::recorded::{SYNTAX_LAYERS, examples, syntax};
 use crate::state::{Named, View, change, reset};
 use crate::t;
 use crate::ui::views::params::{Param, Params};
-use crate::ui::views::stage::place;
+use crate::ui::views::stage::head_description;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, tile};
 
@@ -57,7 +57,7 @@ fn draw(result: &ModelResult, SyntaxHead { layer, head }: SyntaxHead, params: &P
     let strongest = (0..n).filter(is_word).filter_map(strongest_from).max_by(|a, b| a.weight.total_cmp(&b.weight));
 
     let choice = HeadChoice::One(head);
-    let mut view = HeadView::new(result, weights, choice, place(layer, choice), params)
+    let mut view = HeadView::new(result, weights, choice, head_description(layer, choice), params)
         .with_default_query(strongest.map_or(0, |link| link.query));
     let selected = strongest_from(view.query()).unwrap_or_else(|| link(view.query(), 0));
     view.pinned.key = view.pinned.key.or(Some(selected.key));

@@ -9,9 +9,9 @@ use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::experiments::memory::{Story, StoryAccuracy, StoryQuestion, vocabulary};
 use crate::state::change;
 use crate::t;
-use crate::ui::hooks::{Status, use_noted_experiment};
+use crate::ui::hooks::{Status, use_experiment_with_note};
 use crate::ui::views::params::Param;
-use crate::ui::views::text::{token, weight, whole};
+use crate::ui::views::text::{token, weight, with_thousands};
 use crate::ui::views::tiles::{controls, row};
 
 /// The question's choice that says how one hop does compared with three.
@@ -35,14 +35,14 @@ fn draw(props: &StepProps, result: &StoryResult, hop_number: usize, accuracies: 
             row(accuracies.map(|accuracies| tiles::accuracies(accuracies, result.hops.len()))),
         ],
     };
-    let best_word = result.answer.largest_in(0);
+    let best_word = result.probabilities.argmax(0);
     let mut figure = StepFigure::new(parts)
         .value("sentences", result.note.len())
         .value("answer", token("plain", &vocabulary()[best_word]))
-        .value("probability", weight(result.answer.data()[best_word]))
+        .value("probability", weight(result.probabilities.data()[best_word]))
         .value("largest", weight(hop.weights.iter().copied().fold(0.0, f32::max)))
         .value("width", hop.query.columns())
-        .value("stories", whole(StoryAccuracy::STORIES));
+        .value("stories", with_thousands(StoryAccuracy::STORIES));
     if let Some(accuracies) = accuracies {
         figure = figure
             .outcome(one_hop_outcome(accuracies))
@@ -68,12 +68,12 @@ pub fn MemoryNetwork(props: &StepProps) -> Html {
     let hop_number = params.number("hop", 1..=hop_count.value, 1);
 
     let uses_ages = !forget_order.value;
-    let request = Story::read(&story.value, &question.value)
+    let request = Story::parse(&story.value, &question.value)
         .map(|(story, sentences)| Some((StoryQuestion { story, hops: hop_count.value, uses_ages }, sentences)));
-    let answer = use_noted_experiment(&props.worker, request);
+    let answer = use_experiment_with_note(&props.worker, request);
     let shows_accuracy = matches!(step, Step::Depth | Step::Order);
     let accuracy_request = shows_accuracy.then_some((StoryAccuracy { seed, uses_ages }, ()));
-    let accuracy = use_noted_experiment(&props.worker, Ok(accuracy_request));
+    let accuracy = use_experiment_with_note(&props.worker, Ok(accuracy_request));
     let accuracies = if shows_accuracy { accuracy.latest.as_ref().map(|result| result.as_slice()) } else { None };
     let figure = answer.latest.map(|result| draw(props, &result, hop_number.value, accuracies));
 
@@ -84,7 +84,7 @@ pub fn MemoryNetwork(props: &StepProps) -> Html {
         Step::Depth => html! {
             <>
                 { hop_count.buttons(t!("memory-hops")) }
-                <button onclick={params.patching(vec![change("seed", seed.wrapping_add(1))])}>
+                <button onclick={params.on_click_patch(vec![change("seed", seed.wrapping_add(1))])}>
                     { t!("memory-new-stories") }
                 </button>
             </>

@@ -9,8 +9,8 @@ use crate::experiments::memory::{HopResult, StoryAccuracy, StoryQuestion, vocabu
 use crate::t;
 use crate::ui::hooks::ExperimentResult;
 use crate::ui::views::cells::Cells;
-use crate::ui::views::controls::bar_of;
-use crate::ui::views::text::{number, whole};
+use crate::ui::views::controls::bar_with_text;
+use crate::ui::views::text::{number, with_thousands};
 use crate::ui::views::tiles::tile;
 
 /// The network's answer. Its note holds the story's sentences as the reader wrote them.
@@ -61,7 +61,7 @@ pub fn weights_by_hop(result: &StoryResult) -> Html {
 
 /// The three likeliest answers.
 pub fn answer(result: &StoryResult) -> Html {
-    let mut predictions: Vec<_> = vocabulary().into_iter().zip(result.answer.data().iter().copied()).collect();
+    let mut predictions: Vec<_> = vocabulary().into_iter().zip(result.probabilities.data().iter().copied()).collect();
     predictions.stable_sort_by(|(_, a), (_, b)| b.total_cmp(a));
     tile("answer", t!("memory-answer"), probability_bars(&predictions[..3]))
 }
@@ -115,10 +115,10 @@ pub fn accuracies(accuracies: &[f32], selected_hops: usize) -> Html {
         let label = html! { <span>{ t!("memory-hop-count", hops = hops) }</span> };
         html! {
             <li class={classes!("bar-row", (hops == selected_hops).then_some("chosen"))}>
-                { bar_of(label, accuracy, format_accuracy(accuracy)) }
+                { bar_with_text(label, accuracy, format_accuracy(accuracy)) }
             </li>
         }
     });
-    let title = t!("memory-accuracy", stories = whole(StoryAccuracy::STORIES));
+    let title = t!("memory-accuracy", stories = with_thousands(StoryAccuracy::STORIES));
     tile("accuracy", title, html! { <ol class="bars">{ for rows }</ol> })
 }

@@ -16,14 +16,14 @@ use crate::ui::views::text::scientific;
 use crate::ui::views::tiles::{controls, row, tile, verdict};
 
 fn draw(result: &NonLocalEquivalenceResult, selected: PairwiseFunction, width: f32) -> StepFigure {
-    let cell = picture_cell_size(&result.attended, width, 2);
+    let cell = picture_cell_size(&result.attention_output, width, 2);
     let agreement_under = |pairwise: PairwiseFunction| {
-        Agreement::between(result.blocks[pairwise as usize].data(), result.attended.data())
+        Agreement::between(result.block_outputs[pairwise as usize].data(), result.attention_output.data())
     };
     let agreement = agreement_under(selected);
     let pictures = [
-        tile("block", pairwise_title(selected), Cells::picture(result.blocks[selected as usize].clone(), cell)),
-        tile("attention", t!("tile-self-attention"), Cells::picture(result.attended.clone(), cell)),
+        tile("block", pairwise_title(selected), Cells::picture(result.block_outputs[selected as usize].clone(), cell)),
+        tile("attention", t!("tile-self-attention"), Cells::picture(result.attention_output.clone(), cell)),
     ];
     let figure = StepFigure::new([row(pictures), verdict(t!("sides-non-local"), agreement)])
         .value("difference", scientific(agreement.relative().into()));

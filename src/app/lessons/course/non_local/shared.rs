@@ -5,7 +5,7 @@ use crate::data::pairwise::PairwiseFunction;
 use crate::state::Named;
 use crate::t;
 use crate::ui::views::params::{Params, RangeParam};
-use crate::ui::views::tiles::share;
+use crate::ui::views::tiles::tile_width;
 
 impl Named for PairwiseFunction {
     const NAMES: &'static [(Self, &'static str)] = &[
@@ -32,5 +32,5 @@ pub fn read_sharpness(params: &Params, default: f32) -> RangeParam<f32> {
 
 /// The size on screen of one pixel of `picture`, when `count` such pictures share a row of this width.
 pub fn picture_cell_size(picture: &Tensor, width: f32, count: usize) -> f32 {
-    share(width, count).min(288.0) / picture.columns() as f32
+    tile_width(width, count).min(288.0) / picture.columns() as f32
 }

@@ -13,7 +13,7 @@ use crate::state::Named;
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, use_experiment};
 use crate::ui::views::cells::Cells;
-use crate::ui::views::text::{number, whole};
+use crate::ui::views::text::{number, with_thousands};
 use crate::ui::views::tiles::{controls, row, tile};
 
 /// Draws a result as pictures whose pixels are `cell` wide.
@@ -26,7 +26,7 @@ struct WeightsDrawing<'a> {
 impl WeightsDrawing<'_> {
     /// Marks the query's pixel, and lets the reader drag it.
     fn with_query(&self, cells: Cells) -> Cells {
-        self.input.make_draggable(cells.cursor("query", self.result.setup.pixel))
+        self.input.make_draggable(cells.cursor("query", self.result.setup.query))
     }
 
     fn image_tile(&self) -> Html {
@@ -66,7 +66,7 @@ impl WeightsDrawing<'_> {
         let result = self.result;
         let side = result.setup.picture.columns();
         let receptive_field = MaskedMatrix::from_fn(side, side, |row, column| {
-            Some(result.convolved.slice(row)[column]).filter(|&weight| weight > 0.0)
+            Some(result.blur_weights.slice(row)[column]).filter(|&weight| weight > 0.0)
         });
         let pixels_in_field = receptive_field.cells().flatten().count();
         let block_weights = result.weights[PairwiseFunction::Embedded as usize].data();
@@ -80,8 +80,8 @@ impl WeightsDrawing<'_> {
             tile("block", t!("non-local-block"), self.weights(PairwiseFunction::Embedded)),
         ])])
         .value("layers", result.setup.layers)
-        .value("reached", whole(pixels_in_field))
-        .value("pixels", whole(side * side))
+        .value("reached", with_thousands(pixels_in_field))
+        .value("pixels", with_thousands(side * side))
         .value("beyond", percent(weight_outside_field))
     }
 }
@@ -95,7 +95,7 @@ pub fn PixelWeights(props: &StepProps) -> Html {
     let layers = params.number("layers", 1..=16, 3);
     let setup = NonLocalWeights {
         picture: input.picture.tensor(),
-        pixel: input.pixel,
+        query: input.pixel,
         sharpness: sharpness.value,
         layers: layers.value,
     };

@@ -7,7 +7,7 @@ use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::experiments::rnn::Associativity;
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, use_experiment};
-use crate::ui::views::text::whole;
+use crate::ui::views::text::with_thousands;
 use crate::ui::views::tiles::{controls, row, tile, verdict};
 
 fn cost_bar(name: String, cost: usize, max_cost: usize, is_chosen: bool) -> Html {
@@ -18,13 +18,13 @@ fn cost_bar(name: String, cost: usize, max_cost: usize, is_chosen: bool) -> Html
             <svg class="bar" aria-hidden="true">
                 <rect width={length} height="100%" rx="2" />
             </svg>
-            <span class="amount">{ whole(cost) }</span>
+            <span class="amount">{ with_thousands(cost) }</span>
         </li>
     }
 }
 
 fn draw(result: &ExperimentResult<Associativity>, order: ProductOrder, width: f32) -> StepFigure {
-    let Associativity { tokens, width: features } = result.setup;
+    let Associativity { tokens, d_head: features } = result.setup;
     let left_cost = 2 * tokens * tokens * features;
     let right_cost = 2 * tokens * features * features;
     let max_cost = left_cost.max(right_cost);
@@ -40,8 +40,8 @@ fn draw(result: &ExperimentResult<Associativity>, order: ProductOrder, width: f3
         row([tile("counts", t!("tile-multiplications"), bars)]),
         verdict(t!("sides-brackets"), **result),
     ])
-    .value("left", whole(left_cost))
-    .value("right", whole(right_cost))
+    .value("left", with_thousands(left_cost))
+    .value("right", with_thousands(right_cost))
 }
 
 #[component]
@@ -50,7 +50,7 @@ pub fn Brackets(props: &StepProps) -> Html {
     let order = params.choice("first", ProductOrder::Left);
     let tokens = params.number("tokens", 8..=256, 96);
     let features = params.number("features", 8..=64, 16);
-    let experiment = use_experiment(&props.worker, Associativity { tokens: tokens.value, width: features.value });
+    let experiment = use_experiment(&props.worker, Associativity { tokens: tokens.value, d_head: features.value });
     let figure = experiment.latest.map(|result| draw(&result, order.value, props.width));
     let orders = vec![(ProductOrder::Left, t!("order-left")), (ProductOrder::Right, t!("order-right"))];
     let inputs = controls([

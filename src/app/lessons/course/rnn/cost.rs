@@ -8,7 +8,7 @@ use crate::experiments::rnn::{DecodingCost, TokenCost};
 use crate::t;
 use crate::ui::hooks::use_experiment;
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::text::whole;
+use crate::ui::views::text::with_thousands;
 use crate::ui::views::tiles::{controls, row, tile};
 
 /// Plots a cost against the context's length. `measure` gives it for the KV cache, and then for the recurrent state.
@@ -22,7 +22,7 @@ fn cost_plot(costs: &[TokenCost], measure: fn(&TokenCost) -> [f64; 2], width: f3
         y: Axis::log_around(costs.iter().flat_map(measure)),
         x_title: t!("context-length"),
         series: vec![Series::dots(t!("series-cache"), points(0)), Series::dots(t!("series-state"), points(1))],
-        rule: None,
+        vertical_line: None,
     }
 }
 
@@ -36,11 +36,11 @@ fn draw(costs: &[TokenCost], width: f32) -> StepFigure {
         row([tile("time", t!("tile-time"), microseconds)]),
         row([tile("memory", t!("tile-memory"), kilobytes)]),
     ])
-    .value("length", whole(DecodingCost::LENGTHS[longest]))
+    .value("length", with_thousands(DecodingCost::LENGTHS[longest]))
     .value("slower", format!("{:.1}", cache_time / state_time))
     .value("larger", format!("{:.0}", cache_bytes as f64 / state_bytes as f64))
     .value("heads", DecodingCost::HEADS)
-    .value("width", DecodingCost::WIDTH)
+    .value("width", DecodingCost::D_HEAD)
 }
 
 #[component]

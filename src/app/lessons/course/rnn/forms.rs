@@ -10,13 +10,13 @@ use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::Agreement;
 use crate::experiments::rnn::LinearAttentionForms;
-use crate::experiments::words::{MAX_WORDS, Qkv, WIDTH, embed};
-use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::experiments::words::{D_MODEL, MAX_WORDS, Qkv, embed};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::RangeParam;
 use crate::ui::views::player::Player;
 use crate::ui::views::text::token;
-use crate::ui::views::tiles::{GAP, caption, controls, row, share, tile, verdict};
+use crate::ui::views::tiles::{GAP, caption, controls, row, tile, tile_width, verdict};
 use crate::{rich, t};
 
 const MAX_MATRIX_WIDTH: f32 = 330.0;
@@ -46,12 +46,16 @@ pub fn Forms(&Props { ref props, topic }: &Props) -> Html {
     let softmax = params.switch("softmax", false);
     let unmasked = params.switch("no-mask", false);
     let request = sentence.words.map(|words| {
-        let inputs = Qkv::of(&embed(&words, true));
-        let setup =
-            LinearAttentionForms { inputs, chunk: chunk.value, softmax: softmax.value, causal: !unmasked.value };
+        let inputs = Qkv::project(&embed(&words, true));
+        let setup = LinearAttentionForms {
+            inputs,
+            chunk_size: chunk.value,
+            uses_softmax: softmax.value,
+            is_causal: !unmasked.value,
+        };
         Some((setup, words))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let figure = experiment.latest.map(|result| match topic {
         FormsTopic::State => draw_state(props, &result, params.index("token", result.note.len(), 2)),
         FormsTopic::Chunks => draw_chunks(&result, props.width),
@@ -81,15 +85,18 @@ fn first_rows(matrix: &MaskedMatrix, rows: usize) -> MaskedMatrix {
 fn weight_cells(result: &FormsResult, rows: usize, width: f32) -> Cells {
     let words = &result.note;
     let max_weight = result.weights.cells().flatten().fold(0.0, f32::max);
-    let cell = ((width - Cells::label_room(words)) / words.len() as f32).min(36.0);
-    Cells::weights_up_to(first_rows(&result.weights, rows), max_weight, cell).rows(words).columns(words).with_values()
+    let cell = ((width - Cells::label_width(words)) / words.len() as f32).min(36.0);
+    Cells::weights_up_to(first_rows(&result.weights, rows), max_weight, cell)
+        .row_labels(words)
+        .column_labels(words)
+        .with_values()
 }
 
 /// The first `rows` rows of an output, sized so that `tiles` of them fit side by side in `width`.
 fn output_cells(result: &FormsResult, output: &Tensor, rows: usize, tiles: usize, width: f32) -> Cells {
     let words = &result.note;
     let max_magnitude = result.parallel.largest_magnitude().max(result.recurrent.largest_magnitude());
-    let cell_width = (share(width - Cells::label_room(words), tiles) / WIDTH as f32).min(24.0);
+    let cell_width = (tile_width(width - Cells::label_width(words), tiles) / D_MODEL as f32).min(24.0);
     let cell_height = (110.0 / words.len() as f32).clamp(10.0, 16.0);
     Cells::signed(first_rows(&output.into(), rows), max_magnitude, cell_height).cell_width(cell_width)
 }
@@ -97,8 +104,9 @@ fn output_cells(result: &FormsResult, output: &Tensor, rows: usize, tiles: usize
 /// Some columns of the state after the token at `position`. All positions share one colour scale, so that the state is
 /// seen to grow.
 fn state_cells(states: &[Tensor], position: usize, columns: Range<usize>, cell: f32) -> Cells {
-    let cut =
-        |state: &Tensor| Tensor::from_fn(WIDTH, columns.len(), |row, column| state.slice(row)[columns.start + column]);
+    let cut = |state: &Tensor| {
+        Tensor::from_fn(D_MODEL, columns.len(), |row, column| state.slice(row)[columns.start + column])
+    };
     let max_magnitude = states.iter().map(|state| cut(state).largest_magnitude()).fold(0.0, f32::max);
     Cells::signed(&cut(&states[position]), max_magnitude, cell)
 }
@@ -113,24 +121,25 @@ fn draw_state(props: &StepProps, result: &FormsResult, current_token: RangeParam
     let words = &result.note;
     let matrix_width = if props.is_narrow() { props.width } else { (props.width / 2.0).min(280.0) };
     let state_width = props.width - matrix_width - 2.0 * GAP;
-    let cell = if props.is_narrow() { 22.0 } else { (state_width / (WIDTH + 2) as f32).min(26.0) };
+    let cell = if props.is_narrow() { 22.0 } else { (state_width / (D_MODEL + 2) as f32).min(26.0) };
 
     let on_point = current_token.set.reform(|pointed: PointedCell| pointed.cell[0]);
-    let weights = weight_cells(result, position + 1, matrix_width).row(position).on_point(t!("hint-word"), on_point);
-    let state = state_cells(&result.states, position, 0..WIDTH, cell).with_legend();
-    let normaliser = state_cells(&result.states, position, WIDTH..WIDTH + 1, cell);
-    let output = |tensor: &Tensor| output_cells(result, tensor, position + 1, 2, props.width).row(position);
+    let weights =
+        weight_cells(result, position + 1, matrix_width).outline_row(position).on_point(t!("hint-word"), on_point);
+    let state = state_cells(&result.states, position, 0..D_MODEL, cell).with_legend();
+    let normaliser = state_cells(&result.states, position, D_MODEL..D_MODEL + 1, cell);
+    let output = |tensor: &Tensor| output_cells(result, tensor, position + 1, 2, props.width).outline_row(position);
     let state_size = result.states[position].data().len();
     let word = token("query", &words[position]);
     StepFigure::new([
-        html! { <Player label={t!("token")} dial={current_token} is_ready=true milliseconds={700} /> },
+        html! { <Player label={t!("token")} position={current_token} is_ready=true frame_milliseconds={700} /> },
         row([
             tile("matrix", t!("tile-parallel"), weights),
             tile("state", t!("tile-state"), state),
             tile("normaliser", t!("tile-normaliser"), normaliser),
         ]),
         row([
-            tile("parallel outputs", t!("tile-parallel-output"), output(&result.parallel).rows(words)),
+            tile("parallel outputs", t!("tile-parallel-output"), output(&result.parallel).row_labels(words)),
             tile("recurrent outputs", t!("tile-recurrent-output"), output(&result.recurrent)),
         ]),
         caption(rich!("caption-state", word = word, keys = position + 1, numbers = state_size)),
@@ -142,7 +151,7 @@ fn draw_state(props: &StepProps, result: &FormsResult, current_token: RangeParam
 /// The blocks of weights that the chunked form computes, and the three forms' outputs.
 fn draw_chunks(result: &FormsResult, width: f32) -> StepFigure {
     let n = result.note.len();
-    let chunk = result.setup.chunk;
+    let chunk = result.setup.chunk_size;
     let mut weights = weight_cells(result, n, width.min(MAX_MATRIX_WIDTH));
     let mut computed_cells = 0.0_f32;
     for start in (0..n).step_by(chunk) {
@@ -163,7 +172,7 @@ fn draw_chunks(result: &FormsResult, width: f32) -> StepFigure {
     StepFigure::new([
         row([tile("matrix blocks", t!("tile-chunks"), weights)]),
         row([
-            tile("parallel outputs", t!("tile-parallel-output"), output(&result.parallel).rows(&result.note)),
+            tile("parallel outputs", t!("tile-parallel-output"), output(&result.parallel).row_labels(&result.note)),
             tile("recurrent outputs", t!("tile-recurrent-output"), output(&result.recurrent)),
             tile("chunked outputs", t!("tile-chunked-output"), output(&result.chunked)),
         ]),
@@ -198,15 +207,15 @@ fn draw_faults(result: &FormsResult, width: f32) -> StepFigure {
 
     let output = |tensor: &Tensor| output_cells(result, tensor, n, 3, width);
     let difference =
-        Tensor::from_fn(n, WIDTH, |row, column| parallel.slice(row)[column] - recurrent.slice(row)[column]);
+        Tensor::from_fn(n, D_MODEL, |row, column| parallel.slice(row)[column] - recurrent.slice(row)[column]);
     let mut difference = output(&difference);
     for &row in &agreeing_rows {
-        difference = difference.outline("value", [row as f32, 0.0], [1.0, WIDTH as f32]);
+        difference = difference.outline("value", [row as f32, 0.0], [1.0, D_MODEL as f32]);
     }
     StepFigure::new([
         row([tile("matrix", t!("tile-parallel"), weight_cells(result, n, width.min(MAX_MATRIX_WIDTH)))]),
         row([
-            tile("parallel outputs", t!("tile-parallel-output"), output(parallel).rows(&result.note)),
+            tile("parallel outputs", t!("tile-parallel-output"), output(parallel).row_labels(&result.note)),
             tile("recurrent outputs", t!("tile-recurrent-output"), output(recurrent)),
             tile("gap", t!("tile-difference"), difference),
         ]),

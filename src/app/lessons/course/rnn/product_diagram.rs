@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::data::graph::Point;
 use crate::state::Named;
 use crate::t;
-use crate::ui::hooks::use_glide;
+use crate::ui::hooks::use_animated_points;
 use crate::ui::views::figure::px;
 
 const BLOCK_GAP: f32 = 26.0;
@@ -104,7 +104,7 @@ pub struct Props {
 #[component]
 pub fn ProductDiagram(props: &Props) -> Html {
     let DiagramLayout { line_height, points } = layout(props);
-    let points = use_glide(&[], points);
+    let points = use_animated_points(&[], points);
     let blocks = labels(props)
         .into_iter()
         .zip(points.chunks_exact(2))

@@ -8,7 +8,7 @@ use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::rnn::{AssociativeRecall, RecallCapacity, UpdateRule};
 use crate::state::Named;
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_experiment_with_note};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::plot::{Axis, Plot, Series};
 use crate::ui::views::tiles::{controls, row, tile, verdict};
@@ -57,7 +57,7 @@ fn answer_rows(result: &ExperimentResult<AssociativeRecall>, errors: &[f32], wid
     let wanted_title = if rewrites { t!("tile-wanted-rewritten") } else { t!("tile-wanted") };
     html! {
         <>
-            { row([tile("wanted value", wanted_title, as_columns(&result.wanted).columns(&key_labels))]) }
+            { row([tile("wanted value", wanted_title, as_columns(&result.targets).column_labels(&key_labels))]) }
             { row([tile("answers", t!("tile-answers"), as_columns(&result.from_state))]) }
             { row([tile("errors", t!("tile-errors"), errors)]) }
         </>
@@ -76,7 +76,7 @@ fn capacity_plot(capacity: &ExperimentResult<RecallCapacity>, current_pairs: usi
         y: Axis::Linear(0.0, 1.5),
         x_title: t!("pairs"),
         series: vec![Series::dots(t!("series-cache"), points(0)), Series::dots(t!("series-state"), points(1))],
-        rule: Some(current_pairs as f64),
+        vertical_line: Some(current_pairs as f64),
     }
 }
 
@@ -97,7 +97,7 @@ fn draw(
     let answers = answer_rows(result, &errors, width);
     StepFigure::new([answers, row([last_tile]), verdict(t!("sides-forms"), result.agreement)])
         .value("pairs", result.setup.pairs)
-        .value("rows", AssociativeRecall::WIDTH)
+        .value("rows", AssociativeRecall::KEY_DIMENSION)
         .value("error", format!("{:.2}", result.mean_error(&result.from_state)))
         .value("kept", format!("{:.2}", mean_of_every_second(&errors, 0)))
         .value("rewritten", format!("{:.2}", mean_of_every_second(&errors, 1)))
@@ -115,12 +115,12 @@ pub fn Recall(&Props { ref props, rewrites }: &Props) -> Html {
     let params = props.params();
     let rule = params.choice("rule", UpdateRule::Sum);
     let strength = params.number("strength", 0.0..=1.0, 1.0);
-    let max_pairs = if rewrites { AssociativeRecall::WIDTH } else { AssociativeRecall::MAX_PAIRS };
+    let max_pairs = if rewrites { AssociativeRecall::KEY_DIMENSION } else { AssociativeRecall::MAX_PAIRS };
     let pairs = params.number("pairs", 2..=max_pairs, if rewrites { 8 } else { 12 });
     let setup = AssociativeRecall { pairs: pairs.value, rewrites, rule: rule.value, strength: strength.value };
     let experiment = use_experiment(&props.worker, setup);
     let capacity_request = (!rewrites).then(|| (RecallCapacity((2..=max_pairs).step_by(2).collect()), ()));
-    let capacity = use_noted_experiment(&props.worker, Ok(capacity_request));
+    let capacity = use_experiment_with_note(&props.worker, Ok(capacity_request));
 
     let capacity_result = if rewrites { None } else { capacity.latest.as_deref() };
     let figure = experiment.latest.map(|result| draw(&result, capacity_result, props.width));

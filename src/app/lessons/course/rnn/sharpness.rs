@@ -8,16 +8,16 @@ use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::experiments::rnn::LinearAttentionForms;
 use crate::experiments::words::{Qkv, embed};
 use crate::t;
-use crate::ui::hooks::{use_latest, use_noted_experiment};
+use crate::ui::hooks::{use_experiment_with_note, use_latest};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::text::weight;
-use crate::ui::views::tiles::{caption, controls, row, share, tile};
+use crate::ui::views::tiles::{caption, controls, row, tile, tile_width};
 
 /// Causal attention over `words`, whose queries are multiplied by `query_gain`.
-fn scaled_setup(words: &[String], query_gain: f32, softmax: bool) -> LinearAttentionForms {
-    let inputs = Qkv::of(&embed(words, true));
+fn scaled_setup(words: &[String], query_gain: f32, uses_softmax: bool) -> LinearAttentionForms {
+    let inputs = Qkv::project(&embed(words, true));
     let inputs = Qkv { q: inputs.q.map(|entry| query_gain * entry), ..inputs };
-    LinearAttentionForms { inputs, chunk: words.len(), softmax, causal: true }
+    LinearAttentionForms { inputs, chunk_size: words.len(), uses_softmax, is_causal: true }
 }
 
 /// Each query's largest weight, averaged over the queries.
@@ -26,20 +26,20 @@ fn mean_peak(weights: &MaskedMatrix) -> f32 {
     (0..weights.rows).map(peak).sum::<f32>() / weights.rows as f32
 }
 
-fn draw(props: &StepProps, words: &[String], softmax: &MaskedMatrix, linear: &MaskedMatrix) -> StepFigure {
-    let tile_width = share(props.width, if props.is_narrow() { 1 } else { 2 });
-    let cell = ((tile_width - Cells::label_room(words)) / words.len() as f32).min(36.0);
+fn draw(props: &StepProps, words: &[String], uses_softmax: &MaskedMatrix, linear: &MaskedMatrix) -> StepFigure {
+    let tile_width = tile_width(props.width, if props.is_narrow() { 1 } else { 2 });
+    let cell = ((tile_width - Cells::label_width(words)) / words.len() as f32).min(36.0);
     let cells = |weights: &MaskedMatrix| {
-        Cells::weights_up_to(weights.clone(), 1.0, cell).rows(words).columns(words).with_values()
+        Cells::weights_up_to(weights.clone(), 1.0, cell).row_labels(words).column_labels(words).with_values()
     };
-    let softmax_peak = weight(mean_peak(softmax));
+    let softmax_peak = weight(mean_peak(uses_softmax));
     let linear_peak = weight(mean_peak(linear));
     StepFigure::new([
         row([
-            tile("softmax", t!("tile-softmax"), cells(softmax)),
+            tile("softmax", t!("tile-softmax"), cells(uses_softmax)),
             tile("matrix linear", t!("tile-linear"), cells(linear)),
         ]),
-        caption(t!("caption-contrast", softmax = softmax_peak, linear = linear_peak).into()),
+        caption(t!("caption-contrast", uses_softmax = softmax_peak, linear = linear_peak).into()),
     ])
 }
 
@@ -48,16 +48,19 @@ pub fn Sharpness(props: &StepProps) -> Html {
     let params = props.params();
     let sentence = Sentence::read(&params);
     let gain = params.number("gain", 0.0..=8.0, 3.0_f32);
-    let request =
-        |softmax: bool| sentence.words.clone().map(|words| Some((scaled_setup(&words, gain.value, softmax), words)));
-    let softmax = use_noted_experiment(&props.worker, request(true));
-    let linear = use_noted_experiment(&props.worker, request(false));
+    let request = |uses_softmax: bool| {
+        sentence.words.clone().map(|words| Some((scaled_setup(&words, gain.value, uses_softmax), words)))
+    };
+    let uses_softmax = use_experiment_with_note(&props.worker, request(true));
+    let linear = use_experiment_with_note(&props.worker, request(false));
     // The two results arrive separately, so the last pair that is about one sentence stays on screen.
-    let matching = softmax.latest.zip(linear.latest).filter(|(softmax, linear)| softmax.note == linear.note);
+    let matching =
+        uses_softmax.latest.zip(linear.latest).filter(|(uses_softmax, linear)| uses_softmax.note == linear.note);
     let (results, _) = use_latest(matching);
-    let figure = results.map(|(softmax, linear)| draw(props, &softmax.note, &softmax.weights, &linear.weights));
+    let figure =
+        results.map(|(uses_softmax, linear)| draw(props, &uses_softmax.note, &uses_softmax.weights, &linear.weights));
     let inputs = controls([sentence.text_box, gain.slider(t!("query-gain"), 0.1)]);
-    props.render(&params, softmax.status.and(linear.status), inputs, figure)
+    props.render(&params, uses_softmax.status.and(linear.status), inputs, figure)
 }
 
 #[cfg(test)]

@@ -6,18 +6,18 @@ use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::app::lessons::widgets::{Sentence, selected_word};
 use crate::base::tensor::Tensor;
 use crate::experiments::rnn::{Similarity, SimilarityMatrix};
-use crate::experiments::words::{Qkv, WIDTH, embed};
+use crate::experiments::words::{D_MODEL, Qkv, embed};
 use crate::state::{Named, change};
-use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{number, token};
-use crate::ui::views::tiles::{caption, controls, row, share, tile};
+use crate::ui::views::tiles::{caption, controls, row, tile, tile_width};
 use crate::{rich, t};
 
 impl Named for Similarity {
     const NAMES: &'static [(Self, &'static str)] =
-        &[(Self::Exponential, "exponential"), (Self::Dot, "dot"), (Self::Features, "features")];
+        &[(Self::Exponential, "exponential"), (Self::Dot, "dot"), (Self::FeatureMap, "features")];
 }
 
 /// The queries, keys and similarities. The note is the sentence's words.
@@ -26,17 +26,17 @@ type SimilarityResult = ExperimentResult<SimilarityMatrix, Vec<String>>;
 /// The queries beside the keys, with the selected one of each marked.
 fn vector_tiles(result: &SimilarityResult, query: usize, key: usize, width: f32) -> Html {
     let words = &result.note;
-    let cell_width = ((share(width, 2) - Cells::label_room(words)) / WIDTH as f32).min(26.0);
+    let cell_width = ((tile_width(width, 2) - Cells::label_width(words)) / D_MODEL as f32).min(26.0);
     let cell_height = (150.0 / words.len() as f32).clamp(11.0, 18.0);
     let max_magnitude = result.queries.largest_magnitude().max(result.keys.largest_magnitude());
     let cells =
-        |vectors: &Tensor| Cells::signed(vectors, max_magnitude, cell_height).cell_width(cell_width).rows(words);
+        |vectors: &Tensor| Cells::signed(vectors, max_magnitude, cell_height).cell_width(cell_width).row_labels(words);
     let [query_title, key_title] = match result.setup.similarity {
-        Similarity::Features => [t!("tile-query-features"), t!("tile-key-features")],
+        Similarity::FeatureMap => [t!("tile-query-features"), t!("tile-key-features")],
         Similarity::Exponential | Similarity::Dot => [t!("tile-queries"), t!("tile-keys")],
     };
-    let queries = cells(&result.queries).row(query);
-    let keys = cells(&result.keys).outline("key", [key as f32, 0.0], [1.0, WIDTH as f32]);
+    let queries = cells(&result.queries).outline_row(query);
+    let keys = cells(&result.keys).outline("key", [key as f32, 0.0], [1.0, D_MODEL as f32]);
     row([tile("query features", query_title, queries), tile("key features", key_title, keys)])
 }
 
@@ -47,13 +47,13 @@ fn draw(result: &SimilarityResult, params: &Params, width: f32) -> StepFigure {
     let key = params.index("key", n, 1).value;
     let similarities = &result.similarities;
 
-    let cell = ((width - Cells::label_room(words)).min(230.0) / n as f32).clamp(11.0, 30.0);
+    let cell = ((width - Cells::label_width(words)).min(230.0) / n as f32).clamp(11.0, 30.0);
     let on_point = params
         .on_patch
         .reform(|PointedCell { cell: [query, key], .. }| vec![change("query", query), change("key", key)]);
     let matrix = Cells::signed(similarities, similarities.largest_magnitude(), cell)
-        .rows(words)
-        .columns(words)
+        .row_labels(words)
+        .column_labels(words)
         .cursor("key", [query, key])
         .with_legend()
         .on_point(t!("hint-cell"), on_point);
@@ -76,15 +76,15 @@ pub fn Similarities(props: &StepProps) -> Html {
     let sentence = Sentence::read(&params);
     let similarity = params.choice("similarity", Similarity::Exponential);
     let request = sentence.words.map(|words| {
-        let setup = SimilarityMatrix { inputs: Qkv::of(&embed(&words, true)), similarity: similarity.value };
+        let setup = SimilarityMatrix { inputs: Qkv::project(&embed(&words, true)), similarity: similarity.value };
         Some((setup, words))
     });
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let figure = experiment.latest.map(|result| draw(&result, &params, props.width));
     let choices = vec![
         (Similarity::Exponential, t!("similarity-exponential")),
         (Similarity::Dot, t!("similarity-dot")),
-        (Similarity::Features, t!("similarity-features")),
+        (Similarity::FeatureMap, t!("similarity-features")),
     ];
     let inputs = controls([sentence.text_box, similarity.buttons(t!("similarity"), choices)]);
     props.render(&params, experiment.status, inputs, figure)

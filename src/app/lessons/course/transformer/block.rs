@@ -13,7 +13,7 @@ use crate::t;
 use crate::ui::views::cells::Cells;
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{token, weight};
-use crate::ui::views::tiles::{controls, row, share, tile, verdict};
+use crate::ui::views::tiles::{controls, row, tile, tile_width, verdict};
 
 const BUILTIN_LAYERS: usize = 3;
 /// The pixels between two strips on one line.
@@ -45,18 +45,18 @@ fn stages(activations: &BlockActivations) -> [Stage<'_>; 13] {
     let branch = |id, title, explanation, content| Stage { id, title, explanation, content, is_residual: false };
     let residual = |id, title, explanation, content| Stage { id, title, explanation, content, is_residual: true };
     [
-        branch("embedding", "flow-embedding", "flow-embedding-is", Vectors(&activations.embedding)),
-        branch("position", "flow-position", "flow-position-is", Vectors(&activations.position)),
-        residual("input", "flow-input", "flow-input-is", Vectors(&activations.input)),
-        branch("norm", "flow-norm", "flow-norm-is", Vectors(&activations.normed)),
+        branch("embedding", "flow-embedding", "flow-embedding-is", Vectors(&activations.token_embedding)),
+        branch("position", "flow-position", "flow-position-is", Vectors(&activations.position_embedding)),
+        residual("input", "flow-input", "flow-input-is", Vectors(&activations.resid_pre)),
+        branch("norm", "flow-norm", "flow-norm-is", Vectors(&activations.attn_input)),
         branch("qkv", "flow-qkv", "flow-qkv-is", QueriesKeysValues),
         branch("weights", "flow-weights", "flow-weights-is", AttentionWeights),
-        branch("attended", "flow-attended", "flow-attended-is", Vectors(&activations.attended)),
-        residual("residual", "flow-residual", "flow-residual-is", Vectors(&activations.midway)),
-        branch("second-norm", "flow-norm", "flow-second-norm-is", Vectors(&activations.normed_again)),
-        branch("hidden", "flow-hidden", "flow-hidden-is", Vectors(&activations.hidden)),
-        branch("fed", "flow-fed", "flow-fed-is", Vectors(&activations.fed)),
-        residual("output", "flow-output", "flow-output-is", Vectors(&activations.output)),
+        branch("attended", "flow-attended", "flow-attended-is", Vectors(&activations.attn_out)),
+        residual("residual", "flow-residual", "flow-residual-is", Vectors(&activations.resid_mid)),
+        branch("second-norm", "flow-norm", "flow-second-norm-is", Vectors(&activations.mlp_input)),
+        branch("hidden", "flow-hidden", "flow-hidden-is", Vectors(&activations.mlp_hidden)),
+        branch("fed", "flow-fed", "flow-fed-is", Vectors(&activations.mlp_out)),
+        residual("output", "flow-output", "flow-output-is", Vectors(&activations.resid_post)),
         residual("prediction", "flow-prediction", "flow-prediction-is", Prediction),
     ]
 }
@@ -69,10 +69,10 @@ fn colour_limit(values: &[f32]) -> f32 {
 
 /// Checks that the block's output is its input plus the outputs of attention and of the MLP.
 fn residual_agreement(activations: &BlockActivations) -> Agreement {
-    let terms = [&activations.input, &activations.attended, &activations.fed];
+    let terms = [&activations.resid_pre, &activations.attn_out, &activations.mlp_out];
     let sum_at = |index: usize| terms.iter().map(|term| term.data()[index]).sum::<f32>();
-    let sums: Vec<f32> = (0..activations.input.data().len()).map(sum_at).collect();
-    Agreement::between(&sums, activations.output.data())
+    let sums: Vec<f32> = (0..activations.resid_pre.data().len()).map(sum_at).collect();
+    Agreement::between(&sums, activations.resid_post.data())
 }
 
 /// Draws the stages for one selected token.
@@ -90,7 +90,7 @@ struct BlockDrawing<'a> {
 
 impl BlockDrawing<'_> {
     fn heads(&self) -> usize {
-        self.activations.weights.rows() / self.labels.len()
+        self.activations.pattern.rows() / self.labels.len()
     }
 
     /// The width of each of `count` strips on one line.
@@ -113,7 +113,7 @@ impl BlockDrawing<'_> {
         let n = self.labels.len();
         let cell_width = self.strip_width(self.heads()) / n as f32;
         let strip = |head: usize| {
-            let weights = self.activations.weights.slice(head * n + self.position);
+            let weights = self.activations.pattern.slice(head * n + self.position);
             let map = MaskedMatrix::from_fn(1, n, |_, key| (key <= self.position).then(|| weights[key]));
             Html::from(Cells::weights_up_to(map, 1.0, 14.0).cell_width(cell_width))
         };
@@ -135,16 +135,16 @@ impl BlockDrawing<'_> {
     }
 
     fn vectors_tile(&self, part: &'static str, title: &'static str, vectors: &Tensor) -> Html {
-        let cell_width = (self.details_width - Cells::label_room(self.labels)) / vectors.columns() as f32;
+        let cell_width = (self.details_width - Cells::label_width(self.labels)) / vectors.columns() as f32;
         let cells = Cells::signed(vectors, colour_limit(vectors.data()), 13.0).cell_width(cell_width);
-        tile(part, title, cells.rows(self.labels).row(self.position).with_legend())
+        tile(part, title, cells.row_labels(self.labels).outline_row(self.position).with_legend())
     }
 
     fn head_tiles(&self) -> Html {
-        let cell = (share(self.details_width, self.heads()) / self.labels.len() as f32).min(16.0);
+        let cell = (tile_width(self.details_width, self.heads()) / self.labels.len() as f32).min(16.0);
         let tiles = (0..self.heads()).zip(["first", "second", "third", "fourth"]).map(|(head, part)| {
-            let map = head_map(&self.activations.weights, head, |query, key| key <= query);
-            tile(part, t!("stepper-head", head = head), Cells::weights_up_to(map, 1.0, cell).row(self.position))
+            let map = head_map(&self.activations.pattern, head, |query, key| key <= query);
+            tile(part, t!("stepper-head", head = head), Cells::weights_up_to(map, 1.0, cell).outline_row(self.position))
         });
         row(tiles)
     }
@@ -167,7 +167,7 @@ impl BlockDrawing<'_> {
         let toggle = if is_open { reset("open") } else { change("open", stage.id) };
         html! {
             <li key={stage.id} class={classes!(stage.is_residual.then_some("stream"))} data-part={stage.id}>
-                <button aria-expanded={is_open.to_string()} onclick={params.patching(vec![toggle])}>
+                <button aria-expanded={is_open.to_string()} onclick={params.on_click_patch(vec![toggle])}>
                     <span>{ t!(stage.title) }</span>
                     <span class="strips">{ self.summary(&stage.content) }</span>
                 </button>
@@ -183,7 +183,7 @@ impl BlockDrawing<'_> {
 }
 
 fn draw(props: &StepProps, result: &ModelResult, params: &Params) -> Option<StepFigure> {
-    let activations = result.flow.as_ref()?;
+    let activations = result.block_activations.as_ref()?;
     let labels = result.labels();
     let position = params.index("query", labels.len(), labels.len() - 1);
     let title_width = if props.is_narrow() { 168.0 } else { 220.0 };
@@ -191,7 +191,7 @@ fn draw(props: &StepProps, result: &ModelResult, params: &Params) -> Option<Step
         activations,
         labels: &labels,
         position: position.value,
-        predictions: &result.guesses[position.value],
+        predictions: &result.predictions[position.value],
         summary_width: (props.width - title_width).max(100.0),
         details_width: props.width - 44.0,
     };
@@ -205,7 +205,7 @@ fn draw(props: &StepProps, result: &ModelResult, params: &Params) -> Option<Step
         verdict(t!("sides-flow"), residual_agreement(activations)),
     ])
     .value("token", token("query", &labels[position.value]))
-    .value("width", activations.input.columns())
+    .value("width", activations.resid_pre.columns())
     .value("heads", drawing.heads())
     .value("next", token("plain", next_token));
     Some(figure)
@@ -219,7 +219,7 @@ pub fn BlockDiagram(props: &StepProps) -> Html {
     let query = ModelQuery {
         model: BUILTIN.into(),
         text: input.text,
-        asks: vec![Output::Flow(layer.value), Output::GuessesAtEach],
+        outputs: vec![Output::BlockActivations(layer.value), Output::PredictionsAtEachPosition],
         ..ModelQuery::default()
     };
     let model = use_model_queries(props, &params, vec![query]);

@@ -8,8 +8,8 @@ use crate::t;
 use crate::ui::hooks::Status;
 use crate::ui::views::cells::Cells;
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::text::{large, whole};
-use crate::ui::views::tiles::{controls, row, share, tile};
+use crate::ui::views::text::{large, with_thousands};
+use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
 const LENGTHS: [usize; 12] = [8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16_384];
 /// The small matrices show this many tokens, whatever the length.
@@ -93,8 +93,8 @@ fn cost_table(sizes: LayerSizes) -> Html {
             <tr>
                 <th scope="row">{ layer.title() }</th>
                 <td>{ large(layer.work(sizes)) }</td>
-                <td>{ whole(layer.sequential_steps(sizes)) }</td>
-                <td>{ whole(layer.path_length(sizes)) }</td>
+                <td>{ with_thousands(layer.sequential_steps(sizes)) }</td>
+                <td>{ with_thousands(layer.path_length(sizes)) }</td>
             </tr>
         }
     });
@@ -123,29 +123,29 @@ fn work_plot(sizes: LayerSizes, width: f32) -> Plot {
         y: Axis::log_around(LENGTHS.iter().flat_map(|&n| SequenceLayer::ALL.map(|layer| work(layer, n)))),
         x_title: t!("tokens-n"),
         series: SequenceLayer::ALL.map(series).into(),
-        rule: Some(sizes.tokens as f64),
+        vertical_line: Some(sizes.tokens as f64),
     }
 }
 
 #[component]
 pub fn LayerCosts(props: &StepProps) -> Html {
     let params = props.params();
-    let (tokens, tokens_slider) = params.among("tokens", t!("tokens-n"), &LENGTHS, 64);
-    let (d_model, d_model_slider) = params.among("width", t!("width-d"), &[64, 128, 256, 512, 1024, 2048, 4096], 512);
-    let (kernel, kernel_slider) = params.among("kernel", t!("cost-kernel"), &[3, 5, 7, 9], 3);
+    let (tokens, tokens_slider) = params.one_of("tokens", t!("tokens-n"), &LENGTHS, 64);
+    let (d_model, d_model_slider) = params.one_of("width", t!("width-d"), &[64, 128, 256, 512, 1024, 2048, 4096], 512);
+    let (kernel, kernel_slider) = params.one_of("kernel", t!("cost-kernel"), &[3, 5, 7, 9], 3);
     let sizes = LayerSizes { tokens, d_model, kernel };
 
-    let cell = (share(props.width, 3) / DRAWN_TOKENS as f32).min(9.0).floor();
+    let cell = (tile_width(props.width, 3) / DRAWN_TOKENS as f32).min(9.0).floor();
     let figure = StepFigure::new([
         row(SequenceLayer::ALL.map(|layer| layer.connections_tile(kernel, cell))),
         row([tile("table", "", cost_table(sizes))]),
         row([tile("curve", t!("cost-work"), work_plot(sizes, props.width))]),
     ])
-    .value("tokens", whole(tokens))
-    .value("width", whole(d_model))
+    .value("tokens", with_thousands(tokens))
+    .value("width", with_thousands(d_model))
     .value("attention", large(SequenceLayer::Attention.work(sizes)))
     .value("recurrence", large(SequenceLayer::Recurrence.work(sizes)))
-    .value("path", whole(SequenceLayer::Convolution.path_length(sizes)));
+    .value("path", with_thousands(SequenceLayer::Convolution.path_length(sizes)));
     props.render(&params, Status::Ready, controls([tokens_slider, d_model_slider, kernel_slider]), Some(figure))
 }
 

@@ -9,7 +9,7 @@ use crate::data::token::Token;
 use crate::experiments::recorded::translation;
 use crate::t;
 use crate::ui::views::params::Params;
-use crate::ui::views::stage::place;
+use crate::ui::views::stage::head_description;
 use crate::ui::views::text::token;
 use crate::ui::views::tiles::{controls, tile};
 
@@ -32,7 +32,7 @@ fn draw(result: &ModelResult, layer: usize, params: &Params) -> StepFigure {
     let source = &result.tokens;
     let target = &result.decoder_tokens;
     let weights = &result.maps[layer];
-    let mut view = HeadView::new(result, weights, HeadChoice::Mean, place(layer, HeadChoice::Mean), params);
+    let mut view = HeadView::new(result, weights, HeadChoice::Mean, head_description(layer, HeadChoice::Mean), params);
     view.query_tokens = target.clone();
 
     // The default query is the one that puts the most weight on a single source token.
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn only_a_new_word_follows_a_space() {
-        let word = |label: &str| Token::named(0, label.to_owned(), TokenKind::Special);
+        let word = |label: &str| Token::whole_word(0, label.to_owned(), TokenKind::Special);
         let continuation = Token { word: None, ..word("ch") };
         assert_eq!(detokenize(&[word("<pad>"), word("␣Das"), word("Bu"), continuation, word(".")]), "Das Buch.");
     }

@@ -8,22 +8,22 @@ use crate::app::lessons::widgets::{Sentence, head_map, selected_word, word_matri
 use crate::base::tensor::Tensor;
 use crate::experiments::Agreement;
 use crate::experiments::transformer::{PositionScheme, PositionShift};
-use crate::experiments::words::WIDTH;
+use crate::experiments::words::D_MODEL;
 use crate::state::Named;
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, use_experiment_with_note};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::figure::px;
 use crate::ui::views::params::Params;
 use crate::ui::views::text::{number, token};
-use crate::ui::views::tiles::{controls, row, share, tile, verdict};
+use crate::ui::views::tiles::{controls, row, tile, tile_width, verdict};
 
 /// RoPE rotates dimension `i` together with dimension `i + ROPE_PAIRS`.
-const ROPE_PAIRS: usize = WIDTH / 2;
+const ROPE_PAIRS: usize = D_MODEL / 2;
 
 impl Named for PositionScheme {
     const NAMES: &'static [(Self, &'static str)] =
-        &[(Self::Sinusoidal, "sinusoidal"), (Self::Rotary, "rotary"), (Self::Alibi, "alibi")];
+        &[(Self::Sinusoidal, "sinusoidal"), (Self::Rope, "rotary"), (Self::Alibi, "alibi")];
 }
 
 /// Each pair of a query's dimensions as the hand of a clock that is `side` pixels wide.
@@ -70,15 +70,15 @@ struct PositionsDrawing<'a> {
 impl PositionsDrawing<'_> {
     fn causal_matrix(&self, weights: &Tensor) -> Cells {
         let map = head_map(weights, 0, |query, key| key <= query);
-        word_matrix(map, &self.result.setup.words, share(self.width, 2), self.query, self.params)
+        word_matrix(map, &self.result.setup.words, tile_width(self.width, 2), self.query, self.params)
     }
 
     fn alibi(&self) -> StepFigure {
         let result = self.result;
-        let expected = decayed_by_distance(&result.plain, result.slope);
+        let expected = decayed_by_distance(&result.without_positions, result.slope);
         StepFigure::new([
             row([
-                tile("plain", t!("position-none"), self.causal_matrix(&result.plain)),
+                tile("plain", t!("position-none"), self.causal_matrix(&result.without_positions)),
                 tile("shifted", t!("position-alibi"), self.causal_matrix(&result.shifted)),
             ]),
             verdict(t!("sides-alibi"), Agreement::between(expected.data(), result.shifted.data())),
@@ -87,7 +87,7 @@ impl PositionsDrawing<'_> {
         .value("decay", number(f64::from(-result.slope).exp()))
     }
 
-    fn rotary(&self) -> StepFigure {
+    fn rope(&self) -> StepFigure {
         let result = self.result;
         let start = result.setup.start;
         let agreement = Agreement::between(result.unshifted.data(), result.shifted.data());
@@ -116,17 +116,17 @@ pub fn RelativePositions(props: &StepProps) -> Html {
     let params = props.params();
     let is_alibi = Step::of(props) == Step::Alibi;
     let sentence = Sentence::read(&params);
-    let scheme_choice = params.choice("scheme", PositionScheme::Rotary);
+    let scheme_choice = params.choice("scheme", PositionScheme::Rope);
     let start = params.number("start", 0..=24, 0);
     let head = params.index("head", PositionShift::HEADS, 0);
     let scheme = if is_alibi { PositionScheme::Alibi } else { scheme_choice.value };
     let request =
         sentence.words.map(|words| Some((PositionShift { words, scheme, start: start.value, head: head.value }, ())));
-    let experiment = use_noted_experiment(&props.worker, request);
+    let experiment = use_experiment_with_note(&props.worker, request);
     let figure = experiment.latest.map(|result| {
         let query = selected_word(&params, result.setup.words.len()).value;
         let drawing = PositionsDrawing { result: &result, query, width: props.width, params: &params };
-        if is_alibi { drawing.alibi() } else { drawing.rotary() }
+        if is_alibi { drawing.alibi() } else { drawing.rope() }
     });
 
     let mut inputs = vec![sentence.text_box];
@@ -134,7 +134,7 @@ pub fn RelativePositions(props: &StepProps) -> Html {
         inputs.push(head.slider(t!("head"), 1));
     } else {
         let choices = vec![
-            (PositionScheme::Rotary, t!("position-rotary")),
+            (PositionScheme::Rope, t!("position-rotary")),
             (PositionScheme::Sinusoidal, t!("position-sinusoidal")),
         ];
         inputs.push(scheme_choice.buttons(t!("position-scheme"), choices));

@@ -23,7 +23,7 @@ fn draw(result: &ExperimentResult<SingleHead>, selected: &RangeParam<usize>, wid
     let on_point = selected.set.reform(|PointedCell { cell: [row, _], .. }| row);
     let table = Cells::signed(&result.setup.inputs.q, 1.0, 5.0)
         .cell_width(width / D_MODEL as f32)
-        .row_beside(position)
+        .mark_row_ends(position)
         .with_legend()
         .on_point(t!("hint-position"), on_point);
     let points = (0..).map(f64::from).zip(dot_products.iter().map(|&dot| dot.into()));
@@ -33,7 +33,7 @@ fn draw(result: &ExperimentResult<SingleHead>, selected: &RangeParam<usize>, wid
         y: Axis::Linear(10.0, 34.0),
         x_title: t!("position-other"),
         series: vec![Series::line(String::new(), points)],
-        rule: Some(position as f64),
+        vertical_line: Some(position as f64),
     };
     let neighbour = if position + 1 < POSITIONS { position + 1 } else { position - 1 };
     StepFigure::new([
@@ -52,7 +52,7 @@ pub fn Sinusoids(props: &StepProps) -> Html {
     let table = Tensor::from_fn(POSITIONS, D_MODEL, |position, dimension| sinusoid(position, dimension, D_MODEL));
     // With the table as both queries and keys, a head's unscaled scores are the dot products between its rows.
     let inputs = Qkv { q: table.clone(), k: table.clone(), v: table };
-    let experiment = use_experiment(&props.worker, SingleHead { inputs, scale: 1.0, allowed: None });
+    let experiment = use_experiment(&props.worker, SingleHead { inputs, scale: 1.0, mask: None });
     let figure = experiment.latest.map(|result| draw(&result, &position, props.width.min(560.0)));
     props.render(&params, experiment.status, controls([position.slider(t!("position"), 1)]), figure)
 }

@@ -11,10 +11,10 @@ use crate::state::{Named, change};
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, use_experiment};
 use crate::ui::views::cells::{Cells, PointedCell};
-use crate::ui::views::params::{Param, Params, join};
+use crate::ui::views::params::{Param, Params, join_numbers};
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::text::{weight, whole};
-use crate::ui::views::tiles::{controls, row, share, tile, verdict};
+use crate::ui::views::text::{weight, with_thousands};
+use crate::ui::views::tiles::{controls, row, tile, tile_width, verdict};
 
 /// The tokens are a picture's patches, on a square grid with this many to a side.
 const GRID: usize = VariantComparison::SIDE;
@@ -62,11 +62,11 @@ impl ComparisonDrawing<'_> {
         let width = self.matrix_width.min(if *variant == Variant::Hard { 120.0 } else { 176.0 });
         let corner = self.query_patch().map(|index| (index * patch_size) as f32);
         let image = Cells::picture(picture.clone(), width / picture.columns() as f32)
-            .keys_from(self.input.pixel)
+            .keyboard_start(self.input.pixel)
             .outline("query", corner, [patch_size as f32; 2]);
         let query = self.query();
         let weights =
-            MaskedMatrix::from_fn(GRID, GRID, |row, column| self.result.matrix.get(query, row * GRID + column));
+            MaskedMatrix::from_fn(GRID, GRID, |row, column| self.result.mixing_matrix.get(query, row * GRID + column));
         let weights = self.variant_cells(weights, width / GRID as f32).cursor("query", self.query_patch());
         row([
             tile("image query", t!("variant-input"), self.input.make_draggable(image)),
@@ -80,18 +80,18 @@ impl ComparisonDrawing<'_> {
         let variant = result.setup.variant;
         let patch_size = self.patch_size();
         let on_point = self.params.on_patch.reform(move |PointedCell { cell: [query, _], .. }| {
-            vec![change("pixel", join(&[query / GRID * patch_size, query % GRID * patch_size]))]
+            vec![change("pixel", join_numbers(&[query / GRID * patch_size, query % GRID * patch_size]))]
         });
         let with_query =
-            |cells: Cells| cells.row_beside(self.query()).with_legend().on_point(t!("hint-word"), on_point.clone());
+            |cells: Cells| cells.mark_row_ends(self.query()).with_legend().on_point(t!("hint-word"), on_point.clone());
         let difference = MaskedMatrix::from_fn(TOKENS, TOKENS, |query, key| {
-            Some(result.matrix.get(query, key).unwrap_or(0.0) - result.softmax.slice(query)[key])
+            Some(result.mixing_matrix.get(query, key).unwrap_or(0.0) - result.full_weights.slice(query)[key])
         });
         let cell = self.matrix_width / TOKENS as f32;
         let softmax_title = if variant == Variant::Reformer { t!("variant-unhashed") } else { t!("variant-softmax") };
         row([
-            tile("matrix", variant_title(variant), with_query(self.variant_cells(result.matrix.clone(), cell))),
-            tile("softmax", softmax_title, with_query(Cells::weights((&result.softmax).into(), cell))),
+            tile("matrix", variant_title(variant), with_query(self.variant_cells(result.mixing_matrix.clone(), cell))),
+            tile("softmax", softmax_title, with_query(Cells::weights((&result.full_weights).into(), cell))),
             tile("change", t!("tile-difference"), with_query(signed_cells(difference, cell))),
         ])
     }
@@ -111,7 +111,7 @@ impl ComparisonDrawing<'_> {
                 Series::dots(t!("series-measured"), points(0)),
                 Series::line(t!("variant-predicted"), points(1)),
             ],
-            rule: Some(self.result.setup.tuning.draws as f64),
+            vertical_line: Some(self.result.setup.settings.draws as f64),
         }
     }
 
@@ -132,11 +132,11 @@ impl ComparisonDrawing<'_> {
         StepFigure::new(parts)
             .outcome(outcome)
             .value("tokens", TOKENS)
-            .value("pairs", whole(result.matrix.cells().flatten().count()))
-            .value("all", whole(TOKENS * TOKENS))
+            .value("pairs", with_thousands(result.mixing_matrix.cells().flatten().count()))
+            .value("all", with_thousands(TOKENS * TOKENS))
             .value("error", percent(result.error))
-            .value("sum", weight((0..TOKENS).filter_map(|key| result.matrix.get(self.query(), key)).sum()))
-            .value("draws", result.setup.tuning.draws)
+            .value("sum", weight((0..TOKENS).filter_map(|key| result.mixing_matrix.get(self.query(), key)).sum()))
+            .value("draws", result.setup.settings.draws)
     }
 }
 
@@ -150,13 +150,13 @@ pub struct Props {
 #[component]
 pub fn Comparison(Props { props, variants }: &Props) -> Html {
     let params = props.params();
-    let parse_variant = |text: &str| Variant::named(text).filter(|variant| variants.contains(variant));
+    let parse_variant = |text: &str| Variant::from_name(text).filter(|variant| variants.contains(variant));
     let variant = params.optional("variant", parse_variant).unwrap_or(variants[0]);
     let input = use_picture_input(&params, false);
     let (settings, sliders) = read_variant_settings(&params, variant);
-    let setup = VariantComparison { picture: input.picture.tensor(), variant, tuning: settings };
+    let setup = VariantComparison { picture: input.picture.tensor(), variant, settings };
     let experiment = use_experiment(&props.worker, setup);
-    let matrix_width = share(props.width, if props.is_narrow() { 2 } else { 3 }).min(256.0);
+    let matrix_width = tile_width(props.width, if props.is_narrow() { 2 } else { 3 }).min(256.0);
     let figure = experiment.latest.map(|result| {
         ComparisonDrawing { result: &result, input: &input, params: &params, matrix_width }.figure(props.width)
     });

@@ -42,16 +42,17 @@ pub fn variant_title(variant: Variant) -> String {
 /// Reads every variant's settings, and gives them with the sliders for those that this variant uses.
 pub fn read_variant_settings(params: &Params, variant: Variant) -> (VariantSettings, Vec<Html>) {
     const DRAWS: [usize; 11] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
-    let default = VariantSettings::USUAL;
+    let default = VariantSettings::DEFAULT;
     let rank_label = if variant == Variant::Mixer { t!("tuning-hidden") } else { t!("tuning-rank") };
-    let (reach, reach_slider) = params.among("reach", t!("reach"), &[1, 2, 4, 6, 9, 16, 32, 63], default.reach);
-    let (shift, shift_slider) = params.among("shift", t!("tuning-shift"), &[0, 1, 2, 3], default.shift);
-    let (draws, draws_slider) = params.among("draws", t!("tuning-draws"), &DRAWS, default.draws);
-    let (buckets, buckets_slider) = params.among("buckets", t!("tuning-buckets"), &[2, 4, 8, 16], default.buckets);
-    let (rounds, rounds_slider) = params.among("rounds", t!("tuning-rounds"), &[1, 2, 4, 8], default.rounds);
-    let (rank, rank_slider) = params.among("rank", rank_label, &[2, 4, 8, 16, 32, 64], default.rank);
-    let (groups, groups_slider) = params.among("groups", t!("tuning-groups"), &[1, 2, 4], default.groups);
-    let (block, block_slider) = params.among("block", t!("tuning-block"), &[1, 2, 4, 8, 16, 32, 64], default.block);
+    let (radius, reach_slider) = params.one_of("reach", t!("reach"), &[1, 2, 4, 6, 9, 16, 32, 63], default.radius);
+    let (shift, shift_slider) = params.one_of("shift", t!("tuning-shift"), &[0, 1, 2, 3], default.shift);
+    let (draws, draws_slider) = params.one_of("draws", t!("tuning-draws"), &DRAWS, default.draws);
+    let (buckets, buckets_slider) = params.one_of("buckets", t!("tuning-buckets"), &[2, 4, 8, 16], default.buckets);
+    let (rounds, rounds_slider) = params.one_of("rounds", t!("tuning-rounds"), &[1, 2, 4, 8], default.rounds);
+    let (rank, rank_slider) = params.one_of("rank", rank_label, &[2, 4, 8, 16, 32, 64], default.rank);
+    let (kv_heads, groups_slider) = params.one_of("groups", t!("tuning-groups"), &[1, 2, 4], default.kv_heads);
+    let (block_size, block_slider) =
+        params.one_of("block", t!("tuning-block"), &[1, 2, 4, 8, 16, 32, 64], default.block_size);
     let sliders = match variant {
         Variant::Global | Variant::Linear => Vec::new(),
         Variant::Sliding | Variant::Luong => vec![reach_slider],
@@ -62,5 +63,5 @@ pub fn read_variant_settings(params: &Params, variant: Variant) -> (VariantSetti
         Variant::Grouped => vec![groups_slider],
         Variant::Online => vec![block_slider],
     };
-    (VariantSettings { reach, shift, draws, buckets, rounds, rank, groups, block }, sliders)
+    (VariantSettings { radius, shift, draws, buckets, rounds, rank, kv_heads, block_size }, sliders)
 }

@@ -8,9 +8,9 @@ use crate::app::lessons::widgets::measurement_note;
 use crate::experiments::variants::{Variant, VariantTiming};
 use crate::state::Named;
 use crate::t;
-use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_noted_experiment};
+use crate::ui::hooks::{ExperimentResult, Status, use_experiment, use_experiment_with_note};
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::text::{number, whole};
+use crate::ui::views::text::{number, with_thousands};
 use crate::ui::views::tiles::{controls, row, tile};
 
 /// The milliseconds at each length that has been measured so far.
@@ -30,13 +30,13 @@ fn draw(baseline: &Timings, variant: Option<&Timings>, width: f32) -> StepFigure
         y: Axis::log_around(measured.iter().flat_map(|times| times.iter().copied())),
         x_title: t!("tokens-n"),
         series: series.collect(),
-        rule: None,
+        vertical_line: None,
     };
     let figure = StepFigure::new([row([tile("time", t!("variant-time"), plot)])]);
     let Some(variant) = variant else { return figure };
     let last_shared = baseline.len().min(variant.len()) - 1;
     figure
-        .value("length", whole(VariantTiming::LENGTHS[last_shared]))
+        .value("length", with_thousands(VariantTiming::LENGTHS[last_shared]))
         .value("global", number(baseline[last_shared]))
         .value("variant", number(variant[last_shared]))
         .value("name", variant_title(variant.setup.variant))
@@ -51,7 +51,7 @@ pub fn Timing(props: &StepProps) -> Html {
     // The second measurement waits for the first, so that neither's time includes the other's work.
     let is_baseline_done = baseline.status == Status::Ready;
     let request = is_baseline_done.then_some((VariantTiming { variant: variant.value, attempt: *attempt }, ()));
-    let selected = use_noted_experiment(&props.worker, Ok(request));
+    let selected = use_experiment_with_note(&props.worker, Ok(request));
     let status = baseline.status.and(selected.status);
     let figure = baseline.latest.map(|baseline| draw(&baseline, selected.latest.as_deref(), props.width));
 

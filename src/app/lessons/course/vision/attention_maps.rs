@@ -12,19 +12,19 @@ use crate::state::View;
 use crate::t;
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::params::Params;
-use crate::ui::views::picture::Backdrop;
-use crate::ui::views::stage::place;
+use crate::ui::views::picture::PatchedPhoto;
+use crate::ui::views::stage::head_description;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, row, tile};
 
 const VIT_LAYERS: usize = 12;
 
-fn draw_class_token(result: &ModelResult, layer: usize, backdrop: Backdrop, params: &Params) -> StepFigure {
+fn draw_class_token(result: &ModelResult, layer: usize, backdrop: PatchedPhoto, params: &Params) -> StepFigure {
     let weights = &result.maps[layer];
     let view = HeadView::of_class_token(result, weights, HeadChoice::Mean, layer, backdrop, params);
     let heads = weights.rows();
     let weight_on_itself = (0..heads).map(|head| weights.slice(head)[0]).sum::<f32>() / heads as f32;
-    let predictions = &result.guesses[0];
+    let predictions = &result.predictions[0];
     let (best_class, _) = &predictions[0];
     StepFigure::new([
         tile("photo", "", view),
@@ -69,7 +69,7 @@ pub fn ObjectQueries(props: &StepProps) -> Html {
 
     let figure = model.first().zip(backdrop).map(|(result, backdrop)| {
         // The weights were averaged over the heads in the worker, so the one head that is left is their mean.
-        let location = place(OBJECTS_LAYER, HeadChoice::Mean);
+        let location = head_description(OBJECTS_LAYER, HeadChoice::Mean);
         let mut view = HeadView::new(result, &result.maps[0], HeadChoice::One(0), location, &params);
         let drawn = detections.iter().filter(|detection| is_confident(detection) || detection.query == query.value);
         view.detections = drawn.cloned().collect();

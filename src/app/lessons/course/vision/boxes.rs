@@ -2,7 +2,7 @@
 
 use crate::data::analysis::matching::BoxEdges;
 use crate::data::graph::Point;
-use crate::ui::views::params::numbers;
+use crate::ui::views::params::parse_numbers;
 
 const MIN_SIDE: f32 = 0.05;
 /// A default box's edges lie on a grid with this many cells to a side.
@@ -23,7 +23,7 @@ fn is_valid(&[left, top, right, bottom]: &BoxEdges) -> bool {
 
 /// Parses the setting `boxes`, which lists the edges of two boxes.
 pub fn parse_boxes(text: &str) -> Option<[BoxEdges; 2]> {
-    let edges = numbers::<f32>(text)?;
+    let edges = parse_numbers::<f32>(text)?;
     let (boxes, _) = edges.as_chunks();
     <[BoxEdges; 2]>::try_from(boxes).ok().filter(|boxes| boxes.iter().all(is_valid))
 }

@@ -9,7 +9,7 @@ use crate::app::lessons::framework::{StepFigure, StepProps, use_model_queries};
 use crate::app::lessons::widgets::{table_head, use_backdrop, use_photo_choice};
 use crate::base::sort::StableSort;
 use crate::base::tensor::Tensor;
-use crate::data::analysis::matching::{BoxEdges, assign, cost};
+use crate::data::analysis::matching::{BoxEdges, cost, hungarian_match};
 use crate::data::analysis::patches::Overlay;
 use crate::data::graph::Point;
 use crate::data::prediction::Detection;
@@ -18,8 +18,8 @@ use crate::state::{change, reset};
 use crate::t;
 use crate::ui::views::figure::px;
 use crate::ui::views::handles::{Handle, Handles};
-use crate::ui::views::params::{Param, Params, join};
-use crate::ui::views::picture::{Backdrop, Placement, Plate, rectangle};
+use crate::ui::views::params::{Param, Params, join_numbers};
+use crate::ui::views::picture::{PatchedPhoto, PhotoOverlay, PhotoPlacement, rectangle};
 use crate::ui::views::text::{number, token};
 use crate::ui::views::tiles::{controls, row, tile};
 
@@ -30,12 +30,12 @@ const TARGET_STYLES: [&str; 2] = ["query", "key"];
 const MAX_TARGET_AREA: f32 = 0.7;
 
 /// A detection's box, in fractions of the photo's size.
-fn relative_box(detection: &Detection, backdrop: &Backdrop) -> BoxEdges {
-    [0, 1, 2, 3].map(|edge| detection.frame[edge] / backdrop.grid.image[edge % 2] as f32)
+fn relative_box(detection: &Detection, backdrop: &PatchedPhoto) -> BoxEdges {
+    [0, 1, 2, 3].map(|edge| detection.bounding_box[edge] / backdrop.grid.image[edge % 2] as f32)
 }
 
 /// The objects that the targets stand for: the two most confident detections, or for `twins`, the first one twice.
-fn target_objects<'a>(detections: &'a [Detection], backdrop: &Backdrop, twins: bool) -> [&'a Detection; 2] {
+fn target_objects<'a>(detections: &'a [Detection], backdrop: &PatchedPhoto, twins: bool) -> [&'a Detection; 2] {
     let priority = |detection: &Detection| {
         let [left, top, right, bottom] = relative_box(detection, backdrop);
         let is_too_large = (right - left) * (bottom - top) > MAX_TARGET_AREA;
@@ -55,7 +55,7 @@ fn in_pixels([left, top, right, bottom]: BoxEdges, [width, height]: [f32; 2]) ->
 struct Assignment<'a> {
     /// A detection for each query.
     detections: &'a [Detection],
-    backdrop: &'a Backdrop,
+    backdrop: &'a PatchedPhoto,
     /// The detections that give the targets their classes.
     objects: [&'a Detection; 2],
     targets: [BoxEdges; 2],
@@ -70,7 +70,7 @@ impl<'a> Assignment<'a> {
     fn new(
         detections: &'a [Detection],
         class_probabilities: &Tensor,
-        backdrop: &'a Backdrop,
+        backdrop: &'a PatchedPhoto,
         boxes: Option<[BoxEdges; 2]>,
         twins: bool,
     ) -> Self {
@@ -83,7 +83,7 @@ impl<'a> Assignment<'a> {
             let probability = class_probabilities.slice(query)[objects[target].id as usize];
             cost(probability, relative_box(&detections[query], backdrop), targets[target])
         });
-        let matched = assign(&costs);
+        let matched = hungarian_match(&costs);
         Self { detections, backdrop, objects, targets, costs, matched }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Assignment<'a> {
         let on_move = params.on_patch.reform(move |[x, y]: Point| {
             let mut boxes = targets;
             boxes[target] = dragged(boxes[target], grip, [x / size[0], y / size[1]]);
-            vec![change("boxes", join(boxes.as_flattened()))]
+            vec![change("boxes", join_numbers(boxes.as_flattened()))]
         });
         let [x, y, width, height] = in_pixels(targets[target], size);
         let class = TARGET_STYLES[target];
@@ -100,11 +100,11 @@ impl<'a> Assignment<'a> {
         match grip {
             BoxGrip::Centre => {
                 let name = t!("matching-move", name = letter);
-                Handle { at: [x + 0.5 * width, y + 0.5 * height], class, label: letter.to_owned(), name, on_move }
+                Handle { position: [x + 0.5 * width, y + 0.5 * height], class, label: letter.to_owned(), name, on_move }
             }
             BoxGrip::Corner => {
                 let name = t!("matching-resize", name = letter);
-                Handle { at: [x + width, y + height], class, label: String::new(), name, on_move }
+                Handle { position: [x + width, y + height], class, label: String::new(), name, on_move }
             }
         }
     }
@@ -131,7 +131,7 @@ impl<'a> Assignment<'a> {
 
     fn photo(&self, available_width: f32, params: &Params) -> Html {
         let grid = self.backdrop.grid;
-        let [_, _, width, height] = Placement::fitting(grid, [0.0, 0.0, available_width, 380.0]).photo;
+        let [_, _, width, height] = PhotoPlacement::fitting(grid, [0.0, 0.0, available_width, 380.0]).photo;
         let size = [width, height];
         // The centres come last, so that they lie on top of the corners.
         let handles = vec![
@@ -140,9 +140,9 @@ impl<'a> Assignment<'a> {
             self.handle(0, BoxGrip::Centre, size, params),
             self.handle(1, BoxGrip::Centre, size, params),
         ];
-        let placement = Placement { grid, photo: [0.0, 0.0, width, height] };
+        let placement = PhotoPlacement { grid, photo: [0.0, 0.0, width, height] };
         let backdrop = html! {
-            <Plate photo={self.backdrop.photo.clone()} {placement} weights={Rc::new(Vec::new())}
+            <PhotoOverlay photo={self.backdrop.photo.clone()} {placement} weights={Rc::new(Vec::new())}
                 overlay={Overlay::default()} />
         };
         html! {
@@ -164,7 +164,7 @@ impl<'a> Assignment<'a> {
             html! {
                 <tr>
                     <th scope="row">{ token(TARGET_STYLES[target], &title) }</th>
-                    { self.cost_cell(target, negated_costs.largest_in(target)) }
+                    { self.cost_cell(target, negated_costs.argmax(target)) }
                     { self.cost_cell(target, self.matched[target]) }
                 </tr>
             }

@@ -10,8 +10,8 @@ use crate::experiments::vision::PatchEmbedding;
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, use_experiment};
 use crate::ui::views::cells::Cells;
-use crate::ui::views::text::whole;
-use crate::ui::views::tiles::{controls, row, share, tile, verdict};
+use crate::ui::views::text::with_thousands;
+use crate::ui::views::tiles::{controls, row, tile, tile_width, verdict};
 
 /// The gap between patches in the sequence, in pixels of the picture, and its shade of grey.
 const PATCH_GAP: usize = 1;
@@ -51,7 +51,7 @@ struct PatchDrawing<'a> {
 
 impl PatchDrawing<'_> {
     fn patch_size(&self) -> usize {
-        self.result.setup.patch
+        self.result.setup.patch_size
     }
 
     fn patches_per_side(&self) -> usize {
@@ -68,12 +68,12 @@ impl PatchDrawing<'_> {
         let picture = &self.result.setup.picture;
         let side = picture.columns();
         let size = self.patch_size();
-        let cell = share(self.width, 2).min(max_width) / side as f32;
+        let cell = tile_width(self.width, 2).min(max_width) / side as f32;
         let lines: String =
             (1..self.patches_per_side()).map(|line| format!("M0 {0}H{side}M{0} 0V{side}", line * size)).collect();
         let cells = Cells::picture(picture.clone(), cell)
             .mark(html! { <path class="cut" d={lines} /> })
-            .keys_from(self.input.pixel)
+            .keyboard_start(self.input.pixel)
             .outline("query", self.selected().map(|index| (index * size) as f32), [size as f32; 2]);
         tile("image", t!("tile-image"), self.input.make_draggable(cells))
     }
@@ -81,13 +81,13 @@ impl PatchDrawing<'_> {
     /// Each dimension of `embeddings`, which is `[dimensions, patches]`, as a map of the grid. They stand side by side.
     fn feature_maps(&self, embeddings: &Tensor) -> Cells {
         let grid = self.patches_per_side();
-        let side_by_side = Tensor::from_fn(grid, PatchEmbedding::WIDTH * grid, |row, column| {
+        let side_by_side = Tensor::from_fn(grid, PatchEmbedding::D_MODEL * grid, |row, column| {
             embeddings.slice(column / grid)[row * grid + column % grid]
         });
         let cell = self.width.min(480.0) / side_by_side.columns() as f32;
         let mut cells = Cells::signed(&side_by_side, self.result.agreement.scale, cell);
         let [row, column] = self.selected();
-        for dimension in 0..PatchEmbedding::WIDTH {
+        for dimension in 0..PatchEmbedding::D_MODEL {
             let left = (dimension * grid) as f32;
             cells = cells.outline("home", [0.0, left], [grid as f32; 2]);
             cells = cells.outline("query", [row as f32, left + column as f32], [1.0; 2]);
@@ -127,7 +127,7 @@ impl PatchDrawing<'_> {
         });
         let vector = Cells::weights_up_to((&flattened).into(), 1.0, 16.0)
             .cell_width((width - 16.0) / (size * size) as f32)
-            .rows(&["R", "G", "B"].map(str::to_owned))
+            .row_labels(&["R", "G", "B"].map(str::to_owned))
             .with_legend();
         StepFigure::new([
             row([self.image_tile(288.0)]),
@@ -144,8 +144,8 @@ pub fn Patches(props: &StepProps) -> Html {
     let input = use_picture_input(&params, false);
     let misread = params.switch("misread", false);
     let default_size = if is_embedding { 4 } else { 8 };
-    let (patch, size_slider) = params.among("patch", t!("patch-size"), &[4, 6, 8, 12, 16, 24], default_size);
-    let setup = PatchEmbedding { picture: input.picture.tensor(), patch, is_misread: misread.value };
+    let (patch, size_slider) = params.one_of("patch", t!("patch-size"), &[4, 6, 8, 12, 16, 24], default_size);
+    let setup = PatchEmbedding { picture: input.picture.tensor(), patch_size: patch, has_wrong_order: misread.value };
     let experiment = use_experiment(&props.worker, setup);
     let figure = experiment.latest.map(|result| {
         let drawing = PatchDrawing { result: &result, input: &input, width: props.width };
@@ -157,7 +157,7 @@ pub fn Patches(props: &StepProps) -> Html {
             .value("side", result.setup.picture.columns())
             .value("patches", patch_count)
             .value("numbers", 3 * size * size)
-            .value("pairs", whole(patch_count * patch_count))
+            .value("pairs", with_thousands(patch_count * patch_count))
     });
     let mut inputs = vec![input.picker, size_slider];
     if is_embedding {
