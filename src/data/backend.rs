@@ -10,6 +10,14 @@ pub enum BackendKind {
     Cpu,
 }
 
+/// The GPU that a backend runs on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AdapterInfo {
+    pub name: String,
+    /// Whether the CPU is emulating it, as SwiftShader and lavapipe do.
+    pub is_software: bool,
+}
+
 /// Running totals of the work that a GPU has been given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GpuTraffic {

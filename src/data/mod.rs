@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod attention_mask;
 pub mod backend;
 pub mod graph;
+pub mod head_id;
 pub mod model_info;
 pub mod pairwise;
 pub mod patch_grid;

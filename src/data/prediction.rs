@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::tensor::Tensor;
+
 /// How the next token is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,4 +43,13 @@ pub struct Prediction {
 pub struct Evaluation {
     pub loss: f64,
     pub accuracy: f64,
+}
+
+/// What DETR finds in an image.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DetectedObjects {
+    /// Each object query's likeliest object, however unlikely that is.
+    pub detections: Vec<Detection>,
+    /// `[object queries, classes]`
+    pub probabilities: Tensor,
 }

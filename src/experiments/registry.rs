@@ -115,7 +115,7 @@ experiments! {
     rnn::RecallCapacity => Vec<[f32; 2]>;
 
     speed::DeviceBenchmark => speed::DeviceBenchmarkResult,
-        until |_, (_, measurements)| measurements.len() == speed::Workload::ALL.len();
+        until |_, result| result.measurements.len() == speed::Workload::ALL.len();
 
     transformer::PositionShift => transformer::PositionShiftResult;
 

@@ -10,6 +10,7 @@ use crate::data::analysis::head_metrics::HeadMetric;
 use crate::data::analysis::patches::Overlay;
 use crate::data::analysis::scale::ScaleKind;
 use crate::data::backend::BackendChoice;
+use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, ModelInfo, Task};
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::Sampling;
@@ -72,7 +73,7 @@ pub struct ExplorerState {
     pub rank: Option<HeadMetric>,
     pub lowest_first: bool,
     /// The `(layer, head)` of each ablated head, sorted.
-    pub ablated_heads: Vec<(usize, usize)>,
+    pub ablated_heads: Vec<HeadId>,
     /// The token or class whose probability the ablation sweep follows. `None` follows the likeliest.
     pub prediction: Option<usize>,
     pub second_run: SecondRun,

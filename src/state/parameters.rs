@@ -10,6 +10,7 @@ use super::settings::SettingsPatch;
 use crate::base::sort::StableSort;
 use crate::base::strings::{Message, excerpt};
 use crate::data::analysis::grouping::HeadChoice;
+use crate::data::head_id::HeadId;
 use crate::message;
 
 impl ExplorerState {
@@ -167,15 +168,15 @@ impl ExplorerState {
 }
 
 /// Writes each `(layer, head)` as `layer.head`.
-pub fn head_names(heads: &[(usize, usize)], separator: &str) -> String {
-    heads.iter().map(|(layer, head)| format!("{layer}.{head}")).collect::<Vec<_>>().join(separator)
+pub fn head_names(heads: &[HeadId], separator: &str) -> String {
+    heads.iter().map(HeadId::to_string).collect::<Vec<_>>().join(separator)
 }
 
 /// Reads a list of `layer.head`, and returns it sorted and without repeats.
-fn parse_heads(text: &str) -> Option<Vec<(usize, usize)>> {
+fn parse_heads(text: &str) -> Option<Vec<HeadId>> {
     let heads = text.split(['_', ',', ' ']).filter(|name| !name.is_empty()).map(|name| {
         let (layer, head) = name.split_once('.')?;
-        Some((usize::from(layer.parse::<u16>().ok()?), usize::from(head.parse::<u16>().ok()?)))
+        Some(HeadId { layer: layer.parse::<u16>().ok()?.into(), head: head.parse::<u16>().ok()?.into() })
     });
     let mut heads = heads.collect::<Option<Vec<_>>>()?;
     heads.stable_sort_by(Ord::cmp);

@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::base::tensor::Tensor;
 use crate::ml::attention::convolution::{Convolution, DEFAULT_ALPHA};
-use crate::ml::attention::graph::GraphAttention;
+use crate::ml::attention::graph::{GraphAttention, GraphAttentionOutput};
 use crate::ml::attention::linear::{DEFAULT_CHUNK_SIZE, LinearAttention, LinearAttentionForm};
 use crate::ml::attention::softmax::{CallerMask, MAX_RESULT_NUMBERS, SoftmaxAttention};
 use crate::ml::backend::Backend;
@@ -104,7 +104,7 @@ pub async fn run_operator(operator: Operator, backend: &dyn Backend) -> Result<R
             let att_source = read_tensor("attSource", att_source)?;
             let att_target = read_tensor("attTarget", att_target)?;
             let layer = GraphAttention { features, edges, weight, att_source, att_target };
-            let (output, edges, weights) = layer.run(backend).await?;
+            let GraphAttentionOutput { output, edges, weights } = layer.run(backend).await?;
             OperatorOutput { output, weights: Some(weights), edges: Some(edges.ends().to_vec()) }
         }
         Operator::Linear { q, k, v, form } => {

@@ -7,6 +7,7 @@ use super::pause::TaskPause;
 use super::photo::Bitmap;
 use super::{Engine, OpenModel, Outbox};
 use crate::base::error::Result;
+use crate::data::head_id::HeadId;
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::{Prediction, Sampling};
 use crate::data::site::Site;
@@ -38,7 +39,7 @@ impl Engine {
         let generate = generate.unwrap_or(GenerateOptions { tokens: default_tokens, sampling: Sampling::default() });
 
         let text = text.unwrap_or_default();
-        let ablate = ablate.into_iter().flatten().map(Into::into).collect();
+        let ablate = ablate.into_iter().flatten().map(|[layer, head]| HeadId { layer, head }).collect();
         let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
         let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
         let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_edits(edits).await?);

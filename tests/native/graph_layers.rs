@@ -125,7 +125,7 @@ fn gat_holds_with_isolated_nodes_duplicates_loops_and_a_hub() {
             };
             let layer = random_layer(rng, nodes, edges);
             let expected = definition(&layer);
-            let (output, ..) = block_on(layer.run(&*backend)).unwrap();
+            let output = block_on(layer.run(&*backend)).unwrap().output;
             assert_near(output.data(), &expected, &format!("{:?} case {case}", backend.kind()));
         }
     }
@@ -140,7 +140,7 @@ fn a_graph_too_large_for_a_matrix_runs_on_its_edges() {
         let edges = (1..NODES as u32).map(|node| [node - 1, node]).collect();
         let layer = GraphAttention { features, edges, weight: one(), att_source: one(), att_target: one() };
         let expected = definition(&layer);
-        let (output, ..) = block_on(layer.run(&*backend)).unwrap();
+        let output = block_on(layer.run(&*backend)).unwrap().output;
         assert_near(output.data(), &expected, "a long path");
     }
 }

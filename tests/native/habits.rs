@@ -64,8 +64,8 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             assert!(!guessed.description.warnings.is_empty() && reading.other == Some(data_kind), "{name}");
         }
         // An element asks for its own form, whereas the site leaves the form to be guessed.
-        let forms = if is_ambiguous { vec![Some(data_kind)] } else { vec![None, Some(data_kind)] };
-        for data_kind in forms {
+        let data_kinds = if is_ambiguous { vec![Some(data_kind)] } else { vec![None, Some(data_kind)] };
+        for data_kind in data_kinds {
             let options = ReadOptions { data_kind, ..ReadOptions::default() };
             let found = match read_with_outcome("file", bytes.clone(), &options).content {
                 Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,
@@ -74,7 +74,7 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
                 Ok(Content::Graph(graph)) => json!(graph).to_string(),
                 Err(error) => error.to_string(),
             };
-            misread.push(format!("{name}, as {form:?}: {found:.300}"));
+            misread.push(format!("{name}, as {data_kind:?}: {found:.300}"));
             break;
         }
     }

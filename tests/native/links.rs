@@ -6,6 +6,7 @@ use attention_atlas::data::analysis::head_metrics::HeadMetric;
 use attention_atlas::data::analysis::patches::Overlay;
 use attention_atlas::data::analysis::scale::ScaleKind;
 use attention_atlas::data::backend::BackendChoice;
+use attention_atlas::data::head_id::HeadId;
 use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::patch_grid::ImageSize;
 use attention_atlas::data::prediction::Sampling;
@@ -41,7 +42,7 @@ fn non_default_state() -> ExplorerState {
         threshold: 5,
         rank: Some(HeadMetric::Induction),
         lowest_first: true,
-        ablated_heads: vec![(0, 11), (9, 6)],
+        ablated_heads: vec![HeadId { layer: 0, head: 11 }, HeadId { layer: 9, head: 6 }],
         prediction: Some(0),
         second_run: SecondRun {
             model: Some("a/b".into()),

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use attention_atlas::base::error::Code;
 use attention_atlas::data::analysis::arithmetic::WeightArithmetic;
+use attention_atlas::data::head_id::HeadId;
 use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::prediction::{Detection, Sampling};
 use attention_atlas::data::token::Token;
@@ -65,6 +66,7 @@ fn ids(tokens: &[Token]) -> Vec<u32> {
 fn begin(model: &Rc<Model>, Given { text, text_pair, target, image, ablate, .. }: Given) -> Run {
     let photo = image.map(|path| Pixels::read(&format!("tests/reference/{path}")));
     let image = photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap());
+    let ablate = ablate.into_iter().map(|(layer, head)| HeadId { layer, head }).collect();
     start(model, Input { text, text_pair, target, image, ablate, read_rows: true }).unwrap()
 }
 
@@ -183,7 +185,7 @@ fn bad_text_and_indices_are_named() {
     assert_refused(start(&model, Input::text(&"~".repeat(511))), Code::Limit, &["513 tokens", "512"]);
     assert_refused(start(&model, Input::text(&"~".repeat(300_000))), Code::Limit, &["300000 characters", "512"]);
     assert_refused(
-        start(&model, Input { ablate: vec![(0, 3)], ..Input::text("a") }),
+        start(&model, Input { ablate: vec![HeadId { layer: 0, head: 3 }], ..Input::text("a") }),
         Code::Input,
         &["no head 3", "0 to 2"],
     );

@@ -61,6 +61,43 @@ fn every_key_is_defined_and_every_string_is_used() {
     );
 }
 
+/// The text from the start of `source` to the bracket that closes the call that it is in, without nested brackets.
+fn rest_of_call(source: &str) -> String {
+    let mut depth = 0;
+    let mut text = String::new();
+    for letter in source.chars() {
+        match letter {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' if depth == 0 => break,
+            ')' | ']' | '}' => depth -= 1,
+            _ if depth == 0 => text.push(letter),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// The compiler cannot check these names, so renaming one would show `{$size}` to a reader.
+#[test]
+fn every_message_is_given_the_variables_that_it_uses() {
+    let english = messages("en");
+    let call = Regex::new(r#"(?:\b(?:t|message|rich)!\(|\b[A-Z][a-z]+,)\s*"([a-z0-9-]+)""#).unwrap();
+    let argument = Regex::new(r",\s*(\w+) =[^=]").unwrap();
+    let mut checked = 0;
+    let mut missing = Vec::new();
+    for (file, source) in files_under(&project("src"), ".rs") {
+        for found in call.captures_iter(&source) {
+            let Some(variables) = english.get(&found[1]) else { continue };
+            let arguments = rest_of_call(&source[found.get(0).unwrap().end()..]);
+            let given: BTreeSet<_> = argument.captures_iter(&arguments).map(|name| format!("${}", &name[1])).collect();
+            missing.extend(variables.difference(&given).map(|name| format!("{file}: {} needs {name}", &found[1])));
+            checked += variables.len();
+        }
+    }
+    assert_eq!(missing, [""; 0]);
+    assert!(checked > 500, "only {checked} variables were found");
+}
+
 #[test]
 fn the_translation_has_every_message_with_the_same_variables() {
     let [english, chinese] = ["en", "zh"].map(messages);

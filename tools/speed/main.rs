@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use attention_atlas::experiments::Experiment;
 use attention_atlas::experiments::context::{ExperimentContext, StateCache};
-use attention_atlas::experiments::speed::{DeviceBenchmark, Workload};
+use attention_atlas::experiments::speed::{DeviceBenchmark, DeviceBenchmarkResult, Workload};
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 
@@ -18,14 +18,14 @@ async fn measure() -> Result<(), Box<dyn Error>> {
     let context = ExperimentContext { backend: &gpu, pause: &NoPause, cache: &StateCache::default(), clock: &clock };
     let setup = DeviceBenchmark { attempt: 0 };
     // Each request measures one more workload.
-    let (adapter, measurements) = loop {
+    let DeviceBenchmarkResult { adapter, measurements } = loop {
         let result = setup.compute(&context).await?;
         if setup.is_finished(&result) {
             break result;
         }
     };
 
-    println!("{}\n", adapter.map(|(name, _)| name).unwrap_or_default());
+    println!("{}\n", adapter.map(|adapter| adapter.name).unwrap_or_default());
     println!("| Work | Tokens | Time | GFLOP/s | Read back | Difference from the CPU |\n|---|---|---|---|---|---|");
     for (workload, measured) in Workload::ALL.into_iter().zip(measurements) {
         let (name, tokens) = match workload {

@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::run_view::RunView;
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
+use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::state::{ExplorerAction, change, head_names, reset};
 use crate::t;
@@ -11,14 +12,14 @@ use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::setting_callback;
 use crate::ui::views::controls::checkbox;
 
-/// The heads that the checkbox acts on, each as its layer and its index. The mean of a layer stands for all its heads.
-fn chosen_heads(layer: usize, choice: HeadChoice, head_count: usize) -> Vec<(usize, usize)> {
+/// The heads that the checkbox acts on. The mean of a layer stands for all its heads.
+fn chosen_heads(layer: usize, choice: HeadChoice, head_count: usize) -> Vec<HeadId> {
     let is_chosen = |head: &usize| choice.index().is_none_or(|chosen| chosen == *head);
-    (0..head_count).filter(is_chosen).map(|head| (layer, head)).collect()
+    (0..head_count).filter(is_chosen).map(|head| HeadId { layer, head }).collect()
 }
 
 /// The value of the `ablate` setting once the `chosen` heads have been ablated or restored.
-fn ablation_setting(ablated: &[(usize, usize)], chosen: &[(usize, usize)], ablates_chosen: bool) -> String {
+fn ablation_setting(ablated: &[HeadId], chosen: &[HeadId], ablates_chosen: bool) -> String {
     let mut heads: Vec<_> = ablated.iter().filter(|head| !chosen.contains(head)).copied().collect();
     if ablates_chosen {
         heads.extend_from_slice(chosen);
@@ -28,7 +29,7 @@ fn ablation_setting(ablated: &[(usize, usize)], chosen: &[(usize, usize)], ablat
 
 /// A checkbox that ablates the chosen head, a button that starts a sweep, and one that restores all heads.
 pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
-    let (layer, head) = panel.chosen();
+    let HeadSelection { layer, head } = panel.chosen();
     let chosen = chosen_heads(layer, head, run.info.heads);
     let ablated = panel.state.ablated_heads.clone();
     let is_ablated = chosen.iter().all(|head| ablated.contains(head));
@@ -64,16 +65,20 @@ pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
 mod tests {
     use super::*;
 
+    fn head(layer: usize, head: usize) -> HeadId {
+        HeadId { layer, head }
+    }
+
     #[test]
     fn the_mean_stands_for_every_head_of_its_layer() {
-        assert_eq!(chosen_heads(4, HeadChoice::Mean, 3), [(4, 0), (4, 1), (4, 2)]);
-        assert_eq!(chosen_heads(4, HeadChoice::One(1), 3), [(4, 1)]);
+        assert_eq!(chosen_heads(4, HeadChoice::Mean, 3), [head(4, 0), head(4, 1), head(4, 2)]);
+        assert_eq!(chosen_heads(4, HeadChoice::One(1), 3), [head(4, 1)]);
     }
 
     #[test]
     fn toggling_leaves_other_heads_alone_and_names_no_head_twice() {
-        let ablated = [(1, 0), (0, 3)];
-        let chosen = [(1, 0), (1, 1)];
+        let ablated = [head(1, 0), head(0, 3)];
+        let chosen = [head(1, 0), head(1, 1)];
         assert_eq!(ablation_setting(&ablated, &chosen, true), "0.3_1.0_1.1");
         assert_eq!(ablation_setting(&ablated, &chosen, false), "0.3");
     }

@@ -5,12 +5,13 @@ use yew::prelude::*;
 use super::run_view::RunView;
 use crate::data::analysis::arithmetic::HeadVectors;
 use crate::data::analysis::focus::Direction;
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::token::Token;
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::hooks::{PtrEq, next_paint, use_job, use_latest, use_loaded};
 use crate::ui::views::arithmetic;
-use crate::ui::views::arithmetic::CellArithmetic;
+use crate::ui::views::arithmetic::{CellArithmetic, IndexedToken};
 use crate::ui::views::controls::bar;
 use crate::ui::views::figure::{PointerHandlers, role_classes};
 use crate::ui::views::text::token;
@@ -29,7 +30,7 @@ pub struct Props {
 #[component]
 pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     let (row, column) = panel.focus.cell();
-    let (layer, head) = panel.chosen();
+    let HeadSelection { layer, head } = panel.chosen();
     let kind = panel.maps.kind;
     // A cell may combine several heads or tokens. The arithmetic is that of the strongest weight among them.
     let strongest =
@@ -51,7 +52,7 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
         }
     });
     let [query_tokens, key_tokens] = &panel.maps.tokens;
-    let with_label = |tokens: &[Token], index: usize| (index, tokens[index].label.clone().into());
+    let with_label = |tokens: &[Token], index: usize| IndexedToken { index, label: tokens[index].label.clone().into() };
     let arithmetic_props = vectors_job.value.zip(source).map(|(vectors, source)| arithmetic::Props {
         vectors,
         mask: panel.maps.masks[layer],

@@ -9,7 +9,7 @@ use super::predictions::{LISTED_PREDICTIONS, chosen_token, prediction_target};
 use super::run_view::RunView;
 use super::session::{DownloadState, Session};
 use crate::base::error::Error;
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Prediction;
@@ -124,7 +124,7 @@ fn change_map(panel: &AttentionPanel, changes: MaskedMatrix, [layers, heads]: [u
     let cell_height = ((size.height - VERTICAL_MARGIN) / layers as f32).min(MAX_CELL_SIDE).floor();
     let chosen_layer = panel.state.layer.min(layers - 1);
     let chosen_head = panel.state.head.index().unwrap_or(0).min(heads - 1);
-    let on_point = panel.on_head().reform(|PointedCell { cell: [layer, head], .. }| (layer, HeadChoice::One(head)));
+    let on_point = panel.on_head().reform(|PointedCell { cell: [layer, head], .. }| HeadSelection::one(layer, head));
     Cells::signed(changes, largest_change, cell_height)
         .cell_width(cell_width)
         .row_labels(&numbers(layers))

@@ -27,7 +27,7 @@ use crate::ui::hooks::{PtrEq, Status};
 use crate::ui::open_files::bar::FileBar;
 use crate::ui::open_files::{DataResult, DataState, DataSupply, use_figure_data};
 use crate::ui::views::params::{Param, Params};
-use crate::ui::views::worker_status::{notices, use_worker};
+use crate::ui::views::worker_status::{FigureWorker, notices, use_worker};
 
 /// The settings that describe a network.
 const NETWORK_SETTINGS: [&str; 4] = ["mechanism", "heads", "merge", "seed"];
@@ -74,7 +74,7 @@ pub struct Props {
 #[component]
 pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, on_status }: &Props) -> Html {
     let params = Params::new(settings, on_patch);
-    let (worker, recovery, backend_switch) = use_worker(&params);
+    let FigureWorker { worker, recovery, backend_switch } = use_worker(&params);
     let DataSupply { state: data_state, is_file, file, problems } =
         use_figure_data(data.as_ref(), settings, worker.attempt);
     let is_awaited = matches!(data_state, DataState::Loading);

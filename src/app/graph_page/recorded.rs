@@ -155,6 +155,8 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
     let normalised = weights.as_ref().map(|weights| weights.normalised.clone());
     let printed_weights = weights.as_ref().map(|weights| weights.values.clone());
     let on_gesture = node.set.emit_some(NetworkGesture::node);
+    let graph_size =
+        t!("graph-size", nodes = with_thousands(given.nodes.len()), edges = with_thousands(given.edges.len()));
     let is_laid_out = size.width > 0.0 && positions.len() == styles.len();
     html! {
         <>
@@ -162,13 +164,14 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
                 { controls([picker.clone()]) }
                 <div ref={area} class="drawing">
                     if is_laid_out {
-                        <Network {positions} {styles} {edges} shows_all_weights={normalised.is_some()} weights={normalised}
-                            {printed_weights} transform={Transform::fitting(positions, size, GRAPH_MARGIN)} {size} selected={node.value}
+                        <Network {positions} {styles} {edges} shows_all_weights={normalised.is_some()}
+                            weights={normalised} {printed_weights} {size} selected={node.value}
+                            transform={Transform::fitting(positions, size, GRAPH_MARGIN)}
                             is_movable=true has_fixed_nodes=true {on_gesture} />
                     }
                 </div>
                 <p class="note">
-                    <b>{ t!("graph-size", nodes = with_thousands(given.nodes.len()), edges = with_thousands(given.edges.len())) }</b>
+                    <b>{ graph_size }</b>
                     { ". " }
                     { legend }
                 </p>

@@ -65,8 +65,9 @@ impl TrainedGraph {
         let styles: Vec<NodeStyle> = graph.nodes.iter().zip(&self.result.predicted_classes).map(style).collect();
         let transform = Transform::fitting(&self.unmoved_positions, size, GRAPH_MARGIN);
         html! {
-            <Network positions={&self.positions} styles={Rc::new(styles)} edges={&self.edges} weights={&self.result.weights}
-                shows_all_weights=true {transform} {size} {selected} {is_movable} {on_gesture} />
+            <Network positions={&self.positions} styles={Rc::new(styles)} edges={&self.edges}
+                weights={&self.result.weights} shows_all_weights=true {transform} {size} {selected} {is_movable}
+                {on_gesture} />
         }
     }
 

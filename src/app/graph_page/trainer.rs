@@ -156,10 +156,13 @@ pub fn Trainer(props: &Props) -> Html {
             <section ref={curves_area} class="training">
                 if can_train {
                     <div class="controls">
-                        <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready} frame_milliseconds={25} />
+                        <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready}
+                            frame_milliseconds={25} />
                         <button onclick={on_new_weights}>{ t!("new-weights") }</button>
                     </div>
-                    { trained.map(|trained| curves::training_curves(&trained.result, curves_width)).unwrap_or_default() }
+                    if let Some(trained) = trained {
+                        { curves::training_curves(&trained.result, curves_width) }
+                    }
                 } else if trained.is_some() {
                     <p class="note">{ t!("note-no-labels") }</p>
                 }

@@ -15,7 +15,7 @@ use crate::base::strings::{Language, Message, excerpt};
 use crate::state::{CourseProgress, Settings, SettingsPatch, change};
 use crate::ui::hooks::{EmitSome, PtrEq, Status, TilePositions, load_preference, store_preference, use_size, window};
 use crate::ui::views::params::Params;
-use crate::ui::views::worker_status::{RecoveryActions, use_worker};
+use crate::ui::views::worker_status::{FigureWorker, RecoveryActions, use_worker};
 use crate::{error, t};
 
 #[derive(PartialEq, Properties)]
@@ -68,7 +68,7 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
     let ruler = use_node_ref();
     let params = Params::new(settings, on_patch);
     let lesson = Lesson::find(name);
-    let (worker, recovery, backend_switch) = use_worker(&params);
+    let FigureWorker { worker, recovery, backend_switch } = use_worker(&params);
     let width = use_size(&ruler).width;
     let loaded_prose = use_prose(lesson.map(|lesson| format!("lessons/{}", lesson.name)), worker.attempt);
     let uses_builtin_model = lesson.is_some_and(|lesson| lesson.uses_builtin_model);

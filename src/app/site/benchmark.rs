@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::base::strings::megabytes;
 use crate::data::backend::BackendChoice;
-use crate::experiments::speed::{DeviceBenchmark, Measurement, Workload};
+use crate::experiments::speed::{DeviceBenchmark, DeviceBenchmarkResult, Measurement, Workload};
 use crate::t;
 use crate::ui::figure_bar::Copyable;
 use crate::ui::hooks::{ExperimentState, Status, WorkerContext, gpu_fault, use_experiment_with_note, window};
@@ -84,10 +84,11 @@ struct BackendReport {
 }
 
 fn backend_report(benchmark: &ExperimentState<DeviceBenchmark>, is_gpu: bool) -> BackendReport {
-    let (adapter, measurements) = benchmark.latest.as_deref().map(|result| (**result).clone()).unwrap_or_default();
+    let DeviceBenchmarkResult { adapter, measurements } =
+        benchmark.latest.as_deref().map(|result| (**result).clone()).unwrap_or_default();
     let title = match adapter {
-        Some((adapter, is_software)) if is_software => t!("speed-software", adapter = adapter),
-        Some((adapter, _)) => t!("speed-adapter", adapter = adapter),
+        Some(adapter) if adapter.is_software => t!("speed-software", adapter = adapter.name),
+        Some(adapter) => t!("speed-adapter", adapter = adapter.name),
         None if is_gpu => t!("backend-webgpu"),
         None => t!("backend-cpu"),
     };

@@ -16,6 +16,30 @@ pub enum HeadChoice {
     Mean,
 }
 
+/// The layer that is shown, and the head in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeadSelection {
+    pub layer: usize,
+    pub head: HeadChoice,
+}
+
+impl HeadSelection {
+    pub fn one(layer: usize, head: usize) -> Self {
+        Self { layer, head: HeadChoice::One(head) }
+    }
+
+    /// Steps `by` heads through the whole model, going on from one layer into the next. The mean steps by layers.
+    pub fn step(self, by: isize, [layers, heads]: [usize; 2]) -> Self {
+        match self.head {
+            HeadChoice::Mean => Self { layer: self.layer.saturating_add_signed(by).min(layers - 1), ..self },
+            HeadChoice::One(head) => {
+                let index = (self.layer * heads + head).saturating_add_signed(by).min(layers * heads - 1);
+                Self::one(index / heads, index % heads)
+            }
+        }
+    }
+}
+
 impl HeadChoice {
     pub fn index(self) -> Option<usize> {
         match self {
@@ -27,17 +51,6 @@ impl HeadChoice {
     /// The same choice, clamped to a layer with this many heads.
     pub fn clamped(self, heads: usize) -> Self {
         self.index().map_or(Self::Mean, |head| Self::One(head.min(heads - 1)))
-    }
-
-    /// Steps `by` heads through the whole model, going on from one layer into the next. The mean steps by layers.
-    pub fn in_turn((layer, head): (usize, Self), by: isize, [layers, heads]: [usize; 2]) -> (usize, Self) {
-        match head {
-            Self::Mean => (layer.saturating_add_signed(by).min(layers - 1), Self::Mean),
-            Self::One(head) => {
-                let index = (layer * heads + head).saturating_add_signed(by).min(layers * heads - 1);
-                (index / heads, Self::One(index % heads))
-            }
-        }
     }
 
     /// Steps `by` heads within a layer. The mean comes after the last head.

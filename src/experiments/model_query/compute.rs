@@ -66,7 +66,7 @@ async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Resu
         Output::LastHiddenState => outputs.last_hidden_state = Some(run.last_hidden_state().await?),
         Output::BlockActivations(layer) => outputs.block_activations = Some(block_activations(run, *layer).await?),
         Output::Objects => {
-            outputs.objects = run.detect_objects().await?.map(|objects| (objects.detections, objects.probabilities));
+            outputs.objects = run.detect_objects().await?;
         }
         Output::AblationSweep => {
             if let Some(likeliest) = run.top(1, None).await?.first() {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
-use crate::data::prediction::Detection;
+use crate::data::prediction::DetectedObjects;
 use crate::data::run_tokens::RunTokens;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,8 +67,7 @@ pub struct ModelOutputs {
     pub next_sentence_probability: f32,
     pub last_hidden_state: Option<Tensor>,
     pub block_activations: Option<BlockActivations>,
-    /// The detections, and the probabilities `[object queries, classes]`.
-    pub objects: Option<(Vec<Detection>, Tensor)>,
+    pub objects: Option<DetectedObjects>,
     pub ablated_probabilities: Vec<f32>,
 }
 

@@ -52,7 +52,8 @@ impl Associativity {
         let k = random.normal_matrix(n, d, 1.0);
         let v = backend.upload_tensor(&random.normal_matrix(n, d, 1.0)).split_heads(1);
 
-        let similarities = backend.scores(&q.clone().split_heads(1), &features_of(backend, &k).split_heads(1), 1.0); // [n, n]
+        let k_features = features_of(backend, &k).split_heads(1);
+        let similarities = backend.scores(&q.clone().split_heads(1), &k_features, 1.0); // [n, n]
         let left_first = backend.weighted_sum(&similarities, n, &v);
 
         let state = backend.weighted_sum(&features_of(backend, &k.transposed()), d, &v); // [d, d]

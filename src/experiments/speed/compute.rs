@@ -83,6 +83,6 @@ impl DeviceBenchmark {
         if measurements.len() < Workload::ALL.len() {
             context.cache.insert(cache_key, measurements.clone());
         }
-        Ok((backend.adapter(), measurements))
+        Ok(DeviceBenchmarkResult { adapter: backend.adapter(), measurements })
     }
 }

@@ -6,7 +6,7 @@ mod compute;
 use serde::{Deserialize, Serialize};
 
 use super::Agreement;
-use crate::data::backend::GpuTraffic;
+use crate::data::backend::{AdapterInfo, GpuTraffic};
 
 /// One part of a transformer block, at BERT base's sizes and on random numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,5 +51,10 @@ pub struct Measurement {
     pub agreement: Agreement,
 }
 
-/// The GPU's name and whether it is a software one, if a GPU was used, and then the measurements so far.
-pub type DeviceBenchmarkResult = (Option<(String, bool)>, Vec<Measurement>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct DeviceBenchmarkResult {
+    /// `None` if no GPU was used.
+    pub adapter: Option<AdapterInfo>,
+    /// Those that have been taken so far.
+    pub measurements: Vec<Measurement>,
+}

@@ -78,12 +78,12 @@ impl Convolution {
         if let Some(bias) = &bias {
             bias.expect_shape("bias", &[out_channels])?;
         }
-        ensure!(kernel_size % 2 == 1, Input, "error-kernel-even", kernel_size = kernel_size);
+        ensure!(kernel_size % 2 == 1, Input, "error-kernel-even", size = kernel_size);
         ensure!(
             kernel_size <= MAX_KERNEL_SIZE,
             Limit,
             "error-kernel-too-large",
-            kernel_size = kernel_size,
+            size = kernel_size,
             most = MAX_KERNEL_SIZE
         );
         ensure!(stride > 0, Input, "error-whole-number", name = "stride", least = 1_usize);

@@ -171,9 +171,17 @@ pub struct GraphAttention {
     pub att_target: Tensor,
 }
 
+pub struct GraphAttentionOutput {
+    /// `[nodes, heads * d_head]`
+    pub output: Tensor,
+    /// The distinct edges, with self-loops.
+    pub edges: Edges,
+    /// `[edges, heads]`
+    pub weights: Tensor,
+}
+
 impl GraphAttention {
-    /// The output `[nodes, heads * d_head]`, the distinct edges with self-loops, and their weights `[edges, heads]`.
-    pub async fn run(self, backend: &dyn Backend) -> Result<(Tensor, Edges, Tensor)> {
+    pub async fn run(self, backend: &dyn Backend) -> Result<GraphAttentionOutput> {
         self.check()?;
         let heads = self.att_source.rows();
         let edges = Edges::with_self_loops(self.features.rows(), self.edges);
@@ -190,7 +198,7 @@ impl GraphAttention {
         let activations = layer.forward(backend, &edges, &x);
         let output = backend.download_tensor(&activations.output).await?;
         let weights = backend.download_tensor(&activations.weights).await?;
-        Ok((output, edges, weights))
+        Ok(GraphAttentionOutput { output, edges, weights })
     }
 
     /// Refuses shapes that do not match, edges to no node, and sizes or numbers that are too large.

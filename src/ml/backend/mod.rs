@@ -21,7 +21,7 @@ use self::sequence::LinearAttentionKernels;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::attention_mask::AttentionMask;
-use crate::data::backend::{BackendKind, GpuTraffic};
+use crate::data::backend::{AdapterInfo, BackendKind, GpuTraffic};
 
 /// The most numbers in one matrix: WebGPU's default limit on a binding, 128 MiB.
 pub const MAX_MATRIX_NUMBERS: usize = 1 << 25;
@@ -154,8 +154,8 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels {
     /// A failed backend stays failed; open a new one.
     fn has_failed(&self) -> bool;
 
-    /// A GPU's name, and whether it is emulated in software.
-    fn adapter(&self) -> Option<(String, bool)> {
+    /// `None` for the CPU backend.
+    fn adapter(&self) -> Option<AdapterInfo> {
         None
     }
 

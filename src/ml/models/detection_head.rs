@@ -3,7 +3,7 @@
 use super::prediction_head::softmax;
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, first_non_finite};
-use crate::data::prediction::Detection;
+use crate::data::prediction::{DetectedObjects, Detection};
 use crate::ensure;
 use crate::ml::backend::{Activation, Backend, Matrix};
 use crate::ml::checkpoint::Scope;
@@ -17,13 +17,6 @@ pub struct DetectionHead {
     labels: Vec<String>,
     /// An MLP that gives a box's centre, width and height, each before a sigmoid.
     box_layers: [Linear; 3],
-}
-
-pub struct DetectedObjects {
-    /// Each object query's likeliest object, however unlikely that is.
-    pub detections: Vec<Detection>,
-    /// `[object queries, classes]`
-    pub probabilities: Tensor,
 }
 
 impl DetectionHead {

@@ -20,7 +20,6 @@ mod t5;
 mod token_embeddings;
 mod vit;
 
-pub use self::detection_head::DetectedObjects;
 pub use self::network::{Decoder, DecoderInput, InputEmbedding, Network};
 pub use self::prediction_head::{PredictionHead, softmax};
 use crate::base::error::Result;

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::AttentionPanel;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Focus, Selection};
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::analysis::patches::Overlay;
 use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Named, View, Weighting, change, reset};
@@ -44,7 +45,7 @@ impl AttentionPanel {
         }
         let Some(display) = self.own_display() else { return self.placeholder(waiting) };
         if display.figure.map.cells().all(|cell| cell.is_none()) {
-            return html! { <p class="placeholder">{ t!("placeholder-missing-head", head_label = display.head_label) }</p> };
+            return html! { <p class="placeholder">{ t!("placeholder-missing-head", place = display.head_label) }</p> };
         }
         match &self.raw_figure {
             Some(raw) => self.beside_raw(display, raw),
@@ -113,7 +114,7 @@ impl AttentionPanel {
     /// The panel's own map, once its layer has arrived.
     pub fn own_display(&self) -> Option<MapDisplay> {
         let figure = self.drawn.as_ref()?.figure.clone();
-        let (layer, head) = self.chosen();
+        let HeadSelection { layer, head } = self.chosen();
         let head_label = match self.state.weighting {
             Weighting::Raw => head_description(layer, head),
             Weighting::Rollout => t!("place-rollout", layer = layer),
@@ -130,7 +131,7 @@ impl AttentionPanel {
 
     /// The head's plain weights side by side with rollout or norm-scaled weights. Both highlight the same cell.
     fn beside_raw(&self, derived: MapDisplay, raw_figure: &PtrEq<MapFigure>) -> Html {
-        let (layer, head) = self.chosen();
+        let HeadSelection { layer, head } = self.chosen();
         let &Focus { direction, subject, partner, .. } = &*derived.focus;
         let selection = derived.focus.with_partner(partner);
         let raw = MapDisplay {

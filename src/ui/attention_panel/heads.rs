@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::AttentionPanel;
 use super::ranking::{HeadRanking, metric_name};
 use super::toolbar::setting_callback;
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
 use crate::data::analysis::head_metrics::HeadMetric;
 use crate::data::model_info::AttentionKind;
 use crate::state::{Named, View};
@@ -17,9 +17,11 @@ impl AttentionPanel {
     /// The overview of the heads, with `footer` beneath it.
     pub fn head_overview(&self, footer: Html) -> Html {
         let Self { maps, state, .. } = self;
-        let (layer, head) = self.chosen();
-        let on_mean =
-            self.on_head().reform(move |is_mean| (layer, if is_mean { HeadChoice::Mean } else { HeadChoice::One(0) }));
+        let HeadSelection { layer, head } = self.chosen();
+        let on_mean = self.on_head().reform(move |is_mean| {
+            let head = if is_mean { HeadChoice::Mean } else { HeadChoice::One(0) };
+            HeadSelection { layer, head }
+        });
         let map_source = match &maps.backdrop {
             Some(backdrop) if self.view != View::Heatmap => {
                 HeadMapSource::Patches(backdrop.grid, state.direction, self.subject)

@@ -25,7 +25,7 @@ use super::views::figure::{MapFigure, MapGesture};
 use super::views::stage::export_description;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Focus, Selection};
-use crate::data::analysis::grouping::{Grouping, HeadChoice};
+use crate::data::analysis::grouping::{Grouping, HeadChoice, HeadSelection};
 use crate::data::attention_mask::AttentionMask;
 use crate::state::{ExplorerAction, ExplorerState, View, Weighting};
 use crate::t;
@@ -157,7 +157,7 @@ pub fn use_head_clicker(panel: Option<&AttentionPanel>) {
         Some(panel) => {
             let chosen = panel.chosen();
             let counts = panel.maps.counts;
-            panel.on_head().reform(move |step| HeadChoice::in_turn(chosen, step, counts))
+            panel.on_head().reform(move |step| chosen.step(step, counts))
         }
         None => Callback::noop(),
     };
@@ -166,8 +166,8 @@ pub fn use_head_clicker(panel: Option<&AttentionPanel>) {
 
 impl AttentionPanel {
     /// The layer and the head that are shown.
-    pub fn chosen(&self) -> (usize, HeadChoice) {
-        (self.state.layer, self.state.head)
+    pub fn chosen(&self) -> HeadSelection {
+        HeadSelection { layer: self.state.layer, head: self.state.head }
     }
 
     /// The status of the page's own work, such as rollout. Waiting for a layer to arrive does not count.
@@ -177,8 +177,8 @@ impl AttentionPanel {
     }
 
     /// The callback that chooses a layer and a head.
-    pub fn on_head(&self) -> Callback<(usize, HeadChoice)> {
-        self.dispatch.reform(|(layer, head)| ExplorerAction::Head(layer, head))
+    pub fn on_head(&self) -> Callback<HeadSelection> {
+        self.dispatch.reform(|HeadSelection { layer, head }| ExplorerAction::Head(layer, head))
     }
 
     /// The source, layer and head of the map on screen, as an export records them.

@@ -9,8 +9,9 @@ use super::toolbar::setting_callback;
 use crate::base::sort::StableSort;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Selection;
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::analysis::head_metrics::{HeadMetric, HeadMetricContext};
+use crate::data::head_id::HeadId;
 use crate::data::table::{ExportTable, TableCell};
 use crate::ui::export::use_export_table;
 use crate::ui::hooks::{PtrEq, YieldTimer, use_latest, use_loaded};
@@ -112,16 +113,16 @@ pub struct Props {
     /// What each head's thumbnail shows.
     pub map_source: HeadMapSource,
     /// The `(layer, head)` of each head that is switched off.
-    pub ablated_heads: Vec<(usize, usize)>,
+    pub ablated_heads: Vec<HeadId>,
 }
 
 /// One head's thumbnail and bar, as a button that chooses it.
 fn head_row(props: &Props, HeadScore { layer, head, score }: HeadScore, full_bar_score: f32) -> Html {
     let Props { panel, map_source, ablated_heads, .. } = props;
-    let choice = (layer, HeadChoice::One(head));
+    let choice = HeadSelection::one(layer, head);
     // The scores may be stale, and name a head that the current maps lack.
     let weights = panel.maps.layers.get(layer).filter(|weights| head < weights.rows());
-    let is_ablated = ablated_heads.contains(&(layer, head));
+    let is_ablated = ablated_heads.contains(&HeadId { layer, head });
     let name = html! { <span>{ head_name(layer, head, false) }</span> };
     html! {
         <li key={format!("{layer}.{head}")}>

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::AttentionPanel;
 use crate::data::analysis::focus::Direction;
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
 use crate::data::analysis::patches::Overlay;
 use crate::data::analysis::scale::ScaleKind;
 use crate::data::model_info::AttentionKind;
@@ -154,11 +154,13 @@ impl AttentionPanel {
     /// Buttons that step through the layers and the heads. On a narrow screen, thumbnails are too small to tap.
     pub fn steppers(&self) -> Html {
         let [layers, heads] = self.maps.counts;
-        let (layer, head) = self.chosen();
-        let button = |sign: &'static str, label: String, target: (usize, HeadChoice)| {
+        let HeadSelection { layer, head } = self.chosen();
+        let button = |sign: &'static str, label: String, target: HeadSelection| {
             let onclick = self.on_head().reform(move |_| target);
             html! { <button aria-label={label} disabled={target == self.chosen()} {onclick}>{ sign }</button> }
         };
+        let with_layer = |layer| HeadSelection { layer, head };
+        let with_head = |head| HeadSelection { layer, head };
         let head_label = match head {
             HeadChoice::One(head) => t!("stepper-head", head = head),
             HeadChoice::Mean => t!("mean"),
@@ -167,14 +169,14 @@ impl AttentionPanel {
             if layers * heads > 1 {
                 <div class="steppers">
                     <div>
-                        { button("‹", t!("previous-layer"), (layer.saturating_sub(1), head)) }
+                        { button("‹", t!("previous-layer"), with_layer(layer.saturating_sub(1))) }
                         <output>{ t!("stepper-layer", layer = layer) }</output>
-                        { button("›", t!("next-layer"), ((layer + 1).min(layers - 1), head)) }
+                        { button("›", t!("next-layer"), with_layer((layer + 1).min(layers - 1))) }
                     </div>
                     <div>
-                        { button("‹", t!("previous-head"), (layer, head.step_within_layer(-1, heads))) }
+                        { button("‹", t!("previous-head"), with_head(head.step_within_layer(-1, heads))) }
                         <output>{ head_label }</output>
-                        { button("›", t!("next-head"), (layer, head.step_within_layer(1, heads))) }
+                        { button("›", t!("next-head"), with_head(head.step_within_layer(1, heads))) }
                     </div>
                 </div>
             }

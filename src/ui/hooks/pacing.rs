@@ -24,7 +24,8 @@ impl Default for YieldTimer {
 }
 
 impl YieldTimer {
-    /// A timer that yields at its first `yield_if_due`. Work that starts many times in one frame then gets a task each time.
+    /// A timer that yields at its first `yield_if_due`. Work that starts many times in one frame then gets a task
+    /// each time.
     pub fn overdue() -> Self {
         Self { task_start: 0.0 }
     }

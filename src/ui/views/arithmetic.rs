@@ -17,10 +17,15 @@ use crate::{rich, t};
 pub struct Props {
     pub vectors: PtrEq<HeadVectors>,
     pub mask: AttentionMask,
-    /// The query token's index and label.
-    pub query: (usize, AttrValue),
-    /// The key token's index and label. Yew reserves the name `key`.
-    pub key_token: (usize, AttrValue),
+    pub query: IndexedToken,
+    /// Yew reserves the name `key`.
+    pub key_token: IndexedToken,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct IndexedToken {
+    pub index: usize,
+    pub label: AttrValue,
 }
 
 /// A vector as a strip of colours, scaled to its own largest magnitude, which is printed beside it.
@@ -79,7 +84,9 @@ fn exponential_text(score: &str, max_score: f64) -> String {
 /// Works through one attention weight: dot product, scale, bias, mask, softmax and weighted value.
 #[component]
 pub fn CellArithmetic(props: &Props) -> Html {
-    let Props { vectors, mask, query: (query, query_label), key_token: (key, key_label) } = props;
+    let Props { vectors, mask, query, key_token } = props;
+    let IndexedToken { index: query, label: query_label } = query;
+    let IndexedToken { index: key, label: key_label } = key_token;
     let cell = WeightArithmetic::new(vectors, *mask, *query, *key);
     let d_head = cell.products.len();
     let q = symbol("query", "q");

@@ -11,10 +11,11 @@ use super::raster::Raster;
 use super::theme::Ramp;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Direction;
-use crate::data::analysis::grouping::{Grouping, HeadChoice};
+use crate::data::analysis::grouping::{Grouping, HeadChoice, HeadSelection};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::analysis::scale::{ColourScale, ScaleKind};
 use crate::data::attention_mask::AttentionMask;
+use crate::data::head_id::HeadId;
 use crate::data::patch_grid::PatchGrid;
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, YieldTimer, select_all, use_latest, use_loaded, use_size};
@@ -56,20 +57,18 @@ pub struct Props {
     pub masks: Vec<AttentionMask>,
     pub map_source: HeadMapSource,
     pub scale: ScaleKind,
-    /// The `(layer, head)` of each ablated head.
-    pub ablated_heads: Vec<(usize, usize)>,
-    /// The chosen layer, and the head in it.
-    pub chosen: (usize, HeadChoice),
-    pub on_choose: Callback<(usize, HeadChoice)>,
+    pub ablated_heads: Vec<HeadId>,
+    pub chosen: HeadSelection,
+    pub on_choose: Callback<HeadSelection>,
 }
 
 /// The layer and head that an arrow key reaches from the button at index `from`.
-fn head_after_arrow(from: usize, step: [isize; 2], shape: [usize; 2], is_mean: bool) -> (usize, HeadChoice) {
+fn head_after_arrow(from: usize, step: [isize; 2], shape: [usize; 2], is_mean: bool) -> HeadSelection {
     let [across, down] = step;
     let [layers, heads] = shape;
     let layer = (from / heads).saturating_add_signed(down).min(layers - 1);
     let head = if is_mean { HeadChoice::Mean } else { HeadChoice::One(from % heads) };
-    (layer, head.step_within_layer(across, heads))
+    HeadSelection { layer, head: head.step_within_layer(across, heads) }
 }
 
 /// The mark above a head that shows which KV head it shares, in grouped-query attention.
@@ -91,7 +90,8 @@ fn kv_group_mark(head: usize, heads_per_group: usize) -> Html {
 #[component]
 pub fn HeadGrid(props: &Props) -> Html {
     let Props { weights, masks, map_source, ablated_heads, on_choose, .. } = props;
-    let &Props { layers, heads, kv_heads, scale, chosen: (chosen_layer, chosen_head), .. } = props;
+    let &Props { layers, heads, kv_heads, scale, chosen, .. } = props;
+    let HeadSelection { layer: chosen_layer, head: chosen_head } = chosen;
     let grid = use_node_ref();
     let width = use_size(&grid).width;
     let pixels = ((width - ROW_LABEL_WIDTH) / heads as f32 - THUMBNAIL_PADDING).clamp(8.0, MAX_THUMBNAIL) as usize;
@@ -107,8 +107,8 @@ pub fn HeadGrid(props: &Props) -> Html {
         let grid = grid.clone();
         on_choose.emit_some(move |event| {
             move_focus(&grid, &event, |from, step| {
-                let (layer, head) = head_after_arrow(from, step, [layers, heads], chosen_head == HeadChoice::Mean);
-                (layer * heads + head.index().unwrap_or(0), (layer, head))
+                let reached = head_after_arrow(from, step, [layers, heads], chosen_head == HeadChoice::Mean);
+                (reached.layer * heads + reached.head.index().unwrap_or(0), reached)
             })
         })
     };
@@ -121,8 +121,8 @@ pub fn HeadGrid(props: &Props) -> Html {
             scale,
             pixels,
         });
-        let in_layer = ablated_heads.iter().filter(|&&(ablated_layer, _)| ablated_layer == layer);
-        let ablated_heads: Vec<_> = in_layer.map(|&(_, head)| head).collect();
+        let in_layer = ablated_heads.iter().filter(|ablated| ablated.layer == layer);
+        let ablated_heads: Vec<_> = in_layer.map(|ablated| ablated.head).collect();
         let chosen = (layer == chosen_layer).then_some(chosen_head);
         html! { <LayerRow {layer} {heads} {source} {ablated_heads} {chosen} {on_choose} /> }
     });
@@ -231,7 +231,7 @@ struct LayerRowProps {
     ablated_heads: Vec<usize>,
     /// The chosen head, if it is in this layer.
     chosen: Option<HeadChoice>,
-    on_choose: Callback<(usize, HeadChoice)>,
+    on_choose: Callback<HeadSelection>,
 }
 
 #[component]
@@ -244,7 +244,7 @@ fn LayerRow(props: &LayerRowProps) -> Html {
         let is_tab_stop = chosen.is_some_and(|chosen| chosen.index().unwrap_or(0) == head);
         let is_chosen = chosen == Some(HeadChoice::One(head));
         let thumbnail = thumbnails.as_ref().and_then(|thumbnails| thumbnails.get(head));
-        let onclick = on_choose.reform(move |_| (layer, HeadChoice::One(head)));
+        let onclick = on_choose.reform(move |_| HeadSelection::one(layer, head));
         html! {
             <button class={classes!(is_ablated.then_some("off"))} aria-label={name.clone()} title={name}
                 tabindex={if is_tab_stop { "0" } else { "-1" }} aria-pressed={is_chosen.to_string()} {onclick}>
@@ -279,9 +279,9 @@ mod tests {
     #[test]
     fn arrows_move_between_heads_and_layers() {
         // Button 6 of 3 layers by 4 heads is layer 1, head 2.
-        assert_eq!(head_after_arrow(6, [1, 0], [3, 4], false), (1, HeadChoice::One(3)));
-        assert_eq!(head_after_arrow(6, [0, -1], [3, 4], false), (0, HeadChoice::One(2)));
-        assert_eq!(head_after_arrow(10, [0, 1], [3, 4], false), (2, HeadChoice::One(2)));
-        assert_eq!(head_after_arrow(4, [0, 1], [3, 4], true), (2, HeadChoice::Mean));
+        assert_eq!(head_after_arrow(6, [1, 0], [3, 4], false), HeadSelection::one(1, 3));
+        assert_eq!(head_after_arrow(6, [0, -1], [3, 4], false), HeadSelection::one(0, 2));
+        assert_eq!(head_after_arrow(10, [0, 1], [3, 4], false), HeadSelection::one(2, 2));
+        assert_eq!(head_after_arrow(4, [0, 1], [3, 4], true), HeadSelection { layer: 2, head: HeadChoice::Mean });
     }
 }

@@ -89,9 +89,17 @@ impl RecoveryActions {
     }
 }
 
-/// Reads the `backend` setting. Returns the context for a figure's jobs, its recovery actions and the backend menu.
+pub struct FigureWorker {
+    /// The context for the figure's jobs.
+    pub worker: WorkerContext,
+    pub recovery: RecoveryActions,
+    /// The menu that chooses the backend.
+    pub backend_switch: Html,
+}
+
+/// Reads the `backend` setting, and gives a figure all that it needs to run jobs on that backend.
 #[hook]
-pub fn use_worker(params: &Params) -> (WorkerContext, RecoveryActions, Html) {
+pub fn use_worker(params: &Params) -> FigureWorker {
     let choice = params.choice("backend", BackendChoice::Auto);
     let attempt = use_state(|| 0);
     let running = use_state_eq(|| None);
@@ -101,5 +109,5 @@ pub fn use_worker(params: &Params) -> (WorkerContext, RecoveryActions, Html) {
         on_retry: Callback::from(move |()| attempt.set(*attempt + 1)),
         notice: fallback_notice(choice.value, *running),
     };
-    (worker, recovery, backend_switch(choice.value, *running, choice.set))
+    FigureWorker { worker, recovery, backend_switch: backend_switch(choice.value, *running, choice.set) }
 }

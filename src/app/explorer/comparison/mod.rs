@@ -23,6 +23,7 @@ use super::run_view::RunView;
 use super::session::{DownloadState, use_session};
 use super::usage::model_reads_images;
 use crate::data::analysis::focus::{Focus, Selection};
+use crate::data::analysis::grouping::HeadSelection;
 use crate::protocol::FolderFile;
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, change, head_names, reset};
 use crate::t;
@@ -98,7 +99,8 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let drawn_maps = [first.drawn.clone(), second.as_ref().and_then(|second| second.drawn.clone())];
     let difference = use_memo(drawn_maps, |_| MapDifference::new(first, second.as_ref()?));
     let difference = (*difference).as_ref();
-    let (layer, head) = second.as_ref().map_or((state.layer, state.head), AttentionPanel::chosen);
+    let requested = HeadSelection { layer: state.layer, head: state.head };
+    let HeadSelection { layer, head } = second.as_ref().map_or(requested, AttentionPanel::chosen);
     let first_map = first.own_display().map(|display| first.draw_map(display));
     let second_map = second.as_ref().and_then(|second| {
         let mut display = second.own_display()?;

@@ -64,6 +64,7 @@ pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_mod
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::head_id::HeadId;
 
     const NO_CONTROLS: VisibleControls = VisibleControls { generation: false, pair: false };
 
@@ -73,7 +74,7 @@ mod tests {
             autoload: true,
             text_pair: Some("second".to_owned()),
             layer: 3,
-            ablated_heads: vec![(0, 1)],
+            ablated_heads: vec![HeadId { layer: 0, head: 1 }],
             second_run,
             ..ExplorerState::default()
         }

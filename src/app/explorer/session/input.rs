@@ -25,7 +25,7 @@ pub fn use_run_input(state: &ExplorerState, info: Option<&ModelInfo>, attempt: u
     let image = use_image(reads_images.then(|| state.image_or_sample()), attempt);
     let image = image.transpose()?;
     let Some(info) = info else { return Ok(None) };
-    let ablate = Some(state.ablated_heads.iter().map(|&head| head.into()).collect());
+    let ablate = Some(state.ablated_heads.iter().map(|id| [id.layer, id.head]).collect());
     if reads_images {
         return Ok(image.map(|image| RunInput {
             image: Some(RawJsValue(image.into())),

@@ -177,7 +177,11 @@ pub fn use_picture_input(params: &Params, can_draw: bool) -> PictureInput {
                 <p class="refusal" role="alert">{ error.to_string() }</p>
             } else if choice.value == PictureChoice::OwnPhoto {
                 <p class="note">
-                    { if own_photo.is_some() { t!("photo-own-note", side = PICTURE_SIDE) } else { t!("photo-own-missing") } }
+                    if own_photo.is_some() {
+                        { t!("photo-own-note", side = PICTURE_SIDE) }
+                    } else {
+                        { t!("photo-own-missing") }
+                    }
                 </p>
             }
         </div>

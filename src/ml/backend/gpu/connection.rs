@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
 use crate::base::strings::excerpt;
+use crate::data::backend::AdapterInfo;
 use crate::error;
 
 /// A GPU that has been found but not yet opened.
@@ -42,7 +43,7 @@ impl Adapter {
         device.set_device_lost_callback(move |reason, cause| {
             on_loss.get_or_init(|| format!("{reason:?}: {cause}"));
         });
-        Ok(Connection { device, queue, adapter: (name, is_software), first_failure })
+        Ok(Connection { device, queue, adapter: AdapterInfo { name, is_software }, first_failure })
     }
 }
 
@@ -51,7 +52,7 @@ pub struct Connection {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// The adapter's name, and whether it is software.
-    pub adapter: (String, bool),
+    pub adapter: AdapterInfo,
     /// The message of the first uncaptured error, or of the device's loss.
     first_failure: Arc<OnceLock<String>>,
 }

@@ -20,7 +20,7 @@ use self::kernels::Kernel;
 use self::recorder::Recorder;
 use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
 use crate::base::error::Result;
-use crate::data::backend::{BackendKind, GpuTraffic};
+use crate::data::backend::{AdapterInfo, BackendKind, GpuTraffic};
 
 /// As in `shaders/shared/tile.wgsl`.
 const TILE: usize = 32;
@@ -165,7 +165,7 @@ impl Backend for Gpu {
         self.connection.check().is_err()
     }
 
-    fn adapter(&self) -> Option<(String, bool)> {
+    fn adapter(&self) -> Option<AdapterInfo> {
         Some(self.connection.adapter.clone())
     }
 

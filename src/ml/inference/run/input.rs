@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::{ImageState, Run, StackState};
 use crate::base::error::Result;
+use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::patch_grid::PatchGrid;
 use crate::ml::backend::{Backend, Pause};
@@ -26,7 +27,7 @@ pub struct Input {
     /// From `Model::prepare`.
     pub image: Option<PreparedImage>,
     /// The `(layer, head)` of each head whose output is zeroed.
-    pub ablate: Vec<(usize, usize)>,
+    pub ablate: Vec<HeadId>,
     /// Whether single rows of an embedding table may be downloaded, which tells the hub the tokens.
     pub read_rows: bool,
 }
@@ -51,7 +52,7 @@ impl Run {
         }
         let ablated_heads = BTreeSet::from_iter(input.ablate);
         let run = Self {
-            edits: ablated_heads.into_iter().map(|(layer, head)| Edit::ablate_head(layer, head)).collect(),
+            edits: ablated_heads.into_iter().map(|HeadId { layer, head }| Edit::ablate_head(layer, head)).collect(),
             read_rows: input.read_rows,
             prompt_length: if model.info().decoder.is_some() { decoder_text.tokens.len() } else { text.tokens.len() },
             main: StackState { text: text.into(), pass: RefCell::default() },

@@ -5,8 +5,8 @@ use super::sampling::top_k_ids;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::data::model_info::AttentionKind;
-use crate::data::prediction::{Detection, Prediction};
-use crate::ml::models::{DetectedObjects, softmax};
+use crate::data::prediction::{DetectedObjects, Detection, Prediction};
+use crate::ml::models::softmax;
 use crate::{ensure, error};
 
 impl Run {

@@ -49,7 +49,7 @@ pub fn incoming_arrows(graph: &Props, node: usize, shape_of: impl Fn(usize) -> N
     let mut labels = Vec::new();
     for edge in graph.incoming_edges(node).into_iter().take(MAX_ARROWS) {
         let EdgeMark { shapes, label_position } = edge_mark(graph, edge, shape_of);
-        let is_other_highlighted = graph.sender.is_some_and(|(sender, _)| sender != graph.edges.source(edge));
+        let is_other_highlighted = graph.sender.is_some_and(|sender| sender.node != graph.edges.source(edge));
         let is_faint = is_other_highlighted || graph.drawn_weight(edge) < MIN_CLEAR_WEIGHT;
         if !is_faint
             && labels.len() < MAX_WEIGHT_LABELS

@@ -11,5 +11,5 @@ mod view;
 
 pub use self::geometry::Transform;
 pub use self::marks::css_colour;
-pub use self::props::{NetworkGesture, NodeFill, NodeStyle};
+pub use self::props::{NetworkGesture, NodeFill, NodeStyle, Sender};
 pub use self::view::Network;

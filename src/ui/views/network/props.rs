@@ -63,6 +63,14 @@ impl NetworkGesture {
     }
 }
 
+/// A neighbour of the selected node, to be highlighted.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sender {
+    pub node: usize,
+    /// With a colour, a message travels from it to the selected node.
+    pub message_colour: Option<[f32; 3]>,
+}
+
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     /// Each node's position, in the graph's own coordinates. `frame` converts them to pixels.
@@ -82,9 +90,8 @@ pub struct Props {
     pub transform: Transform,
     pub size: Size,
     pub selected: Option<usize>,
-    /// A neighbour of the selected node to highlight, and optionally the colour of a message that travels from it.
     #[prop_or_default]
-    pub sender: Option<(usize, Option<[f32; 3]>)>,
+    pub sender: Option<Sender>,
     #[prop_or(12.0)]
     pub max_radius: f32,
     /// Whether the drawing can be panned and zoomed, and its nodes dragged.

@@ -9,7 +9,7 @@ use super::background::{NetworkBackground, UNITS_PER_PIXEL};
 use super::geometry::Transform;
 use super::input::{Interaction, InteractionAction, NetworkInput, PointerState, ZOOM_STEP};
 use super::marks;
-use super::props::{NodeFill, Props};
+use super::props::{NodeFill, Props, Sender};
 use crate::t;
 use crate::ui::export::use_export_table;
 use crate::ui::views::controls::use_keys;
@@ -100,7 +100,7 @@ pub fn Network(props: &Props) -> Html {
         } else if Some(node) == subject {
             Some("pointed")
         } else {
-            props.sender.is_some_and(|(sender, _)| sender == node).then_some("key")
+            props.sender.is_some_and(|sender| sender.node == node).then_some("key")
         }
     };
     // Highlighted nodes are drawn last, and in full even among dots.
@@ -110,7 +110,7 @@ pub fn Network(props: &Props) -> Html {
     let are_named = in_sight.len() <= MAX_NAMED_NODES;
     let nodes = plain.chain(highlighted).map(|&node| marks::node(shape_of(node), &styles[node], role(node), are_named));
     let message = match (props.sender, props.selected) {
-        (Some((sender, Some(colour))), Some(receiver)) => {
+        (Some(Sender { node: sender, message_colour: Some(colour) }), Some(receiver)) => {
             Some(marks::message(shape_of(sender).centre, shape_of(receiver).centre, colour))
         }
         _ => None,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::data::analysis::grouping::HeadChoice;
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::analysis::patches::{convolution_distance, mean_distance};
 use crate::data::patch_grid::PatchGrid;
 use crate::ui::hooks::use_size;
@@ -18,9 +18,8 @@ pub struct Props {
     /// The mean attention distances, by layer and then by head, of the layers that have arrived.
     pub distances: Rc<Vec<Vec<f32>>>,
     pub layer_count: usize,
-    /// The chosen layer, and the head in it.
-    pub chosen: (usize, HeadChoice),
-    pub on_choose: Callback<(usize, HeadChoice)>,
+    pub chosen: HeadSelection,
+    pub on_choose: Callback<HeadSelection>,
 }
 
 /// The mean attention distance of one head.
@@ -58,7 +57,7 @@ fn locality_note(distances: &[Vec<f32>], convolution: f32) -> Option<String> {
 /// The distance view, in which each head is a point that can be chosen.
 #[component]
 pub fn DistancePlot(Props { grid, distances, layer_count, chosen, on_choose }: &Props) -> Html {
-    let (chosen_layer, chosen_head) = *chosen;
+    let HeadSelection { layer: chosen_layer, head: chosen_head } = *chosen;
     let area = use_node_ref();
     let size = use_size(&area);
     let uniform = *use_memo(*grid, |&grid| {
@@ -73,7 +72,7 @@ pub fn DistancePlot(Props { grid, distances, layer_count, chosen, on_choose }: &
         at: (layer as f64, distance.into()),
         name: t!("head-name", layer = layer, head = head),
         is_chosen: chosen_layer == layer && chosen_head.index().is_none_or(|chosen| chosen == head),
-        on_click: on_choose.reform(move |()| (layer, HeadChoice::One(head))),
+        on_click: on_choose.reform(move |()| HeadSelection::one(layer, head)),
     });
     let x_ends = [-0.5, *layer_count as f64 - 0.5];
     let level_line = |name: String, distance: f32| Series::line(name, x_ends.map(|x| (x, distance.into())));

@@ -160,7 +160,8 @@ pub fn Picture(props: &Props) -> Html {
                 onblur={on_gesture.reform(|_| MapGesture::Preview(None))}
                 onpointerleave={on_gesture.reform(|_| MapGesture::Preview(None))}>
                 if size.width > 0.0 {
-                    <PhotoOverlay photo={backdrop.photo.clone()} {placement} weights={patch_weights} overlay={*overlay} />
+                    <PhotoOverlay photo={backdrop.photo.clone()} {placement} weights={patch_weights}
+                        overlay={*overlay} />
                     <div class="surface" {onpointermove} {onclick} />
                     <svg class="marks" aria-hidden="true" width={px(size.width)} height={px(size.height)}>
                         { outline(partner_role, focus.partner) }

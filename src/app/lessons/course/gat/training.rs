@@ -64,8 +64,9 @@ pub fn Training(props: &StepProps) -> Html {
 
     let inputs = if is_training {
         let restart = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), change("epoch", 0)]);
+        let is_ready = status == Status::Ready;
         controls([
-            html! { <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready} frame_milliseconds={25} /> },
+            html! { <Player label={t!("epoch")} position={epoch} {is_ready} frame_milliseconds={25} /> },
             html! { <button onclick={restart}>{ t!("new-weights") }</button> },
         ])
     } else {

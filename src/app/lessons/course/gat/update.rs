@@ -112,8 +112,9 @@ fn graph(edges: &Edges, nodes: &[WorkedNode], selected: &RangeParam<usize>, widt
     let size = Size { width: width.min(420.0), height: 190.0 };
     let styles = NAMES.map(|name| NodeStyle { label: name.into(), ..NodeStyle::default() });
     html! {
-        <Network positions={Rc::new(POSITIONS.to_vec())} styles={Rc::new(styles.to_vec())} edges={Rc::new(edges.clone())}
-            weights={Rc::new(weights)} transform={Transform::fitting(&POSITIONS, size, 34.0)} {size} selected={selected.value}
+        <Network positions={Rc::new(POSITIONS.to_vec())} styles={Rc::new(styles.to_vec())}
+            edges={Rc::new(edges.clone())} weights={Rc::new(weights)} {size} selected={selected.value}
+            transform={Transform::fitting(&POSITIONS, size, 34.0)}
             max_radius={16.0} on_gesture={selected.set.emit_some(NetworkGesture::node)} />
     }
 }

@@ -13,7 +13,7 @@ use crate::data::graph::Graph;
 use crate::experiments::gnn::{Aggregation, MessagePassing};
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, use_experiment_with_note, use_latest};
-use crate::ui::views::network::{Network, NodeFill};
+use crate::ui::views::network::{Network, NodeFill, Sender};
 use crate::ui::views::params::Params;
 use crate::ui::views::player::Player;
 use crate::ui::views::text::weight;
@@ -112,7 +112,8 @@ fn draw(
         NodeFill::Colour(if node == selected && arrived > 0 { last_term.total } else { input_colour(node) })
     });
     let shows_sender = arrived > 0 && (is_sum || arrived + 1 < terms.len());
-    let sender = shows_sender.then(|| (last_term.source, Some(input_colour(last_term.source))));
+    let sender =
+        shows_sender.then(|| Sender { node: last_term.source, message_colour: Some(input_colour(last_term.source)) });
     let size = drawing_size(props);
     let network = html! {
         <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())}

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::data::graph::{Edges, Point};
 use crate::ui::hooks::{EmitSome, Size, use_animated_points};
 use crate::ui::views::figure::{shortened, text_width};
-use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
+use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Sender, Transform};
 
 const WORD_RADIUS: f32 = 11.0;
 const MAX_LETTERS: usize = 9;
@@ -86,6 +86,7 @@ fn ring_layout(widths: &[f32], size: Size) -> Vec<Point> {
 pub fn WordGraph(Props { words, edges, weights, size, query, sender, is_text, ranks, on_word }: &Props) -> Html {
     let labels: Vec<String> = words.iter().map(|word| shortened(word, MAX_LETTERS)).collect();
     let widths: Vec<f32> = labels.iter().map(|label| (text_width(label) + 12.0).max(2.0 * WORD_RADIUS) + 6.0).collect();
+    let sender = sender.map(|node| Sender { node, message_colour: None });
     let text = text_layout(&widths, *size);
     let ring = ring_layout(&widths, *size);
     let target = match ranks {
@@ -101,7 +102,7 @@ pub fn WordGraph(Props { words, edges, weights, size, query, sender, is_text, ra
     let on_gesture = on_word.emit_some(NetworkGesture::node);
     html! {
         <Network {positions} styles={Rc::new(styles)} {edges} {weights} transform={Transform::IDENTITY} size={*size}
-            selected={*query} sender={sender.map(|word| (word, None))} max_radius={WORD_RADIUS} {on_gesture} />
+            selected={*query} {sender} max_radius={WORD_RADIUS} {on_gesture} />
     }
 }
 

@@ -39,7 +39,7 @@ fn draw(props: &StepProps, words: &[String], uses_softmax: &MaskedMatrix, linear
             tile("softmax", t!("tile-softmax"), cells(uses_softmax)),
             tile("matrix linear", t!("tile-linear"), cells(linear)),
         ]),
-        caption(t!("caption-contrast", uses_softmax = softmax_peak, linear = linear_peak).into()),
+        caption(t!("caption-contrast", softmax = softmax_peak, linear = linear_peak).into()),
     ])
 }
 

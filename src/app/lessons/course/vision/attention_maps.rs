@@ -59,7 +59,7 @@ pub fn ObjectQueries(props: &StepProps) -> Html {
 
     // There is a detection for every object query, however low its score.
     let detections: &[Detection] = match model.first().and_then(|result| result.objects.as_ref()) {
-        Some((detections, _)) => detections,
+        Some(objects) => &objects.detections,
         None => &[],
     };
     let query_tokens = use_memo(model.first().cloned(), |_| PtrEq::new(object_queries(detections.len(), detections)));

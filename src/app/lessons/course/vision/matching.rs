@@ -198,8 +198,9 @@ pub fn Matching(props: &StepProps) -> Html {
     let model = use_model_queries(props, &params, vec![objects(&photo.name)]);
     let (backdrop, photo_status) = use_backdrop(model.first(), props.worker.attempt);
     let objects = model.first().and_then(|result| result.objects.as_ref());
-    let figure = objects.zip(backdrop).map(|((detections, class_probabilities), backdrop)| {
-        Assignment::new(detections, class_probabilities, &backdrop, boxes, twins).figure(props.width, &params)
+    let figure = objects.zip(backdrop).map(|(objects, backdrop)| {
+        Assignment::new(&objects.detections, &objects.probabilities, &backdrop, boxes, twins)
+            .figure(props.width, &params)
     });
 
     // The switch changes the second object, so it also puts the boxes back.
