@@ -1,5 +1,5 @@
 // A plain convolution, as PyTorch's conv2d.  image: [in_channels, height * width], already padded;
-// kernel: [out_channels, in_channels * size * size];  output: [out_channels, out_height * out_width].
+// kernel: [out_channels, in_channels * kernel_size * kernel_size];  output: [out_channels, out_height * out_width].
 // An invocation makes four neighbouring pixels of one output channel.
 
 #input image
@@ -12,7 +12,7 @@ struct Convolve {
     width: u32,
     out_height: u32,
     out_width: u32,
-    size: u32,
+    kernel_size: u32,
     stride: u32,
     dilation: u32,
 }
@@ -37,11 +37,11 @@ fn main(invocation: Invocation) {
     if out_channel >= params.out_channels { return; }
 
     var sum = vec4f(0.0);
-    var weight_index = out_channel * params.in_channels * params.size * params.size;
+    var weight_index = out_channel * params.in_channels * params.kernel_size * params.kernel_size;
     for (var in_channel = 0u; in_channel < params.in_channels; in_channel++) {
-        for (var kernel_y = 0u; kernel_y < params.size; kernel_y++) {
+        for (var kernel_y = 0u; kernel_y < params.kernel_size; kernel_y++) {
             let y = in_channel * params.height + row * params.stride + kernel_y * params.dilation;
-            for (var kernel_x = 0u; kernel_x < params.size; kernel_x++) {
+            for (var kernel_x = 0u; kernel_x < params.kernel_size; kernel_x++) {
                 let x = column * params.stride + kernel_x * params.dilation;
                 sum += scalar_kernel(weight_index) * four_pixels(y * params.width + x);
                 weight_index++;

@@ -12,7 +12,7 @@ fn main(invocation: Invocation) {
     if patch_index >= params.count { return; }
 
     var maxima = LOWEST;
-    for (var pixel = 0u; pixel < params.size * params.size; pixel++) {
+    for (var pixel = 0u; pixel < params.kernel_size * params.kernel_size; pixel++) {
         maxima = max(maxima, patch_pixel(patch_index, pixel, channel, LOWEST));
     }
     store(patch_index * params.channels + channel, maxima, params.channels - channel);

@@ -3,7 +3,7 @@
 //   S ← diag(g) S        u = v, or β (v − k S) under the delta rule        S ← S + kᵀ u        o = q S
 //
 // state: [dk, heads * dv];  q: [n, heads * dk];  k: [n, kv_heads * dk];  v: [n, kv_heads * dv];
-// gates: [n, dk];  rates: [n];  output: [dk + n, heads * dv], the last state above the outputs.
+// gates: [n, dk];  betas: [n];  output: [dk + n, heads * dv], the last state above the outputs.
 // Columns of S never mix, so each invocation takes one through all the tokens, and updates it in the output buffer.
 
 #input state
@@ -11,7 +11,7 @@
 #input k
 #input v
 #input gates
-#input rates
+#input betas
 
 struct Scan {
     tokens: u32,
@@ -20,7 +20,7 @@ struct Scan {
     dk: u32,
     dv: u32,
     has_gates: u32,
-    has_rates: u32,
+    has_betas: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Scan;
@@ -45,11 +45,11 @@ fn main(invocation: Invocation) {
         let query = (token * params.heads + head) * params.dk;
         let key = (token * params.kv_heads + kv_head) * params.dk;
         var u = scalar_v((token * params.kv_heads + kv_head) * params.dv + column % params.dv);
-        if params.has_rates != 0u {
+        if params.has_betas != 0u {
             for (var row = 0u; row < params.dk; row++) {
                 u -= scalar_k(key + row) * gate(token, row) * output[row * columns + column];
             }
-            u *= scalar_rates(token);
+            u *= scalar_betas(token);
         }
         var result = 0.0;
         for (var row = 0u; row < params.dk; row++) {

@@ -48,7 +48,7 @@ pub enum Job {
         read_rows: bool,
     },
     /// Reads a reader's file. Replies `Maps`, `Graph`, `Image` or `Unread`.
-    Read { file: RawJsValue, options: ReadOptions, takes: AcceptedFiles },
+    Read { file: RawJsValue, options: ReadOptions, accepts: AcceptedFiles },
     /// Removes a model from the browser's storage, if one is given. Replies `Stored`, and with no model to remove,
     /// again once it has checked which are whole.
     Store {
@@ -91,7 +91,7 @@ pub enum Job {
     },
     /// Replies `Layer`, with the norms of the values, `[heads, keys]`.
     ValueNorms { run: JobId, kind: AttentionKind, layer: usize },
-    /// Ablates each head in turn, from `first_head` on. Replies `Top` with the prediction of `id` as it is, and then
+    /// Ablates each head in turn, from number `first` on. Replies `Top` with the prediction of `id` as it is, and then
     /// again for each head.
     AblationSweep { run: JobId, id: usize, position: Option<usize>, first: usize },
     /// Writes the run as a file. Replies `Saved`.

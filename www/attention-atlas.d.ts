@@ -93,7 +93,7 @@ export interface RunInput {
   edits?: Edit[];
 }
 
-/** A hook point in a block, under TransformerLens's name. Layers, heads and positions count from 0.
+/** A hook point in a block, named as in TransformerLens or close to it. Layers, heads and positions count from 0.
  *  resid_pre, resid_mid, resid_post, attn_out, mlp_out: [tokens, width]. In a post-norm model such as BERT,
  *    resid_mid and resid_post come after their norms.
  *  mlp_hidden: [tokens, inner width], after the activation and any gate.

@@ -13,7 +13,8 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// Wraps data that the program made, and panics if it does not fill the shape. Use `checked` for a user's data.
+    /// Wraps data that the program made, and panics if it does not fill the shape. Use `from_user_data` for a user's
+    /// data.
     pub fn new(shape: impl Into<Vec<usize>>, data: Vec<f32>) -> Self {
         let shape = shape.into();
         assert_eq!(element_count(&shape), Some(data.len()), "data does not fill shape {shape:?}");

@@ -1,4 +1,4 @@
-//! The names of the hook points in a Transformer block. They are TransformerLens's.
+//! The names of the hook points in a Transformer block. They follow TransformerLens's.
 
 use crate::base::error::Result;
 use crate::base::strings::excerpt;

@@ -96,7 +96,7 @@ pub fn fine_tuning(text: &str) -> Vec<ModelQuery> {
 }
 
 /// BERT on the two texts, and then GPT-2.
-pub fn editing(texts: [&str; 2]) -> Vec<ModelQuery> {
+pub fn late_edit(texts: [&str; 2]) -> Vec<ModelQuery> {
     [BERT, GPT2]
         .iter()
         .flat_map(|model| texts.map(|text| of_text(model, text, vec![Output::LastHiddenState])))
@@ -151,11 +151,16 @@ pub fn queries(lesson: &str) -> Vec<ModelQuery> {
             let cloze = t!("example-cloze");
             let first = t!("example-first");
             let edits = examples(t!("example-edits"));
-            let moutputs = (0..maskable_words(&cloze).len()).map(|word| masked(&cloze, word));
+            let masked_queries = (0..maskable_words(&cloze).len()).map(|word| masked(&cloze, word));
             let pairs = examples(t!("example-seconds")).into_iter().map(|second| next_sentence(&first, &second));
-            let edited = edits.iter().flat_map(|edit| editing([edit, edit]).into_iter().step_by(2));
+            let edited = edits.iter().flat_map(|edit| late_edit([edit, edit]).into_iter().step_by(2));
             let tuned = examples(t!("example-reviews")).into_iter().flat_map(|review| fine_tuning(&review));
-            moutputs.chain(each(t!("example-names"), continuation)).chain(pairs).chain(tuned).chain(edited).collect()
+            masked_queries
+                .chain(each(t!("example-names"), continuation))
+                .chain(pairs)
+                .chain(tuned)
+                .chain(edited)
+                .collect()
         }
         "vision" => VIT_PHOTOS.map(class_token).into_iter().chain(DETR_PHOTOS.map(objects)).collect(),
         "interpret" => [

@@ -30,7 +30,7 @@ pub fn sinusoid(position: usize, dimension: usize, d_model: usize) -> f32 {
     [sin, cos][dimension % 2]
 }
 
-/// The words' embeddings, `[words, WIDTH]`, with or without sinusoidal position encodings added.
+/// The words' embeddings, `[words, D_MODEL]`, with or without sinusoidal position encodings added.
 pub fn embed(words: &[String], with_positions: bool) -> Tensor {
     embed_from(words, with_positions.then_some(0))
 }
@@ -54,7 +54,7 @@ pub struct Qkv {
 }
 
 impl Qkv {
-    /// Projects `x: [n, WIDTH]` through three fixed random matrices.
+    /// Projects `x: [n, D_MODEL]` through three fixed random matrices.
     pub fn project(x: &Tensor) -> Self {
         let [q, k, v] = [1, 2, 3].map(|seed| {
             let projection = Random::seeded(seed).normal_matrix(D_MODEL, D_MODEL, (D_MODEL as f64).sqrt().recip());

@@ -150,7 +150,7 @@ pub fn read_with_outcome(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> O
     Outcome { content, reading: reader.reading }
 }
 
-/// Like `attempt`, for a caller that has no use for a refused file's reading.
+/// Like `read_with_outcome`, for a caller that has no use for a refused file's reading.
 pub fn read(file: &str, bytes: Vec<u8>, options: &ReadOptions) -> Result<(Content, Reading)> {
     let Outcome { content, reading } = read_with_outcome(file, bytes, options);
     Ok((content?, reading))

@@ -72,7 +72,7 @@ pub struct ExplorerState {
     /// The metric by which the heads are listed. Without one, they are shown in a grid.
     pub rank: Option<HeadMetric>,
     pub lowest_first: bool,
-    /// The `(layer, head)` of each ablated head, sorted.
+    /// The ablated heads, sorted.
     pub ablated_heads: Vec<HeadId>,
     /// The token or class whose probability the ablation sweep follows. `None` follows the likeliest.
     pub prediction: Option<usize>,

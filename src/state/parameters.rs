@@ -167,7 +167,7 @@ impl ExplorerState {
     }
 }
 
-/// Writes each `(layer, head)` as `layer.head`.
+/// Writes each head as `layer.head`.
 pub fn head_names(heads: &[HeadId], separator: &str) -> String {
     heads.iter().map(HeadId::to_string).collect::<Vec<_>>().join(separator)
 }

@@ -17,7 +17,8 @@ use crate::{ensure, error};
 
 /// An explorer holds every layer's maps at once. This admits GPT-2's 144 heads at its full 1,024 tokens.
 const MAX_EXPLORER_BYTES: u64 = 640_000_000;
-/// Of WebAssembly's 4 GiB. The rest is for what is not counted: tokenizers, and weights on their way in.
+/// The part of WebAssembly's 4 GiB that may be used. The rest is for what is not counted: tokenizers, and weights on
+/// their way in.
 const MAX_HEAP_BYTES: u64 = 3_600_000_000;
 /// iOS reports no memory, and ends a tab at about 1.5 GB. A fifth of that is left for what is not counted.
 const TOUCH_DEVICE_BYTES: u64 = 1_200_000_000;
@@ -135,7 +136,7 @@ impl MemoryBudget {
             usage.add(model.store().memory_bytes(), model.info().backend);
         }
         for counted in self.runs.borrow().iter() {
-            // The engine's table holds each run once, and each job at work on it once more.
+            // The engine holds one reference to each run, and every job that is using the run holds another.
             let is_at_work = counted.run.strong_count() > 1;
             let Some(run) = counted.run.upgrade().filter(|run| is_live(run.model())) else { continue };
             if besides.is_some_and(|besides| Rc::ptr_eq(besides, &run)) {

@@ -40,7 +40,7 @@ impl Engine {
                 let opened = self.model_loader.open(source, hub, revision, backend, &self.budget).await?;
                 self.keep_model(opened, read_rows, outbox).await
             }
-            Job::Read { file, options, takes } => files::read_file(&file.0, &options, takes).await?,
+            Job::Read { file, options, accepts } => files::read_file(&file.0, &options, accepts).await?,
             Job::Store { forget, hub } => self.list_stored(forget, hub, outbox).await,
             Job::Download { model } => {
                 self.model(model)?.model.download().await?;

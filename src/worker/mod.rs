@@ -110,7 +110,8 @@ impl Engine {
         })
     }
 
-    /// The page says so, since a worker cannot tell. A touch device gets a smaller memory budget.
+    /// The page reports whether this is a touch device, since a worker cannot tell. A touch device gets a smaller
+    /// memory budget.
     pub fn note_touch_device(&self) {
         self.budget.is_touch_device.set(true);
     }
@@ -130,14 +131,14 @@ impl Engine {
         wasm_bindgen_futures::spawn_local(async move {
             let mut task = std::pin::pin!(task);
             // Jobs take turns, so each sets its language as its turn begins.
-            let in_turns = std::future::poll_fn(|context| {
+            let task_with_context = std::future::poll_fn(|context| {
                 language.make_current();
                 CURRENT_JOB.set(id);
                 let turn = task.as_mut().poll(context);
                 CURRENT_JOB.set(0);
                 turn
             });
-            let _finished_or_aborted = in_turns.await;
+            let _finished_or_aborted = task_with_context.await;
             engine.running.borrow_mut().remove(&id);
             engine.backends.release_memory();
         });

@@ -50,14 +50,14 @@ struct InventoryKey {
 pub struct Inventory(RefCell<HashMap<InventoryKey, bool>>);
 
 impl Inventory {
-    async fn is_whole(&self, database: &CacheDatabase, model: &StoredModel) -> bool {
+    async fn is_complete(&self, database: &CacheDatabase, model: &StoredModel) -> bool {
         let key = InventoryKey { hub: model.hub.clone(), id: model.id.clone(), bytes: model.bytes };
-        if let Some(&is_whole) = self.0.borrow().get(&key) {
-            return is_whole;
+        if let Some(&is_complete) = self.0.borrow().get(&key) {
+            return is_complete;
         }
-        let is_whole = opens_offline(database, model).await;
-        self.0.borrow_mut().insert(key, is_whole);
-        is_whole
+        let is_complete = opens_offline(database, model).await;
+        self.0.borrow_mut().insert(key, is_complete);
+        is_complete
     }
 }
 
@@ -102,7 +102,7 @@ impl Engine {
             // The check below is slow, so the list is sent once before it.
             outbox.send(Reply::Stored { models: Some(models.clone()), is_persistent });
             for model in &mut models {
-                model.is_complete = Some(self.inventory.is_whole(&database, model).await);
+                model.is_complete = Some(self.inventory.is_complete(&database, model).await);
             }
         }
         Reply::Stored { models: Some(models), is_persistent }

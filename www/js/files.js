@@ -53,13 +53,13 @@ function toPublicReading({ batch, other = null, axes, choices, ...rest }) {
  * Reads a file as maps, a graph or an image.
  * @param {Blob} file
  * @param {WorkerOptions} options
- * @param {"data" | "image" | "either"} takes What the caller can use. "data" means maps or a graph.
+ * @param {"data" | "image" | "either"} accepts What the caller can use. "data" means maps or a graph.
  * @param {Language} language The language of the notes and errors.
  * @param {(reading: any) => object} convertReading Converts the account of how the file was read.
  * @returns {Promise<any>}
  */
-async function read(file, { signal, ...options }, takes, language, convertReading) {
-  const reply = await ask(() => ({ read: { file, options, takes } }), [signal], { language });
+async function read(file, { signal, ...options }, accepts, language, convertReading) {
+  const reply = await ask(() => ({ read: { file, options, accepts } }), [signal], { language });
   if (reply.image) return { type: "image", ...reply.image };
   const reading = convertReading((reply.maps ?? reply.graph ?? reply.unread).reading);
   if (reply.unread) throw Object.assign(new AtlasError(reply.unread.code, reply.unread.text), { reading });

@@ -28,7 +28,7 @@ pub struct FigureHost {
     pub dispatch: Callback<ExplorerAction>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
-    pub kept: FileStore,
+    pub file_store: FileStore,
 }
 
 /// The state of one kind of custom element, and how to render it.

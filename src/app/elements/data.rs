@@ -82,9 +82,9 @@ impl<T: ElementData> ElementContent for DataElement<T> {
         });
         // The provider only looks for file names in this link, so it leaves out the data, which may be large.
         let link = Rc::new(Link::to_page(T::PAGE, self.settings.clone()));
-        let kept = host.kept.clone();
+        let file_store = host.file_store.clone();
         html! {
-            <OpenFilesProvider accepts={AcceptedFiles::Either} data_kind={T::KIND} {link} {kept} {on_opened}>
+            <OpenFilesProvider accepts={AcceptedFiles::Either} data_kind={T::KIND} {link} {file_store} {on_opened}>
                 { T::view(&self.settings, self.data.clone(), notices, host) }
             </OpenFilesProvider>
         }

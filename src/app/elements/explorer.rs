@@ -21,10 +21,10 @@ impl ElementContent for ExplorerElement {
         Link::to_explorer((*self.state).clone())
     }
 
-    fn view(&self, notices: Vec<Message>, FigureHost { dispatch, on_status, kept, .. }: FigureHost) -> Html {
+    fn view(&self, notices: Vec<Message>, FigureHost { dispatch, on_status, file_store, .. }: FigureHost) -> Html {
         let link = Rc::new(self.link());
         html! {
-            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {kept} on_opened={|_| false}>
+            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {file_store} on_opened={|_| false}>
                 <Explorer state={&self.state} {notices} {dispatch} {on_status} />
             </OpenFilesProvider>
         }

@@ -48,10 +48,10 @@ impl ElementContent for LessonElement {
         Link::to_page(Page::Lesson(self.lesson_name()), settings.into())
     }
 
-    fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, kept, .. }: FigureHost) -> Html {
+    fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, file_store, .. }: FigureHost) -> Html {
         let link = Rc::new(self.link());
         html! {
-            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {kept} on_opened={|_| false}>
+            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {file_store} on_opened={|_| false}>
                 <LessonView
                     key={self.lesson_name()}
                     name={self.lesson_name()}

@@ -98,7 +98,7 @@ impl<C: ElementContent> Component for ElementRoot<C> {
     fn create(context: &Context<Self>) -> Self {
         let report = context.props().report.clone();
         let root = context.props().root.clone();
-        let kept = FileStore::on(&root.get_root_node());
+        let file_store = FileStore::on(&root.get_root_node());
         let relay = StatusRelay::new(Callback::from(move |status| match fail_on_notice(status, &root) {
             Status::Failed(error) => send_report(&report, "error", &error_detail(&error)),
             status => send_report(&report, status.name(), &Value::Null),
@@ -109,7 +109,7 @@ impl<C: ElementContent> Component for ElementRoot<C> {
         };
         let dispatch = context.link().callback(ElementMessage::Action);
         let on_patch = context.link().callback(ElementMessage::Patch);
-        let host = FigureHost { dispatch, on_patch, on_status, kept };
+        let host = FigureHost { dispatch, on_patch, on_status, file_store };
         Self { content: C::default(), theme: None, problems: Vec::new(), host, relay, has_attributes: false }
     }
 

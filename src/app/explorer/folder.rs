@@ -43,28 +43,28 @@ pub enum FolderOwner {
     },
 }
 
-/// The files of `model`, if that names the folder that `holder` last picked, and the callback that takes a new folder.
+/// The files of `model`, if that names the folder that `owner` last picked, and the callback that takes a new folder.
 ///
 /// The folder is also kept in `OpenFiles`, which outlives the component.
 #[hook]
-pub fn use_folder(model: &str, holder: FolderOwner) -> (Option<Vec<FolderFile>>, Callback<PickedFolder>) {
+pub fn use_folder(model: &str, owner: FolderOwner) -> (Option<Vec<FolderFile>>, Callback<PickedFolder>) {
     let picked = use_state(|| None::<PickedFolder>);
-    let kept_files = use_context::<OpenFiles>().map(|open_files| open_files.store);
-    let key = if holder == FolderOwner::FirstRun { "first folder" } else { "second folder" };
-    let dependencies = (picked.setter(), kept_files.clone(), key);
-    let on_folder = use_callback(dependencies, |folder: PickedFolder, (setter, kept_files, key)| {
-        if let Some(kept_files) = kept_files {
-            kept_files.insert(key, &to_js(&(&folder.model, &folder.files)));
+    let store = use_context::<OpenFiles>().map(|open_files| open_files.store);
+    let key = if owner == FolderOwner::FirstRun { "first folder" } else { "second folder" };
+    let dependencies = (picked.setter(), store.clone(), key);
+    let on_folder = use_callback(dependencies, |folder: PickedFolder, (setter, store, key)| {
+        if let Some(store) = store {
+            store.insert(key, &to_js(&(&folder.model, &folder.files)));
         }
         setter.set(Some(folder));
     });
 
-    let may_recall = model.starts_with(FOLDER_PREFIX) && holder != FolderOwner::SecondRun { has_own_model: false };
+    let may_recall = model.starts_with(FOLDER_PREFIX) && owner != FolderOwner::SecondRun { has_own_model: false };
     let recall = || {
         if !may_recall {
             return None;
         }
-        let (model, files) = serde_wasm_bindgen::from_value(kept_files?.get(key)?).ok()?;
+        let (model, files) = serde_wasm_bindgen::from_value(store?.get(key)?).ok()?;
         Some(PickedFolder { model, files })
     };
     let folder = (*picked).clone().or_else(recall);

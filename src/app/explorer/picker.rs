@@ -84,7 +84,8 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
     let ExplorerState { model, hub, read_rows, .. } = &**state;
     let dialog = use_node_ref();
     let id_field = use_node_ref();
-    // Nothing is read until the dialog first opens. The count is the key of `Storage`, so each opening reads it afresh.
+    // Nothing is read until the dialog first opens. The count is the key of `StoredModels`, so each opening reads it
+    // afresh.
     let times_opened = use_state(|| 0_u32);
     let has_opened = *times_opened > 0;
     let site_settings = use_loaded(has_opened.then_some(()), async |()| read_site_settings().await);

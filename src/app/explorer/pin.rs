@@ -15,7 +15,7 @@ struct ShownTokens {
     kind: AttentionKind,
     /// The queries and the keys.
     tokens: [PtrEq<Vec<Token>>; 2],
-    /// The value of `ExplorerState::edits` for the text that they are from.
+    /// The value of `ExplorerState::edit_count` for the text that they are from.
     edits: u32,
 }
 

@@ -15,20 +15,20 @@ use crate::ui::views::raster::Pixels;
 
 /// What the worker says of a run before it computes anything. The fields are those of `RunView`.
 #[derive(Clone)]
-pub struct RunOutline {
+pub struct StartedRun {
     tokens: [PtrEq<Vec<Token>>; 2],
-    backdrop: Option<PatchedPhoto>,
+    patched_photo: Option<PatchedPhoto>,
 }
 
-impl RunOutline {
+impl StartedRun {
     pub fn new(RunTokens { tokens, decoder_tokens, grid }: RunTokens, previews: Option<[WirePicture; 2]>) -> Self {
-        let backdrop = grid.zip(previews).map(|(grid, previews)| {
+        let patched_photo = grid.zip(previews).map(|(grid, previews)| {
             let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
             PatchedPhoto { grid, photo, thumbnail }
         });
         // An image's tokens are its patches.
         let tokens = grid.map_or(tokens, |grid| grid.labels());
-        Self { tokens: [tokens, decoder_tokens].map(PtrEq::new), backdrop }
+        Self { tokens: [tokens, decoder_tokens].map(PtrEq::new), patched_photo }
     }
 }
 
@@ -50,7 +50,7 @@ pub struct RunView {
     /// The tokens of the only stack or the encoder, and then those of the decoder.
     pub tokens: [PtrEq<Vec<Token>>; 2],
     /// The image, for a model that reads one.
-    pub backdrop: Option<PatchedPhoto>,
+    pub patched_photo: Option<PatchedPhoto>,
     /// For each `AttentionKind`, the `[heads, queries, keys]` weights of the layers that have arrived.
     pub layers: [Vec<PtrEq<Tensor>>; 3],
     /// A detector's result for each object query, once they are known.
@@ -65,14 +65,14 @@ impl RunView {
         id: JobId,
         model_id: JobId,
         info: PtrEq<ModelInfo>,
-        RunOutline { tokens, backdrop }: RunOutline,
+        StartedRun { tokens, patched_photo }: StartedRun,
         arrived_layers: Vec<PtrEq<Tensor>>,
     ) -> Self {
         let mut layers: [Vec<_>; 3] = Default::default();
         for ((kind, _), weights) in info.attentions().zip(arrived_layers) {
             layers[kind as usize].push(weights);
         }
-        Self { id, model_id, info, tokens, backdrop, layers, detections: None, tokens_version: 0 }
+        Self { id, model_id, info, tokens, patched_photo, layers, detections: None, tokens_version: 0 }
     }
 
     /// Describes the model for an export: its name, its revision if it has one, and any ablated heads.
@@ -169,7 +169,7 @@ impl RunView {
             tokens: self.queries_and_keys(kind),
             masks: self.info.masks(kind),
             // The keys of a decoder's self-attention are not patches of the image.
-            backdrop: if kind == AttentionKind::Decoder { None } else { self.backdrop.clone() },
+            patched_photo: if kind == AttentionKind::Decoder { None } else { self.patched_photo.clone() },
             detections: confident_detections.cloned().collect(),
             value_norms: ValueNorms::Loading,
             translates: self.info.translates(),

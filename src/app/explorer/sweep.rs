@@ -83,7 +83,7 @@ fn collect_predictions(all: &mut Vec<Prediction>, reply: Reply) {
     }
 }
 
-/// Runs a `Job::Sweep`. After a stop, it resumes from the first head that it has not measured.
+/// Runs a `Job::AblationSweep`. After a stop, it resumes from the first head that it has not measured.
 #[hook]
 fn use_sweep(job: Option<Job>, tokens_version: u32) -> SweepState {
     let saved = use_memo((job.clone(), tokens_version), |_| RefCell::new(SavedSweep::default()));

@@ -2,15 +2,15 @@
 //!
 //! The page `#/heatmap`, the element `<attn-heatmap>`, an exported page and the notebook widget all wrap this viewer.
 
-mod backdrop;
 mod panels;
+mod patched_photo;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use self::backdrop::use_backdrop;
 use self::panels::MapPanels;
+use self::patched_photo::use_patched_photo;
 use crate::base::strings::Message;
 use crate::data::analysis::given::GivenMaps;
 use crate::data::model_info::AttentionKind;
@@ -95,7 +95,7 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
     // The last figure stays while the next file is read, and also if that file is refused.
     let (latest, is_stale) = use_latest(current);
     let shown = if matches!(data_state, DataState::Absent) { None } else { latest };
-    let image = use_backdrop(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
+    let image = use_patched_photo(shown.as_ref().map(|shown| &shown.maps), settings, on_patch, *attempt);
 
     let panels_status = use_state_eq(|| Status::Ready);
     let on_panels_status = use_callback(panels_status.setter(), |status, setter| setter.set(status));
@@ -121,7 +121,7 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
                     {maps}
                     {kinds}
                     {source}
-                    backdrop={image.backdrop}
+                    patched_photo={image.patched_photo}
                     {settings}
                     {on_patch}
                     on_status={on_panels_status}

@@ -27,7 +27,7 @@ pub struct Props {
     pub kinds: Vec<AttentionKind>,
     /// Where the maps came from, as an export records it.
     pub source: String,
-    pub backdrop: Option<PatchedPhoto>,
+    pub patched_photo: Option<PatchedPhoto>,
     pub on_status: Callback<Status>,
     pub settings: Rc<Settings>,
     pub on_patch: Callback<SettingsPatch>,
@@ -52,15 +52,15 @@ fn make_tokens(labels: &[String], spellings: Option<&Vec<String>>, descriptions:
 fn query_and_key_tokens(
     maps: &GivenMaps,
     kind: AttentionKind,
-    backdrop: Option<&PatchedPhoto>,
+    patched_photo: Option<&PatchedPhoto>,
 ) -> [PtrEq<Vec<Token>>; 2] {
     let description = &maps.description;
     let query_spellings = description.query_tokens.as_ref().or(description.tokens.as_ref());
     let key_spellings = description.key_tokens.as_ref().or(description.tokens.as_ref());
     let (query_descriptions, key_descriptions) =
         description.tokenization.split_at_checked(maps.queries.len()).unwrap_or_default();
-    let keys = match backdrop {
-        Some(backdrop) if key_spellings.is_none() => PtrEq::new(backdrop.grid.labels()),
+    let keys = match patched_photo {
+        Some(patched_photo) if key_spellings.is_none() => PtrEq::new(patched_photo.grid.labels()),
         _ => make_tokens(&maps.keys, key_spellings, key_descriptions),
     };
     // `AttentionMaps::is_square` compares pointers, so self-attention must share one list.
@@ -74,7 +74,7 @@ fn to_attention_maps(
     maps: &GivenMaps,
     kind: AttentionKind,
     source: String,
-    backdrop: Option<PatchedPhoto>,
+    patched_photo: Option<PatchedPhoto>,
 ) -> AttentionMaps {
     let [layers, heads, ..] = maps.shape();
     AttentionMaps {
@@ -82,9 +82,9 @@ fn to_attention_maps(
         layers: maps.layers.iter().cloned().map(PtrEq::from).collect(),
         counts: [layers, heads],
         kv_heads: heads,
-        tokens: query_and_key_tokens(maps, kind, backdrop.as_ref()),
+        tokens: query_and_key_tokens(maps, kind, patched_photo.as_ref()),
         masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
-        backdrop,
+        patched_photo,
         detections: Vec::new(),
         value_norms: ValueNorms::Unavailable,
         translates: false,
@@ -115,7 +115,7 @@ fn warning_banner(warning: &str) -> Html {
 }
 
 #[component]
-pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_status }: &Props) -> Html {
+pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch, on_status }: &Props) -> Html {
     let section = use_node_ref();
     let mut state = ExplorerState::default();
     let mut problems = Vec::new();
@@ -137,9 +137,9 @@ pub fn MapPanels(Props { maps, kinds, source, backdrop, settings, on_patch, on_s
     });
 
     let kind = kinds.first().copied().unwrap_or(state.kind);
-    let dependencies = (maps.clone(), kind, source.clone(), backdrop.clone());
-    let attention_maps = use_memo(dependencies, |(maps, kind, source, backdrop)| {
-        to_attention_maps(maps, *kind, source.clone(), backdrop.clone())
+    let dependencies = (maps.clone(), kind, source.clone(), patched_photo.clone());
+    let attention_maps = use_memo(dependencies, |(maps, kind, source, patched_photo)| {
+        to_attention_maps(maps, *kind, source.clone(), patched_photo.clone())
     });
     let panel = use_attention_panel(&state, Some((*attention_maps).clone()), &dispatch);
     let status = panel.as_ref().map_or(Status::Ready, AttentionPanel::status);

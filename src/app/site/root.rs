@@ -141,12 +141,12 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
 
     let header = (!is_framed).then(|| header(&link, is_dark, on_toggle_theme));
     let has_figure = link.page.has_figure();
-    let kept = FileStore::on(&window().document().into());
+    let file_store = FileStore::on(&window().document().into());
     html! {
         <Themed dark={is_dark}>
             <FigureShell link={has_figure.then(|| link.clone())} {header}>
                 <main>
-                    <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())} {kept} {on_opened}>
+                    <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())} {file_store} {on_opened}>
                         { page_content(&link, dispatch, on_patch, on_status) }
                     </OpenFilesProvider>
                 </main>

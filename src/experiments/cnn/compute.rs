@@ -18,7 +18,7 @@ use crate::ml::backend::Mask;
 use crate::ml::training::centres::CentreTrainer;
 
 impl ConvolutionByAttention {
-    /// The sides share no kernel. One is `convolve`, and the other is `softmax`, `banded_sum`, `weighted_sum` and
+    /// The sides share no kernel. One is `conv2d`, and the other is `softmax`, `banded_sum`, `weighted_sum` and
     /// `combine`.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<ConvolutionResult> {
         let backend = context.backend;
@@ -132,7 +132,7 @@ impl SequenceConvolutions {
 /// One moment in the training of the centres.
 #[derive(Clone)]
 struct CentreRecord {
-    /// The loss that the step to this moment measured. At the start there is none.
+    /// The loss of the latest training step, or `None` before the first.
     loss: Option<f32>,
     centres: Vec<[f32; 2]>,
 }

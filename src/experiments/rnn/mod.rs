@@ -43,7 +43,7 @@ pub struct SimilarityMatrixResult {
     pub similarities: Tensor,
 }
 
-/// Gives the `Agreement` of `(φ(Q) φ(K)ᵀ) V` with `φ(Q) (φ(K)ᵀ V)`, on random inputs of shape `[tokens, width]`.
+/// Gives the `Agreement` of `(φ(Q) φ(K)ᵀ) V` with `φ(Q) (φ(K)ᵀ V)`, on random inputs of shape `[tokens, d_head]`.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Associativity {
     pub tokens: usize,
@@ -137,7 +137,7 @@ pub struct AssociativeRecallResult {
     pub from_state: Tensor,
     /// The answers of softmax attention over a KV cache.
     pub from_kv_cache: Tensor,
-    /// The last state: `[WIDTH, dv]`.
+    /// The last state: `[KEY_DIMENSION, dv]`.
     pub state: Tensor,
     /// Compares the recurrence's outputs with those of its parallel form.
     pub agreement: Agreement,

@@ -13,7 +13,7 @@ const ROPE_BASE: f32 = 10_000.0;
 
 /// One run of the head.
 struct PositionedHead {
-    /// `[n, WIDTH]`, after RoPE if that is used.
+    /// `[n, D_MODEL]`, after RoPE if that is used.
     queries: Tensor,
     /// `[n, n]`
     weights: Tensor,

@@ -10,7 +10,7 @@ use crate::ml::attention::projection::project;
 use crate::ml::backend::image::{ConvGeometry, PatchGeometry};
 
 impl PatchEmbedding {
-    /// The sides share no kernel. One is `convolve`, and the other is `unfold` and `linear`.
+    /// The sides share no kernel. One is `conv2d`, and the other is `unfold` and `linear`.
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<PatchEmbeddingResult> {
         let backend = context.backend;
         let side = self.picture.columns();

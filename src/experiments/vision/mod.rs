@@ -24,7 +24,7 @@ impl PatchEmbedding {
     pub const D_MODEL: usize = 4;
 }
 
-/// Both sides of a `PatchEmbedding`, which are each `[WIDTH, patches]`.
+/// Both sides of a `PatchEmbedding`, which are each `[D_MODEL, patches]`.
 #[derive(Serialize, Deserialize)]
 pub struct PatchEmbeddingResult {
     pub by_product: Tensor,

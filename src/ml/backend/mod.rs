@@ -71,7 +71,7 @@ impl Weights {
     }
 }
 
-/// A matrix `[tokens, count * width]`, read as `count` heads side by side, each of dimension `width`.
+/// A matrix `[tokens, count * d_head]`, read as `count` heads side by side, each of dimension `d_head`.
 #[derive(Clone)]
 pub struct Heads {
     pub matrix: Matrix,

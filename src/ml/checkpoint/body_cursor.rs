@@ -7,7 +7,7 @@ use futures::TryStreamExt;
 use super::files::FileStream;
 use crate::base::error::Result;
 
-/// Reads ranges of a `Body`, which must be asked for in the order of the file.
+/// Reads ranges of a `FileStream`, which must be asked for in the order of the file.
 pub struct BodyCursor {
     body: FileStream,
     /// The latest chunk. `body.start` is kept at its offset in the file.

@@ -22,14 +22,14 @@ pub const MAX_SMALL_FILE_BYTES: u64 = 64_000_000;
 const MAX_GAP_BYTES: u64 = 32 << 10;
 /// A larger download sends only two requests at a time, so that the weights that are needed first arrive first.
 const LARGE_DOWNLOAD_BYTES: u64 = 16 << 20;
-/// Reading pieces in order of rank, rather than in the order of the file, may cost this many more requests.
+/// Reading pieces in order of priority, rather than in the order of the file, may cost this many more requests.
 const MAX_EXTRA_REQUESTS: usize = 30;
 
 /// A span to be read, such as a tensor or one row of an embedding table, and what to do with its bytes.
 pub trait SpanConsumer {
     fn span(&self) -> &Span;
 
-    /// Pieces of lower rank are read first, as long as that costs few extra requests.
+    /// Spans with a smaller number are read first, as long as that costs few extra requests.
     fn priority(&self) -> usize {
         0
     }
@@ -161,10 +161,10 @@ impl CheckpointReader {
             // Another tab may have cached them since the keys were last listed.
             self.refresh_cached_keys().await;
         }
-        let mut by_rank: Vec<&P> = pieces.iter().collect();
-        by_rank.stable_sort_by_key(|piece| piece.priority());
+        let mut by_priority: Vec<&P> = pieces.iter().collect();
+        by_priority.stable_sort_by_key(|piece| piece.priority());
         let mut missing = Vec::new();
-        for piece in by_rank {
+        for piece in by_priority {
             let span = piece.span();
             let came_from_cache = match self.cache_get(&span.cache_key()).await {
                 Some(bytes) => bytes.len() as u64 == span.byte_count() && piece.on_arrival(&bytes).is_ok(),
@@ -180,13 +180,13 @@ impl CheckpointReader {
         requests.buffer_unordered(concurrent_requests).try_collect().await
     }
 
-    /// How many requests `read` would send over the network.
+    /// How many requests `read_spans` would send over the network.
     pub fn count_requests<P: SpanConsumer>(&self, pieces: &[P]) -> usize {
         self.group_into_requests(pieces.iter().filter(|piece| self.needs_download(piece.span())).collect()).len()
     }
 
-    /// Groups pieces that lie close together into one request each. The requests go rank by rank, unless the ranks
-    /// are so scattered that the order of the file needs far fewer.
+    /// Groups pieces that lie close together into one request each. The requests go in order of priority, unless the
+    /// priorities are so scattered that the order of the file needs far fewer.
     fn group_into_requests<'a, P: SpanConsumer>(&self, mut pieces: Vec<&'a P>) -> Vec<Vec<&'a P>> {
         let ranges_are_ignored = self.ranges_are_ignored.get();
         let can_share_request = |earlier: &&P, later: &&P| {
@@ -198,11 +198,11 @@ impl CheckpointReader {
         pieces.stable_sort_by(|a, b| a.span().cmp(b.span()));
         let in_file_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
         pieces.stable_sort_by_key(|piece| piece.priority());
-        let in_rank_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
-        if ranges_are_ignored || in_rank_order.len() > in_file_order.len() + MAX_EXTRA_REQUESTS {
+        let in_priority_order: Vec<_> = pieces.chunk_by(can_share_request).map(<[_]>::to_vec).collect();
+        if ranges_are_ignored || in_priority_order.len() > in_file_order.len() + MAX_EXTRA_REQUESTS {
             in_file_order
         } else {
-            in_rank_order
+            in_priority_order
         }
     }
 

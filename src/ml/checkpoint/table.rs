@@ -13,7 +13,7 @@ use crate::ml::backend::{Backend, Matrix, Weights};
 const MAX_ROW_REQUESTS_PER_TEXT: usize = 48;
 const MAX_ROW_REQUESTS_PER_MODEL: usize = 500;
 
-/// `[rows, width]`, as the weight of an `nn.Embedding`.
+/// `[rows, d_model]`, as the weight of an `nn.Embedding`.
 pub struct EmbeddingTable {
     pub rows: usize,
     pub d_model: usize,
@@ -48,7 +48,7 @@ pub struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
-    /// `[tokens, width]`, after `ParameterStore::load_rows`.
+    /// `[tokens, d_model]`, after `ParameterStore::load_rows`.
     pub fn gather(&self, backend: &dyn Backend) -> Matrix {
         backend.gather(&self.rows.iter().map(|&row| self.table.find(row).expect("rows are loaded")).collect::<Vec<_>>())
     }

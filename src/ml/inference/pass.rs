@@ -19,7 +19,7 @@ use crate::ml::layers::{
 pub struct PassSetup {
     pub backend: Rc<dyn Backend>,
     pub stack: Rc<Stack>,
-    /// Only a stack with one block to a layer has any, so an edit's layer is its block.
+    /// Edits apply only to the main stack, in which each layer is one block, so an edit's layer is a block's index.
     pub edits: Rc<[Edit<Patch>]>,
     /// How the tokens lie, if they are an image's.
     pub grid: Option<PatchGrid>,
@@ -182,7 +182,7 @@ impl Pass {
         self.residuals[0].rows
     }
 
-    /// Also forgets all else that holds only for the present number of tokens.
+    /// Also drops the position tables and the paused block, which depend on the number of tokens.
     fn forget_blocks_from(&mut self, index: usize) {
         self.residuals.truncate(index + 1);
         self.qkv_cache.truncate(index);

@@ -30,7 +30,7 @@ pub struct Block {
     pub norm_position: NormPosition,
     pub attention_norm: Norm,
     pub attention: Attention,
-    /// `None` in a decoder's self-attention block, which a cross-attention block with the MLP follows.
+    /// In T5's and DETR's decoders, a layer is two blocks: self-attention with no MLP, then cross-attention with it.
     pub mlp: Option<MlpSublayer>,
 }
 
@@ -81,6 +81,7 @@ impl Block {
         };
 
         // 2. Queries, keys and values. In grouped-query attention, there are fewer KV heads than query heads.
+        //    In cross-attention, K and V have a row for each of the encoder's `m` tokens, in place of `n` rows.
         let q = attention.q_proj.forward(backend, &x.for_qk); // [n, heads * d_head]
         if let (AttentionType::Cross, Some(KvCache { k, v })) = (attention.attention_type, past_kv.clone()) {
             // The encoder's output never changes, so its cached keys and values are all that there are.
@@ -88,17 +89,17 @@ impl Block {
             return self.forward_from_qkv(context, resid_pre, q, k, ready(v).boxed_local()).await;
         }
         let k = attention.k_proj.forward(backend, &kv_input.for_qk); // [n, kv_heads * d_head]
-        // This runs only when step 7 awaits it, so a model shows its first attention map before W_V is downloaded.
+        // This runs only when step 7 awaits it, so the first attention map need not wait for W_V to be downloaded.
         let v = async {
             let v = attention.v_proj.forward(backend, &kv_input.for_v); // [n, kv_heads * d_head]
             let v = hooks.at(Site::V, v).await;
-            KvCache::after_past_values(backend, past_kv, v) // [m, kv_heads * d_head]
+            KvCache::concat_values(backend, past_kv, v) // [m, kv_heads * d_head]
         };
 
         // 3. RoPE, in a model that has it, rotates each query and key by its token's position.
         let q = hooks.at(Site::Q, positions.apply_rope(backend, q, attention.heads)).await;
         let k = hooks.at(Site::K, positions.apply_rope(backend, k, attention.kv_heads)).await;
-        let k = KvCache::after_past_keys(backend, past_kv, k); // [m, kv_heads * d_head]
+        let k = KvCache::concat_keys(backend, past_kv, k); // [m, kv_heads * d_head]
 
         self.forward_from_qkv(context, resid_pre, q, k, v.boxed_local()).await
     }

@@ -12,7 +12,7 @@ pub struct KvCache {
 
 impl KvCache {
     /// The cached keys, if there are any, and below them the new tokens' keys `k`.
-    pub fn after_past_keys(backend: &dyn Backend, past_kv: &Option<Self>, k: Matrix) -> Matrix {
+    pub fn concat_keys(backend: &dyn Backend, past_kv: &Option<Self>, k: Matrix) -> Matrix {
         match past_kv {
             Some(past_kv) => backend.concat_rows(&[past_kv.k.clone(), k]),
             None => k,
@@ -20,7 +20,7 @@ impl KvCache {
     }
 
     /// The cached values, if there are any, and below them the new tokens' values `v`.
-    pub fn after_past_values(backend: &dyn Backend, past_kv: &Option<Self>, v: Matrix) -> Matrix {
+    pub fn concat_values(backend: &dyn Backend, past_kv: &Option<Self>, v: Matrix) -> Matrix {
         match past_kv {
             Some(past_kv) => backend.concat_rows(&[past_kv.v.clone(), v]),
             None => v,

@@ -1,4 +1,4 @@
-//! LayerNorm and RMSNorm, which rescale each token's vector by itself.
+//! LayerNorm and RMSNorm, which normalise each token's vector independently of the others.
 
 use std::rc::Rc;
 

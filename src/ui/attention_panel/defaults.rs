@@ -10,7 +10,7 @@ use crate::ui::views::picture::PatchedPhoto;
 
 /// `state`, with each choice that `maps` cannot show replaced by the nearest one that they can.
 pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
-    let is_text = maps.backdrop.is_none();
+    let is_text = maps.patched_photo.is_none();
     ExplorerState {
         kind: maps.kind,
         layer: state.layer.min(maps.layer_count() - 1),
@@ -27,7 +27,7 @@ pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
 
 /// The views that can show `maps`, with the default first. `is_signed` says that some weights are negative.
 pub fn available_views(maps: &AttentionMaps, is_signed: bool) -> Vec<View> {
-    match (&maps.backdrop, maps.is_square()) {
+    match (&maps.patched_photo, maps.is_square()) {
         (Some(_), true) => vec![View::Image, View::Gallery, View::Distance, View::Heatmap],
         (Some(_), false) => vec![View::Image, View::Gallery, View::Heatmap],
         // Arcs and graphs draw weights as shares of a whole, which negative numbers are not.
@@ -47,7 +47,7 @@ pub fn default_subject(maps: &AttentionMaps, grouping: &Grouping, direction: Dir
     {
         return most_confident.query;
     }
-    if let Some(PatchedPhoto { grid, .. }) = &maps.backdrop {
+    if let Some(PatchedPhoto { grid, .. }) = &maps.patched_photo {
         let middle_patch = grid.rows / 2 * grid.columns + grid.columns / 2;
         return if grid.leading == 0 && maps.is_square() { middle_patch } else { 0 };
     }
@@ -89,7 +89,7 @@ mod tests {
             kv_heads: 4,
             tokens: [tokens.clone(), tokens],
             masks: vec![mask; 2],
-            backdrop: None,
+            patched_photo: None,
             detections: Vec::new(),
             value_norms: ValueNorms::Unavailable,
             translates: false,

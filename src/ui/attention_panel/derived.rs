@@ -94,7 +94,7 @@ async fn measure_distances((grid, layers): (PatchGrid, Vec<PtrEq<Tensor>>)) -> R
 #[hook]
 pub fn use_distances(maps: Option<&AttentionMaps>, state: &ExplorerState) -> (Option<Rc<Vec<Vec<f32>>>>, bool) {
     let maps = maps.filter(|maps| state.view == Some(View::Distance) && maps.is_square());
-    let to_measure = maps.and_then(|maps| Some((maps.backdrop.as_ref()?.grid, maps.layers.clone())));
+    let to_measure = maps.and_then(|maps| Some((maps.patched_photo.as_ref()?.grid, maps.layers.clone())));
     let is_needed = to_measure.is_some();
     let measured = use_loaded(to_measure, measure_distances);
     let (distances, is_stale) = use_latest(measured);

@@ -13,8 +13,8 @@ use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Named, View, Weighting, change, reset};
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::figure::{MapFigure, MapGesture, role_classes};
+use crate::ui::views::map_view::{MapView, caption, head_description};
 use crate::ui::views::picture::{DistancePlot, Gallery, PatchedPhoto, Picture};
-use crate::ui::views::stage::{MapView, caption, head_description};
 use crate::ui::views::text::token;
 use crate::ui::views::tiles::tile;
 use crate::{rich, t};
@@ -33,14 +33,14 @@ impl AttentionPanel {
     /// The main figure. Until there is a map to draw, it shows the text `waiting`.
     pub fn main_figure(&self, waiting: String) -> Html {
         let Self { maps, state, view, .. } = self;
-        if let Some(backdrop) = &maps.backdrop {
+        if let Some(patched_photo) = &maps.patched_photo {
             if *view == View::Distance && !maps.layers.is_empty() {
-                return self.distance_plot(backdrop);
+                return self.distance_plot(patched_photo);
             }
             if *view == View::Gallery
                 && let Some(layer) = maps.layers.get(state.layer)
             {
-                return self.gallery(backdrop.clone(), layer.clone());
+                return self.gallery(patched_photo.clone(), layer.clone());
             }
         }
         let Some(display) = self.own_display() else { return self.placeholder(waiting) };
@@ -54,10 +54,10 @@ impl AttentionPanel {
     }
 
     /// How far each head attends across the image.
-    fn distance_plot(&self, backdrop: &PatchedPhoto) -> Html {
+    fn distance_plot(&self, patched_photo: &PatchedPhoto) -> Html {
         html! {
             <DistancePlot
-                grid={backdrop.grid}
+                grid={patched_photo.grid}
                 distances={self.distances.clone().unwrap_or_default()}
                 layer_count={self.maps.layer_count()}
                 chosen={self.chosen()}
@@ -67,7 +67,7 @@ impl AttentionPanel {
     }
 
     /// Every head of one layer, each drawn over the image.
-    fn gallery(&self, backdrop: PatchedPhoto, layer: PtrEq<Tensor>) -> Html {
+    fn gallery(&self, patched_photo: PatchedPhoto, layer: PtrEq<Tensor>) -> Html {
         let state = &self.state;
         let (subjects, _) = state.direction.order(&self.grouping.queries, &self.grouping.keys);
         let (subject_role, _) = role_classes(state.direction);
@@ -76,7 +76,7 @@ impl AttentionPanel {
         let open_head = |head| ExplorerAction::Set(vec![change("head", head), reset("view"), reset("weights")]);
         html! {
             <Gallery
-                {backdrop}
+                {patched_photo}
                 overlay={state.overlay}
                 {layer}
                 direction={state.direction}
@@ -91,10 +91,10 @@ impl AttentionPanel {
     /// The text `waiting`, beneath the bare image if the view has one.
     fn placeholder(&self, waiting: String) -> Html {
         let shows_image = matches!(self.view, View::Image | View::Gallery | View::Distance);
-        match self.maps.backdrop.clone() {
-            Some(backdrop) if shows_image => html! {
+        match self.maps.patched_photo.clone() {
+            Some(patched_photo) if shows_image => html! {
                 <Picture
-                    {backdrop}
+                    {patched_photo}
                     overlay={self.state.overlay}
                     caption={html! { <small>{ waiting }</small> }}
                     figure={None}
@@ -118,7 +118,7 @@ impl AttentionPanel {
         let head_label = match self.state.weighting {
             Weighting::Raw => head_description(layer, head),
             Weighting::Rollout => t!("place-rollout", layer = layer),
-            Weighting::Norms => t!("place-norms", head_label = head_description(layer, head)),
+            Weighting::Norms => t!("place-norms", place = head_description(layer, head)),
         };
         Some(MapDisplay {
             figure,
@@ -178,15 +178,15 @@ impl AttentionPanel {
     pub fn draw_map(&self, MapDisplay { figure, focus, pinned, on_gesture, head_label }: MapDisplay) -> Html {
         let caption = self.caption(&figure, &focus, head_label);
         let is_signed = figure.scale.is_signed();
-        match self.maps.backdrop.clone() {
-            Some(backdrop) if self.view != View::Heatmap => {
+        match self.maps.patched_photo.clone() {
+            Some(patched_photo) if self.view != View::Heatmap => {
                 // `keep` shows the patches that hold a share of the total weight, which negative values do not have.
                 let keep = if is_signed { None } else { self.state.overlay.keep };
                 let overlay = Overlay { keep, ..self.state.overlay };
                 let on_patch = self.on_patch(&on_gesture);
                 html! {
                     <Picture
-                        {backdrop}
+                        {patched_photo}
                         {overlay}
                         {caption}
                         {figure}

@@ -22,9 +22,9 @@ impl AttentionPanel {
             let head = if is_mean { HeadChoice::Mean } else { HeadChoice::One(0) };
             HeadSelection { layer, head }
         });
-        let map_source = match &maps.backdrop {
-            Some(backdrop) if self.view != View::Heatmap => {
-                HeadMapSource::Patches(backdrop.grid, state.direction, self.subject)
+        let map_source = match &maps.patched_photo {
+            Some(patched_photo) if self.view != View::Heatmap => {
+                HeadMapSource::Patches(patched_photo.grid, state.direction, self.subject)
             }
             _ => HeadMapSource::Grouped(self.grouping.clone()),
         };
@@ -63,7 +63,7 @@ impl AttentionPanel {
     fn metric_menu(&self) -> Html {
         let mut options = vec![(None, t!("rank-none"))];
         for &(metric, _) in HeadMetric::NAMES {
-            if metric.applies_to(self.maps.is_square(), self.maps.backdrop.is_some()) {
+            if metric.applies_to(self.maps.is_square(), self.maps.patched_photo.is_some()) {
                 options.push((Some(metric), metric_name(metric)));
             }
         }

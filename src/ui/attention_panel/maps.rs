@@ -23,7 +23,7 @@ pub struct AttentionMaps {
     /// The mask of every layer, including those that have not arrived.
     pub masks: Vec<AttentionMask>,
     /// The image, if the keys are its patches.
-    pub backdrop: Option<PatchedPhoto>,
+    pub patched_photo: Option<PatchedPhoto>,
     /// The objects that a detector found, in the order of their queries.
     pub detections: Vec<Detection>,
     pub value_norms: ValueNorms,

@@ -22,7 +22,7 @@ pub use self::figure::MapDisplay;
 pub use self::maps::{AttentionMaps, ValueNorms};
 use super::hooks::{PtrEq, Status, use_presenter_clicker};
 use super::views::figure::{MapFigure, MapGesture};
-use super::views::stage::export_description;
+use super::views::map_view::export_description;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::grouping::{Grouping, HeadChoice, HeadSelection};

@@ -112,7 +112,6 @@ pub struct Props {
     pub metric: HeadMetric,
     /// What each head's thumbnail shows.
     pub map_source: HeadMapSource,
-    /// The `(layer, head)` of each head that is switched off.
     pub ablated_heads: Vec<HeadId>,
 }
 
@@ -162,7 +161,7 @@ pub fn HeadRanking(props: &Props) -> Html {
     let context = HeadMetricContext {
         key_ids: maps.key_tokens().iter().map(|token| token.id).collect(),
         is_square: maps.is_square(),
-        grid: maps.backdrop.as_ref().map(|backdrop| backdrop.grid),
+        grid: maps.patched_photo.as_ref().map(|patched_photo| patched_photo.grid),
         link,
     };
     let scored = use_loaded(Some((metric, maps.layers.clone(), context)), score_heads);

@@ -118,7 +118,7 @@ impl AttentionPanel {
         let Self { maps, state, view, views, dispatch, .. } = self;
         let weightings = maps.weightings();
         let is_over_image = matches!(view, View::Image | View::Gallery);
-        let is_cross_on_image = maps.backdrop.is_some() && !maps.is_square();
+        let is_cross_on_image = maps.patched_photo.is_some() && !maps.is_square();
         html! {
             <>
                 <div class="toolbar">

@@ -86,7 +86,7 @@ impl AttentionPanel {
     fn differences(&self) -> Vec<String> {
         let Self { maps, state, view, .. } = self;
         let mut differences = Vec::new();
-        if maps.backdrop.is_some() && *view != View::Heatmap {
+        if maps.patched_photo.is_some() && *view != View::Heatmap {
             differences.push(t!("page-no-photo"));
         }
         if state.weighting == Weighting::Norms {

@@ -11,7 +11,8 @@ pub async fn next_paint() {
     TimeoutFuture::new(0).await;
 }
 
-/// Splits long work on the page into short tasks. The work awaits `take` often, and is paused only when that is due.
+/// Splits long work on the page into short tasks. The work awaits `yield_if_due` often, and is paused only when that is
+/// due.
 pub struct YieldTimer {
     /// When the current task began, in milliseconds since 1970.
     task_start: f64,

@@ -54,9 +54,9 @@ pub struct FilePickerProps {
 
 /// A button that opens the browser's file picker. Outside an `OpenFilesProvider` it renders nothing.
 #[component]
-pub fn FilePicker(FilePickerProps { label, accepts: takes, class }: &FilePickerProps) -> Html {
+pub fn FilePicker(FilePickerProps { label, accepts, class }: &FilePickerProps) -> Html {
     let Some(open_files) = use_context::<OpenFiles>() else { return Html::default() };
-    let accepts = *takes;
+    let accepts = *accepts;
     let accept = (accepts == AcceptedFiles::Image).then_some("image/*");
     let onchange = open_files.open.emit_some(move |event| Some((picked_file(event)?, accepts)));
     html! {

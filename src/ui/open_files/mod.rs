@@ -5,8 +5,8 @@
 
 pub mod bar;
 mod figure_data;
+mod file_store;
 mod incoming;
-mod kept;
 mod photo;
 mod provider;
 mod reader;
@@ -20,7 +20,7 @@ use web_sys::File;
 use yew::prelude::*;
 
 pub use self::figure_data::FigureData;
-pub use self::kept::FileStore;
+pub use self::file_store::FileStore;
 pub use self::photo::{load_image, use_image, use_previews};
 pub use self::provider::{NewlyOpenedFile, OpenFilesProvider};
 pub use self::reader::{FileContent, FileContentKind, read_file};

@@ -32,7 +32,7 @@ pub struct Props {
     pub data_kind: Option<DataKind>,
     /// The figure's state, which may name a file that the page no longer has.
     pub link: Rc<Link>,
-    pub kept: FileStore,
+    pub file_store: FileStore,
     /// Receives each file that has been read, and returns `false` if the figure has no use for it.
     pub on_opened: Callback<NewlyOpenedFile, bool>,
     pub children: Html,
@@ -47,7 +47,7 @@ fn recent_with(new: &LoadedFile, recent: &[LoadedFile]) -> Vec<LoadedFile> {
 }
 
 #[component]
-pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, children }: &Props) -> Html {
+pub fn OpenFilesProvider(Props { accepts, data_kind, link, file_store, on_opened, children }: &Props) -> Html {
     let root = use_node_ref();
     let recent = use_state(Vec::<LoadedFile>::new);
     let incoming = use_state(|| None::<IncomingFile>);
@@ -59,11 +59,11 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
     latest_link.replace(link.clone());
     let dependencies = (incoming.setter(), refused.setter(), *data_kind);
     let open = use_callback(dependencies, {
-        let kept = kept.clone();
+        let file_store = file_store.clone();
         move |(file, accepts), (set_incoming, set_refused, data_kind)| {
             let name = state_name(&file);
             let link = latest_link.borrow().clone();
-            let is_missing = kept.get(&name).is_none();
+            let is_missing = file_store.get(&name).is_none();
             let is_awaited = is_missing && link.parameters().iter().any(|(_, value)| value.trim() == name);
             set_refused.set(None);
             set_incoming.set(Some(IncomingFile {
@@ -81,7 +81,7 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
     let finished_read = use_loaded((*incoming).clone(), async |file: IncomingFile| (file.clone(), file.read().await));
     use_effect_with(finished_read, {
         let recent = recent.clone();
-        let kept = kept.clone();
+        let file_store = file_store.clone();
         let set_incoming = incoming.setter();
         let set_refused = refused.setter();
         let image_handler = image_handler.clone();
@@ -92,7 +92,7 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
             let result = result.and_then(|AcceptedFile { loaded, is_awaited }| {
                 let name = state_name(&loaded.file);
                 let kind = loaded.content_kind().unwrap_or(FileContentKind::Maps);
-                kept.insert(&name, &loaded.file);
+                file_store.insert(&name, &loaded.file);
                 recent.set(recent_with(&loaded, &recent));
                 if is_awaited {
                     return Ok(());
@@ -115,7 +115,7 @@ pub fn OpenFilesProvider(Props { accepts, data_kind, link, kept, on_opened, chil
 
     let open_files = OpenFiles {
         recent: (*recent).clone(),
-        store: kept.clone(),
+        store: file_store.clone(),
         open,
         is_site: accepts == AcceptedFiles::Either && data_kind.is_none(),
         image_handler,

@@ -151,7 +151,7 @@ pub fn use_figure_data<T: FigureData>(
     let from_file = use_loaded(dependencies, async move |(source, loaded, options, _): (String, _, _, u32)| {
         match load(&source, loaded, &options).await {
             Ok((data, reading)) => (share(Ok(data)), reading),
-            // Notes on what would have been left out are beside the point once the whole file is refused.
+            // A refused file shows only its error, without the notes on skipped data.
             Err(ReadFailure { error, reading }) => (share(Err(error)), Reading { notes: Vec::new(), ..*reading }),
         }
     });

@@ -78,18 +78,18 @@ pub struct Props {
     pub handles: Vec<Handle>,
     /// HTML that lies under the drawing.
     #[prop_or_default]
-    pub backdrop: Html,
+    pub patched_photo: Html,
     /// SVG that lies under the handles.
     pub children: Html,
 }
 
 #[component]
-pub fn Handles(Props { size, handles, backdrop, children }: &Props) -> Html {
+pub fn Handles(Props { size, handles, patched_photo, children }: &Props) -> Html {
     let surface = use_node_ref();
     let handles = handles.iter().map(|handle| html! { <HandleView handle={handle.clone()} surface={&surface} /> });
     html! {
         <div ref={&surface} class="handles">
-            { backdrop.clone() }
+            { patched_photo.clone() }
             <svg width={px(size[0])} height={px(size[1])}>
                 { children.clone() }
                 <g>{ for handles }</g>

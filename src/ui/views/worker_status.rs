@@ -64,7 +64,7 @@ fn notice_banner(notice: &Message) -> Html {
 #[derive(Clone, PartialEq)]
 pub struct RecoveryActions {
     pub on_retry: Callback<()>,
-    /// The explanation that `fallback` gave, if any.
+    /// The explanation that `fallback_notice` gave, if any.
     pub notice: Option<String>,
 }
 

@@ -79,10 +79,10 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let first = &first_run.panel;
     let agreed_model = use_state(|| None::<String>);
     let attempt = use_state(|| 0);
-    let holder = FolderOwner::SecondRun { has_own_model: state.second_run.model.is_some() };
+    let owner = FolderOwner::SecondRun { has_own_model: state.second_run.model.is_some() };
     let state = Rc::new(second_state(state, first_run.controls, agreed_model.as_ref()));
     let shares_model = state.model == first.state.model;
-    let (own_folder, on_folder) = use_folder(&state.model, holder);
+    let (own_folder, on_folder) = use_folder(&state.model, owner);
     let shared_folder = if shares_model { folder.as_deref() } else { None };
     let session = use_session(&state, own_folder.as_deref().or(shared_folder), *attempt + first_run.attempt);
     let reads_images = model_reads_images(&state.model, session.info.as_deref());
@@ -128,7 +128,7 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     });
     use_figure_export(&section, exporter);
 
-    // Run A's banner speaks for both where they would say the same.
+    // Run B's banner leaves out anything that run A's banner already shows.
     let download = if shares_model { DownloadState::Done } else { session.download };
     let storage_fault = if shares_model { None } else { session.storage_fault };
     let status = if status == first_run.status { Status::Ready } else { status };

@@ -68,7 +68,7 @@ impl MapDifference {
     pub fn new(first: &AttentionPanel, second: &AttentionPanel) -> Option<Self> {
         let first_figure = &first.drawn.as_ref()?.figure;
         let second_figure = &second.drawn.as_ref()?.figure;
-        let are_images = match (&first.maps.backdrop, &second.maps.backdrop) {
+        let are_images = match (&first.maps.patched_photo, &second.maps.patched_photo) {
             (None, None) => false,
             // Patches pair up only on one grid.
             (Some(first), Some(second)) if have_same_patches(first.grid, second.grid) => true,

@@ -10,7 +10,7 @@ use crate::base::tensor::Tensor;
 use crate::protocol::{Job, JobId, Reply};
 use crate::ui::hooks::{JobState, PtrEq, use_job};
 
-/// What `Job::Explore` has replied so far.
+/// What `Job::EveryMap` has replied so far.
 #[derive(Clone, Default)]
 pub struct LayerReplies {
     pub backbone: Option<StepCount>,

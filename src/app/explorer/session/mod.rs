@@ -12,7 +12,7 @@ use self::detections::use_detections;
 use self::input::{model_source, use_run_input};
 use self::layers::{LayerStream, use_layers};
 use super::generation::{Generation, use_generation};
-use super::run_view::{RunOutline, RunView};
+use super::run_view::{RunView, StartedRun};
 use crate::data::model_info::{ModelInfo, Task};
 use crate::data::storage::{DownloadProgress, StorageFault};
 use crate::protocol::{DEFAULT_TARGET_TOKENS, FolderFile, Job, MAX_UNASKED_DOWNLOAD_BYTES, Reply};
@@ -57,7 +57,7 @@ pub struct Session {
     pub info: Option<PtrEq<ModelInfo>>,
     /// The current run, or while that has nothing to show, the one before.
     pub shown_run: Option<RunView>,
-    /// Whether `shown` is the run of the current input.
+    /// Whether `shown_run` is the run of the current input.
     pub is_current: bool,
     pub download: DownloadState,
     pub storage_fault: Option<StorageFault>,
@@ -141,9 +141,9 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // Start a run, which prepares the input but computes no layer yet.
     let input = use_run_input(state, info.as_deref(), attempt);
     let job = model_id.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
-    let run_job = use_job(job, 0, |run_outline: &mut Option<RunOutline>, reply| {
+    let run_job = use_job(job, 0, |started_run: &mut Option<StartedRun>, reply| {
         if let Reply::Started { tokens, previews, .. } = reply {
-            *run_outline = Some(RunOutline::new(tokens, previews));
+            *started_run = Some(StartedRun::new(tokens, previews));
         }
     });
     let run_id = if run_job.value.is_some() { run_job.id } else { None };
@@ -159,8 +159,8 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     };
     let is_downloaded = download == DownloadState::Done;
     let run = match (run_id, model_id, &info, run_job.value) {
-        (Some(id), Some(model_id), Some(info), Some(outline)) => {
-            Some(RunView::new(id, model_id, info.clone(), outline, replies.layers))
+        (Some(id), Some(model_id), Some(info), Some(started)) => {
+            Some(RunView::new(id, model_id, info.clone(), started, replies.layers))
         }
         _ => None,
     };
@@ -197,6 +197,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long
     // for that, so such a run is shown at once.
     let is_slow = awaits_reader || matches!(download, DownloadState::Running(_));
-    let (shown_run, is_stale) = use_latest(run.filter(|run| has_chosen_layer || is_slow || run.backdrop.is_some()));
+    let (shown_run, is_stale) =
+        use_latest(run.filter(|run| has_chosen_layer || is_slow || run.patched_photo.is_some()));
     Session { info, shown_run, is_current: !is_stale, download, storage_fault, progress, generation, status }
 }

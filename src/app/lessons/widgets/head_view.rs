@@ -14,9 +14,9 @@ use crate::data::token::Token;
 use crate::state::{ExplorerAction, ExplorerState, Named, SettingsPatch, View, change, reset};
 use crate::ui::attention_panel::{AttentionMaps, MapDisplay, ValueNorms, use_attention_panel};
 use crate::ui::hooks::PtrEq;
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::params::Params;
 use crate::ui::views::picture::PatchedPhoto;
-use crate::ui::views::stage::head_description;
 
 /// What to draw of one head, or of the mean of a layer's heads. It converts into `Html`.
 #[derive(Clone, PartialEq, Properties)]
@@ -31,7 +31,7 @@ pub struct HeadView {
     pub view: View,
     pub pinned: Selection,
     pub mask: AttentionMask,
-    pub backdrop: Option<PatchedPhoto>,
+    pub patched_photo: Option<PatchedPhoto>,
     pub overlay: Overlay,
     /// The objects whose boxes are drawn over the photo.
     pub detections: Vec<Detection>,
@@ -57,7 +57,7 @@ impl HeadView {
             view: View::Heatmap,
             pinned: Selection { query: read_index("query"), key: read_index("key") },
             mask: AttentionMask::Full,
-            backdrop: None,
+            patched_photo: None,
             overlay: Overlay::default(),
             detections: Vec::new(),
             on_patch: params.on_patch.clone(),
@@ -70,19 +70,19 @@ impl HeadView {
         weights: &PtrEq<Tensor>,
         head: HeadChoice,
         layer: usize,
-        backdrop: PatchedPhoto,
+        patched_photo: PatchedPhoto,
         params: &Params,
     ) -> Self {
         let heatmap = Self::new(result, weights, head, head_description(layer, head), params);
         // The caption speaks of a patch, so the default key is the strongest patch even if the class token gives
         // itself more weight.
         let row = head_weights(weights, head);
-        let strongest_patch = (backdrop.grid.leading..row.len()).max_by(|&a, &b| row[a].total_cmp(&row[b]));
+        let strongest_patch = (patched_photo.grid.leading..row.len()).max_by(|&a, &b| row[a].total_cmp(&row[b]));
         Self {
             pinned: Selection { query: Some(0), key: heatmap.pinned.key.or(strongest_patch) },
             query_tokens: result.first_token.clone(),
             view: View::Image,
-            backdrop: Some(backdrop),
+            patched_photo: Some(patched_photo),
             ..heatmap
         }
     }
@@ -134,7 +134,7 @@ fn HeadPanel(props: &HeadView) -> Html {
         kv_heads: heads,
         tokens: [props.query_tokens, props.key_tokens],
         masks: vec![props.mask],
-        backdrop: props.backdrop,
+        patched_photo: props.patched_photo,
         detections: props.detections,
         value_norms: ValueNorms::Unavailable,
         translates: false,

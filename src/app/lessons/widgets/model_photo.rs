@@ -41,7 +41,7 @@ pub fn use_photo_choice(params: &Params, default: &str) -> PhotoChoice {
 
 /// Loads the photo that a result is about, to be drawn behind its attention weights.
 #[hook]
-pub fn use_backdrop(result: Option<&PtrEq<ModelResult>>, attempt: u32) -> (Option<PatchedPhoto>, Status) {
+pub fn use_patched_photo(result: Option<&PtrEq<ModelResult>>, attempt: u32) -> (Option<PatchedPhoto>, Status) {
     let previews = use_previews(result.and_then(|result| result.query.image.as_deref()), attempt);
     match previews {
         Some(Ok((_, [photo, thumbnail]))) => {

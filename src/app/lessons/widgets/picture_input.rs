@@ -187,9 +187,9 @@ pub fn use_picture_input(params: &Params, can_draw: bool) -> PictureInput {
         </div>
     };
 
-    let on_point = params.on_patch.reform(move |PointedCell { cell, exact, event: touch }| {
+    let on_point = params.on_patch.reform(move |PointedCell { cell, exact, event: cell_event }| {
         let previous = pen_position.replace(exact);
-        match touch {
+        match cell_event {
             CellEvent::Press if is_drawing => vec![change("drawing", with_stroke(&drawing.value, exact, exact))],
             CellEvent::Drag if is_drawing => vec![change("drawing", with_stroke(&drawing.value, previous, exact))],
             _ => vec![change("pixel", join_numbers(&cell))],

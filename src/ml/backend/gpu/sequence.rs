@@ -27,8 +27,8 @@ impl LinearAttentionKernels for Gpu {
         let tokens = q.tokens();
         let dk = k.d_head;
         let has_gates = gates.is_some().into();
-        let has_rates = betas.is_some().into();
-        let parameters = [tokens, q.count, k.count, dk, v.d_head, has_gates, has_rates];
+        let has_betas = betas.is_some().into();
+        let parameters = [tokens, q.count, k.count, dk, v.d_head, has_gates, has_betas];
         // Every input must be bound, so the state stands in for one that is absent. The shader does not read it.
         let gates = gates.as_ref().unwrap_or(state);
         let betas = betas.as_ref().unwrap_or(state);

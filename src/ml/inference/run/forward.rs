@@ -12,7 +12,8 @@ use crate::ml::inference::prefix_cache::TokenKey;
 use crate::ml::models::{Decoder, DecoderInput, InputEmbedding};
 
 impl Run {
-    /// Goes through the blocks before this one, and loads what this block's attention pattern needs.
+    /// Goes through the blocks before this one, and loads the weights up to this block's layer. For the very first
+    /// block, it loads only what the attention pattern needs.
     pub(super) async fn forward_to(&self, kind: AttentionKind, block: usize) -> Result<()> {
         if kind != AttentionKind::SelfAttention {
             // A decoder reads the whole encoder's output.
@@ -40,8 +41,8 @@ impl Run {
             None => store.select(|stage| stage == LoadStage::Head),
         };
         store.load(&parameters).await?;
-        // Read after the wait, during which another job may have generated a token.
-        Ok(self.pass(self.last_stack_kind()).output().clone())
+        // During that wait, another job may have generated a token, and a mean edit then leaves blocks to do again.
+        self.forward_to_end().await
     }
 
     /// Bytes that `attention` would take from the network.

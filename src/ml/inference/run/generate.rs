@@ -56,7 +56,7 @@ impl Run {
         let is_through_all = cached_blocks == self.stack(kind).blocks.len();
         let rows = if is_through_all { self.download_rows(&patterns).await? } else { Vec::new() };
 
-        // The run changes only after the last wait, so cancelling leaves it as it was.
+        // The token is added only after the last wait, so cancelling never leaves a run with half a token.
         self.pass(kind).append(step);
         text.borrow_mut().tokens.push(token.clone());
         self.relabel_generated();

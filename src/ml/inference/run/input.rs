@@ -24,9 +24,9 @@ pub struct Input {
     pub text_pair: Option<String>,
     /// What an encoder-decoder model's output begins with.
     pub target: Option<String>,
-    /// From `Model::prepare`.
+    /// From `Model::preprocess_image`.
     pub image: Option<PreparedImage>,
-    /// The `(layer, head)` of each head whose output is zeroed.
+    /// The heads whose output is zeroed.
     pub ablate: Vec<HeadId>,
     /// Whether single rows of an embedding table may be downloaded, which tells the hub the tokens.
     pub read_rows: bool,

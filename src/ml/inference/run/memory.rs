@@ -42,11 +42,12 @@ impl Run {
         let passes: u64 = self.stack_kinds().map(|kind| self.pass_numbers(kind, self.stack(kind).blocks.len())).sum();
         // A block at work also holds its scores, a copy of its pattern, and its MLP's hidden layer and gate.
         let widest = self.model.network.widest_activation as u64;
-        let at_work = |kind: AttentionKind| 2 * self.pattern_numbers(kind) + 2 * self.positions(kind) as u64 * widest;
-        let at_work = self.stack_kinds().map(at_work).max().unwrap_or(0);
+        let working_numbers =
+            |kind: AttentionKind| 2 * self.pattern_numbers(kind) + 2 * self.positions(kind) as u64 * widest;
+        let working_numbers = self.stack_kinds().map(working_numbers).max().unwrap_or(0);
         let pixels = self.grid.map_or(0, |grid| (grid.input[0] * grid.input[1]) as u64);
         let image = pixels * if self.backbone_steps() > 0 { BACKBONE_NUMBERS_PER_PIXEL } else { 3 };
-        BYTES_PER_NUMBER * (passes + at_work + image + self.patch_numbers())
+        BYTES_PER_NUMBER * (passes + working_numbers + image + self.patch_numbers())
     }
 
     /// About how large one site of the main stack is.

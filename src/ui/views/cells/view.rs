@@ -29,12 +29,12 @@ fn screen_point(event: &PointerEvent) -> [f32; 2] {
 
 /// The cell that a key reaches from the cell `from`, in a figure of `shape` rows and columns.
 fn cell_after_key(key: Key, from: [usize; 2], shape: [usize; 2]) -> PointedCell {
-    let (step, touch) = match key {
+    let (step, cell_event) = match key {
         Key::Arrow { step: [across, down], .. } => ([down, across], CellEvent::Arrow),
         _ => ([0; 2], CellEvent::Press),
     };
     let cell = [0, 1].map(|axis| from[axis].saturating_add_signed(step[axis]).min(shape[axis] - 1));
-    PointedCell { cell, exact: cell.map(|index| index as f32 + 0.5), event: touch }
+    PointedCell { cell, exact: cell.map(|index| index as f32 + 0.5), event: cell_event }
 }
 
 #[component]
@@ -57,11 +57,11 @@ fn CellsView(cells: &Cells) -> Html {
     let on_point = on_point.unwrap_or_default();
     let cell_under = {
         let surface = surface.clone();
-        move |event: &PointerEvent, touch: CellEvent| {
+        move |event: &PointerEvent, cell_event: CellEvent| {
             let [x, y] = point_in(&surface.cast()?, event);
             let exact = [(y - top) / cell_height, (x - left) / cell_width];
             let cell = [0, 1].map(|axis| (exact[axis] as usize).min(shape[axis] - 1));
-            Some(PointedCell { cell, exact, event: touch })
+            Some(PointedCell { cell, exact, event: cell_event })
         }
     };
     // Where the page can scroll, a finger's press counts only once it has lifted without moving.

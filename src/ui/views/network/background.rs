@@ -22,15 +22,15 @@ type Segment = [Point; 2];
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub positions: Rc<Vec<Point>>,
-    pub frame: Transform,
+    pub transform: Transform,
     pub edges: Rc<Edges>,
     pub weights: Option<Rc<Vec<f32>>>,
     /// The nodes' styles, if the nodes are to be drawn here as dots.
     pub dot_styles: Option<Rc<Vec<NodeStyle>>>,
 }
 
-fn path_data(frame: Transform, segments: &[Segment]) -> String {
-    let to_units = |position: Point| frame.pixel(position).map(|pixels| (pixels * UNITS_PER_PIXEL) as i32);
+fn path_data(transform: Transform, segments: &[Segment]) -> String {
+    let to_units = |position: Point| transform.pixel(position).map(|pixels| (pixels * UNITS_PER_PIXEL) as i32);
     let mut data = String::new();
     for &[from, to] in segments {
         let [x, y] = to_units(from);
@@ -40,13 +40,13 @@ fn path_data(frame: Transform, segments: &[Segment]) -> String {
     data
 }
 
-fn path_group(class: String, frame: Transform, segments: &[Segment]) -> Html {
-    let paths = segments.chunks(SEGMENTS_PER_PATH).map(|chunk| html! { <path d={path_data(frame, chunk)} /> });
+fn path_group(class: String, transform: Transform, segments: &[Segment]) -> Html {
+    let paths = segments.chunks(SEGMENTS_PER_PATH).map(|chunk| html! { <path d={path_data(transform, chunk)} /> });
     html! { <g {class}>{ for paths }</g> }
 }
 
 #[component]
-pub fn NetworkBackground(Props { positions, frame, edges, weights, dot_styles }: &Props) -> Html {
+pub fn NetworkBackground(Props { positions, transform, edges, weights, dot_styles }: &Props) -> Html {
     let mut links = Vec::new();
     let mut halves_by_level = vec![Vec::new(); WEIGHT_LEVELS + 1];
     for edge in 0..edges.len() {
@@ -78,11 +78,11 @@ pub fn NetworkBackground(Props { positions, frame, edges, weights, dot_styles }:
         }
     }
 
-    let halves = |level: usize| path_group(format!("halves level-{level}"), *frame, &halves_by_level[level]);
-    let dots = |class: usize| path_group(format!("dots class-{class}"), *frame, &dots_by_class[class]);
+    let halves = |level: usize| path_group(format!("halves level-{level}"), *transform, &halves_by_level[level]);
+    let dots = |class: usize| path_group(format!("dots class-{class}"), *transform, &dots_by_class[class]);
     html! {
         <>
-            { path_group("wires".into(), *frame, &links) }
+            { path_group("wires".into(), *transform, &links) }
             { for (1..halves_by_level.len()).map(halves) }
             { for (0..dots_by_class.len()).map(dots) }
         </>

@@ -109,16 +109,16 @@ mod tests {
 
     #[test]
     fn a_graph_fills_its_drawing_up_to_the_margin() {
-        let frame = Transform::fitting(&CORNERS, Size { width: 170.0, height: 120.0 }, 10.0);
-        assert_eq!(CORNERS.map(|corner| frame.pixel(corner)), [[10.0, 10.0], [160.0, 110.0]]);
-        assert_eq!(frame.position([85.0, 60.0]), [0.0, 1.0]);
+        let transform = Transform::fitting(&CORNERS, Size { width: 170.0, height: 120.0 }, 10.0);
+        assert_eq!(CORNERS.map(|corner| transform.pixel(corner)), [[10.0, 10.0], [160.0, 110.0]]);
+        assert_eq!(transform.position([85.0, 60.0]), [0.0, 1.0]);
     }
 
     #[test]
     fn a_graph_is_not_stretched_to_fill_a_very_wide_drawing() {
-        let frame = Transform::fitting(&CORNERS, Size { width: 1000.0, height: 120.0 }, 10.0);
-        assert!(distance(frame.scale, [85.0, 50.0]) < 1e-3);
-        assert_eq!(frame.pixel([0.0, 1.0]), [500.0, 60.0]);
+        let transform = Transform::fitting(&CORNERS, Size { width: 1000.0, height: 120.0 }, 10.0);
+        assert!(distance(transform.scale, [85.0, 50.0]) < 1e-3);
+        assert_eq!(transform.pixel([0.0, 1.0]), [500.0, 60.0]);
     }
 
     #[test]
@@ -132,9 +132,9 @@ mod tests {
 
     #[test]
     fn the_camera_applies_after_the_frame() {
-        let frame = Transform { offset: [1.0, 2.0], scale: [10.0; 2] };
+        let transform = Transform { offset: [1.0, 2.0], scale: [10.0; 2] };
         let camera = Transform { offset: [100.0, 0.0], scale: [2.0; 2] };
-        assert_eq!(frame.through(camera).pixel([1.0, 1.0]), [122.0, 24.0]);
+        assert_eq!(transform.through(camera).pixel([1.0, 1.0]), [122.0, 24.0]);
     }
 
     #[test]

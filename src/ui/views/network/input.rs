@@ -74,7 +74,7 @@ pub struct NetworkInput {
 }
 
 impl NetworkInput {
-    fn frame(&self) -> Transform {
+    fn transform(&self) -> Transform {
         self.props.transform.through(self.interaction.camera)
     }
 
@@ -84,7 +84,7 @@ impl NetworkInput {
 
     /// The nearest node to a pixel, if any is within `HIT_DISTANCE`.
     fn node_at(&self, pixel: Point) -> Option<usize> {
-        let with_gap = |node: usize| (node, self.props.node_shape(node, self.frame(), self.radius).gap_to(pixel));
+        let with_gap = |node: usize| (node, self.props.node_shape(node, self.transform(), self.radius).gap_to(pixel));
         let near = (0..self.props.positions.len()).map(with_gap).filter(|&(_, gap)| gap < HIT_DISTANCE);
         near.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(node, _)| node)
     }
@@ -116,7 +116,7 @@ impl NetworkInput {
         }
         self.interaction.dispatch(match pointer.pressed_node {
             Some(node) if self.props.can_move_nodes() => {
-                InteractionAction::Drag(Some((node, self.frame().position(pixel))))
+                InteractionAction::Drag(Some((node, self.transform().position(pixel))))
             }
             _ => InteractionAction::MoveCamera { by, zoom, pivot: centre },
         });
@@ -124,7 +124,7 @@ impl NetworkInput {
 
     pub fn release(&self, event: PointerEvent) {
         let pixel = self.pixel_of(&event);
-        let position = self.frame().position(pixel);
+        let position = self.transform().position(pixel);
         let pointer = &mut *self.pointer.borrow_mut();
         let was_down = pointer.presses.drag(event.pointer_id(), pixel).is_some();
         pointer.presses.release(event.pointer_id());
@@ -149,23 +149,24 @@ impl NetworkInput {
     /// Zooms around the selected node if it is in sight, and otherwise around the drawing's centre.
     pub fn zoom(&self, zoom: f32) {
         let centre = [self.props.size.width / 2.0, self.props.size.height / 2.0];
-        let selected = self.props.selected.map(|node| self.frame().pixel(self.props.positions[node]));
+        let selected = self.props.selected.map(|node| self.transform().pixel(self.props.positions[node]));
         let pivot = selected.filter(|&pixel| self.props.is_in_sight(pixel)).unwrap_or(centre);
         self.interaction.dispatch(InteractionAction::MoveCamera { by: [0.0; 2], zoom, pivot });
     }
 
     pub fn key(&self, key: Key) {
         let Props { positions, selected, on_gesture, size, .. } = &self.props;
-        let frame = self.frame();
+        let transform = self.transform();
         let node = self.interaction.hovered.filter(|&node| node < positions.len()).or(*selected).unwrap_or(0);
         match key {
             Key::Arrow { step, shift: true } if self.props.can_move_nodes() => {
-                let moved = [0, 1].map(|axis| positions[node][axis] + step[axis] as f32 * KEY_STEP / frame.scale[axis]);
+                let moved =
+                    [0, 1].map(|axis| positions[node][axis] + step[axis] as f32 * KEY_STEP / transform.scale[axis]);
                 on_gesture.emit(NetworkGesture::Move(node, moved));
             }
             Key::Arrow { step, .. } => {
                 let next = next_towards(positions, node, step).unwrap_or(node);
-                let pixel @ [x, y] = frame.pixel(positions[next]);
+                let pixel @ [x, y] = transform.pixel(positions[next]);
                 if !self.props.is_in_sight(pixel) {
                     let by = [size.width / 2.0 - x, size.height / 2.0 - y];
                     self.interaction.dispatch(InteractionAction::MoveCamera { by, zoom: 1.0, pivot: pixel });

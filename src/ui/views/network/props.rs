@@ -73,7 +73,7 @@ pub struct Sender {
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    /// Each node's position, in the graph's own coordinates. `frame` converts them to pixels.
+    /// Each node's position, in the graph's own coordinates. `transform` converts them to pixels.
     pub positions: Rc<Vec<Point>>,
     /// Each node's style.
     pub styles: Rc<Vec<NodeStyle>>,
@@ -104,10 +104,10 @@ pub struct Props {
 }
 
 impl Props {
-    pub(super) fn node_shape(&self, node: usize, frame: Transform, radius: f32) -> NodeShape {
+    pub(super) fn node_shape(&self, node: usize, transform: Transform, radius: f32) -> NodeShape {
         let style = &self.styles[node];
         let half_word = if style.fill == NodeFill::Word { text_width(&style.label) / 2.0 + 6.0 } else { 0.0 };
-        NodeShape { centre: frame.pixel(self.positions[node]), half_size: [radius.max(half_word), radius] }
+        NodeShape { centre: transform.pixel(self.positions[node]), half_size: [radius.max(half_word), radius] }
     }
 
     /// Whether a pixel lies inside the drawing.

@@ -69,7 +69,7 @@ pub fn Network(props: &Props) -> Html {
 
     let Props { edges, styles, size, .. } = props;
     let Interaction { camera, hovered, dragged } = *interaction;
-    let frame = props.transform.through(camera);
+    let transform = props.transform.through(camera);
     let count = props.positions.len();
     // An edit may have removed the node since the pointer last moved.
     let hovered = hovered.filter(|&node| node < count);
@@ -80,10 +80,10 @@ pub fn Network(props: &Props) -> Html {
         Rc::make_mut(&mut graph.positions)[node] = position;
     }
     let in_sight: Vec<usize> =
-        (0..count).filter(|&node| props.is_in_sight(frame.pixel(graph.positions[node]))).collect();
+        (0..count).filter(|&node| props.is_in_sight(transform.pixel(graph.positions[node]))).collect();
     let is_crowded = in_sight.len() > MAX_FULL_NODES;
     let radius = node_radius(props, camera);
-    let shape_of = |node: usize| graph.node_shape(node, frame, radius);
+    let shape_of = |node: usize| graph.node_shape(node, transform, radius);
 
     let subject = dragged.map(|(node, _)| node).or(hovered).or(props.selected);
     let IncomingArrows { arrows, weight_labels } =
@@ -147,7 +147,7 @@ pub fn Network(props: &Props) -> Html {
                 onblur={handler(&input, |input, _| input.leave())}>
                 <svg class="backdrop" aria-hidden="true" width={px(size.width)} height={px(size.height)}>
                     <g transform={camera_transform}>
-                        <NetworkBackground {positions} frame={props.transform} {edges} {weights} {dot_styles} />
+                        <NetworkBackground {positions} transform={props.transform} {edges} {weights} {dot_styles} />
                     </g>
                 </svg>
                 <svg class="foreground" aria-hidden="true" width={px(size.width)} height={px(size.height)}>

@@ -8,8 +8,8 @@ use crate::data::analysis::grouping::HeadSelection;
 use crate::data::analysis::patches::{convolution_distance, mean_distance};
 use crate::data::patch_grid::PatchGrid;
 use crate::ui::hooks::use_size;
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::plot::{Axis, Plot, PlotPoint, Series};
-use crate::ui::views::stage::head_description;
 use crate::{rich, t};
 
 #[derive(PartialEq, Properties)]

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::backdrop::{PatchedPhoto, patch_weights};
 use super::legend::overlay_legend;
 use super::overlay::PhotoOverlay;
+use super::patched_photo::{PatchedPhoto, patch_weights};
 use super::placement::{PhotoPlacement, rectangle};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::Direction;
@@ -25,7 +25,7 @@ const GAP: f32 = 6.0;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub backdrop: PatchedPhoto,
+    pub patched_photo: PatchedPhoto,
     pub overlay: Overlay,
     /// The layer's attention weights, `[heads, queries, keys]`.
     pub layer: PtrEq<Tensor>,
@@ -104,9 +104,9 @@ fn head_marks(props: &Props, head: usize, placement: PhotoPlacement, weights: &[
 /// The gallery view, in which a click on a photo chooses its head.
 #[component]
 pub fn Gallery(props: &Props) -> Html {
-    let Props { backdrop, overlay, layer, direction, subject, caption, .. } = props;
+    let Props { patched_photo, overlay, layer, direction, subject, caption, .. } = props;
     let area = use_node_ref();
-    let grid = backdrop.grid;
+    let grid = patched_photo.grid;
     let heads = layer.rows();
     let size = use_size(&area);
     let weights_of = |head: usize| Rc::new(patch_weights(grid, layer.slice(head), *direction, *subject));
@@ -117,7 +117,7 @@ pub fn Gallery(props: &Props) -> Html {
     let layout = GalleryLayout::new(grid, heads, size);
     let photos = weights.iter().enumerate().map(|(head, weights)| {
         let placement = layout.placement(head);
-        html! { <PhotoOverlay photo={backdrop.thumbnail.clone()} {placement} {weights} overlay={*overlay} /> }
+        html! { <PhotoOverlay photo={patched_photo.thumbnail.clone()} {placement} {weights} overlay={*overlay} /> }
     });
     let marks = (0..heads).map(|head| head_marks(props, head, layout.placement(head), &weights[head]));
     html! {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::backdrop::PatchedPhoto;
 use super::boxes::detection_boxes;
 use super::legend::overlay_legend;
 use super::overlay::PhotoOverlay;
+use super::patched_photo::PatchedPhoto;
 use super::placement::{PhotoPlacement, rectangle};
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -25,7 +25,7 @@ use crate::ui::views::text::weight;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub backdrop: PatchedPhoto,
+    pub patched_photo: PatchedPhoto,
     pub overlay: Overlay,
     /// `None` shows the photo alone.
     pub figure: Option<PtrEq<MapFigure>>,
@@ -57,7 +57,7 @@ fn select_token(focus: &Focus, token: usize, as_partner: bool) -> Selection {
 }
 
 fn on_key(props: &Props) -> Callback<Key> {
-    let grid = props.backdrop.grid;
+    let grid = props.patched_photo.grid;
     let is_cross = props.is_cross;
     let focus = props.focus.clone();
     let on_gesture = props.on_gesture.clone();
@@ -102,9 +102,9 @@ fn patch_outline(placement: &PhotoPlacement, role: &'static str, token: usize) -
 /// The image view of one head.
 #[component]
 pub fn Picture(props: &Props) -> Html {
-    let Props { backdrop, overlay, figure, focus, pinned, caption, on_gesture, detections, .. } = props;
+    let Props { patched_photo, overlay, figure, focus, pinned, caption, on_gesture, detections, .. } = props;
     let area = use_node_ref();
-    let grid = backdrop.grid;
+    let grid = patched_photo.grid;
     let is_cross = props.is_cross;
     let size = use_size(&area);
     let placement = PhotoPlacement::fitting(grid, [0.0, 0.0, size.width, size.height]);
@@ -160,7 +160,7 @@ pub fn Picture(props: &Props) -> Html {
                 onblur={on_gesture.reform(|_| MapGesture::Preview(None))}
                 onpointerleave={on_gesture.reform(|_| MapGesture::Preview(None))}>
                 if size.width > 0.0 {
-                    <PhotoOverlay photo={backdrop.photo.clone()} {placement} weights={patch_weights}
+                    <PhotoOverlay photo={patched_photo.photo.clone()} {placement} weights={patch_weights}
                         overlay={*overlay} />
                     <div class="surface" {onpointermove} {onclick} />
                     <svg class="marks" aria-hidden="true" width={px(size.width)} height={px(size.height)}>

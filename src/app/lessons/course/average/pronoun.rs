@@ -9,8 +9,8 @@ use crate::data::token::TokenKind;
 use crate::experiments::recorded::{PRONOUN_LAYER, pronoun};
 use crate::state::View;
 use crate::t;
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::params::Params;
-use crate::ui::views::stage::head_description;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, tile};
 

@@ -6,7 +6,7 @@ use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_mod
 use crate::app::lessons::widgets::TextInput;
 use crate::data::token::TokenKind;
 use crate::experiments::Agreement;
-use crate::experiments::recorded::{editing, examples};
+use crate::experiments::recorded::{examples, late_edit};
 use crate::t;
 use crate::ui::views::controls::bar_with_text;
 use crate::ui::views::params::Param;
@@ -88,7 +88,7 @@ pub fn LateEdit(props: &StepProps) -> Html {
     // A question's settings cannot hold spaces, so the question names an example by its last word.
     let default = params.optional("ending", |word| endings.iter().position(|ending| ending == word)).unwrap_or(0);
     let edited = TextInput::read_setting(&params, "edited", examples, default, &endings);
-    let model = use_model_queries(props, &params, editing([&original.value, &edited.text]));
+    let model = use_model_queries(props, &params, late_edit([&original.value, &edited.text]));
 
     // The results are BERT's for the two texts, and then GPT-2's.
     let figure = model

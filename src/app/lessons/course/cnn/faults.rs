@@ -107,13 +107,13 @@ impl FaultControls {
             let heads = heads.clone();
             move |pointed| patch_for(pointed, &heads, selected)
         });
-        let mend = params.on_click_patch(FAULT_SETTINGS.map(reset).to_vec());
+        let on_reset = params.on_click_patch(FAULT_SETTINGS.map(reset).to_vec());
         let switches = html! {
             <div class="switches">
                 { removed.checkbox(t!("fault-remove", head = selected)) }
                 { absolute.checkbox(t!("fault-absolute")) }
                 { unpadded.checkbox(t!("fault-unpadded")) }
-                <button disabled={faults == ConstructionFaults::default()} onclick={mend}>{ t!("mend") }</button>
+                <button disabled={faults == ConstructionFaults::default()} onclick={on_reset}>{ t!("mend") }</button>
             </div>
         };
         Self { faults, selected, heads, switches, on_point }

@@ -24,7 +24,7 @@ const MAX_SHIFT: isize = 6;
 /// The result for a shifted image. Its note is the shift, in rows and columns.
 type ShiftedResult = ExperimentResult<ConvolutionByAttention, [isize; 2]>;
 
-/// Moves a square image down and across on a `[3, SIDE, SIDE]` canvas of zeros.
+/// Moves a square image down and across on a `[3, PICTURE_SIDE, PICTURE_SIDE]` canvas of zeros.
 fn shifted(image: &Tensor, [down, across]: [isize; 2]) -> Tensor {
     let side = image.columns();
     let before_shift = |index: usize, shift: isize| index.checked_add_signed(-shift).filter(|&index| index < side);

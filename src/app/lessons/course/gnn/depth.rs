@@ -27,7 +27,7 @@ fn draw(props: &StepProps, params: &Params, toy: &ToyGraph, latest: ToyResult<Re
     let styles =
         node_styles(&result.note, |node| if influences[node] > 0.0 { NodeFill::Highlighted } else { NodeFill::Plain });
     let network = html! {
-        <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())} transform={toy.frame(size)}
+        <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())} transform={toy.transform(size)}
             {size} {selected} max_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
     };
 

@@ -117,7 +117,7 @@ fn draw(
     let size = drawing_size(props);
     let network = html! {
         <Network {positions} {styles} edges={Rc::new(result.setup.edges.clone())}
-            weights={Rc::new(result.weights.clone())} transform={toy.frame(size)} {size} {selected} {sender}
+            weights={Rc::new(result.weights.clone())} transform={toy.transform(size)} {size} {selected} {sender}
             max_radius={16.0} is_movable=true on_gesture={&toy.editor.on_gesture} />
     };
     StepFigure::new([

@@ -67,7 +67,7 @@ pub struct ToyResult<E: Experiment> {
 }
 
 impl ToyGraph {
-    pub fn frame(&self, size: Size) -> Transform {
+    pub fn transform(&self, size: Size) -> Transform {
         Transform::fitting(&self.unmoved_positions, size, 30.0)
     }
 

@@ -91,10 +91,10 @@ fn head_caption(head: &HeadSummary, key_label: &str, intact_probability: f32, sh
 }
 
 /// The question's choice that says how many of the sharp heads matter.
-fn outcome(sharp: usize, mattering: usize) -> &'static str {
-    if mattering == sharp {
+fn outcome(sharp: usize, important_count: usize) -> &'static str {
+    if important_count == sharp {
         "all"
-    } else if 4 * mattering > 3 * sharp {
+    } else if 4 * important_count > 3 * sharp {
         "nearly-all"
     } else {
         "some"
@@ -106,7 +106,7 @@ fn draw(result: &ModelResult, shows_effects: bool, width: f32, params: &Params) 
     let heads = summarise_heads(result, probability);
     let sharp_heads = || heads.iter().filter(|head| head.top_weight > SHARP_WEIGHT);
     let sharp = sharp_heads().count();
-    let mattering = sharp_heads().filter(|head| head.effect.abs() > MIN_RELATIVE_EFFECT * probability).count();
+    let important_count = sharp_heads().filter(|head| head.effect.abs() > MIN_RELATIVE_EFFECT * probability).count();
 
     let heads_per_layer = result.maps[0].rows();
     let sharpest = heads.iter().max_by(|a, b| a.top_weight.total_cmp(&b.top_weight));
@@ -121,11 +121,11 @@ fn draw(result: &ModelResult, shows_effects: bool, width: f32, params: &Params) 
         row([tile("plot", t!("ablation-title", guess = prediction), plot)]),
         head_caption(&heads[selected], key_label, probability, shows_effects),
     ])
-    .outcome(outcome(sharp, mattering))
+    .outcome(outcome(sharp, important_count))
     .value("guess", token("plain", prediction))
     .value("probability", weight(probability))
     .value("sharp", sharp)
-    .value("mattering", mattering)
+    .value("mattering", important_count)
 }
 
 #[component]

@@ -9,8 +9,8 @@ use crate::data::token::TokenKind;
 use crate::experiments::recorded::{SYNTAX_LAYERS, examples, syntax};
 use crate::state::{Named, View, change, reset};
 use crate::t;
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::params::{Param, Params};
-use crate::ui::views::stage::head_description;
 use crate::ui::views::text::{token, weight};
 use crate::ui::views::tiles::{controls, tile};
 

@@ -64,7 +64,8 @@ fn answer_rows(result: &ExperimentResult<AssociativeRecall>, errors: &[f32], wid
     }
 }
 
-/// The error of recall from a KV cache and from a state against the number of pairs, with a rule at `current_pairs`.
+/// The error of recall from a KV cache and from a state against the number of pairs, with a vertical line at
+/// `current_pairs`.
 fn capacity_plot(capacity: &ExperimentResult<RecallCapacity>, current_pairs: usize, width: f32) -> Plot {
     let RecallCapacity(pair_counts) = &capacity.setup;
     let points = |method: usize| {

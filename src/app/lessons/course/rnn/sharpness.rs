@@ -26,17 +26,17 @@ fn mean_peak(weights: &MaskedMatrix) -> f32 {
     (0..weights.rows).map(peak).sum::<f32>() / weights.rows as f32
 }
 
-fn draw(props: &StepProps, words: &[String], uses_softmax: &MaskedMatrix, linear: &MaskedMatrix) -> StepFigure {
+fn draw(props: &StepProps, words: &[String], softmax: &MaskedMatrix, linear: &MaskedMatrix) -> StepFigure {
     let tile_width = tile_width(props.width, if props.is_narrow() { 1 } else { 2 });
     let cell = ((tile_width - Cells::label_width(words)) / words.len() as f32).min(36.0);
     let cells = |weights: &MaskedMatrix| {
         Cells::weights_up_to(weights.clone(), 1.0, cell).row_labels(words).column_labels(words).with_values()
     };
-    let softmax_peak = weight(mean_peak(uses_softmax));
+    let softmax_peak = weight(mean_peak(softmax));
     let linear_peak = weight(mean_peak(linear));
     StepFigure::new([
         row([
-            tile("softmax", t!("tile-softmax"), cells(uses_softmax)),
+            tile("softmax", t!("tile-softmax"), cells(softmax)),
             tile("matrix linear", t!("tile-linear"), cells(linear)),
         ]),
         caption(t!("caption-contrast", softmax = softmax_peak, linear = linear_peak).into()),
@@ -51,16 +51,14 @@ pub fn Sharpness(props: &StepProps) -> Html {
     let request = |uses_softmax: bool| {
         sentence.words.clone().map(|words| Some((scaled_setup(&words, gain.value, uses_softmax), words)))
     };
-    let uses_softmax = use_experiment_with_note(&props.worker, request(true));
+    let softmax = use_experiment_with_note(&props.worker, request(true));
     let linear = use_experiment_with_note(&props.worker, request(false));
     // The two results arrive separately, so the last pair that is about one sentence stays on screen.
-    let matching =
-        uses_softmax.latest.zip(linear.latest).filter(|(uses_softmax, linear)| uses_softmax.note == linear.note);
+    let matching = softmax.latest.zip(linear.latest).filter(|(softmax, linear)| softmax.note == linear.note);
     let (results, _) = use_latest(matching);
-    let figure =
-        results.map(|(uses_softmax, linear)| draw(props, &uses_softmax.note, &uses_softmax.weights, &linear.weights));
+    let figure = results.map(|(softmax, linear)| draw(props, &softmax.note, &softmax.weights, &linear.weights));
     let inputs = controls([sentence.text_box, gain.slider(t!("query-gain"), 0.1)]);
-    props.render(&params, uses_softmax.status.and(linear.status), inputs, figure)
+    props.render(&params, softmax.status.and(linear.status), inputs, figure)
 }
 
 #[cfg(test)]

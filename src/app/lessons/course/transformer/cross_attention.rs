@@ -8,8 +8,8 @@ use crate::data::analysis::grouping::{HeadChoice, head_weights};
 use crate::data::token::Token;
 use crate::experiments::recorded::translation;
 use crate::t;
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::params::Params;
-use crate::ui::views::stage::head_description;
 use crate::ui::views::text::token;
 use crate::ui::views::tiles::{controls, tile};
 

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::boxes::{BoxGrip, dragged, parse_boxes, roughened};
 use crate::app::lessons::framework::{StepFigure, StepProps, use_model_queries};
-use crate::app::lessons::widgets::{table_head, use_backdrop, use_photo_choice};
+use crate::app::lessons::widgets::{table_head, use_patched_photo, use_photo_choice};
 use crate::base::sort::StableSort;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::matching::{BoxEdges, cost, hungarian_match};
@@ -30,14 +30,14 @@ const TARGET_STYLES: [&str; 2] = ["query", "key"];
 const MAX_TARGET_AREA: f32 = 0.7;
 
 /// A detection's box, in fractions of the photo's size.
-fn relative_box(detection: &Detection, backdrop: &PatchedPhoto) -> BoxEdges {
-    [0, 1, 2, 3].map(|edge| detection.bounding_box[edge] / backdrop.grid.image[edge % 2] as f32)
+fn relative_box(detection: &Detection, patched_photo: &PatchedPhoto) -> BoxEdges {
+    [0, 1, 2, 3].map(|edge| detection.bounding_box[edge] / patched_photo.grid.image[edge % 2] as f32)
 }
 
 /// The objects that the targets stand for: the two most confident detections, or for `twins`, the first one twice.
-fn target_objects<'a>(detections: &'a [Detection], backdrop: &PatchedPhoto, twins: bool) -> [&'a Detection; 2] {
+fn target_objects<'a>(detections: &'a [Detection], patched_photo: &PatchedPhoto, twins: bool) -> [&'a Detection; 2] {
     let priority = |detection: &Detection| {
-        let [left, top, right, bottom] = relative_box(detection, backdrop);
+        let [left, top, right, bottom] = relative_box(detection, patched_photo);
         let is_too_large = (right - left) * (bottom - top) > MAX_TARGET_AREA;
         detection.score - f32::from(is_too_large)
     };
@@ -55,7 +55,7 @@ fn in_pixels([left, top, right, bottom]: BoxEdges, [width, height]: [f32; 2]) ->
 struct Assignment<'a> {
     /// A detection for each query.
     detections: &'a [Detection],
-    backdrop: &'a PatchedPhoto,
+    patched_photo: &'a PatchedPhoto,
     /// The detections that give the targets their classes.
     objects: [&'a Detection; 2],
     targets: [BoxEdges; 2],
@@ -70,21 +70,21 @@ impl<'a> Assignment<'a> {
     fn new(
         detections: &'a [Detection],
         class_probabilities: &Tensor,
-        backdrop: &'a PatchedPhoto,
+        patched_photo: &'a PatchedPhoto,
         boxes: Option<[BoxEdges; 2]>,
         twins: bool,
     ) -> Self {
-        let objects = target_objects(detections, backdrop, twins);
+        let objects = target_objects(detections, patched_photo, twins);
         let targets = boxes.unwrap_or([
-            roughened(relative_box(objects[0], backdrop), 0.0),
-            roughened(relative_box(objects[1], backdrop), if twins { 0.05 } else { 0.0 }),
+            roughened(relative_box(objects[0], patched_photo), 0.0),
+            roughened(relative_box(objects[1], patched_photo), if twins { 0.05 } else { 0.0 }),
         ]);
         let costs = Tensor::from_fn(2, detections.len(), |target, query| {
             let probability = class_probabilities.slice(query)[objects[target].id as usize];
-            cost(probability, relative_box(&detections[query], backdrop), targets[target])
+            cost(probability, relative_box(&detections[query], patched_photo), targets[target])
         });
         let matched = hungarian_match(&costs);
-        Self { detections, backdrop, objects, targets, costs, matched }
+        Self { detections, patched_photo, objects, targets, costs, matched }
     }
 
     fn handle(&self, target: usize, grip: BoxGrip, size: [f32; 2], params: &Params) -> Handle {
@@ -112,7 +112,7 @@ impl<'a> Assignment<'a> {
     /// A target's box, and the box that its query predicts.
     fn box_pair(&self, target: usize, size: [f32; 2]) -> Html {
         let query = self.matched[target];
-        let predicted = relative_box(&self.detections[query], self.backdrop).map(|edge| edge.clamp(0.0, 1.0));
+        let predicted = relative_box(&self.detections[query], self.patched_photo).map(|edge| edge.clamp(0.0, 1.0));
         let predicted = in_pixels(predicted, size);
         let [x, y, ..] = predicted;
         let target_box = in_pixels(self.targets[target], size);
@@ -130,7 +130,7 @@ impl<'a> Assignment<'a> {
     }
 
     fn photo(&self, available_width: f32, params: &Params) -> Html {
-        let grid = self.backdrop.grid;
+        let grid = self.patched_photo.grid;
         let [_, _, width, height] = PhotoPlacement::fitting(grid, [0.0, 0.0, available_width, 380.0]).photo;
         let size = [width, height];
         // The centres come last, so that they lie on top of the corners.
@@ -141,12 +141,12 @@ impl<'a> Assignment<'a> {
             self.handle(1, BoxGrip::Centre, size, params),
         ];
         let placement = PhotoPlacement { grid, photo: [0.0, 0.0, width, height] };
-        let backdrop = html! {
-            <PhotoOverlay photo={self.backdrop.photo.clone()} {placement} weights={Rc::new(Vec::new())}
+        let patched_photo = html! {
+            <PhotoOverlay photo={self.patched_photo.photo.clone()} {placement} weights={Rc::new(Vec::new())}
                 overlay={Overlay::default()} />
         };
         html! {
-            <Handles {size} {handles} {backdrop}>
+            <Handles {size} {handles} {patched_photo}>
                 { for (0..2).map(|target| self.box_pair(target, size)) }
             </Handles>
         }
@@ -196,10 +196,10 @@ pub fn Matching(props: &StepProps) -> Html {
     let twins = params.switch("twins", false).value;
     let boxes = params.optional("boxes", parse_boxes);
     let model = use_model_queries(props, &params, vec![objects(&photo.name)]);
-    let (backdrop, photo_status) = use_backdrop(model.first(), props.worker.attempt);
+    let (patched_photo, photo_status) = use_patched_photo(model.first(), props.worker.attempt);
     let objects = model.first().and_then(|result| result.objects.as_ref());
-    let figure = objects.zip(backdrop).map(|(objects, backdrop)| {
-        Assignment::new(&objects.detections, &objects.probabilities, &backdrop, boxes, twins)
+    let figure = objects.zip(patched_photo).map(|(objects, patched_photo)| {
+        Assignment::new(&objects.detections, &objects.probabilities, &patched_photo, boxes, twins)
             .figure(props.width, &params)
     });
 

@@ -17,8 +17,8 @@ steps! {
     Matching = "matching",
 }
 
-/// `image` names a small picture in some steps and a full-size photo in others, so it cannot last. The reader's own
-/// `photo` does, and stays among the choices.
+/// `image` names a small picture in some steps and a full-size photo in others, so it is reset between steps. The
+/// reader's own `photo` is kept, and can be chosen again.
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["photo"]);
 
 pub fn figure(props: StepProps) -> Html {

@@ -25,10 +25,10 @@ const MIN_KEYS: usize = 9;
 const ROWS: usize = 0;
 const COLUMNS: usize = 1;
 
-/// What `use_backdrop` returns.
-pub struct BackdropState {
+/// What `use_patched_photo` returns.
+pub struct PatchedPhotoState {
     /// The image and its grid of patches, once the image has loaded.
-    pub backdrop: Option<PatchedPhoto>,
+    pub patched_photo: Option<PatchedPhoto>,
     /// The controls that choose the image and its grid, for the file bar.
     pub controls: Html,
     pub status: Status,
@@ -72,12 +72,12 @@ fn other_grid_button(grid: &PatchGrid, keys: usize, params: &Params) -> Html {
 ///
 /// Its grid is the one in the setting `grid`, or else the one that was saved with the maps, or else a guess.
 #[hook]
-pub fn use_backdrop(
+pub fn use_patched_photo(
     maps: Option<&PtrEq<GivenMaps>>,
     settings: &Rc<Settings>,
     on_patch: &Callback<SettingsPatch>,
     attempt: u32,
-) -> BackdropState {
+) -> PatchedPhotoState {
     let params = Params::new(settings, on_patch);
     let keys = maps.map_or(0, |maps| maps.keys.len());
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
@@ -91,7 +91,7 @@ pub fn use_backdrop(
     let crop = params.switch("crop", false);
     let is_overruled = requested_shape.is_some() || crop.value;
     let saved_grid = if is_overruled { None } else { maps.and_then(|maps| maps.description.grid) };
-    let backdrop = previews.map(|previews| -> Result<PatchedPhoto> {
+    let patched_photo = previews.map(|previews| -> Result<PatchedPhoto> {
         let (image_size, [photo, thumbnail]) = previews?;
         let saved_shape = saved_grid.map(|grid| [grid.rows, grid.columns]);
         let shape = requested_shape.or(saved_shape).unwrap_or_else(|| likely_grids(keys, image_size)[0]);
@@ -101,15 +101,15 @@ pub fn use_backdrop(
         };
         Ok(PatchedPhoto { grid, photo, thumbnail })
     });
-    let status = match &backdrop {
+    let status = match &patched_photo {
         Some(Err(error)) => Status::Failed(error.clone()),
         None if image_name.is_some() => Status::Loading,
         _ => Status::Ready,
     };
     let is_file_missing = matches!(&status, Status::Failed(error) if error.message.key == "error-file-forgotten");
-    let backdrop = backdrop.and_then(Result::ok);
+    let patched_photo = patched_photo.and_then(Result::ok);
 
-    let grid = backdrop.as_ref().map(|backdrop| &backdrop.grid);
+    let grid = patched_photo.as_ref().map(|patched_photo| &patched_photo.grid);
     let shape = grid.map(|grid| [grid.rows, grid.columns]).or(requested_shape);
     let other_grid_button = match grid {
         Some(grid) if saved_grid.is_none() => other_grid_button(grid, keys, &params),
@@ -133,7 +133,7 @@ pub fn use_backdrop(
             <FilePicker label={t!("file-image")} accepts={AcceptedFiles::Image} />
         }
     };
-    BackdropState { backdrop, controls, status, problems: params.notices() }
+    PatchedPhotoState { patched_photo, controls, status, problems: params.notices() }
 }
 
 #[cfg(test)]
