@@ -157,7 +157,7 @@ impl FileReader<'_> {
                     match &*lower_case_name(element.local_name().as_ref()) {
                         "default" => graph.declarations.set_default(self.element_text(&mut events, &element, text)?),
                         "data" => {
-                            graph.add_value(attributes.get("key"), self.element_text(&mut events, &element, text)?)
+                            graph.add_value(attributes.get("key"), self.element_text(&mut events, &element, text)?);
                         }
                         name => {
                             depth += 1;

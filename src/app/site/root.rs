@@ -146,7 +146,8 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
         <Themed dark={is_dark}>
             <FigureShell link={has_figure.then(|| link.clone())} {header}>
                 <main>
-                    <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())} {file_store} {on_opened}>
+                    <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())}
+                        {file_store} {on_opened}>
                         { page_content(&link, dispatch, on_patch, on_status) }
                     </OpenFilesProvider>
                 </main>

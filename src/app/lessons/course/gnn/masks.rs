@@ -60,7 +60,7 @@ impl MaskInput {
             MaskPattern::Full => true,
             MaskPattern::Causal => key <= query,
             MaskPattern::Window => distance <= reach,
-            MaskPattern::Dilated => distance <= 2 * reach && distance % 2 == 0,
+            MaskPattern::Dilated => distance <= 2 * reach && distance.is_multiple_of(2),
             MaskPattern::Global => distance <= reach || query == 0 || key == 0,
             MaskPattern::Drawn => self.drawn.get(query, key),
         }
