@@ -54,7 +54,8 @@ impl Axis {
     pub(super) fn tick_label(self, coordinate: f64) -> String {
         let is_whole = (coordinate - coordinate.round()).abs() < 1e-6;
         match self {
-            Self::Linear(..) if coordinate.abs() >= 1000.0 => with_thousands(coordinate as usize),
+            Self::Linear(..) if coordinate >= 1000.0 => with_thousands(coordinate as usize),
+            Self::Linear(..) if coordinate <= -1000.0 => format!("−{}", with_thousands(-coordinate as usize)),
             // Adding zero turns −0 into 0.
             Self::Linear(..) => ((coordinate * 1000.0).round() / 1000.0 + 0.0).to_string().replace('-', "−"),
             Self::Log(..) if is_whole => power_of_ten(coordinate.round() as i32),
@@ -83,8 +84,8 @@ mod tests {
 
     #[test]
     fn ticks_are_labelled_in_the_axiss_own_terms() {
-        let linear = [-1e-9, 0.1 + 0.2, -1.5, 2000.0].map(|at| Axis::Linear(-2.0, 2000.0).tick_label(at));
-        assert_eq!(linear, ["0", "0.3", "−1.5", "2,000"]);
+        let linear = [-1e-9, 0.1 + 0.2, -1.5, 2000.0, -2000.0].map(|at| Axis::Linear(-2e3, 2e3).tick_label(at));
+        assert_eq!(linear, ["0", "0.3", "−1.5", "2,000", "−2,000"]);
         assert_eq!([2.0, 2.5].map(|at| Axis::Log(0.0, 3.0).tick_label(at)), ["100", ""]);
         assert_eq!([2.0, 2.5].map(|at| Axis::Count(4).tick_label(at)), ["2", ""]);
         assert_eq!(Axis::Percent.tick_label(0.25), "25%");
