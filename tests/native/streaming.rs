@@ -8,6 +8,8 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::data::model_info::AttentionKind;
+use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::site::Site;
 use attention_atlas::data::storage::DownloadProgress;
 use attention_atlas::error;
 use attention_atlas::ml::backend::cpu::Cpu;
@@ -15,6 +17,7 @@ use attention_atlas::ml::checkpoint::{
     CheckpointCache, CheckpointFiles, CheckpointReader, FileStream, MemoryFiles, RevisionStatus,
 };
 use attention_atlas::ml::inference::{Input, Model};
+use attention_atlas::ml::layers::{Edit, EditValue};
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
 use crate::support::{assert_refused, block_on, folder, laid_over, open, run, start};
@@ -254,4 +257,27 @@ fn a_second_table_is_read_only_for_predictions_and_is_held_once_if_equal() {
         assert_eq!(model.download_bytes(), 0, "{weights}");
         assert_eq!(most_memory - model.store().memory_bytes(), saved_bytes, "{weights}");
     }
+}
+
+#[test]
+fn logits_that_waited_for_the_prediction_head_follow_a_token_generated_meanwhile() {
+    let hub = Hub::with(laid_over(&["tiny/gpt2", "variants/gpt2-own-head"]));
+    let model = hub.visit();
+    // After each new token, a mean edit leaves its layer and the later ones to be computed again.
+    let mean = Edit { site: Site::MlpOut, layer: 0, head: None, position: Some(0), value: EditValue::Mean };
+    let run = block_on(run(&model, TEXT).with_edits(vec![mean])).unwrap();
+    // This loads every block, so that only the prediction head is left to download.
+    block_on(run.activation(Site::ResidPost, AttentionKind::SelfAttention, model.info().layers - 1)).unwrap();
+
+    // The first job hangs in the head's download, and the second waits behind it.
+    hub.0.fault.set(Fault::Hangs(0));
+    let mut hung = run.logits(None).boxed_local();
+    let mut waiting = run.logits(None).boxed_local();
+    assert!((&mut hung).now_or_never().is_none());
+    assert!((&mut waiting).now_or_never().is_none());
+    hub.0.fault.set(Fault::None);
+    drop(hung);
+
+    block_on(run.generate_token(0, Sampling::default())).unwrap().unwrap();
+    assert_eq!(block_on(waiting).unwrap(), block_on(run.logits(None)).unwrap());
 }
