@@ -167,3 +167,32 @@ test("a lecture on the three equivalences is given by keyboard alone @firefox", 
     await expect(page.locator(".exhibit")).toBeVisible();
   }
 });
+
+async function expectBackInPage(page) {
+  await expect(page.locator(".presenting, :fullscreen")).toHaveCount(0);
+  expect(await page.locator(".shell").evaluate((shell) => shell.parentElement.style.minHeight)).toBe("");
+}
+
+for (const [key, expectEffect] of [
+  ["PageDown", (page) => expect(page).toHaveURL(/step=heads/)],
+  ["Escape", expectBackInPage],
+]) {
+  test(`${key} works from the first moment of a presentation, even on a slow device`, async ({ page, visit }) => {
+    await visit("learn/cnn");
+    await page.evaluate((key) => {
+      // Yew takes this clock to mean that each render was slow, and lets events in before it runs the effects.
+      let time = Date.now();
+      Date.now = () => (time += 20);
+      const shell = document.querySelector(".shell");
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        window.wasPresenting = shell.matches(".presenting");
+        shell.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      });
+      observer.observe(shell, { attributeFilter: ["class"] });
+    }, key);
+    await button(page, "Present").click();
+    await expect.poll(() => page.evaluate(() => window.wasPresenting)).toBe(true);
+    await expectEffect(page);
+  });
+}

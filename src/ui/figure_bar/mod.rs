@@ -16,7 +16,7 @@ use self::export_dialog::ExportDialog;
 use self::presentation::{Presentation, use_presentation};
 use self::share_dialog::ShareDialog;
 use self::table_dialog::TableDialog;
-use super::hooks::PresentationMode;
+use super::hooks::FigureRoot;
 use crate::base::strings::Language;
 use crate::state::Link;
 use crate::t;
@@ -105,7 +105,7 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
     };
     html! {
         <div
-            ref={root}
+            ref={root.clone()}
             class={classes!("shell", is_presenting.then_some("presenting"))}
             tabindex={is_presenting.then_some("-1")}
         >
@@ -113,9 +113,9 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
                 <header>{ bar.clone() }</header>
             }
             <div ref={content} class="shell-content">
-                <ContextProvider<PresentationMode> context={PresentationMode(is_presenting)}>
+                <ContextProvider<FigureRoot> context={FigureRoot(root)}>
                     { children.clone() }
-                </ContextProvider<PresentationMode>>
+                </ContextProvider<FigureRoot>>
             </div>
             if header.is_none() {
                 { bar }

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{FocusOptions, HtmlElement};
 use yew::prelude::*;
 
-use crate::ui::hooks::{capture_keys, window};
+use crate::ui::hooks::{FigureRoot, use_presentation_keys, use_queued_callback, window};
 
 // The room that a figure's widest layout needs with its bar, in CSS pixels.
 const LAYOUT_WIDTH: f64 = 1100.0;
@@ -49,7 +49,7 @@ fn reserve_height(root: &HtmlElement, height: Option<i32>) {
 }
 
 /// Lifts the figure over its page, and returns the listeners that resize it and that end the presentation.
-fn enter(root: &HtmlElement, set_on: &UseStateSetter<bool>) -> [EventListener; 3] {
+fn enter(root: &HtmlElement, set_on: &Callback<bool>) -> [EventListener; 2] {
     // A popover is in the top layer, which escapes a slide's transform and clipping. Fixed positioning does not.
     if !is_fullscreen(root) {
         _ = root.set_attribute("popover", "manual").and_then(|()| root.show_popover());
@@ -66,27 +66,19 @@ fn enter(root: &HtmlElement, set_on: &UseStateSetter<bool>) -> [EventListener; 3
         let set_on = set_on.clone();
         move |_: &Event| {
             update_zoom(&root);
-            set_on.set(is_fullscreen(&root));
-        }
-    };
-    let on_key = {
-        let root = root.clone();
-        let set_on = set_on.clone();
-        move |event: &KeyboardEvent| {
-            // While a dialog is open, Escape closes only that.
-            let has_dialog = root.query_selector("dialog[open]").ok().flatten().is_some();
-            let should_leave = event.key() == "Escape" && !has_dialog;
-            if should_leave {
-                set_on.set(false);
-            }
-            should_leave
+            set_on.emit(is_fullscreen(&root));
         }
     };
     [
         EventListener::new(&window(), "resize", on_resize),
         EventListener::new(root, "fullscreenchange", on_fullscreen_change),
-        capture_keys(on_key),
     ]
+}
+
+/// Whether a key press ends the presentation. While a dialog is open, Escape closes only that.
+fn ends_presentation(root: &NodeRef, event: &KeyboardEvent) -> bool {
+    let dialog = root.cast::<HtmlElement>().and_then(|root| root.query_selector("dialog[open]").ok().flatten());
+    event.key() == "Escape" && dialog.is_none()
 }
 
 /// Puts the figure back in its page.
@@ -109,17 +101,30 @@ fn leave(root: &HtmlElement) {
 #[hook]
 pub fn use_presentation(root: &NodeRef) -> Presentation {
     let is_on = use_state_eq(|| false);
-    let set_on = is_on.setter();
+    let setter = is_on.setter();
+    // Each change waits for the effect of the one before. Otherwise an early Escape would skip `leave`.
+    let set_on = use_queued_callback(Callback::from(move |is_on| setter.set(is_on)));
+    let set_from_listener = set_on.clone();
     let node = root.clone();
     use_effect_with(*is_on, move |&is_on| {
         let presented = if is_on { node.cast::<HtmlElement>() } else { None };
-        let listeners = presented.as_ref().map(|root| enter(root, &set_on));
+        let listeners = presented.as_ref().map(|root| enter(root, &set_from_listener));
         move || {
             drop(listeners);
             if let Some(root) = presented {
                 leave(&root);
             }
         }
+    });
+
+    let set_from_key = set_on.clone();
+    let node = root.clone();
+    use_presentation_keys(FigureRoot(root.clone()), move |event| {
+        let should_leave = ends_presentation(&node, event);
+        if should_leave {
+            set_from_key.emit(false);
+        }
+        should_leave
     });
 
     let root = root.clone();
@@ -130,12 +135,12 @@ pub fn use_presentation(root: &NodeRef) -> Presentation {
             reserve_height(&root, Some(root.offset_height()));
             fullscreen_request = root.unchecked_into::<FullscreenTarget>().request_fullscreen().ok();
         }
-        let set_on = is_on.setter();
+        let set_on = set_on.clone();
         yew::platform::spawn_local(async move {
             if let Some(request) = fullscreen_request {
                 let _granted_or_refused = request.await;
             }
-            set_on.set(!was_on);
+            set_on.emit(!was_on);
         });
     };
     Presentation { is_on: was_on, toggle: toggle.into() }

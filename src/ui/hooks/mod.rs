@@ -3,7 +3,6 @@
 mod assets;
 mod blobs;
 mod callbacks;
-mod clicker;
 mod dom;
 mod double_click;
 mod experiment;
@@ -14,6 +13,7 @@ mod language;
 mod loading;
 mod motion;
 mod pacing;
+mod presentation_keys;
 mod ptr_eq;
 mod size;
 mod status;
@@ -22,7 +22,6 @@ mod storage;
 pub use self::assets::{evict_asset, fetch_asset, read_asset, site_url};
 pub use self::blobs::{blob_bytes, fetch_blob};
 pub use self::callbacks::EmitSome;
-pub use self::clicker::{PresentationMode, capture_keys, use_presenter_clicker};
 pub use self::dom::{canvas_context, new_canvas, select_all, window};
 pub use self::double_click::use_double_click_guard;
 pub use self::experiment::{
@@ -34,6 +33,7 @@ pub use self::jobs::{JobState, RunningJob, WorkerClient, connect, gpu_fault, run
 pub use self::loading::{use_latest, use_loaded};
 pub use self::motion::{TilePositions, use_animated_points};
 pub use self::pacing::{YieldTimer, next_paint};
+pub use self::presentation_keys::{FigureRoot, use_presentation_keys, use_presenter_clicker};
 pub use self::ptr_eq::PtrEq;
 pub use self::size::{Size, use_size};
 pub use self::status::{Status, StatusRelay, use_report_status};
