@@ -8,10 +8,11 @@ use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use serde::{Deserialize, Serialize};
 
 /// The English messages that every WebAssembly module has. Other languages are loaded when they are needed.
-const ENGLISH: [&str; 4] = [
+const ENGLISH: [&str; 5] = [
     include_str!("../../www/locales/en/errors.ftl"),
     include_str!("../../www/locales/en/interface.ftl"),
     include_str!("../../www/locales/en/sharing.ftl"),
+    include_str!("../../www/locales/en/export.ftl"),
     include_str!("../../www/locales/en/files.ftl"),
 ];
 

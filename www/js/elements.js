@@ -121,7 +121,7 @@ function supportedElementClass() {
       }
       if (this.#error) throw this.#error;
       if (!this.#mounted) throw new AtlasError("input", strings.undrawn);
-      return this.#mounted.export(String(format), Number(options?.scale ?? 2)).catch(({ code, text }) => {
+      return this.#mounted.export(String(format), options ?? {}).catch(({ code, text }) => {
         throw new AtlasError(code, text);
       });
     }

@@ -191,7 +191,7 @@ fn start_element(tag: Tag) -> Result<Element> {
             Some(term) => Element::new("span", &[("data-term", term), ("tabindex", "0")], Vec::new()),
             None => Element::new("a", &[("href", &dest_url), ("target", "_blank"), ("rel", "noreferrer")], Vec::new()),
         },
-        Tag::Heading { level, id, classes, attrs } if level <= HeadingLevel::H3 => {
+        Tag::Heading { level, id, classes, attrs } if level <= HeadingLevel::H4 => {
             let mut attributes = Vec::new();
             if let Some(id) = &id {
                 attributes.push(("id", &**id));

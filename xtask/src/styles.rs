@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 24] = [
+const STYLES: [(&str, UsedBy); 25] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -42,6 +42,7 @@ const STYLES: [(&str, UsedBy); 24] = [
     ("heatmap-element", UsedBy::Both),
     ("attention-panel", UsedBy::Both),
     ("figure-bar", UsedBy::Both),
+    ("export", UsedBy::Both),
     ("site", UsedBy::Both),
 ];
 

@@ -50,7 +50,9 @@ impl Mounted {
     }
 
     /// Exports the figure. The promise gives a `Blob`, or is rejected with an error's code and text.
-    pub fn export(&self, format: String, scale: f64) -> Promise {
+    pub fn export(&self, format: String, options: JsValue) -> Promise {
+        let scale = js_sys::Reflect::get(&options, &"scale".into()).unwrap_or_default();
+        let scale = if scale.is_null_or_undefined() { 2.0 } else { js_sys::Number::new(&scale).value_of() };
         let root = self.root.clone();
         wasm_bindgen_futures::future_to_promise(async move {
             let file = export(&root, &format, scale).await;

@@ -9,6 +9,7 @@ pub mod controls;
 pub mod figure;
 pub mod handles;
 pub mod head_grid;
+pub mod head_picker;
 mod heatmap;
 mod legend;
 mod link_marks;

@@ -19,26 +19,8 @@ copy-by-hand = It is selected; copy it with your keyboard
 present = Present
 stop-presenting = Stop presenting
 
-## Exporting
+## What an export records about its figure
 
-export = Export
-export-part = Part
-export-whole = The main figure
-export-scale = PNG scale
-export-svg = SVG
-export-svg-hint = Shapes and real text, for a paper or an editor.
-export-png = PNG
-export-png-hint = A picture, for slides and documents.
-export-csv = CSV
-export-csv-hint = The numbers, for a spreadsheet or a script.
-export-html = Web page
-export-html-hint = Every map in one interactive file, which needs no network.
-page-no-photo = The page holds no photo, so it shows the maps as a heatmap of the patches.
-page-no-norms = The page holds no value norms, so it shows the raw weights.
-page-no-sweep = The page holds no sweep, so it shows the attention maps.
-page-some-layers = The page holds only the { $count } of { $layers } layers that had been downloaded.
-page-grouped = The run is so large that the page holds each head with its tokens already merged or hidden. It opens on raw weights, and its means and rollout, which are taken after that grouping, differ from the explorer’s.
-export-footnote = { $about }. Made with Attention Atlas.
 about-encoder = { $source }, encoder
 about-decoder = { $source }, decoder
 about-cross = { $source }, cross-attention
@@ -46,8 +28,6 @@ about-rollout = { $source }, rollout
 about-file = Recorded maps, from { $name }
 about-norms = { $source }, weighted by value norms
 about-ranking-of = { $source }, heads ranked by: { $measure }
-export-run = Run, as safetensors
-export-run-hint = Every map with its tokens, for this site or for Python
 ranking-column-layer = layer
 ranking-column-head = head
 ranking-column-score = score
@@ -73,3 +53,7 @@ table = Table
 table-rows = Rows
 table-columns = Columns
 table-none = Nothing is drawn here yet, or its numbers are all written out in the figure itself.
+
+## Choosing several heads
+
+heads-whole-layer = All of layer { $layer }

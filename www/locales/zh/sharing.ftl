@@ -19,26 +19,8 @@ copy-by-hand = 已选中，请用键盘复制
 present = 演示
 stop-presenting = 退出演示
 
-## Exporting
+## 导出文件对图的记录
 
-export = 导出
-export-part = 范围
-export-whole = 主图
-export-scale = PNG 倍率
-export-svg = SVG
-export-svg-hint = 矢量图形和可编辑文字，适合论文或后期编辑。
-export-png = PNG
-export-png-hint = 图片，适合幻灯片和文档。
-export-csv = CSV
-export-csv-hint = 数值，适合电子表格或脚本。
-export-html = 网页
-export-html-hint = 一个包含全部注意力图的交互式文件，无需联网。
-page-no-photo = 网页不含照片，因此以图像块的热力图显示注意力图。
-page-no-norms = 网页不含值的范数，因此显示原始权重。
-page-no-sweep = 网页不含逐头消融的结果，因此显示注意力图。
-page-some-layers = 网页只含 { $layers } 层中已下载的 { $count } 层。
-page-grouped = 这次运行太大，网页中每个头的词元已预先合并或隐藏。网页打开时显示原始权重；其平均和注意力展开在分组之后计算，与探索页中的数值不同。
-export-footnote = { $about }。由 Attention Atlas 制作。
 about-encoder = { $source }，编码器
 about-decoder = { $source }，解码器
 about-cross = { $source }，交叉注意力
@@ -46,8 +28,6 @@ about-rollout = { $source }，注意力展开
 about-file = 已记录的注意力图，来自 { $name }
 about-norms = { $source }，按值的范数加权
 about-ranking-of = { $source }，各头的排序依据：{ $measure }
-export-run = 运行结果（safetensors）
-export-run-hint = 全部注意力图及其词元，可供本站或 Python 读取
 ranking-column-layer = 层
 ranking-column-head = 头
 ranking-column-score = 分数
@@ -73,3 +53,7 @@ table = 表格
 table-rows = 行
 table-columns = 列
 table-none = 这里还没有绘制任何内容，或者所有数字都已直接写在图示中。
+
+## 选择多个头
+
+heads-whole-layer = 第 { $layer } 层的全部头
