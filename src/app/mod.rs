@@ -2,7 +2,9 @@
 
 pub mod elements;
 pub mod explorer;
+mod figures;
 pub mod graph_page;
 pub mod heatmap;
 pub mod lessons;
+mod playlist;
 pub mod site;

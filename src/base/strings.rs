@@ -17,7 +17,7 @@ const ENGLISH: [&str; 5] = [
 ];
 
 /// The English messages that the small viewer goes without. The page and the worker load them as they start, and the
-/// page also loads `course.ftl`.
+/// page also loads `course.ftl` and `teaching.ftl`.
 pub const EXTRA_ENGLISH_MESSAGES: &str = concat!(
     include_str!("../../www/locales/en/engine.ftl"),
     include_str!("../../www/locales/en/explorer.ftl"),

@@ -1,6 +1,6 @@
 //! The entry points of the page's WebAssembly module. `www/js/page.js` loads it.
 
-use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
+use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted, PlaylistElement};
 use attention_atlas::app::site::{Site, SiteProps};
 use attention_atlas::base::strings::{EXTRA_ENGLISH_MESSAGES, Language};
 use attention_atlas::ui::hooks;
@@ -14,7 +14,9 @@ use yew::{AppHandle, Renderer};
 #[wasm_bindgen(js_name = connectWorker)]
 pub fn connect_worker(client: WorkerClient) {
     // These messages are added here and not in the library, so that the small viewer does not carry them.
-    Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned() + include_str!("../../www/locales/en/course.ftl"));
+    let page_messages =
+        concat!(include_str!("../../www/locales/en/course.ftl"), include_str!("../../www/locales/en/teaching.ftl"));
+    Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned() + page_messages);
     hooks::connect(client);
 }
 
@@ -42,6 +44,7 @@ pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsEr
         "attn-explorer" => Ok(Mounted::new::<ExplorerElement>(root, report)),
         "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-graph" => Ok(Mounted::new::<GraphElement>(root, report)),
+        "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),
         unknown => Err(JsError::new(&format!("the page module has no element <{unknown}>"))),
     }
 }

@@ -11,6 +11,7 @@ pub mod patch_grid;
 pub mod photos;
 pub mod prediction;
 pub mod reading;
+pub mod recording;
 pub mod run_tokens;
 pub mod site;
 pub mod storage;

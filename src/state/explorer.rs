@@ -81,6 +81,8 @@ pub struct ExplorerState {
     pub scale: ScaleKind,
     pub merge_words: bool,
     pub hide_special: bool,
+    /// The indices of further tokens to leave out of the figure, sorted.
+    pub hidden_tokens: Vec<usize>,
     /// How often the reader has changed the text, the second text or the target.
     pub edit_count: u32,
     /// The names of the settings that the figure does not use. They are kept, and links leave them out.
@@ -146,6 +148,7 @@ impl Default for ExplorerState {
             scale: ScaleKind::Linear,
             merge_words: false,
             hide_special: false,
+            hidden_tokens: Vec::new(),
             edit_count: 0,
             unused_settings: Vec::new(),
         }
@@ -154,7 +157,7 @@ impl Default for ExplorerState {
 
 impl ExplorerState {
     /// The settings that choose how maps are shown, whether a model computed them or a file held them.
-    pub const VIEW_SETTINGS: [&str; 15] = [
+    pub const VIEW_SETTINGS: [&str; 16] = [
         "kind",
         "layer",
         "head",
@@ -170,6 +173,7 @@ impl ExplorerState {
         "keep",
         "rank",
         "lowest-first",
+        "hide",
     ];
 
     /// Notices for the kind, layer and head, wherever the state that is `shown` differs from what this one asked for.
@@ -284,6 +288,7 @@ impl ExplorerState {
         self.max_new_tokens = None;
         self.target = String::new();
         self.ablated_heads = Vec::new();
+        self.hidden_tokens = Vec::new();
         self.prediction = None;
         if self.view == Some(View::Sweep) {
             self.view = None;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::choices::Theme;
+use super::controls::Controls;
 use super::explorer::ExplorerState;
 use super::named::Named;
 use super::parameters::unreadable_notice;
@@ -21,6 +22,7 @@ pub enum Page {
     Heatmap,
     Graph,
     Lessons,
+    Playlist,
     Speed,
     Storage,
     /// The lesson with this name.
@@ -40,6 +42,7 @@ pub struct Link {
     pub explorer: ExplorerState,
     /// The state of any page with a figure, other than the explorer.
     pub settings: Rc<Settings>,
+    pub controls: Controls,
     /// A theme that overrides the reader's own choice.
     pub theme: Option<Theme>,
     /// A language that overrides the reader's own choice.
@@ -54,6 +57,7 @@ impl Link {
             page: Page::Explore,
             explorer,
             settings: Rc::default(),
+            controls: Controls::default(),
             theme: None,
             language: None,
             notices: Vec::new(),
@@ -79,6 +83,7 @@ impl Link {
             "" => link.page = Page::Home,
             "heatmap" => link.page = Page::Heatmap,
             "graph" => link.page = Page::Graph,
+            "playlist" => link.page = Page::Playlist,
             "bench" => link.page = Page::Speed,
             "storage" => link.page = Page::Storage,
             "learn" => link.page = Page::Lessons,
@@ -95,6 +100,10 @@ impl Link {
                     Ok(1..) => Some(message!("notice-newer-link")),
                     _ => Some(unreadable_notice(name, value)),
                 },
+                "controls" => {
+                    link.controls = Controls::parse(value);
+                    None
+                }
                 "theme" => {
                     link.theme = Theme::from_name(value);
                     link.theme.is_none().then(|| unreadable_notice(name, value))
@@ -125,11 +134,12 @@ impl Link {
         }
     }
 
-    /// The parameters for the theme and the language, if the link sets them.
+    /// The parameters for the controls, the theme and the language, if the link sets them.
     pub fn overrides(&self) -> impl Iterator<Item = (&str, &str)> {
         let theme = self.theme.map(|theme| ("theme", theme.name()));
         let language = self.language.map(|language| ("lang", language.tag()));
-        theme.into_iter().chain(language)
+        let controls = self.controls.value().map(|names| ("controls", names));
+        [controls, theme, language].into_iter().flatten()
     }
 
     /// Writes the fragment that `parse` reads, with its `#`.
@@ -141,6 +151,7 @@ impl Link {
             Page::Explore => "#/explore".to_owned(),
             Page::Heatmap => "#/heatmap".to_owned(),
             Page::Graph => "#/graph".to_owned(),
+            Page::Playlist => "#/playlist".to_owned(),
             Page::Speed => "#/bench".to_owned(),
             Page::Storage => "#/storage".to_owned(),
             Page::Lessons => "#/learn".to_owned(),

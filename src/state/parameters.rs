@@ -79,6 +79,7 @@ impl ExplorerState {
             "scale" => assign(&mut self.scale, trimmed, Named::from_name, default.scale),
             "merge-words" => assign(&mut self.merge_words, value, switch, default.merge_words),
             "hide-special" => assign(&mut self.hide_special, value, switch, default.hide_special),
+            "hide" => assign(&mut self.hidden_tokens, trimmed, parse_indices, Vec::new()),
             _ => true,
         };
         if understood { Ok(()) } else { Err(unreadable_notice(name, value.unwrap_or(""))) }
@@ -159,6 +160,7 @@ impl ExplorerState {
             ("scale", word_unless_default(self.scale, default.scale)),
             ("merge-words", text_unless_default(self.merge_words, default.merge_words)),
             ("hide-special", text_unless_default(self.hide_special, default.hide_special)),
+            ("hide", text_unless_default(index_list(&self.hidden_tokens), String::new())),
             ("backend", word_unless_default(self.backend, default.backend)),
             ("hub", self.hub.clone()),
             ("read-rows", text_unless_default(self.read_rows, default.read_rows)),
@@ -173,7 +175,7 @@ pub fn head_names(heads: &[HeadId], separator: &str) -> String {
 }
 
 /// Reads a list of `layer.head`, and returns it sorted and without repeats.
-fn parse_heads(text: &str) -> Option<Vec<HeadId>> {
+pub fn parse_heads(text: &str) -> Option<Vec<HeadId>> {
     let heads = text.split(['_', ',', ' ']).filter(|name| !name.is_empty()).map(|name| {
         let (layer, head) = name.split_once('.')?;
         Some(HeadId { layer: layer.parse::<u16>().ok()?.into(), head: head.parse::<u16>().ok()?.into() })
@@ -182,6 +184,20 @@ fn parse_heads(text: &str) -> Option<Vec<HeadId>> {
     heads.stable_sort_by(Ord::cmp);
     heads.dedup();
     Some(heads)
+}
+
+/// Writes indices as the setting `hide` has them, such as `0_3`.
+pub fn index_list(indices: &[usize]) -> String {
+    indices.iter().map(usize::to_string).collect::<Vec<_>>().join("_")
+}
+
+/// Reads a list of indices, and returns it sorted and without repeats.
+fn parse_indices(text: &str) -> Option<Vec<usize>> {
+    let indices = text.split(['_', ',', ' ']).filter(|index| !index.is_empty()).map(|index| index.parse().ok());
+    let mut indices = indices.collect::<Option<Vec<usize>>>()?;
+    indices.stable_sort_by(Ord::cmp);
+    indices.dedup();
+    Some(indices)
 }
 
 fn parse_within<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Option<T> {

@@ -1,5 +1,6 @@
 //! Writes a link in the three forms that can be shared: a URL, a custom element and an iframe.
 
+use super::controls::Controls;
 use super::link::{Link, Page};
 use crate::base::markup::attributes;
 use crate::t;
@@ -10,17 +11,36 @@ impl Link {
         format!("{site}index.html{}", self.fragment())
     }
 
+    /// The name of the custom element that shows this link's page.
+    pub fn element_tag(&self) -> &'static str {
+        match &self.page {
+            Page::Lesson(_) => "attn-lesson",
+            Page::Graph => "attn-graph",
+            Page::Heatmap => "attn-heatmap",
+            Page::Playlist => "attn-playlist",
+            Page::Home | Page::Explore | Page::Lessons | Page::Speed | Page::Storage => "attn-explorer",
+        }
+    }
+
+    /// The names and values of that element's attributes.
+    pub fn element_attributes(&self) -> Vec<(String, String)> {
+        let mut attributes = self.parameters();
+        attributes.retain(|(name, _)| name != "name");
+        if let Page::Lesson(name) = &self.page {
+            attributes.insert(0, ("name".to_owned(), name.clone()));
+        }
+        attributes.extend(self.overrides().map(|(name, value)| (name.to_owned(), value.to_owned())));
+        attributes
+    }
+
     /// The HTML of a custom element. Without a `site` it has no script tag, and the page must import the module.
     pub fn element(&self, site: Option<&str>) -> String {
-        let (tag, name) = match &self.page {
-            Page::Lesson(name) => ("attn-lesson", Some(("name", &**name))),
-            Page::Graph => ("attn-graph", None),
-            Page::Heatmap => ("attn-heatmap", None),
-            Page::Home | Page::Explore | Page::Lessons | Page::Speed | Page::Storage => ("attn-explorer", None),
-        };
-        let parameters = self.parameters();
-        let settings = parameters.iter().map(|(name, value)| (&**name, &**value)).filter(|(name, _)| *name != "name");
-        let element_attributes = attributes(name.into_iter().chain(settings).chain(self.overrides()));
+        self.element_as(self.element_tag(), site)
+    }
+
+    /// Like `element`, for another element that takes the same attributes.
+    pub fn element_as(&self, tag: &str, site: Option<&str>) -> String {
+        let element_attributes = attributes(self.element_attributes().iter().map(|(name, value)| (&**name, &**value)));
         let script = site.map(script_tag).unwrap_or_default();
         format!("{script}<{tag}{element_attributes}></{tag}>")
     }
@@ -31,7 +51,7 @@ impl Link {
         let title = t!("site-name");
         let fixed = [
             ("width", "100%"),
-            ("height", "800"),
+            ("height", if self.controls == Controls::none() { "760" } else { "800" }),
             ("frameborder", "0"),
             ("loading", "lazy"),
             ("allow", "fullscreen; clipboard-write"),

@@ -38,7 +38,7 @@ impl ExplorerState {
             "image" => usage.reads_images || (second_has_image && self.second_run.image.is_none()),
             "text-pair" => usage.has_pair,
             "target" => usage.has_target || has_second_model,
-            "merge-words" | "hide-special" => has_text,
+            "merge-words" | "hide-special" | "hide" => has_text,
             "image-size" | "smooth" | "opacity" | "clip" | "keep" | "threshold" => has_image,
             "generate" | "temperature" | "top-k" | "seed" => generates,
             "prediction" => usage.is_sweeping,

@@ -3,6 +3,7 @@
 import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
 import { glue, languageOf } from "./language.js";
+import * as links from "./links.js";
 import { declareFonts, loadPage, loadPageStyles, loadViewer, loadViewerStyles } from "./page.js";
 import { supportProblem } from "./support.js";
 
@@ -12,7 +13,7 @@ const HOST_STYLES = `
   :host([hidden]) { display: none; }
   :host > div { all: initial; display: block; direction: ltr; visibility: inherit; pointer-events: inherit;
     overflow-anchor: none; }
-  :host > div:not(:has(figure, .network, .banner, .viewer)) { min-height: 560px; }
+  :host > div:not(:has(figure, .network, .banner, .viewer, .playlist)) { min-height: 560px; }
   :host > div.failed { min-height: 0; color: inherit; font: inherit; }`;
 
 /**
@@ -65,7 +66,9 @@ function supportedElementClass() {
     // Each lesson has its own attributes, so there is no list of them to observe.
     #attributeObserver = new MutationObserver((changes) => {
       if (this.#language() === this.#mountedLanguage) {
-        this.#passAttributes(changes.map(({ attributeName }) => attributeName ?? ""));
+        const names = changes.map(({ attributeName }) => attributeName ?? "");
+        this.#passAttributes(names);
+        links.publish(this, this.#valuesOf(names.filter((name) => this.#mounted?.isShared(name))));
       } else {
         // Each language has its own instance of the WebAssembly module.
         this.#unmount();
@@ -127,6 +130,7 @@ function supportedElementClass() {
     }
 
     connectedCallback() {
+      links.join(this, (patch) => this.#setSettings(patch));
       if (this.#mounting) return;
       this.setAttribute("status", "loading");
       this.#viewportObserver.observe(this);
@@ -136,6 +140,7 @@ function supportedElementClass() {
       // An element that is only being moved keeps its state.
       queueMicrotask(() => {
         if (this.isConnected) return;
+        links.leave(this);
         this.#unmount();
         this.#resumeExports();
       });
@@ -189,7 +194,10 @@ function supportedElementClass() {
       this.#root.adoptedStyleSheets = [hostStyles, styles];
       /** @type {(kind: any, detail: any) => void} */
       const report = (kind, detail) => {
-        if (container.parentNode) this.#report(kind, detail);
+        if (!container.parentNode) return;
+        // Partners may share this module, which has yet to return.
+        if (kind === "change") queueMicrotask(() => links.publish(this, detail));
+        else this.#report(kind, detail);
       };
       this.#listeners = makeListenersRemovable(container);
       this.#mounted = module.mount(container, report, this.localName);
@@ -219,10 +227,26 @@ function supportedElementClass() {
      * @param {string[]} names
      */
     #passAttributes(names) {
-      const relevant = names.filter((name) => this.#mounted?.isSetting(name));
-      if (relevant.length === 0) return;
+      const mounted = this.#mounted;
+      if (!mounted) return;
+      const own = this.#valuesOf(names.filter((name) => mounted.isSetting(name)));
+      const inherited = names.includes("link") ? links.inheritedBy(this, (name) => mounted.isShared(name)) : [];
+      this.#setSettings([...own, ...inherited]);
+    }
+
+    /**
+     * @param {string[]} names
+     * @returns {links.Patch}
+     */
+    #valuesOf(names) {
+      return names.map((name) => [name, this.getAttribute(name)]);
+    }
+
+    /** @param {links.Patch} patch */
+    #setSettings(patch) {
+      if (!this.#mounted || patch.length === 0) return;
       this.setAttribute("status", "loading");
-      this.#mounted?.setAttributes(relevant.map((name) => [name, this.getAttribute(name)]));
+      this.#mounted.setAttributes(patch);
     }
 
     /**
@@ -276,7 +300,7 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  for (const tag of ["attn-explorer", "attn-graph", "attn-heatmap", "attn-lesson"]) {
+  for (const tag of ["attn-explorer", "attn-graph", "attn-heatmap", "attn-lesson", "attn-playlist"]) {
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }
 }

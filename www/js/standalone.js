@@ -52,7 +52,7 @@ async function start() {
 
   /** @param {string} kind */
   const report = (kind) => {
-    if (kind !== "select") document.body.setAttribute("status", kind);
+    if (kind !== "select" && kind !== "change") document.body.setAttribute("status", kind);
   };
   const mounted = viewer.mount(document.body, report);
   mounted.setData({ ...description, shape, data });

@@ -103,8 +103,18 @@ fn blocks_json(blocks: &[&Element]) -> Value {
     blocks.iter().map(|block| block.json()).collect()
 }
 
-/// Compiles one step: its heading, its lead paragraph, its body, any sources under a subheading, and any question.
+/// The first display formula in `element`.
+fn first_formula(element: &Element) -> Option<&Element> {
+    if element.tag == "math" && element.attribute("display") == Some("block") {
+        return Some(element);
+    }
+    element.elements().find_map(first_formula)
+}
+
+/// Compiles one step: its heading, what its slide says, its lead paragraph, its body, any sources under a subheading,
+/// and any question.
 fn step(blocks: &[&Element]) -> Result<Value> {
+    let (slide, blocks): (Vec<&Element>, Vec<&Element>) = blocks.iter().partition(|block| block.tag == "h4");
     let title = blocks[0].plain_text()?;
     let id = blocks[0].attribute("id").with_context(|| format!("the step “{title}” has no {{#id}}"))?;
     ensure!(blocks.len() > 1, "the step “{title}” is empty");
@@ -118,7 +128,18 @@ fn step(blocks: &[&Element]) -> Result<Value> {
     let lead = blocks[1].json();
     let body = blocks_json(body);
     let sources = blocks_json(sources);
-    Ok(json!({ "id": id, "title": title, "lead": lead, "body": body, "question": question, "sources": sources }))
+    let claim = slide.first().map_or(json!([]), |claim| claim.children_json());
+    let formula = slide.iter().chain(&blocks[..2 + question_start]).find_map(|block| first_formula(block));
+    Ok(json!({
+        "id": id,
+        "title": title,
+        "claim": claim,
+        "formula": formula.map(Element::json),
+        "lead": lead,
+        "body": body,
+        "question": question,
+        "sources": sources,
+    }))
 }
 
 /// Compiles a question: a heading whose attributes are the figure's settings, a list of choices, and an explanation.

@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 25] = [
+const STYLES: [(&str, UsedBy); 30] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -42,6 +42,11 @@ const STYLES: [(&str, UsedBy); 25] = [
     ("heatmap-element", UsedBy::Both),
     ("attention-panel", UsedBy::Both),
     ("figure-bar", UsedBy::Both),
+    ("frame", UsedBy::Both),
+    ("share", UsedBy::Both),
+    ("presenting", UsedBy::Both),
+    ("slide", UsedBy::Page),
+    ("playlist", UsedBy::Page),
     ("export", UsedBy::Both),
     ("site", UsedBy::Both),
 ];

@@ -130,6 +130,7 @@ async function draw(model, root, container, signal) {
 
   /** @type {(kind: string, detail: { layer: number | null, head: number | null }) => void} */
   const report = (kind, detail) => {
+    if (kind === "change") return;
     if (kind !== "select") return root.host.setAttribute("status", kind);
     // This waits until the module has returned, since the model's listeners call into it.
     queueMicrotask(() => {

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::base::strings::Message;
 use crate::data::model_info::AttentionKind;
-use crate::state::{ExplorerAction, Link, Named, SettingsPatch};
+use crate::state::{ExplorerAction, ExplorerState, Link, Named, SettingsPatch};
 use crate::ui::hooks::Status;
 use crate::ui::open_files::FileStore;
 
@@ -20,6 +20,8 @@ pub enum ElementMessage {
     Action(ExplorerAction),
     /// The reader has changed settings in any other figure.
     Patch(SettingsPatch),
+    /// The reader has asked to run a recording's model, in this state.
+    RunLive(Box<ExplorerState>),
 }
 
 /// What an element gives its figure: the callbacks through which it reports, and the store for the reader's files.
@@ -28,6 +30,7 @@ pub struct FigureHost {
     pub dispatch: Callback<ExplorerAction>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
+    pub on_run_live: Callback<ExplorerState>,
     pub file_store: FileStore,
 }
 
@@ -35,6 +38,9 @@ pub struct FigureHost {
 pub trait ElementContent: Default + 'static {
     /// The link that opens the same figure on the site.
     fn link(&self) -> Link;
+
+    /// The names that the attribute `controls` may list, with spaces between them. It is `None` if that is not known.
+    fn control_names(&self) -> Option<String>;
 
     fn view(&self, notices: Vec<Message>, host: FigureHost) -> Html;
 

@@ -8,6 +8,8 @@ use yew::prelude::*;
 use super::content::{ElementContent, ElementMessage, FigureHost};
 use crate::app::graph_page::GraphExplorer;
 use crate::app::heatmap::HeatmapViewer;
+use crate::app::playlist::PlaylistBuilder;
+use crate::app::{graph_page, heatmap};
 use crate::base::strings::Message;
 use crate::data::analysis::given::GivenMaps;
 use crate::data::graph::GivenGraph;
@@ -24,6 +26,8 @@ const MAX_NUMBERS_IN_LINK: usize = 20_000;
 pub trait ElementData: FigureData {
     /// The site's page that shows such data.
     const PAGE: Page;
+    /// The names of that page's controls and panels.
+    const CONTROLS: &str;
 
     /// The data as JSON, if it is small enough for a link.
     fn json_for_link(&self) -> Option<String>;
@@ -64,6 +68,10 @@ impl<T: ElementData> ElementContent for DataElement<T> {
             settings.apply(vec![reset("src"), ("json".into(), Some(json.clone()))]);
         }
         Link::to_page(T::PAGE, settings.into())
+    }
+
+    fn control_names(&self) -> Option<String> {
+        Some(T::CONTROLS.to_owned())
     }
 
     fn view(&self, notices: Vec<Message>, host: FigureHost) -> Html {
@@ -117,6 +125,7 @@ impl<T: ElementData> ElementContent for DataElement<T> {
 
 impl ElementData for GivenGraph {
     const PAGE: Page = Page::Graph;
+    const CONTROLS: &str = graph_page::CONTROLS;
 
     fn json_for_link(&self) -> Option<String> {
         if self.number_count() <= MAX_NUMBERS_IN_LINK { serde_json::to_string(self).ok() } else { None }
@@ -124,12 +133,18 @@ impl ElementData for GivenGraph {
 
     fn view(settings: &Rc<Settings>, data: Option<DataResult<Self>>, notices: Vec<Message>, host: FigureHost) -> Html {
         let FigureHost { on_patch, on_status, .. } = host;
-        html! { <GraphExplorer {settings} {data} {notices} {on_patch} {on_status} /> }
+        html! {
+            <>
+                <GraphExplorer {settings} {data} {notices} {on_patch} {on_status} />
+                <PlaylistBuilder />
+            </>
+        }
     }
 }
 
 impl ElementData for GivenMaps {
     const PAGE: Page = Page::Heatmap;
+    const CONTROLS: &str = heatmap::CONTROLS;
 
     fn json_for_link(&self) -> Option<String> {
         let numbers: usize = self.shape().iter().product();

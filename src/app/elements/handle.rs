@@ -35,6 +35,12 @@ impl Mounted {
         is_setting(name)
     }
 
+    /// Whether linked elements share this setting.
+    #[wasm_bindgen(js_name = isShared)]
+    pub fn is_shared(&self, name: &str) -> bool {
+        super::linked::is_shared(name)
+    }
+
     /// Applies a list of `[name, value]`, with null for an attribute that was removed. The first call starts the
     /// figure.
     #[wasm_bindgen(js_name = setAttributes)]

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::content::{ElementContent, ElementMessage, FigureHost};
 use crate::app::lessons::{Lesson, LessonView};
+use crate::app::playlist::PlaylistBuilder;
 use crate::base::strings::Message;
 use crate::data::reading::AcceptedFiles;
 use crate::state::{Link, Page, Settings, SettingsPatch, reset};
@@ -48,6 +49,10 @@ impl ElementContent for LessonElement {
         Link::to_page(Page::Lesson(self.lesson_name()), settings.into())
     }
 
+    fn control_names(&self) -> Option<String> {
+        Lesson::find(&self.lesson_name()).map(Lesson::control_names)
+    }
+
     fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, file_store, .. }: FigureHost) -> Html {
         let link = Rc::new(self.link());
         html! {
@@ -61,6 +66,7 @@ impl ElementContent for LessonElement {
                     {on_patch}
                     {on_status}
                 />
+                <PlaylistBuilder />
             </OpenFilesProvider>
         }
     }

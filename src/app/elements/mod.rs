@@ -8,6 +8,8 @@ mod data;
 mod explorer;
 mod handle;
 mod lesson;
+mod linked;
+mod playlist;
 
 use js_sys::{Function, JSON};
 use serde_json::{Value, json};
@@ -20,10 +22,12 @@ pub use self::data::{GraphElement, HeatmapElement};
 pub use self::explorer::ExplorerElement;
 pub use self::handle::Mounted;
 pub use self::lesson::LessonElement;
+use self::linked::shared_changes;
+pub use self::playlist::PlaylistElement;
 use crate::base::error::Error;
 use crate::base::strings::Message;
 use crate::error;
-use crate::state::{Link, Named, Theme, unreadable_notice};
+use crate::state::{Controls, ExplorerAction, Link, Named, Theme, unreadable_notice};
 use crate::ui::figure_bar::FigureShell;
 use crate::ui::hooks::{Status, StatusRelay};
 use crate::ui::open_files::FileStore;
@@ -32,7 +36,7 @@ use crate::ui::views::theme::{Themed, use_dark};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     root: Element,
-    /// The JavaScript function that receives "loading", "ready", "error" or "select", and the event's detail.
+    /// The JavaScript function that receives "loading", "ready", "error", "select" or "change", and the detail.
     report: Function,
 }
 
@@ -46,6 +50,7 @@ struct AttributeProblem {
 pub struct ElementRoot<C> {
     content: C,
     theme: Option<Theme>,
+    controls: Controls,
     problems: Vec<AttributeProblem>,
     host: FigureHost,
     relay: StatusRelay,
@@ -75,7 +80,16 @@ fn fail_on_notice(status: Status, root: &Element) -> Status {
 
 impl<C: ElementContent> ElementRoot<C> {
     fn set_attribute(&mut self, name: &str, value: Option<&str>) {
-        let result = if name == "theme" { self.set_theme(value) } else { self.content.set_attribute(name, value) };
+        let result = match name {
+            "theme" => self.set_theme(value),
+            "controls" => {
+                self.controls = Controls::parse(value.unwrap_or_default());
+                Ok(())
+            }
+            // JavaScript links the elements, and a snippet of one of them must not carry the link.
+            "link" => Ok(()),
+            _ => self.content.set_attribute(name, value),
+        };
         self.problems.retain(|problem| problem.attribute != name);
         if let Err(notice) = result {
             self.problems.push(AttributeProblem { attribute: name.to_owned(), notice });
@@ -109,8 +123,17 @@ impl<C: ElementContent> Component for ElementRoot<C> {
         };
         let dispatch = context.link().callback(ElementMessage::Action);
         let on_patch = context.link().callback(ElementMessage::Patch);
-        let host = FigureHost { dispatch, on_patch, on_status, file_store };
-        Self { content: C::default(), theme: None, problems: Vec::new(), host, relay, has_attributes: false }
+        let on_run_live = context.link().callback(|state| ElementMessage::RunLive(Box::new(state)));
+        let host = FigureHost { dispatch, on_patch, on_status, on_run_live, file_store };
+        Self {
+            content: C::default(),
+            theme: None,
+            controls: Controls::default(),
+            problems: Vec::new(),
+            host,
+            relay,
+            has_attributes: false,
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: ElementMessage) -> bool {
@@ -126,9 +149,21 @@ impl<C: ElementContent> Component for ElementRoot<C> {
                 self.relay.changed();
                 self.content.set_data(Some(data).filter(|data| !data.is_null() && !data.is_undefined()));
             }
+            ElementMessage::RunLive(_) => {
+                self.relay.changed();
+                // A live model is of no use without a way to give it another input.
+                self.controls = self.controls.and(&["text", "image", "layer", "head"]);
+                self.content.apply(message);
+            }
+            ElementMessage::Action(ExplorerAction::SetUnused(_)) => self.content.apply(message),
             ElementMessage::Action(_) | ElementMessage::Patch(_) => {
                 let previous_selection = self.content.selection();
+                let previous_link = self.content.link();
                 self.content.apply(message);
+                let changes = shared_changes(&previous_link, &self.content.link());
+                if !changes.is_empty() {
+                    send_report(&context.props().report, "change", &json!(changes));
+                }
                 let selection = self.content.selection();
                 if selection != previous_selection {
                     send_report(&context.props().report, "select", &selection);
@@ -143,8 +178,9 @@ impl<C: ElementContent> Component for ElementRoot<C> {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let link = Link { theme: self.theme, ..self.content.link() };
-        let notices = self.problems.iter().map(|problem| problem.notice.clone()).collect();
+        let link = Link { theme: self.theme, controls: self.controls.clone(), ..self.content.link() };
+        let mut notices: Vec<_> = self.problems.iter().map(|problem| problem.notice.clone()).collect();
+        notices.extend(self.content.control_names().and_then(|names| self.controls.unknown_notice(&names)));
         html! {
             if self.has_attributes {
                 <ElementTheme theme={self.theme.unwrap_or_default()}>

@@ -10,6 +10,7 @@ use crate::state::{ExplorerAction, change, head_names, reset};
 use crate::t;
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::setting_callback;
+use crate::ui::hooks::focus_after_render;
 use crate::ui::views::controls::checkbox;
 
 /// The heads that the checkbox acts on. The mean of a layer stands for all its heads.
@@ -42,10 +43,14 @@ pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
     let dispatch = &panel.dispatch;
     let on_toggle =
         setting_callback(dispatch, "ablate").reform(move |ablates| ablation_setting(&ablated, &chosen, ablates));
-    let on_sweep = dispatch.reform(|_| ExplorerAction::Set(vec![change("view", "sweep"), reset("kind")]));
+    let on_sweep = dispatch.reform(|event: MouseEvent| {
+        // On a narrow screen, the sweep is drawn far above this button.
+        focus_after_render(&event, ".sweep");
+        ExplorerAction::Set(vec![change("view", "sweep"), reset("kind")])
+    });
     let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("ablate")]));
     html! {
-        <div class="controls switches-off">
+        <div class="controls switches-off" part="panel ablate">
             if panel.maps.kind == AttentionKind::SelfAttention {
                 { checkbox(label, t!("ablate-hint"), is_ablated, on_toggle) }
             }

@@ -17,7 +17,7 @@ pub fn generated_text(state: &ExplorerState, session: &Session) -> Html {
         None => format!("{}{}", state.text, state.pair_for(info).unwrap_or_default()),
     };
     html! {
-        <div class="generated-text" role="group" aria-label={t!("generated-text")} tabindex="0">
+        <div class="generated-text" part="panel generated" role="group" aria-label={t!("generated-text")} tabindex="0">
             <p dir="auto">
                 <span class="given">{ prompt }</span>
                 <samp>{ &session.generation.text }</samp>

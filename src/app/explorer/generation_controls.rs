@@ -7,6 +7,7 @@ use crate::data::prediction::Sampling;
 use crate::state::{ExplorerAction, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, change, reset};
 use crate::t;
 use crate::ui::attention_panel::toolbar::{range_param, setting_callback};
+use crate::ui::hooks::{EmitSome, focus_after_render};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::field;
 
@@ -23,18 +24,23 @@ pub fn generation_controls(
     let Sampling { temperature, top_k, seed } = sampling;
     // Stopping, stepping and undoing all just set how many generated tokens are wanted.
     let button = |label: String, wanted_tokens: usize, is_enabled: bool| {
-        let onclick = setting_callback(dispatch, "generate").reform(move |_| wanted_tokens.min(MAX_GENERATED_TOKENS));
-        html! { <button disabled={!is_enabled} {onclick}>{ label }</button> }
+        let wanted_tokens = is_enabled.then_some(wanted_tokens.min(MAX_GENERATED_TOKENS));
+        let onclick = setting_callback(dispatch, "generate").emit_some(move |_| wanted_tokens);
+        // A button that was truly disabled would drop the focus.
+        html! { <button aria-disabled={(!is_enabled).to_string()} {onclick}>{ label }</button> }
     };
     let integer_field = |setting: &'static str, label: String, value: f64| {
         let on_number = setting_callback(dispatch, setting).reform(|number: f64| number.round() as u32);
         field(label.clone(), html! { <NumberBox {label} {value} {on_number} /> })
     };
     let can_generate = is_downloaded && !has_ended && token_count < MAX_GENERATED_TOKENS;
-    let on_clear = dispatch.reform(|_| ExplorerAction::Set(vec![reset("generate"), reset("query"), reset("key")]));
+    let on_clear = dispatch.reform(|event: MouseEvent| {
+        focus_after_render(&event, ".generate");
+        ExplorerAction::Set(vec![reset("generate"), reset("query"), reset("key")])
+    });
     let on_resample = dispatch.reform(move |_| ExplorerAction::Set(vec![change("seed", seed.wrapping_add(1))]));
     html! {
-        <div class="controls generation" role="group" aria-label={t!("generation")}>
+        <div class="controls generation" part="control generation" role="group" aria-label={t!("generation")}>
             <div class="player">
                 if is_running {
                     { button(t!("generate-stop"), token_count, true) }

@@ -65,9 +65,9 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     let [_, heads] = panel.maps.counts;
     let heads_per_kv_head = heads / panel.maps.kv_heads;
     html! {
-        <div class="inspector">
+        <div class="inspector optional">
             { strongest_links(panel) }
-            <section class={classes!("panel", "working", is_stale.then_some("stale"))}>
+            <section class={classes!("panel", "working", is_stale.then_some("stale"))} part="panel arithmetic">
                 <h2>{ t!("arithmetic-title") }</h2>
                 if let Some(error) = vectors_job.error {
                     <p class="note">{ error.to_string() }</p>
@@ -115,7 +115,7 @@ fn strongest_links(panel: &AttentionPanel) -> Html {
         }
     });
     html! {
-        <section class="panel links">
+        <section class="panel links" part="panel links">
             <h2>{ title }</h2>
             <ol>{ for rows }</ol>
         </section>

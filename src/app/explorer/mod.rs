@@ -18,6 +18,7 @@ pub mod photo_input;
 pub mod picker;
 pub mod pin;
 mod predictions;
+mod recorder;
 pub mod run_view;
 pub mod session;
 pub mod storage;
@@ -41,6 +42,7 @@ use self::overview::overview;
 use self::photo_input::{PhotoInput, choose_image};
 use self::picker::ModelPicker;
 use self::pin::use_moving_pin;
+use self::recorder::Recorder;
 use self::run_view::RunView;
 use self::session::{DownloadState, Session, use_session};
 use self::sweep::{Sweep, SweepTarget};
@@ -52,11 +54,16 @@ use crate::protocol::{Job, Reply};
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
 use crate::ui::attention_panel::toolbar::TokenOptions;
-use crate::ui::attention_panel::{AttentionPanel, use_attention_panel, use_head_clicker};
+use crate::ui::attention_panel::{AttentionPanel, TokenHider, use_attention_panel, use_head_clicker};
 use crate::ui::export::{BlobFuture, blob, use_figure_export};
 use crate::ui::hooks::{Status, run_job_once};
 use crate::ui::open_files::use_image_handler;
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
+
+/// The names of the explorer's controls and panels.
+pub const CONTROLS: &str = "model text image compare backend generation generated tokens merge-words hide-special hide \
+    view direction query weights scale opacity clip smooth keep kind layer head heads ablate prediction predictions \
+    links arithmetic";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -145,7 +152,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             }
         }
         _ => html! {
-            <section class="panel main" data-about={drawn_panel.map(AttentionPanel::about)}>
+            <section class="panel main" part="figure" data-about={drawn_panel.map(AttentionPanel::about)}>
                 if let Some(panel) = &panel {
                     { panel.toolbar() }
                     { panel.main_figure(placeholder) }
@@ -166,7 +173,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
         if session.is_current { session.shown_run.as_ref().map_or(0, RunView::arrived_layer_count) } else { 0 };
     html! {
         <div class={classes!("explorer", (!session.is_current).then_some("stale"))}>
-            <div class="inputs">
+            <div class="inputs optional">
                 <ModelPicker {state} {dispatch} {on_folder} />
                 if reads_images {
                     <PhotoInput image={state.image_or_sample().to_owned()} size={image_size} {dispatch} />
@@ -185,8 +192,10 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             }
             { generated_text(state, &session) }
             if !reads_images {
-                <div class="text-row">
-                    <div class="texts">{ panel.as_ref().map(|panel| token_chips(panel, &session)) }</div>
+                <div class="text-row optional">
+                    <div class="texts" part="panel tokens">
+                        { panel.as_ref().map(|panel| token_chips(panel, &session)) }
+                    </div>
                     <TokenOptions merge_words={state.merge_words} hide_special={state.hide_special} {dispatch} />
                 </div>
             }
@@ -200,6 +209,10 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 }
             </div>
             { panel.as_ref().map(AttentionPanel::steppers).unwrap_or_default() }
+            if let Some(panel) = drawn_panel {
+                <TokenHider panel={panel.clone()} />
+                <Recorder panel={panel.clone()} is_settled={session.is_settled()} />
+            }
         </div>
     }
 }

@@ -21,7 +21,7 @@ pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Htm
         }
     };
     html! {
-        <div class="overview" key={run.model_id}>
+        <div class="overview optional" key={run.model_id}>
             { kind_switch(panel.maps.kind, run.attention_kinds(), &panel.dispatch.reform(ExplorerAction::Set)) }
             { panel.head_overview(description) }
             { ablation_controls(panel, run) }

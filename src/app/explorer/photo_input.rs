@@ -64,7 +64,7 @@ pub fn PhotoInput(Props { image, size, dispatch }: &Props) -> Html {
         (None, None) => image.clone(),
     };
     html! {
-        <div class="sources photo-input" role="group" aria-label={t!("picture")}>
+        <div class="sources photo-input" part="control image" role="group" aria-label={t!("picture")}>
             <SamplePhotos image={image.clone()} on_sample={dispatch.reform(choose_image)} />
             <FilePicker label={t!("photo-pick")} accepts={AcceptedFiles::Image} />
             <Camera {on_file} />

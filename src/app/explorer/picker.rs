@@ -153,11 +153,12 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
     let catalogue_cards = offered_entries.map(|entry| cards.catalogue_card(entry));
     html! {
         <>
-            <button class="model-button" aria-haspopup="dialog" title={model.clone()} onclick={on_open}>
+            <button class="model-button" part="control model" aria-haspopup="dialog" title={model.clone()}
+                onclick={on_open}>
                 <small>{ t!("model") }</small>
                 <span>{ display_name(model) }</span>
             </button>
-            <dialog ref={dialog} class="picker" aria-label={t!("picker-title")} closedby="any">
+            <dialog ref={dialog} class="picker" part="control model" aria-label={t!("picker-title")} closedby="any">
                 <header>
                     <h2>{ t!("picker-title") }</h2>
                     <button onclick={close.reform(|_| ())}>{ t!("close") }</button>

@@ -132,7 +132,7 @@ pub fn Predictions(Props { run, is_settled, is_downloaded, has_ablated_heads, ch
             </>
         },
     };
-    html! { <section class="panel predictions">{ content }</section> }
+    html! { <section class="panel predictions" part="panel predictions">{ content }</section> }
 }
 
 fn object_row(panel: &AttentionPanel, detection: &Detection) -> Html {
@@ -154,7 +154,7 @@ fn object_row(panel: &AttentionPanel, detection: &Detection) -> Html {
 pub fn detected_objects(panel: &AttentionPanel, have_arrived: bool) -> Html {
     let rows = panel.maps.detections.iter().map(|detection| object_row(panel, detection));
     html! {
-        <section class="panel predictions objects">
+        <section class="panel predictions objects" part="panel predictions">
             <h2>{ t!("objects-title") }</h2>
             { range_param(&panel.dispatch, "threshold", panel.state.threshold, 0..=100).slider(t!("threshold"), 1) }
             <ol>{ for rows }</ol>

@@ -166,6 +166,7 @@ impl RunView {
             layers: self.layers[kind as usize].clone(),
             counts,
             kv_heads: if kind == AttentionKind::SelfAttention { self.info.kv_heads } else { heads },
+            recorded_heads: None,
             tokens: self.queries_and_keys(kind),
             masks: self.info.masks(kind),
             // The keys of a decoder's self-attention are not patches of the image.

@@ -17,7 +17,7 @@ use crate::protocol::{Job, Reply};
 use crate::state::{ExplorerAction, ExplorerState, reset};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::setting_callback;
-use crate::ui::hooks::{JobState, Size, Status, use_job, use_report_status, use_size};
+use crate::ui::hooks::{JobState, Size, Status, focus_after_render, use_job, use_report_status, use_size};
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::field;
 use crate::ui::views::text::{number, token};
@@ -226,10 +226,13 @@ pub fn Sweep(Props { panel, run, target, on_status }: &Props) -> Html {
     };
     let about =
         baseline.map(|baseline| t!("about-sweep", source = run.describe_model(&panel.state), label = &baseline.label));
-    let on_back = panel.dispatch.reform(|_| ExplorerAction::Set(vec![reset("view")]));
+    let on_back = panel.dispatch.reform(|event: MouseEvent| {
+        focus_after_render(&event, ".main [role=application]");
+        ExplorerAction::Set(vec![reset("view")])
+    });
     html! {
-        <section class="panel main sweep" data-about={about}>
-            <div class="controls">
+        <section class="panel main sweep" part="figure" tabindex="-1" data-about={about}>
+            <div class="controls" part="control prediction">
                 { prediction_menu(&choices, chosen_id, &panel.dispatch) }
                 if baseline.is_some() && done < total {
                     <progress aria-label={t!("work-label")} max={total.to_string()} value={done.to_string()} />
@@ -250,7 +253,7 @@ pub fn Sweep(Props { panel, run, target, on_status }: &Props) -> Html {
                     }
                 </div>
                 <figcaption>
-                    <p class="caption" aria-live="polite">{ caption(&results, &panel.state, heads) }</p>
+                    <p class="caption" part="caption" aria-live="polite">{ caption(&results, &panel.state, heads) }</p>
                 </figcaption>
             </figure>
         </section>

@@ -12,7 +12,7 @@ use crate::data::model_info::{ModelInfo, Task};
 use crate::state::{ExplorerAction, change, reset};
 use crate::t;
 use crate::ui::attention_panel::toolbar::setting_callback;
-use crate::ui::hooks::PtrEq;
+use crate::ui::hooks::{PtrEq, focus_after_render};
 
 /// One of the text boxes.
 #[derive(Clone, Copy)]
@@ -50,8 +50,8 @@ impl TextFields {
         let last_focused = self.last_focused.clone();
         let onfocus = move |_| _ = last_focused.replace(Some(field));
         html! {
-            <textarea ref={&self.nodes[field as usize]} rows="1" dir="auto" spellcheck="false" autocapitalize="off"
-                aria-label={label.clone()} placeholder={label} {value} {oninput} {onfocus} />
+            <textarea ref={&self.nodes[field as usize]} part="control text" rows="1" dir="auto" spellcheck="false"
+                autocapitalize="off" aria-label={label.clone()} placeholder={label} {value} {oninput} {onfocus} />
         }
     }
 
@@ -60,7 +60,9 @@ impl TextFields {
         let label = mask_token.clone();
         let onclick = move |_| fields.insert_mask(&mask_token);
         html! {
-            <button class="token" title={t!("insert-mask")} aria-label={t!("insert-mask")} {onclick}>{ label }</button>
+            <button class="token" part="control text" title={t!("insert-mask")} aria-label={t!("insert-mask")} {onclick}>
+                { label }
+            </button>
         }
     }
 
@@ -126,11 +128,15 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
     let mask_button = mask_token.map(|mask_token| fields.mask_button(mask_token));
     let target_label =
         if info.is_none_or(ModelInfo::translates) { t!("target-label") } else { t!("target-label-given") };
-    let on_generate = setting_callback(dispatch, "generate").reform(|_: MouseEvent| TOKENS_PER_PRESS);
+    let on_generate = setting_callback(dispatch, "generate").reform(|event: MouseEvent| {
+        // This button is about to give way to the controls of generation.
+        focus_after_render(&event, ".generation button");
+        TOKENS_PER_PRESS
+    });
     let toggled_pair = if pair.is_some() { None } else { Some(String::new()) };
     let on_toggle_pair = dispatch.reform(move |_: MouseEvent| ExplorerAction::TextPair(toggled_pair.clone()));
     html! {
-        <div class="text-input">
+        <div class="text-input optional">
             { fields.text_box(TextField::Text, text.clone(), t!("text-label")) }
             if let Some(pair) = pair {
                 { fields.text_box(TextField::Pair, pair.clone().into(), t!("pair-label")) }
@@ -140,10 +146,13 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
             }
             { mask_button }
             if info.is_some_and(|info| info.generates) && *offers_generation {
-                <button title={t!("generate-hint")} onclick={on_generate}>{ t!("generate") }</button>
+                <button class="generate" part="control generation" title={t!("generate-hint")} onclick={on_generate}>
+                    { t!("generate") }
+                </button>
             }
             if pair.is_some() || info.is_some_and(ModelInfo::takes_pair) {
-                <button aria-pressed={pair.is_some().to_string()} title={t!("pair-hint")} onclick={on_toggle_pair}>
+                <button part="control text" aria-pressed={pair.is_some().to_string()} title={t!("pair-hint")}
+                    onclick={on_toggle_pair}>
                     { t!("pair") }
                 </button>
             }

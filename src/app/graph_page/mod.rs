@@ -29,6 +29,10 @@ use crate::ui::open_files::{DataResult, DataState, DataSupply, use_figure_data};
 use crate::ui::views::params::{Param, Params};
 use crate::ui::views::worker_status::{FigureWorker, notices, use_worker};
 
+/// The names of the page's controls and panels.
+pub const CONTROLS: &str =
+    "file mechanism heads merge backend graph edits epoch seed curves layer head node adjacency ranking";
+
 /// The settings that describe a network.
 const NETWORK_SETTINGS: [&str; 4] = ["mechanism", "heads", "merge", "seed"];
 /// The settings that hold the reader's work on a network.
@@ -98,7 +102,7 @@ pub fn GraphExplorer(Props { settings, data, notices: given_notices, on_patch, o
     let file_bar = html! {
         <FileBar {file} {settings} {on_patch}>
             if is_training_optional && (is_awaited || source.given.is_some()) {
-                { Param { value: wants_training, set: on_train }.checkbox(t!("file-train")) }
+                { Param { name: "train", value: wants_training, set: on_train }.checkbox(t!("file-train")) }
             }
         </FileBar>
     };

@@ -61,7 +61,7 @@ pub fn Rankings(Props { settings, on_patch, worker }: &Props) -> Html {
     let training = use_experiment(worker, RankingTraining { steps: steps.value });
     let is_ready = training.status == Status::Ready;
     html! {
-        <section class="panel rankings" data-source={t!("about-ranking", steps = steps.value)}>
+        <section class="panel rankings" part="panel ranking" data-source={t!("about-ranking", steps = steps.value)}>
             <div>
                 <h2>{ t!("ranking-title") }</h2>
                 <p>{ t!("ranking-task") }</p>

@@ -12,7 +12,7 @@ use crate::state::{Named, change, reset};
 use crate::t;
 use crate::ui::hooks::{EmitSome, Status, WorkerContext, use_experiment_with_note};
 use crate::ui::open_files::DataState;
-use crate::ui::views::controls::{checkbox, select};
+use crate::ui::views::controls::{checkbox, named, select};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::{Params, field};
 
@@ -106,7 +106,7 @@ impl GraphChoice {
             .filter(|(kind, _)| *kind != GraphKind::Given || has_given_graph)
             .map(|&(kind, _)| (kind, kind.title()))
             .collect();
-        html! {
+        let picker = html! {
             <>
                 { field(t!("graph"), select(t!("graph"), kind, kinds, on_kind)) }
                 if shown_given.is_some_and(|given| given.directed.is_none()) {
@@ -120,7 +120,8 @@ impl GraphChoice {
                     <button onclick={on_another}>{ t!("another-graph") }</button>
                 }
             </>
-        }
+        };
+        named("graph", picker)
     }
 }
 

@@ -148,33 +148,35 @@ pub fn Trainer(props: &Props) -> Html {
                 { notices(given_notices.iter().chain(&params.notices())) }
                 { recovery.banner(&status, Html::default()) }
             </div>
-            <section class="panel canvas" data-about={about.clone()}>
+            <section class="panel canvas" part="figure" data-about={about.clone()}>
                 { controls([source.picker, editor.toolbar]) }
                 <div ref={drawing_area} class="drawing">{ drawing }</div>
                 { trained.map(TrainedGraph::legend).unwrap_or_default() }
             </section>
-            <section ref={curves_area} class="training">
+            <section ref={curves_area} class="training optional">
                 if can_train {
                     <div class="controls">
                         <Player label={t!("epoch")} position={epoch} is_ready={status == Status::Ready}
                             frame_milliseconds={25} />
-                        <button onclick={on_new_weights}>{ t!("new-weights") }</button>
+                        <button part="control seed" onclick={on_new_weights}>{ t!("new-weights") }</button>
                     </div>
                     if let Some(trained) = trained {
-                        { curves::training_curves(&trained.result, curves_width) }
+                        <div part="panel curves">{ curves::training_curves(&trained.result, curves_width) }</div>
                     }
                 } else if trained.is_some() {
                     <p class="note">{ t!("note-no-labels") }</p>
                 }
                 <p class="note">{ source.note }</p>
             </section>
-            <section class="panel opened">
+            <section class="panel opened optional">
                 { controls([layer.buttons(t!("layer")), head.buttons(t!("head"))]) }
                 if let Some(trained) = trained {
-                    <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p>
-                    { node::node_table(trained, selected, &node.set) }
+                    <div class="node-details" part="panel node">
+                        <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p>
+                        { node::node_table(trained, selected, &node.set) }
+                    </div>
                 }
-                <div ref={matrix_area} class="tile" data-part="adjacency">
+                <div ref={matrix_area} class="tile" part="panel adjacency" data-part="adjacency">
                     <h4>{ t!("tile-adjacency") }</h4>
                     { matrix.unwrap_or_default() }
                 </div>

@@ -4,6 +4,7 @@
 
 mod panels;
 mod patched_photo;
+mod recording;
 
 use std::rc::Rc;
 
@@ -11,17 +12,22 @@ use yew::prelude::*;
 
 use self::panels::MapPanels;
 use self::patched_photo::use_patched_photo;
+use self::recording::RecordingLabel;
 use crate::base::strings::Message;
 use crate::data::analysis::given::GivenMaps;
 use crate::data::model_info::AttentionKind;
 use crate::data::reading::AcceptedFiles;
-use crate::state::{Settings, SettingsPatch};
+use crate::state::{ExplorerState, Settings, SettingsPatch};
 use crate::t;
 use crate::ui::hooks::{PtrEq, Status, use_latest};
 use crate::ui::open_files::bar::{FileBar, FilePicker};
 use crate::ui::open_files::{DataResult, DataState, DataSupply, OpenFiles, SourceFile, use_figure_data};
 use crate::ui::views::worker_status;
 use crate::ui::views::worker_status::RecoveryActions;
+
+/// The names of the viewer's controls and panels.
+pub const CONTROLS: &str =
+    "file kind view direction query hide weights scale opacity clip smooth keep layer head heads";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -32,6 +38,9 @@ pub struct Props {
     pub notices: Vec<Message>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
+    /// Runs a recording's model in the viewer's place.
+    #[prop_or_default]
+    pub on_run_live: Option<Callback<ExplorerState>>,
 }
 
 /// Some maps that have been read, and where they came from.
@@ -75,7 +84,7 @@ fn open_file_prompt() -> Html {
 }
 
 #[component]
-pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Props) -> Html {
+pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status, on_run_live }: &Props) -> Html {
     let attempt = use_state(|| 0);
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
     let DataSupply { state: data_state, file, problems, .. } = use_figure_data(data.as_ref(), settings, *attempt);
@@ -88,7 +97,10 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
         DataState::Read(result) => result.as_ref().ok().map(|maps| LoadedMaps {
             maps: PtrEq::from(maps.clone()),
             kinds: file.as_ref().map(|file| file.reading.kinds.clone()).unwrap_or_default(),
-            source: describe_source(&maps.description.about, file.as_ref(), settings),
+            source: match maps.recording {
+                Some(_) => t!("about-recording", source = &maps.description.about),
+                None => describe_source(&maps.description.about, file.as_ref(), settings),
+            },
         }),
         DataState::Absent | DataState::Loading => None,
     };
@@ -117,6 +129,7 @@ pub fn HeatmapViewer(Props { settings, data, notices, on_patch, on_status }: &Pr
                 { recovery.banner(&loading_status, Html::default()) }
             </div>
             if let Some(LoadedMaps { maps, kinds, source }) = shown {
+                <RecordingLabel maps={maps.clone()} {settings} on_run_live={on_run_live.clone()} />
                 <MapPanels
                     {maps}
                     {kinds}

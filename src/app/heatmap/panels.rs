@@ -4,19 +4,23 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::recording::{overrule_recording, view_setting};
 use crate::data::analysis::given::{GivenMaps, parse_token_description};
-use crate::data::analysis::grouping::is_missing_head;
+use crate::data::analysis::grouping::{HeadSelection, is_missing_head};
 use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::{Token, TokenKind};
 use crate::state::{ExplorerAction, ExplorerState, Settings, SettingsPatch, change};
-use crate::t;
 use crate::ui::attention_panel::toolbar::kind_switch;
-use crate::ui::attention_panel::{AttentionMaps, AttentionPanel, ValueNorms, use_attention_panel, use_head_clicker};
+use crate::ui::attention_panel::{
+    AttentionMaps, AttentionPanel, TokenHider, ValueNorms, use_attention_panel, use_head_clicker,
+};
 use crate::ui::export::use_figure_export;
 use crate::ui::hooks::{PtrEq, Status};
+use crate::ui::views::map_view::head_description;
 use crate::ui::views::picture::PatchedPhoto;
 use crate::ui::views::worker_status::notices;
+use crate::{message, t};
 
 const KINDS_IN_ORDER: [AttentionKind; 3] = [AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross];
 
@@ -77,15 +81,17 @@ fn to_attention_maps(
     patched_photo: Option<PatchedPhoto>,
 ) -> AttentionMaps {
     let [layers, heads, ..] = maps.shape();
+    let recording = maps.recording.as_ref();
     AttentionMaps {
         kind,
         layers: maps.layers.iter().cloned().map(PtrEq::from).collect(),
         counts: [layers, heads],
         kv_heads: heads,
+        recorded_heads: recording.map(|recording| PtrEq::new(recording.heads.clone())),
         tokens: query_and_key_tokens(maps, kind, patched_photo.as_ref()),
         masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
         patched_photo,
-        detections: Vec::new(),
+        detections: recording.map_or(Vec::new(), |recording| recording.detections.clone()),
         value_norms: ValueNorms::Unavailable,
         translates: false,
         source,
@@ -119,21 +125,28 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
     let section = use_node_ref();
     let mut state = ExplorerState::default();
     let mut problems = Vec::new();
+    let setting = |name: &str| view_setting(name, settings, maps.recording.as_ref());
     for name in ExplorerState::VIEW_SETTINGS.iter() {
-        if let Err(problem) = state.set(name, settings.get(name)) {
+        if let Err(problem) = state.set(name, setting(name)) {
             problems.push(problem);
         }
     }
     // A file may hold only some of a model's layers.
-    let first_layer = maps.layers.iter().position(|layer| !is_missing_head(layer.data())).unwrap_or(0);
-    if settings.get("layer").is_none() {
+    let first_layer = *use_memo(maps.clone(), |maps| {
+        maps.layers.iter().position(|layer| !is_missing_head(layer.data())).unwrap_or(0)
+    });
+    if setting("layer").is_none() {
         state.layer = first_layer;
     }
     state.merge_words = maps.description.merge_words;
     state.hide_special = maps.description.hide_special;
-    let dependencies = (state.clone(), on_patch.clone(), first_layer > 0);
-    let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_on_later_layer)| {
-        on_patch.emit(patch_after(action, state, *opens_on_later_layer));
+    let dependencies = (state.clone(), on_patch.clone(), first_layer > 0, maps.clone());
+    let dispatch = use_callback(dependencies, |action, (state, on_patch, opens_on_later_layer, maps)| {
+        let mut patch = patch_after(action, state, *opens_on_later_layer);
+        if let Some(recording) = &maps.recording {
+            overrule_recording(&mut patch, recording);
+        }
+        on_patch.emit(patch);
     });
 
     let kind = kinds.first().copied().unwrap_or(state.kind);
@@ -149,7 +162,12 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
     let Some(panel) = panel else { return Html::default() };
 
     // A `kind` that the file lacks is reported when the file is read, so it is not checked again here.
-    problems.extend(ExplorerState { kind, ..state }.out_of_range_notices(&panel.state));
+    let asked = HeadSelection { layer: state.layer, head: state.head };
+    if maps.recording.is_some() && asked != panel.chosen() {
+        problems.push(message!("notice-unrecorded", place = head_description(asked.layer, asked.head)));
+    } else {
+        problems.extend(ExplorerState { kind, ..state }.out_of_range_notices(&panel.state));
+    }
     let kinds: Vec<_> = KINDS_IN_ORDER.into_iter().filter(|kind| kinds.contains(kind)).collect();
     let has_several_heads = attention_maps.counts != [1, 1];
     html! {
@@ -159,7 +177,7 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
                 { for maps.description.warnings.iter().map(|warning| warning_banner(warning)) }
             </div>
             <div class="sheet">
-                <section ref={section} class="panel main" data-about={panel.about()}>
+                <section ref={section} class="panel main" part="figure" data-about={panel.about()}>
                     { kind_switch(kind, &kinds, on_patch) }
                     { panel.toolbar() }
                     { panel.main_figure(t!("placeholder-working")) }
@@ -169,6 +187,7 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
                 }
             </div>
             { panel.steppers() }
+            <TokenHider panel={panel.clone()} />
         </>
     }
 }

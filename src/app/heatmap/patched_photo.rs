@@ -11,9 +11,10 @@ use crate::data::analysis::patches::likely_grids;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::reading::AcceptedFiles;
 use crate::state::{Settings, SettingsPatch, change, reset};
-use crate::ui::hooks::{PtrEq, Status};
+use crate::ui::export::blob;
+use crate::ui::hooks::{PtrEq, Status, use_loaded};
 use crate::ui::open_files::bar::FilePicker;
-use crate::ui::open_files::{OpenFiles, use_image_handler, use_previews};
+use crate::ui::open_files::{OpenFiles, Previews, decode_photo, use_image_handler, use_previews};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::{Params, field, join_numbers, parse_pair};
 use crate::ui::views::picture::PatchedPhoto;
@@ -68,7 +69,22 @@ fn other_grid_button(grid: &PatchGrid, keys: usize, params: &Params) -> Html {
     html! { <button {onclick}>{ t!("file-other-grid", rows = rows, columns = columns) }</button> }
 }
 
-/// The image that the setting `image` names, placed under `maps`. A new `attempt` loads it again.
+/// A recording's photo, with the grid of patches that was recorded for it.
+fn photo_of(maps: &PtrEq<GivenMaps>) -> Option<(&[u8], PatchGrid)> {
+    maps.recording.as_ref()?.photo.as_deref().zip(maps.description.grid)
+}
+
+/// The photo that a recording holds, once it has been decoded.
+#[hook]
+fn use_recorded_photo(maps: Option<&PtrEq<GivenMaps>>) -> Option<Result<Previews>> {
+    let decoded = use_loaded(maps.cloned(), async |maps: PtrEq<GivenMaps>| {
+        let (file, grid) = photo_of(&maps)?;
+        Some(decode_photo(&blob([file], "image/jpeg")).await.map(|pictures| (grid.image, pictures)))
+    });
+    decoded.flatten()
+}
+
+/// The image that the setting `image` names, or else a recording's, placed under `maps`. A new `attempt` loads it again.
 ///
 /// Its grid is the one in the setting `grid`, or else the one that was saved with the maps, or else a guess.
 #[hook]
@@ -82,7 +98,9 @@ pub fn use_patched_photo(
     let keys = maps.map_or(0, |maps| maps.keys.len());
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
     let image_name = settings.get("image").map(str::trim).filter(|name| !name.is_empty() && keys > 0);
-    let previews = use_previews(image_name, attempt);
+    let recorded_photo = use_recorded_photo(maps.filter(|_| image_name.is_none()));
+    let awaits_photo = image_name.is_some() || maps.and_then(photo_of).is_some();
+    let previews = use_previews(image_name, attempt).or(recorded_photo);
     let on_image =
         use_callback(on_patch.clone(), |name, on_patch| on_patch.emit(vec![change("image", name), reset("view")]));
     use_image_handler((keys >= MIN_KEYS).then_some(on_image));
@@ -103,7 +121,7 @@ pub fn use_patched_photo(
     });
     let status = match &patched_photo {
         Some(Err(error)) => Status::Failed(error.clone()),
-        None if image_name.is_some() => Status::Loading,
+        None if awaits_photo => Status::Loading,
         _ => Status::Ready,
     };
     let is_file_missing = matches!(&status, Status::Failed(error) if error.message.key == "error-file-forgotten");
@@ -129,7 +147,7 @@ pub fn use_patched_photo(
                 <FilePicker label={t!("file-image")} accepts={AcceptedFiles::Image} />
             }
             <button onclick={on_remove}>{ t!("file-image-off") }</button>
-        } else if is_site && keys >= MIN_KEYS {
+        } else if is_site && keys >= MIN_KEYS && !awaits_photo {
             <FilePicker label={t!("file-image")} accepts={AcceptedFiles::Image} />
         }
     };

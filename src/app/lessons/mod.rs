@@ -15,5 +15,6 @@ mod registry;
 mod view;
 mod widgets;
 
+pub use self::navigation::{StepKeys, show_from_top, use_step_keys};
 pub use self::registry::{CHAPTERS, LESSONS, Lesson};
 pub use self::view::LessonView;

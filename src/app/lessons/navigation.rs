@@ -8,32 +8,46 @@ use yew::prelude::*;
 use super::prose::{Prose, Step};
 use super::registry::Lesson;
 use crate::t;
-use crate::ui::hooks::{use_presenter_clicker, use_queued_callback, window};
+use crate::ui::hooks::{focus_without_scrolling, reveal, use_presenter_clicker, use_queued_callback, window};
 use crate::ui::views::controls::arrow_step;
 
 /// Gives −1 for the left arrow and 1 for the right, unless the key belongs to a control.
-fn step_offset(event: &KeyboardEvent) -> Option<isize> {
+/// If `hears_page_keys`, Page Up and Page Down count too.
+fn step_offset(event: &KeyboardEvent, hears_page_keys: bool) -> Option<isize> {
     let is_field = |target: Element| target.matches("input, select, textarea, dialog *").unwrap_or(false);
     let is_taken = event.default_prevented() || event.shift_key() || event.target_dyn_into().is_some_and(is_field);
-    let [horizontal, _] = arrow_step(event)?;
+    let horizontal = match &*event.key() {
+        "PageUp" if hears_page_keys => -1,
+        "PageDown" if hears_page_keys => 1,
+        _ => arrow_step(event)?[0],
+    };
     if horizontal == 0 || is_taken { None } else { Some(horizontal) }
 }
 
-/// Sends the arrow keys and a presenter's clicker to `step_by`.
-///
-/// A full page listens on the window. An embedded lesson must not take its host's keys, so it puts the returned
-/// handler on its own element.
+/// Which keys move between steps.
+#[derive(Clone, Copy, PartialEq)]
+pub struct StepKeys {
+    /// A full page listens on the window. An embedded figure must not take its host's keys, so it puts the handler
+    /// that `use_step_keys` returns on its own element.
+    pub is_embedded: bool,
+    /// Whether Page Up and Page Down step even while nothing is presented.
+    pub hears_page_keys: bool,
+}
+
+/// Sends the arrow keys and a presenter's clicker to `step_by`, unless that is `None`.
 #[hook]
-pub fn use_step_keys(step_by: Callback<isize>, is_embedded: bool) -> Callback<KeyboardEvent> {
+pub fn use_step_keys(step_by: Option<Callback<isize>>, keys: StepKeys) -> Callback<KeyboardEvent> {
+    let is_stepping = step_by.is_some();
+    let step_by = step_by.unwrap_or_default();
     use_presenter_clicker(step_by.clone());
     let step_by = use_queued_callback(step_by);
-    let on_key = use_callback(step_by, |event: KeyboardEvent, step_by| {
-        if let Some(offset) = step_offset(&event) {
+    let on_key = use_callback((step_by, is_stepping), move |event: KeyboardEvent, (step_by, is_stepping)| {
+        if *is_stepping && let Some(offset) = step_offset(&event, keys.hears_page_keys) {
             event.prevent_default();
             step_by.emit(offset);
         }
     });
-    let on_window_key = if is_embedded { None } else { Some(on_key.clone()) };
+    let on_window_key = if keys.is_embedded { None } else { Some(on_key.clone()) };
     use_effect_with(on_window_key, |on_key| {
         let listener = on_key.clone().map(|on_key| {
             let options = EventListenerOptions::enable_prevent_default();
@@ -63,7 +77,7 @@ pub fn stepper(prose: &Prose, current: usize, go_to: &Callback<usize>) -> Html {
     let last = prose.steps.len() - 1;
     let buttons = prose.steps.iter().enumerate().map(|(index, step)| step_button(step, index, index == current, go_to));
     html! {
-        <nav class="stepper" aria-label={t!("steps")}>
+        <nav class="stepper" part="panel steps" aria-label={t!("steps")}>
             <button class="back" aria-label={t!("step-back")} aria-disabled={(current == 0).to_string()}
                 onclick={go_to.reform(move |_| current.saturating_sub(1))} />
             <ol>{ for buttons }</ol>
@@ -79,10 +93,27 @@ pub fn course_links(lesson: &Lesson) -> Html {
         lesson.neighbour(offset).map(|other| html! { <a {rel} href={other.route()}>{ t!(other.title) }</a> })
     };
     html! {
-        <nav class="neighbours" aria-label={t!("course-map")}>
+        <nav class="neighbours" part="panel steps" aria-label={t!("course-map")}>
             { link(-1, "prev") }
             <a class="map" href="#/learn">{ t!("course-map") }</a>
             { link(1, "next") }
         </nav>
+    }
+}
+
+/// Shows a new step or slide from its top. `root` is the lesson or the playlist, and it begins with its header.
+///
+/// An embedded one scrolls its host only as far as it must, and only if the reader has moved, and not a script.
+pub fn show_from_top(root: &Element, is_embedded: bool, is_readers_move: bool) {
+    if let Ok(Some(presented)) = root.closest(".presenting > .shell-content") {
+        presented.set_scroll_top(0);
+    } else if !is_embedded {
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    } else if is_readers_move && let Some(header) = root.first_element_child() {
+        reveal(&header);
+    }
+    // What had the focus may have gone with the last step, and an embedded figure hears keys only while it has it.
+    if is_readers_move && !root.matches(":focus-within").unwrap_or(true) {
+        focus_without_scrolling(root);
     }
 }

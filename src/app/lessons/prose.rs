@@ -24,6 +24,10 @@ pub struct Prose {
 pub struct Step {
     pub id: String,
     pub title: String,
+    /// The one sentence that a slide shows in place of the text.
+    pub claim: Vec<Node>,
+    /// The slide's formula.
+    pub formula: Option<Node>,
     /// The first paragraph. On a phone, the figure comes between it and the body.
     pub lead: Node,
     pub body: Vec<Node>,
@@ -123,6 +127,8 @@ impl Prose {
         let step = |&id: &&str| Step {
             id: id.to_owned(),
             title: String::new(),
+            claim: Vec::new(),
+            formula: None,
             lead: Node::Text(String::new()),
             body: Vec::new(),
             question: None,

@@ -15,6 +15,8 @@ pub struct Lesson {
     pub about: &'static str,
     /// Whether a cell of the little matrix on the lesson's card is filled, given its row and column.
     pub emblem: fn(usize, usize) -> bool,
+    /// The names of the controls in its figures, with spaces between them.
+    controls: &'static str,
     pub(super) kept_settings: KeptSettings,
     /// Whether some step runs the built-in model, which is then fetched as the lesson opens.
     pub(super) uses_builtin_model: bool,
@@ -29,6 +31,7 @@ pub const CHAPTERS: usize = 9;
 pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "memory",
+        controls: "@memory",
         title: "lesson-memory",
         about: "about-memory",
         emblem: |row, column| [(1, 1), (4, 3), (2, 5)].contains(&(row, column)),
@@ -39,6 +42,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "average",
+        controls: "@average",
         title: "lesson-average",
         about: "about-average",
         emblem: |row, column| row >= [5, 3, 6, 0, 4, 6, 5][column],
@@ -49,6 +53,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "transformer",
+        controls: "@transformer",
         title: "lesson-transformer",
         about: "about-transformer",
         emblem: |row, column| {
@@ -61,6 +66,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "bert",
+        controls: "@bert",
         title: "lesson-bert",
         about: "about-bert-and-gpt",
         emblem: |row, column| row != 3 && column != 3,
@@ -71,6 +77,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "non-local",
+        controls: "@non-local",
         title: "lesson-non-local",
         about: "about-non-local",
         emblem: |row, column| (row < 3 && column < 3) || (row * 3 + column * 2) % 11 == 8,
@@ -81,6 +88,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "vision",
+        controls: "@vision",
         title: "lesson-vision",
         about: "about-vision",
         emblem: |row, column| (row / 2 + column / 2) % 2 == 0,
@@ -91,6 +99,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "gat",
+        controls: "@gat",
         title: "lesson-gat",
         about: "about-gat",
         emblem: |row, column| row == column || row == 3 || column == 3,
@@ -101,6 +110,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "interpret",
+        controls: "@interpret",
         title: "lesson-interpret",
         about: "about-interpret",
         emblem: |row, column| if row < 4 { column == 0 } else { column + 3 == row },
@@ -111,6 +121,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "variants",
+        controls: "@variants",
         title: "lesson-variants",
         about: "about-variants",
         emblem: |row, column| (row + 1) / 3 == (column + 1) / 3,
@@ -121,6 +132,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "cnn",
+        controls: "@cnn",
         title: "lesson-cnn",
         about: "about-cnn",
         emblem: |row, column| row.abs_diff(column) <= 1,
@@ -131,6 +143,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "gnn",
+        controls: "@gnn",
         title: "lesson-gnn",
         about: "about-gnn",
         emblem: |row, column| row == column || (row * column) % 5 == 1 || row + column == 2,
@@ -141,6 +154,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "rnn",
+        controls: "@rnn",
         title: "lesson-rnn",
         about: "about-rnn",
         emblem: |row, column| column <= row,
@@ -155,6 +169,11 @@ impl Lesson {
     /// Finds a lesson by its name, ignoring case and surrounding spaces.
     pub fn find(name: &str) -> Option<&'static Self> {
         LESSONS.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// The names that the attribute `controls` may list, with spaces between them.
+    pub fn control_names(&self) -> String {
+        format!("prose steps backend reset {}", self.controls)
     }
 
     /// Whether a setting that has this value lasts from step to step.

@@ -6,14 +6,16 @@ use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::framework::{StepChange, StepProps, use_example_state, use_lesson_assets};
-use super::navigation::{course_links, stepper, use_step_keys};
+use super::framework::{StepChange, StepProps, StepText, use_example_state, use_lesson_assets};
+use super::navigation::{StepKeys, course_links, show_from_top, stepper, use_step_keys};
 use super::prose::{Prose, use_prose};
 use super::registry::{LESSONS, Lesson};
 use crate::base::error::Result;
 use crate::base::strings::{Language, Message, excerpt};
 use crate::state::{CourseProgress, Settings, SettingsPatch, change};
-use crate::ui::hooks::{EmitSome, PtrEq, Status, TilePositions, load_preference, store_preference, use_size, window};
+use crate::ui::hooks::{
+    EmitSome, FrameContext, PtrEq, Status, TilePositions, load_preference, store_preference, use_size,
+};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::{FigureWorker, RecoveryActions, use_worker};
 use crate::{error, t};
@@ -23,8 +25,11 @@ pub struct Props {
     pub name: AttrValue,
     pub settings: Rc<Settings>,
     pub notices: Vec<Message>,
-    /// An embedded lesson handles only the keys pressed inside it, and never scrolls the page.
+    /// An embedded lesson handles only the keys pressed inside it.
     pub is_embedded: bool,
+    /// The site's link to the other language, for a screen on which the site's header has no room for it.
+    #[prop_or_default]
+    pub language_switch: Html,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
 }
@@ -63,7 +68,8 @@ fn use_progress_record(lesson: Option<&'static Lesson>, prose: Option<&Prose>, c
 
 /// The lesson called `name`, at the step that the setting `step` chooses.
 #[component]
-pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_status }: &Props) -> Html {
+pub fn LessonView(props: &Props) -> Html {
+    let Props { name, settings, notices, is_embedded, language_switch, on_patch, on_status } = props;
     let root = use_node_ref();
     let ruler = use_node_ref();
     let params = Params::new(settings, on_patch);
@@ -77,6 +83,16 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
     let current = prose.as_ref().and_then(|prose| params.optional("step", |step| prose.find(step))).unwrap_or(0);
     let step = prose.as_ref().map(|prose| prose.steps[current].clone());
 
+    let frame = use_context::<FrameContext>().unwrap_or_default();
+    let has_prose = params.switch("prose", true).value;
+    let shows_prose = has_prose && frame.controls.shows("prose");
+    let has_steps = has_prose && !frame.is_in_playlist;
+    let text = match has_prose {
+        true if shows_prose && frame.is_presenting => StepText::Slide,
+        true => StepText::Prose,
+        false => StepText::None,
+    };
+
     let own_status = status_without_figure(name, loaded_prose.as_ref(), current);
     use_effect_with((own_status.clone(), on_status.clone()), |(own_status, on_status)| {
         if let Some(status) = own_status {
@@ -89,9 +105,14 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
         let figure = root.cast::<Element>().and_then(|root| root.query_selector(".exhibit").ok()?);
         Cell::new(figure.as_ref().map(TilePositions::of))
     });
-    use_effect_with((current, *is_embedded), |(_, is_embedded)| {
-        if !is_embedded {
-            window().scroll_to_with_x_and_y(0.0, 0.0);
+    let is_readers_move = use_mut_ref(|| false);
+    use_effect_with((current, *is_embedded), {
+        let root = root.clone();
+        let is_readers_move = is_readers_move.clone();
+        move |&(_, is_embedded)| {
+            if let Some(root) = root.cast() {
+                show_from_top(&root, is_embedded, is_readers_move.take());
+            }
         }
     });
 
@@ -102,20 +123,23 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
             let Some((prose, lesson)) = prose.as_ref().zip(lesson) else { return };
             let Some(target) = prose.steps.get(index) else { return };
             if index != *current {
+                is_readers_move.replace(true);
                 let step_change =
                     StepChange { from: &prose.steps[*current].id, to: &target.id, is_forward: index > *current };
                 on_patch.emit(example.change_step(lesson.kept_settings, settings, step_change));
             }
         },
     );
-    let on_key = use_step_keys(go_to.emit_some(move |offset| current.checked_add_signed(offset)), *is_embedded);
+    let step_by = go_to.emit_some(move |offset| current.checked_add_signed(offset));
+    let step_by = (has_steps && frame.controls.shows("steps")).then_some(step_by);
+    let on_key = use_step_keys(step_by, StepKeys { is_embedded: *is_embedded, hears_page_keys: false });
     // A setting has meaning only within its step, so a link that holds one must also name the step by its id.
     let on_patch = use_callback((on_patch.clone(), step.clone()), |patch: SettingsPatch, (on_patch, step)| {
         on_patch.emit(step.iter().map(|step| change("step", &step.id)).chain(patch).collect());
     });
 
     // Only a loaded lesson on the site's own page records progress and links to other lessons.
-    let lesson_in_course = if prose.is_some() && !is_embedded { lesson } else { None };
+    let lesson_in_course = if prose.is_some() && has_steps && !is_embedded { lesson } else { None };
     use_progress_record(lesson_in_course, prose.as_deref(), current);
 
     let step_id = step.as_ref().map(|step| step.id.clone());
@@ -138,20 +162,29 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
             recovery: recovery.clone(),
             notices: [notices.clone(), params.notices()].concat(),
             is_embedded: *is_embedded,
+            text,
             previous_positions: PtrEq::from(previous_positions),
             on_status: on_status.clone(),
         };
         Some((lesson.figure)(props))
     });
     let banner = RecoveryActions { notice: None, ..recovery }.banner(&own_status.unwrap_or_default(), Html::default());
-    let next_step = prose.as_ref().and_then(|prose| prose.steps.get(current + 1));
+    let next_step = prose.as_ref().and_then(|prose| prose.steps.get(current + 1)).filter(|_| has_steps);
+    let layout = match text {
+        StepText::Slide => Some("slide"),
+        _ => (!shows_prose).then_some("bare"),
+    };
+    let names_backend = frame.controls.names().any(|name| name == "backend");
     html! {
-        <div ref={root} class="lesson" data-step-id={step_id} tabindex={is_embedded.then_some("-1")}
+        <div ref={root} class={classes!("lesson", layout)} data-step-id={step_id} tabindex="-1"
             onkeydown={is_embedded.then_some(on_key)}>
-            if let Some(prose) = &prose {
-                <header>
-                    <h1>{ &prose.title }</h1>
-                    { stepper(prose, current, &go_to) }
+            if let Some(prose) = prose.as_ref().filter(|_| has_steps || names_backend) {
+                <header class="optional">
+                    if has_steps {
+                        <h1 part="panel steps">{ &prose.title }</h1>
+                        { stepper(prose, current, &go_to) }
+                        { language_switch.clone() }
+                    }
                     { backend_switch }
                 </header>
             }
@@ -160,20 +193,20 @@ pub fn LessonView(Props { name, settings, notices, is_embedded, on_patch, on_sta
                 <div ref={ruler} class="ruler" />
                 { figure.unwrap_or_default() }
                 if let Some(next_step) = next_step {
-                    <button class="onward" onclick={go_to.reform(move |_| current + 1)}>
+                    <button class="onward" part="panel steps" onclick={go_to.reform(move |_| current + 1)}>
                         <small>{ t!("step-next") }</small>
                         { &next_step.title }
                     </button>
                 } else if let Some(next_lesson) = lesson_in_course.and_then(|lesson| lesson.neighbour(1)) {
-                    <a class="button onward" href={next_lesson.route()}>
+                    <a class="button onward" part="panel steps" href={next_lesson.route()}>
                         <small>{ t!("lesson-next") }</small>
                         { t!(next_lesson.title) }
                     </a>
                 }
             </div>
             { lesson_in_course.map(course_links).unwrap_or_default() }
-            if prose.is_some() && Language::current() != Language::English {
-                <p class="note translated">{ t!("translation-note") }</p>
+            if prose.is_some() && has_prose && Language::current() != Language::English {
+                <p class="note translated" part="panel prose">{ t!("translation-note") }</p>
             }
         </div>
     }

@@ -1,31 +1,23 @@
 //! What surrounds every page of the site: its title, the header and the footer.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use crate::app::lessons::Lesson;
+use crate::app::figures::page_name;
 use crate::base::strings::Language;
-use crate::state::{Link, Page};
+use crate::state::{Controls, Link, Page, reset};
 use crate::t;
 use crate::ui::figure_bar::SiteHeader;
 use crate::ui::hooks::store_preference;
 
 /// The title of a page, for the browser's tab and for screen readers.
 pub fn page_title(page: &Page) -> String {
-    let name = match page {
-        Page::Home => return t!("site-name"),
-        Page::Explore => t!("nav-explore"),
-        Page::Heatmap => t!("view-heatmap"),
-        Page::Graph => t!("graph-card"),
-        Page::Speed => t!("speed-title"),
-        Page::Storage => t!("storage-title"),
-        Page::Lessons => t!("nav-learn"),
-        Page::Lesson(name) => t!(Lesson::find(name).map_or("nav-learn", |lesson| lesson.title)),
-    };
-    t!("title-page", page = name)
+    page_name(page).map_or_else(|| t!("site-name"), |name| t!("title-page", page = name))
 }
 
 /// A link to the current address in the other language. Following it starts the site again in that language.
-fn language_switch(link: &Link) -> Html {
+pub fn language_switch(link: &Link) -> Html {
     let other = if Language::current() == Language::English { Language::Chinese } else { Language::English };
     let href = Link { language: Some(other), ..link.clone() }.fragment();
     let onclick = move |_| store_preference("language", other.tag());
@@ -68,5 +60,23 @@ pub fn footer(link: &Link) -> Html {
             { " " }
             { language_switch(link) }
         </footer>
+    }
+}
+
+/// What follows a figure on the site: a way back to all its controls if the link leaves some out, and on a narrow
+/// screen, whose header has no room for it, the language switch. A lesson has that in its own header.
+pub fn figure_footer(link: &Link) -> Html {
+    let mut whole = Link { controls: Controls::default(), ..link.clone() };
+    Rc::make_mut(&mut whole.settings).apply(vec![reset("prose")]);
+    let is_whole = whole == *link;
+    html! {
+        if !is_whole || !matches!(link.page, Page::Lesson(_)) {
+            <footer class={classes!("figure-footer", is_whole.then_some("narrow-only"))}>
+                if !is_whole {
+                    <a href={whole.fragment()}>{ t!("show-everything") }</a>
+                }
+                { language_switch(link) }
+            </footer>
+        }
     }
 }

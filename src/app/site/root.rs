@@ -8,17 +8,15 @@ use super::address::{SiteAction, SiteState, use_site_state};
 use super::benchmark::BenchmarkPage;
 use super::home::HomePage;
 use super::learn::CoursePage;
-use super::navigation::{footer, header, page_title};
-use crate::app::explorer::Explorer;
+use super::navigation::{figure_footer, footer, header, language_switch, page_title};
 use crate::app::explorer::storage::StoredModels;
-use crate::app::graph_page::GraphExplorer;
-use crate::app::heatmap::HeatmapViewer;
-use crate::app::lessons::LessonView;
+use crate::app::figures::{FigureCallbacks, figure};
+use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names};
 use crate::data::reading::{AcceptedFiles, DataKind};
-use crate::state::{ExplorerAction, ExplorerState, Link, Named, Page, SettingsPatch, Theme};
+use crate::state::{ExplorerState, Link, Named, Page, Theme};
 use crate::t;
 use crate::ui::figure_bar::FigureShell;
-use crate::ui::hooks::{Status, load_preference, store_preference, window};
+use crate::ui::hooks::{load_preference, store_preference, window};
 use crate::ui::open_files::bar::link_to_file;
 use crate::ui::open_files::{FileContentKind, FileStore, NewlyOpenedFile, OpenFilesProvider};
 use crate::ui::views::theme::{Themed, use_dark};
@@ -39,16 +37,11 @@ fn link_for_opened_file(NewlyOpenedFile { kind, name, settings }: NewlyOpenedFil
     }
 }
 
-fn page_content(
-    link: &Link,
-    dispatch: Callback<ExplorerAction>,
-    on_patch: Callback<SettingsPatch>,
-    on_status: Callback<Status>,
-) -> Html {
-    let settings = link.settings.clone();
-    let notices = link.notices.clone();
-    // A page that is only a figure has no visible heading, so this one is for screen readers.
-    let hidden_heading = html! { <h1 class="unseen">{ page_title(&link.page) }</h1> };
+fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Html {
+    let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
+    let mut notices = link.notices.clone();
+    // An iframe's language is its host's choice.
+    let language_switch = if is_framed { Html::default() } else { language_switch(link) };
     match &link.page {
         Page::Home => html! {
             <>
@@ -56,24 +49,18 @@ fn page_content(
                 <HomePage {on_status} />
             </>
         },
-        Page::Explore => html! {
+        // A page that is only a figure has no visible heading, so this one is for screen readers.
+        Page::Explore | Page::Heatmap | Page::Graph => html! {
             <>
-                { hidden_heading }
-                <Explorer state={Rc::new(link.explorer.clone())} {notices} {dispatch} {on_status} />
+                <h1 class="unseen">{ page_title(&link.page) }</h1>
+                { figure(link, callbacks, Some(language_switch)) }
             </>
         },
-        Page::Heatmap => html! {
-            <>
-                { hidden_heading }
-                <HeatmapViewer {settings} {notices} {on_patch} {on_status} />
-            </>
-        },
-        Page::Graph => html! {
-            <>
-                { hidden_heading }
-                <GraphExplorer {settings} {notices} {on_patch} {on_status} />
-            </>
-        },
+        Page::Lesson(_) => figure(link, callbacks, Some(language_switch)),
+        Page::Playlist => {
+            notices.extend(link.controls.unknown_notice(&playlist_control_names(&link.settings)));
+            html! { <PlaylistView settings={&link.settings} {notices} is_embedded=false {on_patch} {on_status} /> }
+        }
         Page::Speed => html! {
             <>
                 { worker_status::notices(&notices) }
@@ -93,17 +80,6 @@ fn page_content(
                 { worker_status::notices(&notices) }
                 <CoursePage {on_status} />
             </>
-        },
-        Page::Lesson(name) => html! {
-            <LessonView
-                key={&**name}
-                name={name.clone()}
-                {settings}
-                {notices}
-                is_embedded=false
-                {on_patch}
-                {on_status}
-            />
         },
     }
 }
@@ -148,12 +124,15 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
                 <main>
                     <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())}
                         {file_store} {on_opened}>
-                        { page_content(&link, dispatch, on_patch, on_status) }
+                        { page_content(&link, FigureCallbacks { dispatch, on_patch, on_status }, is_framed) }
                     </OpenFilesProvider>
                 </main>
                 if !has_figure {
                     { footer(&link) }
+                } else if !is_framed {
+                    { figure_footer(&link) }
                 }
+                <PlaylistBuilder />
             </FigureShell>
         </Themed>
     }

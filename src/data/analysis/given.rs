@@ -11,8 +11,10 @@ use crate::base::decode::parse_json;
 use crate::base::error::Result;
 use crate::base::labels::label_vocabulary_tokens;
 use crate::base::tensor::{Tensor, element_count, first_non_finite};
+use crate::data::head_id::HeadId;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::reading::MAX_FILE_BYTES;
+use crate::data::recording::Recording;
 use crate::data::token::{Token, TokenKind};
 use crate::{ensure, error};
 
@@ -103,6 +105,8 @@ pub struct GivenMaps {
     /// A label for each query and each key: its token, or else its position.
     pub queries: Vec<String>,
     pub keys: Vec<String>,
+    /// What else the file holds, if it is a recorded figure.
+    pub recording: Option<Recording>,
     /// Each layer's `mask_ceiling`, until `with_masks_marked` has used it.
     mask_ceilings: Vec<Option<f32>>,
 }
@@ -252,6 +256,7 @@ impl GivenMapsBuilder {
             queries: query_labels,
             keys: key_labels,
             description,
+            recording: None,
             mask_ceilings: Vec::new(),
         };
         Ok(Self { maps, shape: [layers, heads, queries, keys], anomalies: MapAnomalies::default() })
@@ -286,6 +291,33 @@ impl GivenMapsBuilder {
         self.maps.mask_ceilings.push(ceiling);
         self.maps.layers.push(Rc::new(tensor));
         Ok(())
+    }
+
+    /// Builds a recording's maps from `head_weights`, which gives one head's `[queries, keys]`. The layers of which it
+    /// has no head share one tensor, so memory grows with what was recorded and not with the model.
+    pub fn recorded(
+        mut self,
+        recording: Recording,
+        head_weights: &dyn Fn(HeadId) -> Result<Vec<f32>>,
+    ) -> Result<GivenMaps> {
+        let [layers, heads, queries, keys] = self.shape;
+        let size = queries * keys;
+        let mut missing_layer = None;
+        for layer in 0..layers {
+            let mut recorded_heads = recording.heads.iter().filter(|id| id.layer == layer).peekable();
+            if recorded_heads.peek().is_none() {
+                let all_masked = || Rc::new(Tensor::new([heads, queries, keys], vec![f32::NAN; heads * size]));
+                self.maps.layers.push(missing_layer.get_or_insert_with(all_masked).clone());
+                self.maps.mask_ceilings.push(None);
+                continue;
+            }
+            let mut numbers = vec![f32::NEG_INFINITY; heads * size];
+            for &id in recorded_heads {
+                numbers[id.head * size..][..size].copy_from_slice(&head_weights(id)?);
+            }
+            self.push(numbers)?;
+        }
+        Ok(GivenMaps { recording: Some(recording), ..self.maps })
     }
 
     /// The maps, with a warning for each anomaly that their description does not already have.

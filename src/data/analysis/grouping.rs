@@ -122,6 +122,18 @@ impl Grouping {
         Self { queries: query_groups, keys: key_groups, renormalised }
     }
 
+    /// Leaves out each key that holds one of the `hidden` tokens, which are sorted, and in self-attention each such
+    /// query too. If that would leave nothing to draw, it leaves out none.
+    pub fn without_tokens(mut self, hidden: &[usize], is_self_attention: bool) -> Self {
+        let is_kept = |group: &TokenGroup| group.tokens.clone().all(|token| hidden.binary_search(&token).is_err());
+        if self.keys.iter().any(is_kept) && !self.keys.iter().all(is_kept) {
+            self.keys.retain(is_kept);
+            self.queries.retain(|group| !is_self_attention || is_kept(group));
+            self.renormalised = true;
+        }
+        self
+    }
+
     /// Converts a selection of tokens to the row and the column that hold them.
     pub fn in_groups(&self, Selection { query, key }: Selection) -> Selection {
         let find = |groups: &[TokenGroup], token: Option<usize>| {

@@ -2,21 +2,33 @@
 
 use super::AttentionMaps;
 use crate::data::analysis::focus::Direction;
-use crate::data::analysis::grouping::{Grouping, TokenGroup};
+use crate::data::analysis::grouping::{Grouping, HeadSelection, TokenGroup};
 use crate::data::model_info::AttentionKind;
 use crate::data::token::TokenKind;
 use crate::state::{ExplorerState, View, Weighting};
 use crate::ui::views::picture::PatchedPhoto;
 
+/// The chosen head if `maps` have it. A recording that lacks it gives its first head from that layer on.
+fn nearest_head(state: &ExplorerState, maps: &AttentionMaps) -> HeadSelection {
+    let layer = state.layer.min(maps.layer_count() - 1);
+    let clamped = HeadSelection { layer, head: state.head.clamped(maps.head_count()) };
+    let recorded = maps.recorded_heads.as_ref().filter(|_| !maps.has(clamped));
+    let nearest = recorded.and_then(|heads| heads.iter().find(|id| id.layer >= layer).or(heads.last()));
+    nearest.map_or(clamped, |id| HeadSelection::one(id.layer, id.head))
+}
+
 /// `state`, with each choice that `maps` cannot show replaced by the nearest one that they can.
 pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
     let is_text = maps.patched_photo.is_none();
+    let HeadSelection { layer, head } = nearest_head(state, maps);
+    let is_hideable = |&token: &usize| is_text && token < maps.key_tokens().len();
     ExplorerState {
         kind: maps.kind,
-        layer: state.layer.min(maps.layer_count() - 1),
-        head: state.head.clamped(maps.head_count()),
+        layer,
+        head,
+        hidden_tokens: state.hidden_tokens.iter().copied().filter(is_hideable).collect(),
         weighting: if maps.weightings().contains(&state.weighting) { state.weighting } else { Weighting::Raw },
-        rank: state.rank.filter(|metric| metric.applies_to(maps.is_square(), !is_text)),
+        rank: state.rank.filter(|metric| maps.has_all_heads() && metric.applies_to(maps.is_square(), !is_text)),
         // A detector's object queries have no position on the photo, so what looks at a patch cannot be drawn.
         direction: if is_text || maps.is_square() { state.direction } else { Direction::LooksAt },
         merge_words: state.merge_words && is_text,
@@ -27,14 +39,20 @@ pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
 
 /// The views that can show `maps`, with the default first. `is_signed` says that some weights are negative.
 pub fn available_views(maps: &AttentionMaps, is_signed: bool) -> Vec<View> {
-    match (&maps.patched_photo, maps.is_square()) {
+    let mut views = match (&maps.patched_photo, maps.is_square()) {
         (Some(_), true) => vec![View::Image, View::Gallery, View::Distance, View::Heatmap],
         (Some(_), false) => vec![View::Image, View::Gallery, View::Heatmap],
         // Arcs and graphs draw weights as shares of a whole, which negative numbers are not.
         _ if is_signed => vec![View::Heatmap],
         (None, true) => vec![View::Heatmap, View::Arcs, View::Graph],
         (None, false) => vec![View::Heatmap, View::Arcs],
-    }
+    };
+    views.retain(|view| match view {
+        View::Gallery => maps.has_whole_layers(),
+        View::Distance => maps.has_all_heads(),
+        _ => true,
+    });
+    views
 }
 
 /// The row or column that the figure highlights until the reader picks one.
@@ -87,6 +105,7 @@ mod tests {
             layers: Vec::new(),
             counts: [2, 4],
             kv_heads: 4,
+            recorded_heads: None,
             tokens: [tokens.clone(), tokens],
             masks: vec![mask; 2],
             patched_photo: None,
@@ -124,6 +143,20 @@ mod tests {
         assert_eq!(fitted.layer, 1);
         assert_eq!(fitted.head, HeadChoice::One(3));
         assert_eq!(fitted.weighting, Weighting::Raw);
+    }
+
+    #[test]
+    fn a_recording_offers_only_what_its_heads_can_show() {
+        let recorded = |heads| AttentionMaps {
+            recorded_heads: crate::state::parse_heads(heads).map(PtrEq::new),
+            ..text_maps("a cat", AttentionMask::Full)
+        };
+        let mean = ExplorerState { head: HeadChoice::Mean, weighting: Weighting::Rollout, ..ExplorerState::default() };
+        let of_one_head = fit_state(&mean, &recorded("1.2"));
+        assert_eq!((of_one_head.layer, of_one_head.head), (1, HeadChoice::One(2)));
+        assert_eq!(of_one_head.weighting, Weighting::Raw);
+        assert_eq!(fit_state(&mean, &recorded("0.0 0.1 0.2 0.3")), mean);
+        assert_eq!(recorded("1.0 1.1 1.2 1.3").weightings(), [Weighting::Raw]);
     }
 
     #[test]

@@ -7,11 +7,12 @@ use super::ranking::{HeadRanking, metric_name};
 use super::toolbar::setting_callback;
 use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
 use crate::data::analysis::head_metrics::HeadMetric;
+use crate::data::head_id::HeadId;
 use crate::data::model_info::AttentionKind;
 use crate::state::{Named, View};
 use crate::t;
 use crate::ui::views::controls::{checkbox, select};
-use crate::ui::views::head_grid::{HeadGrid, HeadMapSource};
+use crate::ui::views::head_grid::{HeadGrid, HeadMapSource, Thumbnail, head_name};
 
 impl AttentionPanel {
     /// The overview of the heads, with `footer` beneath it.
@@ -31,13 +32,19 @@ impl AttentionPanel {
         let ablated_heads =
             if maps.kind == AttentionKind::SelfAttention { state.ablated_heads.clone() } else { Vec::new() };
         html! {
-            <section class="panel heads">
+            <section class="panel heads" part="panel heads">
                 <header>
                     <h2>{ t!("heads-title") }</h2>
-                    { self.metric_menu() }
-                    { checkbox(t!("mean"), t!("mean-hint"), head == HeadChoice::Mean, on_mean) }
+                    if maps.has_all_heads() {
+                        { self.metric_menu() }
+                    }
+                    if maps.has_whole_layers() {
+                        { checkbox(t!("mean"), t!("mean-hint"), head == HeadChoice::Mean, on_mean) }
+                    }
                 </header>
-                if let Some(metric) = state.rank {
+                if let Some(heads) = maps.recorded_heads.as_ref().filter(|_| !maps.has_all_heads()) {
+                    <div class="recorded-heads">{ for heads.iter().map(|&id| self.head_button(id, &map_source)) }</div>
+                } else if let Some(metric) = state.rank {
                     <HeadRanking panel={self.clone()} {metric} {map_source} {ablated_heads} />
                 } else {
                     <HeadGrid
@@ -56,6 +63,19 @@ impl AttentionPanel {
                 }
                 { footer }
             </section>
+        }
+    }
+
+    /// A thumbnail that chooses one of a recording's heads.
+    fn head_button(&self, id @ HeadId { layer, head }: HeadId, map_source: &HeadMapSource) -> Html {
+        let choice = HeadSelection::one(layer, head);
+        html! {
+            <button aria-label={head_name(layer, head, false)} aria-pressed={(choice == self.chosen()).to_string()}
+                onclick={self.on_head().reform(move |_| choice)}>
+                <Thumbnail weights={self.maps.layers[layer].clone()} {head} mask={self.maps.masks[layer]}
+                    map_source={map_source.clone()} scale={self.state.scale} pixels=56 />
+                { id.to_string() }
+            </button>
         }
     }
 

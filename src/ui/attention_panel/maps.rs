@@ -1,7 +1,9 @@
 //! The attention weights that a panel shows, with what it needs to know to label and mask them.
 
 use crate::base::tensor::Tensor;
+use crate::data::analysis::grouping::HeadSelection;
 use crate::data::attention_mask::AttentionMask;
+use crate::data::head_id::HeadId;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Detection;
 use crate::data::token::Token;
@@ -18,6 +20,8 @@ pub struct AttentionMaps {
     /// How many layers and how many heads the model has.
     pub counts: [usize; 2],
     pub kv_heads: usize,
+    /// The only heads that have maps, in the model's order, if these come from a recording.
+    pub recorded_heads: Option<PtrEq<Vec<HeadId>>>,
     /// The query tokens and the key tokens.
     pub tokens: [PtrEq<Vec<Token>>; 2],
     /// The mask of every layer, including those that have not arrived.
@@ -62,10 +66,36 @@ impl AttentionMaps {
         &self.tokens[1]
     }
 
+    /// Whether there is a map for this head, or for a mean, for every head of its layer.
+    pub fn has(&self, HeadSelection { layer, head }: HeadSelection) -> bool {
+        let Some(recorded) = &self.recorded_heads else { return true };
+        match head.index() {
+            Some(head) => recorded.contains(&HeadId { layer, head }),
+            None => recorded.iter().filter(|id| id.layer == layer).count() == self.head_count(),
+        }
+    }
+
+    /// Whether each layer has all of its heads or none, as a mean or a gallery needs.
+    pub fn has_whole_layers(&self) -> bool {
+        let is_whole = |layer: &[HeadId]| layer.len() == self.head_count();
+        self.recorded_heads.as_ref().is_none_or(|heads| heads.chunk_by(|a, b| a.layer == b.layer).all(is_whole))
+    }
+
+    /// Whether no head is missing from the first layer to the last that has any, as rollout needs.
+    fn has_first_layers(&self) -> bool {
+        let heads_up_to = |last: &HeadId| (last.layer + 1) * self.head_count();
+        self.recorded_heads.as_ref().is_none_or(|heads| heads.last().map(heads_up_to) == Some(heads.len()))
+    }
+
+    /// Whether no head of any layer is missing.
+    pub fn has_all_heads(&self) -> bool {
+        self.recorded_heads.as_ref().is_none_or(|heads| heads.len() == self.layer_count() * self.head_count())
+    }
+
     /// The weightings that can be computed for these maps.
     pub fn weightings(&self) -> Vec<Weighting> {
         let mut weightings = vec![Weighting::Raw];
-        if self.is_square() {
+        if self.is_square() && self.has_first_layers() {
             weightings.push(Weighting::Rollout);
         }
         if self.is_live() {

@@ -1,14 +1,16 @@
 //! Turns attention maps and the reader's choices into what the views draw.
 //!
 //! The maps may come from a live model or from a file. `use_attention_panel` computes an `AttentionPanel`, whose
-//! methods in `figure.rs`, `heads.rs` and `toolbar.rs` render its parts.
+//! methods in `figure.rs`, `heads.rs`, `toolbar.rs` and `steppers.rs` render its parts.
 
 mod defaults;
 mod derived;
 mod figure;
 mod heads;
+mod hidden_tokens;
 mod maps;
 mod ranking;
+mod steppers;
 pub mod toolbar;
 mod web_page;
 
@@ -19,15 +21,17 @@ use yew::prelude::*;
 use self::defaults::{available_views, default_subject, fit_state};
 use self::derived::{use_distances, use_drawn_map, use_weights};
 pub use self::figure::MapDisplay;
+pub use self::hidden_tokens::TokenHider;
 pub use self::maps::{AttentionMaps, ValueNorms};
-use super::hooks::{PtrEq, Status, use_presenter_clicker};
+pub use self::steppers::use_head_clicker;
+use super::hooks::{PtrEq, Status};
 use super::views::figure::{MapFigure, MapGesture};
 use super::views::map_view::export_description;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::grouping::{Grouping, HeadChoice, HeadSelection};
 use crate::data::attention_mask::AttentionMask;
-use crate::state::{ExplorerAction, ExplorerState, View, Weighting};
+use crate::state::{ExplorerAction, ExplorerState, View, Weighting, index_list};
 use crate::t;
 
 /// Everything that is needed to draw one render of some attention maps and their controls.
@@ -86,9 +90,11 @@ pub fn use_attention_panel(
         None => state.clone(),
     });
     let tokens = maps.as_ref().map(|maps| maps.tokens.clone());
-    let grouping = use_memo((tokens, state.merge_words, state.hide_special), |(tokens, merge_words, hide_special)| {
+    let dependencies = (tokens, state.merge_words, state.hide_special, state.hidden_tokens.clone());
+    let grouping = use_memo(dependencies, |(tokens, merge_words, hide_special, hidden_tokens)| {
         let [queries, keys] = tokens.as_ref()?;
-        Some(PtrEq::new(Grouping::new([queries, keys], *merge_words, *hide_special)))
+        let grouping = Grouping::new([queries, keys], *merge_words, *hide_special);
+        Some(PtrEq::new(grouping.without_tokens(hidden_tokens, queries == keys)))
     });
     let grouping = (*grouping).clone();
 
@@ -150,20 +156,6 @@ pub fn use_attention_panel(
     })
 }
 
-/// Lets a presenter's clicker step through the heads.
-#[hook]
-pub fn use_head_clicker(panel: Option<&AttentionPanel>) {
-    let on_click = match panel {
-        Some(panel) => {
-            let chosen = panel.chosen();
-            let counts = panel.maps.counts;
-            panel.on_head().reform(move |step| chosen.step(step, counts))
-        }
-        None => Callback::noop(),
-    };
-    use_presenter_clicker(on_click);
-}
-
 impl AttentionPanel {
     /// The layer and the head that are shown.
     pub fn chosen(&self) -> HeadSelection {
@@ -188,7 +180,10 @@ impl AttentionPanel {
 
     fn about_with(&self, weighting: Weighting) -> String {
         let ExplorerState { layer, head, pinned, .. } = *self.state;
-        let source = &self.maps.source;
+        let source = &match &self.state.hidden_tokens[..] {
+            [] => self.maps.source.clone(),
+            hidden => t!("about-hidden", source = &self.maps.source, tokens = index_list(hidden)),
+        };
         match weighting {
             Weighting::Raw => export_description(source, layer, head, pinned),
             Weighting::Norms => export_description(&t!("about-norms", source = source), layer, head, pinned),

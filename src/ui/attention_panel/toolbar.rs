@@ -7,13 +7,12 @@ use yew::prelude::*;
 
 use super::AttentionPanel;
 use crate::data::analysis::focus::Direction;
-use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
 use crate::data::analysis::patches::Overlay;
 use crate::data::analysis::scale::ScaleKind;
 use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Named, SettingsPatch, View, Weighting, change, reset};
 use crate::t;
-use crate::ui::views::controls::{checkbox, segmented, select};
+use crate::ui::views::controls::{checkbox, named, segmented, select};
 use crate::ui::views::params::RangeParam;
 
 /// The per cent of the attention weight that a mask over the image keeps at first, as in DINO (Caron et al., 2021).
@@ -31,14 +30,14 @@ pub fn range_param<T: Display + 'static>(
     value: T,
     range: RangeInclusive<T>,
 ) -> RangeParam<T> {
-    RangeParam { value, set: setting_callback(dispatch, name), range }
+    RangeParam { name, value, set: setting_callback(dispatch, name), range }
 }
 
 /// The buttons that choose among encoder, decoder and cross-attention, if there is more than one of `kinds`.
 pub fn kind_switch(kind: AttentionKind, kinds: &[AttentionKind], on_patch: &Callback<SettingsPatch>) -> Html {
     // A token's index means nothing in another kind of attention.
-    let on_kind =
-        on_patch.reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("key")]);
+    let on_kind = on_patch
+        .reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("key"), reset("hide")]);
     let options = kinds.iter().map(|&kind| match kind {
         AttentionKind::SelfAttention => (kind, t!("kind-encoder")),
         AttentionKind::Decoder => (kind, t!("kind-decoder")),
@@ -46,7 +45,7 @@ pub fn kind_switch(kind: AttentionKind, kinds: &[AttentionKind], on_patch: &Call
     });
     html! {
         if kinds.len() > 1 {
-            { segmented(t!("kind"), kind, options.collect(), on_kind) }
+            { named("kind", segmented(t!("kind"), kind, options.collect(), on_kind)) }
         }
     }
 }
@@ -65,14 +64,14 @@ pub fn view_switch(view: View, views: &[View], dispatch: &Callback<ExplorerActio
     let options = views.iter().map(|&view| (view, label(view))).collect();
     html! {
         if views.len() > 1 {
-            { segmented(t!("view"), view, options, dispatch.reform(ExplorerAction::View)) }
+            { named("view", segmented(t!("view"), view, options, dispatch.reform(ExplorerAction::View))) }
         }
     }
 }
 
 fn direction_switch(direction: Direction, dispatch: &Callback<ExplorerAction>) -> Html {
     let options = vec![(Direction::LooksAt, t!("looks-at")), (Direction::LookedAtBy, t!("looked-at-by"))];
-    segmented(t!("direction"), direction, options, dispatch.reform(ExplorerAction::Direction))
+    named("direction", segmented(t!("direction"), direction, options, dispatch.reform(ExplorerAction::Direction)))
 }
 
 fn weighting_menu(weighting: Weighting, weightings: &[Weighting], dispatch: &Callback<ExplorerAction>) -> Html {
@@ -81,7 +80,8 @@ fn weighting_menu(weighting: Weighting, weightings: &[Weighting], dispatch: &Cal
         Weighting::Rollout => (weighting, t!("weights-rollout")),
         Weighting::Norms => (weighting, t!("weights-norms-short")),
     });
-    select(t!("weights"), weighting, options.collect(), setting_callback(dispatch, "weights").reform(Weighting::name))
+    let on_choose = setting_callback(dispatch, "weights").reform(Weighting::name);
+    named("weights", select(t!("weights"), weighting, options.collect(), on_choose))
 }
 
 fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
@@ -90,7 +90,7 @@ fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
         (ScaleKind::Log, t!("scale-log")),
         (ScaleKind::Clipped, t!("scale-clipped")),
     ];
-    select(t!("scale"), scale, options, dispatch.reform(ExplorerAction::Scale))
+    named("scale", select(t!("scale"), scale, options, dispatch.reform(ExplorerAction::Scale)))
 }
 
 /// The controls for how weights are drawn over an image.
@@ -98,6 +98,7 @@ fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: 
     let on_mask = dispatch.reform(|is_on| {
         ExplorerAction::Set(vec![if is_on { change("keep", DEFAULT_KEPT_PERCENT) } else { reset("keep") }])
     });
+    let on_smooth = setting_callback(dispatch, "smooth");
     html! {
         <div class="controls overlay-controls">
             { range_param(dispatch, "opacity", opacity, 0..=100).slider(t!("opacity"), 5) }
@@ -105,9 +106,9 @@ fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: 
                 { range_param(dispatch, "keep", percent, 1..=100).slider(t!("keep"), 1) }
             } else {
                 { range_param(dispatch, "clip", clip, 50..=100).slider(t!("clip"), 1) }
-                { checkbox(t!("smooth"), t!("smooth-hint"), smooth, setting_callback(dispatch, "smooth")) }
+                { named("smooth", checkbox(t!("smooth"), t!("smooth-hint"), smooth, on_smooth)) }
             }
-            { checkbox(t!("mask"), t!("mask-hint"), keep.is_some(), on_mask) }
+            { named("keep", checkbox(t!("mask"), t!("mask-hint"), keep.is_some(), on_mask)) }
         </div>
     }
 }
@@ -121,7 +122,7 @@ impl AttentionPanel {
         let is_cross_on_image = maps.patched_photo.is_some() && !maps.is_square();
         html! {
             <>
-                <div class="toolbar">
+                <div class="toolbar optional">
                     { view_switch(*view, views, dispatch) }
                     if *view != View::Distance && !is_cross_on_image {
                         { direction_switch(state.direction, dispatch) }
@@ -129,7 +130,8 @@ impl AttentionPanel {
                     if is_cross_on_image && !maps.is_live() {
                         { self.query_slider() }
                     }
-                    <div class="menus">
+                    <div class="menus optional">
+                        { self.unhide_button() }
                         if weightings.len() > 1 && !matches!(view, View::Gallery | View::Distance) {
                             { weighting_menu(state.weighting, &weightings, dispatch) }
                         }
@@ -150,38 +152,6 @@ impl AttentionPanel {
         let last_query = self.maps.query_tokens().len() - 1;
         range_param(&self.dispatch, "query", self.subject, 0..=last_query).slider(t!("query-slider"), 1)
     }
-
-    /// Buttons that step through the layers and the heads. On a narrow screen, thumbnails are too small to tap.
-    pub fn steppers(&self) -> Html {
-        let [layers, heads] = self.maps.counts;
-        let HeadSelection { layer, head } = self.chosen();
-        let button = |sign: &'static str, label: String, target: HeadSelection| {
-            let onclick = self.on_head().reform(move |_| target);
-            html! { <button aria-label={label} disabled={target == self.chosen()} {onclick}>{ sign }</button> }
-        };
-        let with_layer = |layer| HeadSelection { layer, head };
-        let with_head = |head| HeadSelection { layer, head };
-        let head_label = match head {
-            HeadChoice::One(head) => t!("stepper-head", head = head),
-            HeadChoice::Mean => t!("mean"),
-        };
-        html! {
-            if layers * heads > 1 {
-                <div class="steppers">
-                    <div>
-                        { button("‹", t!("previous-layer"), with_layer(layer.saturating_sub(1))) }
-                        <output>{ t!("stepper-layer", layer = layer) }</output>
-                        { button("›", t!("next-layer"), with_layer((layer + 1).min(layers - 1))) }
-                    </div>
-                    <div>
-                        { button("‹", t!("previous-head"), with_head(head.step_within_layer(-1, heads))) }
-                        <output>{ head_label }</output>
-                        { button("›", t!("next-head"), with_head(head.step_within_layer(1, heads))) }
-                    </div>
-                </div>
-            }
-        }
-    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -196,10 +166,12 @@ pub struct TokenOptionsProps {
 pub fn TokenOptions(TokenOptionsProps { merge_words, hide_special, dispatch }: &TokenOptionsProps) -> Html {
     let on_merge_words = dispatch.reform(ExplorerAction::MergeWords);
     let on_hide_special = dispatch.reform(ExplorerAction::HideSpecial);
+    let merge_words = checkbox(t!("merge-words"), t!("merge-words-hint"), *merge_words, on_merge_words);
+    let hide_special = checkbox(t!("hide-special"), t!("hide-special-hint"), *hide_special, on_hide_special);
     html! {
-        <div class="token-options">
-            { checkbox(t!("merge-words"), t!("merge-words-hint"), *merge_words, on_merge_words) }
-            { checkbox(t!("hide-special"), t!("hide-special-hint"), *hide_special, on_hide_special) }
+        <div class="token-options optional">
+            { named("merge-words", merge_words) }
+            { named("hide-special", hide_special) }
         </div>
     }
 }

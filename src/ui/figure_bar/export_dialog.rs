@@ -77,6 +77,7 @@ pub fn ExportDialog(Props { figure }: &Props) -> Html {
     let buttons = formats.map(|format| format_button(target, format, *scale as f64, error.setter()));
     let set_scale = scale.setter();
     let scale_param = RangeParam {
+        name: "scale",
         value: *scale,
         set: Callback::from(move |scale| set_scale.set(scale)),
         range: 1..=MAX_PNG_SCALE as usize,

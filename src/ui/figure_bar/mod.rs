@@ -1,11 +1,16 @@
 //! The bar that surrounds every figure, with buttons that share, export, tabulate and present it.
 
+mod control_picker;
 mod copyable;
 mod dialog;
 mod export_dialog;
+mod frame;
 mod index_menu;
 mod presentation;
+mod preview;
 mod share_dialog;
+mod shortcuts;
+mod slot;
 mod table_dialog;
 
 use yew::prelude::*;
@@ -13,12 +18,14 @@ use yew::prelude::*;
 pub use self::copyable::Copyable;
 use self::dialog::DialogButton;
 use self::export_dialog::ExportDialog;
+pub use self::frame::Frame;
 use self::presentation::{Presentation, use_presentation};
 use self::share_dialog::ShareDialog;
+use self::slot::Slot;
 use self::table_dialog::TableDialog;
-use super::hooks::FigureRoot;
+use super::hooks::{BarDialog, DialogSlot, FigureRoot, FrameContext};
 use crate::base::strings::Language;
-use crate::state::Link;
+use crate::state::{BAR_CONTROLS, Controls, Link};
 use crate::t;
 
 // The icons are SVG paths on a 20 × 20 grid.
@@ -57,27 +64,49 @@ fn icon(path: &'static str) -> Html {
     }
 }
 
-fn buttons(link: &Link, is_too_large: bool, figure: &NodeRef, presentation: &Presentation) -> Html {
-    // Examples differ by language, so the link to a translated figure must name its language.
-    let translation = Some(Language::current()).filter(|&language| language != Language::English);
-    let link = Link { language: link.language.or(translation), ..link.clone() };
-    let present_label = if presentation.is_on { t!("stop-presenting") } else { t!("present") };
-    html! {
-        <div class="tools">
-            <DialogButton name={t!("share")} icon={icon(SHARE_ICON)}>
-                <ShareDialog {link} {is_too_large} {figure} />
-            </DialogButton>
-            <DialogButton name={t!("export")} icon={icon(EXPORT_ICON)}>
-                <ExportDialog {figure} />
-            </DialogButton>
-            <DialogButton name={t!("table")} icon={icon(TABLE_ICON)}>
-                <TableDialog {figure} />
-            </DialogButton>
-            <button class="present" onclick={presentation.toggle.reform(drop)}>
-                { icon(PRESENT_ICON) }
-                <span>{ present_label }</span>
-            </button>
-        </div>
+/// What the bar's buttons act on.
+struct Tools<'a> {
+    link: &'a Link,
+    is_too_large: bool,
+    figure: &'a NodeRef,
+    presentation: &'a Presentation,
+    on_slot: &'a Callback<Option<DialogSlot>>,
+}
+
+impl Tools<'_> {
+    /// The buttons that `shown` lists.
+    fn buttons(&self, shown: &Controls) -> Html {
+        let &Self { link, is_too_large, figure, presentation, on_slot } = self;
+        // Examples differ by language, so the link to a translated figure must name its language.
+        let translation = Some(Language::current()).filter(|&language| language != Language::English);
+        let link = Link { language: link.language.or(translation), ..link.clone() };
+        let present_label = if presentation.is_on { t!("stop-presenting") } else { t!("present") };
+        html! {
+            <div class="tools">
+                if shown.shows("share") {
+                    <DialogButton name={t!("share")} icon={icon(SHARE_ICON)}>
+                        <ShareDialog link={link.clone()} {is_too_large} {figure} {on_slot} />
+                    </DialogButton>
+                }
+                if shown.shows("export") {
+                    <DialogButton name={t!("export")} icon={icon(EXPORT_ICON)}>
+                        <ExportDialog {figure} />
+                        <Slot dialog={BarDialog::Export} {link} {on_slot} />
+                    </DialogButton>
+                }
+                if shown.shows("table") {
+                    <DialogButton name={t!("table")} icon={icon(TABLE_ICON)}>
+                        <TableDialog {figure} />
+                    </DialogButton>
+                }
+                if shown.shows("present") || presentation.is_on {
+                    <button class="present" onclick={presentation.toggle.reform(drop)}>
+                        { icon(PRESENT_ICON) }
+                        <span>{ present_label }</span>
+                    </button>
+                }
+            </div>
+        }
     }
 }
 
@@ -88,17 +117,31 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
     let content = use_node_ref();
     let presentation = use_presentation(&root);
     let is_presenting = presentation.is_on;
+    let slot = use_state_eq(|| None::<DialogSlot>);
+    let on_slot = use_callback(slot.setter(), |slot, setter| setter.set(slot));
 
+    let controls = link.as_ref().map(|link| link.controls.clone()).unwrap_or_default();
+    // The site's header is the site's own, so it keeps its buttons whatever the figure shows.
+    let shown_buttons = if header.is_some() { Controls::default() } else { controls.clone() };
+    let has_bar = is_presenting || BAR_CONTROLS.iter().any(|name| shown_buttons.shows(name));
+    let buttons = link.as_ref().map(|link| {
+        let is_too_large = *is_too_large;
+        Tools { link, is_too_large, figure: &content, presentation: &presentation, on_slot: &on_slot }
+            .buttons(&shown_buttons)
+    });
     // An embedded figure has the site's name where the site has its navigation.
     let SiteHeader { navigation, switches } = header.clone().unwrap_or_else(|| SiteHeader {
         navigation: html! { <span class="credit">{ t!("site-name") }</span> },
         switches: Html::default(),
     });
-    let buttons = link.as_ref().map(|link| buttons(link, *is_too_large, &content, &presentation));
     let bar_class = if header.is_some() { "shell-bar site-header" } else { "shell-bar" };
     let bar = html! {
-        <div class={bar_class}>
-            { navigation }
+        <div class={bar_class} part="bar">
+            if is_presenting {
+                <span class="note keys-hint">{ t!("present-keys") }</span>
+            } else {
+                { navigation }
+            }
             { buttons.unwrap_or_default() }
             { switches }
         </div>
@@ -114,10 +157,14 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
             }
             <div ref={content} class="shell-content">
                 <ContextProvider<FigureRoot> context={FigureRoot(root)}>
-                    { children.clone() }
+                    <ContextProvider<Option<DialogSlot>> context={(*slot).clone()}>
+                        <Frame context={FrameContext { controls, is_presenting, is_in_playlist: false }}>
+                            { children.clone() }
+                        </Frame>
+                    </ContextProvider<Option<DialogSlot>>>
                 </ContextProvider<FigureRoot>>
             </div>
-            if header.is_none() {
+            if header.is_none() && has_bar {
                 { bar }
             }
         </div>

@@ -2,14 +2,17 @@
 
 use gloo_events::EventListener;
 use wasm_bindgen::prelude::*;
-use web_sys::{FocusOptions, HtmlElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::ui::hooks::{FigureRoot, use_presentation_keys, use_queued_callback, window};
+use super::shortcuts::handle_shortcut;
+use crate::ui::hooks::{FigureRoot, focus_without_scrolling, use_presentation_keys, use_queued_callback, window};
 
 // The room that a figure's widest layout needs with its bar, in CSS pixels.
 const LAYOUT_WIDTH: f64 = 1100.0;
 const LAYOUT_HEIGHT: f64 = 740.0;
+/// The height of the bar, which must match the stylesheet.
+const BAR_HEIGHT: f64 = 44.0;
 
 // The binding in web-sys drops the promise, whose rejection would then be reported as uncaught.
 #[wasm_bindgen]
@@ -31,9 +34,12 @@ fn zoom_to_fit(width: i32, height: i32) -> f64 {
     (f64::from(width) / LAYOUT_WIDTH).min(f64::from(height) / LAYOUT_HEIGHT).max(1.0)
 }
 
+/// Sets the CSS properties `--zoom`, and `--room`, which is the height that the figure has before it is zoomed.
 fn update_zoom(root: &HtmlElement) {
     let zoom = zoom_to_fit(root.offset_width(), root.client_height());
     _ = root.style().set_property("--zoom", &zoom.to_string());
+    let room = (f64::from(root.client_height()) - BAR_HEIGHT) / zoom;
+    _ = root.style().set_property("--room", &room.floor().to_string());
 }
 
 fn is_fullscreen(root: &HtmlElement) -> bool {
@@ -54,7 +60,10 @@ fn enter(root: &HtmlElement, set_on: &Callback<bool>) -> [EventListener; 2] {
     if !is_fullscreen(root) {
         _ = root.set_attribute("popover", "manual").and_then(|()| root.show_popover());
     }
-    _ = root.focus();
+    // A slide may have taken the focus already.
+    if !root.matches(":has(.frame :focus)").unwrap_or(false) {
+        _ = root.focus();
+    }
     update_zoom(root);
 
     let on_resize = {
@@ -87,9 +96,7 @@ fn leave(root: &HtmlElement) {
     reserve_height(root, None);
     // The focus was on the root, which can no longer hold it.
     if let Some(button) = root.query_selector(".present").ok().flatten() {
-        let options = FocusOptions::new();
-        options.set_prevent_scroll(true);
-        _ = button.unchecked_into::<HtmlElement>().focus_with_options(&options);
+        focus_without_scrolling(&button);
     }
     if is_fullscreen(root)
         && let Some(document) = window().document()
@@ -124,7 +131,7 @@ pub fn use_presentation(root: &NodeRef) -> Presentation {
         if should_leave {
             set_from_key.emit(false);
         }
-        should_leave
+        should_leave || node.cast().is_some_and(|root| handle_shortcut(&root, event))
     });
 
     let root = root.clone();

@@ -1,4 +1,4 @@
-//! The Share dialog, with a link to the figure and two snippets that embed it, each ready to copy.
+//! The Share dialog: a choice of controls with its preview, and a link and two snippets, each ready to copy.
 
 use std::rc::Rc;
 
@@ -6,10 +6,13 @@ use web_sys::{Element, Url};
 use yew::prelude::*;
 
 use super::Copyable;
+use super::control_picker::{control_picker, optional_parts};
+use super::preview::Preview;
+use super::slot::Slot;
 use crate::data::photos::SamplePhoto;
-use crate::state::{FILE_PREFIX, FOLDER_PREFIX, Link, Named};
+use crate::state::{Controls, FILE_PREFIX, FOLDER_PREFIX, Link, Named, Page, change};
 use crate::t;
-use crate::ui::hooks::{site_url, window};
+use crate::ui::hooks::{BarDialog, DialogSlot, site_url, window};
 
 /// Resolves a URL against the page. It returns `None` for the name of a sample photo or of the reader's own file.
 fn absolute_url(address: &str) -> Option<String> {
@@ -28,7 +31,9 @@ fn step_id(figure: &NodeRef) -> Option<String> {
 /// A link that means the same on any page and in any release: it names its step by id, and its URLs are absolute.
 fn permalink(link: &Link, figure: &NodeRef) -> Link {
     let mut patch = Vec::new();
-    if let Some(step) = step_id(figure) {
+    if let Page::Lesson(_) = link.page
+        && let Some(step) = step_id(figure)
+    {
         patch.push(("step".into(), Some(step)));
     }
     for name in ["src", "image"] {
@@ -78,34 +83,59 @@ fn warnings(link: &Link, site: Option<&str>) -> Vec<String> {
     warnings
 }
 
+/// The link with the chosen controls. A lesson that shows neither text nor steps says so, and then holds no text.
+fn with_controls(link: &Link, controls: &Controls) -> Link {
+    let mut link = Link { controls: controls.clone(), ..link.clone() };
+    if matches!(link.page, Page::Lesson(_)) && !controls.shows("prose") && !controls.shows("steps") {
+        Rc::make_mut(&mut link.settings).apply(vec![change("prose", false)]);
+    }
+    link
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub link: Link,
     /// Whether the figure's data is too large for a link.
     pub is_too_large: bool,
     pub figure: NodeRef,
+    pub on_slot: Callback<Option<DialogSlot>>,
 }
 
 #[component]
-pub fn ShareDialog(Props { link, is_too_large, figure }: &Props) -> Html {
+pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Html {
+    // Each slide of a playlist has chosen its own controls.
+    let is_playlist = link.page == Page::Playlist;
+    let controls =
+        use_state(|| if link.controls.is_all() && !is_playlist { Controls::none() } else { link.controls.clone() });
     if *is_too_large {
         return html! { <p>{ t!("share-too-large") }</p> };
     }
-    let link = permalink(link, figure);
+    let link = with_controls(&permalink(link, figure), &controls);
+    let parts = figure.cast().map_or(Vec::new(), |figure| optional_parts(&figure));
+    let set_controls = controls.setter();
+    let on_controls = Callback::from(move |controls| set_controls.set(controls));
     let site = site_url();
     let element = link.element(site.as_deref());
     let warnings = warnings(&link, site.as_deref());
     html! {
-        <>
-            if let Some(site) = &site {
-                <Copyable label={t!("share-link")} hint={t!("share-link-hint")} text={link.url(site)} rows="2" />
+        <div class="share">
+            if !is_playlist {
+                { control_picker(&parts, &controls, &on_controls) }
+                <Preview link={link.clone()} {figure} />
             }
-            <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="4" />
-            if let Some(site) = &site {
-                <Copyable label={t!("share-iframe")} hint={t!("share-iframe-hint")} text={link.iframe(site)} rows="3" />
-            }
-            { for warnings.into_iter().map(|warning| html! { <p class="note">{ warning }</p> }) }
-        </>
+            <div class="snippets">
+                if let Some(site) = &site {
+                    <Copyable label={t!("share-link")} hint={t!("share-link-hint")} text={link.url(site)} rows="2" />
+                }
+                <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="2" />
+                if let Some(site) = &site {
+                    <Copyable label={t!("share-iframe")} hint={t!("share-iframe-hint")} text={link.iframe(site)}
+                        rows="2" />
+                }
+                { for warnings.into_iter().map(|warning| html! { <p class="note">{ warning }</p> }) }
+                <Slot dialog={BarDialog::Share} {link} {on_slot} />
+            </div>
+        </div>
     }
 }
 

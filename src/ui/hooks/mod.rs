@@ -3,10 +3,12 @@
 mod assets;
 mod blobs;
 mod callbacks;
+mod dialog_slot;
 mod dom;
 mod double_click;
 mod experiment;
 mod file_drop;
+mod focus;
 mod input_queue;
 mod jobs;
 mod language;
@@ -22,19 +24,21 @@ mod storage;
 pub use self::assets::{evict_asset, fetch_asset, read_asset, site_url};
 pub use self::blobs::{blob_bytes, fetch_blob};
 pub use self::callbacks::EmitSome;
+pub use self::dialog_slot::{BarDialog, DialogSlot, use_dialog_slot};
 pub use self::dom::{canvas_context, new_canvas, select_all, window};
 pub use self::double_click::use_double_click_guard;
 pub use self::experiment::{
     ExperimentResult, ExperimentState, WorkerContext, use_experiment, use_experiment_with_note,
 };
 pub use self::file_drop::{picked_file, use_dropped_file};
+pub use self::focus::{focus_after_render, focus_without_scrolling, reveal};
 pub use self::input_queue::use_queued_callback;
 pub use self::jobs::{JobState, RunningJob, WorkerClient, connect, gpu_fault, run_job_once, use_job};
 pub use self::loading::{use_latest, use_loaded};
 pub use self::motion::{TilePositions, use_animated_points};
 pub use self::pacing::{YieldTimer, next_paint};
-pub use self::presentation_keys::{FigureRoot, use_presentation_keys, use_presenter_clicker};
+pub use self::presentation_keys::{FigureRoot, FrameContext, use_presentation_keys, use_presenter_clicker};
 pub use self::ptr_eq::PtrEq;
-pub use self::size::{Size, use_size};
+pub use self::size::{Size, use_natural_size, use_size};
 pub use self::status::{Status, StatusRelay, use_report_status};
 pub use self::storage::{load_preference, store_preference};

@@ -5,11 +5,21 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::window;
+use super::{select_all, window};
+use crate::state::Controls;
 
 /// A Yew context: the element around a figure, which has the class `presenting` while the figure fills the screen.
 #[derive(Clone, Default, PartialEq)]
 pub struct FigureRoot(pub NodeRef);
+
+/// A Yew context: how the figure is being shown.
+#[derive(Clone, Default, PartialEq)]
+pub struct FrameContext {
+    pub controls: Controls,
+    pub is_presenting: bool,
+    /// In a playlist, the clicker and the arrow keys change the slide, and not the figure's own step or head.
+    pub is_in_playlist: bool,
+}
 
 impl FigureRoot {
     fn is_presenting(&self) -> bool {
@@ -36,18 +46,37 @@ pub fn use_presentation_keys<F: Fn(&KeyboardEvent) -> bool + 'static>(root: Figu
     });
 }
 
-/// While the figure is presented, calls `on_click` with −1 for Page Up and 1 for Page Down.
+/// Scrolls by a page whichever presented part is cut off in the direction `by`, and returns whether there was one.
+fn scroll_a_page(root: &Element, by: isize) -> bool {
+    /// Rounding can leave this many pixels to scroll in a part that fits.
+    const SLACK: i32 = 4;
+    select_all(root, ".paged, .shell-content").any(|part| {
+        let before = part.scroll_top();
+        let hidden = if by < 0 { before } else { part.scroll_height() - part.client_height() - before };
+        if hidden > SLACK {
+            part.set_scroll_top(before + by as i32 * part.client_height() * 7 / 8);
+        }
+        part.scroll_top() != before
+    })
+}
+
+/// While the figure is presented, calls `on_click` with −1 for Page Up and 1 for Page Down. Anything that is cut off,
+/// such as a step's full text, is paged through first.
 #[hook]
 pub fn use_presenter_clicker(on_click: Callback<isize>) {
-    let root = use_context::<FigureRoot>().unwrap_or_default();
+    let is_in_playlist = use_context::<FrameContext>().is_some_and(|frame| frame.is_in_playlist);
+    let root = use_context::<FigureRoot>().filter(|_| !is_in_playlist).unwrap_or_default();
     let on_click = super::use_queued_callback(on_click);
+    let FigureRoot(node) = root.clone();
     use_presentation_keys(root, move |event| {
         let step = match event.key().as_str() {
             "PageUp" => -1,
             "PageDown" => 1,
             _ => return false,
         };
-        on_click.emit(step);
+        if !node.cast().is_some_and(|root| scroll_a_page(&root, step)) {
+            on_click.emit(step);
+        }
         true
     });
 }

@@ -1,7 +1,7 @@
 //! Measures an element, and follows it as it is resized.
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 
 /// An element's inner size in CSS pixels, before any transform.
@@ -11,18 +11,16 @@ pub struct Size {
     pub height: f32,
 }
 
-/// The size of the element at `node`. It is zero during the first render.
+/// Calls `measure` with the element at `node`, at first and whenever that is resized.
 #[hook]
-pub fn use_size(node: &NodeRef) -> Size {
-    let size = use_state_eq(Size::default);
-    let setter = size.setter();
+fn use_resize_observer(node: &NodeRef, measure: Callback<Element>) {
     use_effect_with(node.clone(), move |node| {
         let element: Element = node.cast().expect("the measured element is always rendered");
         let measured = element.clone();
         let measure = move || {
             // A hidden element measures zero. Ignoring that lets a hidden figure keep its layout and its state.
             if measured.client_width() > 0 {
-                setter.set(Size { width: measured.client_width() as f32, height: measured.client_height() as f32 });
+                measure.emit(measured.clone());
             }
         };
         measure();
@@ -34,5 +32,28 @@ pub fn use_size(node: &NodeRef) -> Size {
             drop(on_resize);
         }
     });
+}
+
+/// The size of the element at `node`. It is zero during the first render.
+#[hook]
+pub fn use_size(node: &NodeRef) -> Size {
+    let size = use_state_eq(Size::default);
+    let setter = size.setter();
+    let measure = move |element: Element| {
+        setter.set(Size { width: element.client_width() as f32, height: element.client_height() as f32 });
+    };
+    use_resize_observer(node, measure.into());
     *size
+}
+
+/// Keeps an element's size in its CSS properties `--natural-width` and `--natural-height`, as plain numbers, from
+/// which a stylesheet can work out the scale that fits it in some room.
+#[hook]
+pub fn use_natural_size(node: &NodeRef) {
+    let measure = |element: Element| {
+        let element: HtmlElement = element.unchecked_into();
+        _ = element.style().set_property("--natural-width", &element.offset_width().to_string());
+        _ = element.style().set_property("--natural-height", &element.offset_height().to_string());
+    };
+    use_resize_observer(node, measure.into());
 }

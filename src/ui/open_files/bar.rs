@@ -89,7 +89,7 @@ pub fn FileBar(Props { file, settings, on_patch, children }: &Props) -> Html {
     let notes = latest.as_ref().map(|(file, _)| file.reading.notes.join(" ")).unwrap_or_default();
     let file_controls = latest.map(|(file, source)| file_controls(file, source, is_site, settings, on_patch));
     html! {
-        <div class="controls file-bar">
+        <div class="controls file-bar" part="panel file">
             if can_pick {
                 <FilePicker label={t!("file-open")} accepts={AcceptedFiles::Data} />
             }

@@ -4,6 +4,7 @@ use js_sys::{Float32Array, JSON, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::FileContent;
+use super::recording::recorded_maps;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::data::analysis::given::{GivenMaps, GivenMapsBuilder};
@@ -66,6 +67,9 @@ impl FigureData for GivenMaps {
     }
 
     fn from_js(data: &FileContent) -> Result<Self> {
+        if let Some(maps) = recorded_maps(data)? {
+            return Ok(maps.with_masks_marked());
+        }
         let Some(mut copier) = LayerCopier::new(data)? else {
             // Weights in plain arrays are read as JSON.
             let json = JSON::stringify(&data.0).ok().and_then(|json| json.as_string()).unwrap_or_default();

@@ -10,6 +10,7 @@ mod incoming;
 mod photo;
 mod provider;
 mod reader;
+mod recording;
 mod supply;
 mod switches;
 
@@ -21,9 +22,10 @@ use yew::prelude::*;
 
 pub use self::figure_data::FigureData;
 pub use self::file_store::FileStore;
-pub use self::photo::{load_image, use_image, use_previews};
+pub use self::photo::{Previews, load_image, use_image, use_previews};
 pub use self::provider::{NewlyOpenedFile, OpenFilesProvider};
 pub use self::reader::{FileContent, FileContentKind, read_file};
+pub use self::recording::decode_photo;
 pub use self::supply::{DataResult, DataState, DataSupply, SourceFile, use_figure_data};
 use super::hooks::PtrEq;
 use crate::data::reading::{AcceptedFiles, ReadOptions};

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
+use super::recording::read_recording;
 use crate::base::cancellation::AbortOnDrop;
 use crate::base::error::{Code, Error, Result};
 use crate::base::strings::excerpt;
@@ -85,8 +86,13 @@ impl FileContent {
     }
 }
 
-/// Has the worker read a file. Dropping the future cancels that.
+/// Has the worker read a file, unless it is a recording. Dropping the future cancels that.
 pub async fn read_file(file: &Blob, options: &ReadOptions, accepts: AcceptedFiles) -> Result<FileContent, ReadFailure> {
+    if accepts != AcceptedFiles::Image
+        && let Some(recording) = read_recording(file).await?
+    {
+        return Ok(recording);
+    }
     let reader = READER.with(|cell| cell.get().cloned());
     let reader = reader.ok_or_else(|| error!(Unsupported, "error-no-reader"))?;
     let abort = AbortOnDrop::default();

@@ -1,5 +1,7 @@
 //! Small controls that several panels use.
 
+use std::rc::Rc;
+
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -81,6 +83,18 @@ pub fn scroll_to_child(scroller: &Element, child: &Element) {
 fn nearest_scroll(current: i32, visible_length: i32, child_start: i32, child_length: i32) -> i32 {
     const MARGIN: i32 = 2;
     current.max(child_start + child_length + MARGIN - visible_length).min(child_start - MARGIN)
+}
+
+/// Gives a control the name by which `controls` shows it and `::part()` styles it. In a list, each element gets it.
+pub fn named(name: &str, control: Html) -> Html {
+    match control {
+        Html::VTag(mut element) => {
+            Rc::make_mut(&mut element).add_attribute("part", format!("control {name}"));
+            Html::VTag(element)
+        }
+        Html::VList(list) => list.iter().map(|child| named(name, child.clone())).collect(),
+        other => other,
+    }
 }
 
 /// A row of buttons, of which the `chosen` one is pressed.

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::controls::{checkbox, segmented, select};
+use super::controls::{checkbox, named, segmented, select};
 use crate::base::strings::Message;
 use crate::state::{Named, Settings, SettingsPatch, change, parse_switch, unreadable_notice};
 use crate::ui::hooks::EmitSome;
@@ -25,6 +25,8 @@ pub struct Params {
 /// A parameter's value, and the callback that changes it.
 #[derive(Clone, PartialEq)]
 pub struct Param<T> {
+    /// The name of the setting, which is also that of its control.
+    pub name: &'static str,
     pub value: T,
     pub set: Callback<T>,
 }
@@ -32,6 +34,7 @@ pub struct Param<T> {
 /// A parameter that is a number in a range.
 #[derive(Clone, PartialEq)]
 pub struct RangeParam<T> {
+    pub name: &'static str,
     pub value: T,
     pub set: Callback<T>,
     pub range: RangeInclusive<T>,
@@ -71,7 +74,7 @@ impl Params {
     /// A parameter of any type that converts to and from text.
     pub fn parsed<T: FromStr + Display + 'static>(&self, name: &'static str, default: impl FnOnce() -> T) -> Param<T> {
         let value = self.optional(name, |text| text.parse().ok()).unwrap_or_else(default);
-        Param { value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
+        Param { name, value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
     }
 
     /// A number in a range. A value outside the range gives the default, with a notice.
@@ -81,6 +84,7 @@ impl Params {
     {
         let value = self.optional(name, |text| text.trim().parse().ok().filter(|value| range.contains(value)));
         RangeParam {
+            name,
             value: value.unwrap_or(default),
             set: self.on_patch.reform(move |value| vec![change(name, value)]),
             range,
@@ -89,9 +93,9 @@ impl Params {
 
     /// An index into `count` things. The count may shrink as the reader works, so an index past the end is the last.
     pub fn index(&self, name: &'static str, count: usize, default: usize) -> RangeParam<usize> {
-        let Param { value, set } = self.parsed(name, || default);
+        let Param { value, set, .. } = self.parsed(name, || default);
         let last = count.saturating_sub(1);
-        RangeParam { value: value.min(last), set, range: 0..=last }
+        RangeParam { name, value: value.min(last), set, range: 0..=last }
     }
 
     /// One of `values`, which must be in ascending order, with a slider that steps through them.
@@ -100,6 +104,7 @@ impl Params {
         let value = self.optional(name, parse).unwrap_or(default);
         // The slider runs over indices, so that its steps are even whatever the values are.
         let index = RangeParam {
+            name,
             value: values.partition_point(|&other| other < value),
             set: self.on_patch.reform(move |index: usize| vec![change(name, values[index])]),
             range: 0..=values.len() - 1,
@@ -111,17 +116,17 @@ impl Params {
                 <b>{ value }</b>
             </label>
         };
-        (value, slider)
+        (value, named(name, slider))
     }
 
     pub fn choice<T: Named>(&self, name: &'static str, default: T) -> Param<T> {
         let set = self.on_patch.reform(move |value: T| vec![change(name, value.name())]);
-        Param { value: self.optional(name, T::from_name).unwrap_or(default), set }
+        Param { name, value: self.optional(name, T::from_name).unwrap_or(default), set }
     }
 
     pub fn switch(&self, name: &'static str, default: bool) -> Param<bool> {
         let value = self.optional(name, |text| parse_switch(name, text)).unwrap_or(default);
-        Param { value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
+        Param { name, value, set: self.on_patch.reform(move |value| vec![change(name, value)]) }
     }
 
     /// A click handler that applies `patch`.
@@ -157,27 +162,28 @@ pub fn field(label: String, control: Html) -> Html {
 
 impl<T: Named> Param<T> {
     pub fn buttons(&self, label: String, choices: Vec<(T, String)>) -> Html {
-        segmented(label, self.value, choices, self.set.clone())
+        named(self.name, segmented(label, self.value, choices, self.set.clone()))
     }
 
     pub fn menu(&self, label: String, choices: Vec<(T, String)>) -> Html {
-        field(label.clone(), select(label, self.value, choices, self.set.clone()))
+        named(self.name, field(label.clone(), select(label, self.value, choices, self.set.clone())))
     }
 }
 
 impl Param<bool> {
     pub fn checkbox(&self, label: String) -> Html {
-        checkbox(label, String::new(), self.value, self.set.clone())
+        named(self.name, checkbox(label, String::new(), self.value, self.set.clone()))
     }
 }
 
 impl Param<String> {
     pub fn text_box(&self, label: String) -> Html {
         let oninput = self.set.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-        html! {
+        let text_box = html! {
             <input class="sentence" dir="auto" spellcheck="false" autocapitalize="off" aria-label={label.clone()}
                 placeholder={label} value={self.value.clone()} {oninput} />
-        }
+        };
+        named(self.name, text_box)
     }
 }
 
@@ -204,13 +210,14 @@ impl<T: FromStr + Display + PartialOrd + Copy + 'static> RangeParam<T> {
     /// A range input with its label and its value.
     pub fn slider(&self, label: String, step: T) -> Html {
         let shown = self.value.to_string().replace('-', "−");
-        html! {
+        let slider = html! {
             <label class="field slider">
                 <span>{ &label }</span>
                 { self.bare_slider(label, step) }
                 <b>{ shown }</b>
             </label>
-        }
+        };
+        named(self.name, slider)
     }
 }
 
@@ -221,7 +228,8 @@ impl RangeParam<usize> {
             let onclick = self.set.reform(move |_| number);
             html! { <button aria-pressed={(number == self.value).to_string()} {onclick}>{ number }</button> }
         });
-        field(label.clone(), html! { <div class="segmented" role="group" aria-label={label}>{ for buttons }</div> })
+        let group = html! { <div class="segmented" role="group" aria-label={label.clone()}>{ for buttons }</div> };
+        named(self.name, field(label, group))
     }
 }
 

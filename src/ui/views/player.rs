@@ -62,7 +62,7 @@ pub fn Player(Props { label, position, is_ready, frame_milliseconds, stride }: &
     let play_from = if current < last { next } else { first };
     let on_toggle = if *is_playing { go_to(current, false) } else { go_to(play_from, true) };
     html! {
-        <div class="player" role="group" aria-label={label.clone()}>
+        <div class="player" part={format!("control {}", position.name)} role="group" aria-label={label.clone()}>
             <button class="primary" onclick={on_toggle}>
                 if *is_playing {
                     { icon(PAUSE_ICON) }

@@ -24,7 +24,8 @@ impl From<WirePicture> for Pixels {
     }
 }
 
-fn draw_pixels(canvas: &HtmlCanvasElement, Pixels { width, colours }: &Pixels) {
+/// Sizes a canvas to the image, and paints the image on it.
+pub fn draw_pixels(canvas: &HtmlCanvasElement, Pixels { width, colours }: &Pixels) {
     canvas.set_width(*width as u32);
     canvas.set_height((colours.len() / width) as u32);
     // The bytes are copied, since a view of the module's memory is emptied whenever that memory grows.

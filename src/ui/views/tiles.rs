@@ -32,7 +32,7 @@ pub fn controls(controls: impl IntoIterator<Item = Html>) -> Html {
 }
 
 pub fn caption(sentence: Html) -> Html {
-    html! { <p class="caption">{ sentence }</p> }
+    html! { <p class="caption" part="caption">{ sentence }</p> }
 }
 
 /// The width of each of `count` tiles in a row that is `width` wide.
@@ -59,7 +59,7 @@ pub fn verdict(sides: String, agreement: Agreement) -> Html {
         rich!("verdict", sides = sides, difference = difference)
     };
     html! {
-        <div {class} data-part="difference" data-difference={format!("{relative:e}")}>
+        <div {class} part="verdict" data-part="difference" data-difference={format!("{relative:e}")}>
             <strong>{ heading }</strong>
             <p>{ sentence }</p>
             <svg aria-hidden="true">

@@ -25,7 +25,7 @@ pub fn backend_switch(choice: BackendChoice, running: Option<BackendKind>, on_ch
         (BackendChoice::Cpu, t!("backend-cpu")),
     ];
     html! {
-        <div class={classes!("backend", running.map(|_| "running"))}>
+        <div class={classes!("backend", running.map(|_| "running"))} part="control backend">
             { select(t!("backend"), choice, choices, on_choose) }
         </div>
     }

@@ -2,7 +2,7 @@
 
 share = Share
 share-link = Link
-share-link-hint = Opens this figure as it is now.
+share-link-hint = Opens this figure on the site.
 share-element = Element
 share-element-hint = For a page or slide deck that can run scripts.
 share-iframe = Iframe
@@ -57,3 +57,34 @@ table-none = Nothing is drawn here yet, or its numbers are all written out in th
 ## Choosing several heads
 
 heads-whole-layer = All of layer { $layer }
+
+## Choosing the controls
+
+share-shown = What readers get
+share-figure-alone = The figure alone
+share-everything = Everything
+share-controls = Controls
+share-panels = Panels
+share-preview = A preview of the shared figure
+notice-controls = This figure has no control called “{ $unknown }”. It has these: { $known }.
+panel-file = The file
+panel-heads = All heads
+stepper-layers = Layer
+stepper-heads = Head
+present-keys = Page Down: next · C: next control · Esc: stop
+
+## Hiding tokens
+
+hide-title = Hide tokens
+hide-hint = Press a token to leave it out of the figure. Each row is then rescaled to sum to 1, and the caption says so.
+hide-undo = Show { $count } hidden
+about-hidden = { $source }, hide={ $tokens }
+
+## Recorded figures
+
+recording-label = Recorded from { $model }. Nothing is computed on this device.
+recording-run = Run it live
+about-recording = { $source }, recorded
+notice-unrecorded = { $place }, nothing was recorded, so another head is shown.
+error-recording-damaged = This recording is damaged or cut short: { $cause }
+error-recording-newer = This recording was made by a newer version of Attention Atlas.

@@ -2,7 +2,7 @@
 
 share = 分享
 share-link = 链接
-share-link-hint = 按当前状态打开此图示。
+share-link-hint = 在本站打开此图示。
 share-element = 元素
 share-element-hint = 适用于能运行脚本的网页或幻灯片。
 share-iframe = Iframe
@@ -57,3 +57,34 @@ table-none = 这里还没有绘制任何内容，或者所有数字都已直接�
 ## 选择多个头
 
 heads-whole-layer = 第 { $layer } 层的全部头
+
+## 选择控件
+
+share-shown = 读者看到的内容
+share-figure-alone = 只有图
+share-everything = 全部
+share-controls = 控件
+share-panels = 面板
+share-preview = 所分享的图的预览
+notice-controls = 此图没有名为“{ $unknown }”的控件。它有这些：{ $known }。
+panel-file = 文件
+panel-heads = 全部注意力头
+stepper-layers = 层
+stepper-heads = 头
+present-keys = Page Down：下一页 · C：下一个控件 · Esc：退出
+
+## 隐藏词元
+
+hide-title = 隐藏词元
+hide-hint = 按下一个词元即可把它从图中去掉。随后各行会重新归一化，使其和为 1，图注也会注明。
+hide-undo = 显示 { $count } 个隐藏词元
+about-hidden = { $source }，hide={ $tokens }
+
+## 预先记录的图
+
+recording-label = 预先记录自 { $model }。本设备未进行任何计算。
+recording-run = 实时运行
+about-recording = { $source }，预先记录
+notice-unrecorded = { $place }，没有任何记录，改为显示另一个头。
+error-recording-damaged = 此记录文件已损坏或不完整：{ $cause }
+error-recording-newer = 此记录文件由更新版本的 Attention Atlas 生成。

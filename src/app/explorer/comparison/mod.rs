@@ -41,7 +41,8 @@ pub fn compare_button(state: &ExplorerState, reads_images: bool, dispatch: &Call
     let patch = toggle_comparison(state, reads_images);
     let onclick = dispatch.reform(move |_| ExplorerAction::Set(patch.clone()));
     html! {
-        <button class="compare" aria-pressed={is_comparing.to_string()} title={t!("compare-hint")} {onclick}>
+        <button class="compare" part="control compare" aria-pressed={is_comparing.to_string()}
+            title={t!("compare-hint")} {onclick}>
             { t!("compare") }
         </button>
     }
@@ -140,14 +141,15 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
         let on_number = setting_callback(&first.dispatch, setting).reform(|number: f64| number as u16);
         field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
     };
-    let text = Param { value: state.text.clone(), set: setting_callback(&first.dispatch, "versus-text") };
+    let set_text = setting_callback(&first.dispatch, "versus-text");
+    let text = Param { name: "versus-text", value: state.text.clone(), set: set_text };
     let one_map_views = first.views.iter().copied().filter(|view| view.is_one_map()).collect();
     let toolbar = AttentionPanel { views: one_map_views, ..first.clone() }.toolbar();
     let [first_title, second_title] = titles(&first.state, &state);
     html! {
         <section ref={section} class={classes!("panel", "main", (!session.is_current).then_some("stale"))}
-            data-about={about}>
-            <div class="controls versus">
+            part="figure" data-about={about}>
+            <div class="controls versus" part="control compare">
                 <b>{ t!("compare-second") }</b>
                 <ModelPicker state={&state} dispatch={&dispatch} {on_folder} />
                 if reads_images == Some(true) {

@@ -14,7 +14,7 @@ use crate::state::{Settings, SettingsPatch, change, reset};
 use crate::t;
 
 /// These settings say where and how a lesson runs, and are no part of any example.
-const ENVIRONMENT_SETTINGS: [&str; 6] = ["name", "step", "backend", "hub", "autoload", "read-rows"];
+const ENVIRONMENT_SETTINGS: [&str; 7] = ["name", "step", "prose", "backend", "hub", "autoload", "read-rows"];
 /// These hold what the reader made. They have no effect until `image` or `mask` chooses them, so a reset keeps them.
 const CREATION_SETTINGS: [&str; 3] = ["photo", "drawing", "drawn"];
 /// These choose what to look at, and no step's text depends on them.
@@ -230,7 +230,7 @@ impl Example {
             }
         };
         html! {
-            <div class="controls example">
+            <div class="controls example" part="control reset" role="group" aria-label={t!("changes-reset")}>
                 <p class="note">
                     if self.has_inherited_changes {
                         { t!("changes-inherited") }

@@ -19,11 +19,14 @@ pub struct Props {
     pub example: Example,
     /// The id of the choice that the figure, as it now stands, shows to be right.
     pub outcome: Option<&'static str>,
+    /// On a slide, the number keys pick the choices.
+    #[prop_or_default]
+    pub has_shortcuts: bool,
 }
 
 /// The step's question, or nothing if it has none.
 #[component]
-pub fn QuestionView(Props { step, reader, example, outcome }: &Props) -> Html {
+pub fn QuestionView(Props { step, reader, example, outcome, has_shortcuts }: &Props) -> Html {
     let picked = use_state(|| None::<String>);
     // The first outcome under the question's own settings is kept, whatever the reader changes afterwards.
     let checked_outcome = use_mut_ref(|| None);
@@ -34,7 +37,7 @@ pub fn QuestionView(Props { step, reader, example, outcome }: &Props) -> Html {
     }
     let right_choice = *checked_outcome.borrow();
 
-    let buttons = question.choices.iter().map(|(id, text)| {
+    let buttons = (1..).zip(&question.choices).map(|(number, (id, text)): (usize, _)| {
         let onclick = {
             let set_picked = picked.setter();
             let is_first_pick = picked.is_none();
@@ -54,7 +57,12 @@ pub fn QuestionView(Props { step, reader, example, outcome }: &Props) -> Html {
             Some(_) if is_picked => Some("wrong"),
             _ => None,
         };
-        html! { <button {class} aria-pressed={is_picked.to_string()} {onclick}>{ reader.all(text) }</button> }
+        let shortcut = has_shortcuts.then(|| number.to_string());
+        html! {
+            <button {class} aria-pressed={is_picked.to_string()} aria-keyshortcuts={shortcut} {onclick}>
+                <span>{ reader.all(text) }</span>
+            </button>
+        }
     });
     let is_right = right_choice == picked.as_deref();
     html! {

@@ -18,6 +18,16 @@ use crate::ui::views::worker_status::RecoveryActions;
 /// A figure that is narrower than this many pixels stacks its parts.
 const NARROW_WIDTH: f32 = 520.0;
 
+/// What stands beside a step's figure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StepText {
+    /// The step's whole text. The attribute `controls` may still hide it.
+    Prose,
+    /// Its claim, its formula and its question, while it is presented.
+    Slide,
+    None,
+}
+
 /// What a step's figure is given. Most figures need only `params()`, `worker`, `width` and `render()`.
 #[derive(Clone, PartialEq, Properties)]
 pub struct StepProps {
@@ -38,6 +48,7 @@ pub struct StepProps {
     pub recovery: RecoveryActions,
     pub notices: Vec<Message>,
     pub is_embedded: bool,
+    pub text: StepText,
     /// Where the previous step's tiles were. This step's figure takes them when it animates into place.
     pub previous_positions: PtrEq<Cell<Option<TilePositions>>>,
     pub on_status: Callback<Status>,

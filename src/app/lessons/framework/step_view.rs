@@ -6,13 +6,14 @@ use yew::prelude::*;
 
 use super::example::{Example, ExampleInputs, RestoreReason};
 use super::question::QuestionView;
+use super::slide::SlideText;
 use super::step_figure::StepFigure;
-use super::step_props::StepProps;
+use super::step_props::{StepProps, StepText};
 use crate::app::lessons::prose::Reader;
 use crate::base::strings::Message;
 use crate::state::SettingsPatch;
 use crate::t;
-use crate::ui::hooks::{Status, select_all};
+use crate::ui::hooks::{Status, focus_without_scrolling, select_all, use_natural_size};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::notices;
 
@@ -81,7 +82,7 @@ fn prose_block(class: &'static str, step_id: &str, panel: &NodeRef, content: Htm
         move |_| _ = highlight_parts(&panel, None)
     };
     html! {
-        <div key={format!("{class} {step_id}")} class={classes!("prose", class)}
+        <div key={format!("{class} {step_id}")} class={classes!("prose", class)} part="panel prose"
             {onpointerover} {onpointerleave} {onfocusin} {onfocusout} onkeydown={close_definition}>
             { content }
         </div>
@@ -92,7 +93,7 @@ fn prose_block(class: &'static str, step_id: &str, panel: &NodeRef, content: Htm
 fn export_description(props: &StepProps, source: Option<String>) -> String {
     let mut description = t!("about-step", lesson = props.lesson, step = &props.step.id);
     for (name, value) in props.settings.iter() {
-        if !["name", "step"].contains(&name) && value.len() <= MAX_EXPORTED_VALUE_LENGTH {
+        if !["name", "step", "prose"].contains(&name) && value.len() <= MAX_EXPORTED_VALUE_LENGTH {
             description += &format!(", {name}={value}");
         }
     }
@@ -139,7 +140,17 @@ fn use_example(props: &StepProps, settings_read: &[String], status: &Status) -> 
 #[component]
 fn StepView(Props { props, problems, settings_read, status, controls, figure }: &Props) -> Html {
     let panel = use_node_ref();
+    let inputs = use_node_ref();
+    use_natural_size(&panel);
+    use_natural_size(&inputs);
     let step = &props.step;
+    let is_slide = props.text == StepText::Slide;
+    // From the figure, one press of Tab reaches its first control.
+    use_effect_with((panel.clone(), step.clone(), is_slide), |(panel, _, is_slide)| {
+        if *is_slide && let Some(panel) = panel.cast() {
+            focus_without_scrolling(&panel);
+        }
+    });
     let (example, status) = use_example(props, settings_read, status);
     use_effect_with((status.clone(), props.on_status.clone(), step.clone()), |(status, on_status, _)| {
         on_status.emit(status.clone());
@@ -159,38 +170,39 @@ fn StepView(Props { props, problems, settings_read, status, controls, figure }: 
     let StepFigure { drawing, values, source, outcome } = figure.clone().unwrap_or_default();
     let outcome = if status == Status::Ready { outcome } else { None };
     let reader = Reader { values, is_embedded: props.is_embedded };
-    let opening = html! {
-        <>
-            <h2>{ &step.title }</h2>
-            { reader.one(&step.lead) }
-        </>
+    let question = html! {
+        <QuestionView {step} reader={reader.clone()} example={example.clone()} {outcome} has_shortcuts={is_slide} />
     };
-    let body = html! {
-        <>
-            { reader.all(&step.body) }
-            <QuestionView {step} reader={reader.clone()} example={example.clone()} {outcome} />
-            { reader.all(&step.sources) }
-        </>
-    };
-    html! {
-        <>
-            { prose_block("opening", &step.id, &panel, opening) }
-            <figure key="figure" ref={&panel} class="panel exhibit" data-about={export_description(props, source)}
-                aria-busy={(status == Status::Loading).to_string()}>
-                <div class="banners">
-                    { notices(props.notices.iter().chain(problems)) }
-                    { example.fallback_notice() }
-                    { props.recovery.banner(&status, Html::default()) }
-                </div>
-                { controls.clone() }
-                if figure.is_some() {
-                    { drawing }
-                } else if status == Status::Loading {
-                    <p class="placeholder">{ t!("placeholder-computing") }</p>
-                }
-                { example.controls() }
-            </figure>
-            { prose_block("rest", &step.id, &panel, body) }
-        </>
+    let mut blocks = Vec::new();
+    let mut rest = None;
+    match props.text {
+        StepText::Prose => {
+            let opening = html! { <><h2>{ &step.title }</h2>{ reader.one(&step.lead) }</> };
+            blocks.push(prose_block("opening", &step.id, &panel, opening));
+            let body = html! { <>{ reader.all(&step.body) }{ question }{ reader.all(&step.sources) }</> };
+            rest = Some(prose_block("rest", &step.id, &panel, body));
+        }
+        StepText::Slide => {
+            blocks.push(prose_block("on-slide", &step.id, &panel, html! { <SlideText {step} {reader} {question} /> }));
+        }
+        StepText::None => {}
     }
+    blocks.push(html! {
+        <figure key="figure" ref={&panel} class="panel exhibit" part="figure" tabindex={is_slide.then_some("-1")}
+            data-about={export_description(props, source)} aria-busy={(status == Status::Loading).to_string()}>
+            <div class="banners">
+                { notices(props.notices.iter().chain(problems)) }
+                { example.fallback_notice() }
+                { props.recovery.banner(&status, Html::default()) }
+            </div>
+            <div ref={inputs} class="step-inputs">{ controls.clone() }</div>
+            if figure.is_some() {
+                { drawing }
+            } else if status == Status::Loading {
+                <p class="placeholder">{ t!("placeholder-computing") }</p>
+            }
+            { example.controls() }
+        </figure>
+    });
+    blocks.into_iter().chain(rest).collect()
 }

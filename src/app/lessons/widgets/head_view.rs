@@ -131,6 +131,7 @@ fn HeadPanel(props: &HeadView) -> Html {
         kind: if is_self_attention { AttentionKind::SelfAttention } else { AttentionKind::Cross },
         layers: vec![props.weights],
         counts: [1, heads],
+        recorded_heads: None,
         kv_heads: heads,
         tokens: [props.query_tokens, props.key_tokens],
         masks: vec![props.mask],

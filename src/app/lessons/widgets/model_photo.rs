@@ -30,7 +30,7 @@ pub fn use_photo_choice(params: &Params, default: &str) -> PhotoChoice {
     });
     use_image_handler(Some(on_choose.clone()));
     let picker = html! {
-        <div class="sources">
+        <div class="sources" part="control image" role="group" aria-label={t!("picture")}>
             <SamplePhotos image={name.clone()} on_sample={on_choose.reform(str::to_owned)} />
             <FilePicker label={t!("photo-pick")} accepts={AcceptedFiles::Image} />
             <p class="note">{ SamplePhoto::from_name(&name).map(SamplePhoto::credit) }</p>

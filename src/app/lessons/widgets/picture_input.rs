@@ -161,7 +161,7 @@ pub fn use_picture_input(params: &Params, can_draw: bool) -> PictureInput {
         PictureChoice::Drawing
     });
     let picker = html! {
-        <div class="sources" role="group" aria-label={t!("picture")}>
+        <div class="sources" part="control image" role="group" aria-label={t!("picture")}>
             { for thumbnails }
             <label class="button">
                 { t!("photo-pick") }

@@ -31,7 +31,7 @@ impl TextInput {
     ) -> Self {
         // A new text has other tokens, so it clears the selected query and key.
         let set = params.on_patch.reform(move |text: String| vec![change(setting, text), reset("query"), reset("key")]);
-        let text = Param { value: params.parsed(setting, || examples[default].clone()).value, set };
+        let text = Param { name: setting, value: params.parsed(setting, || examples[default].clone()).value, set };
         let buttons = examples.into_iter().zip(names).map(|(example, name)| {
             let is_pressed = example == text.value;
             let onclick = text.set.reform(move |_| example.clone());
@@ -39,7 +39,9 @@ impl TextInput {
         });
         let buttons = html! {
             if !names.is_empty() {
-                <div class="segmented" role="group" aria-label={t!("examples")}>{ for buttons }</div>
+                <div class="segmented" part="control examples" role="group" aria-label={t!("examples")}>
+                    { for buttons }
+                </div>
             }
         };
         let controls = controls([text.text_box(t!("text-label")), buttons]);

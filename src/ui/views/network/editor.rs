@@ -74,7 +74,7 @@ pub fn use_editor(params: &Params, edits: &GraphEdits, positions: &[Point], sele
     let undo = if undone.is_empty() { reset("edits") } else { change("edits", undone) };
 
     let toolbar = html! {
-        <div class="editor" role="group" aria-label={t!("edit-graph")}>
+        <div class="editor" part="control edits" role="group" aria-label={t!("edit-graph")}>
             <button aria-pressed={is_linking.to_string()} onclick={on_toggle_linking}>{ t!("edit-links") }</button>
             <button disabled={node_count == 0} onclick={on_add}>{ t!("add-node") }</button>
             <button disabled={node_count < 2} onclick={on_remove}>{ t!("remove-node") }</button>

@@ -109,11 +109,13 @@ impl FaultControls {
         });
         let on_reset = params.on_click_patch(FAULT_SETTINGS.map(reset).to_vec());
         let switches = html! {
-            <div class="switches">
+            <div class="switches optional">
                 { removed.checkbox(t!("fault-remove", head = selected)) }
                 { absolute.checkbox(t!("fault-absolute")) }
                 { unpadded.checkbox(t!("fault-unpadded")) }
-                <button disabled={faults == ConstructionFaults::default()} onclick={on_reset}>{ t!("mend") }</button>
+                <button part="control mend" disabled={faults == ConstructionFaults::default()} onclick={on_reset}>
+                    { t!("mend") }
+                </button>
             </div>
         };
         Self { faults, selected, heads, switches, on_point }

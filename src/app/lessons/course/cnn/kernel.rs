@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::base::tensor::Tensor;
 use crate::state::{Named, change};
 use crate::t;
-use crate::ui::views::controls::select;
+use crate::ui::views::controls::{named, select};
 use crate::ui::views::number_box::NumberBox;
 use crate::ui::views::params::{Param, Params, field, join_numbers, parse_numbers};
 
@@ -123,7 +123,7 @@ fn picker(preset: KernelPreset, size: &Param<KernelSize>, params: &Params) -> Ht
     let sizes = KernelSize::NAMES.iter().map(|&(size, name)| (size, format!("{name}×{name}"))).collect();
     html! {
         <>
-            { field(t!("kernel"), select(t!("kernel"), preset, presets, on_preset)) }
+            { named("kernel", field(t!("kernel"), select(t!("kernel"), preset, presets, on_preset))) }
             { size.buttons(t!("kernel-size"), sizes) }
         </>
     }

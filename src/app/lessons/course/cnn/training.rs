@@ -100,7 +100,7 @@ pub fn TrainedCentres(props: &StepProps) -> Html {
     let figure = experiment.latest.map(|result| draw(props, &result));
 
     let onclick = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), reset("steps")]);
-    let restart = html! { <button {onclick}>{ t!("new-start") }</button> };
+    let restart = html! { <button part="control seed" {onclick}>{ t!("new-start") }</button> };
     let is_ready = experiment.status == Status::Ready;
     let inputs = html! {
         <>

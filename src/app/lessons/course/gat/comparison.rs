@@ -105,6 +105,7 @@ pub fn MechanismComparison(props: &StepProps) -> Html {
     let (networks, _) = use_latest(current);
     let figure = networks.map(|networks| draw(&networks, props.width, &params));
     let onclick = params.on_click_patch(vec![change("seed", seed.wrapping_add(1))]);
-    let inputs = controls([source.picker, html! { <button {onclick}>{ t!("new-weights") }</button> }]);
+    let inputs =
+        controls([source.picker, html! { <button part="control seed" {onclick}>{ t!("new-weights") }</button> }]);
     props.render(&params, gcn_status.and(gat_status).and(gatv2_status), inputs, figure)
 }

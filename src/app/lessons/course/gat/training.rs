@@ -67,7 +67,7 @@ pub fn Training(props: &StepProps) -> Html {
         let is_ready = status == Status::Ready;
         controls([
             html! { <Player label={t!("epoch")} position={epoch} {is_ready} frame_milliseconds={25} /> },
-            html! { <button onclick={restart}>{ t!("new-weights") }</button> },
+            html! { <button part="control seed" onclick={restart}>{ t!("new-weights") }</button> },
         ])
     } else {
         controls([heads.slider(t!("head-count"), 1), head.buttons(t!("head"))])

@@ -148,7 +148,7 @@ fn vector_editor(vector: [f32; 4], params: &Params) -> Html {
         field("a₁".to_owned(), html! { <>{ number_box(0) }{ number_box(1) }</> }),
         field("a₂".to_owned(), html! { <>{ number_box(2) }{ number_box(3) }</> }),
     ];
-    html! { <div data-part="vector">{ controls(fields) }</div> }
+    html! { <div part="control vector" data-part="vector" role="group" aria-label="a₁, a₂">{ controls(fields) }</div> }
 }
 
 #[component]

@@ -76,7 +76,7 @@ fn relation_menu(selected: SyntaxHead, params: &Params) -> Html {
     let choices = SyntaxHead::NAMES.iter().map(|&(head, _)| head).zip(titles).collect();
     let set =
         params.on_patch.reform(|head: SyntaxHead| vec![change("relation", head.name()), reset("query"), reset("key")]);
-    Param { value: selected, set }.menu(t!("relation"), choices)
+    Param { name: "relation", value: selected, set }.menu(t!("relation"), choices)
 }
 
 #[component]

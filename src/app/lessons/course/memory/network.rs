@@ -84,7 +84,7 @@ pub fn MemoryNetwork(props: &StepProps) -> Html {
         Step::Depth => html! {
             <>
                 { hop_count.buttons(t!("memory-hops")) }
-                <button onclick={params.on_click_patch(vec![change("seed", seed.wrapping_add(1))])}>
+                <button part="control seed" onclick={params.on_click_patch(vec![change("seed", seed.wrapping_add(1))])}>
                     { t!("memory-new-stories") }
                 </button>
             </>
@@ -94,11 +94,13 @@ pub fn MemoryNetwork(props: &StepProps) -> Html {
     let oninput = story.set.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     let inputs = html! {
         <>
-            <textarea class="story" rows="3" spellcheck="false" aria-label={t!("memory-story")}
+            <textarea class="story" part="control story" rows="3" spellcheck="false" aria-label={t!("memory-story")}
                 value={story.value} {oninput} />
             { controls([question.text_box(t!("memory-question")), step_controls]) }
             if step == Step::Story {
-                <p class="note">{ t!("memory-vocabulary", words = vocabulary().join(" · ")) }</p>
+                <p class="note" part="control story">
+                    { t!("memory-vocabulary", words = vocabulary().join(" · ")) }
+                </p>
             }
         </>
     };

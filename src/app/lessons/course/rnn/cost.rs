@@ -51,7 +51,8 @@ pub fn DecodingCosts(props: &StepProps) -> Html {
     let experiment = use_experiment(&props.worker, DecodingCost { attempt: *attempt });
     let figure = experiment.latest.map(|costs| draw(&costs, props.width));
     let onclick = move |_| attempt.set(*attempt + 1);
-    let measure_again = html! { <button class="primary" {onclick}>{ t!("measure-again") }</button> };
+    let measure_again =
+        html! { <button class="primary" part="control measure" {onclick}>{ t!("measure-again") }</button> };
     let inputs = controls([measure_again, measurement_note(&experiment.status)]);
     props.render(&params, experiment.status, inputs, figure)
 }

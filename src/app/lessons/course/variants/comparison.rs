@@ -165,7 +165,7 @@ pub fn Comparison(Props { props, variants }: &Props) -> Html {
     if variants.len() > 1 {
         let set = params.on_patch.reform(|variant: Variant| vec![change("variant", variant.name())]);
         let choices = variants.iter().map(|&variant| (variant, variant_title(variant))).collect();
-        inputs.push(Param { value: variant, set }.buttons(t!("variant"), choices));
+        inputs.push(Param { name: "variant", value: variant, set }.buttons(t!("variant"), choices));
     }
     inputs.extend(sliders);
     props.render(&params, experiment.status, controls(inputs), figure)

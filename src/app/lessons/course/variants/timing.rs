@@ -56,7 +56,8 @@ pub fn Timing(props: &StepProps) -> Html {
     let figure = baseline.latest.map(|baseline| draw(&baseline, selected.latest.as_deref(), props.width));
 
     let choices = Variant::NAMES.iter().map(|&(variant, _)| (variant, variant_title(variant))).collect();
-    let again = html! { <button onclick={move |_| attempt.set(*attempt + 1)}>{ t!("measure-again") }</button> };
+    let onclick = move |_| attempt.set(*attempt + 1);
+    let again = html! { <button part="control measure" {onclick}>{ t!("measure-again") }</button> };
     let inputs = controls([variant.menu(t!("variant"), choices), again, measurement_note(&status)]);
     props.render(&params, status, inputs, figure)
 }

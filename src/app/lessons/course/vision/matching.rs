@@ -205,6 +205,6 @@ pub fn Matching(props: &StepProps) -> Html {
 
     // The switch changes the second object, so it also puts the boxes back.
     let set = params.on_patch.reform(|twins| vec![change("twins", twins), reset("boxes")]);
-    let twins_checkbox = Param { value: twins, set }.checkbox(t!("matching-twins"));
+    let twins_checkbox = Param { name: "twins", value: twins, set }.checkbox(t!("matching-twins"));
     model.and_status(photo_status).render(props, &params, controls([photo.picker, twins_checkbox]), figure)
 }

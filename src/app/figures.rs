@@ -1,0 +1,66 @@
+//! The figure that a link names, for the site and for a playlist's slides.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::explorer::Explorer;
+use super::graph_page::GraphExplorer;
+use super::heatmap::HeatmapViewer;
+use super::lessons::{Lesson, LessonView};
+use super::{explorer, graph_page, heatmap};
+use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
+use crate::t;
+use crate::ui::hooks::Status;
+
+/// The callbacks through which a figure reports the reader's changes and its status.
+#[derive(Clone)]
+pub struct FigureCallbacks {
+    pub dispatch: Callback<ExplorerAction>,
+    pub on_patch: Callback<SettingsPatch>,
+    pub on_status: Callback<Status>,
+}
+
+/// The name of a page, or `None` for the home page.
+pub fn page_name(page: &Page) -> Option<String> {
+    Some(match page {
+        Page::Home => return None,
+        Page::Explore => t!("nav-explore"),
+        Page::Heatmap => t!("view-heatmap"),
+        Page::Graph => t!("graph-card"),
+        Page::Speed => t!("speed-title"),
+        Page::Storage => t!("storage-title"),
+        Page::Lessons => t!("nav-learn"),
+        Page::Playlist => t!("playlist"),
+        Page::Lesson(name) => t!(Lesson::find(name).map_or("nav-learn", |lesson| lesson.title)),
+    })
+}
+
+/// The names that `controls` may list for a page's figure, with spaces between them.
+pub fn control_names(page: &Page) -> Option<String> {
+    match page {
+        Page::Explore => Some(explorer::CONTROLS.to_owned()),
+        Page::Heatmap => Some(heatmap::CONTROLS.to_owned()),
+        Page::Graph => Some(graph_page::CONTROLS.to_owned()),
+        Page::Lesson(name) => Lesson::find(name).map(Lesson::control_names),
+        Page::Home | Page::Lessons | Page::Playlist | Page::Speed | Page::Storage => None,
+    }
+}
+
+/// Draws the link's figure, if its page has one of its own. `language_switch` is `None` except on the site.
+pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<Html>) -> Html {
+    let FigureCallbacks { dispatch, on_patch, on_status } = callbacks;
+    let settings = link.settings.clone();
+    let mut notices = link.notices.clone();
+    notices.extend(control_names(&link.page).and_then(|names| link.controls.unknown_notice(&names)));
+    match &link.page {
+        Page::Explore => html! { <Explorer state={Rc::new(link.explorer.clone())} {notices} {dispatch} {on_status} /> },
+        Page::Heatmap => html! { <HeatmapViewer {settings} {notices} {on_patch} {on_status} /> },
+        Page::Graph => html! { <GraphExplorer {settings} {notices} {on_patch} {on_status} /> },
+        Page::Lesson(name) => html! {
+            <LessonView key={&**name} name={name.clone()} {settings} {notices} is_embedded={language_switch.is_none()}
+                language_switch={language_switch.unwrap_or_default()} {on_patch} {on_status} />
+        },
+        Page::Home | Page::Lessons | Page::Playlist | Page::Speed | Page::Storage => Html::default(),
+    }
+}
