@@ -7,7 +7,7 @@ use super::controls::Controls;
 use super::explorer::ExplorerState;
 use super::named::Named;
 use super::parameters::unreadable_notice;
-use super::settings::Settings;
+use super::settings::{Settings, reset};
 use crate::base::strings::{Language, Message, excerpt};
 use crate::message;
 
@@ -132,6 +132,13 @@ impl Link {
             }
             _ => self.settings.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
         }
+    }
+
+    /// The same figure with all its controls, and if it is a lesson's, with its text.
+    pub fn with_everything(&self) -> Self {
+        let mut link = Self { controls: Controls::default(), ..self.clone() };
+        Rc::make_mut(&mut link.settings).apply(vec![reset("prose")]);
+        link
     }
 
     /// The parameters for the controls, the theme and the language, if the link sets them.

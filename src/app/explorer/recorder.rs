@@ -173,7 +173,7 @@ fn RecorderSection(SectionProps { panel, link, is_settled }: &SectionProps) -> H
                     { obstacle.unwrap_or_else(|| t!("recording-size", count = heads.len(), size = size)) }
                 </span>
             </div>
-            <Copyable label={t!("recording-element")} hint={t!("recording-element-hint")} text={snippet} rows="2" />
+            <Copyable label={t!("recording-element")} hint={t!("recording-element-hint")} text={snippet} rows="4" />
         </details>
     }
 }

@@ -16,7 +16,7 @@ use crate::data::graph::{Edges, Graph, GraphEdits, Node, Split};
 use crate::experiments::gat::GraphTraining;
 use crate::state::{Named, Settings, SettingsPatch, change, reset};
 use crate::t;
-use crate::ui::hooks::{Status, WorkerContext, use_experiment_with_note, use_latest, use_presenter_clicker, use_size};
+use crate::ui::hooks::{FrameContext, Status, WorkerContext, use_experiment_with_note, use_latest, use_presenter_clicker, use_size};
 use crate::ui::views::network::editor::use_editor;
 use crate::ui::views::params::Params;
 use crate::ui::views::player::Player;
@@ -62,6 +62,7 @@ pub fn Trainer(props: &Props) -> Html {
     let source = props.source.clone();
     let worker = props.worker.clone();
     let params = Params::new(settings, on_patch);
+    let shows_node = use_context::<FrameContext>().is_none_or(|frame| frame.controls.shows("node"));
     let drawing_area = use_node_ref();
     let curves_area = use_node_ref();
     let matrix_area = use_node_ref();
@@ -139,6 +140,9 @@ pub fn Trainer(props: &Props) -> Html {
 
     let drawing = trained.map(|trained| trained.drawing(size, selected, true, &editor.on_gesture));
     let matrix = trained.map(|trained| adjacency_matrix(trained, selected, matrix_width, &node.set));
+    let epochs_note = trained.map(|trained| {
+        html! { <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p> }
+    });
     let on_new_weights = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), reset("epoch")]);
     html! {
         <div class="graph-explorer" data-source={about.clone()} aria-busy={(status == Status::Loading).to_string()}>
@@ -152,6 +156,10 @@ pub fn Trainer(props: &Props) -> Html {
                 { controls([source.picker, editor.toolbar]) }
                 <div ref={drawing_area} class="drawing">{ drawing }</div>
                 { trained.map(TrainedGraph::legend).unwrap_or_default() }
+                // Without the node's panel, nothing else would say that the weights are still random.
+                if !shows_node {
+                    { epochs_note.clone() }
+                }
             </section>
             <section ref={curves_area} class="training optional">
                 if can_train {
@@ -172,7 +180,7 @@ pub fn Trainer(props: &Props) -> Html {
                 { controls([layer.buttons(t!("layer")), head.buttons(t!("head"))]) }
                 if let Some(trained) = trained {
                     <div class="node-details" part="panel node">
-                        <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p>
+                        { epochs_note }
                         { node::node_table(trained, selected, &node.set) }
                     </div>
                 }

@@ -31,7 +31,7 @@ pub const CHAPTERS: usize = 9;
 pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "memory",
-        controls: "@memory",
+        controls: "story question hop hops seed forget-order",
         title: "lesson-memory",
         about: "about-memory",
         emblem: |row, column| [(1, 1), (4, 3), (2, 5)].contains(&(row, column)),
@@ -42,7 +42,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "average",
-        controls: "@average",
+        controls: "search width scaled text mask heads examples head heat",
         title: "lesson-average",
         about: "about-average",
         emblem: |row, column| row >= [5, 3, 6, 0, 4, 6, 5][column],
@@ -53,7 +53,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "transformer",
-        controls: "@transformer",
+        controls: "text layer position scheme start head tokens width kernel examples",
         title: "lesson-transformer",
         about: "about-transformer",
         emblem: |row, column| {
@@ -66,7 +66,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "bert",
-        controls: "@bert",
+        controls: "text text-pair examples edited",
         title: "lesson-bert",
         about: "about-bert-and-gpt",
         emblem: |row, column| row != 3 && column != 3,
@@ -77,7 +77,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "non-local",
-        controls: "@non-local",
+        controls: "image layers sharpness noise pairwise",
         title: "lesson-non-local",
         about: "about-non-local",
         emblem: |row, column| (row < 3 && column < 3) || (row * 3 + column * 2) % 11 == 8,
@@ -88,7 +88,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "vision",
-        controls: "@vision",
+        controls: "image patch misread layer query threshold twins",
         title: "lesson-vision",
         about: "about-vision",
         emblem: |row, column| (row / 2 + column / 2) % 2 == 0,
@@ -99,7 +99,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "gat",
-        controls: "@gat",
+        controls: "vector heads head epoch seed graph node steps",
         title: "lesson-gat",
         about: "about-gat",
         emblem: |row, column| row == column || row == 3 || column == 3,
@@ -110,7 +110,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "interpret",
-        controls: "@interpret",
+        controls: "relation text image head keep layer effects",
         title: "lesson-interpret",
         about: "about-interpret",
         emblem: |row, column| if row < 4 { column == 0 } else { column + 3 == row },
@@ -121,7 +121,7 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "variants",
-        controls: "@variants",
+        controls: "image variant reach shift draws buckets rounds rank block measure groups",
         title: "lesson-variants",
         about: "about-variants",
         emblem: |row, column| (row + 1) / 3 == (column + 1) / 3,
@@ -132,7 +132,8 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "cnn",
-        controls: "@cnn",
+        controls: "image kernel size alpha stride dilation padding across down absolute remove-head no-padding \
+            mend seed steps text reach beta",
         title: "lesson-cnn",
         about: "about-cnn",
         emblem: |row, column| row.abs_diff(column) <= 1,
@@ -143,7 +144,8 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "gnn",
-        controls: "@gnn",
+        controls: "edits arrived aggregation layers text graph model layer head mask reach shuffle positions \
+            cut multiply neighbours sharpness",
         title: "lesson-gnn",
         about: "about-gnn",
         emblem: |row, column| row == column || (row * column) % 5 == 1 || row + column == 2,
@@ -154,7 +156,8 @@ pub static LESSONS: [Lesson; 12] = [
     },
     Lesson {
         name: "rnn",
-        controls: "@rnn",
+        controls: "text similarity first tokens features token chunk measure softmax no-mask pairs rule gain \
+            strength",
         title: "lesson-rnn",
         about: "about-rnn",
         emblem: |row, column| column <= row,

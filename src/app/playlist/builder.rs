@@ -7,12 +7,13 @@ use yew::prelude::*;
 
 use super::slide_title;
 use crate::base::strings::Language;
-use crate::state::{Link, MAX_SLIDES, Page, Playlist, Slide};
+use crate::state::{Controls, Link, MAX_SLIDES, Page, Playlist, Slide};
 use crate::t;
 use crate::ui::figure_bar::Copyable;
 use crate::ui::hooks::{
     BarDialog, focus_without_scrolling, load_preference, site_url, store_preference, use_dialog_slot,
 };
+use crate::ui::views::controls::checkbox;
 
 const STORAGE_KEY: &str = "playlist";
 
@@ -94,12 +95,16 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
         })
     };
 
+    // Share opens on the bare figure, but a slide usually wants its claim and its controls.
+    let chosen_ticks = use_state(|| None);
+    let keeps_ticks = chosen_ticks.unwrap_or(link.controls != Controls::none());
+    let on_keeps_ticks = Callback::from(move |keeps| chosen_ticks.set(Some(keeps)));
     let is_playlist = link.page == Page::Playlist;
     let open_slides = is_playlist.then(|| Playlist::in_settings(&link.settings).slides);
     let count = playlist.slides.len();
     let is_full = count + open_slides.as_ref().map_or(1, Vec::len) > MAX_SLIDES;
     let onsubmit = {
-        let link = link.clone();
+        let link = if keeps_ticks { link.clone() } else { link.with_everything() };
         let title_box = title_box.clone();
         on_edit.reform(move |event: SubmitEvent| {
             event.prevent_default();
@@ -127,6 +132,9 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
                     { if is_playlist { t!("playlist-add-all") } else { t!("playlist-add") } }
                 </button>
             </form>
+            if !is_playlist {
+                { checkbox(t!("playlist-ticks"), String::new(), keeps_ticks, on_keeps_ticks) }
+            }
             if is_full {
                 <p class="refusal" role="status">{ t!("playlist-full", most = MAX_SLIDES) }</p>
             }

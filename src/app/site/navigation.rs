@@ -1,12 +1,10 @@
 //! What surrounds every page of the site: its title, the header and the footer.
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
 use crate::app::figures::page_name;
 use crate::base::strings::Language;
-use crate::state::{Controls, Link, Page, reset};
+use crate::state::{Link, Page};
 use crate::t;
 use crate::ui::figure_bar::SiteHeader;
 use crate::ui::hooks::store_preference;
@@ -66,8 +64,7 @@ pub fn footer(link: &Link) -> Html {
 /// What follows a figure on the site: a way back to all its controls if the link leaves some out, and on a narrow
 /// screen, whose header has no room for it, the language switch. A lesson has that in its own header.
 pub fn figure_footer(link: &Link) -> Html {
-    let mut whole = Link { controls: Controls::default(), ..link.clone() };
-    Rc::make_mut(&mut whole.settings).apply(vec![reset("prose")]);
+    let whole = link.with_everything();
     let is_whole = whole == *link;
     html! {
         if !is_whole || !matches!(link.page, Page::Lesson(_)) {

@@ -4,7 +4,8 @@
 //!
 //! - `part="control NAME"` or `part="panel NAME"` is shown if `controls` lists `NAME`. The controls of a `Param` are
 //!   named after their setting.
-//! - A row with the class `controls` or `optional` is shown only as far as it holds such a part.
+//! - A row with the class `controls` or `optional` is shown only as far as it holds such a part, and so is
+//!   a tile around one.
 //! - Anything else is the figure itself, and is always shown.
 
 use js_sys::{Array, Reflect};
@@ -43,7 +44,7 @@ fn scope_of(controls: &Controls) -> Option<String> {
 /// The CSS rule that hides whatever the names in `scope` leave out.
 fn hiding_rule(scope: &str) -> String {
     let shown = scope.split(' ').map(|name| format!("[part~={name}]")).collect::<Vec<_>>().join(",");
-    let rows = ":is(.controls,.optional)";
+    let rows = ":is(.controls,.optional,.tile:has(>.optional))";
     format!(
         "[data-controls='{scope}'] :is({NAMED_PARTS},:is({rows},{rows}>*):not(:has({shown})))\
          :not({shown},:is({shown},.banners) *){{display:none!important}}"

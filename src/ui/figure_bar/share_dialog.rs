@@ -118,7 +118,7 @@ pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Htm
     let element = link.element(site.as_deref());
     let warnings = warnings(&link, site.as_deref());
     html! {
-        <div class="share">
+        <div class="sharing">
             if !is_playlist {
                 { control_picker(&parts, &controls, &on_controls) }
                 <Preview link={link.clone()} {figure} />
@@ -127,7 +127,7 @@ pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Htm
                 if let Some(site) = &site {
                     <Copyable label={t!("share-link")} hint={t!("share-link-hint")} text={link.url(site)} rows="2" />
                 }
-                <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="2" />
+                <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="4" />
                 if let Some(site) = &site {
                     <Copyable label={t!("share-iframe")} hint={t!("share-iframe-hint")} text={link.iframe(site)}
                         rows="2" />

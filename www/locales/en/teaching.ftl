@@ -46,10 +46,11 @@ playlist-section = { $count ->
         [one] Add it to your playlist (1 slide)
        *[other] Add it to your playlist ({ $count } slides)
     }
-playlist-hint = A slide shows what the preview shows. This browser keeps the list while you go to other figures.
+playlist-hint = This browser keeps the list while you go to other figures.
 playlist-copy-hint = To change this playlist, add its slides to your own, edit that, and copy the new link.
 playlist-title = Your title for this slide
 playlist-title-of = Title of slide { $number }
+playlist-ticks = Show only what is ticked above
 playlist-add = Add
 playlist-add-all = Add these slides
 playlist-earlier = Move slide { $number } earlier

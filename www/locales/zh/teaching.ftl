@@ -39,10 +39,11 @@ playlist-section = { $count ->
         [0] 加入播放列表
        *[other] 加入你的播放列表（{ $count } 页）
     }
-playlist-hint = 幻灯片的内容与预览一致。你前往其他图时，本浏览器会保留这份列表。
+playlist-hint = 你前往其他图时，本浏览器会保留这份列表。
 playlist-copy-hint = 要修改此播放列表，请把它的各页加入你自己的列表，编辑后再复制新链接。
 playlist-title = 这一页的标题
 playlist-title-of = 第 { $number } 页的标题
+playlist-ticks = 只显示上面勾选的内容
 playlist-add = 加入
 playlist-add-all = 加入这些页
 playlist-earlier = 把第 { $number } 页前移

@@ -199,7 +199,7 @@ pub fn Plane(props: &StepProps) -> Html {
     let figure =
         experiment.latest.map(|result| drawing.figure(&result, has_temperature).value("temperature", &temperature));
     let slider = html! {
-        <label class="field slider">
+        <label class="field slider" part="control heat">
             <span>{ t!("temperature") }</span>
             { log_temperature.bare_slider(t!("temperature"), 0.1) }
             <b>{ temperature }</b>

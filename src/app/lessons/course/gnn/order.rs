@@ -116,7 +116,7 @@ pub fn Order(props: &StepProps) -> Html {
 
     let next_seed = seed.value.wrapping_add(1);
     let onclick = seed.set.reform(move |_: MouseEvent| next_seed);
-    let button = html! { <button class="primary" part="control order" {onclick}>{ t!("shuffle") }</button> };
+    let button = html! { <button class="primary" part="control shuffle" {onclick}>{ t!("shuffle") }</button> };
     let inputs = controls([sentence.text_box, button, positions.checkbox(t!("add-positions"))]);
     props.render(&params, original.status.and(shuffled.status), inputs, figure)
 }
