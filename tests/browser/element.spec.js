@@ -6,12 +6,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "./support/fixtures.js";
 import { MAPS, button, expectStatus, giveMaps, pointOn, restingBox } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
-
-const setAttributes = (element, attributes) =>
-  element.evaluate(
-    (element, pairs) => pairs.forEach((pair) => element.setAttribute(...pair)),
-    Object.entries(attributes),
-  );
+import { setAttributes } from "./support/teaching.js";
 
 test("elements are independent and live, share a worker, and report what happens @both @firefox", async ({
   page,

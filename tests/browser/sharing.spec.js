@@ -11,9 +11,11 @@ const TEXT = `<s> "a" & b's {{ x }}\n=1+1 猫 100%`;
 
 async function snippets(page) {
   await button(page, "Share").click();
+  await button(page, "Everything").click();
   const read = (name) => page.getByRole("textbox", { name, exact: true }).inputValue();
   const shared = { link: await read("Link"), element: await read("Element"), iframe: await read("Iframe") };
-  await button(page, "Close").click();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".preview")).toHaveCount(0);
   return shared;
 }
 

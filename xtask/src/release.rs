@@ -29,14 +29,15 @@ pub fn stamp(site: &Path) -> Result<()> {
             files.insert(path, integrity(&fs::read(file)?).into());
         }
     }
+    let pages: Vec<_> = files.keys().filter(|path| path.ends_with(".html")).map(|path| site.join(path)).collect();
     let files = Value::from(files);
     let script = fs::read_to_string(site.join(SERVICE_WORKER))?;
     let release = format!("{:.16x}", Sha256::digest(format!("{files}{script}")));
     let script = script.replacen("RELEASE = \"\"", &format!("RELEASE = \"{release}\""), 1);
     fs::write(site.join(SERVICE_WORKER), script.replacen("FILES = {}", &format!("FILES = {files}"), 1))?;
-    for page in ["index.html", "embed.html"].map(|name| site.join(name)) {
+    for page in pages {
         let html = fs::read_to_string(&page)?;
-        fs::write(&page, html.replacen("<body ", &format!("<body data-release=\"{release}\" "), 1))?;
+        fs::write(&page, html.replacen("<body", &format!("<body data-release=\"{release}\""), 1))?;
     }
     Ok(())
 }

@@ -16,7 +16,9 @@ use crate::data::graph::{Edges, Graph, GraphEdits, Node, Split};
 use crate::experiments::gat::GraphTraining;
 use crate::state::{Named, Settings, SettingsPatch, change, reset};
 use crate::t;
-use crate::ui::hooks::{FrameContext, Status, WorkerContext, use_experiment_with_note, use_latest, use_presenter_clicker, use_size};
+use crate::ui::hooks::{
+    FrameContext, Status, WorkerContext, use_experiment_with_note, use_latest, use_presenter_clicker, use_size,
+};
 use crate::ui::views::network::editor::use_editor;
 use crate::ui::views::params::Params;
 use crate::ui::views::player::Player;
@@ -140,9 +142,7 @@ pub fn Trainer(props: &Props) -> Html {
 
     let drawing = trained.map(|trained| trained.drawing(size, selected, true, &editor.on_gesture));
     let matrix = trained.map(|trained| adjacency_matrix(trained, selected, matrix_width, &node.set));
-    let epochs_note = trained.map(|trained| {
-        html! { <p class="note">{ t!("note-epochs", epochs = trained.result.history.len() - 1) }</p> }
-    });
+    let trained_epochs = trained.map(|trained| trained.result.history.len() - 1);
     let on_new_weights = params.on_click_patch(vec![change("seed", seed.wrapping_add(1)), reset("epoch")]);
     html! {
         <div class="graph-explorer" data-source={about.clone()} aria-busy={(status == Status::Loading).to_string()}>
@@ -158,7 +158,7 @@ pub fn Trainer(props: &Props) -> Html {
                 { trained.map(TrainedGraph::legend).unwrap_or_default() }
                 // Without the node's panel, nothing else would say that the weights are still random.
                 if !shows_node {
-                    { epochs_note.clone() }
+                    <p class="note">{ trained_epochs.map(|epochs| t!("trained-epochs", epochs = epochs)) }</p>
                 }
             </section>
             <section ref={curves_area} class="training optional">
@@ -180,7 +180,7 @@ pub fn Trainer(props: &Props) -> Html {
                 { controls([layer.buttons(t!("layer")), head.buttons(t!("head"))]) }
                 if let Some(trained) = trained {
                     <div class="node-details" part="panel node">
-                        { epochs_note }
+                        <p class="note">{ trained_epochs.map(|epochs| t!("note-epochs", epochs = epochs)) }</p>
                         { node::node_table(trained, selected, &node.set) }
                     </div>
                 }

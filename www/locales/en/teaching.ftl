@@ -12,6 +12,11 @@ panel-curves = Training curves
 panel-node = The chosen node
 panel-adjacency = Adjacency matrix
 panel-ranking = GAT against GATv2
+trained-epochs = { $epochs ->
+        [0] The network is untrained, so its weights are random.
+        [one] Trained here for 1 epoch.
+       *[other] Trained here for { $epochs } epochs.
+    }
 show-everything = Show all the controls and text
 
 ## Recording a figure
