@@ -10,6 +10,7 @@ use crate::data::graph::{Edges, GivenGraph, Point};
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, use_size};
 use crate::ui::views::controls::bar_with_text;
+use crate::ui::views::network::legend::{class_key, weight_key};
 use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
 use crate::ui::views::params::RangeParam;
 use crate::ui::views::text::{number, token, with_thousands};
@@ -36,7 +37,7 @@ pub struct Props {
 /// One head's weight on each edge.
 struct EdgeWeights {
     values: Rc<Vec<f32>>,
-    /// The values' magnitudes from 0 to 1, for the lines' widths.
+    /// The values scaled to lie between −1 and 1, for the lines' widths.
     normalised: Rc<Vec<f32>>,
     /// What the values were divided by, if some lie outside 0 to 1.
     divisor: Option<f32>,
@@ -46,7 +47,7 @@ impl EdgeWeights {
     fn new(values: Vec<f32>) -> Self {
         let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, weight| largest.max(weight.abs()));
         let divisor = values.iter().any(|weight| !(0.0..=1.0).contains(weight)).then_some(largest);
-        let normalised = values.iter().map(|weight| weight.abs() / divisor.unwrap_or(1.0)).collect();
+        let normalised = values.iter().map(|weight| weight / divisor.unwrap_or(1.0)).collect();
         Self { values: Rc::new(values), normalised: Rc::new(normalised), divisor }
     }
 }
@@ -56,6 +57,7 @@ struct HeadDrawing {
     edges: Rc<Edges>,
     weights: Option<EdgeWeights>,
     styles: Rc<Vec<NodeStyle>>,
+    class_count: usize,
 }
 
 impl HeadDrawing {
@@ -72,6 +74,26 @@ impl HeadDrawing {
             edges: Rc::new(edges.unwrap_or_else(|| given.edges_as_drawn(is_directed))),
             weights: weights.map(EdgeWeights::new),
             styles: Rc::new(given.nodes.iter().enumerate().map(style).collect()),
+            class_count: (0..given.nodes.len()).filter_map(class).max().map_or(0, |last| last + 1),
+        }
+    }
+
+    /// The legend of the marks that this drawing has, if it has more than plain nodes and links.
+    fn keys(&self) -> Html {
+        let mut keys = Vec::new();
+        if let Some(EdgeWeights { values, .. }) = &self.weights {
+            keys.push(weight_key(false, t!("key-half")));
+            if values.iter().any(|&weight| weight < 0.0) {
+                keys.push(weight_key(true, t!("key-negative")));
+            }
+        }
+        if self.class_count > 0 {
+            keys.push(class_key(self.class_count, t!("key-given-class")));
+        }
+        html! {
+            if !keys.is_empty() {
+                <ul class="keys">{ for keys }</ul>
+            }
         }
     }
 }
@@ -86,17 +108,20 @@ impl IncomingEdges {
     fn new(given: &GivenGraph, HeadDrawing { edges, weights, .. }: &HeadDrawing, node: &RangeParam<usize>) -> Self {
         let mut incoming: Vec<usize> = edges.incoming(node.value).collect();
         if let Some(EdgeWeights { values, .. }) = weights {
-            incoming.stable_sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+            incoming.stable_sort_by(|&a, &b| values[b].abs().total_cmp(&values[a].abs()));
         }
         let rows = incoming.iter().take(MAX_LISTED_EDGES).map(|&edge| {
             let source = edges.source(edge);
             let label = token("key", &given.nodes[source]);
             let content = match weights {
-                Some(weights) => bar_with_text(label, weights.normalised[edge], number(weights.values[edge].into())),
+                Some(weights) => {
+                    bar_with_text(label, weights.normalised[edge].abs(), number(weights.values[edge].into()))
+                }
                 None => label,
             };
+            let is_negative = weights.as_ref().is_some_and(|weights| weights.values[edge] < 0.0);
             html! {
-                <li>
+                <li class={classes!(is_negative.then_some("negative"))}>
                     <button class="bar-row" onclick={node.set.reform(move |_| source)}>{ content }</button>
                 </li>
             }
@@ -131,7 +156,7 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
         use_memo((given.clone(), earlier_heads + head.value, *is_directed), |(given, column, is_directed)| {
             HeadDrawing::new(given, *column, *is_directed)
         });
-    let HeadDrawing { edges, weights, styles } = &*drawing;
+    let HeadDrawing { edges, weights, styles, .. } = &*drawing;
     let incoming = IncomingEdges::new(given, &drawing, node);
 
     let has_layers = *layer.range.end() > 0;
@@ -166,10 +191,11 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
                     if is_laid_out {
                         <Network {positions} {styles} {edges} shows_all_weights={normalised.is_some()}
                             weights={normalised} {printed_weights} {size} selected={node.value}
-                            transform={Transform::fitting(positions, size, GRAPH_MARGIN)}
+                            transform={Transform::fitting_beside_zoom_buttons(positions, size, GRAPH_MARGIN)}
                             is_movable=true has_fixed_nodes=true {on_gesture} />
                     }
                 </div>
+                { drawing.keys() }
                 <p class="note">
                     <b>{ graph_size }</b>
                     { ". " }
@@ -209,9 +235,9 @@ mod tests {
     }
 
     #[test]
-    fn other_weights_are_divided_by_their_largest_magnitude() {
+    fn other_weights_are_divided_by_their_largest_magnitude_and_keep_their_signs() {
         let weights = EdgeWeights::new(vec![1.0, -4.0, 2.0]);
         assert_eq!(weights.divisor, Some(4.0));
-        assert_eq!(*weights.normalised, [0.25, 1.0, 0.5]);
+        assert_eq!(*weights.normalised, [0.25, -1.0, 0.5]);
     }
 }

@@ -8,6 +8,7 @@ use crate::data::graph::{Edges, GraphEdits, Node, Point, Split};
 use crate::experiments::gat::GraphTraining;
 use crate::t;
 use crate::ui::hooks::{ExperimentResult, Size};
+use crate::ui::views::network::legend::{class_key, node_key, weight_key};
 use crate::ui::views::network::{Network, NetworkGesture, NodeFill, NodeStyle, Transform};
 use crate::ui::views::text::with_thousands;
 
@@ -46,7 +47,7 @@ impl TrainedGraph {
         Self { result, edges, positions, unmoved_positions }
     }
 
-    /// Draws each node in the colour of its predicted class, and each edge by its attention weight.
+    /// Draws each node in the colour and shape of its predicted class, and each edge by its attention weight.
     pub fn drawing(
         &self,
         size: Size,
@@ -59,11 +60,12 @@ impl TrainedGraph {
         let style = |(node, &predicted): (&Node, &usize)| NodeStyle {
             label: node.name.clone().into(),
             fill: if has_classes { NodeFill::Class(predicted) } else { NodeFill::Plain },
-            is_square: node.split == Some(Split::Train),
-            is_flagged: node.class.is_some_and(|class| class != predicted),
+            is_outlined: node.split == Some(Split::Train),
+            is_hollow: node.class.is_some_and(|class| class != predicted),
         };
         let styles: Vec<NodeStyle> = graph.nodes.iter().zip(&self.result.predicted_classes).map(style).collect();
-        let transform = Transform::fitting(&self.unmoved_positions, size, GRAPH_MARGIN);
+        let fit = if is_movable { Transform::fitting_beside_zoom_buttons } else { Transform::fitting };
+        let transform = fit(&self.unmoved_positions, size, GRAPH_MARGIN);
         html! {
             <Network positions={&self.positions} styles={Rc::new(styles)} edges={&self.edges}
                 weights={&self.result.weights} shows_all_weights=true {transform} {size} {selected} {is_movable}
@@ -76,14 +78,16 @@ impl TrainedGraph {
         let graph = &self.result.setup.graph;
         let graph_size =
             t!("graph-size", nodes = with_thousands(graph.nodes.len()), edges = with_thousands(graph.links.len()));
+        let sample = NodeStyle { fill: NodeFill::Class(0), ..NodeStyle::default() };
         html! {
             <ul class="keys">
                 <li><b>{ graph_size }</b></li>
-                <li><i class="half" />{ t!("key-half") }</li>
+                { weight_key(false, t!("key-half")) }
                 if graph.class_count() > 0 {
-                    <li><i class="class-0" /><i class="class-1" />{ t!("key-class") }</li>
-                    <li><i class="taught" />{ t!("key-taught") }</li>
-                    <li><i class="flagged" />{ t!("key-wrong") }</li>
+                    { class_key(graph.class_count(), t!("key-class")) }
+                    { node_key(&NodeStyle { is_outlined: true, ..sample.clone() }, t!("key-taught")) }
+                    { node_key(&NodeStyle { is_hollow: true, ..sample }, t!("key-wrong")) }
+                    <li class="of-dots">{ t!("key-zoom") }</li>
                 }
             </ul>
         }

@@ -1,68 +1,85 @@
-//! The arrows into one node, and the choice of which get their weight printed.
+//! The arrows into one node, and the nodes' self-loops.
+
+use std::f32::consts::TAU;
 
 use yew::prelude::*;
 
-use super::geometry::{NodeShape, distance};
-use super::marks::{self, EdgeMark};
-use super::props::{MAX_WEIGHT_LABELS, Props};
+use super::geometry::{Rect, distance, lerp};
+use super::marks;
+use super::props::Props;
+use super::scene::Scene;
 use crate::data::graph::Point;
 
 const MAX_ARROWS: usize = 60;
-const LABEL_HALF_WIDTH: f32 = 16.0;
 /// A weaker edge is drawn faintly, and without its weight.
 const MIN_CLEAR_WEIGHT: f32 = 0.005;
+/// How many directions are tried for a self-loop.
+const LOOP_DIRECTIONS: u8 = 16;
 
-/// The two layers that show a node's incoming edges. The nodes are drawn between them.
-#[derive(Default)]
-pub struct IncomingArrows {
-    pub arrows: Html,
-    pub weight_labels: Html,
+/// The edges into `node` that get an arrow, strongest first.
+pub fn arrow_edges(graph: &Props, node: usize) -> Vec<usize> {
+    let mut edges = graph.incoming_edges(node);
+    edges.truncate(MAX_ARROWS);
+    edges
 }
 
-struct WeightLabel {
-    position: Point,
-    weight: f32,
+/// Whether an edge is very weak, or another sender is highlighted.
+pub fn is_faint(graph: &Props, edge: usize) -> bool {
+    let is_other_highlighted = graph.sender.is_some_and(|sender| sender.node != graph.edges.source(edge));
+    is_other_highlighted || graph.drawn_weight(edge).abs() < MIN_CLEAR_WEIGHT
 }
 
-/// An edge's arrow. A self-loop is put on the side of its node that faces away from the neighbours.
-pub fn edge_mark(graph: &Props, edge: usize, shape_of: impl Fn(usize) -> NodeShape) -> EdgeMark {
-    let source = graph.edges.source(edge);
-    let target = graph.edges.target(edge);
-    if source != target {
-        return marks::arrow(shape_of(source), shape_of(target), graph.drawn_weight(edge));
+/// The mean pixel of the nodes that send to `node`, which tells on which side its edges lie.
+pub fn senders_centroid(scene: &Scene, node: usize) -> Point {
+    let Props { edges, positions, .. } = &scene.graph;
+    let mut centroid = positions[node];
+    for (earlier, edge) in edges.incoming(node).take(MAX_ARROWS).enumerate() {
+        centroid = lerp(centroid, positions[edges.source(edge)], 1.0 / (earlier + 1) as f32);
     }
-    let senders = graph.edges.incoming(target).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)).centre);
-    let centroid = [0, 1].map(|axis| senders.clone().map(|centre| centre[axis]).sum::<f32>() / senders.len() as f32);
-    marks::self_loop(shape_of(target), centroid, graph.drawn_weight(edge))
+    scene.transform.pixel(centroid)
 }
 
-/// The arrows into `node`, with the weights of the strongest that have room for a label.
-pub fn incoming_arrows(graph: &Props, node: usize, shape_of: impl Fn(usize) -> NodeShape + Copy) -> IncomingArrows {
-    let has_room = |position @ [x, y]: Point, labels: &[WeightLabel]| {
-        let mut senders = graph.edges.incoming(node).take(MAX_ARROWS).map(|edge| shape_of(graph.edges.source(edge)));
-        graph.is_in_sight([x - LABEL_HALF_WIDTH, y])
-            && graph.is_in_sight([x + LABEL_HALF_WIDTH, y])
-            && senders.all(|sender| sender.gap_to(position) > 9.0)
-            && labels.iter().all(|other| distance(other.position, position) > 2.0 * LABEL_HALF_WIDTH)
-    };
+/// The square around a node's self-loop. It lies in the widest gap between the arrows, or else on top.
+pub fn self_loop(scene: &Scene, node: usize) -> Rect {
+    let edges = &scene.graph.edges;
+    let shape = scene.shape(node);
+    let [x, y] = shape.centre;
+    // Each point lies one pixel from the centre, so the distance between two grows with their angle.
     let mut arrows = Vec::new();
-    let mut labels = Vec::new();
-    for edge in graph.incoming_edges(node).into_iter().take(MAX_ARROWS) {
-        let EdgeMark { shapes, label_position } = edge_mark(graph, edge, shape_of);
-        let is_other_highlighted = graph.sender.is_some_and(|sender| sender.node != graph.edges.source(edge));
-        let is_faint = is_other_highlighted || graph.drawn_weight(edge) < MIN_CLEAR_WEIGHT;
-        if !is_faint
-            && labels.len() < MAX_WEIGHT_LABELS
-            && has_room(label_position, &labels)
-            && let Some(weight) = graph.printed_weight(edge)
-        {
-            labels.push(WeightLabel { position: label_position, weight });
+    for edge in edges.incoming(node).take(MAX_ARROWS).filter(|&edge| edges.source(edge) != node) {
+        let sender = scene.transform.pixel(scene.graph.positions[edges.source(edge)]);
+        arrows.push(lerp(shape.centre, sender, distance(shape.centre, sender).max(1.0).recip()));
+    }
+    let mut best = [x, y - 1.0];
+    let mut best_clearance = 0.0;
+    for step in 0..LOOP_DIRECTIONS {
+        let (sin, cos) = (TAU * f32::from(step) / f32::from(LOOP_DIRECTIONS)).sin_cos();
+        let direction = [x + sin, y - cos];
+        let clearance = arrows.iter().map(|&arrow| distance(arrow, direction)).fold(f32::MAX, f32::min);
+        if clearance > best_clearance {
+            best = direction;
+            best_clearance = clearance;
         }
-        arrows.push(html! { <g class={classes!("arrow", is_faint.then_some("faint"))}>{ shapes }</g> });
     }
-    IncomingArrows {
-        // The strongest is drawn last, so that it lies on top.
-        arrows: arrows.into_iter().rev().collect(),
-        weight_labels: labels.into_iter().map(|label| marks::weight_label(label.position, label.weight)).collect(),
-    }
+    Rect { centre: shape.rim_towards(best, 5.0), half_size: [0.25 * scene.radius + 4.0; 2] }
+}
+
+/// An edge's arrow, or its loop.
+pub fn edge_mark(scene: &Scene, edge: usize, is_faint: bool) -> Html {
+    let source = scene.graph.edges.source(edge);
+    let target = scene.graph.edges.target(edge);
+    let weight = scene.graph.drawn_weight(edge);
+    let shapes = if source == target {
+        marks::self_loop(self_loop(scene, target), weight)
+    } else {
+        marks::arrow(scene.shape(source), scene.shape(target), weight)
+    };
+    let class = classes!("arrow", (weight < 0.0).then_some("negative"), is_faint.then_some("faint"));
+    html! { <g {class}>{ shapes }</g> }
+}
+
+/// The arrows into `node`. The strongest is drawn last, so that it lies on top.
+pub fn incoming_arrows(scene: &Scene, node: usize) -> Html {
+    let edges = arrow_edges(&scene.graph, node);
+    edges.iter().rev().map(|&edge| edge_mark(scene, edge, is_faint(&scene.graph, edge))).collect()
 }

@@ -48,7 +48,8 @@ fn path_group(class: String, transform: Transform, segments: &[Segment]) -> Html
 #[component]
 pub fn NetworkBackground(Props { positions, transform, edges, weights, dot_styles }: &Props) -> Html {
     let mut links = Vec::new();
-    let mut halves_by_level = vec![Vec::new(); WEIGHT_LEVELS + 1];
+    let mut positive_halves = vec![Vec::new(); WEIGHT_LEVELS + 1];
+    let mut negative_halves = positive_halves.clone();
     for edge in 0..edges.len() {
         let source = edges.source(edge);
         let target = edges.target(edge);
@@ -61,8 +62,11 @@ pub fn NetworkBackground(Props { positions, transform, edges, weights, dot_style
         }
         // The half of a link that is nearer to a node shows the weight of the message to that node.
         if let Some(weights) = weights {
-            let level = (weights[edge].min(1.0).powf(0.75) * WEIGHT_LEVELS as f32).round() as usize;
-            halves_by_level[level].push([lerp(positions[source], positions[target], 0.5), positions[target]]);
+            let level = (weights[edge].abs().min(1.0).powf(0.75) * WEIGHT_LEVELS as f32).round() as usize;
+            // Even the weakest negative weight is drawn, since a bare link would pass for a weak positive one.
+            let halves =
+                if weights[edge] < 0.0 { &mut negative_halves[level.max(1)] } else { &mut positive_halves[level] };
+            halves.push([lerp(positions[source], positions[target], 0.5), positions[target]]);
         }
     }
 
@@ -78,12 +82,16 @@ pub fn NetworkBackground(Props { positions, transform, edges, weights, dot_style
         }
     }
 
-    let halves = |level: usize| path_group(format!("halves level-{level}"), *transform, &halves_by_level[level]);
+    let mut halves = Vec::new();
+    for level in 1..=WEIGHT_LEVELS {
+        halves.push(path_group(format!("halves level-{level}"), *transform, &positive_halves[level]));
+        halves.push(path_group(format!("halves negative level-{level}"), *transform, &negative_halves[level]));
+    }
     let dots = |class: usize| path_group(format!("dots class-{class}"), *transform, &dots_by_class[class]);
     html! {
         <>
             { path_group("wires".into(), *transform, &links) }
-            { for (1..halves_by_level.len()).map(halves) }
+            { for halves }
             { for (0..dots_by_class.len()).map(dots) }
         </>
     }

@@ -7,6 +7,8 @@ use crate::ui::hooks::Size;
 const MAX_STRETCH: f32 = 1.7;
 const MIN_ZOOM: f32 = 0.25;
 const MAX_ZOOM: f32 = 64.0;
+/// The room that the two zoom buttons take in a drawing's bottom right corner, as the stylesheet sets it.
+pub const ZOOM_BUTTONS: Size = Size { width: 66.0, height: 32.0 };
 
 /// The transform `pixel = offset + scale · position`. The camera that pans and zooms a drawing is one too.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +33,24 @@ impl Transform {
         Self { offset, scale }
     }
 
+    /// Like `fitting`, but the positions also keep that margin from the zoom buttons. It gives up only as much of the
+    /// drawing's height as that takes.
+    pub fn fitting_beside_zoom_buttons(positions: &[Point], size: Size, margin: f32) -> Self {
+        const STEPS: u8 = 4;
+        let half_size = [ZOOM_BUTTONS.width, ZOOM_BUTTONS.height];
+        let buttons = Rect { centre: [size.width, size.height], half_size };
+        let mut transform = Self::IDENTITY;
+        for step in 0..=STEPS {
+            let height = size.height - ZOOM_BUTTONS.height * f32::from(step) / f32::from(STEPS);
+            transform = Self::fitting(positions, Size { height, ..size }, margin);
+            let surroundings = |position: Point| Rect { centre: transform.pixel(position), half_size: [margin; 2] };
+            if !positions.iter().any(|&position| buttons.overlaps(&surroundings(position))) {
+                break;
+            }
+        }
+        transform
+    }
+
     pub fn pixel(self, position: Point) -> Point {
         [0, 1].map(|axis| self.offset[axis] + self.scale[axis] * position[axis])
     }
@@ -52,6 +72,28 @@ impl Transform {
             pivot[axis] + from_pivot * scale[axis] / self.scale[axis]
         });
         Self { offset, scale }
+    }
+}
+
+/// An upright rectangle, in pixels.
+#[derive(Clone, Copy)]
+pub struct Rect {
+    pub centre: Point,
+    /// Half its width and half its height.
+    pub half_size: Point,
+}
+
+impl Rect {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.centre[0] - other.centre[0]).abs() < self.half_size[0] + other.half_size[0]
+            && (self.centre[1] - other.centre[1]).abs() < self.half_size[1] + other.half_size[1]
+    }
+
+    /// Whether all of it lies in a drawing of this size.
+    pub fn is_inside(&self, size: Size) -> bool {
+        let [x, y] = self.centre;
+        let [half_width, half_height] = self.half_size;
+        x >= half_width && y >= half_height && x + half_width <= size.width && y + half_height <= size.height
     }
 }
 
@@ -119,6 +161,15 @@ mod tests {
         let transform = Transform::fitting(&CORNERS, Size { width: 1000.0, height: 120.0 }, 10.0);
         assert!(distance(transform.scale, [85.0, 50.0]) < 1e-3);
         assert_eq!(transform.pixel([0.0, 1.0]), [500.0, 60.0]);
+    }
+
+    #[test]
+    fn a_graph_gives_way_to_the_zoom_buttons_only_if_a_node_is_near_them() {
+        let size = Size { width: 220.0, height: 172.0 };
+        let lowest =
+            |positions: [Point; 2]| Transform::fitting_beside_zoom_buttons(&positions, size, 10.0).pixel(positions[1]);
+        assert!(distance(lowest(CORNERS), [210.0, 130.0]) < 1e-3);
+        assert!(distance(lowest([[1.0, 0.0], [-1.0, 2.0]]), [10.0, 162.0]) < 1e-3);
     }
 
     #[test]

@@ -156,6 +156,9 @@ impl NetworkInput {
 
     pub fn key(&self, key: Key) {
         let Props { positions, selected, on_gesture, size, .. } = &self.props;
+        if positions.is_empty() {
+            return;
+        }
         let transform = self.transform();
         let node = self.interaction.hovered.filter(|&node| node < positions.len()).or(*selected).unwrap_or(0);
         match key {

@@ -5,8 +5,13 @@ mod background;
 pub mod editor;
 mod geometry;
 mod input;
+mod labels;
+pub mod legend;
 mod marks;
+mod placement;
 mod props;
+mod scene;
+mod symbols;
 mod view;
 
 pub use self::geometry::Transform;

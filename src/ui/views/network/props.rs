@@ -24,7 +24,7 @@ pub enum NodeFill {
     Highlighted,
     /// Plain, and as wide as its label.
     Word,
-    /// In the colour of this class.
+    /// In the colour and the shape of this class.
     Class(usize),
     /// Red, green and blue, from 0 to 1.
     Colour([f32; 3]),
@@ -40,9 +40,10 @@ impl NodeFill {
 pub struct NodeStyle {
     pub label: AttrValue,
     pub fill: NodeFill,
-    pub is_square: bool,
-    /// Whether the node has a dashed ring.
-    pub is_flagged: bool,
+    /// Whether the node has a heavy outline.
+    pub is_outlined: bool,
+    /// Whether the node has its class's colour only around its rim.
+    pub is_hollow: bool,
 }
 
 /// What the reader did to the drawing. Points are in the graph's own coordinates, not in pixels.
@@ -78,7 +79,7 @@ pub struct Props {
     /// Each node's style.
     pub styles: Rc<Vec<NodeStyle>>,
     pub edges: Rc<Edges>,
-    /// Each edge's weight, from 0 to 1.
+    /// Each edge's weight, from −1 to 1.
     #[prop_or_default]
     pub weights: Option<Rc<Vec<f32>>>,
     /// The values to print, if `weights` have been scaled for drawing.
@@ -119,7 +120,7 @@ impl Props {
         self.is_movable && !self.has_fixed_nodes
     }
 
-    /// The weight that sets an edge's thickness.
+    /// The weight whose magnitude sets an edge's thickness, and whose sign sets its style.
     pub(super) fn drawn_weight(&self, edge: usize) -> f32 {
         self.weights.as_ref().map_or(0.1, |weights| weights[edge])
     }
@@ -132,7 +133,7 @@ impl Props {
     /// The edges into a node, strongest first.
     pub(super) fn incoming_edges(&self, node: usize) -> Vec<usize> {
         let mut edges: Vec<usize> = self.edges.incoming(node).collect();
-        edges.stable_sort_by(|&a, &b| self.drawn_weight(b).total_cmp(&self.drawn_weight(a)));
+        edges.stable_sort_by(|&a, &b| self.drawn_weight(b).abs().total_cmp(&self.drawn_weight(a).abs()));
         edges
     }
 

@@ -4,34 +4,23 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::arrows::{IncomingArrows, edge_mark, incoming_arrows};
+use super::arrows::{edge_mark, incoming_arrows};
 use super::background::{NetworkBackground, UNITS_PER_PIXEL};
 use super::geometry::Transform;
 use super::input::{Interaction, InteractionAction, NetworkInput, PointerState, ZOOM_STEP};
+use super::labels::Labels;
 use super::marks;
-use super::props::{NodeFill, Props, Sender};
+use super::props::{Props, Sender};
+use super::scene::{Scene, nodes_by_degree};
 use crate::t;
 use crate::ui::export::use_export_table;
+use crate::ui::hooks::PtrEq;
 use crate::ui::views::controls::use_keys;
 use crate::ui::views::figure::px;
 use crate::ui::views::pointer::use_zoom_wheel;
 
-/// With more nodes in sight, they are drawn as dots in the background.
-const MAX_FULL_NODES: usize = 250;
 /// With more edges, the background is not redrawn until a dragged node is dropped.
 const MAX_LIVE_EDGES: usize = 2_000;
-/// With more nodes in sight, a label that does not fit inside its node is left out.
-const MAX_NAMED_NODES: usize = 20;
-const MIN_RADIUS_FOR_LOOPS: f32 = 9.0;
-
-/// The nodes' radius, which grows with the space between them.
-fn node_radius(props: &Props, camera: Transform) -> f32 {
-    if props.styles[0].fill == NodeFill::Word {
-        return props.max_radius;
-    }
-    let spacing = camera.scale[0] * (props.size.width * props.size.height / props.positions.len() as f32).sqrt();
-    (0.135 * spacing).min(props.max_radius).max(3.0)
-}
 
 /// An event handler that calls a method of `input`.
 fn handler<E>(input: &Rc<NetworkInput>, method: fn(&NetworkInput, E)) -> impl Fn(E) + use<E> {
@@ -69,30 +58,29 @@ pub fn Network(props: &Props) -> Html {
 
     let Props { edges, styles, size, .. } = props;
     let Interaction { camera, hovered, dragged } = *interaction;
-    let transform = props.transform.through(camera);
     let count = props.positions.len();
     // An edit may have removed the node since the pointer last moved.
     let hovered = hovered.filter(|&node| node < count);
     let dragged = dragged.filter(|&(node, _)| node < count);
     // This is the graph as it is drawn, in which a dragged node follows the pointer.
-    let mut graph = props.clone();
+    let mut graph = Props { selected: props.selected.filter(|&node| node < count), ..props.clone() };
     if let Some((node, position)) = dragged {
         Rc::make_mut(&mut graph.positions)[node] = position;
     }
-    let in_sight: Vec<usize> =
-        (0..count).filter(|&node| props.is_in_sight(transform.pixel(graph.positions[node]))).collect();
-    let is_crowded = in_sight.len() > MAX_FULL_NODES;
-    let radius = node_radius(props, camera);
-    let shape_of = |node: usize| graph.node_shape(node, transform, radius);
+    let by_degree = use_memo(edges.clone(), |edges| nodes_by_degree(edges));
+    let scene = use_memo((graph, camera), |(graph, camera)| Scene::new(graph.clone(), *camera, &by_degree));
+    let labels_at_rest = use_memo(PtrEq::from(scene.clone()), |scene| Labels::at_rest(scene));
+    let scene = &*scene;
+    let Scene { graph, is_crowded, radius, .. } = scene;
 
-    let subject = dragged.map(|(node, _)| node).or(hovered).or(props.selected);
-    let IncomingArrows { arrows, weight_labels } =
-        subject.map(|node| incoming_arrows(&graph, node, shape_of)).unwrap_or_default();
+    let subject = dragged.map(|(node, _)| node).or(hovered).or(graph.selected);
+    let pointed = subject.filter(|_| subject != graph.selected);
+    let pointed_labels = pointed.map(|node| labels_at_rest.pointing_at(scene, node));
+    let labels = pointed_labels.as_ref().unwrap_or(&labels_at_rest);
+    let arrows = subject.map(|node| incoming_arrows(scene, node));
     // The subject's own loop is among its arrows.
-    let looped_nodes: &[usize] = if radius >= MIN_RADIUS_FOR_LOOPS && !is_crowded { &in_sight } else { &[] };
-    let loop_edges =
-        looped_nodes.iter().filter(|&&node| Some(node) != subject).filter_map(|&node| edges.find(node, node));
-    let loops = loop_edges.map(|edge| edge_mark(&graph, edge, shape_of).shapes);
+    let other_looped_nodes = scene.looped_nodes.iter().filter(|&&node| Some(node) != subject);
+    let loops = other_looped_nodes.filter_map(|&node| Some(edge_mark(scene, edges.find(node, node)?, false)));
 
     let role = |node: usize| {
         if Some(node) == props.selected {
@@ -103,15 +91,12 @@ pub fn Network(props: &Props) -> Html {
             props.sender.is_some_and(|sender| sender.node == node).then_some("key")
         }
     };
-    // Highlighted nodes are drawn last, and in full even among dots.
-    let full_nodes: &[usize] = if is_crowded { &[] } else { &in_sight };
-    let plain = full_nodes.iter().filter(|&&node| role(node).is_none());
-    let highlighted = in_sight.iter().filter(|&&node| role(node).is_some());
-    let are_named = in_sight.len() <= MAX_NAMED_NODES;
-    let nodes = plain.chain(highlighted).map(|&node| marks::node(shape_of(node), &styles[node], role(node), are_named));
-    let message = match (props.sender, props.selected) {
+    // The most important nodes are drawn last, so that they lie on top. The one that is pointed at is never a dot.
+    let others = scene.full_nodes.iter().rev().copied().filter(|&node| Some(node) != pointed);
+    let nodes = others.chain(pointed).map(|node| marks::node(node, scene.shape(node), &styles[node], role(node)));
+    let message = match (props.sender, graph.selected) {
         (Some(Sender { node: sender, message_colour: Some(colour) }), Some(receiver)) => {
-            Some(marks::message(shape_of(sender).centre, shape_of(receiver).centre, colour))
+            Some(marks::message(scene.shape(sender).centre, scene.shape(receiver).centre, colour))
         }
         _ => None,
     };
@@ -121,7 +106,7 @@ pub fn Network(props: &Props) -> Html {
         surface: surface.clone(),
         interaction: interaction.clone(),
         pointer,
-        radius,
+        radius: *radius,
     });
     let (more_keys, keyboard_hint): (&[&str], _) = match (props.is_movable, props.has_fixed_nodes) {
         (false, _) => (&[], t!("keys-network")),
@@ -154,8 +139,9 @@ pub fn Network(props: &Props) -> Html {
                     <g class="loops">{ for loops }</g>
                     <g>{ arrows }</g>
                     <g>{ message }</g>
+                    <g class="leader-lines">{ labels.leader_lines(scene) }</g>
                     <g>{ for nodes }</g>
-                    <g>{ weight_labels }</g>
+                    <g class="graph-labels">{ labels.texts(graph.selected, pointed) }</g>
                 </svg>
             </div>
             <span class="unseen" aria-live="polite">{ hovered.map(|node| props.describe(node)) }</span>

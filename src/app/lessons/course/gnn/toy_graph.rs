@@ -68,7 +68,7 @@ pub struct ToyResult<E: Experiment> {
 
 impl ToyGraph {
     pub fn transform(&self, size: Size) -> Transform {
-        Transform::fitting(&self.unmoved_positions, size, 30.0)
+        Transform::fitting_beside_zoom_buttons(&self.unmoved_positions, size, 32.0)
     }
 
     /// Pairs a result with the current layout, or gives `None` if the graph has been edited since it was computed.
