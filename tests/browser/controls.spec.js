@@ -180,7 +180,7 @@ test("linked figures share their text and selection, and keep their own views @f
   await host.open(`<div style="display: grid; grid-template-columns: 1fr 1fr 1fr">
       <attn-explorer id="a" link="one" text="red green blue" layer="1" controls="text tokens head"></attn-explorer>
       <attn-explorer id="b" link="one" view="arcs" layer="2" lang="zh" controls="tokens"></attn-explorer>
-      <attn-explorer id="other" link="two" text="alone" controls="none"></attn-explorer>
+      <attn-explorer id="other" link="two" text="red" controls="none"></attn-explorer>
     </div>
     <div style="height: 3000px"></div>
     <attn-explorer id="far" link="one" controls="none"></attn-explorer>`);
@@ -194,7 +194,7 @@ test("linked figures share their text and selection, and keep their own views @f
   await button(a, "Next head").click();
   await expect(b.locator(".caption")).toContainText(/第 2 层.*1.*dog/);
   await expect(b.locator(".arcs")).toBeVisible();
-  await expect(other.locator(".caption")).toContainText("head 0, alone");
+  await expect(other.locator(".caption")).toContainText("head 0, red");
 
   await setAttributes(b, { query: "1" });
   await expect(a.locator(".caption")).toContainText("head 1, cat gives");
@@ -218,7 +218,7 @@ test("any token can be hidden, and the rows that remain are rescaled", async ({ 
   await expect(page.locator(".key-labels text")).toHaveText(["cat", "sat"]);
   await expect(page.locator(".caption")).toContainText("rescaled without the hidden tokens");
   const csv = await element.evaluate(async (element) => (await element.export("csv")).text());
-  expect(csv).toMatch(/hide=0.*"cat","sat"\r\n"cat",1,\r\n"sat",0.25,0.75\r\n$/);
+  expect(csv).toMatch(/hide=0.*"cat","sat"\r\n"cat",1,""\r\n"sat",0.25,0.75\r\n$/);
 
   await button(page, "Show 1 hidden").click();
   await expect(page.locator(".key-labels text")).toHaveCount(3);

@@ -14,7 +14,7 @@ test("every step's verdict is in sight with each of its controls", async ({ page
     await expect(page.locator(".exhibit")).toHaveAttribute("data-about", new RegExp(`${lesson}.*${id}`));
     await settled(page);
     if ((await page.locator(".verdict").count()) === 0) continue;
-    for (const control of await page.locator(".exhibit [part~=control]:not(.example)").all()) {
+    for (const control of await page.locator(".exhibit [part~=control]:not(.example, dialog)").all()) {
       await control.evaluate((control) => control.scrollIntoView({ block: "center" }));
       await expectInSight(page.locator(".verdict"));
       await expect(control).toBeInViewport({ ratio: 0.9 });

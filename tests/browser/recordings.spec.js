@@ -107,7 +107,7 @@ test("a recording opens however it was saved, and when it is dropped on the site
   await visit("heatmap");
   await page.locator(".invitation input").setInputFiles(`${ROOT}/www/examples/gpt2-names.json`);
   await expect(page.locator(".recorded-heads button")).toHaveText(["3.0", "4.11", "9.9"]);
-  await button(page, "Layer 9, head 9").click();
+  await button(page, "9.9").click();
   await expect(page.locator(".caption")).toContainText(/to gives .* to Mary/);
   // Both would be computed from heads that the file lacks.
   await expect(page.getByLabel("Mean").or(page.getByLabel("Weights"))).toHaveCount(0);
@@ -121,7 +121,7 @@ test("a damaged recording is named, and a head that it lacks gets a message", as
     [changed({ maps: { 4.11: "AAAA" } }), "damaged or cut short: 4.11"],
     [changed({ maps: { 12.1: "AAAA" } }), "damaged or cut short: maps"],
     [changed({ shape: [12, 12] }), "damaged or cut short: shape"],
-    [changed({ shape: [1e4, 1e4, 14, 14] }), /at most|more than|too/],
+    [changed({ shape: [100, 100, 14, 14] }), /4,?096/],
     [changed({ attentionAtlasRecording: 2 }), "newer version"],
   ]) {
     host.pages["/figure.json"] = { body };

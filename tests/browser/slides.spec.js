@@ -11,7 +11,8 @@ async function slideProblems(page) {
   return page.locator(".presenting > .shell-content").evaluate((content) => {
     const problems = [];
     const room = content.getBoundingClientRect();
-    if (content.scrollHeight > content.clientHeight + 2) problems.push("it scrolls");
+    content.scrollTop = 100;
+    if (content.scrollTop > 2) problems.push("it scrolls");
     const parts = [...content.querySelectorAll("[part=figure], .slide-text, .formula, .lesson > header, .full-text")];
     const boxOf = (selector) => content.querySelector(selector)?.getBoundingClientRect();
     for (const part of parts.filter((part) => part.checkVisibility() && part.offsetWidth > 0)) {

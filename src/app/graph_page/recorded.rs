@@ -92,7 +92,7 @@ impl HeadDrawing {
         }
         html! {
             if !keys.is_empty() {
-                <ul class="keys">{ for keys }</ul>
+                <ul class="keys" part="legend">{ for keys }</ul>
             }
         }
     }
@@ -185,7 +185,7 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
     let is_laid_out = size.width > 0.0 && positions.len() == styles.len();
     html! {
         <>
-            <section class="panel canvas recorded" data-about={about.join(", ")}>
+            <section class="panel canvas recorded" part="figure" data-about={about.join(", ")}>
                 { controls([picker.clone()]) }
                 <div ref={area} class="drawing">
                     if is_laid_out {
@@ -202,7 +202,7 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
                     { legend }
                 </p>
             </section>
-            <section class="panel opened">
+            <section class="panel opened optional">
                 if has_layers || has_heads {
                     <div class="controls">
                         if has_layers {
@@ -213,11 +213,13 @@ pub fn RecordedGraph(Props { given, is_directed, name, positions, picker, layer,
                         }
                     </div>
                 }
-                <p class="standing">
-                    <strong>{ t!("node") }{ " " }{ token("query", &given.nodes[node.value]) }</strong>
-                </p>
-                { incoming.list }
-                { incoming.note }
+                <div class="node-details" part="panel node">
+                    <p class="standing">
+                        <strong>{ t!("node") }{ " " }{ token("query", &given.nodes[node.value]) }</strong>
+                    </p>
+                    { incoming.list }
+                    { incoming.note }
+                </div>
             </section>
         </>
     }

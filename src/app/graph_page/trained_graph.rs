@@ -80,7 +80,7 @@ impl TrainedGraph {
             t!("graph-size", nodes = with_thousands(graph.nodes.len()), edges = with_thousands(graph.links.len()));
         let sample = NodeStyle { fill: NodeFill::Class(0), ..NodeStyle::default() };
         html! {
-            <ul class="keys">
+            <ul class="keys" part="legend">
                 <li><b>{ graph_size }</b></li>
                 { weight_key(false, t!("key-half")) }
                 if graph.class_count() > 0 {

@@ -70,7 +70,7 @@ impl AttentionPanel {
     fn head_button(&self, id @ HeadId { layer, head }: HeadId, map_source: &HeadMapSource) -> Html {
         let choice = HeadSelection::one(layer, head);
         html! {
-            <button aria-label={head_name(layer, head, false)} aria-pressed={(choice == self.chosen()).to_string()}
+            <button title={head_name(layer, head, false)} aria-pressed={(choice == self.chosen()).to_string()}
                 onclick={self.on_head().reform(move |_| choice)}>
                 <Thumbnail weights={self.maps.layers[layer].clone()} {head} mask={self.maps.masks[layer]}
                     map_source={map_source.clone()} scale={self.state.scale} pixels=56 />

@@ -109,7 +109,7 @@ pub fn DistancePlot(Props { grid, distances, layer_count, chosen, on_choose }: &
                 }
             </div>
             <figcaption>
-                <p class="caption" aria-live="polite">
+                <p class="caption" part="caption" aria-live="polite">
                     { caption }
                     { " " }
                     <small>{ locality_note(distances, convolution) }</small>

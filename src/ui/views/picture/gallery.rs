@@ -131,7 +131,7 @@ pub fn Gallery(props: &Props) -> Html {
                 }
             </div>
             <figcaption>
-                <p class="caption">{ caption.clone() }</p>
+                <p class="caption" part="caption">{ caption.clone() }</p>
                 { overlay_legend(*overlay, None, layout.placement(0)) }
             </figcaption>
         </figure>

@@ -173,7 +173,7 @@ pub fn Picture(props: &Props) -> Html {
                 }
             </div>
             <figcaption>
-                <p class="caption" aria-live="polite">{ caption.clone() }</p>
+                <p class="caption" part="caption" aria-live="polite">{ caption.clone() }</p>
                 if scale.is_some() {
                     { overlay_legend(*overlay, scale, placement) }
                 }

@@ -173,7 +173,7 @@ fn PlotView(Props { plot, points }: &Props) -> Html {
     html! {
         <div ref={view} class="plot">
             <svg aria-hidden="true" width={px(width)} height={px(height)}>{ for nodes }</svg>
-            <ul class="keys">{ for named_series.map(|(index, series)| legend_entry(index, series)) }</ul>
+            <ul class="keys" part="legend">{ for named_series.map(|(index, series)| legend_entry(index, series)) }</ul>
         </div>
     }
 }
