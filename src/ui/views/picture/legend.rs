@@ -22,7 +22,7 @@ pub fn overlay_legend(overlay: Overlay, scale: Option<ColourScale>, placement: P
     };
     if let Some(share) = overlay.keep {
         return html! {
-            <div class="legend colour-bar overlay-key">
+            <div class="legend colour-bar overlay-key" part="legend">
                 <span>{ t!("legend-kept", share = usize::from(share), opacity = opacity) }</span>
                 { crop_note }
             </div>
@@ -41,5 +41,5 @@ pub fn overlay_legend(overlay: Overlay, scale: Option<ColourScale>, placement: P
         </>
     };
     let scale = scale.unwrap_or(ColourScale { kind, low: 0.0, high: 1.0 });
-    html! { <div class="overlay-key">{ colour_bar(title, scale, ticks) }</div> }
+    html! { <div class="overlay-key" part="legend">{ colour_bar(title, scale, ticks) }</div> }
 }
