@@ -11,6 +11,7 @@ pub fn test(full: bool, quick: bool) -> Result<()> {
     setup::node_packages()?;
     let chromium = setup::chromium()?;
     let firefox = setup::firefox()?;
+    setup::pdf_tools()?;
     command("cargo", "test --locked --workspace").run()?;
     // The page's unit tests do little arithmetic, so they are left unoptimised, which builds faster.
     command("cargo", "test --locked --lib --no-default-features --features page")

@@ -103,6 +103,15 @@ pub fn firefox() -> Result<PathBuf> {
     installed.context("found no Firefox; install it, or set FIREFOX to its path")
 }
 
+/// The tests of exported figures convert them to PDF with librsvg, and read that with Poppler.
+pub fn pdf_tools() -> Result<()> {
+    if ["rsvg-convert", "pdfinfo", "pdftotext", "pdftohtml"].iter().all(|tool| which::which(tool).is_ok()) {
+        return Ok(());
+    }
+    debian_packages("librsvg2-bin poppler-utils fonts-liberation")
+        .context("the tests of exported figures need librsvg's rsvg-convert, and Poppler's tools")
+}
+
 /// The native GPU tests need an adapter. macOS and Windows always have one; on Linux, Mesa has one in software.
 pub fn vulkan_adapter() -> Result<()> {
     let has_drivers = |folder: &str| fs::read_dir(folder).is_ok_and(|mut drivers| drivers.next().is_some());

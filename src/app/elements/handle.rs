@@ -8,7 +8,7 @@ use yew::Renderer;
 use super::content::{ElementContent, ElementMessage};
 use super::{ElementRoot, Props, error_detail};
 use crate::state::is_setting;
-use crate::ui::export::export;
+use crate::ui::export::{ExportOptions, export};
 
 /// A running element. JavaScript calls its methods by these names.
 #[wasm_bindgen]
@@ -57,11 +57,10 @@ impl Mounted {
 
     /// Exports the figure. The promise gives a `Blob`, or is rejected with an error's code and text.
     pub fn export(&self, format: String, options: JsValue) -> Promise {
-        let scale = js_sys::Reflect::get(&options, &"scale".into()).unwrap_or_default();
-        let scale = if scale.is_null_or_undefined() { 2.0 } else { js_sys::Number::new(&scale).value_of() };
+        let options = ExportOptions::from_js(&options);
         let root = self.root.clone();
         wasm_bindgen_futures::future_to_promise(async move {
-            let file = export(&root, &format, scale).await;
+            let file = async { export(&root, &format, &options?).await }.await;
             file.map(Into::into).map_err(|error| JSON::parse(&error_detail(&error).to_string()).unwrap_or_default())
         })
     }

@@ -6,6 +6,8 @@
 mod defaults;
 mod derived;
 mod figure;
+mod head_panel;
+mod head_panel_layout;
 mod heads;
 mod hidden_tokens;
 mod maps;

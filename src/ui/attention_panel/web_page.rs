@@ -1,13 +1,14 @@
 //! What an exported web page holds, and how it differs from the figure on screen.
 
 use super::AttentionPanel;
+use crate::data::analysis::focus::Direction;
 use crate::data::analysis::given::{MapsDescription, describe_token};
 use crate::data::analysis::grouping::{HeadChoice, TokenGroup};
 use crate::data::model_info::AttentionKind;
 use crate::data::token::Token;
-use crate::state::{ExplorerState, View, Weighting};
+use crate::state::{ExplorerState, Named, View, Weighting};
 use crate::t;
-use crate::ui::export::{ExportedLayers, MAX_PAGE_WEIGHTS};
+use crate::ui::export::{ExportedLayers, HeadSource, MAX_PAGE_WEIGHTS};
 use crate::ui::hooks::PtrEq;
 
 impl AttentionPanel {
@@ -43,6 +44,8 @@ impl AttentionPanel {
             },
             attributes: self.page_attributes(ExplorerState { weighting, ..(*self.state).clone() }),
             differences: self.differences(),
+            direction: self.direction_word(),
+            head_source: self.head_source(),
             layer_weights: Box::new(move |layer| layers[layer].data().iter().map(to_file_value).collect()),
         }
     }
@@ -65,11 +68,27 @@ impl AttentionPanel {
             },
             attributes: self.page_attributes(state),
             differences: [self.differences(), vec![t!("page-grouped")]].concat(),
+            direction: self.direction_word(),
+            head_source: self.head_source(),
             layer_weights: Box::new(move |layer| {
                 let maps: Vec<_> =
                     (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head), masks[layer])).collect();
                 maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(0.0)).collect()
             }),
+        }
+    }
+
+    fn direction_word(&self) -> &'static str {
+        if self.state.direction == Direction::LooksAt { "" } else { self.state.direction.name() }
+    }
+
+    fn head_source(&self) -> HeadSource {
+        let panel = self.clone();
+        HeadSource {
+            about: self.maps.source.clone(),
+            counts: self.maps.counts,
+            layer: self.state.layer,
+            draw: Box::new(move |heads, width| panel.head_panel(heads, width)),
         }
     }
 

@@ -4,12 +4,17 @@
 
 mod canvas;
 mod colours;
+mod file_name;
+mod layout;
+mod options;
+mod picture;
 mod png;
 mod registry;
 mod shapes;
 mod style;
 mod svg;
 mod text;
+mod text_line;
 mod tracer;
 mod web_page;
 
@@ -17,20 +22,26 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, BlobPropertyBag, Element, HtmlElement, Url};
 
-pub use self::registry::{BlobFuture, ExportedLayers, use_export_table, use_figure_export};
-use self::svg::SvgFile;
+use self::file_name::{file_stem, view_name};
+use self::options::PictureRequest;
+pub use self::options::{DEFAULT_FONT_POINTS, DPI_PER_SCALE, ExportOptions, MAX_PNG_SCALE, PaperSize};
+use self::picture::picture;
+pub use self::registry::{
+    BlobFuture, ExportLook, ExportedLayers, HeadSource, Mount, use_export_look, use_export_table, use_figure_export,
+};
 pub use self::web_page::MAX_PAGE_WEIGHTS;
 use super::hooks::{select_all, window};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
+use crate::data::head_id::HeadId;
 use crate::data::table::{ExportTable, csv};
 use crate::state::Named;
-use crate::{ensure, error};
+use crate::{ensure, error, t};
 
 /// The family name and the asset path of each font that an exported file embeds.
 const FONTS: [(&str, &str); 2] = [("Atlas Sans", "fonts/inter.woff2"), ("Atlas Mono", "fonts/jetbrains-mono.woff2")];
-/// The most pixels that a PNG may have along each CSS pixel.
-pub const MAX_PNG_SCALE: f64 = 4.0;
+/// The width of a panel of heads that has no size on paper, in CSS pixels.
+const HEAD_PANEL_WIDTH: f64 = 760.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExportFormat {
@@ -43,6 +54,10 @@ pub enum ExportFormat {
 
 impl ExportFormat {
     pub const ALL: [Self; 5] = [Self::Svg, Self::Png, Self::Csv, Self::Html, Self::Safetensors];
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Png)
+    }
 }
 
 impl Named for ExportFormat {
@@ -98,11 +113,32 @@ impl ExportTarget {
         about.unwrap_or_default()
     }
 
-    pub fn file_name(&self, format: ExportFormat) -> String {
-        let description = format!("{} {}", self.about(), self.title().unwrap_or_default());
+    /// The maps of the figure that the target is in, if it shows attention maps.
+    fn layers(&self) -> Option<ExportedLayers> {
+        registry::figure_data::<ExportedLayers>(&self.0).map(|make_layers| make_layers())
+    }
+
+    /// The heads that could be exported as a panel, if the figure has any.
+    pub fn head_source(&self) -> Option<HeadSource> {
+        self.layers().map(|layers| layers.head_source)
+    }
+
+    pub fn file_name(&self, format: ExportFormat, options: &ExportOptions) -> String {
+        let layers = self.layers();
+        let parts = match (&layers, &options.heads) {
+            (Some(layers), Some(heads)) => [panel_record(&layers.head_source, heads), "panel".into(), String::new()],
+            _ => {
+                let direction = layers.map_or("", |layers| layers.direction);
+                // Two tiles may have one title, but not one name.
+                let tile_name = self.0.get_attribute("data-part").unwrap_or_default();
+                let tile =
+                    format!("{} {}", self.title().unwrap_or_default(), tile_name.split(' ').next().unwrap_or(""));
+                [self.about(), format!("{} {direction}", view_name(&self.0)), tile]
+            }
+        };
         // The browser has Unicode's case tables already, and Rust's would add 7 KB to the viewer.
-        let description = String::from(js_sys::JsString::from(description).to_lower_case());
-        file_name_from(&description, format)
+        let stem = js_sys::JsString::from(file_stem(&parts)).to_lower_case();
+        format!("{}.{}", String::from(stem), format.name())
     }
 
     pub fn supports(&self, format: ExportFormat) -> bool {
@@ -116,25 +152,31 @@ impl ExportTarget {
 
     /// Sentences on how a file of this format would differ from what is on screen.
     pub fn differences(&self, format: ExportFormat) -> Vec<String> {
-        match registry::figure_data::<ExportedLayers>(&self.0) {
-            Some(make_layers) if format == ExportFormat::Html => make_layers().differences,
+        match format {
+            ExportFormat::Html => self.layers().map_or(Vec::new(), |layers| layers.differences),
             _ => Vec::new(),
         }
     }
 
-    /// Makes the file. `scale` is the number of a PNG's pixels along each CSS pixel.
-    pub async fn export(&self, format: ExportFormat, scale: f64) -> Result<Blob> {
-        ensure!((1.0..=MAX_PNG_SCALE).contains(&scale), Input, "error-export-scale", most = MAX_PNG_SCALE as usize);
+    /// Makes the file.
+    pub async fn export(&self, format: ExportFormat, options: &ExportOptions) -> Result<Blob> {
         ensure!(self.supports(format), Unsupported, "error-export-none", format = format.name());
-        let about = self.about();
+        let mut about = self.about();
+        let mut head_panel = None;
+        if let Some(heads) = &options.heads {
+            ensure!(format.is_picture(), Unsupported, "error-export-heads-format");
+            let source = self.head_source().ok_or_else(|| error!(Unsupported, "error-export-no-heads"))?;
+            let width = options.paper.map_or(HEAD_PANEL_WIDTH, svg::content_width);
+            head_panel = Some((source.draw)(heads, width as f32)?);
+            about = panel_record(&source, heads);
+        }
         match format {
-            ExportFormat::Svg => Ok(SvgFile::of(&self.0, &about).await?.blob),
-            ExportFormat::Png => png::rasterise(SvgFile::of(&self.0, &about).await?, scale).await,
-            ExportFormat::Csv => Ok(blob([&csv(&self.tables())[..]], "text/csv;charset=utf-8")),
-            ExportFormat::Html => {
-                let make_layers = registry::figure_data::<ExportedLayers>(&self.0).expect("it is supported");
-                web_page::standalone_page(&make_layers()).await
+            ExportFormat::Svg | ExportFormat::Png => {
+                let request = PictureRequest { about: &about, is_png: format == ExportFormat::Png, options };
+                picture(&self.0, head_panel, &request).await
             }
+            ExportFormat::Csv => Ok(blob([&csv(&self.tables())[..]], "text/csv;charset=utf-8")),
+            ExportFormat::Html => web_page::standalone_page(&self.layers().expect("it is supported")).await,
             ExportFormat::Safetensors => {
                 let make_file = registry::figure_data::<BlobFuture>(&self.0).expect("it is supported");
                 make_file().await
@@ -143,22 +185,19 @@ impl ExportTarget {
     }
 }
 
-/// Joins the first words of `description` with hyphens. Very long words, such as a revision's hash, are left out.
-fn file_name_from(description: &str, format: ExportFormat) -> String {
-    const MAX_WORDS: usize = 14;
-    const MAX_WORD_BYTES: usize = 23;
-    let words = description.split(|letter: char| !letter.is_alphanumeric());
-    let words: Vec<_> = words.filter(|word| (1..=MAX_WORD_BYTES).contains(&word.len())).take(MAX_WORDS).collect();
-    format!("{}.{}", words.join("-"), format.name())
+/// Where the numbers in a panel of `heads` came from.
+fn panel_record(source: &HeadSource, heads: &[HeadId]) -> String {
+    let heads: Vec<_> = heads.iter().map(HeadId::to_string).collect();
+    t!("about-heads", source = &source.about, heads = heads.join(" "))
 }
 
 /// Exports the main figure under `root`, in the format of this name.
-pub async fn export(root: &Element, format: &str, scale: f64) -> Result<Blob> {
+pub async fn export(root: &Element, format: &str, options: &ExportOptions) -> Result<Blob> {
     let format =
         ExportFormat::from_name(format).ok_or_else(|| error!(Input, "error-export-format", name = excerpt(format)))?;
     let targets = ExportTarget::all_in(root);
     let main_figure = targets.first().ok_or_else(|| error!(Input, "error-export-undrawn"))?;
-    main_figure.export(format, scale).await
+    main_figure.export(format, options).await
 }
 
 /// A blob that holds `parts` one after another.
@@ -180,21 +219,4 @@ pub fn download(file: &Blob, name: &str) -> Option<()> {
     link.unchecked_into::<HtmlElement>().click();
     gloo_timers::callback::Timeout::new(URL_LIFETIME_MS, move || _ = Url::revoke_object_url(&url)).forget();
     Some(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_name_drops_punctuation_and_long_words() {
-        let description = "openai/gpt2 @ 607a30d783dfa663caf39e06633721c8d4cfcd7e, layer 3 · 注意力";
-        assert_eq!(file_name_from(description, ExportFormat::Png), "openai-gpt2-layer-3-注意力.png");
-    }
-
-    #[test]
-    fn a_file_name_has_at_most_fourteen_words() {
-        let name = file_name_from("a b c d e f g h i j k l m n o p", ExportFormat::Csv);
-        assert_eq!(name, "a-b-c-d-e-f-g-h-i-j-k-l-m-n.csv");
-    }
 }

@@ -14,6 +14,7 @@ use super::tracer::NOT_EXPORTED;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::data::analysis::given::MapsDescription;
+use crate::data::head_id::HeadId;
 use crate::data::table::ExportTable;
 
 /// Every attention map of a run, as an exported web page needs them.
@@ -28,6 +29,34 @@ pub struct ExportedLayers {
     pub attributes: Vec<(String, String)>,
     /// Sentences on how the page differs from the figure on screen. The Export dialog and the page both show them.
     pub differences: Vec<String>,
+    /// The word for the direction on screen in a file's name. The usual direction has none.
+    pub direction: &'static str,
+    pub head_source: HeadSource,
+}
+
+/// Renders a figure in an element, in dark colours or not, and returns the function that removes it.
+pub type Mount = Box<dyn FnOnce(Element, bool) -> Box<dyn FnOnce()>>;
+
+/// Draws some heads as one figure, of a width in pixels.
+type DrawHeads = Box<dyn Fn(&[HeadId], f32) -> Result<Mount>>;
+
+/// The heads from which a panel can be exported.
+pub struct HeadSource {
+    /// Where the maps came from.
+    pub about: String,
+    /// How many layers and how many heads there are.
+    pub counts: [usize; 2],
+    /// The layer that is on screen.
+    pub layer: usize,
+    pub draw: DrawHeads,
+}
+
+/// How a view is asked to draw itself while it is being exported. The default is how it looks on screen.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct ExportLook {
+    /// On paper, labels neither shrink nor grow, since their size has been chosen.
+    pub is_on_paper: bool,
+    pub hides_selection: bool,
 }
 
 /// A file that is made asynchronously, such as the safetensors file of a run.
@@ -79,6 +108,24 @@ pub fn use_export_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: 
 #[hook]
 pub fn use_figure_export<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, make: Option<F>) {
     use_registration(figure, make.map(|make| Rc::new(make) as Factory<T>));
+}
+
+/// The look that an export wants of this view.
+#[hook]
+pub fn use_export_look(view: &NodeRef) -> ExportLook {
+    let look = use_state_eq(ExportLook::default);
+    let setter = look.setter();
+    use_registration::<UseStateSetter<ExportLook>>(view, Some(Rc::new(move || setter.clone())));
+    *look
+}
+
+/// Gives a look to every view under `root` that uses `use_export_look`.
+pub fn set_look(root: &Element, look: ExportLook) {
+    for view in sources::<UseStateSetter<ExportLook>>() {
+        if root.contains(Some(&view.element)) {
+            (view.make)().set(look);
+        }
+    }
 }
 
 /// Every mounted view that can make a `T`.

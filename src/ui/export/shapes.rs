@@ -6,12 +6,12 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, SvgGraphicsElement};
 
 use super::style::ComputedStyle;
-use super::tracer::{NOT_EXPORTED, Tracer, child_nodes};
+use super::text::BASELINE_OFFSET;
+use super::tracer::{Tracer, child_nodes};
 use crate::base::markup::{attributes, escape};
 
 /// The attributes that are copied as they are.
-const GEOMETRY_ATTRIBUTES: [&str; 13] =
-    ["x", "y", "dx", "dy", "width", "height", "rx", "cx", "cy", "r", "d", "points", "transform"];
+const GEOMETRY_ATTRIBUTES: [&str; 12] = ["x", "y", "dx", "dy", "width", "height", "rx", "cx", "cy", "r", "d", "points"];
 /// The style properties that are copied, each with its default value, which need not be written.
 const STYLE_DEFAULTS: [(&str, &str); 5] = [
     ("opacity", "1"),
@@ -36,7 +36,7 @@ impl Tracer {
         let tag = shape.local_name();
         let style = ComputedStyle::of(shape)?;
         let is_empty_group = tag == "g" && shape.child_element_count() == 0;
-        if shape.matches(NOT_EXPORTED).ok()? || tag == "title" || is_empty_group {
+        if shape.matches(&self.omitted).ok()? || tag == "title" || is_empty_group {
             return None;
         }
         _ = write!(self.markup, "<{tag}{}", copied_attributes(shape, &style));
@@ -52,8 +52,7 @@ impl Tracer {
         if tag == "text" || tag == "tspan" {
             let font = style.font_attributes();
             let anchor = style.get("text-anchor");
-            let baseline = style.get("dominant-baseline");
-            _ = write!(self.markup, "{font} text-anchor=\"{anchor}\" dominant-baseline=\"{baseline}\"");
+            _ = write!(self.markup, "{font} text-anchor=\"{anchor}\"");
         }
         self.markup.push('>');
         self.trace_shapes_in(shape);
@@ -68,6 +67,15 @@ fn copied_attributes(shape: &Element, style: &ComputedStyle) -> String {
         if let Some(value) = shape.get_attribute(name) {
             copied.push((name, value));
         }
+    }
+    let mut transform = shape.get_attribute("transform").unwrap_or_default();
+    // Many programs ignore `dominant-baseline`, so a centred text is moved to where its baseline is.
+    if shape.local_name() == "text" && style.get("dominant-baseline") == "central" {
+        let font_size = f64::from(style.number("font-size").unwrap_or_default());
+        _ = write!(transform, " translate(0 {:.2})", BASELINE_OFFSET * font_size);
+    }
+    if !transform.is_empty() {
+        copied.push(("transform", transform));
     }
     for (name, default) in STYLE_DEFAULTS {
         let value = style.get(name);

@@ -26,7 +26,8 @@ impl ComputedStyle {
         let family = if self.get("font-family").contains("Atlas Mono") { "mono" } else { "sans" };
         let size = self.number("font-size").unwrap_or(13.0);
         let weight = self.get("font-weight");
-        format!(" class=\"{family}\" font-size=\"{size}\" font-weight=\"{weight}\"")
+        let digits = if self.get("font-variant-numeric") == "normal" { "" } else { " tabular" };
+        format!(" class=\"{family}{digits}\" font-size=\"{size}\" font-weight=\"{weight}\"")
     }
 }
 

@@ -1,19 +1,17 @@
 //! Copies HTML text into SVG. SVG does not wrap text, so each line is written where the browser has set it.
 
-use std::fmt::Write;
-
 use web_sys::{DomRect, Node};
 
 use super::style::ComputedStyle;
+use super::text_line::{Span, TextLine};
 use super::tracer::Tracer;
-use crate::base::markup::escape;
 use crate::ui::hooks::window;
 
 /// How far the baseline lies below the middle of a line, as a share of the font size.
-const BASELINE_OFFSET: f64 = 0.36;
+pub const BASELINE_OFFSET: f64 = 0.36;
 
-/// One line of a text node: its range of bytes, without the spaces at either end, and its top on screen.
-struct TextLine {
+/// The part of a text node on one line: its range of bytes, without the spaces at either end, and its top on screen.
+struct TextRun {
     start: usize,
     end: usize,
     top: f64,
@@ -34,32 +32,50 @@ impl Tracer {
             Some(range.get_bounding_client_rect())
         };
 
-        // A letter begins a new line if it lies more than half its height below the current line.
-        let mut lines: Vec<TextLine> = Vec::new();
+        // A letter begins a new run if it lies more than half its height below the current one.
+        let mut runs: Vec<TextRun> = Vec::new();
         for (start, letter) in text.char_indices().filter(|(_, letter)| !letter.is_whitespace()) {
             let end = start + letter.len_utf8();
             let rect = measure(start, end)?;
-            match lines.last_mut() {
-                Some(line) if rect.top() - line.top <= rect.height() / 2.0 => line.end = end,
-                _ => lines.push(TextLine { start, end, top: rect.top() }),
+            match runs.last_mut() {
+                Some(run) if rect.top() - run.top <= rect.height() / 2.0 => run.end = end,
+                _ => runs.push(TextRun { start, end, top: rect.top() }),
             }
         }
-        for TextLine { start, end, .. } in lines {
-            self.write_text_line(&text[start..end], &measure(start, end)?, style)?;
+        self.note_space(text.starts_with(char::is_whitespace));
+        for TextRun { start, end, .. } in runs {
+            self.write_span(&text[start..end], &measure(start, end)?, style)?;
         }
+        self.note_space(text.ends_with(char::is_whitespace));
         Some(())
     }
 
-    /// Writes one line of text, centred in the rectangle `on_screen`.
-    pub fn write_text_line(&mut self, text: &str, on_screen: &DomRect, style: &ComputedStyle) -> Option<()> {
+    fn note_space(&mut self, is_space: bool) {
+        if let Some(line) = &mut self.line {
+            line.ends_in_space |= is_space;
+        }
+    }
+
+    /// Adds the text in the rectangle `on_screen` to the current line, or begins a new line with it.
+    pub fn write_span(&mut self, text: &str, on_screen: &DomRect, style: &ComputedStyle) -> Option<()> {
         let rect = self.place(on_screen);
         let fill = self.colours.paint_attributes("fill", &style.get("color"), 1.0)?;
-        let centre = rect.x + rect.width / 2.0;
         let baseline = rect.y + rect.height / 2.0 + BASELINE_OFFSET * f64::from(style.number("font-size")?);
-        let position = format!(" x=\"{centre:.2}\" y=\"{baseline:.2}\" text-anchor=\"middle\"");
-        let font = style.font_attributes();
-        let has_plain_digits = style.get("font-variant-numeric") == "normal";
-        let digits = if has_plain_digits { "" } else { " style=\"font-variant-numeric:tabular-nums\"" };
-        writeln!(self.markup, "<text{position}{font}{digits}{fill}>{}</text>", escape(text)).ok()
+        if self.line.as_ref().is_some_and(|line| (baseline - line.baseline).abs() > 0.8 * rect.height) {
+            self.end_line();
+        }
+        // A token from a right-to-left script must not reorder the words around it.
+        let bidi = if style.get("unicode-bidi") == "isolate" { " unicode-bidi=\"isolate\"" } else { "" };
+        let attributes = format!("{}{fill}{bidi}", style.font_attributes());
+        let span = Span { text, attributes, left: rect.x, right: rect.x + rect.width, baseline };
+        self.line.get_or_insert_with(|| TextLine::at(&span, style.get("text-align"))).push(&span);
+        Some(())
+    }
+
+    /// Writes the current line, if there is one.
+    pub fn end_line(&mut self) {
+        if let Some(line) = self.line.take() {
+            self.markup.push_str(&line.markup());
+        }
     }
 }

@@ -8,11 +8,16 @@ use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element, HtmlCanvasElement, HtmlElement, HtmlInputElement, Node};
 
 use super::colours::{ColourResolver, hex};
+use super::options::PictureRequest;
 use super::style::ComputedStyle;
+use super::text_line::TextLine;
 
 /// A CSS selector for what no export includes: controls, and marks that only follow the pointer.
 pub const NOT_EXPORTED: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, \
     .live-figure > :not(.stage), .zoom, .banners, .unseen, .reach, .area, .hover, .reading, .advice, .message";
+/// The selectors to add for a figure without its caption, and without its selection. `export.css` closes the gaps.
+const CAPTIONS: &str = ", .caption, .beside + .note";
+const SELECTIONS: &str = ", .cursor, .picture .marks > :is(.halo, .patch), .head-tile .patch";
 
 /// A rectangle in CSS pixels, measured from the figure's top left corner.
 #[derive(Clone, Copy)]
@@ -60,6 +65,12 @@ pub(super) struct Tracer {
     pub markup: String,
     pub colours: ColourResolver,
     pub bounds: Bounds,
+    /// A CSS selector for what is left out.
+    pub omitted: String,
+    pub line: Option<TextLine>,
+    /// Whether inline elements join their line of text, without their boxes, which would not fit another font.
+    /// Only a PNG of the screen has no need of that.
+    joins_lines: bool,
     /// Where the figure is on screen.
     origin: DomRect,
     /// The figure's size on screen over its size in layout. A slide may be scaled by a CSS transform.
@@ -84,14 +95,25 @@ fn gradient_colours(gradient: &str) -> impl Iterator<Item = &str> {
 
 impl Tracer {
     /// A tracer for `figure`, or `None` if that is not on screen.
-    pub fn new(figure: &Element) -> Option<Self> {
+    pub fn new(figure: &Element, &PictureRequest { is_png, options, .. }: &PictureRequest) -> Option<Self> {
         let origin = figure.get_bounding_client_rect();
         let scale = origin.width() / f64::from(figure.dyn_ref::<HtmlElement>()?.offset_width());
         if scale.is_nan() || scale <= 0.0 {
             return None;
         }
-        let colours = ColourResolver::new()?;
-        Some(Self { markup: String::new(), colours, bounds: Bounds::EMPTY, origin, scale, scroll_shift: 0.0 })
+        let captions = if options.has_caption { "" } else { CAPTIONS };
+        let selections = if options.has_selection { "" } else { SELECTIONS };
+        Some(Self {
+            markup: String::new(),
+            colours: ColourResolver::new()?,
+            bounds: Bounds::EMPTY,
+            omitted: format!("{NOT_EXPORTED}{captions}{selections}"),
+            line: None,
+            joins_lines: !is_png || options.paper.is_some(),
+            origin,
+            scale,
+            scroll_shift: 0.0,
+        })
     }
 
     /// Converts a rectangle on screen to the file's coordinates, and grows the bounds to include it.
@@ -110,8 +132,13 @@ impl Tracer {
     pub fn trace_element(&mut self, element: &Element) -> Option<()> {
         let style = ComputedStyle::of(element)?;
         let on_screen = element.get_bounding_client_rect();
-        if element.matches(NOT_EXPORTED).ok()? || style.get("display") == "none" {
+        if element.matches(&self.omitted).ok()? || style.get("display") == "none" {
             return None;
+        }
+        let is_in_line =
+            self.joins_lines && style.get("display") == "inline" && !element.matches("svg, canvas").ok()?;
+        if !is_in_line {
+            self.end_line();
         }
         if element.local_name() == "svg" {
             let rect = self.place(&on_screen);
@@ -125,7 +152,7 @@ impl Tracer {
         let has_visible_box = style.get("background-image") != "none"
             || style.get("border-left-style") != "none"
             || self.colours.resolve(&style.get("background-color")).is_some();
-        if has_visible_box && !element.class_list().contains("panel") {
+        if has_visible_box && !is_in_line && !element.class_list().contains("panel") {
             let rect = self.place(&on_screen);
             self.write_box(&style, rect);
         }
@@ -134,7 +161,7 @@ impl Tracer {
             return self.trace_canvas(canvas, rect);
         }
         if let Some(input) = element.dyn_ref::<HtmlInputElement>() {
-            return self.write_text_line(&input.value(), &on_screen, &style);
+            self.write_span(&input.value(), &on_screen, &style);
         }
 
         let scrolls = style.get("overflow-y") == "auto";
@@ -146,6 +173,9 @@ impl Tracer {
                 Some(child) => self.trace_element(child),
                 None => self.trace_text(&child, &style),
             };
+        }
+        if !is_in_line {
+            self.end_line();
         }
         self.scroll_shift += f64::from(hidden_in_all - hidden_above);
         Some(())

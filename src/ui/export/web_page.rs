@@ -41,7 +41,7 @@ fn page_start(language: Language, title: &str) -> String {
 
 /// A web page that shows `layers` and needs no other file.
 pub async fn standalone_page(layers: &ExportedLayers) -> Result<Blob> {
-    let ExportedLayers { title, shape, layer_weights, description, attributes, differences } = layers;
+    let ExportedLayers { title, shape, layer_weights, description, attributes, differences, .. } = layers;
     let description = MapsDescription { warnings: differences.clone(), ..description.clone() };
     let count: usize = shape.iter().product();
     ensure!(count <= MAX_PAGE_WEIGHTS, Limit, "error-export-too-large", count = count, most = MAX_PAGE_WEIGHTS);

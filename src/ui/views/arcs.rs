@@ -7,6 +7,7 @@ use super::link_marks::{LinkStroke, dot_radius, link_curve, link_ranks};
 use super::scrolling::{SCROLL_BAR_WIDTH, use_scrolling};
 use super::text;
 use crate::data::analysis::focus::{AttentionLink, Selection};
+use crate::ui::export::{ExportLook, use_export_look};
 use crate::ui::hooks::Size;
 
 /// To fit in a row, the tokens may shrink to this share of their natural width.
@@ -46,10 +47,10 @@ struct TokenLayout {
 }
 
 impl ArcsLayout {
-    fn new(figure: &MapFigure, size: Size) -> Self {
+    fn new(figure: &MapFigure, size: Size, ExportLook { is_on_paper, .. }: ExportLook) -> Self {
         let natural_widths: Vec<f32> = figure.keys.iter().map(|label| (label.width() + 9.0).max(30.0)).collect();
         let stretch = ((size.width - 2.0 * MARGIN) / natural_widths.iter().sum::<f32>()).min(MAX_STRETCH);
-        let is_horizontal = stretch >= MIN_STRETCH;
+        let is_horizontal = stretch >= if is_on_paper { 1.0 } else { MIN_STRETCH };
         let row_height = ((size.height - 2.0 * MARGIN) / natural_widths.len() as f32).clamp(19.0, 36.0);
         let length_of = |width: &f32| if is_horizontal { width * stretch } else { row_height };
         let lengths: Vec<f32> = natural_widths.iter().map(length_of).collect();
@@ -66,7 +67,7 @@ impl ArcsLayout {
         if is_horizontal {
             let max_arc_height = (size.height - 100.0).min(0.45 * size.width);
             let baseline = (size.height + max_arc_height - 76.0) / 2.0;
-            let font_size = (FONT_SIZE * stretch).min(15.0);
+            let font_size = if is_on_paper { FONT_SIZE } else { (FONT_SIZE * stretch).min(15.0) };
             return Self { is_horizontal, slots, baseline, max_arc_height, font_size, size };
         }
         let text_width = NOTE_WIDTH + figure.max_key_width() + 2.0 * MARGIN;
@@ -148,7 +149,9 @@ fn token_shapes(token: &TokenLayout, radius: &'static str, label: Html, note: Op
 /// The arcs view of a map whose queries and keys are the same tokens.
 #[component]
 pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
-    let layout = use_memo((figure.clone(), *size), |(figure, size)| ArcsLayout::new(figure, *size));
+    let svg = use_node_ref();
+    let look = use_export_look(&svg);
+    let layout = use_memo((figure.clone(), *size, look), |(figure, size, look)| ArcsLayout::new(figure, *size, *look));
     let (anchored_subject, _) = focus.direction.order(anchor.query, anchor.key);
     let anchor_y = layout.slots.get(anchored_subject.unwrap_or(focus.subject)).map_or(0.0, |slot| slot.centre);
     let scroller = use_scrolling(layout.slots.len(), size.height, *anchor, anchor_y);
@@ -187,7 +190,7 @@ pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -
     html! {
         <div ref={&scroller.node} class="arcs" onscroll={&scroller.on_scroll}>
             { scroller.export_note() }
-            <svg aria-hidden="true" width={px(layout.size.width)} height={px(layout.size.height)}>
+            <svg ref={svg} aria-hidden="true" width={px(layout.size.width)} height={px(layout.size.height)}>
                 <g>{ for arcs }</g>
                 <g>{ for tokens }</g>
             </svg>
@@ -206,7 +209,8 @@ mod tests {
         let labels = || (0..tokens).map(|_| Label { text: "a".into(), short: "a".into(), is_special: false }).collect();
         let map = MaskedMatrix::from_fn(tokens, tokens, |_, _| Some(0.0));
         let scale = ColourScale { kind: ScaleKind::Linear, low: 0.0, high: 1.0 };
-        ArcsLayout::new(&MapFigure { map, queries: labels(), keys: labels(), scale }, Size { width, height: 400.0 })
+        let figure = MapFigure { map, queries: labels(), keys: labels(), scale };
+        ArcsLayout::new(&figure, Size { width, height: 400.0 }, ExportLook::default())
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::{HeatmapLayout, MIN_FONT_SIZE};
+use super::layout::HeatmapLayout;
 use crate::ui::views::figure::FONT_SIZE;
 
 /// The cells that are in sight, and where they are drawn.
@@ -42,13 +42,13 @@ impl HeatmapGrid {
 
     /// The font size of the labels along an axis.
     pub fn font_size(&self, axis: usize) -> f32 {
-        self.cell_size()[axis].clamp(MIN_FONT_SIZE, FONT_SIZE)
+        self.cell_size()[axis].clamp(self.layout.min_font_size(), FONT_SIZE)
     }
 
     /// The number of cells from one label to the next along an axis, which is 1 if every label fits.
     pub fn label_step(&self, axis: usize) -> usize {
         let cell = self.cell_size()[axis];
-        if cell >= MIN_FONT_SIZE { 1 } else { (FONT_SIZE / cell).ceil() as usize }
+        if cell >= self.layout.min_font_size() { 1 } else { (FONT_SIZE / cell).ceil() as usize }
     }
 }
 
@@ -58,7 +58,14 @@ mod tests {
 
     /// Has cells that are 20 pixels wide and 4 high.
     fn grid() -> HeatmapGrid {
-        let layout = HeatmapLayout { left: 100.0, top: 50.0, sides: [200.0, 80.0], slant: 0.0, can_zoom: true };
+        let layout = HeatmapLayout {
+            left: 100.0,
+            top: 50.0,
+            sides: [200.0, 80.0],
+            slant: 0.0,
+            can_zoom: true,
+            is_on_paper: false,
+        };
         HeatmapGrid { layout, columns: 10..20, rows: 30..50 }
     }
 
@@ -85,5 +92,14 @@ mod tests {
     fn small_cells_get_fewer_and_smaller_labels() {
         assert_eq!([0, 1].map(|axis| grid().label_step(axis)), [1, 4]);
         assert_eq!([0, 1].map(|axis| grid().font_size(axis)), [13.0, 10.0]);
+    }
+
+    #[test]
+    fn on_paper_labels_are_thinned_out_and_never_shrink() {
+        let on_screen = HeatmapGrid { rows: 0..7, ..grid() };
+        let on_paper =
+            HeatmapGrid { layout: HeatmapLayout { is_on_paper: true, ..grid().layout }, ..on_screen.clone() };
+        assert_eq!([on_screen.label_step(1), on_paper.label_step(1)], [1, 2]);
+        assert_eq!(on_paper.font_size(1), 13.0);
     }
 }

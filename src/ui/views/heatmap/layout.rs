@@ -12,7 +12,7 @@ pub const LABEL_GAP: f32 = 6.0;
 const MAX_CELL: f32 = 72.0;
 /// A cell of this size has room for a label. Cells stretch to it along the shorter side of a long map.
 const ROOMY_CELL: f32 = 19.0;
-pub const MIN_FONT_SIZE: f32 = 10.0;
+const MIN_FONT_SIZE: f32 = 10.0;
 /// A map with more cells than this on a side can always be zoomed.
 const MAX_CELLS_WITHOUT_ZOOM: usize = 40;
 
@@ -29,6 +29,8 @@ pub struct HeatmapLayout {
     /// The angle of the keys' labels, in degrees from the horizontal.
     pub slant: f32,
     pub can_zoom: bool,
+    /// On paper there are no zoom buttons, and labels are thinned out where on screen they would shrink.
+    pub is_on_paper: bool,
 }
 
 impl HeatmapLayout {
@@ -39,6 +41,15 @@ impl HeatmapLayout {
             cells[axis] > MAX_CELLS_WITHOUT_ZOOM || plain.sides[axis] / (cells[axis] as f32) < MIN_FONT_SIZE
         };
         if is_dense(0) || is_dense(1) { Self::fit(size, cells, label_widths, true) } else { plain }
+    }
+
+    /// The layout for an export. `can_zoom` is that of the layout on screen, so that the same cells are in sight.
+    pub fn on_paper(size: Size, cells: CellCounts, label_widths: [f32; 2], can_zoom: bool) -> Self {
+        Self { can_zoom, is_on_paper: true, ..Self::fit(size, cells, label_widths, false) }
+    }
+
+    pub fn min_font_size(&self) -> f32 {
+        if self.is_on_paper { FONT_SIZE } else { MIN_FONT_SIZE }
     }
 
     /// Takes the least slant at which the keys' labels do not collide: level, slanted or upright.
@@ -76,7 +87,7 @@ impl HeatmapLayout {
             square_sides[axis].max(stretched.floor())
         });
         let left = (left_margin + (room[0] - sides[0]).max(0.0) / 2.0).round();
-        Self { left, top: top.round(), sides, slant, can_zoom }
+        Self { left, top: top.round(), sides, slant, can_zoom, is_on_paper: false }
     }
 }
 
@@ -91,7 +102,14 @@ mod tests {
     #[test]
     fn a_small_map_has_level_labels_and_is_centred() {
         // The margins leave 500 by 400 pixels, of which four of the largest cells take 288.
-        let expected = HeatmapLayout { left: 194.0, top: 40.0, sides: [288.0; 2], slant: 0.0, can_zoom: false };
+        let expected = HeatmapLayout {
+            left: 194.0,
+            top: 40.0,
+            sides: [288.0; 2],
+            slant: 0.0,
+            can_zoom: false,
+            is_on_paper: false,
+        };
         assert_eq!(layout([4, 4]), expected);
     }
 

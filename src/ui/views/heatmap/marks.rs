@@ -17,6 +17,7 @@ const MIN_CELL_FOR_VALUES: f32 = 24.0;
 /// In smaller cells, values drop their leading zero.
 const MIN_CELL_FOR_FULL_VALUES: f32 = 44.0;
 const MIN_FONT_FOR_VALUES: f32 = 8.0;
+const MIN_FONT_FOR_VALUES_ON_PAPER: f32 = 11.0;
 const MIN_CELL_FOR_LINES: f32 = 9.0;
 
 /// The rows or columns that get a label: the chosen one, and every `step`th that does not collide with it.
@@ -28,17 +29,24 @@ fn labelled_indices(range: &Range<usize>, step: usize, chosen: usize) -> impl It
     })
 }
 
-fn axis_label(label: &Label, size: f32, role: Option<&'static str>, anchor: &'static str, transform: String) -> Html {
+pub fn axis_label(
+    label: &Label,
+    size: f32,
+    role: Option<&'static str>,
+    anchor: &'static str,
+    transform: String,
+) -> Html {
     let size = if role.is_some() { FONT_SIZE.min(size + 2.0) } else { size };
     html! {
         <text class={label.classes(role)} text-anchor={anchor} font-size={px(size)} {transform}>{ &label.short }</text>
     }
 }
 
-/// The axes' titles, the queries' labels on the left, and the keys' labels on top.
-pub fn axes(figure: &MapFigure, grid: &HeatmapGrid, focus: &Focus) -> Html {
+/// The axes' titles, the queries' labels on the left, and the keys' labels on top. Those of `focus` stand out.
+pub fn axes(figure: &MapFigure, grid: &HeatmapGrid, focus: Option<&Focus>) -> Html {
     let HeatmapLayout { left, top, slant, .. } = grid.layout;
-    let (query, key) = focus.cell();
+    // With no focus, the chosen cell is one that is never in sight.
+    let (query, key) = focus.map_or((usize::MAX, usize::MAX), Focus::cell);
     let query_labels = labelled_indices(&grid.rows, grid.label_step(1), query).map(|row| {
         let [_, y] = grid.cell_centre(row, 0);
         let transform = format!("translate({} {y})", left - LABEL_GAP);
@@ -142,7 +150,7 @@ pub fn CellDetail(CellDetailProps { figure, grid }: &CellDetailProps) -> Html {
     let max_letters = values.iter().map(|value| value.text.chars().count()).max().unwrap_or(1);
     let fitting_size = (cell_width - 2.0) / (max_letters as f32 * LETTER_WIDTH / FONT_SIZE);
     let font_size = (cell_side * 0.42).min(FONT_SIZE).min(fitting_size);
-    if font_size < MIN_FONT_FOR_VALUES {
+    if font_size < if grid.layout.is_on_paper { MIN_FONT_FOR_VALUES_ON_PAPER } else { MIN_FONT_FOR_VALUES } {
         values.clear();
     }
 
@@ -174,7 +182,14 @@ mod tests {
 
     #[test]
     fn lines_run_between_cells_and_not_around_them() {
-        let layout = HeatmapLayout { left: 100.0, top: 50.0, sides: [60.0, 40.0], slant: 0.0, can_zoom: false };
+        let layout = HeatmapLayout {
+            left: 100.0,
+            top: 50.0,
+            sides: [60.0, 40.0],
+            slant: 0.0,
+            can_zoom: false,
+            is_on_paper: false,
+        };
         let grid = HeatmapGrid { layout, columns: 0..3, rows: 0..2 };
         assert_eq!(cell_lines(&grid), "M120.5 50v40M140.5 50v40M100 70.5h60");
     }

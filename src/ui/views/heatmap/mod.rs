@@ -13,6 +13,7 @@ use yew::prelude::*;
 use self::grid::HeatmapGrid;
 use self::layout::HeatmapLayout;
 use self::marks::CellDetail;
+pub use self::marks::axis_label;
 use self::viewport::Viewport;
 use super::figure::{MapGesture, ViewProps, can_hover, max_label_width, px};
 use super::pointer::{Movement, Presses, point_in, use_zoom_wheel};
@@ -20,9 +21,12 @@ use super::raster::Raster;
 use super::theme::Ramp;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::t;
+use crate::ui::export::use_export_look;
 use crate::ui::hooks::PtrEq;
 
 const ZOOM_STEP: f32 = 2.0;
+/// Print is finer than a screen, so on paper a map may have this many cells along each CSS pixel.
+pub const PAPER_OVERSAMPLING: f32 = 2.0;
 
 /// The viewport as a reducer, so that several events between two frames add up.
 #[derive(PartialEq)]
@@ -58,9 +62,16 @@ pub fn Heatmap(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps
     let cells = [figure.keys.len(), figure.queries.len()];
     let surface = use_node_ref();
     let presses = use_mut_ref(Presses::default);
-    let layout = *use_memo((figure.clone(), *size), |(figure, size)| {
-        HeatmapLayout::new(*size, cells, [max_label_width(&figure.keys), max_label_width(&figure.queries)])
+    let look = use_export_look(&surface);
+    let zooms_on_screen = use_mut_ref(|| false);
+    let layout = *use_memo((figure.clone(), *size, look), |(figure, size, look)| {
+        let label_widths = [max_label_width(&figure.keys), max_label_width(&figure.queries)];
+        if look.is_on_paper {
+            return HeatmapLayout::on_paper(*size, cells, label_widths, *zooms_on_screen.borrow());
+        }
+        HeatmapLayout::new(*size, cells, label_widths)
     });
+    zooms_on_screen.replace(layout.can_zoom);
     let camera = use_reducer_eq(|| Camera(Viewport::WHOLE));
     let viewport = if layout.can_zoom { camera.0.clamped(cells) } else { Viewport::WHOLE };
     let [columns, rows] = viewport.ranges(cells);
@@ -69,7 +80,8 @@ pub fn Heatmap(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps
     // The canvas has no more cells than it has CSS pixels, so that the browser's scaling never drops one.
     let positions = use_memo((figure.clone(), grid.clone()), |(figure, grid)| {
         let [width, height] = grid.layout.sides;
-        let visible = figure.map.window(grid.rows.clone(), grid.columns.clone(), width.max(height) as usize);
+        let max_side = width.max(height) * if grid.layout.is_on_paper { PAPER_OVERSAMPLING } else { 1.0 };
+        let visible = figure.map.window(grid.rows.clone(), grid.columns.clone(), max_side as usize);
         visible.map(|weight| figure.scale.position(weight))
     });
 
@@ -143,14 +155,15 @@ pub fn Heatmap(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps
         move |_| camera.dispatch(Box::new(move |view| view.zoomed(cells, factor, pivot)))
     };
 
+    let shown_focus = (!look.hides_selection).then_some(&**focus);
     let frame = [layout.left, layout.top, layout.sides[0], layout.sides[1]];
     html! {
         <div class={classes!("heatmap", (!viewport.is_whole()).then_some("zoomed"))}>
             <Raster positions={PtrEq::from(positions)} ramp={Ramp::of(figure.scale)} {frame} />
             <svg aria-hidden="true" width={px(size.width)} height={px(size.height)}>
                 <CellDetail figure={figure.clone()} grid={grid.clone()} />
-                { marks::outlines(&grid, focus) }
-                { marks::axes(figure, &grid, focus) }
+                { shown_focus.map(|focus| marks::outlines(&grid, focus)).unwrap_or_default() }
+                { marks::axes(figure, &grid, shown_focus) }
             </svg>
             <div ref={surface} class="surface" {onpointerdown} {onpointermove} {onclick}
                 onpointercancel={onpointerup.clone()} {onpointerup}
