@@ -257,10 +257,27 @@ export interface AtlasEventMap {
   "attn-select": CustomEvent<Selection>;
 }
 
+/** The options of an SVG or a PNG. */
+export interface ExportOptions {
+  /** The printed width, such as "3.25in" or "85mm" (or in cm or pt). The figure is laid out again for it. */
+  width?: string;
+  /** The labels' size in points, from 4 to 72 (default 8). It needs a `width`. */
+  fontSize?: number;
+  /** Whether to draw the caption (default true). */
+  caption?: boolean;
+  /** Whether to draw the box around the selected cell or patch (default true). */
+  selection?: boolean;
+  /** Whether to draw the credit line (default true). Its record stays in the file's metadata. */
+  credit?: boolean;
+  /** Draws these heads as a panel with one colour bar, in place of the figure on screen. */
+  heads?: [layer: number, head: number][];
+  /** A PNG's pixels along each CSS pixel, from 1 to 4 (default 2). With a `width`, it has 150 × `scale` dpi. */
+  scale?: number;
+}
+
 export interface AtlasElement extends HTMLElement {
-  /** Waits for the figure. `scale` is a PNG's, from 1 to 4 (default 2). Only maps can be saved as "html",
-   *  and only a live run as "safetensors". */
-  export(format: "svg" | "png" | "csv" | "html" | "safetensors", options?: { scale?: number }): Promise<Blob>;
+  /** Waits for the figure. Only maps can be saved as "html", and only a live run as "safetensors". */
+  export(format: "svg" | "png" | "csv" | "html" | "safetensors", options?: ExportOptions): Promise<Blob>;
 }
 
 export interface HeatmapElement extends AtlasElement { data?: AttentionMap | null }

@@ -4,7 +4,7 @@ use yew::Renderer;
 use yew::prelude::*;
 
 use super::AttentionPanel;
-use super::head_panel_layout::{HeadPanelLayout, LABEL_GAP};
+use super::head_panel_layout::{HeadPanelLayout, LABEL_GAP, LABEL_PITCH};
 use crate::base::error::Result;
 use crate::data::analysis::grouping::{HeadChoice, TokenGroup, is_missing_head};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -24,7 +24,7 @@ const MAX_HEADS: usize = 144;
 /// The labels along a side of this `length`: as many as fit, each at the transform that `place` gives for its offset.
 fn push_labels(marks: &mut Vec<Html>, labels: &[Label], length: f32, place: &dyn Fn(f32) -> String) {
     let cell = length / labels.len() as f32;
-    let step = (FONT_SIZE / cell).ceil() as usize;
+    let step = (LABEL_PITCH / cell).ceil() as usize;
     for (index, label) in labels.iter().enumerate() {
         if index % step == 0 {
             marks.push(axis_label(label, FONT_SIZE, None, "end", place((index as f32 + 0.5) * cell)));

@@ -1,8 +1,9 @@
 //! Where the maps of a panel of heads go. Pairs are `[across, down]`.
 
-use crate::ui::views::figure::FONT_SIZE;
-
 pub const LABEL_GAP: f32 = 4.0;
+/// The least distance from one label to the next. Few labels have both ascenders and descenders, so this is a little
+/// less than their font size.
+pub const LABEL_PITCH: f32 = 12.0;
 const COLUMN_GAP: f32 = 8.0;
 const TITLE_HEIGHT: f32 = 24.0;
 /// A narrower map has no room for its title.
@@ -33,14 +34,14 @@ impl HeadPanelLayout {
         let room = width - left_margin + COLUMN_GAP;
         let columns_of = |map_width: f32| (room / (map_width + COLUMN_GAP)).floor();
         let fewest = (heads as f32 / MAX_ROWS_PER_COLUMN).sqrt().ceil();
-        let columns = columns_of(keys * FONT_SIZE).max(fewest).min(columns_of(MIN_MAP_WIDTH)).max(1.0) as usize;
+        let columns = columns_of(keys * LABEL_PITCH).max(fewest).min(columns_of(MIN_MAP_WIDTH)).max(1.0) as usize;
         // Of the layouts with this many rows, the one with the fewest columns has the fullest last row.
         let rows = heads.div_ceil(columns);
         let columns = heads.div_ceil(rows);
 
         let map_width = (room / columns as f32 - COLUMN_GAP).min(keys * MAX_CELL).floor();
         // Cells are square, unless that would make a map very flat or very tall.
-        let map_height = (map_width * queries / keys).max(map_width.min(queries * FONT_SIZE)).min(2.0 * map_width);
+        let map_height = (map_width * queries / keys).max(map_width.min(queries * LABEL_PITCH)).min(2.0 * map_width);
         let left = left_margin + (room - (map_width + COLUMN_GAP) * columns as f32) / 2.0;
         let height = rows as f32 * (TITLE_HEIGHT + map_height.round()) + LABEL_GAP + key_width;
         Self { columns, left: left.floor(), sides: [map_width, map_height.round()], height }
@@ -80,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_map_of_two_texts_is_neither_very_flat_nor_very_tall() {
-        assert_eq!(layout(1, [200, 2]).sides, [400.0, 26.0]);
+        assert_eq!(layout(1, [200, 2]).sides, [400.0, 24.0]);
         assert_eq!(layout(1, [2, 200]).sides, [112.0, 224.0]);
     }
 }

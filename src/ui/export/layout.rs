@@ -41,12 +41,16 @@ impl Drop for Turn {
     }
 }
 
-/// Waits until a frame passes in which `figure` does not change. One that is playing is not awaited for long.
+/// Waits until `figure` has stopped changing, as its views are resized and their animations end. One that is playing is
+/// awaited for a second or two.
 pub async fn settle(figure: &Element) {
-    const MAX_FRAMES: usize = 12;
+    const MAX_LOOKS: usize = 30;
+    // This is longer than one frame of an animation.
+    const PAUSE_MS: u32 = 25;
     let mut previous = String::new();
-    for _ in 0..MAX_FRAMES {
+    for _ in 0..MAX_LOOKS {
         next_paint().await;
+        TimeoutFuture::new(PAUSE_MS).await;
         let markup = figure.inner_html();
         if markup == previous {
             break;
@@ -129,13 +133,13 @@ impl ExportLayout {
     /// Closes the blank bands above and below what a view has drawn, or makes room for a column that overflows.
     /// Margins do that without resizing the view, which would lay it out once more.
     fn trim(&mut self, drawing: &Element) {
-        const PADDING: f64 = 3.0;
+        const PADDING: f64 = 5.0;
         let frame = drawing.get_bounding_client_rect();
         let height = f64::from(drawing.client_height());
         let scale = frame.height() / height;
         let mut top = f64::MAX;
         let mut bottom = f64::MIN;
-        for mark in select_all(drawing, "canvas, svg > *, h4, p, span") {
+        for mark in select_all(drawing, "canvas, svg > *, h4, p, li, span") {
             let rect = mark.get_bounding_client_rect();
             if rect.height() > 0.0 {
                 top = top.min((rect.top() - frame.top()) / scale - PADDING);

@@ -129,10 +129,7 @@ impl ExportTarget {
             (Some(layers), Some(heads)) => [panel_record(&layers.head_source, heads), "panel".into(), String::new()],
             _ => {
                 let direction = layers.map_or("", |layers| layers.direction);
-                // Two tiles may have one title, but not one name.
-                let tile_name = self.0.get_attribute("data-part").unwrap_or_default();
-                let tile =
-                    format!("{} {}", self.title().unwrap_or_default(), tile_name.split(' ').next().unwrap_or(""));
+                let tile = self.title().unwrap_or_default();
                 [self.about(), format!("{} {direction}", view_name(&self.0)), tile]
             }
         };

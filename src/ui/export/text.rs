@@ -65,7 +65,8 @@ impl Tracer {
             self.end_line();
         }
         // A token from a right-to-left script must not reorder the words around it.
-        let bidi = if style.get("unicode-bidi") == "isolate" { " unicode-bidi=\"isolate\"" } else { "" };
+        let is_isolated = style.get("unicode-bidi") == "isolate" && style.get("display") == "inline";
+        let bidi = if is_isolated { " unicode-bidi=\"isolate\"" } else { "" };
         let attributes = format!("{}{fill}{bidi}", style.font_attributes());
         let span = Span { text, attributes, left: rect.x, right: rect.x + rect.width, baseline };
         self.line.get_or_insert_with(|| TextLine::at(&span, style.get("text-align"))).push(&span);

@@ -11,9 +11,10 @@ use super::colours::{ColourResolver, hex};
 use super::options::PictureRequest;
 use super::style::ComputedStyle;
 use super::text_line::TextLine;
+use crate::ui::hooks::select_all;
 
 /// A CSS selector for what no export includes: controls, and marks that only follow the pointer.
-pub const NOT_EXPORTED: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, \
+pub const NOT_EXPORTED: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, textarea, \
     .live-figure > :not(.stage), .zoom, .banners, .unseen, .reach, .area, .hover, .reading, .advice, .message";
 /// The selectors to add for a figure without its caption, and without its selection. `export.css` closes the gaps.
 const CAPTIONS: &str = ", .caption, .beside + .note";
@@ -143,6 +144,12 @@ impl Tracer {
         if element.local_name() == "svg" {
             let rect = self.place(&on_screen);
             let overflow = if style.get("overflow") == "visible" { "visible" } else { "hidden" };
+            if overflow == "visible" {
+                // A label that stands out, such as a plot's last tick, must be inside the file.
+                for label in select_all(element, "text:not(:empty)") {
+                    self.place(&label.get_bounding_client_rect());
+                }
+            }
             _ = write!(self.markup, "<svg{} overflow=\"{overflow}\">", rect.attributes());
             self.write_box(&style, SvgRect { x: 0.0, y: 0.0, ..rect });
             self.trace_shapes_in(element);
