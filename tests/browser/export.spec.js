@@ -18,7 +18,7 @@ const parsed = (page, svg) =>
     return {
       tags: [...new Set(all("*").map((it) => it.localName))],
       title: all("title")[0].textContent,
-      texts: all("text").map((it) => it.textContent),
+      texts: all("text, tspan").map((it) => it.textContent),
       width: Number(file.documentElement.getAttribute("width")),
     };
   }, svg);

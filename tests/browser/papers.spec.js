@@ -171,10 +171,10 @@ test("the figure on screen is as before, after several exports at once and an er
 
 test("a zoomed heatmap is exported zoomed, and stays so", async ({ page, host }) => {
   const element = await openHeatmap({ page, host }, 'query="0" key="0"', evenMaps(64));
-  for (let step = 0; step < 2; step++) await button(page, "Zoom in").click();
+  await button(page, "Zoom in").click();
   const pdf = await pdfOf(element, { width: "6.75in", caption: false });
-  expect([count(pdf, "t15"), count(pdf, "t16")]).toEqual([2, 0]);
-  await expect(page.locator(".query-labels text")).toHaveCount(16);
+  expect([count(pdf, "t31"), count(pdf, "t32")]).toEqual([2, 0]);
+  await expect(page.locator(".query-labels text")).toHaveCount(32);
 });
 
 test("a panel of heads has one colour scale and one colour bar @firefox", async ({ page, host }) => {
@@ -212,13 +212,13 @@ test("a panel of heads groups its tokens as the screen does", async ({ page, hos
 });
 
 test("a bad option is refused with its cause", async ({ page, host }) => {
-  const attention = [[MAPS.attention[0][0], Array(4).fill(Array(4).fill(NaN))]];
+  const attention = [[MAPS.attention[0][0], Array(4).fill(Array(4).fill(-Infinity))]];
   const element = await openHeatmap({ page, host }, "", { ...MAPS, attention });
   for (const [options, message] of [
-    [{ width: "300px" }, "“300px” is not a width"],
-    [{ width: 3.25 }, "must be a string with a unit"],
-    [{ width: "1in" }, "at least 18 times the font size"],
-    [{ width: "85in" }, "at most 300 times the font size"],
+    [{ width: "300px" }, "a unit (in, mm, cm or pt)"],
+    [{ width: 3.25 }, "a unit (in, mm, cm or pt)"],
+    [{ width: "1in" }, "from 18 to 300 times the font size"],
+    [{ width: "85in" }, "from 18 to 300 times the font size"],
     [{ width: "3in", fontSize: "big" }, "points, from 4 to 72"],
     [{ fontSize: 8 }, "needs a width"],
     [{ credit: "no" }, "“credit” must be true or false"],
@@ -251,7 +251,7 @@ test("the dialog exports chosen heads at a chosen size, and remembers the size",
   await dialog.getByRole("combobox", { name: "Size" }).selectOption({ label: "Another width" });
   await dialog.getByRole("textbox", { name: "Width" }).fill("wide");
   await dialog.getByRole("button", { name: /^SVG/ }).click();
-  await expect(dialog.getByRole("alert")).toContainText("“wide” is not a width");
+  await expect(dialog.getByRole("alert")).toContainText("The width must be a positive number");
 
   await dialog.getByRole("textbox", { name: "Width" }).fill("5in");
   await dialog.getByRole("checkbox", { name: "Credit line" }).uncheck();
@@ -309,7 +309,7 @@ test("file names tell views apart, however long the record", async ({ page, expl
     await saveName();
   }
   expect(new Set(names).size).toBe(names.length);
-  expect(names.map((name) => name.match(/(?:head-0|heads|off)-([a-z-]+)\.svg$/)?.[1])).toEqual([
+  expect(names.map((name) => name.match(/(?:head-0|heads|switched-off)-([a-z-]+)\.svg$/)?.[1])).toEqual([
     "heatmap",
     "arcs",
     "graph",

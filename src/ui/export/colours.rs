@@ -1,7 +1,5 @@
 //! Converts any CSS colour to `#rrggbb` and an opacity, which every SVG editor reads.
 
-use std::collections::HashMap;
-
 use web_sys::CanvasRenderingContext2d;
 
 use crate::ui::hooks::new_canvas;
@@ -9,10 +7,16 @@ use crate::ui::hooks::new_canvas;
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
+struct KnownColour {
+    css: String,
+    colour: Rgba,
+}
+
 /// Has the browser parse CSS colours, by painting each on a canvas of one pixel and reading that back.
 pub struct ColourResolver {
     canvas: CanvasRenderingContext2d,
-    cache: HashMap<String, Rgba>,
+    /// A figure has few colours, so a list is quick enough to search.
+    known: Vec<KnownColour>,
 }
 
 /// A colour as `#rrggbb`, without its alpha.
@@ -31,13 +35,19 @@ fn paint_and_read(canvas: &CanvasRenderingContext2d, css: &str) -> Option<Rgba> 
 
 impl ColourResolver {
     pub fn new() -> Option<Self> {
-        Some(Self { canvas: new_canvas(1, 1)?, cache: HashMap::new() })
+        Some(Self { canvas: new_canvas(1, 1)?, known: Vec::new() })
     }
 
     /// The colour that a CSS value stands for, or `None` if it paints nothing.
     pub fn resolve(&mut self, css: &str) -> Option<Rgba> {
-        let entry = self.cache.entry(css.to_owned());
-        let colour = *entry.or_insert_with(|| paint_and_read(&self.canvas, css).unwrap_or_default());
+        let colour = match self.known.iter().find(|known| known.css == css) {
+            Some(known) => known.colour,
+            None => {
+                let colour = paint_and_read(&self.canvas, css).unwrap_or_default();
+                self.known.push(KnownColour { css: css.to_owned(), colour });
+                colour
+            }
+        };
         let [.., alpha] = colour;
         (alpha > 0).then_some(colour)
     }

@@ -27,7 +27,7 @@ use self::options::PictureRequest;
 pub use self::options::{DEFAULT_FONT_POINTS, DPI_PER_SCALE, ExportOptions, MAX_PNG_SCALE, PaperSize};
 use self::picture::picture;
 pub use self::registry::{
-    BlobFuture, ExportLook, ExportedLayers, HeadSource, Mount, use_export_look, use_export_table, use_figure_export,
+    BlobFuture, ExportLook, ExportedLayers, HeadSource, Mount, use_export_table, use_figure_export,
 };
 pub use self::web_page::MAX_PAGE_WEIGHTS;
 use super::hooks::{select_all, window};

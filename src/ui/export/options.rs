@@ -4,7 +4,6 @@ use js_sys::{Array, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::base::error::Result;
-use crate::base::strings::excerpt;
 use crate::data::head_id::HeadId;
 use crate::{ensure, error};
 
@@ -45,12 +44,12 @@ impl PaperSize {
             (width > 0.0).then_some(Self { width, unit, inches, layout_width })
         };
         let size = UNITS.iter().find_map(in_unit);
-        let size = size.ok_or_else(|| error!(Input, "error-export-width", width = excerpt(width)))?;
+        let size = size.ok_or_else(|| error!(Input, "error-export-width"))?;
         let is_legible = (MIN_FONT_POINTS as f64..=MAX_FONT_POINTS as f64).contains(&font_points);
         ensure!(is_legible, Input, "error-export-font-size", least = MIN_FONT_POINTS, most = MAX_FONT_POINTS);
         let ems = size.layout_width / LABEL_PIXELS;
-        ensure!(ems >= MIN_WIDTH_IN_EMS as f64, Input, "error-export-narrow", least = MIN_WIDTH_IN_EMS);
-        ensure!(ems <= MAX_WIDTH_IN_EMS as f64, Input, "error-export-wide", most = MAX_WIDTH_IN_EMS);
+        let fits = (MIN_WIDTH_IN_EMS as f64..=MAX_WIDTH_IN_EMS as f64).contains(&ems);
+        ensure!(fits, Input, "error-export-width-range", least = MIN_WIDTH_IN_EMS, most = MAX_WIDTH_IN_EMS);
         Ok(size)
     }
 }
@@ -108,7 +107,7 @@ impl ExportOptions {
         let font_points = get("fontSize").map(|size| size.as_f64().unwrap_or(f64::NAN));
         let paper = match get("width") {
             Some(width) => {
-                let width = width.as_string().ok_or_else(|| error!(Input, "error-export-width-type"))?;
+                let width = width.as_string().unwrap_or_default();
                 Some(PaperSize::new(&width, font_points.unwrap_or(DEFAULT_FONT_POINTS))?)
             }
             None => None,
@@ -151,7 +150,7 @@ mod tests {
         for font_points in [0.0, 3.9, 73.0, f64::NAN] {
             assert_eq!(refusal("5in", font_points), "error-export-font-size");
         }
-        assert_eq!(refusal("1in", 8.0), "error-export-narrow");
-        assert_eq!(refusal("85in", 8.0), "error-export-wide");
+        assert_eq!(refusal("1in", 8.0), "error-export-width-range");
+        assert_eq!(refusal("85in", 8.0), "error-export-width-range");
     }
 }

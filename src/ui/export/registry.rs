@@ -3,7 +3,7 @@
 //! A view registers a function and not the data, so nothing is computed until the reader exports.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
 
@@ -69,6 +69,8 @@ struct Registration {
     view: NodeRef,
     /// The `Factory` from the view's latest render, or `()` while the view has nothing to export.
     factory: RefCell<Box<dyn Any>>,
+    look: Cell<ExportLook>,
+    redraw: UseForceUpdateHandle,
 }
 
 /// An element on the page, and the function that makes its data.
@@ -82,60 +84,60 @@ thread_local! {
 }
 
 #[hook]
-fn use_registration<T: 'static>(view: &NodeRef, make: Option<Factory<T>>) {
+fn use_registration(view: &NodeRef, factory: Box<dyn Any>) -> ExportLook {
+    let redraw = use_force_update();
     let registration = use_memo(view.clone(), |view| {
-        let registration = Rc::new(Registration { view: view.clone(), factory: RefCell::new(Box::new(())) });
+        let factory = RefCell::new(Box::new(()) as Box<dyn Any>);
+        let registration = Rc::new(Registration { view: view.clone(), factory, look: Cell::default(), redraw });
         REGISTRY.with_borrow_mut(|registry| {
             registry.retain(|entry| entry.strong_count() > 0);
             registry.push(Rc::downgrade(&registration));
         });
         registration
     });
-    let factory: Box<dyn Any> = match make {
-        Some(make) => Box::new(make),
-        None => Box::new(()),
-    };
     registration.factory.replace(factory);
+    registration.look.get()
 }
 
-/// Registers the table behind a view, for the CSV export and the Table dialog.
+/// Registers the table behind a view, for the CSV export and the Table dialog. It returns the look that an export wants
+/// of the view, which most views can ignore.
 #[hook]
-pub fn use_export_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: F) {
-    use_registration::<ExportTable>(view, Some(Rc::new(make)));
+pub fn use_export_table<F: Fn() -> ExportTable + 'static>(view: &NodeRef, make: F) -> ExportLook {
+    use_registration(view, Box::new(Rc::new(make) as Factory<ExportTable>))
 }
 
 /// Registers data that belongs to a whole figure: its `ExportedLayers`, or the `BlobFuture` of its run.
 #[hook]
 pub fn use_figure_export<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, make: Option<F>) {
-    use_registration(figure, make.map(|make| Rc::new(make) as Factory<T>));
+    let factory: Box<dyn Any> = match make {
+        Some(make) => Box::new(Rc::new(make) as Factory<T>),
+        None => Box::new(()),
+    };
+    use_registration(figure, factory);
 }
 
-/// The look that an export wants of this view.
-#[hook]
-pub fn use_export_look(view: &NodeRef) -> ExportLook {
-    let look = use_state_eq(ExportLook::default);
-    let setter = look.setter();
-    use_registration::<UseStateSetter<ExportLook>>(view, Some(Rc::new(move || setter.clone())));
-    *look
+/// The entries of the views that are mounted, each with its element.
+fn mounted() -> Vec<(Element, Rc<Registration>)> {
+    let with_element = |entry: &Weak<Registration>| {
+        let registration = entry.upgrade()?;
+        Some((registration.view.cast()?, registration))
+    };
+    REGISTRY.with_borrow(|registry| registry.iter().filter_map(with_element).collect())
 }
 
-/// Gives a look to every view under `root` that uses `use_export_look`.
+/// Gives a look to every view under `root`.
 pub fn set_look(root: &Element, look: ExportLook) {
-    for view in sources::<UseStateSetter<ExportLook>>() {
-        if root.contains(Some(&view.element)) {
-            (view.make)().set(look);
+    for (element, registration) in &mounted() {
+        if root.contains(Some(element)) {
+            registration.look.set(look);
+            registration.redraw.force_update();
         }
     }
 }
 
-/// Every mounted view that can make a `T`.
-fn sources<T: 'static>() -> Vec<ExportSource<T>> {
-    let to_source = |registration: Rc<Registration>| {
-        let element = registration.view.cast()?;
-        let make = registration.factory.borrow().downcast_ref::<Factory<T>>()?.clone();
-        Some(ExportSource { element, make })
-    };
-    REGISTRY.with_borrow(|registry| registry.iter().filter_map(Weak::upgrade).filter_map(to_source).collect())
+/// The function of a view's entry, if that makes a `T`.
+fn factory<T: 'static>(registration: &Registration) -> Option<Factory<T>> {
+    registration.factory.borrow().downcast_ref().cloned()
 }
 
 /// The views under `root` that have a table, in document order.
@@ -144,12 +146,17 @@ pub fn tables_in(root: &Element) -> Vec<ExportSource<ExportTable>> {
     let is_exported = |view: &Element| root.contains(Some(view)) && view.closest(NOT_EXPORTED).ok().flatten().is_none();
     let follows =
         |view: &Element, other: &Element| other.compare_document_position(view) & DOCUMENT_POSITION_FOLLOWING != 0;
-    let mut tables: Vec<_> = sources().into_iter().filter(|source| is_exported(&source.element)).collect();
+    let mut tables = Vec::new();
+    for (element, registration) in &mounted() {
+        if let Some(make) = factory(registration).filter(|_| is_exported(element)) {
+            tables.push(ExportSource { element: element.clone(), make });
+        }
+    }
     tables.stable_sort_by(|a, b| follows(&a.element, &b.element).cmp(&follows(&b.element, &a.element)));
     tables
 }
 
 /// The function that makes a `T` for the figure that contains `element`, if that figure registered one.
 pub fn figure_data<T: 'static>(element: &Element) -> Option<Factory<T>> {
-    sources().into_iter().find(|figure| figure.element.contains(Some(element))).map(|figure| figure.make)
+    mounted().iter().find_map(|(figure, registration)| factory(registration).filter(|_| figure.contains(Some(element))))
 }

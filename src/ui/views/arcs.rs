@@ -7,7 +7,7 @@ use super::link_marks::{LinkStroke, dot_radius, link_curve, link_ranks};
 use super::scrolling::{SCROLL_BAR_WIDTH, use_scrolling};
 use super::text;
 use crate::data::analysis::focus::{AttentionLink, Selection};
-use crate::ui::export::{ExportLook, use_export_look};
+use crate::ui::export::ExportLook;
 use crate::ui::hooks::Size;
 
 /// To fit in a row, the tokens may shrink to this share of their natural width.
@@ -148,10 +148,8 @@ fn token_shapes(token: &TokenLayout, radius: &'static str, label: Html, note: Op
 
 /// The arcs view of a map whose queries and keys are the same tokens.
 #[component]
-pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
-    let svg = use_node_ref();
-    let look = use_export_look(&svg);
-    let layout = use_memo((figure.clone(), *size, look), |(figure, size, look)| ArcsLayout::new(figure, *size, *look));
+pub fn Arcs(ViewProps { figure, focus, anchor, size, look, on_gesture }: &ViewProps) -> Html {
+    let layout = use_memo((figure.clone(), *size, *look), |(figure, size, look)| ArcsLayout::new(figure, *size, *look));
     let (anchored_subject, _) = focus.direction.order(anchor.query, anchor.key);
     let anchor_y = layout.slots.get(anchored_subject.unwrap_or(focus.subject)).map_or(0.0, |slot| slot.centre);
     let scroller = use_scrolling(layout.slots.len(), size.height, *anchor, anchor_y);
@@ -190,7 +188,7 @@ pub fn Arcs(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -
     html! {
         <div ref={&scroller.node} class="arcs" onscroll={&scroller.on_scroll}>
             { scroller.export_note() }
-            <svg ref={svg} aria-hidden="true" width={px(layout.size.width)} height={px(layout.size.height)}>
+            <svg aria-hidden="true" width={px(layout.size.width)} height={px(layout.size.height)}>
                 <g>{ for arcs }</g>
                 <g>{ for tokens }</g>
             </svg>

@@ -105,7 +105,7 @@ fn context_links(map: &MaskedMatrix) -> Vec<(usize, usize)> {
 
 /// The arcs view of a map whose queries and keys are different tokens, as in cross-attention.
 #[component]
-pub fn Bipartite(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
+pub fn Bipartite(ViewProps { figure, focus, anchor, size, on_gesture, .. }: &ViewProps) -> Html {
     let MapFigure { map, queries, keys, scale } = &**figure;
     let sides: [&[Label]; 2] = [queries, keys];
     let layout = BipartiteLayout::new(sides, focus.direction, *size);

@@ -10,6 +10,7 @@ use crate::data::analysis::grouping::TokenGroup;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::analysis::scale::ColourScale;
 use crate::data::token::TokenKind;
+use crate::ui::export::ExportLook;
 use crate::ui::hooks::{PtrEq, Size};
 
 pub const FONT_SIZE: f32 = 13.0;
@@ -114,6 +115,7 @@ pub struct ViewProps {
     /// What was last pinned or reached by keyboard. A view that scrolls brings it into sight.
     pub anchor: Selection,
     pub size: Size,
+    pub look: ExportLook,
     pub on_gesture: Callback<MapGesture>,
 }
 

@@ -89,7 +89,7 @@ pub fn MapView(Props { view, figure, focus, pinned, caption, on_gesture }: &Prop
     let anchor = use_state_eq(|| *pinned);
     let size = use_size(&area);
     let exported = figure.clone();
-    use_export_table(&area, move || {
+    let look = use_export_table(&area, move || {
         let labels = [&exported.queries, &exported.keys];
         let [queries, keys] = labels.map(|labels| labels.iter().map(|label| &*label.text).collect::<Vec<_>>());
         ExportTable::from_map(&exported.map, &queries, &keys)
@@ -119,6 +119,7 @@ pub fn MapView(Props { view, figure, focus, pinned, caption, on_gesture }: &Prop
         focus: focus.clone(),
         anchor: *anchor,
         size,
+        look,
         on_gesture: on_gesture.clone(),
     };
     let (drawing, legend) = match view {

@@ -13,6 +13,7 @@ use crate::ui::hooks::{PtrEq, Size};
 
 /// The gap between a node and its label, which leaves room for the node's self-loop.
 const LOOP_GAP: f32 = 27.0;
+const LEVEL_LABEL_GAP: f32 = LOOP_GAP + 2.0;
 const WEIGHT_WIDTH: f32 = 5.0 * LETTER_WIDTH;
 /// Past this many tokens, the other tokens' links would be a tangle.
 const MAX_NODES_WITH_CONTEXT: usize = 48;
@@ -48,7 +49,7 @@ impl Ring {
         let nodes = figure.keys.len();
         let shows_weights = size.width > 480.0;
         let weight_width = if shows_weights { WEIGHT_WIDTH } else { 0.0 };
-        let side_margin = LOOP_GAP + figure.max_key_width() + weight_width;
+        let side_margin = LEVEL_LABEL_GAP + figure.max_key_width() + weight_width;
         let radius_for =
             |top_margin: f32| (size.width / 2.0 - side_margin).min(size.height / 2.0 - top_margin).max(40.0);
         let level_radius = radius_for(LOOP_GAP + 18.0);
@@ -133,7 +134,7 @@ impl Ring {
         } else {
             "start"
         };
-        (format!("translate({})", coordinates(self.at(node, LOOP_GAP + 2.0 + 7.0 * sin.abs()))), anchor)
+        (format!("translate({})", coordinates(self.at(node, LEVEL_LABEL_GAP + 7.0 * sin.abs()))), anchor)
     }
 
     /// The nodes that get a label. Where not all labels fit, those of the `preferred` nodes come first.

@@ -21,7 +21,6 @@ use super::raster::Raster;
 use super::theme::Ramp;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::t;
-use crate::ui::export::use_export_look;
 use crate::ui::hooks::PtrEq;
 
 const ZOOM_STEP: f32 = 2.0;
@@ -58,13 +57,12 @@ fn zoom_pivot(grid: &HeatmapGrid, focus: &Focus) -> [f32; 2] {
 
 /// The heatmap view, with a row for each query and a column for each key. A large one can be panned and zoomed.
 #[component]
-pub fn Heatmap(ViewProps { figure, focus, anchor, size, on_gesture }: &ViewProps) -> Html {
+pub fn Heatmap(ViewProps { figure, focus, anchor, size, look, on_gesture }: &ViewProps) -> Html {
     let cells = [figure.keys.len(), figure.queries.len()];
     let surface = use_node_ref();
     let presses = use_mut_ref(Presses::default);
-    let look = use_export_look(&surface);
     let zooms_on_screen = use_mut_ref(|| false);
-    let layout = *use_memo((figure.clone(), *size, look), |(figure, size, look)| {
+    let layout = *use_memo((figure.clone(), *size, *look), |(figure, size, look)| {
         let label_widths = [max_label_width(&figure.keys), max_label_width(&figure.queries)];
         if look.is_on_paper {
             return HeatmapLayout::on_paper(*size, cells, label_widths, *zooms_on_screen.borrow());
