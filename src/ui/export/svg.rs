@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use unicode_width::UnicodeWidthStr;
 use web_sys::{Blob, Element};
 
@@ -11,7 +9,7 @@ use super::colours::hex;
 use super::options::{PaperSize, PictureRequest};
 use super::style::ComputedStyle;
 use super::tracer::{Bounds, Tracer};
-use super::{FONTS, blob};
+use super::{FONTS, base64, blob};
 use crate::base::markup::escape;
 use crate::t;
 use crate::ui::hooks::read_asset;
@@ -140,7 +138,7 @@ async fn font_faces() -> String {
             _ = writeln!(
                 rules,
                 "@font-face{{font-family:'{family}';font-weight:100 900;src:url(data:font/woff2;base64,{})}}",
-                STANDARD.encode(font)
+                base64::encode(&font)
             );
         }
     }

@@ -86,11 +86,11 @@ pub(super) fn child_nodes(node: &Node) -> impl Iterator<Item = Node> + use<> {
 
 /// The colours in a computed `linear-gradient(…)`, each of which is a function such as `rgb(…)`.
 fn gradient_colours(gradient: &str) -> impl Iterator<Item = &str> {
-    // Each piece ends with one colour, which begins after the last ", " before its opening bracket.
+    // Each piece ends with one colour, which begins after the last space before its opening bracket.
     gradient.split_inclusive(')').filter_map(|piece| {
         let bracket = piece.rfind('(')?;
-        let separator = piece[..bracket].rfind(", ")?;
-        Some(&piece[separator + 2..])
+        let separator = piece[..bracket].rfind(' ')?;
+        Some(&piece[separator + 1..])
     })
 }
 

@@ -1,5 +1,6 @@
 //! Components that draw maps, graphs, plots and a selection. They know nothing of models.
 
+mod angles;
 mod arcs;
 pub mod arithmetic;
 mod bipartite;

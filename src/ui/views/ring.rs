@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use yew::prelude::*;
 
+use super::angles::{atan2, sin_cos};
 use super::figure::{
     FONT_SIZE, LETTER_WIDTH, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, role_classes,
 };
@@ -21,11 +22,12 @@ const MAX_NODES_WITH_CONTEXT: usize = 48;
 type Point = [f32; 2];
 
 fn offset_at_angle(from: Point, angle: f32, distance: f32) -> Point {
-    [from[0] + distance * angle.cos(), from[1] + distance * angle.sin()]
+    let (sin, cos) = sin_cos(angle);
+    [from[0] + distance * cos, from[1] + distance * sin]
 }
 
 fn angle_towards(from: Point, to: Point) -> f32 {
-    (to[1] - from[1]).atan2(to[0] - from[0])
+    atan2(to[1] - from[1], to[0] - from[0])
 }
 
 fn coordinates(point: Point) -> String {
@@ -119,7 +121,7 @@ impl Ring {
 
     /// The SVG `transform` and `text-anchor` of a node's label.
     fn label_place(&self, node: usize) -> (String, &'static str) {
-        let (sin, cos) = self.angle(node).sin_cos();
+        let (sin, cos) = sin_cos(self.angle(node));
         if self.has_radial_labels {
             // On the left half, labels are turned over so that they do not read upside down.
             let is_left = cos < -1e-3;

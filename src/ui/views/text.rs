@@ -20,7 +20,8 @@ pub fn weight(value: f32) -> String {
 pub fn in_cell(value: f32) -> String {
     let digits = format!("{:.2}", value.abs());
     let sign = if value < 0.0 { "−" } else { "" };
-    format!("{sign}{}", digits.trim_start_matches('0').trim_end_matches(".00"))
+    let digits = digits.trim_start_matches('0');
+    format!("{sign}{}", digits.strip_suffix(".00").unwrap_or(digits))
 }
 
 /// Formats any number with at least two significant figures, and with a true minus sign.

@@ -1,6 +1,7 @@
 //! Where a heatmap's grid of cells goes, given the room that its labels need. Pairs are `[across, down]`.
 
 use crate::ui::hooks::Size;
+use crate::ui::views::angles::sin_cos;
 use crate::ui::views::figure::FONT_SIZE;
 
 /// The smallest margins, which leave room for the axes' titles in the corner.
@@ -69,7 +70,7 @@ impl HeatmapLayout {
 
     fn with_slant(size: Size, cells: CellCounts, label_widths: [f32; 2], can_zoom: bool, slant: f32) -> Self {
         let [key_width, query_width] = label_widths;
-        let (sin, cos) = slant.to_radians().sin_cos();
+        let (sin, cos) = sin_cos(slant.to_radians());
         let min_top = if can_zoom { MIN_TOP_WITH_ZOOM } else { MIN_TOP };
         let left_margin = (query_width + 2.0 * LABEL_GAP).max(MIN_LEFT);
         let top = (key_width * sin + FONT_SIZE * cos + LABEL_GAP).max(min_top);
