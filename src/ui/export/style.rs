@@ -32,7 +32,7 @@ impl ComputedStyle {
 }
 
 fn parse_number(css: &str) -> Option<f32> {
-    css.trim_start_matches("calc(").trim_end_matches([')', 'p', 'x']).parse().ok()
+    css.strip_prefix("calc(").unwrap_or(css).trim_end_matches([')', 'p', 'x']).parse().ok()
 }
 
 #[cfg(test)]

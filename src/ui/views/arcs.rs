@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::figure::{FONT_SIZE, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, role_classes};
 use super::link_marks::{LinkStroke, dot_radius, link_curve, link_ranks};
+use super::maths::power;
 use super::scrolling::{SCROLL_BAR_WIDTH, use_scrolling};
 use super::text;
 use crate::data::analysis::focus::{AttentionLink, Selection};
@@ -88,7 +89,7 @@ impl ArcsLayout {
         let end = self.slots[to].centre;
         let text_length = (self.slots[self.slots.len() - 1].centre - self.slots[0].centre).clamp(1.0, 900.0);
         let share_of_text = ((end - start).abs() / text_length).min(1.0);
-        let height = 34.0_f32.max(self.max_arc_height * share_of_text.powf(0.7));
+        let height = 34.0_f32.max(self.max_arc_height * power(share_of_text, 0.7));
         // A cubic curve rises three quarters of the way to its control points.
         let out = height / 0.75;
         // Spreading the control points opens a token's link to itself into a loop.

@@ -1,6 +1,5 @@
 //! Components that draw maps, graphs, plots and a selection. They know nothing of models.
 
-mod angles;
 mod arcs;
 pub mod arithmetic;
 mod bipartite;
@@ -15,6 +14,7 @@ pub mod heatmap;
 pub mod legend;
 mod link_marks;
 pub mod map_view;
+mod maths;
 pub mod network;
 pub mod number_box;
 pub mod params;

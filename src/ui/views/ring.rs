@@ -4,10 +4,10 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use yew::prelude::*;
 
-use super::angles::{atan2, sin_cos};
 use super::figure::{
     FONT_SIZE, LETTER_WIDTH, Label, MapFigure, NUMBERED_LINKS, PointerHandlers, ViewProps, px, role_classes,
 };
+use super::maths::{atan2, sin_cos};
 use super::text;
 use crate::data::analysis::focus::{AttentionLink, Direction, Selection, links};
 use crate::ui::hooks::{PtrEq, Size};

@@ -6,6 +6,7 @@ use gloo_events::EventListener;
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::maths::power;
 use crate::base::strings::Language;
 use crate::data::analysis::scale::ColourScale;
 use crate::state::Theme;
@@ -66,7 +67,7 @@ impl Palette {
 
     /// Whether white text reads better than black on the colour at this position.
     pub fn is_dark_at(&self, ramp: Ramp, position: f32) -> bool {
-        let to_linear = |level: u8| (f32::from(level) / 255.0).powf(2.2);
+        let to_linear = |level: u8| power(f32::from(level) / 255.0, 2.2);
         let [red, green, blue, _] = self.colour(ramp, position).map(to_linear);
         let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
         luminance < 0.18

@@ -1,8 +1,8 @@
 //! Where a heatmap's grid of cells goes, given the room that its labels need. Pairs are `[across, down]`.
 
 use crate::ui::hooks::Size;
-use crate::ui::views::angles::sin_cos;
 use crate::ui::views::figure::FONT_SIZE;
+use crate::ui::views::maths::sin_cos;
 
 /// The smallest margins, which leave room for the axes' titles in the corner.
 const MIN_LEFT: f32 = 88.0;

@@ -1,4 +1,4 @@
-//! Trigonometry for laying out views. In the browser it is `Math`'s, since Rust's would add 3 KB to the small viewer.
+//! Functions for drawing views. In the browser they are `Math`'s, since Rust's would add 4 KB to the small viewer.
 
 pub fn sin_cos(radians: f32) -> (f32, f32) {
     if cfg!(target_arch = "wasm32") {
@@ -10,4 +10,12 @@ pub fn sin_cos(radians: f32) -> (f32, f32) {
 
 pub fn atan2(y: f32, x: f32) -> f32 {
     if cfg!(target_arch = "wasm32") { js_sys::Math::atan2(y.into(), x.into()) as f32 } else { y.atan2(x) }
+}
+
+pub fn power(base: f32, exponent: f32) -> f32 {
+    if cfg!(target_arch = "wasm32") {
+        js_sys::Math::pow(base.into(), exponent.into()) as f32
+    } else {
+        base.powf(exponent)
+    }
 }
