@@ -292,6 +292,7 @@ declare global {
     "attn-heatmap": HeatmapElement;
     "attn-graph": GraphElement;
     "attn-lesson": AtlasElement;
+    "attn-playlist": AtlasElement;
   }
   interface GlobalEventHandlersEventMap extends AtlasEventMap {}
 }

@@ -18,7 +18,7 @@ impl AttentionPanel {
     /// rollout of maps that are already grouped would give different numbers.
     pub fn exported_layers(&self) -> ExportedLayers {
         let raw_numbers: usize = self.maps.layers.iter().map(|layer| layer.data().len()).sum();
-        let is_grouped = self.state.merge_words || self.state.hide_special;
+        let is_grouped = self.state.merge_words || self.grouping.renormalised;
         if is_grouped && raw_numbers > MAX_PAGE_WEIGHTS { self.grouped_layers() } else { self.raw_layers() }
     }
 
@@ -57,7 +57,12 @@ impl AttentionPanel {
         let layers = self.maps.layers.clone();
         let masks = self.maps.masks.clone();
         let heads = self.maps.head_count();
-        let state = ExplorerState { pinned: self.pinned, weighting: Weighting::Raw, ..(*self.state).clone() };
+        let state = ExplorerState {
+            pinned: self.pinned,
+            weighting: Weighting::Raw,
+            hidden_tokens: Vec::new(),
+            ..(*self.state).clone()
+        };
         ExportedLayers {
             title: self.about_with(Weighting::Raw),
             shape: [layers.len(), heads, grouping.queries.len(), grouping.keys.len()],

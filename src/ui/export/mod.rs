@@ -78,7 +78,10 @@ pub struct ExportTarget(Element);
 impl ExportTarget {
     /// Every figure and tile under `root` that has something drawn in it. The main figure comes first.
     pub fn all_in(root: &Element) -> Vec<Self> {
-        let is_drawn = |element: &Element| element.query_selector("svg, canvas").ok().flatten().is_some();
+        // The attribute `controls` may have hidden a tile, which then has no width.
+        let is_drawn = |element: &Element| {
+            element.client_width() > 0 && element.query_selector("svg, canvas").ok().flatten().is_some()
+        };
         select_all(root, "[data-about], .tile[data-part]").filter(is_drawn).map(Self).collect()
     }
 

@@ -50,7 +50,7 @@ pub fn ticks(scale: ColourScale) -> [String; 3] {
 
 pub fn colour_bar(title: Html, scale: ColourScale, ticks: [String; 3]) -> Html {
     html! {
-        <div class="legend colour-bar">
+        <div class="legend colour-bar" part="legend">
             <div class="title">{ title }</div>
             <div class={classes!("ramp", scale.is_signed().then_some("signed"))} />
             <div class="ticks">{ for ticks.map(|tick| html! { <span>{ tick }</span> }) }</div>
@@ -67,7 +67,7 @@ pub fn links_note(focus: &Focus, remark: Option<String>) -> Html {
     let weaker = focus.links.len() - drawn.len();
     let summary = t!("legend-links", shown = weight(shown), weaker = weaker, rest = rest, total = weight(total));
     html! {
-        <div class="legend links-note">
+        <div class="legend links-note" part="legend">
             <span>{ summary }</span>
             if let Some(remark) = remark {
                 <span>{ remark }</span>

@@ -138,7 +138,7 @@ pub fn MapView(Props { view, figure, focus, pinned, caption, on_gesture }: &Prop
                 }
             </div>
             <figcaption>
-                <p class="caption" aria-live="polite">{ caption.clone() }</p>
+                <p class="caption" part="caption" aria-live="polite">{ caption.clone() }</p>
                 { legend }
             </figcaption>
         </figure>
