@@ -169,6 +169,18 @@ test("the figure on screen is as before, after several exports at once and an er
   await expect(button(page, "Heatmap")).toBeFocused();
 });
 
+test("laying a figure out again needs no inline styles", async ({ page, host }) => {
+  const complaints = [];
+  page.on("console", (message) => message.text().includes("style-src") && complaints.push(message.text()));
+  await host.open("<attn-heatmap></attn-heatmap>", { headers: { "content-security-policy": "style-src 'none'" } });
+  const element = page.locator("attn-heatmap");
+  await giveMaps(element);
+  for (const options of [COLUMN, { ...COLUMN, heads: [[1, 1]] }]) {
+    expect(new Set((await pdfOf(element, options)).fontSizeOf("<s>"))).toEqual(new Set([8]));
+  }
+  expect(complaints).toEqual([]);
+});
+
 test("a zoomed heatmap is exported zoomed, and stays so", async ({ page, host }) => {
   const element = await openHeatmap({ page, host }, 'query="0" key="0"', evenMaps(64));
   await button(page, "Zoom in").click();
@@ -309,7 +321,7 @@ test("file names tell views apart, however long the record", async ({ page, expl
     await saveName();
   }
   expect(new Set(names).size).toBe(names.length);
-  expect(names.map((name) => name.match(/(?:head-0|heads|switched-off)-([a-z-]+)\.svg$/)?.[1])).toEqual([
+  expect(names.map((name) => name.match(/(?:head-0|the-heads|switched-off)-([a-z-]+)\.svg$/)?.[1])).toEqual([
     "heatmap",
     "arcs",
     "graph",

@@ -26,7 +26,7 @@ fn push_labels(marks: &mut Vec<Html>, labels: &[Label], length: f32, place: &dyn
     let cell = length / labels.len() as f32;
     let step = (LABEL_PITCH / cell).ceil() as usize;
     for (index, label) in labels.iter().enumerate() {
-        if index % step == 0 {
+        if index.is_multiple_of(step) {
             marks.push(axis_label(label, FONT_SIZE, None, "end", place((index as f32 + 0.5) * cell)));
         }
     }
@@ -89,7 +89,7 @@ impl AttentionPanel {
 
             let title = t!("export-head-title", layer = layer, head = head);
             marks.push(html! { <text x={px(left + map_width / 2.0)} y={px(top - 10.0)}>{ title }</text> });
-            if index % layout.columns == 0 {
+            if index.is_multiple_of(layout.columns) {
                 let place = |down: f32| format!("translate({} {})", left - LABEL_GAP, top + down);
                 push_labels(&mut marks, queries, map_height, &place);
             }

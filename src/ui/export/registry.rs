@@ -116,18 +116,22 @@ pub fn use_figure_export<T: 'static, F: Fn() -> T + 'static>(figure: &NodeRef, m
     use_registration(figure, factory);
 }
 
-/// The entries of the views that are mounted, each with its element.
-fn mounted() -> Vec<(Element, Rc<Registration>)> {
+struct MountedView {
+    element: Element,
+    registration: Rc<Registration>,
+}
+
+fn mounted() -> Vec<MountedView> {
     let with_element = |entry: &Weak<Registration>| {
         let registration = entry.upgrade()?;
-        Some((registration.view.cast()?, registration))
+        Some(MountedView { element: registration.view.cast()?, registration })
     };
     REGISTRY.with_borrow(|registry| registry.iter().filter_map(with_element).collect())
 }
 
 /// Gives a look to every view under `root`.
 pub fn set_look(root: &Element, look: ExportLook) {
-    for (element, registration) in &mounted() {
+    for MountedView { element, registration } in &mounted() {
         if root.contains(Some(element)) {
             registration.look.set(look);
             registration.redraw.force_update();
@@ -147,7 +151,7 @@ pub fn tables_in(root: &Element) -> Vec<ExportSource<ExportTable>> {
     let follows =
         |view: &Element, other: &Element| other.compare_document_position(view) & DOCUMENT_POSITION_FOLLOWING != 0;
     let mut tables = Vec::new();
-    for (element, registration) in &mounted() {
+    for MountedView { element, registration } in &mounted() {
         if let Some(make) = factory(registration).filter(|_| is_exported(element)) {
             tables.push(ExportSource { element: element.clone(), make });
         }
@@ -158,5 +162,5 @@ pub fn tables_in(root: &Element) -> Vec<ExportSource<ExportTable>> {
 
 /// The function that makes a `T` for the figure that contains `element`, if that figure registered one.
 pub fn figure_data<T: 'static>(element: &Element) -> Option<Factory<T>> {
-    mounted().iter().find_map(|(figure, registration)| factory(registration).filter(|_| figure.contains(Some(element))))
+    mounted().iter().find_map(|figure| factory(&figure.registration).filter(|_| figure.element.contains(Some(element))))
 }

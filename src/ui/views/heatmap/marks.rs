@@ -150,7 +150,8 @@ pub fn CellDetail(CellDetailProps { figure, grid }: &CellDetailProps) -> Html {
     let max_letters = values.iter().map(|value| value.text.chars().count()).max().unwrap_or(1);
     let fitting_size = (cell_width - 2.0) / (max_letters as f32 * LETTER_WIDTH / FONT_SIZE);
     let font_size = (cell_side * 0.42).min(FONT_SIZE).min(fitting_size);
-    if font_size < if grid.layout.is_on_paper { MIN_FONT_FOR_VALUES_ON_PAPER } else { MIN_FONT_FOR_VALUES } {
+    let min_font_size = if grid.layout.is_on_paper { MIN_FONT_FOR_VALUES_ON_PAPER } else { MIN_FONT_FOR_VALUES };
+    if font_size < min_font_size {
         values.clear();
     }
 
