@@ -93,6 +93,7 @@ test("lessons, graphs and photos fit a column", async ({ page, host, hub }) => {
     ['<attn-lesson name="cnn" step="sharpen">', "Convolution"],
     // This one's blocks glide to their new places.
     ['<attn-lesson name="rnn" step="brackets">', "Multiplications"],
+    ['<attn-lesson name="average" step="it">', "animal"],
     ["<attn-graph>", "label given"],
     [`<attn-explorer model="tiny/vit" hub="${hub.url}">`, "[CLS]"],
     [`<attn-explorer model="tiny/vit" hub="${hub.url}" view="distance">`, "Even attention"],
