@@ -95,6 +95,27 @@ test("the heatmap's module uses no message that it goes without", () => {
   expect(keys.filter((key) => module.includes(key))).toEqual([]);
 });
 
+test("the attribute json names what is wrong with it, and takes whole numbers written as floats", async ({
+  page,
+  host,
+}) => {
+  await host.open("<attn-heatmap></attn-heatmap>");
+  const element = page.locator("attn-heatmap");
+  for (const [json, message] of [
+    ['{ "attention": [[1, NaN]] }', /json.*NaN/],
+    ['{ "tokens": ["a"] }', /exactly one of “attention” and “data”/],
+    ['{ "attention": [[1, 2], [3]] }', /same length and depth/],
+    ['{ "attention": [[1]], "data": [1] }', /exactly one/],
+    [`{ "attention": ${"[".repeat(20_000)}${"]".repeat(20_000)} }`, /recursion/],
+    ["null", /exactly one/],
+  ]) {
+    await setAttributes(element, { json });
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
+  await setAttributes(element, { json: '{ "data": [0.25, 0.75], "shape": [1.0, 2.0] }' });
+  await expect(page.locator(".caption")).toContainText("0.75");
+});
+
 test("a heatmap reads JSON, draws any rectangle and signed values, and names what is wrong", async ({ page, host }) => {
   host.pages["/maps.json"] = { body: Buffer.from(`\uFEFF${JSON.stringify(MAPS)}`, "utf16le") };
   await host.open('<attn-heatmap src="maps.json" head="1" query="0"></attn-heatmap>');

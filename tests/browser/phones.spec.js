@@ -32,6 +32,18 @@ test("a slider stays in sight while the reader scrolls to the end of its figure"
   await expectInSight(page.locator(".verdict"));
 });
 
+test("an export has the verdict beneath its figure, wherever it sticks on screen", async ({ page, host }) => {
+  await page.setViewportSize({ width: 390, height: 500 });
+  await host.open('<attn-lesson name="cnn" step="heads" prose="false"></attn-lesson>');
+  const element = page.locator("attn-lesson");
+  const exported = () => element.evaluate(async (element) => (await element.export("svg")).text());
+  const whileStuck = await exported();
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  const heightOfVerdict = (svg) => Number(svg.match(/<text [^>]*y="([\d.]+)"[^>]*>(<tspan[^>]*>)?Equal/)[1]);
+  expect(heightOfVerdict(whileStuck)).toBeGreaterThan(600);
+  expect(heightOfVerdict(whileStuck)).toBeCloseTo(heightOfVerdict(await exported()), 0);
+});
+
 test("a tapped cell's caption, and a sweep's result, come into sight", async ({ page, explore }) => {
   await page.setViewportSize({ width: 390, height: 664 });
   await explore({ text: "one two three four" });

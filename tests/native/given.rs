@@ -14,7 +14,7 @@ use attention_atlas::data::analysis::weighting::rollout;
 use serde_json::{Value, json};
 
 use crate::files::{floats, input, maps, npz, open};
-use crate::support::{assert_close, assert_refused, block_on};
+use crate::support::{assert_close, assert_refused, block_on, maps_from_json, maps_to_json};
 
 fn first_map(maps: GivenMaps) -> MaskedMatrix {
     let [_, _, queries, keys] = maps.shape();
@@ -39,8 +39,8 @@ fn masked_scores_are_drawn_as_masked_and_do_not_stretch_the_scale() {
     assert!(!first_map(maps(floats("(2, 2)", &[8000.5, -12000.0, -3000.0, 0.5]))).has_masked_cells());
     assert_refused(open(floats("(1, 2)", &[0.5, f32::INFINITY])), Code::Input, &["+∞"]);
 
-    let linked = maps(input("reported/scores_minus_inf.npy")).with_masks_marked().to_json();
-    assert_eq!(first_map(GivenMaps::from_json("json", linked.as_bytes()).unwrap()).get(0, 1), None);
+    let linked = maps_to_json(&maps(input("reported/scores_minus_inf.npy")).with_masks_marked());
+    assert_eq!(first_map(maps_from_json(&linked).unwrap()).get(0, 1), None);
 }
 
 #[test]
@@ -63,8 +63,8 @@ fn json_keeps_every_field_of_the_description() {
         "mergeWords": true,
         "hideSpecial": true,
     });
-    let maps = GivenMaps::from_json("json", written.to_string().as_bytes()).unwrap();
-    assert_eq!(serde_json::from_str::<Value>(&maps.to_json()).unwrap(), written);
+    let maps = maps_from_json(&written.to_string()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&maps_to_json(&maps)).unwrap(), written);
 }
 
 #[test]

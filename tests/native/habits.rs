@@ -10,6 +10,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use crate::files::{input, maps_with};
+use crate::support::maps_to_json;
 
 /// These graphs could also be a map of scores. They open as one, with a warning and a way to read them as a graph.
 const AMBIGUOUS: [&str; 2] =
@@ -70,7 +71,7 @@ fn a_known_map_or_graph_comes_back_whole_however_it_was_saved() {
             let found = match read_with_outcome("file", bytes.clone(), &options).content {
                 Ok(Content::Maps(maps)) if entry["edges"].is_null() && maps_match(&maps, entry) => continue,
                 Ok(Content::Graph(graph)) if !entry["edges"].is_null() && graph_matches(&graph, entry) => continue,
-                Ok(Content::Maps(maps)) => maps.to_json(),
+                Ok(Content::Maps(maps)) => maps_to_json(&maps),
                 Ok(Content::Graph(graph)) => json!(graph).to_string(),
                 Err(error) => error.to_string(),
             };

@@ -1,6 +1,6 @@
 //! Attention maps read from a user's JSON, and the snippets and CSV that figures export.
 
-use attention_atlas::base::error::{Code, Result};
+use attention_atlas::base::error::Code;
 use attention_atlas::base::markup::escape;
 use attention_atlas::data::analysis::given::GivenMaps;
 use attention_atlas::data::analysis::masked_matrix::MaskedMatrix;
@@ -8,11 +8,7 @@ use attention_atlas::data::analysis::scale::{ColourScale, ScaleKind};
 use attention_atlas::data::table::{ExportTable, csv};
 use attention_atlas::state::Link;
 
-use crate::support::assert_refused;
-
-fn read(json: &str) -> Result<GivenMaps> {
-    GivenMaps::from_json("maps.json", json.as_bytes())
-}
+use crate::support::{assert_refused, maps_from_json as read, maps_to_json};
 
 #[test]
 fn json_of_two_to_five_axes_is_read_and_written_back() {
@@ -24,7 +20,7 @@ fn json_of_two_to_five_axes_is_read_and_written_back() {
         ("[[[[[1]]], [[[0.5]]]]]", [2, 1, 1, 1]),
     ] {
         let maps = read(&format!(r#"{{ "attention": {attention}, "queryTokens": [" \n"], "other": 1 }}"#)).unwrap();
-        for maps in [read(&maps.to_json()).unwrap(), maps] {
+        for maps in [read(&maps_to_json(&maps)).unwrap(), maps] {
             let numbers: Vec<f32> = maps.layers.iter().flat_map(|layer| layer.data()).copied().collect();
             assert_eq!(maps.shape(), shape);
             assert_eq!(numbers, [1.0, 0.5]);
@@ -48,7 +44,6 @@ fn json_that_is_no_map_is_refused() {
         (r#"{ "data": [1], "shape": [4294967295, 4294967295, 9, 9] }"#, "holds 1 numbers"),
         (r#"{ "attention": [[1, NaN]] }"#, "NaN or an infinity on line 1"),
         (r#"{ "attention": [[1, -Infinity]] }"#, "NaN or an infinity on line 1"),
-        (r#"{ "tokens": ["a"] }"#, "attention"),
         (r#"{ "attention": [[1"#, "cut off"),
     ] {
         assert_refused(read(json), Code::Input, &[words]);

@@ -1,9 +1,11 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use attention_atlas::base::decode::parse_json_text;
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::strings::Language;
 use attention_atlas::base::tensor::Tensor;
+use attention_atlas::data::analysis::given::GivenMaps;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 use attention_atlas::ml::backend::{Backend, NoPause};
@@ -167,4 +169,17 @@ pub fn start(model: &Rc<Model>, input: Input) -> Result<Run> {
 
 pub fn run(model: &Rc<Model>, text: &str) -> Run {
     start(model, Input::text(text)).unwrap()
+}
+
+/// Reads maps from JSON as the page does, with `serde_json` in place of the browser's parser.
+pub fn maps_from_json(json: &str) -> Result<GivenMaps> {
+    let json: Value = parse_json_text("maps.json", json)?;
+    let field = |name: &str| json[name].to_string();
+    let lists = parse_json_text("maps.json", &field(if json["data"].is_null() { "attention" } else { "data" }))?;
+    let description = parse_json_text("maps.json", &json.to_string())?;
+    GivenMaps::from_lists(lists, parse_json_text("maps.json", &field("shape"))?, description)
+}
+
+pub fn maps_to_json(maps: &GivenMaps) -> String {
+    maps.to_json(&serde_json::to_string(&maps.description).unwrap())
 }

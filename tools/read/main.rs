@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         eprintln!("{note}");
     }
     match content.map_err(|error| error.to_string())? {
-        Content::Maps(maps) => println!("{}", maps.to_json()),
+        Content::Maps(maps) => println!("{}", maps.to_json(&serde_json::json!(maps.description).to_string())),
         Content::Graph(graph) => println!("{}", serde_json::to_string(&graph)?),
     }
     Ok(())

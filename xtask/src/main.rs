@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod line_length;
+mod locations;
 mod minify;
 mod mirror;
 mod package;

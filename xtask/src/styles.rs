@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 30] = [
+const STYLES: [(&str, UsedBy); 31] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -49,6 +49,7 @@ const STYLES: [(&str, UsedBy); 30] = [
     ("playlist", UsedBy::Page),
     ("export", UsedBy::Both),
     ("site", UsedBy::Both),
+    ("home", UsedBy::Page),
 ];
 
 pub fn write_stylesheets(site: &Path) -> Result<()> {

@@ -8,7 +8,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, command, root};
-use crate::{rename, reorder};
+use crate::{locations, rename, reorder};
 
 /// Each module's name, with the Cargo feature that it is built with. Each feature has a profile of the same name.
 const MODULES: [(&str, &str); 3] = [("viewer", "page"), ("page", "page"), ("worker", "worker")];
@@ -50,6 +50,7 @@ fn make_compressible(folder: &Path, module: &str) -> Result<()> {
     let wasm_file = folder.join(format!("{module}_bg.wasm"));
     let bindings_file = folder.join(format!("{module}.js"));
     let (wasm, bindings) = rename::shorten_imports(&fs::read(&wasm_file)?, fs::read_to_string(&bindings_file)?)?;
+    let wasm = locations::blank_in_dependencies(&wasm)?;
     fs::write(wasm_file, reorder::group_similar_functions(&wasm)?)?;
     fs::write(bindings_file, bindings)?;
     Ok(())

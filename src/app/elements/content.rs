@@ -1,12 +1,10 @@
 //! What each kind of custom element must implement, and the messages that reach it.
 
-use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::base::strings::Message;
-use crate::data::model_info::AttentionKind;
-use crate::state::{ExplorerAction, ExplorerState, Link, Named, SettingsPatch};
+use crate::state::{ExplorerAction, ExplorerState, Link, SettingsPatch};
 use crate::ui::hooks::Status;
 use crate::ui::open_files::FileStore;
 
@@ -59,35 +57,5 @@ pub trait ElementContent: Default + 'static {
     /// Whether the element's data is too large to go in a link.
     fn is_too_large(&self) -> bool {
         false
-    }
-
-    /// What is selected, as the detail of the event `attn-select`.
-    fn selection(&self) -> Value {
-        selection_in(&self.link())
-    }
-}
-
-fn selection_in(link: &Link) -> Value {
-    let parameters = link.parameters();
-    let text = |name: &str| parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value);
-    let number = |name: &str| text(name)?.parse::<usize>().ok();
-    json!({
-        "kind": text("kind").and_then(|kind| AttentionKind::from_name(kind)).unwrap_or_default(),
-        "layer": number("layer"),
-        "head": number("head"),
-        "query": number("query").or(number("node")),
-        "key": number("key"),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_selection_has_numbers_or_nulls_and_a_graphs_node_is_its_query() {
-        let selection = selection_in(&Link::parse("#/heatmap?kind=cross&layer=2&head=mean&query=3"));
-        assert_eq!(selection, json!({ "kind": "cross", "layer": 2, "head": null, "query": 3, "key": null }));
-        assert_eq!(selection_in(&Link::parse("#/graph?node=7"))["query"], 7);
     }
 }

@@ -14,8 +14,9 @@ use crate::base::strings::Message;
 use crate::data::analysis::given::GivenMaps;
 use crate::data::graph::GivenGraph;
 use crate::data::reading::AcceptedFiles;
+use crate::protocol::to_js;
 use crate::state::{FILE_PREFIX, Link, Page, Settings, change, reset};
-use crate::ui::hooks::PtrEq;
+use crate::ui::hooks::{PtrEq, to_json_text};
 use crate::ui::open_files::bar::open_file_patch;
 use crate::ui::open_files::{DataResult, FigureData, FileContent, FileContentKind, NewlyOpenedFile, OpenFilesProvider};
 
@@ -148,7 +149,7 @@ impl ElementData for GivenMaps {
 
     fn json_for_link(&self) -> Option<String> {
         let numbers: usize = self.shape().iter().product();
-        (numbers <= MAX_NUMBERS_IN_LINK).then(|| self.to_json())
+        (numbers <= MAX_NUMBERS_IN_LINK).then(|| self.to_json(&to_json_text(&to_js(&self.description))))
     }
 
     fn view(settings: &Rc<Settings>, data: Option<DataResult<Self>>, notices: Vec<Message>, host: FigureHost) -> Html {

@@ -1,6 +1,6 @@
 //! The handle through which `www/js/elements.js` drives a mounted element.
 
-use js_sys::{Function, JSON, Promise};
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::Renderer;
@@ -61,7 +61,7 @@ impl Mounted {
         let root = self.root.clone();
         wasm_bindgen_futures::future_to_promise(async move {
             let file = async { export(&root, &format, &options?).await }.await;
-            file.map(Into::into).map_err(|error| JSON::parse(&error_detail(&error).to_string()).unwrap_or_default())
+            file.map(Into::into).map_err(|error| error_detail(&error))
         })
     }
 

@@ -10,9 +10,9 @@ mod handle;
 mod lesson;
 mod linked;
 mod playlist;
+mod selection;
 
-use js_sys::{Function, JSON};
-use serde_json::{Value, json};
+use js_sys::Function;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 use yew::prelude::*;
@@ -24,12 +24,14 @@ pub use self::handle::Mounted;
 pub use self::lesson::LessonElement;
 use self::linked::shared_changes;
 pub use self::playlist::PlaylistElement;
+use self::selection::ElementSelection;
 use crate::base::error::Error;
 use crate::base::strings::Message;
 use crate::error;
+use crate::protocol::to_js;
 use crate::state::{Controls, ExplorerAction, Link, Named, Theme, unreadable_notice};
 use crate::ui::figure_bar::FigureShell;
-use crate::ui::hooks::{Status, StatusRelay};
+use crate::ui::hooks::{Status, StatusRelay, js_object};
 use crate::ui::open_files::FileStore;
 use crate::ui::views::theme::{Themed, use_dark};
 
@@ -58,13 +60,13 @@ pub struct ElementRoot<C> {
     has_attributes: bool,
 }
 
-fn send_report(report: &Function, event: &str, detail: &Value) {
-    _ = JSON::parse(&detail.to_string()).and_then(|detail| report.call2(&JsValue::NULL, &event.into(), &detail));
+fn send_report(report: &Function, event: &str, detail: &JsValue) {
+    _ = report.call2(&JsValue::NULL, &event.into(), detail);
 }
 
 /// An error in the form from which JavaScript makes an `AtlasError`.
-fn error_detail(error: &Error) -> Value {
-    json!({ "code": error.code, "text": error.to_string() })
+fn error_detail(error: &Error) -> JsValue {
+    js_object([("code", to_js(&error.code)), ("text", error.to_string().into())])
 }
 
 /// Turns `Ready` into a failure if the figure shows a notice.
@@ -115,7 +117,7 @@ impl<C: ElementContent> Component for ElementRoot<C> {
         let file_store = FileStore::on(&root.get_root_node());
         let relay = StatusRelay::new(Callback::from(move |status| match fail_on_notice(status, &root) {
             Status::Failed(error) => send_report(&report, "error", &error_detail(&error)),
-            status => send_report(&report, status.name(), &Value::Null),
+            status => send_report(&report, status.name(), &JsValue::NULL),
         }));
         let on_status = {
             let relay = relay.clone();
@@ -157,16 +159,16 @@ impl<C: ElementContent> Component for ElementRoot<C> {
             }
             ElementMessage::Action(ExplorerAction::SetUnused(_)) => self.content.apply(message),
             ElementMessage::Action(_) | ElementMessage::Patch(_) => {
-                let previous_selection = self.content.selection();
-                let previous_link = self.content.link();
+                let before = self.content.link();
                 self.content.apply(message);
-                let changes = shared_changes(&previous_link, &self.content.link());
+                let after = self.content.link();
+                let changes = shared_changes(&before, &after);
                 if !changes.is_empty() {
-                    send_report(&context.props().report, "change", &json!(changes));
+                    send_report(&context.props().report, "change", &to_js(&changes));
                 }
-                let selection = self.content.selection();
-                if selection != previous_selection {
-                    send_report(&context.props().report, "select", &selection);
+                let selection = ElementSelection::of(&after);
+                if selection != ElementSelection::of(&before) {
+                    send_report(&context.props().report, "select", &selection.to_js());
                 }
             }
         }

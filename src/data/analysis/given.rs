@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::anomalies::{MapAnomalies, mask_ceiling};
 use super::nested::NestedArray;
-use crate::base::decode::parse_json;
 use crate::base::error::Result;
 use crate::base::labels::label_vocabulary_tokens;
 use crate::base::tensor::{Tensor, element_count, first_non_finite};
@@ -49,32 +48,6 @@ pub struct MapsDescription {
     pub merge_words: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hide_special: bool,
-}
-
-/// The JSON form of maps: their numbers beside the fields of `MapsDescription`. Those fields are repeated here because
-/// `#[serde(flatten)]` would add a second parser to the viewer's download.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MapsJson {
-    #[serde(alias = "attentions", alias = "data")]
-    attention: NestedArray,
-    shape: Option<Vec<usize>>,
-    tokens: Option<Vec<String>>,
-    query_tokens: Option<Vec<String>>,
-    key_tokens: Option<Vec<String>>,
-    #[serde(default)]
-    causal: bool,
-    #[serde(default)]
-    about: String,
-    grid: Option<PatchGrid>,
-    #[serde(default)]
-    warnings: Vec<String>,
-    #[serde(default)]
-    tokenization: Vec<String>,
-    #[serde(default)]
-    merge_words: bool,
-    #[serde(default)]
-    hide_special: bool,
 }
 
 /// The letter that stands for each kind of token in `describe_token`.
@@ -125,7 +98,7 @@ fn four_axes(shape: &[usize]) -> Option<[usize; 4]> {
 }
 
 impl GivenMaps {
-    /// The names of the fields that `from_json` reads, in lower case.
+    /// The names of the fields that maps may have as JSON, in lower case.
     pub const FIELDS: [&str; 13] = [
         "type",
         "attention",
@@ -157,39 +130,19 @@ impl GivenMaps {
         Ok(builder.finish())
     }
 
-    pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
-        let json: MapsJson = parse_json(file, bytes)?;
-        let description = MapsDescription {
-            tokens: json.tokens,
-            query_tokens: json.query_tokens,
-            key_tokens: json.key_tokens,
-            causal: json.causal,
-            about: json.about,
-            grid: json.grid,
-            warnings: json.warnings,
-            tokenization: json.tokenization,
-            merge_words: json.merge_words,
-            hide_special: json.hide_special,
-        };
-        let (nested_shape, numbers) = json.attention.into_parts();
-        let shape = json.shape.unwrap_or(nested_shape);
-        Self::new(&shape, numbers.len(), |range| numbers[range].to_vec(), description)
+    /// Builds maps from JSON's lists. `shape` is needed if the numbers are in one flat list.
+    pub fn from_lists(lists: NestedArray, shape: Option<Vec<usize>>, description: MapsDescription) -> Result<Self> {
+        let (nested_shape, numbers) = lists.into_parts();
+        Self::new(&shape.unwrap_or(nested_shape), numbers.len(), |range| numbers[range].to_vec(), description)
     }
 
-    /// The maps as JSON with flat data, which `from_json` reads back.
-    pub fn to_json(&self) -> String {
-        #[derive(Serialize)]
-        struct Flat<'a> {
-            #[serde(flatten)]
-            description: &'a MapsDescription,
-            shape: [usize; 4],
-            data: Vec<f32>,
-        }
+    /// The maps as JSON with flat data. `description` is theirs, already written as a JSON object.
+    pub fn to_json(&self, description: &str) -> String {
         // JSON has no infinity, so a masked cell is written as the least finite number.
-        let finite = |&value: &f32| if value.is_finite() { value } else { f32::MIN };
-        let data = self.layers.iter().flat_map(|layer| layer.data()).map(finite).collect();
-        serde_json::to_string(&Flat { description: &self.description, shape: self.shape(), data })
-            .expect("maps serialise")
+        let number = |&value: &f32| format!("{:?}", if value.is_finite() { value } else { f32::MIN });
+        let data: Vec<_> = self.layers.iter().flat_map(|layer| layer.data()).map(number).collect();
+        let shape = self.shape().map(|size| size.to_string()).join(",");
+        format!(r#"{},"shape":[{shape}],"data":[{}]}}"#, description.strip_suffix('}').unwrap_or("{"), data.join(","))
     }
 
     /// Prepares the maps for drawing: each masked cell becomes NaN, as in a `MaskedMatrix`.

@@ -26,6 +26,8 @@ struct ElementVisitor<'a> {
     depth: usize,
 }
 
+/// The browser's JSON parser has no such limit, and far deeper lists would overflow the stack.
+const MAX_DEPTH: usize = 128;
 const RAGGED: &str = "its rows are not all of the same length and depth";
 
 impl<'de> Deserialize<'de> for NestedArray {
@@ -76,6 +78,9 @@ impl<'de> Visitor<'de> for ElementVisitor<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         let Self { array, depth } = self;
+        if depth >= MAX_DEPTH {
+            return Err(A::Error::custom("recursion limit exceeded"));
+        }
         // The lists that open before the first number set the rank.
         if array.shape.len() == depth && array.numbers.is_empty() {
             array.shape.push(None);

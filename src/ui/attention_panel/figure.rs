@@ -73,6 +73,7 @@ impl AttentionPanel {
         let (subject_role, _) = role_classes(state.direction);
         let subject_token = token(subject_role, &subjects[self.subject].label);
         let caption = rich!("caption-gallery", token = subject_token, layer = state.layer.to_string());
+        let caption = html! { <>{ caption }{ " " }<span class="advice">{ t!("caption-gallery-hint") }</span></> };
         let open_head = |head| ExplorerAction::Set(vec![change("head", head), reset("view"), reset("weights")]);
         html! {
             <Gallery

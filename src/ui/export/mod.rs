@@ -2,7 +2,6 @@
 //!
 //! A figure is an element with `data-about`, which says where its numbers came from. Its tiles can be exported alone.
 
-mod base64;
 mod canvas;
 mod colours;
 mod file_name;

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use unicode_width::UnicodeWidthStr;
 use web_sys::{Blob, Element};
 
@@ -9,7 +11,7 @@ use super::colours::hex;
 use super::options::{PaperSize, PictureRequest};
 use super::style::ComputedStyle;
 use super::tracer::{Bounds, Tracer};
-use super::{FONTS, base64, blob};
+use super::{FONTS, blob};
 use crate::base::markup::escape;
 use crate::t;
 use crate::ui::hooks::read_asset;
@@ -85,7 +87,11 @@ impl SvgBody {
         let PictureRequest { about, options, .. } = *request;
         let style = ComputedStyle::of(figure)?;
         let mut tracer = Tracer::new(figure, request)?;
-        tracer.trace_element(figure)?;
+        // Parts that stick to a phone's screen go back to their places in the figure, and no frame is drawn meanwhile.
+        _ = figure.set_attribute("data-traced", "");
+        let traced = tracer.trace_element(figure);
+        _ = figure.remove_attribute("data-traced");
+        traced?;
         if !tracer.bounds.has_width() {
             return None;
         }
@@ -138,7 +144,7 @@ async fn font_faces() -> String {
             _ = writeln!(
                 rules,
                 "@font-face{{font-family:'{family}';font-weight:100 900;src:url(data:font/woff2;base64,{})}}",
-                base64::encode(&font)
+                STANDARD.encode(font)
             );
         }
     }

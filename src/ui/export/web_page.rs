@@ -2,16 +2,18 @@
 //!
 //! `www/js/standalone.js` runs inside that file, and reads what is embedded here.
 
-use serde_json::json;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use web_sys::Blob;
 
-use super::{ExportedLayers, FONTS, base64, blob};
+use super::{ExportedLayers, FONTS, blob};
 use crate::base::error::Result;
 use crate::base::markup::escape;
 use crate::base::strings::Language;
 use crate::data::analysis::given::MapsDescription;
 use crate::ensure;
-use crate::ui::hooks::read_asset;
+use crate::protocol::to_js;
+use crate::ui::hooks::{js_object, read_asset, to_json_text};
 
 /// The most weights that a page may hold: 150 MB as float32. A browser's longest string would not hold twice as many.
 pub const MAX_PAGE_WEIGHTS: usize = 12 * 12 * 512 * 512;
@@ -44,19 +46,17 @@ pub async fn standalone_page(layers: &ExportedLayers) -> Result<Blob> {
     let count: usize = shape.iter().product();
     ensure!(count <= MAX_PAGE_WEIGHTS, Limit, "error-export-too-large", count = count, most = MAX_PAGE_WEIGHTS);
 
-    // The description is written straight to text, since making a `Value` of it would add a second serialiser.
-    let description = serde_json::to_string(&description).unwrap_or_default();
     let settings =
-        format!(r#"{{"shape":{},"description":{description},"attributes":{}}}"#, json!(shape), json!(attributes));
-    let settings = settings.replace('<', "\\u003c");
+        js_object([("shape", to_js(shape)), ("description", to_js(&description)), ("attributes", to_js(attributes))]);
+    let settings = to_json_text(&settings).replace('<', "\\u003c");
     let language = Language::current();
     let mut markup = vec![page_start(language, title), data_element("settings", settings)];
     for path in VIEWER_ASSETS.into_iter().chain(FONTS.map(|(_, path)| path)) {
-        markup.push(data_element(path, base64::encode(&read_asset(path).await?)));
+        markup.push(data_element(path, STANDARD.encode(read_asset(path).await?)));
     }
     if language != Language::English {
         let path = format!("locales/{}/strings.ftl", language.tag());
-        markup.push(data_element(&path, base64::encode(&read_asset(&path).await?)));
+        markup.push(data_element(&path, STANDARD.encode(read_asset(&path).await?)));
     }
 
     // Each layer becomes a blob of its own, so that only one layer's text is in this module's memory at a time.
@@ -64,7 +64,7 @@ pub async fn standalone_page(layers: &ExportedLayers) -> Result<Blob> {
     let [layer_count, ..] = *shape;
     for layer in 0..layer_count {
         let bytes: Vec<u8> = layer_weights(layer).into_iter().flat_map(f32::to_le_bytes).collect();
-        blobs.push(blob([data_element("layer", base64::encode(&bytes)).as_bytes()], ""));
+        blobs.push(blob([data_element("layer", STANDARD.encode(bytes)).as_bytes()], ""));
     }
     let script = read_asset(START_SCRIPT).await?;
     blobs.push(blob([b"<script type=\"module\">\n", &script[..], b"</script>\n"], ""));

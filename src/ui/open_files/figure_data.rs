@@ -5,13 +5,15 @@ use wasm_bindgen::{JsCast, JsValue};
 
 use super::FileContent;
 use super::recording::recorded_maps;
+use crate::base::decode::parse_text;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::data::analysis::given::{GivenMaps, GivenMapsBuilder};
 use crate::data::graph::{GivenGraph, GivenTensor};
 use crate::data::reading::DataKind;
-use crate::ensure;
-use crate::ui::hooks::YieldTimer;
+use crate::protocol::describe;
+use crate::ui::hooks::{YieldTimer, to_json_text};
+use crate::{ensure, error};
 
 /// Data that was computed elsewhere and is given to a figure: attention maps, or a graph.
 pub trait FigureData: Sized + 'static {
@@ -63,7 +65,17 @@ impl FigureData for GivenMaps {
     const JSON_FIELDS: &[&str] = &Self::FIELDS;
 
     fn from_json(file: &str, bytes: &[u8]) -> Result<Self> {
-        Self::from_json(file, bytes).map(Self::with_masks_marked)
+        let bad_file = |cause: String| error!(Input, "error-bad-file", file = file, cause = excerpt(&cause));
+        let json = JSON::parse(&parse_text(file, bytes)?).map_err(|cause| bad_file(describe(&cause)))?;
+        let json = FileContent(json);
+        let fields = ["attention", "attentions", "data"].map(|name| json.field(name));
+        let mut given = fields.iter().filter(|field| !field.0.is_undefined());
+        let (Some(numbers), None) = (given.next(), given.next()) else {
+            return Err(error!(Input, "error-map-numbers"));
+        };
+        let shape = json.field("shape").deserialize("error-map-type")?;
+        let maps = Self::from_lists(numbers.deserialize("error-map-type")?, shape, json.deserialize("error-map-type")?);
+        maps.map(Self::with_masks_marked)
     }
 
     fn from_js(data: &FileContent) -> Result<Self> {
@@ -72,7 +84,7 @@ impl FigureData for GivenMaps {
         }
         let Some(mut copier) = LayerCopier::new(data)? else {
             // Weights in plain arrays are read as JSON.
-            let json = JSON::stringify(&data.0).ok().and_then(|json| json.as_string()).unwrap_or_default();
+            let json = to_json_text(&data.0);
             ensure!(json.starts_with('{'), Input, "error-map-type", cause = excerpt(&json));
             return <Self as FigureData>::from_json("data", json.as_bytes());
         };

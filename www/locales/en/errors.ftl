@@ -2,6 +2,7 @@
 
 ## Given maps, and exporting
 
+error-map-numbers = This is not an attention map: it must have its numbers in exactly one of “attention” and “data”.
 error-map-type = This is not an attention map: { $cause }. Give “shape” and “data”, or “tokens” and “attention”.
 error-map-axes = The maps have shape { $shape }. Give [layers, heads, queries, keys], or leave out the first axes, for one input and with no axis empty.
 error-map-not-finite = The maps hold NaN or +∞ at index { $index } (layer { $layer }, head { $head }, query { $query }). Use finite numbers, or −∞ for a masked score; a softmax over a wholly masked row gives NaN.

@@ -2,6 +2,7 @@
 
 ## Given maps, and exporting
 
+error-map-numbers = 这不是注意力图：数值必须放在“attention”和“data”中的一个里，且只能是一个。
 error-map-type = 这不是注意力图：{ $cause }。请给出“shape”和“data”，或者“tokens”和“attention”。
 error-map-axes = 注意力图的形状为 { $shape }。请给出单个输入的 [layers, heads, queries, keys]，靠前的轴可以省略，但任何轴都不能为空。
 error-map-not-finite = 注意力图在索引 { $index } 处（第 { $layer } 层，头 { $head }，查询 { $query }）含有 NaN 或 +∞。请使用有限的数，被掩码的分数可用 −∞；对整行都被掩码的行做 softmax 会得到 NaN。
