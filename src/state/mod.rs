@@ -25,5 +25,5 @@ pub use self::parameters::{head_names, index_list, parse_heads, unreadable_notic
 pub use self::pin::carry_pin;
 pub use self::playlist::{MAX_SLIDES, Playlist, Slide};
 pub use self::progress::CourseProgress;
-pub use self::settings::{Settings, SettingsPatch, change, is_setting, reset};
+pub use self::settings::{ENVIRONMENT_SETTINGS, Settings, SettingsPatch, change, is_setting, reset};
 pub use self::usage::SettingsUsage;

@@ -15,6 +15,9 @@ pub fn reset(name: &str) -> (String, Option<String>) {
     (name.to_owned(), None)
 }
 
+/// The settings that say where a model is read from and run, and not what a figure shows.
+pub const ENVIRONMENT_SETTINGS: [&str; 4] = ["backend", "hub", "autoload", "read-rows"];
+
 /// HTML's global attributes, and the names that links and elements keep for themselves.
 const RESERVED_NAMES: [&str; 23] = [
     "accesskey",

@@ -191,8 +191,9 @@ test("linked figures share their text and selection, and keep their own views @f
   await expect(b.locator(".chip")).toHaveText(["<s>", "cat", "dog", "fish"]);
   await b.locator(".chip", { hasText: "dog" }).click();
   await expect(a.locator(".caption")).toContainText("In layer 1, head 0, dog gives");
+  await expect(b.locator(".caption")).toContainText(/第 2 层.*0.*dog/);
   await button(a, "Next head").click();
-  await expect(b.locator(".caption")).toContainText(/第 2 层.*1.*dog/);
+  await expect(b.locator(".caption")).toContainText(/第 1 层.*1.*dog/);
   await expect(b.locator(".arcs")).toBeVisible();
   await expect(other.locator(".caption")).toContainText("head 0, red");
 
@@ -224,4 +225,18 @@ test("any token can be hidden, and the rows that remain are rescaled", async ({ 
   await expect(page.locator(".key-labels text")).toHaveCount(3);
   await setAttributes(element, { hide: "1 2" });
   await expect(page.locator(".key-labels text")).toHaveText(["The"]);
+
+  await setAttributes(element, { hide: "0" });
+  const scores = [
+    [0, 0, 0],
+    [0, -1, -2],
+    [5, 1, -Infinity],
+  ];
+  await giveMaps(element, { tokens: ["a", "b", "c"], attention: scores });
+  expect(await element.evaluate(async (element) => (await element.export("csv")).text())).toMatch(
+    /"b",-1,-2\r\n"c",1,""/,
+  );
+  await expect(page.locator(".caption")).not.toContainText("rescaled");
+  const panel = await element.evaluate(async (element) => (await element.export("svg", { heads: [[0, 0]] })).text());
+  expect(panel).toMatch(/<title>[^<]*hide=0/);
 });

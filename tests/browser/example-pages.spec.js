@@ -6,7 +6,7 @@ import { expectAccessible } from "./support/accessibility.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, expectStatus, restingBox } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
-import { PHONE, expectInSight, shownParts } from "./support/teaching.js";
+import { PHONE, expectInSight, shownParts, snippet } from "./support/teaching.js";
 
 /** Copies an example as its comment says to, opens it, and gives the addresses of all that it then requests. */
 async function openExample(name, { page, host, site }) {
@@ -76,6 +76,10 @@ for (const [device, options] of Object.entries({ laptop: {}, phone: PHONE })) {
         }
       }
       await expect(playlist.locator("header output")).toHaveText("6 / 6");
+
+      await button(page, "Share").click();
+      const link = decodeURIComponent(decodeURIComponent(await snippet(page, "Link").inputValue()));
+      expect(link).toContain(`src=${host.url}/gpt2-names.json`);
     });
   });
 }

@@ -19,7 +19,8 @@ test("a recording holds only the chosen heads, shows the same numbers with no hu
   hub,
 }) => {
   await host.open(
-    `<attn-explorer model="atlas/small" hub="${hub.url}" text="a <b> cat. a" layer="1" head="2" query="3" view="arcs">`,
+    `<attn-explorer model="atlas/small" hub="${hub.url}" text="a <b> cat. a" layer="1" head="2" query="3" view="arcs"
+      ablate="0.3">`,
   );
   const element = page.locator("attn-explorer");
   await expect(page.locator(".head-row canvas")).toHaveCount(12);
@@ -33,7 +34,7 @@ test("a recording holds only the chosen heads, shows the same numbers with no hu
   host.pages[`/${file.name}`] = { body: file.body };
   await host.open(file.element, { bare: true });
   await expectStatus(element);
-  await expect(page.locator(".provenance")).toContainText("Recorded from atlas/small");
+  await expect(page.locator(".provenance")).toContainText(/Recorded from atlas\/small.*ablated: 0\.3/);
   await expect(page.locator(".caption")).toHaveText(caption);
   await expect(page.locator(".arcs")).toBeVisible();
   expect(numbersIn(await exportCsv(element))).toBe(numbers);
@@ -122,6 +123,7 @@ test("a damaged recording is named, and a head that it lacks gets a message", as
     [changed({ maps: { 12.1: "AAAA" } }), "damaged or cut short: maps"],
     [changed({ shape: [12, 12] }), "damaged or cut short: shape"],
     [changed({ shape: [100, 100, 14, 14] }), /4,?096/],
+    [changed({ shape: [1, 1, 13e3, 13e3], maps: { "0.0": "" }, queryTokens: null, keyTokens: null }), "short: 0.0"],
     [changed({ attentionAtlasRecording: 2 }), "newer version"],
   ]) {
     host.pages["/figure.json"] = { body };

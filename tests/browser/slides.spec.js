@@ -3,7 +3,7 @@
 import { expectAccessible } from "./support/accessibility.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, expectStatus, parameters, restingBox, settled } from "./support/page.js";
-import { allSteps, expectInSight, shownParts, snippet } from "./support/teaching.js";
+import { allSteps, expectInSight, setAttributes, shownParts, snippet } from "./support/teaching.js";
 
 /** What is wrong with the slide on screen, measured from where its parts are drawn. */
 async function slideProblems(page) {
@@ -194,6 +194,8 @@ test("a playlist is shared as an element, exported, and copied for editing", asy
   await expectStatus(playlist);
   await expect(playlist.locator("h1")).toHaveText(TITLE);
   expect(await playlist.evaluate(async (element) => (await element.export("csv")).text())).toContain('"a","b"');
+  await setAttributes(playlist, { slide: "1", backend: "cpu" });
+  await expect(playlist.locator(".backend select")).toHaveValue("cpu");
 });
 
 test("a damaged playlist says what is wrong, and opens what it can", async ({ page, visit }) => {

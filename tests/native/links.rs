@@ -55,6 +55,7 @@ fn non_default_state() -> ExplorerState {
         scale: ScaleKind::Log,
         merge_words: true,
         hide_special: true,
+        hidden_tokens: vec![0, 7],
         edit_count: 0,
         unused_settings: Vec::new(),
     }

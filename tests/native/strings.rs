@@ -53,12 +53,12 @@ fn every_key_is_defined_and_every_string_is_used() {
     let defined: BTreeSet<_> = messages("en").into_keys().collect();
     let mut used = captures(r#"\b(?:t|message|rich)!\(\s*"([a-z0-9-]+)""#, &source);
     used.extend(captures(r#""((?:error|about|example|lesson)-[a-z0-9-]+)""#, &source));
+    // The Share dialog labels each panel with the message that is named after it.
+    let panel_labels = captures(r#"part="panel ([a-z-]+)""#, &source).into_iter().map(|name| format!("panel-{name}"));
+    used.extend(panel_labels);
+    let quoted = &captures(r#""([a-z][a-z0-9-]*)""#, &source) | &used;
     assert_eq!(used.difference(&defined).collect::<Vec<_>>(), [""; 0], "keys with no string");
-    assert_eq!(
-        defined.difference(&captures(r#""([a-z][a-z0-9-]*)""#, &source)).collect::<Vec<_>>(),
-        [""; 0],
-        "strings never used"
-    );
+    assert_eq!(defined.difference(&quoted).collect::<Vec<_>>(), [""; 0], "strings never used");
 }
 
 /// The text from the start of `source` to the bracket that closes the call that it is in, without nested brackets.

@@ -3,11 +3,11 @@
 // Linked elements may run in different WebAssembly instances, so their settings meet here. Which settings are shared is
 // decided in `src/app/elements/linked.rs`.
 
-/** @typedef {[name: string, value: string | null | undefined][]} Patch A setting without a value is reset. */
+/** @typedef {[name: string, value: string | null | undefined][]} Patch No value means a reset. */
 
-/** @type {Map<Element, (patch: Patch) => void>} Every element in the page, with the function that changes its figure. */
+/** @type {Map<Element, (patch: Patch) => void>} Each element, with the function that changes its figure. */
 const members = new Map();
-/** @type {Map<string, Map<string, string | null | undefined>>} For each link, what has changed since the page set it up. */
+/** @type {Map<string, Map<string, string | null | undefined>>} For each link, what has changed so far. */
 const changes = new Map();
 
 /** @param {Element} element */

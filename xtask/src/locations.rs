@@ -50,7 +50,7 @@ pub fn blank_in_dependencies(wasm: &[u8]) -> Result<Vec<u8>> {
                 && let Operator::I32Const { value: base } = offset_expr.get_operators_reader().read()?
             {
                 // A segment ends with its bytes.
-                let end = segment.range.end as usize;
+                let end = segment.range.end;
                 blank_in_segment(&mut blanked[end - segment.data.len()..end], base as usize);
             }
         }

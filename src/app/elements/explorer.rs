@@ -10,7 +10,7 @@ use crate::app::heatmap::HeatmapViewer;
 use crate::app::playlist::PlaylistBuilder;
 use crate::base::strings::Message;
 use crate::data::reading::AcceptedFiles;
-use crate::state::{ExplorerState, Link, Page, Settings, reset};
+use crate::state::{ENVIRONMENT_SETTINGS, ExplorerState, Link, Page, Settings, reset};
 use crate::ui::open_files::OpenFilesProvider;
 
 #[derive(Default)]
@@ -76,7 +76,7 @@ impl ElementContent for ExplorerElement {
         let patch = vec![(name.to_owned(), value.map(str::to_owned))];
         if name == "src" || ExplorerState::VIEW_SETTINGS.contains(&name) {
             Rc::make_mut(&mut self.recording_settings).apply(patch);
-        } else if ["hub", "backend", "read-rows", "autoload"].contains(&name) {
+        } else if ENVIRONMENT_SETTINGS.contains(&name) {
             self.environment.apply(patch);
         }
         Rc::make_mut(&mut self.state).set(name, value)

@@ -27,12 +27,12 @@ pub fn is_shared(name: &str) -> bool {
 /// The patch that makes the same change to the shared settings as that from `before` to `after`.
 pub fn shared_changes(before: &Link, after: &Link) -> SettingsPatch {
     let [before, after] = [before, after].map(Link::parameters);
-    let change = |name: &&str| {
-        let [old, new] =
-            [&before, &after].map(|all| all.iter().find(|(known, _)| known == name).map(|(_, value)| value));
-        (old != new).then(|| ((*name).to_owned(), new.cloned()))
-    };
-    SHARED_SETTINGS.iter().filter_map(change).collect()
+    let value = |all: &[(String, String)], name: &str| Some(all.iter().find(|(known, _)| known == name)?.1.clone());
+    let differs = |name: &str| value(&before, name) != value(&after, name);
+    // A head's number means nothing without its layer, so the two go together.
+    let is_new_head = differs("layer") || differs("head");
+    let is_changed = |name: &&str| differs(name) || (is_new_head && matches!(*name, "layer" | "head"));
+    SHARED_SETTINGS.into_iter().filter(is_changed).map(|name| (name.to_owned(), value(&after, name))).collect()
 }
 
 #[cfg(test)]
@@ -45,5 +45,7 @@ mod tests {
         let before = Link::parse("#/explore?text=a&layer=1&query=2");
         let after = Link::parse("#/explore?text=b&layer=1&view=arcs");
         assert_eq!(shared_changes(&before, &after), [change("text", "b"), reset("query")]);
+        let next_head = Link::parse("#/explore?text=a&layer=1&head=3&query=2");
+        assert_eq!(shared_changes(&before, &next_head), [change("layer", 1), change("head", 3)]);
     }
 }

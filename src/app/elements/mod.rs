@@ -151,14 +151,13 @@ impl<C: ElementContent> Component for ElementRoot<C> {
                 self.relay.changed();
                 self.content.set_data(Some(data).filter(|data| !data.is_null() && !data.is_undefined()));
             }
-            ElementMessage::RunLive(_) => {
-                self.relay.changed();
-                // A live model is of no use without a way to give it another input.
-                self.controls = self.controls.and(&["text", "image", "layer", "head"]);
-                self.content.apply(message);
-            }
             ElementMessage::Action(ExplorerAction::SetUnused(_)) => self.content.apply(message),
-            ElementMessage::Action(_) | ElementMessage::Patch(_) => {
+            ElementMessage::Action(_) | ElementMessage::Patch(_) | ElementMessage::RunLive(_) => {
+                if let ElementMessage::RunLive(_) = message {
+                    self.relay.changed();
+                    // A live model is of no use without a way to give it another input.
+                    self.controls = self.controls.and(&["text", "image", "layer", "head"]);
+                }
                 let before = self.content.link();
                 self.content.apply(message);
                 let after = self.content.link();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::content::{ElementContent, ElementMessage, FigureHost};
-use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names};
+use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names, shareable};
 use crate::base::strings::Message;
 use crate::data::reading::AcceptedFiles;
 use crate::state::{Link, Page, Settings};
@@ -18,7 +18,7 @@ pub struct PlaylistElement {
 
 impl ElementContent for PlaylistElement {
     fn link(&self) -> Link {
-        Link::to_page(Page::Playlist, self.settings.clone())
+        shareable(&Link::to_page(Page::Playlist, self.settings.clone()))
     }
 
     fn control_names(&self) -> Option<String> {

@@ -167,6 +167,7 @@ impl RunView {
             counts,
             kv_heads: if kind == AttentionKind::SelfAttention { self.info.kv_heads } else { heads },
             recorded_heads: None,
+            rows_sum_to_one: true,
             tokens: self.queries_and_keys(kind),
             masks: self.info.masks(kind),
             // The keys of a decoder's self-attention are not patches of the image.

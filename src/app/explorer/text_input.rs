@@ -60,7 +60,8 @@ impl TextFields {
         let label = mask_token.clone();
         let onclick = move |_| fields.insert_mask(&mask_token);
         html! {
-            <button class="token" part="control text" title={t!("insert-mask")} aria-label={t!("insert-mask")} {onclick}>
+            <button class="token" part="control text" title={t!("insert-mask")} aria-label={t!("insert-mask")}
+                {onclick}>
                 { label }
             </button>
         }

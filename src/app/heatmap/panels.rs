@@ -88,6 +88,7 @@ fn to_attention_maps(
         counts: [layers, heads],
         kv_heads: heads,
         recorded_heads: recording.map(|recording| PtrEq::new(recording.heads.clone())),
+        rows_sum_to_one: maps.rows_sum_to_one,
         tokens: query_and_key_tokens(maps, kind, patched_photo.as_ref()),
         masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
         patched_photo,

@@ -84,7 +84,8 @@ fn use_recorded_photo(maps: Option<&PtrEq<GivenMaps>>) -> Option<Result<Previews
     decoded.flatten()
 }
 
-/// The image that the setting `image` names, or else a recording's, placed under `maps`. A new `attempt` loads it again.
+/// The image that the setting `image` names, or else a recording's, placed under `maps`. A new `attempt`
+/// loads it again.
 ///
 /// Its grid is the one in the setting `grid`, or else the one that was saved with the maps, or else a guess.
 #[hook]

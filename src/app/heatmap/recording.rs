@@ -73,7 +73,12 @@ pub fn RecordingLabel(Props { maps, settings, on_run_live }: &Props) -> Html {
     };
     html! {
         <div class="provenance" part="recording" data-state="recorded">
-            <p>{ t!("recording-label", model = recording.setting("model").unwrap_or_default()) }</p>
+            <p>
+                { t!("recording-label", model = recording.setting("model").unwrap_or_default()) }
+                if let Some(heads) = recording.setting("ablate") {
+                    { " " }{ t!("recording-ablated", heads = heads.replace('_', ", ")) }
+                }
+            </p>
             if on_run_live.is_some() {
                 <button {onclick}>{ t!("recording-run") }</button>
             } else if let Some(href) = href {

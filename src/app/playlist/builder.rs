@@ -126,7 +126,8 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
             <p class="note">{ if is_playlist { t!("playlist-copy-hint") } else { t!("playlist-hint") } }</p>
             <form {onsubmit}>
                 if !is_playlist {
-                    <input ref={title_box} dir="auto" aria-label={t!("playlist-title")} placeholder={t!("playlist-title")} />
+                    <input ref={title_box} dir="auto" aria-label={t!("playlist-title")}
+                        placeholder={t!("playlist-title")} />
                 }
                 <button ref={add_button} class="primary" disabled={is_full}>
                     { if is_playlist { t!("playlist-add-all") } else { t!("playlist-add") } }
@@ -141,10 +142,12 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
             if count > 0 {
                 <ol>{ for rows }</ol>
                 if let Some(site) = &site {
-                    <Copyable label={t!("playlist-link")} hint={t!("playlist-link-hint")} text={shared.url(site)} rows="2" />
+                    <Copyable label={t!("playlist-link")} hint={t!("playlist-link-hint")}
+                        text={shared.url(site)} rows="2" />
                     <a class="button" href={shared.url(site)} target="_blank">{ t!("playlist-open") }</a>
                 } else {
-                    <Copyable label={t!("playlist")} hint={t!("share-element-hint")} text={shared.element(None)} rows="2" />
+                    <Copyable label={t!("playlist")} hint={t!("share-element-hint")}
+                        text={shared.element(None)} rows="2" />
                 }
             }
         </details>

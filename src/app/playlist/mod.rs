@@ -12,9 +12,11 @@ pub use self::builder::PlaylistBuilder;
 use super::figures::{FigureCallbacks, control_names, figure, page_name};
 use super::lessons::{StepKeys, show_from_top, use_step_keys};
 use crate::base::strings::{Message, excerpt};
-use crate::state::{ExplorerAction, Link, Playlist, Settings, SettingsPatch, Slide};
+use crate::state::{
+    ENVIRONMENT_SETTINGS, ExplorerAction, Link, Page, Playlist, Settings, SettingsPatch, Slide, change,
+};
 use crate::t;
-use crate::ui::figure_bar::Frame;
+use crate::ui::figure_bar::{Frame, with_absolute_urls};
 use crate::ui::hooks::{EmitSome, FrameContext, Status, use_report_status};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status;
@@ -30,6 +32,36 @@ pub fn playlist_control_names(settings: &Settings) -> String {
         }
     }
     names.join(" ")
+}
+
+/// The link with the addresses in its slides made absolute, so that it can be shared from any page.
+pub fn shareable(link: &Link) -> Link {
+    let mut playlist = Playlist::in_settings(&link.settings);
+    let mut shared = link.clone();
+    for slide in &mut playlist.slides {
+        if let Some(figure) = slide.link()
+            && with_absolute_urls(&figure) != figure
+        {
+            *slide = Slide::new(&with_absolute_urls(&figure), &slide.title);
+        }
+    }
+    if playlist != Playlist::in_settings(&link.settings) {
+        Rc::make_mut(&mut shared.settings).apply(vec![change("slides", playlist)]);
+    }
+    shared
+}
+
+/// Gives a slide's figure those of the playlist's settings that say where models are read from and run.
+fn with_environment(mut link: Link, settings: &Settings) -> Link {
+    let value = |name: &str| Some(change(name, settings.get(name)?));
+    let patch: SettingsPatch = ENVIRONMENT_SETTINGS.into_iter().filter_map(value).collect();
+    if link.page == Page::Explore {
+        let problems = patch.iter().filter_map(|(name, value)| link.explorer.set(name, value.as_deref()).err());
+        link.notices.extend(problems);
+    } else {
+        Rc::make_mut(&mut link.settings).apply(patch);
+    }
+    link
 }
 
 /// The teacher's title, or else the name of the slide's page.
@@ -130,8 +162,10 @@ pub fn PlaylistView(Props { settings, notices, is_embedded, on_patch, on_status 
     });
 
     let slide = slides.get(current - 1);
-    let key = format!("{current} {}", slide.map_or("", |slide| &slide.address));
-    let content = match slide.map(|slide| (slide, slide.link())) {
+    let link = slide.and_then(Slide::link).map(|link| with_environment(link, settings));
+    // A new key starts the figure afresh.
+    let key = format!("{current} {}", link.as_ref().map(Link::fragment).unwrap_or_default());
+    let content = match slide.map(|slide| (slide, link)) {
         Some((_, Some(link))) => html! { <SlideFigure {key} {link} {on_status} /> },
         Some((slide, None)) => {
             let text = t!("playlist-no-figure", address = excerpt(&slide.address));

@@ -11,7 +11,7 @@ use super::learn::CoursePage;
 use super::navigation::{figure_footer, footer, header, language_switch, page_title};
 use crate::app::explorer::storage::StoredModels;
 use crate::app::figures::{FigureCallbacks, figure};
-use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names};
+use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names, shareable};
 use crate::data::reading::{AcceptedFiles, DataKind};
 use crate::state::{ExplorerState, Link, Named, Page, Theme};
 use crate::t;
@@ -120,7 +120,7 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
     let file_store = FileStore::on(&window().document().into());
     html! {
         <Themed dark={is_dark}>
-            <FigureShell link={has_figure.then(|| link.clone())} {header}>
+            <FigureShell link={has_figure.then(|| shareable(&link))} {header}>
                 <main>
                     <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())}
                         {file_store} {on_opened}>

@@ -76,6 +76,11 @@ impl MapAnomalies {
         }
     }
 
+    /// Whether the maps are attention weights, as opposed to scores or other values.
+    pub fn rows_sum_to_one(&self) -> bool {
+        !self.has_negative_values && self.unnormalised_rows == 0
+    }
+
     /// A sentence for each anomaly. The first head of `first_layer` shows whether the maps may be transposed.
     pub fn warnings(&self, first_layer: &Tensor) -> Vec<String> {
         let keys = first_layer.columns();

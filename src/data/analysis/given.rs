@@ -10,7 +10,6 @@ use super::nested::NestedArray;
 use crate::base::error::Result;
 use crate::base::labels::label_vocabulary_tokens;
 use crate::base::tensor::{Tensor, element_count, first_non_finite};
-use crate::data::head_id::HeadId;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::reading::MAX_FILE_BYTES;
 use crate::data::recording::Recording;
@@ -78,6 +77,8 @@ pub struct GivenMaps {
     /// A label for each query and each key: its token, or else its position.
     pub queries: Vec<String>,
     pub keys: Vec<String>,
+    /// Whether the rows are shares of a whole, which can be rescaled when a token is hidden.
+    pub rows_sum_to_one: bool,
     /// What else the file holds, if it is a recorded figure.
     pub recording: Option<Recording>,
     /// Each layer's `mask_ceiling`, until `with_masks_marked` has used it.
@@ -209,6 +210,7 @@ impl GivenMapsBuilder {
             queries: query_labels,
             keys: key_labels,
             description,
+            rows_sum_to_one: true,
             recording: None,
             mask_ceilings: Vec::new(),
         };
@@ -246,18 +248,14 @@ impl GivenMapsBuilder {
         Ok(())
     }
 
-    /// Builds a recording's maps from `head_weights`, which gives one head's `[queries, keys]`. The layers of which it
+    /// Builds a recording's maps from the `[queries, keys]` `weights` of each of its heads. The layers of which it
     /// has no head share one tensor, so memory grows with what was recorded and not with the model.
-    pub fn recorded(
-        mut self,
-        recording: Recording,
-        head_weights: &dyn Fn(HeadId) -> Result<Vec<f32>>,
-    ) -> Result<GivenMaps> {
+    pub fn recorded(mut self, recording: Recording, weights: &[Vec<f32>]) -> Result<GivenMaps> {
         let [layers, heads, queries, keys] = self.shape;
         let size = queries * keys;
         let mut missing_layer = None;
         for layer in 0..layers {
-            let mut recorded_heads = recording.heads.iter().filter(|id| id.layer == layer).peekable();
+            let mut recorded_heads = recording.heads.iter().zip(weights).filter(|(id, _)| id.layer == layer).peekable();
             if recorded_heads.peek().is_none() {
                 let all_masked = || Rc::new(Tensor::new([heads, queries, keys], vec![f32::NAN; heads * size]));
                 self.maps.layers.push(missing_layer.get_or_insert_with(all_masked).clone());
@@ -265,12 +263,12 @@ impl GivenMapsBuilder {
                 continue;
             }
             let mut numbers = vec![f32::NEG_INFINITY; heads * size];
-            for &id in recorded_heads {
-                numbers[id.head * size..][..size].copy_from_slice(&head_weights(id)?);
+            for (id, weights) in recorded_heads {
+                numbers[id.head * size..][..size].copy_from_slice(weights);
             }
             self.push(numbers)?;
         }
-        Ok(GivenMaps { recording: Some(recording), ..self.maps })
+        Ok(GivenMaps { recording: Some(recording), rows_sum_to_one: self.anomalies.rows_sum_to_one(), ..self.maps })
     }
 
     /// The maps, with a warning for each anomaly that their description does not already have.
@@ -279,6 +277,7 @@ impl GivenMapsBuilder {
         let mut new = self.anomalies.warnings(&self.maps.layers[0]);
         new.retain(|warning| !known.contains(warning));
         known.extend(new);
+        self.maps.rows_sum_to_one = self.anomalies.rows_sum_to_one();
         self.maps
     }
 }

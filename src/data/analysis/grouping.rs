@@ -123,13 +123,13 @@ impl Grouping {
     }
 
     /// Leaves out each key that holds one of the `hidden` tokens, which are sorted, and in self-attention each such
-    /// query too. If that would leave nothing to draw, it leaves out none.
-    pub fn without_tokens(mut self, hidden: &[usize], is_self_attention: bool) -> Self {
+    /// query too. If that would leave nothing to draw, it leaves out none. Only rows that summed to 1 are rescaled.
+    pub fn without_tokens(mut self, hidden: &[usize], is_self_attention: bool, rows_sum_to_one: bool) -> Self {
         let is_kept = |group: &TokenGroup| group.tokens.clone().all(|token| hidden.binary_search(&token).is_err());
         if self.keys.iter().any(is_kept) && !self.keys.iter().all(is_kept) {
             self.keys.retain(is_kept);
             self.queries.retain(|group| !is_self_attention || is_kept(group));
-            self.renormalised = true;
+            self.renormalised |= rows_sum_to_one;
         }
         self
     }
@@ -180,7 +180,7 @@ impl Grouping {
                     }
                 }
                 scale = if self.renormalised {
-                    row.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+                    row.iter().filter(|weight| !weight.is_nan()).sum::<f32>().max(f32::MIN_POSITIVE)
                 } else {
                     queries.len() as f32
                 };

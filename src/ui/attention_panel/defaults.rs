@@ -1,7 +1,7 @@
 //! Decides what a panel shows where the reader has chosen nothing, or has chosen something that the maps lack.
 
 use super::AttentionMaps;
-use crate::data::analysis::focus::Direction;
+use crate::data::analysis::focus::{Direction, Selection};
 use crate::data::analysis::grouping::{Grouping, HeadSelection, TokenGroup};
 use crate::data::model_info::AttentionKind;
 use crate::data::token::TokenKind;
@@ -62,8 +62,9 @@ pub fn available_views(maps: &AttentionMaps, is_signed: bool) -> Vec<View> {
 pub fn default_subject(maps: &AttentionMaps, grouping: &Grouping, direction: Direction) -> usize {
     if maps.kind != AttentionKind::SelfAttention
         && let Some(most_confident) = maps.detections.iter().max_by(|a, b| a.score.total_cmp(&b.score))
+        && let Some(row) = grouping.in_groups(Selection { query: Some(most_confident.query), key: None }).query
     {
-        return most_confident.query;
+        return row;
     }
     if let Some(PatchedPhoto { grid, .. }) = &maps.patched_photo {
         let middle_patch = grid.rows / 2 * grid.columns + grid.columns / 2;
@@ -85,6 +86,7 @@ mod tests {
     use super::*;
     use crate::data::analysis::grouping::HeadChoice;
     use crate::data::attention_mask::AttentionMask;
+    use crate::data::prediction::Detection;
     use crate::data::token::Token;
     use crate::ui::attention_panel::ValueNorms;
     use crate::ui::hooks::PtrEq;
@@ -106,6 +108,7 @@ mod tests {
             counts: [2, 4],
             kv_heads: 4,
             recorded_heads: None,
+            rows_sum_to_one: true,
             tokens: [tokens.clone(), tokens],
             masks: vec![mask; 2],
             patched_photo: None,
@@ -157,6 +160,21 @@ mod tests {
         assert_eq!(of_one_head.weighting, Weighting::Raw);
         assert_eq!(fit_state(&mean, &recorded("0.0 0.1 0.2 0.3")), mean);
         assert_eq!(recorded("1.0 1.1 1.2 1.3").weightings(), [Weighting::Raw]);
+    }
+
+    #[test]
+    fn the_most_confident_detection_is_found_among_the_rows_that_are_not_hidden() {
+        let cat = Detection { query: 3, id: 17, label: "cat".to_owned(), score: 0.9, bounding_box: [0.0; 4] };
+        let maps = AttentionMaps {
+            kind: AttentionKind::Decoder,
+            detections: vec![cat],
+            ..text_maps("a b c d", AttentionMask::Full)
+        };
+        let subject = |hidden: &[usize]| {
+            let grouping = Grouping::new([maps.query_tokens(), maps.key_tokens()], false, false);
+            default_subject(&maps, &grouping.without_tokens(hidden, true, true), Direction::LooksAt)
+        };
+        assert_eq!([subject(&[]), subject(&[0, 1]), subject(&[3])], [3, 1, 2]);
     }
 
     #[test]

@@ -22,6 +22,8 @@ pub struct AttentionMaps {
     pub kv_heads: usize,
     /// The only heads that have maps, in the model's order, if these come from a recording.
     pub recorded_heads: Option<PtrEq<Vec<HeadId>>>,
+    /// Whether the maps are attention weights. A file may hold scores instead.
+    pub rows_sum_to_one: bool,
     /// The query tokens and the key tokens.
     pub tokens: [PtrEq<Vec<Token>>; 2],
     /// The mask of every layer, including those that have not arrived.

@@ -91,12 +91,12 @@ pub fn use_attention_panel(
         Some(maps) => fit_state(state, maps),
         None => state.clone(),
     });
-    let tokens = maps.as_ref().map(|maps| maps.tokens.clone());
+    let tokens = maps.as_ref().map(|maps| (maps.tokens.clone(), maps.rows_sum_to_one));
     let dependencies = (tokens, state.merge_words, state.hide_special, state.hidden_tokens.clone());
     let grouping = use_memo(dependencies, |(tokens, merge_words, hide_special, hidden_tokens)| {
-        let [queries, keys] = tokens.as_ref()?;
+        let ([queries, keys], rows_sum_to_one) = tokens.as_ref()?;
         let grouping = Grouping::new([queries, keys], *merge_words, *hide_special);
-        Some(PtrEq::new(grouping.without_tokens(hidden_tokens, queries == keys)))
+        Some(PtrEq::new(grouping.without_tokens(hidden_tokens, queries == keys, *rows_sum_to_one)))
     });
     let grouping = (*grouping).clone();
 
@@ -180,12 +180,17 @@ impl AttentionPanel {
         self.about_with(self.state.weighting)
     }
 
-    fn about_with(&self, weighting: Weighting) -> String {
-        let ExplorerState { layer, head, pinned, .. } = *self.state;
-        let source = &match &self.state.hidden_tokens[..] {
+    /// Where the maps came from, and which tokens are hidden.
+    fn source(&self) -> String {
+        match &self.state.hidden_tokens[..] {
             [] => self.maps.source.clone(),
             hidden => t!("about-hidden", source = &self.maps.source, tokens = index_list(hidden)),
-        };
+        }
+    }
+
+    fn about_with(&self, weighting: Weighting) -> String {
+        let ExplorerState { layer, head, pinned, .. } = *self.state;
+        let source = &self.source();
         match weighting {
             Weighting::Raw => export_description(source, layer, head, pinned),
             Weighting::Norms => export_description(&t!("about-norms", source = source), layer, head, pinned),

@@ -18,7 +18,7 @@ impl AttentionPanel {
     /// rollout of maps that are already grouped would give different numbers.
     pub fn exported_layers(&self) -> ExportedLayers {
         let raw_numbers: usize = self.maps.layers.iter().map(|layer| layer.data().len()).sum();
-        let is_grouped = self.state.merge_words || self.grouping.renormalised;
+        let is_grouped = self.state.merge_words || self.state.hide_special || !self.state.hidden_tokens.is_empty();
         if is_grouped && raw_numbers > MAX_PAGE_WEIGHTS { self.grouped_layers() } else { self.raw_layers() }
     }
 
@@ -90,7 +90,7 @@ impl AttentionPanel {
     fn head_source(&self) -> HeadSource {
         let panel = self.clone();
         HeadSource {
-            about: self.maps.source.clone(),
+            about: self.source(),
             counts: self.maps.counts,
             layer: self.state.layer,
             draw: Box::new(move |heads, width| panel.head_panel(heads, width)),

@@ -21,6 +21,7 @@ use self::export_dialog::ExportDialog;
 pub use self::frame::Frame;
 use self::presentation::{Presentation, use_presentation};
 use self::share_dialog::ShareDialog;
+pub use self::share_dialog::with_absolute_urls;
 use self::slot::Slot;
 use self::table_dialog::TableDialog;
 use super::hooks::{BarDialog, DialogSlot, FigureRoot, FrameContext};

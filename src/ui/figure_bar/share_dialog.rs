@@ -30,12 +30,18 @@ fn step_id(figure: &NodeRef) -> Option<String> {
 
 /// A link that means the same on any page and in any release: it names its step by id, and its URLs are absolute.
 fn permalink(link: &Link, figure: &NodeRef) -> Link {
-    let mut patch = Vec::new();
+    let mut link = with_absolute_urls(link);
     if let Page::Lesson(_) = link.page
         && let Some(step) = step_id(figure)
     {
-        patch.push(("step".into(), Some(step)));
+        Rc::make_mut(&mut link.settings).apply(vec![change("step", step)]);
     }
+    link
+}
+
+/// The link with the addresses of its files and images resolved against this page.
+pub fn with_absolute_urls(link: &Link) -> Link {
+    let mut patch = Vec::new();
     for name in ["src", "image"] {
         if let Some(url) = link.settings.get(name).and_then(absolute_url) {
             patch.push((name.into(), Some(url)));

@@ -74,14 +74,16 @@ pub fn recorded_maps(content: &FileContent) -> Result<Option<GivenMaps>> {
     if recording.detections.iter().any(|detection| detection.query >= queries) {
         return Err(damaged("detections"));
     }
-    let head_weights = |id: HeadId| {
-        let bytes = decode_base64(&maps, &id.to_string())?;
+    // Every head is checked before any layer is made, so that a small file cannot ask for much memory.
+    let mut weights = Vec::new();
+    for name in recording.heads.iter().map(HeadId::to_string) {
+        let bytes = decode_base64(&maps, &name)?;
         if bytes.len() != 4 * queries * keys {
-            return Err(damaged(&id.to_string()));
+            return Err(damaged(&name));
         }
-        Ok(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
-    };
-    builder.recorded(recording, &head_weights).map(Some)
+        weights.push(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect());
+    }
+    builder.recorded(recording, &weights).map(Some)
 }
 
 /// A recording's photo at two sizes: for a figure, and for a thumbnail.

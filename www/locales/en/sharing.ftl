@@ -76,7 +76,7 @@ present-keys = Page Down: next · C: next control · Esc: stop
 ## Hiding tokens
 
 hide-title = Hide tokens
-hide-hint = Press a token to leave it out of the figure. Each row is then rescaled to sum to 1, and the caption says so.
+hide-hint = Press a token to leave it out of the figure. Rows that summed to 1 are then rescaled, and the caption says so.
 hide-undo = Show { $count } hidden
 about-hidden = { $source }, hide={ $tokens }
 
@@ -88,3 +88,4 @@ about-recording = { $source }, recorded
 notice-unrecorded = { $place }, nothing was recorded, so another head is shown.
 error-recording-damaged = This recording is damaged or cut short: { $cause }
 error-recording-newer = This recording was made by a newer version of Attention Atlas.
+recording-ablated = These heads were ablated: { $heads }.

@@ -8,6 +8,7 @@ panel-ablate = Ablation
 panel-predictions = Predictions
 panel-prose = The step’s text
 panel-steps = Steps
+panel-slides = The slide’s title and arrows
 panel-curves = Training curves
 panel-node = The chosen node
 panel-adjacency = Adjacency matrix

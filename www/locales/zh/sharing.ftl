@@ -76,7 +76,7 @@ present-keys = Page Down：下一页 · C：下一个控件 · Esc：退出
 ## 隐藏词元
 
 hide-title = 隐藏词元
-hide-hint = 按下一个词元即可把它从图中去掉。随后各行会重新归一化，使其和为 1，图注也会注明。
+hide-hint = 按下一个词元即可把它从图中去掉。原本和为 1 的各行随后会重新归一化，图注也会注明。
 hide-undo = 显示 { $count } 个隐藏词元
 about-hidden = { $source }，hide={ $tokens }
 
@@ -88,3 +88,4 @@ about-recording = { $source }，预先记录
 notice-unrecorded = { $place }，没有任何记录，改为显示另一个头。
 error-recording-damaged = 此记录文件已损坏或不完整：{ $cause }
 error-recording-newer = 此记录文件由更新版本的 Attention Atlas 生成。
+recording-ablated = 记录时消融了这些头：{ $heads }。

@@ -8,6 +8,7 @@ panel-ablate = 消融
 panel-predictions = 预测
 panel-prose = 本步的正文
 panel-steps = 步骤
+panel-slides = 幻灯片标题和翻页箭头
 panel-curves = 训练曲线
 panel-node = 选中的节点
 panel-adjacency = 邻接矩阵

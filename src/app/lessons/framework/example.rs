@@ -10,11 +10,11 @@ use yew::prelude::*;
 
 use super::kept_settings::KeptSettings;
 use crate::base::error::{Code, Error};
-use crate::state::{Settings, SettingsPatch, change, reset};
+use crate::state::{ENVIRONMENT_SETTINGS, Settings, SettingsPatch, change, reset};
 use crate::t;
 
-/// These settings say where and how a lesson runs, and are no part of any example.
-const ENVIRONMENT_SETTINGS: [&str; 7] = ["name", "step", "prose", "backend", "hub", "autoload", "read-rows"];
+/// These say what of a lesson is shown. Like the `ENVIRONMENT_SETTINGS`, they are no part of any example.
+const LESSON_SETTINGS: [&str; 3] = ["name", "step", "prose"];
 /// These hold what the reader made. They have no effect until `image` or `mask` chooses them, so a reset keeps them.
 const CREATION_SETTINGS: [&str; 3] = ["photo", "drawing", "drawn"];
 /// These choose what to look at, and no step's text depends on them.
@@ -120,7 +120,8 @@ impl ExampleInputs<'_> {
     /// Whether a setting makes this step's figure differ from its example.
     fn is_change(&self, name: &str, value: &str) -> bool {
         let is_for_other_steps = self.kept.includes(name, value) && !self.settings_read.iter().any(|read| read == name);
-        !ENVIRONMENT_SETTINGS.contains(&name) && !CREATION_SETTINGS.contains(&name) && !is_for_other_steps
+        let outside_example = [&LESSON_SETTINGS[..], &ENVIRONMENT_SETTINGS, &CREATION_SETTINGS];
+        !outside_example.iter().any(|names| names.contains(&name)) && !is_for_other_steps
     }
 
     fn changes(&self) -> SettingsPatch {

@@ -132,6 +132,7 @@ fn HeadPanel(props: &HeadView) -> Html {
         layers: vec![props.weights],
         counts: [1, heads],
         recorded_heads: None,
+        rows_sum_to_one: true,
         kv_heads: heads,
         tokens: [props.query_tokens, props.key_tokens],
         masks: vec![props.mask],
