@@ -176,7 +176,7 @@ impl ExplorerState {
         "hide",
     ];
 
-    /// Notices for the kind, layer and head, wherever the state that is `shown` differs from what this one asked for.
+    /// Notices for the kind, layer, head and hidden tokens, wherever the state that is `shown` differs from this one.
     pub fn out_of_range_notices(&self, shown: &Self) -> impl Iterator<Item = Message> + use<> {
         let mut notices = Vec::new();
         if self.kind != shown.kind {
@@ -189,6 +189,10 @@ impl ExplorerState {
             && asked != shown
         {
             notices.push(message!("notice-head", asked = asked, shown = shown));
+        }
+        // After an edit, the hidden tokens are about to move with their words.
+        if self.hidden_tokens != shown.hidden_tokens && self.edit_count == 0 && self.max_new_tokens.is_none() {
+            notices.push(message!("notice-hide"));
         }
         notices.into_iter()
     }

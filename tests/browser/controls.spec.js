@@ -203,6 +203,34 @@ test("linked figures share their text and selection, and keep their own views @f
   await expect(far.locator(".caption")).toContainText("In layer 1, head 1, cat gives");
 });
 
+test("a linked recording opens on its own head, and a click in it moves only its partner's selection", async ({
+  page,
+  host,
+  site,
+}) => {
+  await host.open(`<attn-explorer link="a" text="red green blue" layer="1" controls="none"></attn-explorer>
+    <attn-heatmap link="a" src="${site.url}examples/gpt2-names.json" controls="none"></attn-heatmap>`);
+  const [live, recorded] = ["attn-explorer", "attn-heatmap"].map((tag) => page.locator(tag));
+  await recorded.scrollIntoViewIfNeeded();
+  await expectStatus(recorded);
+  await page.mouse.click(...(await pointOn(recorded.locator(".heatmap canvas"), 1.5 / 14, 2.5 / 14)));
+  await expect(live.locator(".caption")).toContainText(/In layer 1, head 0, green gives .* to red/);
+  await expectStatus(live);
+});
+
+test("a step quotes an input whose text box is left out", async ({ page, visit }) => {
+  await visit("learn/memory", { controls: "none" });
+  await expect(page.locator(".hidden-input")).toHaveText("Where is the apple?");
+  await visit("learn/memory", { controls: "question" });
+  await expect(page.locator(".hidden-input")).toHaveCount(0);
+});
+
+test("a hidden token follows its word through an edit", async ({ page, explore }) => {
+  await explore({ text: "red fox, blue", hide: 3 });
+  await page.getByLabel("Type a sentence").fill("the old red fox, blue");
+  await expect(page.locator(".key-labels text")).toHaveText(["<s>", "the", "old", "red", "fox", "blue"]);
+});
+
 test("any token can be hidden, and the rows that remain are rescaled", async ({ page, host }) => {
   await host.open("<attn-heatmap></attn-heatmap>");
   const element = page.locator("attn-heatmap");
@@ -225,6 +253,9 @@ test("any token can be hidden, and the rows that remain are rescaled", async ({ 
   await expect(page.locator(".key-labels text")).toHaveCount(3);
   await setAttributes(element, { hide: "1 2" });
   await expect(page.locator(".key-labels text")).toHaveText(["The"]);
+
+  await setAttributes(element, { hide: "0 1 2" });
+  await expect(page.locator(".notice")).toContainText("leave at least one");
 
   await setAttributes(element, { hide: "0" });
   const scores = [

@@ -1,5 +1,6 @@
 // Figures for papers: a printed width and font size, parts left out, a panel of heads, and file names.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 
@@ -86,6 +87,43 @@ test("a figure is laid out again for its width, whatever the window's", async ({
   // A column of arcs scrolls on screen, and is whole on paper.
   await element.evaluate((element) => element.setAttribute("view", "arcs"));
   expect(await labelCount(COLUMN)).toBe(40);
+});
+
+test("outlines on stretched cells, and dashed ones, look in rsvg-convert as they do in the browser", async ({
+  page,
+  host,
+}) => {
+  for (const markup of [
+    '<attn-lesson name="average" step="heads">',
+    '<attn-lesson name="cnn" step="train">',
+    '<attn-lesson name="rnn" step="state">',
+    '<attn-explorer text="red fox, red" view="sweep">',
+  ]) {
+    await host.open(markup);
+    const svg = await svgOf(page.locator("body > *"), { width: "85mm", fontSize: 10 });
+    const converted = execFileSync("rsvg-convert", { input: svg }).toString("base64");
+    const largestDifference = await page.evaluate(
+      async (urls) => {
+        // At 16 × 16, fonts hardly differ, but a stroke as wide as a cell does.
+        const shrunk = async (src) => {
+          const image = Object.assign(new Image(), { src });
+          await image.decode();
+          const large = new OffscreenCanvas(512, 512).getContext("2d");
+          large.drawImage(image, 0, 0, 512, 512);
+          const means = Array(16 * 16).fill(0);
+          for (const [index, level] of large.getImageData(0, 0, 512, 512).data.entries()) {
+            if (index % 4 < 3) means[(index >> 16) * 16 + ((index >> 7) & 15)] += level / (3 * 32 * 32);
+          }
+          return means;
+        };
+        const [a, b] = await Promise.all(urls.map(shrunk));
+        return Math.max(...a.map((level, index) => Math.abs(level - b[index])));
+      },
+      [`data:image/svg+xml,${encodeURIComponent(svg)}`, `data:image/png;base64,${converted}`],
+    );
+    console.log(markup, largestDifference);
+    expect.soft(largestDifference, markup).toBeLessThan(50);
+  }
 });
 
 test("lessons, graphs and photos fit a column", async ({ page, host, hub }) => {

@@ -58,6 +58,13 @@ test("a tapped cell's caption, and a sweep's result, come into sight", async ({ 
   await expectInSight(page.locator(".sweep .drawing"));
 });
 
+test("an answered question leads back to its figure", async ({ page, visit }) => {
+  await visit("learn/average", { step: "temperature" });
+  await page.locator(".choices button").last().tap();
+  await button(page, "See it in the figure").tap();
+  await expectInSight(page.locator("[data-part=weights]"));
+});
+
 test("the focus follows Generate, and survives its buttons running out", async ({ page, explore }) => {
   await explore({ text: "one two" });
   await button(page, "Generate").press("Enter");

@@ -47,6 +47,7 @@ test("a recording holds only the chosen heads, shows the same numbers with no hu
 
   await button(page, "Run it live").click();
   await expect(page.getByLabel("Type a sentence")).toHaveValue("a <b> cat. a");
+  await expect(page.getByLabel("Type a sentence")).toBeFocused();
   await expect(page.locator(".provenance")).toHaveCount(0);
   await expect(page.locator(".caption")).toContainText("In layer 2, head 1");
   expect(await shownParts(element)).toEqual(["head", "layer", "text"]);

@@ -46,8 +46,11 @@ export function leave(element) {
 export function inheritedBy(element, isShared) {
   /** @type {Map<string, string | null>} */
   const inherited = new Map();
+  // A file may not hold its partner's head, so it opens on its own.
+  /** @param {string} name */
+  const isOwn = (name) => element.hasAttribute(name) || (element.hasAttribute("src") && /^(layer|head)$/.test(name));
   for (const { name, value } of partnersOf(element).flatMap((partner) => [...partner.attributes])) {
-    if (isShared(name) && !element.hasAttribute(name) && !inherited.has(name)) inherited.set(name, value);
+    if (isShared(name) && !isOwn(name) && !inherited.has(name)) inherited.set(name, value);
   }
   return [...inherited, ...(changes.get(linkOf(element)) ?? [])];
 }

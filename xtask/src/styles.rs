@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 31] = [
+const STYLES: [(&str, UsedBy); 33] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -29,8 +29,10 @@ const STYLES: [(&str, UsedBy); 31] = [
     ("ledger", UsedBy::Both),
     ("verdict", UsedBy::Page),
     ("network", UsedBy::Page),
-    ("explorer", UsedBy::Both),
+    ("main-panel", UsedBy::Both),
+    ("explorer", UsedBy::Page),
     ("panels", UsedBy::Both),
+    ("inspector", UsedBy::Page),
     ("picture", UsedBy::Both),
     ("prose", UsedBy::Page),
     ("lesson", UsedBy::Page),

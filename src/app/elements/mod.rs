@@ -161,7 +161,9 @@ impl<C: ElementContent> Component for ElementRoot<C> {
                 let before = self.content.link();
                 self.content.apply(message);
                 let after = self.content.link();
-                let changes = shared_changes(&before, &after);
+                let sheet = context.props().root.query_selector(".shell-content [data-head]").ok().flatten();
+                let shown_head = sheet.and_then(|sheet| sheet.get_attribute("data-head"));
+                let changes = shared_changes(&before, &after, shown_head.as_deref());
                 if !changes.is_empty() {
                     send_report(&context.props().report, "change", &to_js(&changes));
                 }

@@ -170,6 +170,8 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
         problems.extend(ExplorerState { kind, ..state }.out_of_range_notices(&panel.state));
     }
     let kinds: Vec<_> = KINDS_IN_ORDER.into_iter().filter(|kind| kinds.contains(kind)).collect();
+    let shown_head =
+        format!("{}.{}", panel.state.layer, panel.state.head.index().map_or("mean".into(), |head| head.to_string()));
     let has_several_heads = attention_maps.counts != [1, 1];
     html! {
         <>
@@ -177,7 +179,7 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
                 { notices(&problems) }
                 { for maps.description.warnings.iter().map(|warning| warning_banner(warning)) }
             </div>
-            <div class="sheet">
+            <div class="sheet" data-head={shown_head}>
                 <section ref={section} class="panel main" part="figure" data-about={panel.about()}>
                     { kind_switch(kind, &kinds, on_patch) }
                     { panel.toolbar() }

@@ -11,7 +11,7 @@ use crate::data::recording::Recording;
 use crate::state::{ExplorerAction, ExplorerState, FILE_PREFIX, Link, Settings, SettingsPatch};
 use crate::t;
 use crate::ui::export::blob;
-use crate::ui::hooks::{PtrEq, site_url};
+use crate::ui::hooks::{PtrEq, focus_after_render, site_url};
 use crate::ui::open_files::OpenFiles;
 
 /// A view setting's value: as the page or the reader has set it, or else as it was recorded.
@@ -66,7 +66,8 @@ pub fn RecordingLabel(Props { maps, settings, on_run_live }: &Props) -> Html {
     let href = if is_site { Some(fragment) } else { site_url().map(|site| format!("{site}index.html{fragment}")) };
     let onclick = {
         let maps = maps.clone();
-        on_run_live.clone().unwrap_or_default().reform(move |_: MouseEvent| {
+        on_run_live.clone().unwrap_or_default().reform(move |event: MouseEvent| {
+            focus_after_render(&event, "[part~=text], .photo-input button");
             maps.recording.as_ref().zip(open_files.as_ref()).and_then(|(recording, to)| hand_over_photo(recording, to));
             state.clone()
         })

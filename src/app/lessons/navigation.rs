@@ -103,13 +103,16 @@ pub fn course_links(lesson: &Lesson) -> Html {
 
 /// Shows a new step or slide from its top. `root` is the lesson or the playlist, and it begins with its header.
 ///
-/// An embedded one scrolls its host only as far as it must, and only if the reader has moved, and not a script.
+/// An embedded one scrolls its host only if its header is out of sight, and never for a script's change.
 pub fn show_from_top(root: &Element, is_embedded: bool, is_readers_move: bool) {
     if let Ok(Some(presented)) = root.closest(".presenting > .shell-content") {
         presented.set_scroll_top(0);
     } else if !is_embedded {
         window().scroll_to_with_x_and_y(0.0, 0.0);
-    } else if is_readers_move && let Some(header) = root.first_element_child() {
+    } else if is_readers_move
+        && let Some(header) = root.first_element_child()
+        && header.get_bounding_client_rect().bottom() < 0.0
+    {
         reveal(&header);
     }
     // What had the focus may have gone with the last step, and an embedded figure hears keys only while it has it.

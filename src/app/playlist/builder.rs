@@ -30,9 +30,17 @@ enum Edit {
     Remove(usize),
 }
 
+/// Whether `slides` already end with these figures, and `added` brings no new title.
+fn is_repeat(slides: &[Slide], added: &[Slide]) -> bool {
+    let is_same = |(old, new): (&Slide, &Slide)| old.address == new.address && (new.title.is_empty() || old == new);
+    slides.len() >= added.len() && slides.iter().rev().zip(added.iter().rev()).all(is_same)
+}
+
 fn edited(mut playlist: Playlist, edit: Edit) -> Playlist {
     let slides = &mut playlist.slides;
     match edit {
+        // The second click of a double click would add the same again, without its title.
+        Edit::Add(added) if is_repeat(slides, &added) => {}
         Edit::Add(added) => slides.extend(added),
         Edit::Retitle(index, title) if index < slides.len() => slides[index].title = title,
         Edit::MoveUp(index) if (1..slides.len()).contains(&index) => slides.swap(index - 1, index),
@@ -174,6 +182,9 @@ mod tests {
         assert_eq!(titles(Edit::MoveUp(2)), "acb");
         assert_eq!(titles(Edit::Remove(0)), "bc");
         assert_eq!(titles(Edit::Retitle(1, "x".into())), "axc");
+        let add = |line| Edit::Add(Playlist::parse(line).slides);
+        assert_eq!(titles(add("#/graph d")), "abcd");
+        assert_eq!(edited(Playlist::parse("#/graph a"), add("#/graph")).slides.len(), 1);
         for edit in [Edit::MoveUp(0), Edit::MoveUp(3), Edit::Remove(3)] {
             assert_eq!(titles(edit), "abc");
         }

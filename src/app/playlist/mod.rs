@@ -17,7 +17,7 @@ use crate::state::{
 };
 use crate::t;
 use crate::ui::figure_bar::{Frame, with_absolute_urls};
-use crate::ui::hooks::{EmitSome, FrameContext, Status, use_report_status};
+use crate::ui::hooks::{BarDialog, EmitSome, FrameContext, Status, use_report_status};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status;
 
@@ -103,9 +103,11 @@ fn SlideFigure(SlideProps { link, on_status }: &SlideProps) -> Html {
     let state = use_reducer(|| SlideState(link.clone()));
     let dispatch = use_callback(state.dispatcher(), |action, to| to.dispatch(SlideAction::Explorer(action)));
     let on_patch = use_callback(state.dispatcher(), |patch, to| to.dispatch(SlideAction::Patch(patch)));
-    let controls = if outer.controls.is_all() { link.controls.clone() } else { outer.controls };
+    let controls = if outer.controls.is_all() { link.controls.clone() } else { outer.controls.clone() };
+    // Share is about the whole playlist, but Export is about this figure.
+    let slot = outer.slot.clone().filter(|slot| slot.dialog == BarDialog::Export);
     html! {
-        <Frame context={FrameContext { controls, is_presenting: outer.is_presenting, is_in_playlist: true }}>
+        <Frame context={FrameContext { controls, is_in_playlist: true, slot, ..outer }}>
             { figure(&state.0, FigureCallbacks { dispatch, on_patch, on_status: on_status.clone() }, None) }
         </Frame>
     }

@@ -22,11 +22,15 @@ pub fn fit_state(state: &ExplorerState, maps: &AttentionMaps) -> ExplorerState {
     let is_text = maps.patched_photo.is_none();
     let HeadSelection { layer, head } = nearest_head(state, maps);
     let is_hideable = |&token: &usize| is_text && token < maps.key_tokens().len();
+    let mut hidden_tokens: Vec<_> = state.hidden_tokens.iter().copied().filter(is_hideable).collect();
+    if hidden_tokens.len() == maps.key_tokens().len() {
+        hidden_tokens.clear();
+    }
     ExplorerState {
         kind: maps.kind,
         layer,
         head,
-        hidden_tokens: state.hidden_tokens.iter().copied().filter(is_hideable).collect(),
+        hidden_tokens,
         weighting: if maps.weightings().contains(&state.weighting) { state.weighting } else { Weighting::Raw },
         rank: state.rank.filter(|metric| maps.has_all_heads() && metric.applies_to(maps.is_square(), !is_text)),
         // A detector's object queries have no position on the photo, so what looks at a patch cannot be drawn.

@@ -39,14 +39,19 @@ impl Tracer {
         if shape.matches(&self.omitted).ok()? || tag == "title" || is_empty_group {
             return None;
         }
-        _ = write!(self.markup, "<{tag}{}", copied_attributes(shape, &style));
+        // A rectangle is written in pixels, since its cells may be far from square. Other shapes get a thinner stroke.
+        let scale = ignored_scale(shape, &style);
+        let rect_scale = scale.filter(|_| tag == "rect");
+        let stroke_scale = scale.filter(|_| tag != "rect").map_or(1.0, |[across, down]| (across * down).sqrt());
+        _ = write!(self.markup, "<{tag}{}", copied_attributes(shape, &style, rect_scale, stroke_scale));
         if tag != "g" {
             let mut paint = |property: &str| {
                 let opacity = style.number(&format!("{property}-opacity")).unwrap_or(1.0);
                 self.colours.paint_attributes(property, &style.get(property), opacity)
             };
             let fill = paint("fill").unwrap_or(" fill=\"none\"".into());
-            let stroke = paint("stroke").map(|stroke| stroke + &stroke_width_attributes(shape, &style));
+            let width = style.number("stroke-width").unwrap_or(1.0) / stroke_scale;
+            let stroke = paint("stroke").map(|stroke| format!("{stroke} stroke-width=\"{width}\""));
             _ = write!(self.markup, "{fill}{}", stroke.unwrap_or_default());
         }
         if tag == "text" || tag == "tspan" {
@@ -61,14 +66,25 @@ impl Tracer {
 }
 
 /// A shape's geometry, and those of its styles that differ from their defaults.
-fn copied_attributes(shape: &Element, style: &ComputedStyle) -> String {
+///
+/// The geometry is multiplied by any `rect_scale`, which a transform then undoes. Dashes are divided by `stroke_scale`.
+fn copied_attributes(
+    shape: &Element,
+    style: &ComputedStyle,
+    rect_scale: Option<[f32; 2]>,
+    stroke_scale: f32,
+) -> String {
     let mut copied = Vec::new();
     for name in GEOMETRY_ATTRIBUTES {
         if let Some(value) = shape.get_attribute(name) {
-            copied.push((name, value));
+            let factor = rect_scale.map(|[across, down]| if matches!(name, "y" | "height") { down } else { across });
+            copied.push((name, factor.map_or(value.clone(), |factor| scaled_lengths(&value, factor))));
         }
     }
     let mut transform = shape.get_attribute("transform").unwrap_or_default();
+    if let Some([across, down]) = rect_scale {
+        _ = write!(transform, " scale({} {})", across.recip(), down.recip());
+    }
     // Many programs ignore `dominant-baseline`, so a centred text is moved to where its baseline is.
     if shape.local_name() == "text" && style.get("dominant-baseline") == "central" {
         let font_size = f64::from(style.number("font-size").unwrap_or_default());
@@ -80,28 +96,24 @@ fn copied_attributes(shape: &Element, style: &ComputedStyle) -> String {
     for (name, default) in STYLE_DEFAULTS {
         let value = style.get(name);
         if value != default {
-            copied.push((name, value));
+            let is_dashes = name == "stroke-dasharray";
+            copied.push((name, if is_dashes { scaled_lengths(&value, stroke_scale.recip()) } else { value }));
         }
     }
     attributes(copied.iter().map(|(name, value)| (*name, value.as_str())))
 }
 
-/// The attributes for the width of a shape's stroke.
-///
-/// Not every program supports `non-scaling-stroke`, so where it can, this divides the width by the scale instead.
-fn stroke_width_attributes(shape: &Element, style: &ComputedStyle) -> String {
-    let width = style.number("stroke-width").unwrap_or(1.0);
-    let ignores_scale = style.get("vector-effect") != "none";
-    match shape.dyn_ref::<SvgGraphicsElement>().and_then(SvgGraphicsElement::get_ctm) {
-        Some(transform) if ignores_scale => {
-            let scale_x = transform.a();
-            let scale_y = transform.d();
-            if scale_x == scale_y && style.get("stroke-dasharray") == "none" {
-                format!(" stroke-width=\"{}\"", width / scale_x)
-            } else {
-                format!(" stroke-width=\"{width}\" vector-effect=\"non-scaling-stroke\"")
-            }
-        }
-        _ => format!(" stroke-width=\"{width}\""),
-    }
+/// How much a shape is scaled across and down, if its stroke ignores that. Many programs do not support
+/// `non-scaling-stroke`, so the export undoes the scale itself.
+fn ignored_scale(shape: &Element, style: &ComputedStyle) -> Option<[f32; 2]> {
+    let transform =
+        shape.dyn_ref::<SvgGraphicsElement>().filter(|_| style.get("vector-effect") != "none")?.get_ctm()?;
+    Some([transform.a().abs(), transform.d().abs()])
+}
+
+/// Multiplies each length in a list such as `3px, 2px`.
+fn scaled_lengths(list: &str, factor: f32) -> String {
+    let scaled =
+        |length: &str| (length.trim_matches([' ', 'p', 'x']).parse::<f32>().unwrap_or(0.0) * factor).to_string();
+    list.split(',').map(scaled).collect::<Vec<_>>().join(" ")
 }

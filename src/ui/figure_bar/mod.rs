@@ -24,7 +24,7 @@ use self::share_dialog::ShareDialog;
 pub use self::share_dialog::with_absolute_urls;
 use self::slot::Slot;
 use self::table_dialog::TableDialog;
-use super::hooks::{BarDialog, DialogSlot, FigureRoot, FrameContext};
+use super::hooks::{BarDialog, DialogSlot, FrameContext};
 use crate::base::strings::Language;
 use crate::state::{BAR_CONTROLS, Controls, Link};
 use crate::t;
@@ -147,9 +147,11 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
             { switches }
         </div>
     };
+    let context =
+        FrameContext { shell: root.clone(), controls, is_presenting, is_in_playlist: false, slot: (*slot).clone() };
     html! {
         <div
-            ref={root.clone()}
+            ref={root}
             class={classes!("shell", is_presenting.then_some("presenting"))}
             tabindex={is_presenting.then_some("-1")}
         >
@@ -157,13 +159,7 @@ pub fn FigureShell(Props { link, is_too_large, header, children }: &Props) -> Ht
                 <header>{ bar.clone() }</header>
             }
             <div ref={content} class="shell-content">
-                <ContextProvider<FigureRoot> context={FigureRoot(root)}>
-                    <ContextProvider<Option<DialogSlot>> context={(*slot).clone()}>
-                        <Frame context={FrameContext { controls, is_presenting, is_in_playlist: false }}>
-                            { children.clone() }
-                        </Frame>
-                    </ContextProvider<Option<DialogSlot>>>
-                </ContextProvider<FigureRoot>>
+                <Frame {context}>{ children.clone() }</Frame>
             </div>
             if header.is_none() && has_bar {
                 { bar }

@@ -6,7 +6,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::shortcuts::handle_shortcut;
-use crate::ui::hooks::{FigureRoot, focus_without_scrolling, use_presentation_keys, use_queued_callback, window};
+use crate::ui::hooks::{focus_without_scrolling, use_presentation_keys, use_queued_callback, window};
 
 // The room that a figure's widest layout needs with its bar, in CSS pixels.
 const LAYOUT_WIDTH: f64 = 1100.0;
@@ -126,7 +126,7 @@ pub fn use_presentation(root: &NodeRef) -> Presentation {
 
     let set_from_key = set_on.clone();
     let node = root.clone();
-    use_presentation_keys(FigureRoot(root.clone()), move |event| {
+    use_presentation_keys(root.clone(), move |event| {
         let should_leave = ends_presentation(&node, event);
         if should_leave {
             set_from_key.emit(false);

@@ -12,7 +12,7 @@ pub enum BarDialog {
     Export,
 }
 
-/// The place for further sections in the dialog that is open. The figure's bar provides an `Option` of it as a context.
+/// The place for further sections in the dialog that is open.
 #[derive(Clone, PartialEq)]
 pub struct DialogSlot {
     pub dialog: BarDialog,
@@ -28,9 +28,8 @@ impl DialogSlot {
     }
 }
 
-/// The slot in `dialog`, while that is open. A playlist's dialogs are about the playlist, so its figures get none.
+/// The slot in `dialog`, while that is open.
 #[hook]
 pub fn use_dialog_slot(dialog: BarDialog) -> Option<DialogSlot> {
-    let is_in_playlist = use_context::<FrameContext>().is_some_and(|frame| frame.is_in_playlist);
-    use_context::<Option<DialogSlot>>().flatten().filter(|slot| slot.dialog == dialog && !is_in_playlist)
+    use_context::<FrameContext>()?.slot.filter(|slot| slot.dialog == dialog)
 }

@@ -5,39 +5,24 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{select_all, window};
-use crate::state::Controls;
+use super::{FrameContext, select_all, window};
 
-/// A Yew context: the element around a figure, which has the class `presenting` while the figure fills the screen.
-#[derive(Clone, Default, PartialEq)]
-pub struct FigureRoot(pub NodeRef);
-
-/// A Yew context: how the figure is being shown.
-#[derive(Clone, Default, PartialEq)]
-pub struct FrameContext {
-    pub controls: Controls,
-    pub is_presenting: bool,
-    /// In a playlist, the clicker and the arrow keys change the slide, and not the figure's own step or head.
-    pub is_in_playlist: bool,
-}
-
-impl FigureRoot {
-    fn is_presenting(&self) -> bool {
-        self.0.cast::<Element>().is_some_and(|root| root.class_list().contains("presenting"))
-    }
+/// Whether `shell`, which is the element around a figure, now fills the screen.
+fn is_presenting(shell: &NodeRef) -> bool {
+    shell.cast::<Element>().is_some_and(|shell| shell.class_list().contains("presenting"))
 }
 
 /// While the figure is presented, calls `handle` on each key press before the embedding page sees it. The press goes
 /// no further if `handle` returns `true`. Only the first render's `handle` is kept.
 #[hook]
-pub fn use_presentation_keys<F: Fn(&KeyboardEvent) -> bool + 'static>(root: FigureRoot, handle: F) {
+pub fn use_presentation_keys<F: Fn(&KeyboardEvent) -> bool + 'static>(root: NodeRef, handle: F) {
     // It listens all the time. After a slow render, Yew lets events in before it runs effects, so a listener that was
     // added when the presentation starts would miss the first press.
     use_effect_with(root, move |root| {
         let root = root.clone();
         let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
         let listener = EventListener::new_with_options(&window(), "keydown", options, move |event| {
-            if root.is_presenting() && event.dyn_ref().is_some_and(&handle) {
+            if is_presenting(&root) && event.dyn_ref().is_some_and(&handle) {
                 event.prevent_default();
                 event.stop_propagation();
             }
@@ -64,10 +49,10 @@ fn scroll_a_page(root: &Element, by: isize) -> bool {
 /// such as a step's full text, is paged through first.
 #[hook]
 pub fn use_presenter_clicker(on_click: Callback<isize>) {
-    let is_in_playlist = use_context::<FrameContext>().is_some_and(|frame| frame.is_in_playlist);
-    let root = use_context::<FigureRoot>().filter(|_| !is_in_playlist).unwrap_or_default();
+    let frame = use_context::<FrameContext>().filter(|frame| !frame.is_in_playlist);
+    let root = frame.map(|frame| frame.shell).unwrap_or_default();
     let on_click = super::use_queued_callback(on_click);
-    let FigureRoot(node) = root.clone();
+    let node = root.clone();
     use_presentation_keys(root, move |event| {
         let step = match event.key().as_str() {
             "PageUp" => -1,

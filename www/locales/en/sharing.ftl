@@ -78,6 +78,7 @@ present-keys = Page Down: next · C: next control · Esc: stop
 hide-title = Hide tokens
 hide-hint = Press a token to leave it out of the figure. Rows that summed to 1 are then rescaled, and the caption says so.
 hide-undo = Show { $count } hidden
+notice-hide = Not all of “hide” applies: it must name tokens of this text, and leave at least one.
 about-hidden = { $source }, hide={ $tokens }
 
 ## Recorded figures

@@ -42,6 +42,7 @@ recording-element-hint = Put the file beside your page.
 
 ## Presenting
 
+question-show-figure = See it in the figure
 slide-full-text = Full text
 
 ## Playlists

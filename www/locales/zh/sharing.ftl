@@ -78,6 +78,7 @@ present-keys = Page Down：下一页 · C：下一个控件 · Esc：退出
 hide-title = 隐藏词元
 hide-hint = 按下一个词元即可把它从图中去掉。原本和为 1 的各行随后会重新归一化，图注也会注明。
 hide-undo = 显示 { $count } 个隐藏词元
+notice-hide = “hide”没有完全生效：它只能指定此文本中的词元，且至少要留下一个。
 about-hidden = { $source }，hide={ $tokens }
 
 ## 预先记录的图

@@ -35,6 +35,7 @@ recording-element-hint = 请把文件放在网页旁边。
 
 ## 演示
 
+question-show-figure = 在图中查看
 slide-full-text = 全文
 
 ## 播放列表

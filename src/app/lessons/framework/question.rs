@@ -11,6 +11,7 @@ use super::example::{Example, RestoreReason};
 use crate::app::lessons::prose::{Reader, Step};
 use crate::state::{SettingsPatch, change};
 use crate::t;
+use crate::ui::hooks::focus_after_render;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -76,6 +77,9 @@ pub fn QuestionView(Props { step, reader, example, outcome, has_shortcuts }: &Pr
                 if right_choice.is_some() {
                     <p><strong>{ if is_right { t!("question-right") } else { t!("question-wrong") } }</strong></p>
                     { reader.all(&question.explanation) }
+                    <button class="to-figure" onclick={|event: MouseEvent| focus_after_render(&event, ".exhibit")}>
+                        { t!("question-show-figure") }
+                    </button>
                 }
             </div>
         </section>

@@ -188,7 +188,7 @@ fn StepView(Props { props, problems, settings_read, status, controls, figure }: 
         StepText::None => {}
     }
     blocks.push(html! {
-        <figure key="figure" ref={&panel} class="panel exhibit" part="figure" tabindex={is_slide.then_some("-1")}
+        <figure key="figure" ref={&panel} class="panel exhibit" part="figure" tabindex="-1"
             data-about={export_description(props, source)} aria-busy={(status == Status::Loading).to_string()}>
             <div class="banners">
                 { notices(props.notices.iter().chain(problems)) }

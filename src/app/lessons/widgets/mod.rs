@@ -18,4 +18,4 @@ pub use self::model_photo::{use_patched_photo, use_photo_choice};
 pub use self::picture_input::{PictureInput, use_picture_input};
 pub use self::sentence::{Sentence, selected_word};
 pub use self::table::table_head;
-pub use self::text_input::{TextInput, token_buttons};
+pub use self::text_input::{HiddenInput, TextInput, token_buttons};

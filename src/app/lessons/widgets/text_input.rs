@@ -5,6 +5,7 @@ use yew::prelude::*;
 use crate::experiments::recorded::examples;
 use crate::state::{change, reset};
 use crate::t;
+use crate::ui::hooks::FrameContext;
 use crate::ui::views::params::{Param, Params};
 use crate::ui::views::tiles::controls;
 
@@ -58,4 +59,22 @@ pub fn token_buttons(labels: &[String], selected: usize, on_select: &Callback<us
         html! { <button {class} aria-pressed={is_selected.to_string()} {onclick}>{ label }</button> }
     });
     html! { <div class="chips" role="group" aria-label={t!("tokens")}>{ for buttons }</div> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct HiddenInputProps {
+    /// The name of the text box's control.
+    pub name: &'static str,
+    pub text: String,
+}
+
+/// Quotes an input that the figure does not itself show, if `controls` has left its text box out.
+#[component]
+pub fn HiddenInput(HiddenInputProps { name, text }: &HiddenInputProps) -> Html {
+    let is_hidden = use_context::<FrameContext>().is_some_and(|frame| !frame.controls.shows(name));
+    html! {
+        if is_hidden {
+            <p class="hidden-input" dir="auto"><q>{ text }</q></p>
+        }
+    }
 }

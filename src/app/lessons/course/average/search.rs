@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthChar;
 use yew::prelude::*;
 
 use crate::app::lessons::framework::{StepFigure, StepProps};
-use crate::app::lessons::widgets::{table_head, weight_bar};
+use crate::app::lessons::widgets::{HiddenInput, table_head, weight_bar};
 use crate::base::tensor::Tensor;
 use crate::experiments::average::{SingleHead, SingleHeadResult};
 use crate::experiments::words::Qkv;
@@ -116,7 +116,12 @@ pub fn Search(props: &StepProps) -> Html {
     let setup = SingleHead { inputs: embed_search(&search.value, &names), scale: SCORE_SCALE, mask: None };
     let experiment = use_experiment(&props.worker, setup);
     let figure = experiment.latest.map(|result| draw(&result, &names));
-    let inputs = html! { <div data-part="query">{ controls([search.text_box(t!("search-label"))]) }</div> };
+    let inputs = html! {
+        <div data-part="query">
+            { controls([search.text_box(t!("search-label"))]) }
+            <HiddenInput name="search" text={search.value.clone()} />
+        </div>
+    };
     props.render(&params, experiment.status, inputs, figure)
 }
 

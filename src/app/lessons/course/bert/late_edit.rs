@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_model_queries};
-use crate::app::lessons::widgets::TextInput;
+use crate::app::lessons::widgets::{HiddenInput, TextInput};
 use crate::data::token::TokenKind;
 use crate::experiments::Agreement;
 use crate::experiments::recorded::{examples, late_edit};
@@ -99,7 +99,9 @@ pub fn LateEdit(props: &StepProps) -> Html {
         <div class="stack">
             <p class="note">{ t!("edit-original") }</p>
             { controls([original.text_box(t!("edit-original"))]) }
+            <HiddenInput name="text" text={original.value.clone()} />
             <p class="note">{ t!("edit-copy") }</p>
+            <HiddenInput name="edited" text={edited.text} />
             { edited.controls }
         </div>
     };

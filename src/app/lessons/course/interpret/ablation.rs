@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_model_queries};
-use crate::app::lessons::widgets::TextInput;
+use crate::app::lessons::widgets::{HiddenInput, TextInput};
 use crate::experiments::recorded::sweep;
 use crate::state::change;
 use crate::ui::views::params::Params;
@@ -135,7 +135,13 @@ pub fn Ablation(props: &StepProps) -> Html {
     let shows_effects = params.switch("effects", false);
     let model = use_model_queries(props, &params, vec![sweep(&input.text)]);
     let figure = model.first().map(|result| draw(result, shows_effects.value, props.width, &params));
-    model.render(props, &params, controls([input.controls, shows_effects.checkbox(t!("ablation-reveal"))]), figure)
+    let inputs = html! {
+        <>
+            { controls([input.controls, shows_effects.checkbox(t!("ablation-reveal"))]) }
+            <HiddenInput name="text" text={input.text} />
+        </>
+    };
+    model.render(props, &params, inputs, figure)
 }
 
 #[cfg(test)]

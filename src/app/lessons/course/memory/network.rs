@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::Step;
 use super::tiles::{self, StoryResult};
 use crate::app::lessons::framework::{StepFigure, StepProps};
+use crate::app::lessons::widgets::HiddenInput;
 use crate::experiments::memory::{Story, StoryAccuracy, StoryQuestion, vocabulary};
 use crate::state::change;
 use crate::t;
@@ -97,6 +98,7 @@ pub fn MemoryNetwork(props: &StepProps) -> Html {
             <textarea class="story" part="control story" rows="3" spellcheck="false" aria-label={t!("memory-story")}
                 value={story.value} {oninput} />
             { controls([question.text_box(t!("memory-question")), step_controls]) }
+            <HiddenInput name="question" text={question.value.clone()} />
             if step == Step::Story {
                 <p class="note" part="control story">
                     { t!("memory-vocabulary", words = vocabulary().join(" · ")) }
