@@ -47,7 +47,7 @@ test("one model is offered once for both runs, and a ranking of its first layer 
   const partial = "Partial ranking: only 1 of 6 layers";
   await expect(page.locator(".ranking")).toContainText(partial);
   await button(page, "Export").click();
-  await page.getByRole("dialog").getByRole("combobox").selectOption({ label: "Order of the heads" });
+  await page.getByRole("dialog").getByLabel("Part").selectOption({ label: "Order of the heads" });
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByRole("button", { name: /CSV/ }).click(),

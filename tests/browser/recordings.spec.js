@@ -52,7 +52,7 @@ test("a recording holds only the chosen heads, shows the same numbers with no hu
   await expect(page.locator(".caption")).toContainText("In layer 2, head 1");
   expect(await shownParts(element)).toEqual(["head", "layer", "text"]);
   await page.getByLabel("Type a sentence").fill("one two three four");
-  await expect(page.locator(".caption")).toContainText("three");
+  await expect(page.locator(".caption")).toContainText("four gives");
 });
 
 test("a recording holds the teacher's own photo, and hands it to the live model", async ({

@@ -15,11 +15,16 @@ pub fn page_title(page: &Page) -> String {
 }
 
 /// A link to the current address in the other language. Following it starts the site again in that language.
-pub fn language_switch(link: &Link) -> Html {
+fn language_link(link: &Link, class: &'static str) -> Html {
     let other = if Language::current() == Language::English { Language::Chinese } else { Language::English };
     let href = Link { language: Some(other), ..link.clone() }.fragment();
     let onclick = move |_| store_preference("language", other.tag());
-    html! { <a class="language" {href} lang={other.tag()} {onclick}>{ t!("language-other") }</a> }
+    html! { <a {class} {href} lang={other.tag()} {onclick}>{ t!("language-other") }</a> }
+}
+
+/// The language switch of a narrow screen, whose header has no room for it.
+pub fn narrow_language_switch(link: &Link) -> Html {
+    language_link(link, "narrow-language")
 }
 
 pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>) -> SiteHeader {
@@ -40,7 +45,7 @@ pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>)
     let label = if is_dark { t!("theme-light") } else { t!("theme-dark") };
     let switches = html! {
         <>
-            { language_switch(link) }
+            { language_link(link, "language") }
             <button class="theme-switch" aria-label={label.clone()} title={label} onclick={on_toggle_theme} />
         </>
     };
@@ -56,7 +61,7 @@ pub fn footer(link: &Link) -> Html {
             { " · " }
             { t!("translation-note") }
             { " " }
-            { language_switch(link) }
+            { language_link(link, "language") }
         </footer>
     }
 }
@@ -72,7 +77,7 @@ pub fn figure_footer(link: &Link) -> Html {
                 if !is_whole {
                     <a href={whole.fragment()}>{ t!("show-everything") }</a>
                 }
-                { language_switch(link) }
+                { narrow_language_switch(link) }
             </footer>
         }
     }

@@ -8,7 +8,7 @@ use super::address::{SiteAction, SiteState, use_site_state};
 use super::benchmark::BenchmarkPage;
 use super::home::HomePage;
 use super::learn::CoursePage;
-use super::navigation::{figure_footer, footer, header, language_switch, page_title};
+use super::navigation::{figure_footer, footer, header, narrow_language_switch, page_title};
 use crate::app::explorer::storage::StoredModels;
 use crate::app::figures::{FigureCallbacks, figure};
 use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names, shareable};
@@ -41,7 +41,7 @@ fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Htm
     let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
     let mut notices = link.notices.clone();
     // An iframe's language is its host's choice.
-    let language_switch = if is_framed { Html::default() } else { language_switch(link) };
+    let language_switch = if is_framed { Html::default() } else { narrow_language_switch(link) };
     match &link.page {
         Page::Home => html! {
             <>
