@@ -121,7 +121,6 @@ test("outlines on stretched cells, and dashed ones, look in rsvg-convert as they
       },
       [`data:image/svg+xml,${encodeURIComponent(svg)}`, `data:image/png;base64,${converted}`],
     );
-    console.log(markup, largestDifference);
     expect.soft(largestDifference, markup).toBeLessThan(50);
   }
 });

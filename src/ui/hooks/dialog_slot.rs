@@ -3,7 +3,6 @@
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::FrameContext;
 use crate::state::Link;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,10 +25,4 @@ impl DialogSlot {
     pub fn fill(&self, section: Html) -> Html {
         create_portal(section, self.element.clone())
     }
-}
-
-/// The slot in `dialog`, while that is open.
-#[hook]
-pub fn use_dialog_slot(dialog: BarDialog) -> Option<DialogSlot> {
-    use_context::<FrameContext>()?.slot.filter(|slot| slot.dialog == dialog)
 }

@@ -1,8 +1,8 @@
 //! What a figure can learn of the bar and the frame around it.
 
-use yew::NodeRef;
+use yew::prelude::*;
 
-use super::DialogSlot;
+use super::{BarDialog, DialogSlot};
 use crate::state::Controls;
 
 /// A Yew context: how the figure is being shown.
@@ -16,4 +16,10 @@ pub struct FrameContext {
     pub is_in_playlist: bool,
     /// The place for the figure's own sections in the dialog that is open.
     pub slot: Option<DialogSlot>,
+}
+
+/// The slot in `dialog`, while that is open.
+#[hook]
+pub fn use_dialog_slot(dialog: BarDialog) -> Option<DialogSlot> {
+    use_context::<FrameContext>()?.slot.filter(|slot| slot.dialog == dialog)
 }

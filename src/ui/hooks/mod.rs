@@ -26,7 +26,7 @@ mod storage;
 pub use self::assets::{evict_asset, fetch_asset, read_asset, site_url};
 pub use self::blobs::{blob_bytes, fetch_blob};
 pub use self::callbacks::EmitSome;
-pub use self::dialog_slot::{BarDialog, DialogSlot, use_dialog_slot};
+pub use self::dialog_slot::{BarDialog, DialogSlot};
 pub use self::dom::{canvas_context, new_canvas, select_all, window};
 pub use self::double_click::use_double_click_guard;
 pub use self::experiment::{
@@ -34,7 +34,7 @@ pub use self::experiment::{
 };
 pub use self::file_drop::{picked_file, use_dropped_file};
 pub use self::focus::{focus_after_render, focus_without_scrolling, reveal};
-pub use self::frame_context::FrameContext;
+pub use self::frame_context::{FrameContext, use_dialog_slot};
 pub use self::input_queue::use_queued_callback;
 pub use self::jobs::{JobState, RunningJob, WorkerClient, connect, gpu_fault, run_job_once, use_job};
 pub use self::js_values::{js_object, to_json_text};

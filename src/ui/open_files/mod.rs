@@ -5,6 +5,7 @@
 
 pub mod bar;
 mod figure_data;
+mod file_content;
 mod file_store;
 mod incoming;
 mod photo;
@@ -21,10 +22,11 @@ use web_sys::File;
 use yew::prelude::*;
 
 pub use self::figure_data::FigureData;
+pub use self::file_content::{FileContent, FileContentKind};
 pub use self::file_store::FileStore;
 pub use self::photo::{Previews, load_image, use_image, use_previews};
 pub use self::provider::{NewlyOpenedFile, OpenFilesProvider};
-pub use self::reader::{FileContent, FileContentKind, read_file};
+pub use self::reader::read_file;
 pub use self::recording::decode_photo;
 pub use self::supply::{DataResult, DataState, DataSupply, SourceFile, use_figure_data};
 use super::hooks::PtrEq;

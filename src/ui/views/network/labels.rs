@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::arrows::{arrow_edges, is_faint, self_loop, senders_centroid};
+use super::arrows::{arrow_edges, is_faint};
 use super::geometry::{Rect, lerp};
 use super::marks::{self, inner_font_size};
 use super::placement::{Occupancy, places_around};
@@ -61,9 +61,9 @@ fn place_name(scene: &Scene, node: usize, gaps: &[f32], occupancy: &mut Occupanc
     let text = shortened(&style.label, MAX_NAME_LETTERS);
     let bounds = scene.node_bounds(node, Some(node) == scene.graph.selected);
     // A loop that is not drawn now will be when the reader points at its node.
-    let own_loop = scene.graph.edges.find(node, node).map(|_| self_loop(scene, node));
+    let own_loop = scene.graph.edges.find(node, node).map(|_| scene.self_loop(node));
     for &gap in gaps {
-        let mut places = places_around(bounds, half_size(&text), gap, senders_centroid(scene, node));
+        let mut places = places_around(bounds, half_size(&text), gap, scene.senders_centroid(node));
         places.retain(|place| own_loop.is_none_or(|own_loop| !own_loop.overlaps(place)));
         if let Some(rect) = occupancy.take_first_free(&places) {
             return Some(Name { node, text: text.into(), rect, has_leader_line: gap > NAME_GAPS[0] });
@@ -129,7 +129,7 @@ impl Labels {
     fn add_subject(&mut self, scene: &Scene, node: usize) {
         self.occupancy.occupy(scene.node_bounds(node, true));
         if scene.graph.edges.find(node, node).is_some() {
-            self.occupancy.occupy(self_loop(scene, node));
+            self.occupancy.occupy(scene.self_loop(node));
         }
         if !scene.graph.is_in_sight(scene.shape(node).centre) {
             return;
@@ -163,7 +163,7 @@ impl Labels {
             }
             let half_size = half_size(&weight_text(value));
             let places = if graph.edges.source(edge) == node {
-                let square = self_loop(scene, node);
+                let square = scene.self_loop(node);
                 let mut places = places_around(square, half_size, 1.0, receiver.centre);
                 places.extend(places_around(square, half_size, 11.0, receiver.centre));
                 places

@@ -1,13 +1,14 @@
 //! Decides which nodes and loops a drawing shows, and how large. Hovering changes none of this.
 
-use super::arrows::self_loop;
-use super::geometry::{NodeShape, Rect, Transform, ZOOM_BUTTONS};
+use std::f32::consts::TAU;
+
+use super::geometry::{NodeShape, Rect, Transform, ZOOM_BUTTONS, distance, lerp};
 use super::marks::{RING_REACH, radius_to_hold};
 use super::placement::Occupancy;
 use super::props::{NodeFill, Props};
 use super::symbols;
 use crate::base::sort::StableSort;
-use crate::data::graph::Edges;
+use crate::data::graph::{Edges, Point};
 
 /// With more nodes in sight, they are drawn as dots in the background.
 const MAX_FULL_NODES: usize = 250;
@@ -15,6 +16,10 @@ const MAX_FULL_NODES: usize = 250;
 const FULL_NODES_AMONG_DOTS: usize = 20;
 /// In a larger graph whose nodes all have a self-loop, only the subject's is drawn. The others tell nothing apart.
 const MAX_NODES_FOR_EVERY_LOOP: usize = 16;
+/// How many of the edges into one node get an arrow.
+pub const MAX_ARROWS: usize = 60;
+/// How many directions are tried for a self-loop.
+const LOOP_DIRECTIONS: u8 = 16;
 /// How much wider the zoom buttons are with "Show all" beside them, in pixels.
 const SHOW_ALL_WIDTH: f32 = 90.0;
 const MIN_RADIUS: f32 = 3.5;
@@ -116,7 +121,7 @@ impl Scene {
             occupancy.occupy(self.node_bounds(node, Some(node) == self.graph.selected));
         }
         for &node in &self.looped_nodes {
-            occupancy.occupy(self_loop(self, node));
+            occupancy.occupy(self.self_loop(node));
         }
         occupancy
     }
@@ -131,6 +136,41 @@ impl Scene {
         let reach = symbols::reach(self.graph.styles[node].fill);
         let padding = if has_ring { RING_REACH } else { 0.0 };
         Rect { centre, half_size: [0, 1].map(|axis| (half_size[axis] + padding) * reach[axis]) }
+    }
+
+    /// The mean pixel of the nodes that send to `node`, which tells on which side its edges lie.
+    pub fn senders_centroid(&self, node: usize) -> Point {
+        let Props { edges, positions, .. } = &self.graph;
+        let mut centroid = positions[node];
+        for (earlier, edge) in edges.incoming(node).take(MAX_ARROWS).enumerate() {
+            centroid = lerp(centroid, positions[edges.source(edge)], 1.0 / (earlier + 1) as f32);
+        }
+        self.transform.pixel(centroid)
+    }
+
+    /// The square around a node's self-loop. It lies in the widest gap between the arrows, or else on top.
+    pub fn self_loop(&self, node: usize) -> Rect {
+        let edges = &self.graph.edges;
+        let shape = self.shape(node);
+        let [x, y] = shape.centre;
+        // Each point lies one pixel from the centre, so the distance between two grows with their angle.
+        let mut arrows = Vec::new();
+        for edge in edges.incoming(node).take(MAX_ARROWS).filter(|&edge| edges.source(edge) != node) {
+            let sender = self.transform.pixel(self.graph.positions[edges.source(edge)]);
+            arrows.push(lerp(shape.centre, sender, distance(shape.centre, sender).max(1.0).recip()));
+        }
+        let mut best = [x, y - 1.0];
+        let mut best_clearance = 0.0;
+        for step in 0..LOOP_DIRECTIONS {
+            let (sin, cos) = (TAU * f32::from(step) / f32::from(LOOP_DIRECTIONS)).sin_cos();
+            let direction = [x + sin, y - cos];
+            let clearance = arrows.iter().map(|&arrow| distance(arrow, direction)).fold(f32::MAX, f32::min);
+            if clearance > best_clearance {
+                best = direction;
+                best_clearance = clearance;
+            }
+        }
+        Rect { centre: shape.rim_towards(best, 5.0), half_size: [0.25 * self.radius + 4.0; 2] }
     }
 }
 
