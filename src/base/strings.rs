@@ -136,6 +136,11 @@ impl Language {
         CURRENT.get()
     }
 
+    /// The current language, or `None` if that is English, which a link need not name.
+    pub fn current_translation() -> Option<Self> {
+        Some(Self::current()).filter(|&language| language != Self::English)
+    }
+
     /// Makes this the current language.
     pub fn make_current(self) {
         CURRENT.set(self);

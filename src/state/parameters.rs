@@ -174,16 +174,21 @@ pub fn head_names(heads: &[HeadId], separator: &str) -> String {
     heads.iter().map(HeadId::to_string).collect::<Vec<_>>().join(separator)
 }
 
-/// Reads a list of `layer.head`, and returns it sorted and without repeats.
+/// Reads a list with `parse_item`, and returns it sorted and without repeats.
+fn parse_sorted_list<T: Ord + Copy>(text: &str, parse_item: fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    let items = text.split(['_', ',', ' ']).filter(|item| !item.is_empty()).map(parse_item);
+    let mut items = items.collect::<Option<Vec<_>>>()?;
+    items.stable_sort_by(Ord::cmp);
+    items.dedup();
+    Some(items)
+}
+
+/// Reads a list of `layer.head`.
 pub fn parse_heads(text: &str) -> Option<Vec<HeadId>> {
-    let heads = text.split(['_', ',', ' ']).filter(|name| !name.is_empty()).map(|name| {
+    parse_sorted_list(text, |name| {
         let (layer, head) = name.split_once('.')?;
         Some(HeadId { layer: layer.parse::<u16>().ok()?.into(), head: head.parse::<u16>().ok()?.into() })
-    });
-    let mut heads = heads.collect::<Option<Vec<_>>>()?;
-    heads.stable_sort_by(Ord::cmp);
-    heads.dedup();
-    Some(heads)
+    })
 }
 
 /// Writes indices as the setting `hide` has them, such as `0_3`.
@@ -191,13 +196,8 @@ pub fn index_list(indices: &[usize]) -> String {
     indices.iter().map(usize::to_string).collect::<Vec<_>>().join("_")
 }
 
-/// Reads a list of indices, and returns it sorted and without repeats.
 fn parse_indices(text: &str) -> Option<Vec<usize>> {
-    let indices = text.split(['_', ',', ' ']).filter(|index| !index.is_empty()).map(|index| index.parse().ok());
-    let mut indices = indices.collect::<Option<Vec<usize>>>()?;
-    indices.stable_sort_by(Ord::cmp);
-    indices.dedup();
-    Some(indices)
+    parse_sorted_list(text, |index| index.parse().ok())
 }
 
 fn parse_within<T: FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>) -> Option<T> {

@@ -124,8 +124,7 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
             Edit::Add(open_slides.clone().unwrap_or_else(|| vec![Slide::new(&link, title.trim())]))
         })
     };
-    let language = Some(Language::current()).filter(|&language| language != Language::English);
-    let shared = Link { language, theme: link.theme, ..playlist.link() };
+    let shared = Link { language: Language::current_translation(), theme: link.theme, ..playlist.link() };
     let site = site_url();
     let rows = playlist.slides.iter().enumerate().map(|(index, slide)| slide_row(index, slide, count, &on_edit));
     html! {

@@ -37,15 +37,17 @@ pub fn playlist_control_names(settings: &Settings) -> String {
 /// The link with the addresses in its slides made absolute, so that it can be shared from any page.
 pub fn shareable(link: &Link) -> Link {
     let mut playlist = Playlist::in_settings(&link.settings);
+    let mut is_changed = false;
     let mut shared = link.clone();
     for slide in &mut playlist.slides {
-        if let Some(figure) = slide.link()
-            && with_absolute_urls(&figure) != figure
-        {
-            *slide = Slide::new(&with_absolute_urls(&figure), &slide.title);
+        let Some(figure) = slide.link() else { continue };
+        let absolute = with_absolute_urls(&figure);
+        if absolute != figure {
+            *slide = Slide::new(&absolute, &slide.title);
+            is_changed = true;
         }
     }
-    if playlist != Playlist::in_settings(&link.settings) {
+    if is_changed {
         Rc::make_mut(&mut shared.settings).apply(vec![change("slides", playlist)]);
     }
     shared

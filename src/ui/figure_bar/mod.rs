@@ -79,8 +79,7 @@ impl Tools<'_> {
     fn buttons(&self, shown: &Controls) -> Html {
         let &Self { link, is_too_large, figure, presentation, on_slot } = self;
         // Examples differ by language, so the link to a translated figure must name its language.
-        let translation = Some(Language::current()).filter(|&language| language != Language::English);
-        let link = Link { language: link.language.or(translation), ..link.clone() };
+        let link = Link { language: link.language.or(Language::current_translation()), ..link.clone() };
         let present_label = if presentation.is_on { t!("stop-presenting") } else { t!("present") };
         html! {
             <div class="tools">
