@@ -15,9 +15,10 @@ use crate::data::backend::{BackendChoice, BackendKind};
 use crate::data::graph::GivenGraph;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::patch_grid::ImageSize;
-use crate::data::prediction::{Detection, Prediction, Sampling};
+use crate::data::prediction::{Detection, Prediction};
 use crate::data::reading::{AcceptedFiles, ReadOptions, Reading};
 use crate::data::run_tokens::RunTokens;
+use crate::data::sampling::Sampling;
 use crate::data::storage::{DownloadProgress, StorageFault, StoredModel};
 use crate::data::token::{Continuation, Token};
 

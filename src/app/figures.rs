@@ -8,7 +8,10 @@ use super::explorer::Explorer;
 use super::graph_page::GraphExplorer;
 use super::heatmap::HeatmapViewer;
 use super::lessons::{Lesson, LessonView};
-use super::{explorer, graph_page, heatmap};
+use super::model_page::ModelPage;
+use super::worksheet::WorksheetPage;
+use super::{explorer, graph_page, heatmap, model_page, worksheet};
+use crate::base::strings::Message;
 use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
 use crate::t;
 use crate::ui::hooks::Status;
@@ -28,6 +31,8 @@ pub fn page_name(page: &Page) -> Option<String> {
         Page::Explore => t!("nav-explore"),
         Page::Heatmap => t!("view-heatmap"),
         Page::Graph => t!("graph-card"),
+        Page::Model => t!("model-title"),
+        Page::Worksheet => t!("worksheet-title"),
         Page::Speed => t!("speed-title"),
         Page::Storage => t!("storage-title"),
         Page::Lessons => t!("nav-learn"),
@@ -42,17 +47,36 @@ pub fn control_names(page: &Page) -> Option<String> {
         Page::Explore => Some(explorer::CONTROLS.to_owned()),
         Page::Heatmap => Some(heatmap::CONTROLS.to_owned()),
         Page::Graph => Some(graph_page::CONTROLS.to_owned()),
+        Page::Model => Some(model_page::CONTROLS.to_owned()),
+        Page::Worksheet => Some(worksheet::CONTROLS.to_owned()),
         Page::Lesson(name) => Lesson::find(name).map(Lesson::control_names),
         Page::Home | Page::Lessons | Page::Playlist | Page::Speed | Page::Storage => None,
     }
 }
 
-/// Draws the link's figure, if its page has one of its own. `language_switch` is `None` except on the site.
-pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<Html>) -> Html {
-    let FigureCallbacks { dispatch, on_patch, on_status } = callbacks;
-    let settings = link.settings.clone();
+/// What the link got wrong, including any name in `controls` that its figure lacks.
+fn link_notices(link: &Link) -> Vec<Message> {
     let mut notices = link.notices.clone();
     notices.extend(control_names(&link.page).and_then(|names| link.controls.unknown_notice(&names)));
+    notices
+}
+
+/// Draws the link's figure, if its page has one of its own. Only the `full` module may call this.
+pub fn figure(link: &Link, callbacks: FigureCallbacks) -> Html {
+    let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
+    let settings = &link.settings;
+    match link.page {
+        Page::Model => html! { <ModelPage {settings} notices={link_notices(link)} {on_patch} {on_status} /> },
+        Page::Worksheet => html! { <WorksheetPage {settings} notices={link_notices(link)} {on_patch} {on_status} /> },
+        _ => first_figure(link, callbacks, None),
+    }
+}
+
+/// The same for the figures of the module that the site starts with. `language_switch` is `None` except on the site.
+pub fn first_figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<Html>) -> Html {
+    let FigureCallbacks { dispatch, on_patch, on_status } = callbacks;
+    let settings = link.settings.clone();
+    let notices = link_notices(link);
     match &link.page {
         Page::Explore => html! { <Explorer state={Rc::new(link.explorer.clone())} {notices} {dispatch} {on_status} /> },
         Page::Heatmap => html! { <HeatmapViewer {settings} {notices} {on_patch} {on_status} /> },
@@ -61,6 +85,6 @@ pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<H
             <LessonView key={&**name} name={name.clone()} {settings} {notices} is_embedded={language_switch.is_none()}
                 language_switch={language_switch.unwrap_or_default()} {on_patch} {on_status} />
         },
-        Page::Home | Page::Lessons | Page::Playlist | Page::Speed | Page::Storage => Html::default(),
+        _ => Html::default(),
     }
 }

@@ -6,5 +6,9 @@ mod figures;
 pub mod graph_page;
 pub mod heatmap;
 pub mod lessons;
+mod model_page;
 mod playlist;
 pub mod site;
+mod worksheet;
+
+pub use self::site::include_on_demand_pages;

@@ -13,6 +13,7 @@ pub mod prediction;
 pub mod reading;
 pub mod recording;
 pub mod run_tokens;
+pub mod sampling;
 pub mod site;
 pub mod storage;
 pub mod table;

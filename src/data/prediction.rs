@@ -1,19 +1,8 @@
-//! What a model predicts, and how a token is sampled from that.
+//! What a model predicts.
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::tensor::Tensor;
-
-/// How the next token is chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Sampling {
-    /// Divides the logits. At 0, decoding is greedy.
-    pub temperature: f32,
-    /// Samples from this many of the likeliest tokens, or with 0, from all.
-    pub top_k: usize,
-    pub seed: u32,
-}
 
 /// The object that one of DETR's object queries finds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

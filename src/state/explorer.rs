@@ -13,7 +13,7 @@ use crate::data::backend::BackendChoice;
 use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, ModelInfo, Task};
 use crate::data::patch_grid::ImageSize;
-use crate::data::prediction::Sampling;
+use crate::data::sampling::Sampling;
 use crate::{message, t};
 
 /// The name of the small model that ships with the site.

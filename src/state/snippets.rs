@@ -17,6 +17,8 @@ impl Link {
             Page::Lesson(_) => "attn-lesson",
             Page::Graph => "attn-graph",
             Page::Heatmap => "attn-heatmap",
+            Page::Model => "attn-model",
+            Page::Worksheet => "attn-worksheet",
             Page::Playlist => "attn-playlist",
             Page::Home | Page::Explore | Page::Lessons | Page::Speed | Page::Storage => "attn-explorer",
         }

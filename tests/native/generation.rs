@@ -2,7 +2,7 @@
 
 use attention_atlas::base::error::Code;
 use attention_atlas::data::model_info::AttentionKind;
-use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::ml::inference::{Input, Run};
 use serde_json::{Value, json};
 
@@ -59,7 +59,7 @@ fn draws_follow_the_tempered_top_k_probabilities() {
     let squares: Vec<f32> = top.iter().map(|prediction| prediction.probability.powi(2)).collect();
     let mut shares = [0.0; 3];
     for seed in 0..DRAWS {
-        let id = generate(&run, 1, Sampling { temperature: 0.5, top_k: 3, seed })[0];
+        let id = generate(&run, 1, Sampling { temperature: 0.5, top_k: 3, top_p: 1.0, seed })[0];
         shares[top.iter().position(|prediction| prediction.id == id).expect("one of the top three")] +=
             1.0 / DRAWS as f32;
     }
@@ -76,7 +76,7 @@ fn a_rewound_run_equals_a_fresh_one() {
         ("t5", AttentionKind::Cross),
     ] {
         let model = open(tiny(name)).unwrap();
-        let seeded = |seed| Sampling { temperature: 1.0, top_k: 0, seed };
+        let seeded = |seed| Sampling { temperature: 1.0, top_k: 0, top_p: 1.0, seed };
         let rewound = run(&model, TEXT);
         let fresh = run(&model, TEXT);
         let other = generate(&rewound, 9, seeded(1));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::model_info::AttentionKind::{self, SelfAttention};
-use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::site::Site;
 use attention_atlas::ml::backend::{Backend, NoPause};
 use attention_atlas::ml::inference::{Input, Model, Run};
@@ -244,7 +244,7 @@ fn generation_under_edits_equals_a_full_pass_over_the_same_tokens() {
                 let full = edited(&model, TEXT, &[case, uncached, restore]).unwrap();
                 // Index 2 comes twice, so that tokens are taken back too.
                 for index in [0, 1, 2, 3, 2, 3] {
-                    let sampling = Sampling { temperature: 1.0, top_k: 5, seed: 7 };
+                    let sampling = Sampling { temperature: 1.0, top_k: 5, top_p: 1.0, seed: 7 };
                     let [from_cache, from_full] =
                         [&cached, &full].map(|run| block_on(run.generate_token(index, sampling)).unwrap().unwrap());
                     assert_eq!(from_cache.token, from_full.token, "{what}");

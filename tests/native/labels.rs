@@ -1,6 +1,7 @@
 //! Tokens get readable labels, whatever their text, and whether they were given, predicted or generated.
 
-use attention_atlas::data::prediction::{Prediction, Sampling};
+use attention_atlas::data::prediction::Prediction;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::token::{Token, TokenKind};
 use attention_atlas::ml::inference::{Input, Run};
 use fastrand::Rng;
@@ -139,7 +140,7 @@ fn generated_tokens_read_as_their_decoded_text() {
         let model = open(files).unwrap();
         for seed in 0..80 {
             let run = run(&model, "the cat");
-            let sampling = Sampling { temperature: 100.0, top_k: 0, seed };
+            let sampling = Sampling { temperature: 100.0, top_k: 0, top_p: 1.0, seed };
             let generated = (0..24).map_while(|index| block_on(run.generate_token(index, sampling)).unwrap());
             let ids: Vec<u32> = generated.map(|step| step.token.id).collect();
             let continuation = run.continuation().unwrap();

@@ -9,7 +9,7 @@ use attention_atlas::data::backend::BackendChoice;
 use attention_atlas::data::head_id::HeadId;
 use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::patch_grid::ImageSize;
-use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::token::{Token, TokenKind};
 use attention_atlas::state::{
     ExplorerAction, ExplorerState, Link, Page, SecondRun, SettingsUsage, View, Weighting, carry_pin, change,
@@ -35,7 +35,7 @@ fn non_default_state() -> ExplorerState {
         image: Some("https://example.org/a b.png?c=d#e".into()),
         image_size: ImageSize::Small,
         max_new_tokens: Some(0),
-        sampling: Sampling { temperature: 0.7, top_k: 40, seed: u32::MAX },
+        sampling: Sampling { temperature: 0.7, top_k: 40, top_p: 1.0, seed: u32::MAX },
         kind: AttentionKind::Cross,
         weighting: Weighting::Rollout,
         overlay: Overlay { smooth: true, opacity: 0, clip: 100, keep: Some(60) },

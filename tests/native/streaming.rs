@@ -8,7 +8,7 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::data::model_info::AttentionKind;
-use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::site::Site;
 use attention_atlas::data::storage::DownloadProgress;
 use attention_atlas::error;

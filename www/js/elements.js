@@ -4,7 +4,15 @@ import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
 import { glue, languageOf } from "./language.js";
 import * as links from "./links.js";
-import { declareFonts, loadPage, loadPageStyles, loadViewer, loadViewerStyles } from "./page.js";
+import {
+  ON_DEMAND_PAGES,
+  declareFonts,
+  loadFull,
+  loadPage,
+  loadPageStyles,
+  loadViewer,
+  loadViewerStyles,
+} from "./page.js";
 import { supportProblem } from "./support.js";
 
 /** Until it is drawn, an element takes about the room that it will need, so that those below it do not load early. */
@@ -182,7 +190,8 @@ function supportedElementClass() {
       container.textContent = "";
       this.#report("loading", null);
       const isHeatmap = this.localName === "attn-heatmap";
-      const loadModule = isHeatmap ? loadViewer : loadPage;
+      const isOnDemand = ON_DEMAND_PAGES.some((name) => this.localName === `attn-${name}`);
+      const loadModule = isHeatmap ? loadViewer : isOnDemand ? loadFull : loadPage;
       const loadStyles = isHeatmap ? loadViewerStyles : loadPageStyles;
       const language = this.#language();
       this.#mountedLanguage = language;
@@ -300,7 +309,8 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  for (const tag of ["attn-explorer", "attn-graph", "attn-heatmap", "attn-lesson", "attn-playlist"]) {
+  for (const name of ["explorer", "graph", "heatmap", "lesson", ...ON_DEMAND_PAGES]) {
+    const tag = `attn-${name}`;
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }
 }

@@ -10,7 +10,7 @@ import { LANGUAGES } from "./language.js";
 /**
  * Loads and starts an instance of a module. An instance holds one language's strings. Each other language imports the
  * script with its own URL fragment, which makes the browser create a separate instance with its own memory.
- * @param {"page" | "viewer"} name
+ * @param {"page" | "full" | "viewer"} name
  * @param {Language} language
  */
 async function loadModule(name, language) {
@@ -40,15 +40,28 @@ function oncePerLanguage(load) {
   return (language) => loaders[language]();
 }
 
-/** Loads the full module, which draws the site and every element but the heatmap. */
-export const loadPage = oncePerLanguage(async (language) => {
-  /** @type {typeof import("../wasm/page.js")} */
-  const page = await loadModule("page", language);
-  /** @type {typeof client.start} */
-  const start = (job, listener) => client.start(job, listener, language, true);
-  page.connectWorker({ start, end: client.end, gpuFault: client.gpuFault });
-  return page;
-});
+/**
+ * Makes the loader of a module that draws the site, and sends jobs to the worker.
+ * @param {"page" | "full"} name
+ */
+const siteLoader = (name) =>
+  oncePerLanguage(async (language) => {
+    /** @type {typeof import("../wasm/page.js")} */
+    const page = await loadModule(name, language);
+    /** @type {typeof client.start} */
+    const start = (job, listener) => client.start(job, listener, language, true);
+    page.connectWorker({ start, end: client.end, gpuFault: client.gpuFault });
+    return page;
+  });
+
+/** Loads the module that the site starts with, which also draws the explorer, the graph page and the lessons. */
+export const loadPage = siteLoader("page");
+
+/** Loads the module that holds all of that and the `ON_DEMAND_PAGES` too. */
+export const loadFull = siteLoader("full");
+
+/** Each is a route, such as `#/model`, and an element, such as `<attn-model>`. */
+export const ON_DEMAND_PAGES = ["model", "playlist", "worksheet"];
 
 /**
  * Loads the small module, which draws only `<attn-heatmap>`.

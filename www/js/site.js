@@ -4,10 +4,13 @@ import "../attention-atlas.js";
 import { describe } from "./error.js";
 import { firstSupported, glue, languageOf } from "./language.js";
 import { workOffline } from "./offline.js";
-import { declareFonts, loadPage } from "./page.js";
+import { ON_DEMAND_PAGES, declareFonts, loadFull, loadPage } from "./page.js";
 import { showInstead, supportProblem } from "./support.js";
 
 const languageInLink = () => firstSupported([new URLSearchParams(location.hash.split("?")[1]).get("lang")]);
+
+/** Whether the address names a page that only the full module holds. */
+const needsFullModule = () => ON_DEMAND_PAGES.includes(location.hash.split("?")[0].replace(/^#?\/*|\/*$/g, ""));
 
 /** The language that the reader last chose. A browser may refuse access to its storage. */
 function storedLanguage() {
@@ -20,30 +23,46 @@ function storedLanguage() {
 
 const isFramed = document.body.hasAttribute("data-framed");
 let language = languageOf(languageInLink(), storedLanguage());
+// The full module holds every page, so the site never goes back from it.
+let loadModule = needsFullModule() ? loadFull : loadPage;
 /** @type {import("../wasm/page.js").MountedSite | undefined} */
 let site;
+/** Counts the calls of `mountSite`, of which only the latest may finish. */
+let attempts = 0;
 
 /**
- * Mounts the site in the current language, in place of any that is there. Each language has its own instance of the
- * module, which finds its state in the address. Reloading the page would lose the files that the reader has opened.
+ * Mounts the site from the current module and in the current language, in place of any that is there. Each instance of
+ * a module finds its state in the address. Reloading the page would lose the files that the reader has opened.
  */
 async function mountSite() {
-  const wanted = language;
-  site?.destroy();
-  site = undefined;
+  const attempt = ++attempts;
   document.body.setAttribute("status", "loading");
   try {
-    const [page] = await Promise.all([loadPage(wanted), declareFonts()]);
-    if (wanted === language) site ??= page.mountSite(document.body, isFramed);
+    const [page] = await Promise.all([loadModule(language), declareFonts()]);
+    if (attempt !== attempts) return;
+    unmountSite();
+    document.body.setAttribute("status", "loading");
+    site = page.mountSite(document.body, isFramed);
   } catch (thrown) {
-    if (wanted === language) showInstead(glue[wanted].notLoaded(describe(thrown)));
+    if (attempt !== attempts) return;
+    unmountSite();
+    showInstead(glue[language].notLoaded(describe(thrown)));
   }
 }
 
-function followLanguageInLink() {
-  const wanted = languageInLink() ?? language;
-  if (wanted === language) return;
-  language = wanted;
+function unmountSite() {
+  site?.destroy();
+  site = undefined;
+}
+
+function followLink() {
+  const wantedLanguage = languageInLink() ?? language;
+  const wantedModule = needsFullModule() ? loadFull : loadModule;
+  if (wantedLanguage === language && wantedModule === loadModule) return;
+  // While only the module changes, the old site stays, and says that the page is loading.
+  if (wantedLanguage !== language) unmountSite();
+  language = wantedLanguage;
+  loadModule = wantedModule;
   document.documentElement.lang = language;
   mountSite();
 }
@@ -54,6 +73,6 @@ if (problem) {
   showInstead(problem);
 } else {
   if (!isFramed && top === self) workOffline();
-  addEventListener("hashchange", followLanguageInLink);
+  addEventListener("hashchange", followLink);
   mountSite();
 }

@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 33] = [
+const STYLES: [(&str, UsedBy); 37] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -52,6 +52,10 @@ const STYLES: [(&str, UsedBy); 33] = [
     ("export", UsedBy::Both),
     ("site", UsedBy::Both),
     ("home", UsedBy::Page),
+    ("tips", UsedBy::Page),
+    ("model", UsedBy::Page),
+    ("model-stages", UsedBy::Page),
+    ("worksheet", UsedBy::Page),
 ];
 
 pub fn write_stylesheets(site: &Path) -> Result<()> {

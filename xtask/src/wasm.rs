@@ -1,4 +1,4 @@
-//! Builds the three WebAssembly modules, and the JavaScript that binds them.
+//! Builds the WebAssembly modules, and the JavaScript that binds them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::shell::{Run, command, root};
 use crate::{locations, rename, reorder};
 
 /// Each module's name, with the Cargo feature that it is built with. Each feature has a profile of the same name.
-const MODULES: [(&str, &str); 3] = [("viewer", "page"), ("page", "page"), ("worker", "worker")];
+const MODULES: [(&str, &str); 4] = [("viewer", "page"), ("page", "page"), ("full", "page"), ("worker", "worker")];
 
 /// Returns the folder of the modules and their bindings, which `tsc` also reads.
 pub fn build(quick: bool) -> Result<PathBuf> {

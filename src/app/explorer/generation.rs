@@ -9,7 +9,7 @@ use super::run_view::RunView;
 use crate::base::error::Error;
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
-use crate::data::prediction::Sampling;
+use crate::data::sampling::Sampling;
 use crate::data::token::{Continuation, Token};
 use crate::protocol::{Job, Reply};
 use crate::ui::hooks::{PtrEq, RunningJob};

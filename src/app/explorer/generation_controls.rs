@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::generation::Generation;
-use crate::data::prediction::Sampling;
+use crate::data::sampling::Sampling;
 use crate::state::{ExplorerAction, MAX_GENERATED_TOKENS, MAX_TEMPERATURE, change, reset};
 use crate::t;
 use crate::ui::attention_panel::toolbar::{range_param, setting_callback};
@@ -21,7 +21,7 @@ pub fn generation_controls(
     dispatch: &Callback<ExplorerAction>,
 ) -> Html {
     let &Generation { token_count, is_running, has_ended, .. } = generation;
-    let Sampling { temperature, top_k, seed } = sampling;
+    let Sampling { temperature, top_k, seed, .. } = sampling;
     // Stopping, stepping and undoing all just set how many generated tokens are wanted.
     let button = |label: String, wanted_tokens: usize, is_enabled: bool| {
         let wanted_tokens = is_enabled.then_some(wanted_tokens.min(MAX_GENERATED_TOKENS));

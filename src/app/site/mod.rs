@@ -5,6 +5,8 @@ mod benchmark;
 mod home;
 mod learn;
 mod navigation;
+mod on_demand;
 mod root;
 
+pub use self::on_demand::include_on_demand_pages;
 pub use self::root::{Site, SiteProps};

@@ -36,6 +36,7 @@ pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>)
                 <img src="icon.svg" alt="" />
                 <span>{ t!("site-name") }</span>
             </a>
+            <a href="#/model" aria-current={current(Page::Model)}>{ t!("nav-model") }</a>
             <a href="#/explore" aria-current={current(Page::Explore)}>{ t!("nav-explore") }</a>
             <a href="#/learn" aria-current={current(Page::Lessons)}>{ t!("nav-learn") }</a>
             <a href="#/graph" aria-current={current(Page::Graph)}>{ t!("nav-graph") }</a>

@@ -9,9 +9,10 @@ use super::benchmark::BenchmarkPage;
 use super::home::HomePage;
 use super::learn::CoursePage;
 use super::navigation::{figure_footer, footer, header, narrow_language_switch, page_title};
+use super::on_demand::on_demand_page;
 use crate::app::explorer::storage::StoredModels;
-use crate::app::figures::{FigureCallbacks, figure};
-use crate::app::playlist::{PlaylistBuilder, PlaylistView, playlist_control_names, shareable};
+use crate::app::figures::{FigureCallbacks, first_figure};
+use crate::app::playlist::{PlaylistBuilder, shareable};
 use crate::data::reading::{AcceptedFiles, DataKind};
 use crate::state::{ExplorerState, Link, Named, Page, Theme};
 use crate::t;
@@ -38,14 +39,14 @@ fn link_for_opened_file(NewlyOpenedFile { kind, name, settings }: NewlyOpenedFil
 }
 
 fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Html {
-    let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
-    let mut notices = link.notices.clone();
+    let on_status = callbacks.on_status.clone();
+    let notices = &link.notices;
     // An iframe's language is its host's choice.
     let language_switch = if is_framed { Html::default() } else { narrow_language_switch(link) };
     match &link.page {
         Page::Home => html! {
             <>
-                { worker_status::notices(&notices) }
+                { worker_status::notices(notices) }
                 <HomePage {on_status} />
             </>
         },
@@ -53,23 +54,26 @@ fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Htm
         Page::Explore | Page::Heatmap | Page::Graph => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
-                { figure(link, callbacks, Some(language_switch)) }
+                { first_figure(link, callbacks, Some(language_switch)) }
             </>
         },
-        Page::Lesson(_) => figure(link, callbacks, Some(language_switch)),
-        Page::Playlist => {
-            notices.extend(link.controls.unknown_notice(&playlist_control_names(&link.settings)));
-            html! { <PlaylistView settings={&link.settings} {notices} is_embedded=false {on_patch} {on_status} /> }
-        }
+        Page::Lesson(_) => first_figure(link, callbacks, Some(language_switch)),
+        Page::Model | Page::Worksheet => html! {
+            <>
+                <h1 class="unseen">{ page_title(&link.page) }</h1>
+                { on_demand_page(link, callbacks) }
+            </>
+        },
+        Page::Playlist => on_demand_page(link, callbacks),
         Page::Speed => html! {
             <>
-                { worker_status::notices(&notices) }
+                { worker_status::notices(notices) }
                 <BenchmarkPage {on_status} />
             </>
         },
         Page::Storage => html! {
             <div class="home narrow">
-                { worker_status::notices(&notices) }
+                { worker_status::notices(notices) }
                 <h1>{ t!("storage-title") }</h1>
                 <p class="lead">{ t!("storage-lead") }</p>
                 <StoredModels {on_status} />
@@ -77,7 +81,7 @@ fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Htm
         },
         Page::Lessons => html! {
             <>
-                { worker_status::notices(&notices) }
+                { worker_status::notices(notices) }
                 <CoursePage {on_status} />
             </>
         },

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::grouping::{HeadChoice, head_weights};
 use crate::data::model_info::AttentionKind;
-use crate::data::prediction::Sampling;
+use crate::data::sampling::Sampling;
 use crate::data::site::Site;
 use crate::ensure;
 use crate::ml::backend::Pause;

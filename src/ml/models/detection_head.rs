@@ -1,9 +1,9 @@
 //! DETR's prediction heads: from each object query's last hidden state to a class and a box.
 
-use super::prediction_head::softmax;
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, first_non_finite};
 use crate::data::prediction::{DetectedObjects, Detection};
+use crate::data::sampling::softmax;
 use crate::ensure;
 use crate::ml::backend::{Activation, Backend, Matrix};
 use crate::ml::checkpoint::Scope;

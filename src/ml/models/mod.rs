@@ -21,7 +21,7 @@ mod token_embeddings;
 mod vit;
 
 pub use self::network::{Decoder, DecoderInput, InputEmbedding, Network};
-pub use self::prediction_head::{PredictionHead, softmax};
+pub use self::prediction_head::PredictionHead;
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::error;

@@ -6,6 +6,7 @@ use super::token_embeddings::{TokenEmbeddings, Unembedding};
 use crate::base::error::Result;
 use crate::base::tensor::first_non_finite;
 use crate::data::model_info::Task;
+use crate::data::sampling::softmax;
 use crate::data::token::{Token, TokenKind};
 use crate::ensure;
 use crate::ml::backend::{Activation, Backend, Matrix};
@@ -201,12 +202,4 @@ impl PredictionHead {
     pub fn label(&self, id: usize) -> Option<String> {
         if let OutputLayer::Classes { labels, .. } = &self.output { Some(labels[id].clone()) } else { None }
     }
-}
-
-/// On the host, and summed in f64, since a vocabulary has tens of thousands of terms.
-pub fn softmax(logits: &[f32]) -> Vec<f32> {
-    let largest = logits.iter().copied().fold(f32::MIN, f32::max);
-    let exponentials: Vec<f64> = logits.iter().map(|&logit| f64::from(logit - largest).exp()).collect();
-    let total: f64 = exponentials.iter().sum();
-    exponentials.into_iter().map(|exponential| (exponential / total) as f32).collect()
 }

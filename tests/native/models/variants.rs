@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use attention_atlas::base::error::Code;
 use attention_atlas::data::model_info::{AttentionKind, Task};
-use attention_atlas::data::prediction::Sampling;
+use attention_atlas::data::sampling::Sampling;
 use attention_atlas::ml::checkpoint::MemoryFiles;
 use attention_atlas::ml::inference::{Input, Model};
 use serde::Deserialize;

@@ -77,3 +77,10 @@ playlist-damaged = { $count ->
     }
 playlist-cut-short = This playlist has been cut short: it holds { $found } of its { $count } slides, and the last may be incomplete.
 playlist-too-long = This playlist has { $count } slides, and only the first { $most } are shown.
+
+## The pages that load on demand
+
+nav-model = Model
+model-title = Inside a Transformer
+worksheet-title = Attention by hand
+page-loading = Loading this page…

@@ -66,3 +66,10 @@ playlist-no-figure = 这一页的地址“{ $address }”没有指向任何图�
 playlist-damaged = 有 { $count } 页已损坏，没有指向任何图：第 { $numbers } 页。其余各页仍可打开。
 playlist-cut-short = 此播放列表不完整：原有 { $count } 页，现在只有 { $found } 页，最后一页也可能不完整。
 playlist-too-long = 此播放列表有 { $count } 页，只显示前 { $most } 页。
+
+## The pages that load on demand
+
+nav-model = 模型
+model-title = Transformer 内部
+worksheet-title = 手算注意力
+page-loading = 正在加载此页面…

@@ -2,7 +2,7 @@
 
 use crate::data::analysis::focus::Selection;
 use crate::data::analysis::grouping::HeadChoice;
-use crate::data::prediction::Sampling;
+use crate::data::sampling::Sampling;
 use crate::state::{ExplorerState, SecondRun, SettingsPatch, View, change, reset};
 
 const VERSUS_SETTINGS: [&str; 5] = ["versus-model", "versus-text", "versus-image", "versus-layer", "versus-head"];

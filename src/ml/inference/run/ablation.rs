@@ -1,9 +1,9 @@
 //! Does a head matter? What the model predicts when that head's output is zeroed.
 
 use super::Run;
-use super::sampling::top_k_ids;
 use crate::base::error::Result;
 use crate::data::prediction::Prediction;
+use crate::data::sampling::top_k_ids;
 use crate::error;
 use crate::ml::layers::Edit;
 

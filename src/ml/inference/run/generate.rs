@@ -1,11 +1,11 @@
 //! Generation, a token at a time. Each new token goes through the blocks alone, and attends to the KV cache.
 
 use super::Run;
-use super::sampling::sample;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, Task};
-use crate::data::prediction::{Prediction, Sampling};
+use crate::data::prediction::Prediction;
+use crate::data::sampling::Sampling;
 use crate::data::site::Site;
 use crate::data::token::{Continuation, Token, TokenKind};
 use crate::ml::backend::Matrix;
@@ -35,7 +35,7 @@ impl Run {
 
         let position = self.forward_to_prediction_head().await?.rows.min(self.prompt_length.saturating_add(index));
         self.take_back_tokens_from(position);
-        let id = sample(&self.logits(None).await?, sampling, index) as u32;
+        let id = sampling.sample(&self.logits(None).await?, index) as u32;
         if eos_token_ids.contains(&id) || position >= info.max_tokens {
             return Ok(None);
         }

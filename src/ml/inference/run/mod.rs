@@ -12,7 +12,6 @@ mod head_analysis;
 mod input;
 mod memory;
 mod predict;
-mod sampling;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;

@@ -1,12 +1,11 @@
 //! What a run's model predicts: tokens, classes or objects.
 
 use super::Run;
-use super::sampling::top_k_ids;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::{DetectedObjects, Detection, Prediction};
-use crate::ml::models::softmax;
+use crate::data::sampling::{softmax, top_k_ids};
 use crate::{ensure, error};
 
 impl Run {

@@ -1,0 +1,41 @@
+//! The state and the view of `<attn-model>`.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::content::{ElementContent, ElementMessage, FigureHost};
+use crate::app::model_page::{CONTROLS, ModelPage};
+use crate::app::playlist::PlaylistBuilder;
+use crate::base::strings::Message;
+use crate::state::{Link, Page, Settings};
+
+#[derive(Default)]
+pub struct ModelElement {
+    settings: Rc<Settings>,
+}
+
+impl ElementContent for ModelElement {
+    fn link(&self) -> Link {
+        Link::to_page(Page::Model, self.settings.clone())
+    }
+
+    fn control_names(&self) -> Option<String> {
+        Some(CONTROLS.to_owned())
+    }
+
+    fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, .. }: FigureHost) -> Html {
+        html! {
+            <>
+                <ModelPage settings={&self.settings} {notices} {on_patch} {on_status} />
+                <PlaylistBuilder />
+            </>
+        }
+    }
+
+    fn apply(&mut self, message: ElementMessage) {
+        if let ElementMessage::Patch(patch) = message {
+            Rc::make_mut(&mut self.settings).apply(patch);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! All of the `page` module, and the pages that the first figure should not wait for. `www/js/page.js` loads it when
+//! one of those is opened.
+
+mod site;
+
+use attention_atlas::app::elements::{ModelElement, Mounted, PlaylistElement, WorksheetElement};
+use attention_atlas::app::include_on_demand_pages;
+use attention_atlas::base::strings::Language;
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+const MESSAGES: &str =
+    concat!(include_str!("../../www/locales/en/model.ftl"), include_str!("../../www/locales/en/worksheet.ftl"));
+
+/// Renders the custom element with this `tag` in `root`.
+#[wasm_bindgen]
+pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
+    match tag {
+        "attn-model" => Ok(Mounted::new::<ModelElement>(root, report)),
+        "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),
+        "attn-worksheet" => Ok(Mounted::new::<WorksheetElement>(root, report)),
+        _ => site::mount_element(root, report, tag),
+    }
+}
+
+/// Runs as the module starts.
+fn main() {
+    Language::English.add_messages(MESSAGES.to_owned());
+    include_on_demand_pages();
+}

@@ -1,0 +1,1 @@
+# The catalogue's suggested heads, and explanations of the explorer's controls.
