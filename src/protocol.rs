@@ -95,6 +95,8 @@ pub enum Job {
     /// Ablates each head in turn, from number `first` on. Replies `Top` with the prediction of `id` as it is, and then
     /// again for each head.
     AblationSweep { run: JobId, id: usize, position: Option<usize>, first: usize },
+    /// Answers one of the model page's `TraceRequest`s. Replies `Encoded`, with a `Trace`.
+    Trace { run: JobId, request: Bytes },
     /// Writes the run as a file. Replies `Saved`.
     Save { run: JobId, about: String, length: Option<usize> },
 }

@@ -1,6 +1,7 @@
 //! Plain types that both threads share, and the analysis of attention maps and graphs.
 
 pub mod analysis;
+pub mod architecture;
 pub mod attention_mask;
 pub mod backend;
 pub mod graph;
@@ -18,3 +19,4 @@ pub mod site;
 pub mod storage;
 pub mod table;
 pub mod token;
+pub mod trace;

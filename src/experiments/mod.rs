@@ -21,6 +21,7 @@ pub mod vision;
 // Questions to trained models.
 
 pub mod model_query;
+pub mod model_recording;
 pub mod recorded;
 
 // What the lessons share, on both threads.

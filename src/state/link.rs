@@ -134,7 +134,12 @@ impl Link {
             Page::Explore => {
                 self.explorer.parameters().into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
             }
-            _ => self.settings.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            _ => {
+                // As in the explorer, a shared link never agrees to a download for its reader.
+                let is_shared = |(name, _): &(&str, &str)| self.page != Page::Model || *name != "autoload";
+                let shared = self.settings.iter().filter(is_shared);
+                shared.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+            }
         }
     }
 

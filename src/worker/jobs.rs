@@ -1,5 +1,6 @@
 //! Hands each job to the code that does it, and sends its last reply.
 
+use std::convert::identity;
 use std::rc::Rc;
 
 use super::budget::ExtraMemory;
@@ -17,6 +18,7 @@ use crate::experiments::context::ExperimentContext;
 use crate::experiments::model_query::ModelQuery;
 use crate::experiments::{decode, encode};
 use crate::formats::save_run;
+use crate::ml::inference::Tracer;
 use crate::ml::preprocess::image::Photo;
 use crate::protocol::{Bytes, Job, JobId, RawJsValue, Reply};
 
@@ -78,6 +80,11 @@ impl Engine {
             Job::ValueNorms { run, kind, layer } => Reply::Layer(self.run(run)?.value_norms(kind, layer).await?.into()),
             Job::AblationSweep { run, id, position, first } => {
                 run_jobs::sweep(&*self.run_with(run, ExtraMemory::SecondPass)?, id, position, first, outbox).await?
+            }
+            Job::Trace { run, request } => {
+                let run = self.run(run)?;
+                let trace = Tracer { run: &run, round: identity }.trace(&decode(&request.0.to_vec())).await?;
+                Reply::Encoded { backend: run.model().info().backend, result: Bytes(encode(&trace)[..].into()) }
             }
             Job::Save { run, about, length } => {
                 let run = self.run_with(run, ExtraMemory::SavedFile)?;

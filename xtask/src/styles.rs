@@ -18,7 +18,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 37] = [
+const STYLES: [(&str, UsedBy); 38] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -54,6 +54,7 @@ const STYLES: [(&str, UsedBy); 37] = [
     ("home", UsedBy::Page),
     ("tips", UsedBy::Page),
     ("model", UsedBy::Page),
+    ("model-layout", UsedBy::Page),
     ("model-stages", UsedBy::Page),
     ("worksheet", UsedBy::Page),
 ];

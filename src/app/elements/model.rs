@@ -8,7 +8,9 @@ use super::content::{ElementContent, ElementMessage, FigureHost};
 use crate::app::model_page::{CONTROLS, ModelPage};
 use crate::app::playlist::PlaylistBuilder;
 use crate::base::strings::Message;
+use crate::data::reading::AcceptedFiles;
 use crate::state::{Link, Page, Settings};
+use crate::ui::open_files::OpenFilesProvider;
 
 #[derive(Default)]
 pub struct ModelElement {
@@ -24,12 +26,13 @@ impl ElementContent for ModelElement {
         Some(CONTROLS.to_owned())
     }
 
-    fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, .. }: FigureHost) -> Html {
+    fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, file_store, .. }: FigureHost) -> Html {
+        let link = Rc::new(self.link());
         html! {
-            <>
+            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {file_store} on_opened={|_| false}>
                 <ModelPage settings={&self.settings} {notices} {on_patch} {on_status} />
                 <PlaylistBuilder />
-            </>
+            </OpenFilesProvider>
         }
     }
 

@@ -23,7 +23,7 @@ pub mod run_view;
 pub mod session;
 pub mod storage;
 mod sweep;
-mod text_input;
+pub mod text_input;
 mod token_chips;
 mod usage;
 

@@ -1,16 +1,46 @@
-//! The model page.
+//! The model page, which draws a whole Transformer with its real numbers, from tokens to probabilities.
+//!
+//! `#/model` and `<attn-model>` both wrap it, and own its settings. `session.rs` gathers the numbers into a `Scene`,
+//! `picture/` draws that as lanes through stages, and `details/` draws a stage that has been opened.
+
+mod caption;
+mod details;
+mod picture;
+mod predictions;
+mod requests;
+mod scene;
+mod session;
+mod source;
+mod stage;
+mod state;
+mod tokens;
+mod toolbar;
+mod tour;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+use self::picture::{Picture, max_lanes};
+use self::session::use_model_session;
+use self::state::ModelState;
+use self::tour::{Tour, go_to};
+use super::explorer::banner::Banner;
+use super::explorer::folder::{FolderOwner, use_folder};
+use super::explorer::photo_input::{PhotoInput, choose_image};
+use super::explorer::picker::ModelPicker;
+use super::explorer::text_input::TextInput;
 use crate::base::strings::Message;
 use crate::state::{Settings, SettingsPatch};
-use crate::ui::hooks::{Status, use_report_status};
-use crate::ui::views::worker_status;
+use crate::t;
+use crate::ui::hooks::{Status, focus_after_render, use_report_status, use_size};
+use crate::ui::open_files::use_image_handler;
+use crate::ui::views::params::Params;
+use crate::ui::views::worker_status::fallback_notice;
 
 /// The names of the page's controls and panels.
-pub const CONTROLS: &str = "";
+pub const CONTROLS: &str =
+    "model text image tour live kind layer head from key matrix dimension temperature top-k top-p sample";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -22,7 +52,67 @@ pub struct Props {
 }
 
 #[component]
-pub fn ModelPage(Props { notices, on_status, .. }: &Props) -> Html {
-    use_report_status(Status::Ready, on_status);
-    html! { <div class="banners">{ worker_status::notices(notices) }</div> }
+pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Html {
+    let figure = use_node_ref();
+    let width = use_size(&figure).width;
+    let mut notices = notices.clone();
+    let state = ModelState::read(settings, &Params::new(settings, on_patch), &mut notices);
+    let explorer = &state.explorer;
+    let (folder, on_folder) = use_folder(&explorer.model, FolderOwner::FirstRun);
+    let attempt = use_state(|| 0);
+    let session = use_model_session(&state, max_lanes(width), folder.as_deref(), *attempt);
+    use_report_status(session.status.clone(), on_status);
+
+    let dispatch = use_callback((state.clone(), on_patch.clone()), |action, (state, on_patch)| {
+        on_patch.emit(state.patch_for(action))
+    });
+    let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
+    let info = session.model.info.clone();
+    let reads_images = info.as_ref().map_or(explorer.image.is_some(), |info| info.reads_images);
+    let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
+    use_image_handler(reads_images.then_some(on_photo));
+
+    let scene = session.shown.as_ref().map(|shown| &shown.scene);
+    let current_scene = scene.filter(|_| !session.is_stale);
+    notices.extend(current_scene.iter().flat_map(|scene| scene.out_of_range_notices(&state)));
+    let about = current_scene.map(|scene| toolbar::about(scene, &state, &session));
+    let on_tour = on_patch.reform(|event: MouseEvent| {
+        focus_after_render(&event, ".model-tour-next");
+        go_to(Some(1))
+    });
+    let image_size = info.as_ref().is_some_and(|info| info.takes_small_images).then_some(explorer.image_size);
+    let fallback = fallback_notice(explorer.backend, info.as_ref().map(|info| info.backend));
+    let has_failed = matches!(session.status, Status::Failed(_));
+    html! {
+        <div class="model-page">
+            <div class="inputs optional">
+                <ModelPicker state={explorer} dispatch={&dispatch} {on_folder} />
+                if reads_images {
+                    <PhotoInput image={explorer.image_or_sample().to_owned()} size={image_size} dispatch={&dispatch} />
+                } else {
+                    <TextInput text={explorer.text.clone()} pair={explorer.text_pair.clone()}
+                        target={explorer.target.clone()} {info} offers_generation=false dispatch={&dispatch} />
+                }
+                <button class="primary model-tour-start" part="control tour" hidden={state.tour.is_some()}
+                    onclick={on_tour}>
+                    { t!("tour-start") }
+                </button>
+            </div>
+            <Banner status={session.status.clone()} download={session.download} model={explorer.model.clone()}
+                storage_fault={session.model.storage_fault} {fallback} live_layers=0 {notices} {dispatch} {on_retry} />
+            <div class="model-toolbar">
+                { toolbar::provenance(&state, &session, on_patch) }
+                { scene.map(|scene| toolbar::selectors(scene, &state, on_patch)).unwrap_or_default() }
+            </div>
+            <div ref={&figure} class={classes!("model-figure", session.is_stale.then_some("stale"))} part="figure"
+                data-about={about}>
+                if let Some(shown) = &session.shown {
+                    <Tour scene={&shown.scene} step={state.tour} page={&figure} {on_patch} />
+                    <Picture shown={shown.clone()} state={state.clone()} is_stale={session.is_stale} {width} {on_patch} />
+                } else {
+                    <p class="placeholder">{ if has_failed { t!("placeholder-failed") } else { t!("model-loading") } }</p>
+                }
+            </div>
+        </div>
+    }
 }

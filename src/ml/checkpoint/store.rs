@@ -85,6 +85,19 @@ impl Parameter {
         self.load_stage.set(load_stage);
     }
 
+    /// The name of the module that holds it: `h.0.ln_1` for `h.0.ln_1.weight`. A bare parameter keeps its own name.
+    pub fn module_name(&self) -> &str {
+        match self.name.rsplit_once('.') {
+            Some((module, "weight" | "bias" | "gamma" | "beta")) => module,
+            _ => &self.name,
+        }
+    }
+
+    /// How many numbers it has.
+    pub fn count(&self) -> usize {
+        (self.span.byte_count() / self.float.element_size()) as usize
+    }
+
     pub fn is_loaded(&self) -> bool {
         self.value.get().is_some()
     }
@@ -187,7 +200,7 @@ impl ParameterStore {
     /// What all the weights take as float32. A second copy of a table counts until it has arrived and proved equal.
     pub fn memory_bytes(&self) -> u64 {
         let held = self.parameters.iter().filter(|parameter| !parameter.shares_memory());
-        held.map(|parameter| 4 * parameter.span.byte_count() / parameter.float.element_size()).sum()
+        held.map(|parameter| 4 * parameter.count() as u64).sum()
     }
 
     /// The parameters whose load stage passes a test.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::reader::{Span, SpanConsumer};
 use super::store::{Parameter, ParameterStore};
 use crate::base::error::Result;
+use crate::data::architecture::Module;
 use crate::ml::backend::{Backend, Matrix, Weights};
 
 /// The hub limits requests for each address, which a class shares. Past either count, the whole table is read.
@@ -23,6 +24,11 @@ pub struct EmbeddingTable {
 }
 
 impl EmbeddingTable {
+    pub fn module(&self) -> Module {
+        let Self { rows, d_model, .. } = *self;
+        Module { name: self.slabs[0].module_name().to_owned(), shape: vec![rows, d_model], parameters: rows * d_model }
+    }
+
     /// Whether it is small enough that reading it whole beats a request for each row.
     fn is_small(&self) -> bool {
         self.rows * self.d_model <= 1 << 15

@@ -1,6 +1,7 @@
 //! Runs a model on an input. A `Model` is an opened checkpoint, and a `Run` is one input's way through it. A run takes
 //! a `Pass` through each stack of blocks, downloading weights and caching activations on the way.
 
+mod architecture;
 mod model;
 mod pass;
 mod paused_block;
@@ -8,4 +9,4 @@ mod prefix_cache;
 mod run;
 
 pub use self::model::Model;
-pub use self::run::{GeneratedToken, Input, Run, TokenAndPositionEmbeddings};
+pub use self::run::{GeneratedToken, Input, Run, TokenAndPositionEmbeddings, Tracer};

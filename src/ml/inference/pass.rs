@@ -70,6 +70,16 @@ impl Pass {
         &self.residuals[self.blocks_done()]
     }
 
+    /// The residual stream going into each block so far, and last the `output`.
+    pub fn residuals(&self) -> &[Matrix] {
+        &self.residuals
+    }
+
+    /// What cross-attention makes its keys and values from.
+    pub fn encoder_output(&self) -> Option<AttentionInput> {
+        self.setup.encoder_output.clone()
+    }
+
     /// Goes through the next block, or through the rest of it if it is paused.
     pub fn advance(&mut self) {
         let index = self.blocks_done();

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::base::error::Result;
+use crate::data::architecture::Module;
 use crate::ml::backend::{Activation, Backend, Matrix};
 use crate::ml::checkpoint::{Parameter, Scope};
 
@@ -14,6 +15,8 @@ pub struct Linear {
     layer_scale: Option<Rc<Parameter>>,
     /// Which layer this is, of several that one tensor stores side by side.
     part: usize,
+    /// `[inputs, outputs]`
+    pub shape: [usize; 2],
 }
 
 impl Linear {
@@ -23,7 +26,8 @@ impl Linear {
     }
 
     pub fn without_bias(scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
-        Ok(Self { weight: scope.weights("weight", inputs, outputs)?, bias: None, layer_scale: None, part: 0 })
+        let weight = scope.weights("weight", inputs, outputs)?;
+        Ok(Self { weight, bias: None, layer_scale: None, part: 0, shape: [inputs, outputs] })
     }
 
     pub fn with_bias_if(has_bias: bool, scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
@@ -38,13 +42,36 @@ impl Linear {
     pub fn conv1d<const N: usize>(scope: &Scope, inputs: usize, outputs: usize) -> Result<[Self; N]> {
         let weight = scope.transposed_weights("weight", inputs, outputs, N)?;
         let bias = scope.vector_in_parts("bias", N * outputs, outputs)?;
-        let layer = |part| Self { weight: weight.clone(), bias: Some(bias.clone()), layer_scale: None, part };
+        let shape = [inputs, outputs];
+        let layer = |part| Self { weight: weight.clone(), bias: Some(bias.clone()), layer_scale: None, part, shape };
         Ok(std::array::from_fn(layer))
     }
 
     pub fn parameters(&self) -> Vec<Rc<Parameter>> {
-        let Self { weight, bias, layer_scale, part: _ } = self;
+        let Self { weight, bias, layer_scale, part: _, shape: _ } = self;
         [weight].into_iter().chain(bias).chain(layer_scale).cloned().collect()
+    }
+
+    /// Of a tensor that stores several layers, it counts only this one's part.
+    pub fn module(&self) -> Module {
+        let [inputs, outputs] = self.shape;
+        let vectors = self.parameters().len() - 1;
+        let name = self.weight.module_name().to_owned();
+        Module { name, shape: self.shape.into(), parameters: (inputs + vectors) * outputs }
+    }
+
+    /// `[outputs.len(), inputs]`: the weights that make each of these outputs.
+    pub fn weights_of(&self, backend: &dyn Backend, outputs: &[usize]) -> Matrix {
+        let weights = self.weight.weights(self.part);
+        backend.gather(&outputs.iter().map(|&output| (weights.clone(), output)).collect::<Vec<_>>())
+    }
+
+    pub fn bias(&self) -> Option<&Matrix> {
+        self.bias.as_ref().map(|bias| bias.vector(self.part))
+    }
+
+    pub fn layer_scale(&self) -> Option<&Matrix> {
+        self.layer_scale.as_ref().map(|layer_scale| layer_scale.vector(0))
     }
 
     /// `[tokens, inputs]` to `[tokens, outputs]`.
@@ -54,7 +81,7 @@ impl Linear {
 
     /// The layer and then an activation function, in one kernel.
     pub fn forward_with_activation(&self, backend: &dyn Backend, x: &Matrix, activation: Activation) -> Matrix {
-        self.apply(backend, x, self.bias.as_ref().map(|bias| bias.vector(self.part)), activation)
+        self.apply(backend, x, self.bias(), activation)
     }
 
     pub fn forward_without_bias(&self, backend: &dyn Backend, x: &Matrix) -> Matrix {
@@ -63,8 +90,8 @@ impl Linear {
 
     fn apply(&self, backend: &dyn Backend, x: &Matrix, bias: Option<&Matrix>, activation: Activation) -> Matrix {
         let y = backend.linear(x, self.weight.weights(self.part), bias, activation);
-        match &self.layer_scale {
-            Some(layer_scale) => backend.multiply(&y, layer_scale.vector(0)),
+        match self.layer_scale() {
+            Some(layer_scale) => backend.multiply(&y, layer_scale),
             None => y,
         }
     }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::base::error::Result;
+use crate::data::architecture::Module;
 use crate::ml::backend::{Backend, Matrix};
 use crate::ml::checkpoint::{Parameter, Scope};
 
@@ -28,6 +29,15 @@ impl Norm {
     pub fn parameters(&self) -> Vec<Rc<Parameter>> {
         let Self { weight, bias, epsilon: _ } = self;
         [weight].into_iter().chain(bias).cloned().collect()
+    }
+
+    pub fn is_rms(&self) -> bool {
+        self.bias.is_none()
+    }
+
+    pub fn module(&self) -> Module {
+        let parameters = self.parameters().iter().map(|parameter| parameter.count()).sum();
+        Module { name: self.weight.module_name().to_owned(), shape: vec![self.weight.count()], parameters }
     }
 
     pub fn forward(&self, backend: &dyn Backend, x: &Matrix) -> Matrix {

@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, first_non_finite};
+use crate::data::architecture::Module;
 use crate::data::prediction::{DetectedObjects, Detection};
 use crate::data::sampling::softmax;
 use crate::ensure;
@@ -31,6 +32,11 @@ impl DetectionHead {
             labels: config.class_labels(classes - 1)?,
             box_layers: [box_layer(0, d_model)?, box_layer(1, d_model)?, box_layer(2, 4)?],
         })
+    }
+
+    pub fn modules(&self) -> Vec<Module> {
+        let linears = self.box_layers.iter().chain([&self.classifier]).map(Linear::module);
+        [self.final_norm.module()].into_iter().chain(linears).collect()
     }
 
     /// `x` is `[object queries, d_model]`. Boxes come in the pixels of an image of this width and height.

@@ -55,30 +55,33 @@ impl PatchEmbeddings {
 
     /// `[tokens, d_model]`
     pub async fn forward(&self, backend: &dyn Backend, pause: &dyn Pause, image: &FeatureMap) -> Result<Matrix> {
+        let [tokens, positions] = self.tokens_and_positions(backend, pause, image).await?;
+        Ok(backend.add(&tokens, &positions))
+    }
+
+    /// The two terms of the embedding, each `[tokens, d_model]`.
+    pub async fn tokens_and_positions(
+        &self,
+        backend: &dyn Backend,
+        pause: &dyn Pause,
+        image: &FeatureMap,
+    ) -> Result<[Matrix; 2]> {
         let patches = self.projection.forward(backend, pause, image, Activation::Identity).await?;
         let d_model = patches.pixels.columns;
-        let position_embeddings = self.position_embeddings.numbers();
-        let (cls_position, patch_positions) = position_embeddings.split_at(d_model);
-
+        let mut leading_tokens = self.cls_token.numbers().clone();
+        leading_tokens.extend(self.registers.iter().flat_map(|registers| registers.numbers().clone()));
+        let leading_tokens = backend.upload(self.leading_tokens, d_model, leading_tokens);
         let [row_taps, column_taps] =
             [patches.height, patches.width].map(|length| (self.interpolation)(self.trained_grid_side, length));
-        let resized_positions = backend.upload(
-            patches.pixels.rows,
-            d_model,
-            resize_features(patch_positions, self.trained_grid_side, &row_taps, &column_taps),
-        );
+        let tokens = backend.concat_rows(&[leading_tokens, patches.pixels]);
+
+        let position_embeddings = self.position_embeddings.numbers();
+        let (cls_position, patch_positions) = position_embeddings.split_at(d_model);
         // The class token has a position embedding, and the registers have none.
-        let mut leading_tokens: Vec<f32> = self
-            .cls_token
-            .numbers()
-            .iter()
-            .zip(cls_position)
-            .map(|(cls_token, position)| cls_token + position)
-            .collect();
-        leading_tokens.extend(self.registers.iter().flat_map(|registers| registers.numbers().clone()));
-        Ok(backend.concat_rows(&[
-            backend.upload(self.leading_tokens, d_model, leading_tokens),
-            backend.add(&patches.pixels, &resized_positions),
-        ]))
+        let mut positions = cls_position.to_vec();
+        positions.resize(self.leading_tokens * d_model, 0.0);
+        positions.extend(resize_features(patch_positions, self.trained_grid_side, &row_taps, &column_taps));
+        let positions = backend.upload(tokens.rows, d_model, positions);
+        Ok([tokens, positions])
     }
 }

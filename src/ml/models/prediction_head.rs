@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::token_embeddings::{TokenEmbeddings, Unembedding};
 use crate::base::error::Result;
 use crate::base::tensor::first_non_finite;
+use crate::data::architecture::Module;
 use crate::data::model_info::Task;
 use crate::data::sampling::softmax;
 use crate::data::token::{Token, TokenKind};
@@ -160,6 +161,22 @@ impl PredictionHead {
             parameters.extend(table.slabs.iter().cloned());
         }
         parameters
+    }
+
+    /// Its modules, in the order in which they apply.
+    pub fn modules(&self) -> Vec<Module> {
+        let output = match &self.output {
+            OutputLayer::Classes { linear, .. } => linear.module(),
+            OutputLayer::Vocabulary(Unembedding { table, bias }) => {
+                let module = table.module();
+                let parameters = module.parameters + bias.as_ref().map_or(0, |bias| bias.count());
+                Module { shape: vec![table.d_model, table.rows], parameters, ..module }
+            }
+        };
+        let final_norm = self.final_norm.as_ref().map(Norm::module);
+        let dense = self.dense.as_ref().map(|dense| dense.linear.module());
+        let transform_norm = self.transform_norm.as_ref().map(Norm::module);
+        [final_norm, dense, transform_norm, Some(output)].into_iter().flatten().collect()
     }
 
     /// `x` is one token's last hidden state, `[1, d_model]`.

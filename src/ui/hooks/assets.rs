@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use js_sys::Promise;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
@@ -47,6 +48,13 @@ pub fn site_url() -> Option<String> {
 /// The bytes of the asset at `path`.
 pub async fn read_asset(path: &str) -> Result<Vec<u8>> {
     Ok(blob_bytes(&fetch_asset(path).await?).await)
+}
+
+/// Reads one of the project's postcard files. A damaged one is fetched again on the next call.
+pub async fn read_recording<T: DeserializeOwned>(path: &str) -> Result<T> {
+    postcard::from_bytes(&read_asset(path).await?)
+        .map_err(|cause| error!(Network, "error-fetch", file = path, cause = cause.to_string()))
+        .inspect_err(|_| evict_asset(path))
 }
 
 /// Fetches an asset once and caches it, so that a figure can ask ahead for what it will need offline.

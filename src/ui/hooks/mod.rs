@@ -23,7 +23,7 @@ mod size;
 mod status;
 mod storage;
 
-pub use self::assets::{evict_asset, fetch_asset, read_asset, site_url};
+pub use self::assets::{evict_asset, fetch_asset, read_asset, read_recording, site_url};
 pub use self::blobs::{blob_bytes, fetch_blob};
 pub use self::callbacks::EmitSome;
 pub use self::dialog_slot::{BarDialog, DialogSlot};
@@ -43,6 +43,6 @@ pub use self::motion::{TilePositions, use_animated_points};
 pub use self::pacing::{YieldTimer, next_paint};
 pub use self::presentation_keys::{use_presentation_keys, use_presenter_clicker};
 pub use self::ptr_eq::PtrEq;
-pub use self::size::{Size, use_natural_size, use_size};
+pub use self::size::{Size, use_css_length, use_natural_size, use_size};
 pub use self::status::{Status, StatusRelay, use_report_status};
 pub use self::storage::{load_preference, store_preference};

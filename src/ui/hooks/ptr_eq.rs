@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use yew::html::ImplicitClone;
+
 /// Shared data that is compared by identity, because comparing a large map would cost as much as drawing it.
 pub struct PtrEq<T>(Rc<T>);
 
@@ -23,6 +25,9 @@ impl<T> Clone for PtrEq<T> {
         Self(self.0.clone())
     }
 }
+
+/// Lets `html!` take a property by reference.
+impl<T> ImplicitClone for PtrEq<T> {}
 
 impl<T> PartialEq for PtrEq<T> {
     fn eq(&self, other: &Self) -> bool {

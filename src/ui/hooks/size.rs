@@ -46,6 +46,16 @@ pub fn use_size(node: &NodeRef) -> Size {
     *size
 }
 
+/// Keeps a CSS property of an element at a length. A strict Content-Security-Policy forbids the style attribute.
+#[hook]
+pub fn use_css_length(node: &NodeRef, property: &'static str, pixels: f32) {
+    use_effect_with((node.clone(), pixels), move |(node, pixels)| {
+        if let Some(element) = node.cast::<HtmlElement>() {
+            _ = element.style().set_property(property, &format!("{pixels}px"));
+        }
+    });
+}
+
 /// Keeps an element's size in its CSS properties `--natural-width` and `--natural-height`, as plain numbers, from
 /// which a stylesheet can work out the scale that fits it in some room.
 #[hook]

@@ -14,7 +14,7 @@ pub mod heatmap;
 pub mod legend;
 mod link_marks;
 pub mod map_view;
-mod maths;
+pub mod maths;
 pub mod network;
 pub mod number_box;
 pub mod params;

@@ -1,21 +1,21 @@
 //! An explorer's chain of jobs in the worker: open the model, download it, start a run, and receive its layers.
 
 mod detections;
-mod input;
+pub mod input;
 mod layers;
-
-use std::rc::Rc;
+pub mod model;
 
 use yew::prelude::*;
 
 use self::detections::use_detections;
-use self::input::{model_source, use_run_input};
+use self::input::use_run_input;
 use self::layers::{LayerStream, use_layers};
+use self::model::{ModelStatus, use_model_status};
 use super::generation::{Generation, use_generation};
 use super::run_view::{RunView, StartedRun};
 use crate::data::model_info::{ModelInfo, Task};
 use crate::data::storage::{DownloadProgress, StorageFault};
-use crate::protocol::{DEFAULT_TARGET_TOKENS, FolderFile, Job, MAX_UNASKED_DOWNLOAD_BYTES, Reply};
+use crate::protocol::{DEFAULT_TARGET_TOKENS, FolderFile, Job, Reply};
 use crate::state::{ExplorerState, Weighting};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::hooks::{PtrEq, Status, use_job, use_latest};
@@ -92,51 +92,12 @@ impl Session {
     }
 }
 
-/// What `Job::Open` has replied so far.
-#[derive(Clone, Default)]
-struct OpenReplies {
-    info: Option<PtrEq<ModelInfo>>,
-    /// How many bytes of weights were not yet on the device when the model opened.
-    download_bytes: Option<u64>,
-    download_progress: DownloadProgress,
-    storage_fault: Option<StorageFault>,
-}
-
-impl OpenReplies {
-    fn apply(&mut self, reply: Reply) {
-        match reply {
-            Reply::Opened { info, download_bytes } => {
-                self.info = Some(Rc::new(info).into());
-                self.download_bytes = Some(download_bytes);
-            }
-            Reply::Progress(progress) => self.download_progress = progress,
-            Reply::StorageFailed(fault) => self.storage_fault = Some(fault),
-            _ => {}
-        }
-    }
-}
-
 /// Runs the state's model on the state's input. `folder` holds the files of a model from the reader's device, and a
 /// new `attempt` tries again after a failure.
 #[hook]
 pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt: u32) -> Session {
-    // Open the model.
-    let source = model_source(&state.model, folder);
-    let job = source.clone().ok().map(|source| Job::Open {
-        source,
-        hub: state.hub.clone(),
-        revision: state.revision.clone(),
-        backend: Some(state.backend),
-        read_rows: state.read_rows,
-    });
-    let open_job = use_job(job, attempt, OpenReplies::apply);
-    let OpenReplies { info, download_bytes, download_progress, storage_fault } = open_job.value;
-    let model_id = if info.is_some() { open_job.id } else { None };
-
-    // Download its weights. That is a job of its own, so that typing does not interrupt it.
-    let may_download = state.autoload || download_bytes.is_some_and(|bytes| bytes <= MAX_UNASKED_DOWNLOAD_BYTES);
-    let job = if may_download { model_id.map(|model| Job::Download { model }) } else { None };
-    let download_job = use_job(job, 0, |is_finished: &mut bool, _| *is_finished = true);
+    let model = use_model_status(Some(state), folder, attempt);
+    let ModelStatus { id: model_id, info, may_download, storage_fault, open_error, download_error, .. } = model;
 
     // Start a run, which prepares the input but computes no layer yet.
     let input = use_run_input(state, info.as_deref(), attempt);
@@ -151,10 +112,10 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // Receive its layers, and then whatever needs the whole model.
     let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, may_download);
     let download = match replies.missing_bytes {
-        _ if download_job.value => DownloadState::Done,
+        _ if model.is_downloaded => DownloadState::Done,
         Some(0) => DownloadState::Done,
         Some(bytes) => DownloadState::Offered(bytes),
-        None if download_job.id.is_some() => DownloadState::Running(download_progress),
+        None if may_download && model_id.is_some() => DownloadState::Running(model.download_progress),
         None => DownloadState::Starting,
     };
     let is_downloaded = download == DownloadState::Done;
@@ -169,8 +130,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let wanted_tokens = state.max_new_tokens.unwrap_or(if needs_target { DEFAULT_TARGET_TOKENS } else { 0 });
     let (run, generation) = use_generation(run, wanted_tokens, state.sampling, is_downloaded);
 
-    let errors =
-        [source.err(), open_job.error, input.err(), run_job.error, layers_error, download_job.error, detection_error];
+    let errors = [open_error, input.err(), run_job.error, layers_error, download_error, detection_error];
     let error = errors.into_iter().flatten().next().or(generation.error.clone());
     let unfinished_run =
         run.as_ref().filter(|run| !run.is_complete() && error.is_none() && replies.missing_bytes.is_none());

@@ -66,7 +66,7 @@ impl Run {
     }
 
     /// A decoder layer's MLP is in its cross-attention block, whichever of its two attentions `kind` names.
-    fn block_of(&self, site: Site, kind: AttentionKind, layer: usize) -> Result<usize> {
+    pub(super) fn block_of(&self, site: Site, kind: AttentionKind, layer: usize) -> Result<usize> {
         let block = self.attention_block(kind, layer)?;
         let is_in_next_block = site > Site::ResidMid && self.stack(kind).blocks[block].mlp.is_none();
         Ok(block + usize::from(is_in_next_block))

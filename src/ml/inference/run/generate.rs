@@ -24,11 +24,8 @@ impl Run {
     /// Generates token number `index` after the prompt, in place of that one and any after it. Gives `None` once the
     /// model ends the text, or the text is as long as the model takes.
     pub async fn generate_token(&self, index: usize, sampling: Sampling) -> Result<Option<GeneratedToken>> {
-        let kind = self.last_stack_kind();
         let info = self.model.info();
-        let (true, Some(eos_token_ids), Some(embeddings), Some(tokenizer)) =
-            (info.generates, &self.model.network.eos_token_ids, self.embeddings(kind), self.model.tokenizer())
-        else {
+        let (true, Some(eos_token_ids)) = (info.generates, &self.model.network.eos_token_ids) else {
             return Err(error!(Input, "error-no-generation"));
         };
         ensure!(sampling.temperature >= 0.0 && sampling.temperature.is_finite(), Input, "error-temperature");
@@ -39,7 +36,40 @@ impl Run {
         if eos_token_ids.contains(&id) || position >= info.max_tokens {
             return Ok(None);
         }
+        self.feed_token(id).await.map(Some)
+    }
 
+    /// Makes these ids follow the first `kept` tokens, which take in the prompt. Those already in place stay there.
+    pub async fn continue_with(&self, kept: usize, ids: &[u32]) -> Result<()> {
+        let kind = self.last_stack_kind();
+        let present: Vec<u32> = self.state(kind).text.borrow().tokens.iter().skip(kept).map(|token| token.id).collect();
+        if present == ids {
+            return Ok(());
+        }
+        let max_tokens = self.model.info().max_tokens;
+        let count = kept + ids.len();
+        ensure!(count <= max_tokens, Limit, "error-sampled-too-many", count = count, most = max_tokens);
+        self.forward_to_end().await?;
+        let in_place = present.iter().zip(ids).take_while(|(present, wanted)| present == wanted).count();
+        self.take_back_tokens_from(kept + in_place);
+        for &id in &ids[in_place..] {
+            self.feed_token(id).await?;
+            self.pause.pause().await;
+        }
+        Ok(())
+    }
+
+    /// Adds a token to the text, and takes it through the blocks.
+    async fn feed_token(&self, id: u32) -> Result<GeneratedToken> {
+        let kind = self.last_stack_kind();
+        let (true, Some(embeddings), Some(tokenizer)) =
+            (self.model.info().generates, self.embeddings(kind), self.model.tokenizer())
+        else {
+            return Err(error!(Input, "error-no-generation"));
+        };
+        let vocab_size = embeddings.tokens.rows;
+        ensure!((id as usize) < vocab_size, Input, "error-sampled-id", id = id as usize, words = vocab_size);
+        let position = self.positions(kind);
         let text = &self.state(kind).text;
         let token = tokenizer.decode_next_token(id, &text.borrow().tokens);
         let lookups =
@@ -60,7 +90,7 @@ impl Run {
         self.pass(kind).append(step);
         text.borrow_mut().tokens.push(token.clone());
         self.relabel_generated();
-        Ok(Some(GeneratedToken { token, rows }))
+        Ok(GeneratedToken { token, rows })
     }
 
     /// What has been generated so far. `None` for a model that does not generate.

@@ -12,6 +12,7 @@ mod head_analysis;
 mod input;
 mod memory;
 mod predict;
+mod trace;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 pub use self::activations::TokenAndPositionEmbeddings;
 pub use self::generate::GeneratedToken;
 pub use self::input::Input;
+pub use self::trace::Tracer;
 use super::model::Model;
 use super::pass::Pass;
 use crate::base::error::Result;

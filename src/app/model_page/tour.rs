@@ -1,0 +1,150 @@
+//! The guided tour. Each step lights some stages or opens one, and reads its numbers from the scene.
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::scene::Scene;
+use super::stage::Stage;
+use crate::state::{Named, SettingsPatch, change, reset};
+use crate::t;
+use crate::ui::hooks::{EmitSome, FrameContext, PtrEq, focus_after_render, next_paint, reveal, use_presenter_clicker};
+use crate::ui::views::controls::arrow_step;
+use crate::ui::views::text::{token, weight, with_nodes};
+
+pub struct TourStep {
+    /// The Fluent keys of its title and its text.
+    title: &'static str,
+    text: &'static str,
+    /// The stages that it is about. The others are dimmed.
+    pub spotlight: &'static [Stage],
+    /// Whether it opens the first of those.
+    opens: bool,
+}
+
+impl TourStep {
+    const fn new(title: &'static str, text: &'static str, spotlight: &'static [Stage], opens: bool) -> Self {
+        Self { title, text, spotlight, opens }
+    }
+
+    pub fn open_stage(&self) -> Option<Stage> {
+        self.spotlight.first().copied().filter(|_| self.opens)
+    }
+}
+
+/// Links name a step by its number, so new steps go at the end.
+pub const TOUR: [TourStep; 9] = [
+    TourStep::new("tour-lanes-title", "tour-lanes", &[], false),
+    TourStep::new("tour-embedding-title", "tour-embedding", &[Stage::Embedding], false),
+    TourStep::new("tour-qkv-title", "tour-qkv", &[Stage::Qkv], false),
+    TourStep::new("tour-product-title", "tour-product", &[Stage::Qkv], true),
+    TourStep::new("tour-match-title", "tour-match", &[Stage::Scores, Stage::Qkv], false),
+    TourStep::new("tour-softmax-title", "tour-softmax", &[Stage::Scores], true),
+    TourStep::new("tour-mix-title", "tour-mix", &[Stage::WeightedSum, Stage::Scores], false),
+    TourStep::new("tour-mlp-title", "tour-mlp", &[Stage::Mlp, Stage::Projection, Stage::LaterLayers], false),
+    TourStep::new("tour-output-title", "tour-output", &[Stage::Output], false),
+];
+
+/// The patch that goes to a step, or with `None` leaves the tour.
+pub fn go_to(step: Option<usize>) -> SettingsPatch {
+    let tour = step.map_or(reset("tour"), |step| change("tour", step));
+    vec![tour, reset("stage"), reset("matrix"), reset("dimension")]
+}
+
+/// What any step's text may name.
+fn step_text(step: &TourStep, scene: &Scene) -> Html {
+    let key = scene.strongest_key(scene.query);
+    let key_label = &scene.key_tokens[key].label;
+    let attention = scene.attention();
+    let in_colour = |role: &'static str, word: String| html! { <b class={role}>{ word }</b> };
+    let amount = scene.weight(scene.query, key).map_or("…".to_owned(), weight);
+    let nodes = vec![
+        ("query", token("query", &scene.tokens[scene.query].label)),
+        ("key", token("key", key_label)),
+        ("value", token("value", key_label)),
+        ("weight", html! { <b>{ amount }</b> }),
+        ("q", in_colour("query", t!("tour-word-query"))),
+        ("k", in_colour("key", t!("tour-word-key"))),
+        ("v", in_colour("value", t!("tour-word-value"))),
+        ("d_model", attention.d_model().into()),
+        ("d_head", attention.d_head().into()),
+        ("heads", attention.heads.into()),
+        ("layers", scene.stack().layers.len().into()),
+    ];
+    let text = match step.spotlight {
+        [Stage::Output] if scene.feeds_decoder() => "model-explain-decoder",
+        [Stage::Output] if scene.architecture().task.is_none() => "model-explain-hidden-state",
+        [Stage::Output] if !scene.architecture().generates => "model-explain-logits",
+        _ => step.text,
+    };
+    with_nodes(text, nodes)
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub scene: PtrEq<Scene>,
+    /// Counted from 1. `None` outside the tour, where a presenter's clicker can still start it.
+    pub step: Option<usize>,
+    /// The element that holds the picture.
+    pub page: NodeRef,
+    pub on_patch: Callback<SettingsPatch>,
+}
+
+#[component]
+pub fn Tour(Props { scene, step, page, on_patch }: &Props) -> Html {
+    let step = *step;
+    let step_by = on_patch.emit_some(move |offset: isize| {
+        let target = step.unwrap_or(0).checked_add_signed(offset).filter(|target| (1..=TOUR.len()).contains(target))?;
+        Some(go_to(Some(target)))
+    });
+    use_presenter_clicker(step_by.clone());
+    let is_in_playlist = use_context::<FrameContext>().is_some_and(|frame| frame.is_in_playlist);
+
+    // On a phone, the step's stage may be screens away. The page that embeds the figure is not scrolled as it loads.
+    let is_first_render = use_mut_ref(|| true);
+    let is_site = page.cast::<Element>().is_some_and(|page| page.closest(".atlas-site").ok().flatten().is_some());
+    use_effect_with((step, page.clone()), move |(step, page)| {
+        let may_scroll = !is_first_render.replace(false) || (is_site && !is_in_playlist);
+        let stage = step.map(|step| TOUR[step - 1].spotlight.first().copied().unwrap_or(Stage::Embedding));
+        let page = page.cast::<Element>();
+        yew::platform::spawn_local(async move {
+            next_paint().await;
+            let selector = stage.filter(|_| may_scroll).map(|stage| format!(".vertical [data-stage={}]", stage.name()));
+            if let Some(stage) = page.zip(selector).and_then(|(page, selector)| page.query_selector(&selector).ok()?) {
+                reveal(&stage);
+            }
+        });
+    });
+
+    let Some(step) = step else { return Html::default() };
+    let is_last = step == TOUR.len();
+    let on_leave = on_patch.reform(|event: MouseEvent| {
+        focus_after_render(&event, ".model-tour-start");
+        go_to(None)
+    });
+    let on_next = if is_last { on_leave.clone() } else { step_by.reform(|_| 1) };
+    let onkeydown = step_by.emit_some(|event: KeyboardEvent| {
+        let [across, _] = arrow_step(&event).filter(|[across, _]| *across != 0)?;
+        event.prevent_default();
+        Some(across)
+    });
+    html! {
+        <section class="model-tour advice" aria-label={t!("tour")} {onkeydown}>
+            <div aria-live="polite">
+                <h2>{ t!(TOUR[step - 1].title) }</h2>
+                <p>{ step_text(&TOUR[step - 1], scene) }</p>
+            </div>
+            <div class="controls" part="control tour" role="group" aria-label={t!("tour")}>
+                <span class="note">{ format!("{step} / {}", TOUR.len()) }</span>
+                <button aria-disabled={(step == 1).to_string()} onclick={step_by.reform(|_| -1)}>
+                    { t!("tour-back") }
+                </button>
+                <button class="primary model-tour-next" onclick={on_next}>
+                    { if is_last { t!("tour-finish") } else { t!("tour-next") } }
+                </button>
+                <button class="leave" aria-label={t!("tour-leave")} title={t!("tour-leave")} onclick={on_leave}>
+                    { "×" }
+                </button>
+            </div>
+        </section>
+    }
+}
