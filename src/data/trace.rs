@@ -38,6 +38,8 @@ pub enum TraceRequest {
 pub struct KeyChoice {
     pub head: usize,
     pub query: usize,
+    /// A key that is traced however small its weight.
+    pub key: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

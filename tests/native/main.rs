@@ -28,5 +28,6 @@ mod sharing;
 mod streaming;
 mod strings;
 mod support;
+mod traces;
 mod training;
 mod variants;

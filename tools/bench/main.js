@@ -7,9 +7,10 @@ import { cpu, growth, prefix, webgpu } from "./inference.js";
 import { interaction } from "./interaction.js";
 import { firstBytes, requests } from "./loading.js";
 import { memory } from "./memory.js";
+import { modelPage } from "./model-page.js";
 import { findAdapter, serve } from "./harness.js";
 
-const MEASURES = { cpu, webgpu, bytes: firstBytes, requests, interaction, prefix, memory, growth };
+const MEASURES = { cpu, webgpu, bytes: firstBytes, requests, interaction, model: modelPage, prefix, memory, growth };
 
 const requested = process.argv.slice(2);
 const unknown = requested.find((name) => !Object.hasOwn(MEASURES, name));

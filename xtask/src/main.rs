@@ -89,7 +89,7 @@ enum Task {
         #[command(flatten)]
         hub: HubOptions,
     },
-    /// Take the README's screenshot again, in Chromium (downloads about 440 MB)
+    /// Take the README's screenshot again, in Chromium
     Screenshot {
         /// Show this site, made by `dist`, and build nothing
         #[arg(long)]

@@ -8,7 +8,7 @@ use crate::mirror::HubOptions;
 use crate::setup;
 use crate::shell::{Run, command};
 
-const IMAGE: &str = "docs/images/explorer.png";
+const IMAGE: &str = "docs/images/model.png";
 
 pub fn screenshot(site: &Path, hub: HubOptions) -> Result<()> {
     setup::node_packages()?;

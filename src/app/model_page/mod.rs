@@ -12,10 +12,12 @@ mod scene;
 mod session;
 mod source;
 mod stage;
+mod stage_facts;
 mod state;
 mod tokens;
 mod toolbar;
 mod tour;
+mod tour_steps;
 
 use std::rc::Rc;
 
@@ -33,7 +35,7 @@ use super::explorer::text_input::TextInput;
 use crate::base::strings::Message;
 use crate::state::{Settings, SettingsPatch};
 use crate::t;
-use crate::ui::hooks::{Status, focus_after_render, use_report_status, use_size};
+use crate::ui::hooks::{Status, use_report_status, use_size};
 use crate::ui::open_files::use_image_handler;
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::fallback_notice;
@@ -76,10 +78,9 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
     let current_scene = scene.filter(|_| !session.is_stale);
     notices.extend(current_scene.iter().flat_map(|scene| scene.out_of_range_notices(&state)));
     let about = current_scene.map(|scene| toolbar::about(scene, &state, &session));
-    let on_tour = on_patch.reform(|event: MouseEvent| {
-        focus_after_render(&event, ".model-tour-next");
-        go_to(Some(1))
-    });
+    let is_touring = state.tour.is_some();
+    let tour_button = use_node_ref();
+    let on_tour = on_patch.reform(move |_| go_to((!is_touring).then_some(1)));
     let image_size = info.as_ref().is_some_and(|info| info.takes_small_images).then_some(explorer.image_size);
     let fallback = fallback_notice(explorer.backend, info.as_ref().map(|info| info.backend));
     let has_failed = matches!(session.status, Status::Failed(_));
@@ -93,9 +94,9 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
                     <TextInput text={explorer.text.clone()} pair={explorer.text_pair.clone()}
                         target={explorer.target.clone()} {info} offers_generation=false dispatch={&dispatch} />
                 }
-                <button class="primary model-tour-start" part="control tour" hidden={state.tour.is_some()}
-                    onclick={on_tour}>
-                    { t!("tour-start") }
+                <button ref={&tour_button} class={classes!("model-tour-start", (!is_touring).then_some("primary"))}
+                    part="control tour" onclick={on_tour}>
+                    { if is_touring { t!("tour-leave") } else { t!("tour-start") } }
                 </button>
             </div>
             <Banner status={session.status.clone()} download={session.download} model={explorer.model.clone()}
@@ -107,7 +108,7 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
             <div ref={&figure} class={classes!("model-figure", session.is_stale.then_some("stale"))} part="figure"
                 data-about={about}>
                 if let Some(shown) = &session.shown {
-                    <Tour scene={&shown.scene} step={state.tour} page={&figure} {on_patch} />
+                    <Tour scene={&shown.scene} step={state.tour} page={&figure} {tour_button} {on_patch} />
                     <Picture shown={shown.clone()} state={state.clone()} is_stale={session.is_stale} {width} {on_patch} />
                 } else {
                     <p class="placeholder">{ if has_failed { t!("placeholder-failed") } else { t!("model-loading") } }</p>

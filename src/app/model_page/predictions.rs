@@ -16,6 +16,8 @@ use crate::ui::views::text::{number, token, weight, with_thousands};
 use crate::{rich, t};
 
 const LISTED: usize = 7;
+/// A whole bar stands for the largest probability, but for no less than this.
+const MIN_FULL_BAR: f32 = 0.3;
 const MAX_SLIDER_TOP_K: usize = 50;
 
 #[derive(PartialEq, Properties)]
@@ -79,6 +81,8 @@ pub fn Predictions(props: &Props) -> Html {
         on_patch.reform(move |id: u32| set_sampled(&[&sampled[..], &[id]].concat()))
     });
     let steps = is_open.then_some(state.sampling).filter(|_| !output.logits.is_empty());
+    let full =
+        rows.iter().map(|row| row.candidate.probability.max(row.chance.unwrap_or(0.0))).fold(MIN_FULL_BAR, f32::max);
     let others = output.logits.len().saturating_sub(rows.len());
     let rest = chances.as_ref().as_ref().map(|chances| chances.iter().skip(rows.len()).sum::<f32>());
     let on_sample = feed.clone().unwrap_or_default().emit_some({
@@ -92,7 +96,7 @@ pub fn Predictions(props: &Props) -> Html {
                 <caption>{ title }</caption>
                 { steps.map(|_| step_headings(generates)).unwrap_or_default() }
                 <tbody>
-                    { for rows.iter().map(|row| bar_row(row, steps, generates, feed.as_ref())) }
+                    { for rows.iter().map(|row| bar_row(row, full, steps, generates, feed.as_ref())) }
                 </tbody>
             </table>
             if let Some(rest) = rest {
@@ -142,54 +146,56 @@ fn no_predictions(Props { scene, on_patch, .. }: &Props) -> Html {
 fn step_headings(generates: bool) -> Html {
     let mut headings = vec![t!("model-logit"), t!("model-probability")];
     if generates {
-        headings.push(t!("model-tempered"));
+        headings.extend([t!("model-tempered"), t!("model-chance")]);
     }
     html! {
         <thead>
             <tr>
                 <td />
                 { for headings.into_iter().map(|heading| html! { <th scope="col">{ heading }</th> }) }
-                <th scope="col" colspan="2">{ if generates { t!("model-chance") } else { t!("model-probability") } }</th>
             </tr>
         </thead>
     }
 }
 
-/// The bar is the chance of being drawn, and its outline the model's own probability.
-fn bar_row(row: &Row, steps: Option<Sampling>, generates: bool, feed: Option<&Callback<u32>>) -> Html {
+/// The bar is the chance of being drawn, and its outline the model's own probability. `full` is a bar's whole length.
+fn bar_row(row: &Row, full: f32, steps: Option<Sampling>, generates: bool, feed: Option<&Callback<u32>>) -> Html {
     let Row { candidate: Candidate { id, label, probability }, logit, chance } = row.clone();
-    let percent = |share: f32| format!("{:.1}%", 100.0 * share);
+    let percent = |share: f32| format!("{:.1}%", 100.0 * share / full);
     let step_cells = steps.zip(logit).map(|(Sampling { temperature, .. }, logit)| {
         let tempered = if temperature > 0.0 { number((logit / temperature).into()) } else { "–".to_owned() };
         html! {
             <>
                 <td class="logit">{ number(logit.into()) }</td>
-                <td>{ weight(probability) }</td>
                 if generates {
+                    <td>{ weight(probability) }</td>
                     <td>{ tempered }</td>
                 }
             </>
         }
     });
+    let labelled_bar = html! {
+        <>
+            { token("plain", &label) }
+            <svg aria-hidden="true">
+                <rect class="chance" width={percent(chance.unwrap_or(0.0))} height="100%" rx="2" />
+                <rect class="own" width={percent(probability)} height="100%" rx="2" />
+            </svg>
+        </>
+    };
     let onclick = feed.map(|feed| feed.reform(move |_| id));
     html! {
         <tr class={classes!(chance.is_none().then_some("cut"))}>
-            <th scope="row" title={label.clone()}>
+            <th scope="row" title={label}>
                 if generates {
                     <button aria-disabled={onclick.is_none().to_string()} title={t!("model-feed-this")} {onclick}>
-                        { token("plain", &label) }
+                        { labelled_bar }
                     </button>
                 } else {
-                    { token("plain", &label) }
+                    <div>{ labelled_bar }</div>
                 }
             </th>
             { step_cells.unwrap_or_default() }
-            <td class="track">
-                <svg aria-hidden="true">
-                    <rect class="chance" width={percent(chance.unwrap_or(0.0))} height="100%" rx="2" />
-                    <rect class="own" width={percent(probability)} height="100%" rx="2" />
-                </svg>
-            </td>
             <td class="amount">{ chance.map_or_else(|| t!("model-cut"), weight) }</td>
         </tr>
     }

@@ -27,7 +27,7 @@ impl Scene {
         // A short text's trace has every key, and so serves any head and query.
         let own_keys = if self.is_cross() { 0 } else { self.lanes.len() };
         let must_choose = self.key_tokens.len() > own_keys + MAX_OUTSIDE_KEYS;
-        let key_choice = must_choose.then_some(KeyChoice { head: self.head, query: self.query });
+        let key_choice = must_choose.then_some(KeyChoice { head: self.head, query: self.query, key: self.pinned_key });
         TraceRequest::Block { kind: self.kind, layer, window: self.lanes.clone(), key_choice }
     }
 

@@ -47,6 +47,8 @@ pub struct Scene {
     pub lanes: Range<usize>,
     /// The chosen token, which is one of `lanes`.
     pub query: usize,
+    /// The key that the state names, which is drawn wherever it is.
+    pub pinned_key: Option<usize>,
     /// The keys that are drawn, in order.
     pub keys: Vec<usize>,
     /// `None` until the weights have been downloaded.
@@ -107,6 +109,7 @@ impl Scene {
             sampled: if generates_here { sampled } else { 0..0 },
             lanes,
             query,
+            pinned_key: state.explorer.pinned.key,
             keys: keys.collect(),
             traces: None,
             photo: None,
@@ -118,10 +121,17 @@ impl Scene {
     /// Adds the numbers, and with them the keys outside the window that the chosen query attends to most.
     pub fn with_traces(mut self, traces: Traces) -> Self {
         let own = if self.is_cross() { 0..0 } else { self.lanes.clone() };
-        let is_outside = |key: &usize| !own.contains(key) && self.visible_keys(self.query).contains(key);
+        let is_pinned = |key: usize| self.pinned_key == Some(key);
+        let is_outside =
+            |key: &usize| !own.contains(key) && (self.visible_keys(self.query).contains(key) || is_pinned(*key));
         let mut outside: Vec<usize> = traces.block.keys.iter().copied().filter(is_outside).collect();
+        // A recording's trace has keys that have yet to be sampled.
+        outside.retain(|&key| key < self.key_tokens.len());
         self.traces = Some(traces);
-        let weight = |key: usize| self.weight(self.query, key).unwrap_or_default();
+        let weight = |key: usize| match self.pinned_key {
+            Some(pinned) if pinned == key => f32::INFINITY,
+            _ => self.weight(self.query, key).unwrap_or_default(),
+        };
         outside.stable_sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         outside.truncate(if self.is_cross() { CROSS_ATTENTION_KEYS } else { OUTSIDE_KEYS });
         self.keys = outside.into_iter().chain(own).collect();
@@ -276,13 +286,8 @@ impl Scene {
     }
 
     /// The key that the state names, if that is drawn, and otherwise the chosen query's strongest.
-    pub fn chosen_key(&self, state: &ModelState) -> usize {
-        state
-            .explorer
-            .pinned
-            .key
-            .filter(|key| self.keys.contains(key))
-            .unwrap_or_else(|| self.strongest_key(self.query))
+    pub fn chosen_key(&self) -> usize {
+        self.pinned_key.filter(|key| self.keys.contains(key)).unwrap_or_else(|| self.strongest_key(self.query))
     }
 
     /// The patch that chooses a token, and moves the window no further than it must.

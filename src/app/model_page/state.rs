@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::stage::Stage;
-use super::tour::TOUR;
+use super::tour_steps::TOUR;
 use crate::app::explorer::catalogue::CatalogueEntry;
 use crate::base::strings::Message;
 use crate::data::analysis::grouping::HeadChoice;
@@ -115,8 +115,11 @@ impl ModelState {
         let is_few = |ids: &Vec<u32>| ids.len() <= MAX_GENERATED_TOKENS;
         let is_step = |step: &usize| (1..=TOUR.len()).contains(step);
         let tour = params.optional("tour", |text| text.trim().parse().ok().filter(is_step));
-        let stage =
-            params.optional("stage", |name| Stage::from_name(name).map(Some).or((name == "none").then_some(None)));
+        let can_open = |stage: &Stage| *stage != Stage::OtherAttention;
+        let stage = params.optional("stage", |name| match name {
+            "none" => Some(None),
+            _ => Stage::from_name(name).filter(can_open).map(Some),
+        });
         let state = Self {
             head,
             sampling: explorer.sampling,

@@ -1,5 +1,6 @@
 //! The tokens at the head of the lanes. For an image, each shows its patch.
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::scene::Scene;
@@ -7,7 +8,7 @@ use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::PatchGrid;
 use crate::state::SettingsPatch;
 use crate::t;
-use crate::ui::hooks::{EmitSome, PtrEq, focus_after_render};
+use crate::ui::hooks::{EmitSome, PtrEq, focus_without_scrolling};
 use crate::ui::views::controls::arrow_step;
 use crate::ui::views::raster::{Pixels, use_painted_canvas};
 
@@ -54,13 +55,19 @@ pub struct Props {
 /// The buttons are one tab stop. The arrow keys go through the whole text, and take the window along.
 #[component]
 pub fn TokenButtons(Props { scene, lit, on_hover, on_patch }: &Props) -> Html {
+    let group = use_node_ref();
+    use_effect_with((group.clone(), scene.query), |(group, _)| {
+        let group = group.cast::<Element>().filter(|group| group.matches(":focus-within") == Ok(true));
+        if let Some(chosen) = group.and_then(|group| group.query_selector("[aria-pressed=true]").ok()?) {
+            focus_without_scrolling(&chosen);
+        }
+    });
     let onkeydown = on_patch.emit_some({
         let scene = scene.clone();
         move |event: KeyboardEvent| {
             let [across, down] = arrow_step(&event)?;
             event.prevent_default();
             let query = scene.query.checked_add_signed(across + down).filter(|&query| query < scene.tokens.len())?;
-            focus_after_render(&event, ".model-tokens [aria-pressed=true]");
             Some(scene.choose_query(query))
         }
     });
@@ -85,7 +92,7 @@ pub fn TokenButtons(Props { scene, lit, on_hover, on_patch }: &Props) -> Html {
         }
     };
     html! {
-        <div class="model-tokens" role="group" aria-label={t!("tokens")} {onkeydown}>
+        <div ref={group} class="model-tokens" role="group" aria-label={t!("tokens")} {onkeydown}>
             { for scene.lanes.clone().map(button) }
         </div>
     }

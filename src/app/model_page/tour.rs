@@ -5,44 +5,14 @@ use yew::prelude::*;
 
 use super::scene::Scene;
 use super::stage::Stage;
+use super::tour_steps::{TOUR, TourStep};
 use crate::state::{Named, SettingsPatch, change, reset};
 use crate::t;
-use crate::ui::hooks::{EmitSome, FrameContext, PtrEq, focus_after_render, next_paint, reveal, use_presenter_clicker};
+use crate::ui::hooks::{
+    EmitSome, FrameContext, PtrEq, focus_without_scrolling, next_paint, reveal, use_presenter_clicker,
+};
 use crate::ui::views::controls::arrow_step;
 use crate::ui::views::text::{token, weight, with_nodes};
-
-pub struct TourStep {
-    /// The Fluent keys of its title and its text.
-    title: &'static str,
-    text: &'static str,
-    /// The stages that it is about. The others are dimmed.
-    pub spotlight: &'static [Stage],
-    /// Whether it opens the first of those.
-    opens: bool,
-}
-
-impl TourStep {
-    const fn new(title: &'static str, text: &'static str, spotlight: &'static [Stage], opens: bool) -> Self {
-        Self { title, text, spotlight, opens }
-    }
-
-    pub fn open_stage(&self) -> Option<Stage> {
-        self.spotlight.first().copied().filter(|_| self.opens)
-    }
-}
-
-/// Links name a step by its number, so new steps go at the end.
-pub const TOUR: [TourStep; 9] = [
-    TourStep::new("tour-lanes-title", "tour-lanes", &[], false),
-    TourStep::new("tour-embedding-title", "tour-embedding", &[Stage::Embedding], false),
-    TourStep::new("tour-qkv-title", "tour-qkv", &[Stage::Qkv], false),
-    TourStep::new("tour-product-title", "tour-product", &[Stage::Qkv], true),
-    TourStep::new("tour-match-title", "tour-match", &[Stage::Scores, Stage::Qkv], false),
-    TourStep::new("tour-softmax-title", "tour-softmax", &[Stage::Scores], true),
-    TourStep::new("tour-mix-title", "tour-mix", &[Stage::WeightedSum, Stage::Scores], false),
-    TourStep::new("tour-mlp-title", "tour-mlp", &[Stage::Mlp, Stage::Projection, Stage::LaterLayers], false),
-    TourStep::new("tour-output-title", "tour-output", &[Stage::Output], false),
-];
 
 /// The patch that goes to a step, or with `None` leaves the tour.
 pub fn go_to(step: Option<usize>) -> SettingsPatch {
@@ -86,11 +56,13 @@ pub struct Props {
     pub step: Option<usize>,
     /// The element that holds the picture.
     pub page: NodeRef,
+    /// The button that starts the tour. It hands the focus over, and gets it back at the end.
+    pub tour_button: NodeRef,
     pub on_patch: Callback<SettingsPatch>,
 }
 
 #[component]
-pub fn Tour(Props { scene, step, page, on_patch }: &Props) -> Html {
+pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html {
     let step = *step;
     let step_by = on_patch.emit_some(move |offset: isize| {
         let target = step.unwrap_or(0).checked_add_signed(offset).filter(|target| (1..=TOUR.len()).contains(target))?;
@@ -101,11 +73,11 @@ pub fn Tour(Props { scene, step, page, on_patch }: &Props) -> Html {
 
     // On a phone, the step's stage may be screens away. The page that embeds the figure is not scrolled as it loads.
     let is_first_render = use_mut_ref(|| true);
-    let is_site = page.cast::<Element>().is_some_and(|page| page.closest(".atlas-site").ok().flatten().is_some());
     use_effect_with((step, page.clone()), move |(step, page)| {
+        let page = page.cast::<Element>();
+        let is_site = page.as_ref().is_some_and(|page| page.closest(".atlas-site").is_ok_and(|site| site.is_some()));
         let may_scroll = !is_first_render.replace(false) || (is_site && !is_in_playlist);
         let stage = step.map(|step| TOUR[step - 1].spotlight.first().copied().unwrap_or(Stage::Embedding));
-        let page = page.cast::<Element>();
         yew::platform::spawn_local(async move {
             next_paint().await;
             let selector = stage.filter(|_| may_scroll).map(|stage| format!(".vertical [data-stage={}]", stage.name()));
@@ -115,10 +87,21 @@ pub fn Tour(Props { scene, step, page, on_patch }: &Props) -> Html {
         });
     });
 
+    let next_button = use_node_ref();
+    use_effect_with((step.is_some(), tour_button.clone(), next_button.clone()), |(_, tour_button, next_button)| {
+        let has_focus = tour_button.cast::<Element>().is_some_and(|button| button.matches(":focus") == Ok(true));
+        if let Some(next_button) = next_button.cast().filter(|_| has_focus) {
+            focus_without_scrolling(&next_button);
+        }
+    });
+
     let Some(step) = step else { return Html::default() };
     let is_last = step == TOUR.len();
-    let on_leave = on_patch.reform(|event: MouseEvent| {
-        focus_after_render(&event, ".model-tour-start");
+    let tour_button = tour_button.clone();
+    let on_leave = on_patch.reform(move |_: MouseEvent| {
+        if let Some(tour_button) = tour_button.cast() {
+            focus_without_scrolling(&tour_button);
+        }
         go_to(None)
     });
     let on_next = if is_last { on_leave.clone() } else { step_by.reform(|_| 1) };
@@ -138,7 +121,7 @@ pub fn Tour(Props { scene, step, page, on_patch }: &Props) -> Html {
                 <button aria-disabled={(step == 1).to_string()} onclick={step_by.reform(|_| -1)}>
                     { t!("tour-back") }
                 </button>
-                <button class="primary model-tour-next" onclick={on_next}>
+                <button ref={next_button} class="primary model-tour-next" onclick={on_next}>
                     { if is_last { t!("tour-finish") } else { t!("tour-next") } }
                 </button>
                 <button class="leave" aria-label={t!("tour-leave")} title={t!("tour-leave")} onclick={on_leave}>

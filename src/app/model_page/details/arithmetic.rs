@@ -14,6 +14,8 @@ const STRIP_SIZE: [f32; 2] = [300.0, 26.0];
 #[derive(Default)]
 pub struct Arithmetic {
     strips: Vec<Html>,
+    /// The tables before the one that `lines` will make.
+    tables: Vec<Html>,
     lines: Vec<Html>,
     /// The sum so far.
     total: f64,
@@ -82,6 +84,12 @@ impl Arithmetic {
         self.line("sum", "total", label, self.total);
     }
 
+    /// Puts the next lines in a table of their own, which may stand beside this one.
+    pub fn end_table(&mut self) {
+        let lines = std::mem::take(&mut self.lines);
+        self.tables.push(html! { <table><tbody>{ for lines }</tbody></table> });
+    }
+
     pub fn total(&self) -> f64 {
         self.total
     }
@@ -106,16 +114,15 @@ impl Arithmetic {
     }
 
     /// `controls` choose the cell, and `note` says why any lines are missing.
-    pub fn view(self, title: Html, controls: Html, note: Option<String>) -> Html {
+    pub fn view(mut self, title: Html, controls: Html, note: Option<String>) -> Html {
+        self.end_table();
         html! {
             <div class="model-arithmetic">
                 <p class="title">{ title }</p>
                 <div class="controls">{ controls }</div>
                 <div>{ for self.strips }</div>
                 <p class="note missing">{ note.unwrap_or_default() }</p>
-                <table>
-                    <tbody>{ for self.lines }</tbody>
-                </table>
+                <div class="lines">{ for self.tables }</div>
             </div>
         }
     }

@@ -128,7 +128,7 @@ pub fn linear(props: &Props) -> Option<Html> {
     let is_by_key = matches!(projection, Projection::Key | Projection::Value);
     let tokens: Vec<usize> = if is_by_key { scene.keys.clone() } else { scene.lanes.clone().collect() };
     let labels = Rc::new(if is_by_key { scene.key_labels() } else { scene.lane_labels() });
-    let chosen_token = if is_by_key { scene.chosen_key(&props.state) } else { scene.query };
+    let chosen_token = if is_by_key { scene.chosen_key() } else { scene.query };
     let row = tokens.iter().position(|&token| token == chosen_token)?;
     let index_of = |&token: &usize| if is_by_key { scene.key_index(token) } else { Some(token - block.window.start) };
     let [input, output] = [input, output].map(|matrix| rows_of(matrix, tokens.iter().filter_map(index_of)));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::super::stage::shape_text;
+use super::super::stage_facts::shape_text;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::table::ExportTable;
@@ -19,7 +19,7 @@ use crate::ui::views::theme::{Ramp, use_palette};
 /// The room that row labels take.
 pub const LABEL_WIDTH: f32 = 60.0;
 /// Cells at least this wide and high have their numbers printed in them.
-pub const MIN_PRINTED_CELL: f32 = 23.0;
+pub const MIN_PRINTED_CELL: f32 = 21.0;
 
 /// How numbers become colours.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -52,6 +52,8 @@ pub struct Props {
     pub column: Option<usize>,
     /// Columns to outline, such as one head's.
     pub span: Option<Range<usize>>,
+    /// Whether its two factors stand to its left and above it.
+    pub is_product: bool,
     /// Receives the row and the column of a click.
     pub on_cell: Option<Callback<[usize; 2]>>,
 }
@@ -148,6 +150,11 @@ pub fn MatrixView(props: &Props) -> Html {
         (None, None) => Html::default(),
         _ => outline("chosen", row.map_or(0..rows, |row| row..row + 1), column.map_or(0..columns, |at| at..at + 1)),
     };
+    // The first factor's row and the second's column run on to the cell that they make.
+    let guides = row.zip(column).filter(|_| props.is_product).map(|(row, column)| {
+        let [x, y] = [(column as f32 + 0.5) * cell_width, (row as f32 + 0.5) * cell_height];
+        format!("M-8 {y:.1}H{:.1}M{x:.1} -8V{:.1}", column as f32 * cell_width, row as f32 * cell_height)
+    });
     let number = |values: &Tensor, index: usize| {
         let [row, column] = [index / columns, index % columns];
         let position = positions.as_ref().as_ref().and_then(|positions| positions.get(row, column));
@@ -201,6 +208,7 @@ pub fn MatrixView(props: &Props) -> Html {
                     <g>{ for props.row_labels.iter().enumerate().filter(|_| props.shows_row_labels).map(row_label) }</g>
                     <g>{ for props.column_labels.iter().enumerate().map(column_label) }</g>
                     <g>{ props.span.clone().map(|span| outline("span", 0..rows, span)).unwrap_or_default() }</g>
+                    <g>{ guides.map(|d| html! { <path class="guide" {d} /> }).unwrap_or_default() }</g>
                     <g>{ chosen }</g>
                 </svg>
             </div>

@@ -14,7 +14,8 @@ use yew::prelude::*;
 use self::matrix::{Props as Matrix, with_subscripts};
 use super::scene::Scene;
 use super::session::Shown;
-use super::stage::{Stage, parameters_text, shape_text};
+use super::stage::Stage;
+use super::stage_facts::{parameters_text, shape_text};
 use super::state::ModelState;
 use crate::base::tensor::Tensor;
 use crate::data::architecture::Module;
@@ -49,7 +50,7 @@ impl Props {
 
     /// The height of a matrix with a row for each of this many tokens.
     fn rows_height(rows: usize) -> f32 {
-        rows as f32 * (140.0 / rows as f32).clamp(13.0, 20.0)
+        rows as f32 * (150.0 / rows as f32).clamp(13.0, 24.0)
     }
 
     /// A matrix with a row for each lane, with the chosen token's row marked.
@@ -99,24 +100,32 @@ fn product(left: Matrix, right: Matrix, result: Matrix) -> Html {
     html! {
         <div class="model-product">
             { Html::from(right) }
-            <span class="operator times" aria-hidden="true">{ "×" }</span>
+            <p class="note hint">{ t!("model-product-hint") }</p>
             { Html::from(Matrix { shows_row_labels: true, ..left }) }
-            { Html::from(result) }
+            { Html::from(Matrix { is_product: true, ..result }) }
         </div>
     }
 }
 
 fn module_list(modules: &[&Module]) -> Html {
-    let item = |module: &&Module| {
+    // GPT-2 keeps W_Q, W_K and W_V side by side in one module.
+    let joined = modules.chunk_by(|a, b| a.name == b.name).map(|parts| {
+        let mut module = Module { parameters: parts.iter().map(|part| part.parameters).sum(), ..parts[0].clone() };
+        if let Some(outputs) = module.shape.last_mut() {
+            *outputs *= parts.len();
+        }
+        module
+    });
+    let item = |module: Module| {
         let shape = if module.shape.is_empty() { String::new() } else { format!("{} · ", shape_text(&module.shape)) };
         html! {
             <li>
                 <code>{ &module.name }</code>
-                { format!(" {shape}{}", parameters_text(&[module])) }
+                { format!(" {shape}{}", parameters_text(&[&module])) }
             </li>
         }
     };
-    html! { <ul class="model-modules" aria-label={t!("model-modules")}>{ for modules.iter().map(item) }</ul> }
+    html! { <ul class="model-modules" aria-label={t!("model-modules")}>{ for joined.map(item) }</ul> }
 }
 
 #[component]

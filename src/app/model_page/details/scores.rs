@@ -90,7 +90,7 @@ fn heads(props: &Props) -> Html {
 
 pub fn scores(props: &Props) -> Option<Html> {
     let scene = props.scene();
-    let key = scene.chosen_key(&props.state);
+    let key = scene.chosen_key();
     let key_count = scene.keys.len();
     let column = scene.keys.iter().position(|&other| other == key)?;
     let cells = scene.lanes.clone().flat_map(|query| scene.keys.iter().map(move |&key| steps(scene, query, key)));
@@ -138,6 +138,7 @@ pub fn scores(props: &Props) -> Option<Html> {
     let mut arithmetic = Arithmetic::default();
     arithmetic
         .dot_product(scene.head_vector(Projection::Query, scene.query)?, scene.head_vector(Projection::Key, key)?);
+    arithmetic.end_table();
     arithmetic.sum("1. q · k".to_owned());
     arithmetic.given("scaled", format!("2. {scaling}"), chosen.scaled);
     arithmetic.given("scores", format!("3. {mask_name}"), chosen.masked);

@@ -6,7 +6,6 @@
 use super::super::scene::Scene;
 use super::layout::Tracks;
 use super::pen::{Ink, Pen, Point, Role};
-use crate::data::architecture::Projection;
 use crate::t;
 use crate::ui::views::figure::shortened;
 use crate::ui::views::text::in_cell;
@@ -16,6 +15,8 @@ const LABEL_WIDTH: usize = 9;
 const MIN_LABELLED_RADIUS: f32 = 9.5;
 /// Ribbons below this weight are left out, but for those of the lit token.
 const MIN_UNLIT_WEIGHT: f32 = 0.05;
+/// A key and its value are part of the lit path from this weight on.
+const MIN_LIT_WEIGHT: f32 = 0.15;
 
 /// The keys that have a line, and last `None` for all the others together.
 fn columns(scene: &Scene) -> Vec<Option<usize>> {
@@ -71,10 +72,16 @@ pub fn draw_keys(pen: &mut Pen, scene: &Scene) {
         draw_key(pen, scene, index, column, &queries);
         let along = column_at(pen, scene, index);
         let label = key_label(scene, column);
-        if pen.layout.is_vertical {
-            pen.label(["token", "key", "from-start", "haloed"], [along - 9.0, 3.0], label);
-        } else {
-            pen.turned_label(["token", "key", "from-start"], [along - 2.0, pen.layout.margin - 7.0], -40, label);
+        let classes = ["token", "key", "haloed", "from-start"];
+        match column.filter(|&key| has_lane(scene, key)) {
+            _ if !pen.layout.is_vertical && column_pitch(pen, scene) < 22.0 => {
+                pen.turned_label(classes, [along, pen.layout.margin - 6.0], -70, shortened(&label, 6));
+            }
+            _ if !pen.layout.is_vertical => {
+                pen.turned_label(classes, [along - 2.0, pen.layout.margin - 7.0], -40, label)
+            }
+            Some(key) => pen.label(&classes[..3], [along - 10.0, pen.layout.tracks(key).value], shortened(&label, 7)),
+            None => pen.label(classes, [along - 10.0, 3.0], label),
         }
     }
 }
@@ -85,10 +92,14 @@ pub fn draw_query(pen: &mut Pen, scene: &Scene, query: usize, tracks: Tracks) {
     let mut end = 0.0;
     for (index, column) in columns(scene).into_iter().enumerate().filter(|&(_, column)| sees(scene, query, column)) {
         end = column_at(pen, scene, index);
-        if pen.is_lit {
-            draw_key(pen, scene, index, column, &[query]);
-        }
         let Some(weight) = weight(scene, query, column) else { continue };
+        if pen.is_lit && weight >= MIN_LIT_WEIGHT {
+            draw_key(pen, scene, index, column, &[query]);
+            if let Some(key) = column.filter(|&key| has_lane(scene, key)) {
+                let across = pen.layout.tracks(key).value;
+                pen.flow(Ink::Line(Role::Value), &[[pen.start(), across], [pen.length, across]]);
+            }
+        }
         let radius = largest_radius * weight.sqrt();
         pen.circle(Ink::Weight, [end, tracks.query], radius.max(0.8));
         if pen.is_lit && radius >= MIN_LABELLED_RADIUS {
@@ -96,11 +107,8 @@ pub fn draw_query(pen: &mut Pen, scene: &Scene, query: usize, tracks: Tracks) {
         }
     }
     pen.flow(Ink::Line(Role::Query), &[[pen.start(), tracks.query], [end, tracks.query]]);
-    if !scene.is_cross() {
-        // The lit query's path takes in the value that it gets most of.
-        let strongest = Some(scene.strongest_key(query)).filter(|&key| has_lane(scene, key) && scene.traces.is_some());
-        let across = strongest.filter(|_| pen.is_lit).map_or(tracks.value, |key| pen.layout.tracks(key).value);
-        pen.flow(Ink::Line(Role::Value), &[[pen.start(), across], [pen.length, across]]);
+    if !scene.is_cross() && !pen.is_lit {
+        pen.flow(Ink::Line(Role::Value), &[[pen.start(), tracks.value], [pen.length, tracks.value]]);
     }
 }
 
@@ -113,7 +121,7 @@ fn value_source(pen: &Pen, scene: &Scene, column: Option<usize>) -> Point {
     let columns = columns(scene);
     let index = columns.iter().position(|&other| other == column).unwrap_or_default();
     let pitch = (layout.breadth() - layout.margin) / columns.len() as f32;
-    [30.0, layout.margin + pitch * (index as f32 + 0.5)]
+    [if layout.is_vertical { 52.0 } else { 56.0 }, layout.margin + pitch * (index as f32 + 0.5)]
 }
 
 /// The values that come from no lane: the encoder's in cross-attention, or those outside the window.
@@ -122,21 +130,19 @@ pub fn draw_outside_values(pen: &mut Pen, scene: &Scene) {
     if scene.is_cross() {
         for column in columns(scene) {
             let [along, across] = value_source(pen, scene, column);
-            let values = column.and_then(|key| scene.head_vector(Projection::Value, key));
-            pen.vector(Role::Value, 2.0..along, across, 11.0, values);
-            let at = if is_vertical { [2.0, across + 12.0] } else { [2.0, across - 13.0] };
-            let classes = ["token", "value", "from-start", "haloed"];
-            pen.turned_label(classes, at, if is_vertical { 90 } else { 0 }, key_label(scene, column));
+            pen.rectangle(Ink::Capsule(Role::Value), 2.0..along, across - 9.0..across + 9.0, 3.0);
+            let label = shortened(&key_label(scene, column), 7);
+            pen.turned_label(["token", "value"], [1.0 + along / 2.0, across], if is_vertical { 90 } else { 0 }, label);
         }
     } else if scene.lanes.len() < scene.tokens.len() && !is_vertical {
         let [along, across] = value_source(pen, scene, None);
-        pen.label(["value", "from-start"], [along + 16.0, across - 17.0], t!("model-outside-window"));
+        pen.label(["value", "from-start"], [along, across - 22.0], t!("model-outside-window"));
     }
 }
 
 /// The ribbons that bring a query its values, and their sum.
 pub fn draw_weighted_sum(pen: &mut Pen, scene: &Scene, query: usize, tracks: Tracks) {
-    let chart = pen.length - 50.0..pen.length - 4.0;
+    let chart = pen.length - if scene.is_cross() { 36.0 } else { 50.0 }..pen.length - 4.0;
     let thickness = (1.5 * tracks.gap).min(22.0);
     let mut sources: Vec<(Option<usize>, f32)> = Vec::new();
     for column in columns(scene) {
@@ -159,10 +165,17 @@ pub fn draw_weighted_sum(pen: &mut Pen, scene: &Scene, query: usize, tracks: Tra
         if pen.is_lit || weight >= MIN_UNLIT_WEIGHT {
             pen.ribbon(Ink::Ribbon, from, to, (thickness * weight).max(0.6));
         }
-        if pen.is_lit && weight >= 0.005 {
+        if pen.is_lit && weight >= if scene.is_cross() { MIN_UNLIT_WEIGHT } else { 0.005 } {
+            // The number stands on the side that the ribbon bends away from, if there is room there.
             let beside = thickness * weight / 2.0 + if pen.layout.is_vertical { 12.0 } else { 7.0 };
-            let across = if from[1] < beside + 8.0 { from[1] + beside } else { from[1] - beside };
-            pen.label(["value", "haloed", "amount"], [from[0] + 12.0, across], in_cell(weight));
+            let at = match source {
+                None if !scene.is_cross() => [from[0] + 36.0, from[1] + 6.0],
+                _ if from[1] > to[1] && from[1] + beside + 8.0 < pen.layout.breadth() => {
+                    [from[0] + 12.0, from[1] + beside]
+                }
+                _ => [from[0] + 12.0, from[1] - beside],
+            };
+            pen.label(["value", "haloed", "amount"], at, in_cell(weight));
         }
     }
     if !scene.is_cross() && !pen.is_lit {

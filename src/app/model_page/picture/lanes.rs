@@ -10,7 +10,7 @@ use crate::t;
 
 const BRANCH: Ink = Ink::Line(Role::Plain);
 /// The output stage's lanes end here, and its bars take the rest of its room.
-pub const OUTPUT_LENGTH: f32 = 44.0;
+pub const OUTPUT_LENGTH: f32 = 36.0;
 
 /// Draws what a stage has only once, whichever token is lit.
 pub fn draw_shared(pen: &mut Pen, scene: &Scene, stage: Stage) {
@@ -190,7 +190,7 @@ fn output(pen: &mut Pen, scene: &Scene, token: usize, Tracks { residual, .. }: T
         if scene.layer_architecture().is_pre_norm {
             pen.norm([8.0, residual]);
         }
-        let bars = if layout.is_vertical { 0.0..layout.breadth() } else { 30.0..250.0 };
+        let bars = if layout.is_vertical { 0.0..layout.breadth() } else { 24.0..220.0 };
         let middle = [OUTPUT_LENGTH, f32::midpoint(bars.start, bars.end)];
         pen.funnel(Ink::Card, [end, residual], 4.0, middle, bars.end - bars.start);
     }

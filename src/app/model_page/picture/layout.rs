@@ -10,7 +10,7 @@ const MIN_HORIZONTAL_WIDTH: f32 = 1000.0;
 const MAX_LANES: usize = 10;
 const MIN_VERTICAL_PITCH: f32 = 50.0;
 /// The room for lanes in a picture that flows to the right.
-const LANES_HEIGHT: f32 = 420.0;
+const LANES_HEIGHT: f32 = 390.0;
 const MAX_PITCH: f32 = 72.0;
 /// The length of a closed stage while another is open.
 const SQUEEZED_LENGTH: f32 = 24.0;
@@ -54,7 +54,7 @@ impl Layout {
         let margin = match (is_vertical, has_outside_keys) {
             (false, _) => 46.0,
             (true, true) => 14.0,
-            (true, false) => 0.0,
+            (true, false) => 6.0,
         };
         let room = if is_vertical { width - margin } else { LANES_HEIGHT };
         let pitch = room / lane_count as f32;
@@ -88,11 +88,11 @@ impl Layout {
         if self.is_vertical {
             return match stage {
                 Stage::Scores => 30.0 * (scene.keys.len() + usize::from(scene.has_other_keys())) as f32 + 24.0,
-                Stage::EarlierLayers | Stage::LaterLayers | Stage::OtherAttention | Stage::Output => 44.0,
-                _ => 0.9 * share(stage),
+                Stage::EarlierLayers | Stage::LaterLayers | Stage::OtherAttention | Stage::Output => 36.0,
+                _ => 0.9 * share(stage, scene),
             };
         }
-        self.width * share(stage) / all_stages(scene).map(share).sum::<f32>()
+        self.width * share(stage, scene) / all_stages(scene).map(|other| share(other, scene)).sum::<f32>()
     }
 
     /// The room that a stage takes in a picture that flows to the right. The tokens always keep theirs.
@@ -111,16 +111,17 @@ fn all_stages(scene: &Scene) -> impl Iterator<Item = Stage> {
 }
 
 /// A stage's length in a picture about 1,250 px wide.
-fn share(stage: Stage) -> f32 {
+fn share(stage: Stage, scene: &Scene) -> f32 {
     match stage {
         Stage::Tokens => 84.0,
-        Stage::Embedding => 108.0,
+        Stage::Embedding => 100.0,
         Stage::EarlierLayers | Stage::LaterLayers | Stage::OtherAttention => 66.0,
-        Stage::Qkv => 140.0,
-        Stage::Scores => 190.0,
-        Stage::WeightedSum => 160.0,
-        Stage::Projection => 104.0,
+        Stage::Qkv => 134.0,
+        Stage::Scores => 200.0,
+        Stage::WeightedSum if scene.is_cross() => 190.0,
+        Stage::WeightedSum => 156.0,
+        Stage::Projection => 98.0,
         Stage::Mlp => 124.0,
-        Stage::Output => 214.0,
+        Stage::Output => 220.0,
     }
 }

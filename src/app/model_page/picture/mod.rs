@@ -6,6 +6,7 @@ mod layout;
 mod pen;
 mod stage_view;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use self::layout::Layout;
@@ -15,15 +16,16 @@ use super::caption::caption;
 use super::details::Detail;
 use super::predictions::Predictions;
 use super::session::Shown;
-use super::stage::{AFTER_LAYER, BEFORE_LAYER, Stage, parameters_text, parent_name, stages_of_layer};
+use super::stage::{AFTER_LAYER, BEFORE_LAYER, Stage, stages_of_layer};
+use super::stage_facts::{parameters_text, parent_name};
 use super::state::ModelState;
 use super::tokens::TokenButtons;
-use super::tour::TOUR;
+use super::tour_steps::TOUR;
 use crate::data::table::{ExportTable, TableCell};
 use crate::state::{SettingsPatch, change};
 use crate::t;
 use crate::ui::export::use_export_table;
-use crate::ui::hooks::{EmitSome, focus_after_render, use_css_length};
+use crate::ui::hooks::{EmitSome, focus_without_scrolling, use_css_length};
 
 /// The padding of an open stage, on both sides together.
 const DETAIL_PADDING: f32 = 28.0;
@@ -63,7 +65,7 @@ pub fn Picture(Props { shown, state, is_stale, width, on_patch }: &Props) -> Htm
         }
     });
 
-    let open_stage = state.open_stage.filter(|&stage| stage != Stage::OtherAttention);
+    let open_stage = state.open_stage;
     let spotlight = state.tour.map_or(&[][..], |step| TOUR[step - 1].spotlight);
     let stage_view = |stage: Stage| {
         let look = match open_stage {
@@ -93,10 +95,12 @@ pub fn Picture(Props { shown, state, is_stale, width, on_patch }: &Props) -> Htm
                 on_hover={&on_hover} {on_patch} />
         }
     };
+    let picture = root.clone();
     let onkeydown = on_patch.emit_some(move |event: KeyboardEvent| {
         open_stage.filter(|_| event.key() == "Escape")?;
         event.prevent_default();
-        focus_after_render(&event, ".model-stage.was-open > .model-heading");
+        let heading = picture.cast::<Element>()?.query_selector(".open > .model-heading").ok()??;
+        focus_without_scrolling(&heading);
         Some(vec![change("stage", "none")])
     });
     let layer_modules = scene.layer_architecture().modules();

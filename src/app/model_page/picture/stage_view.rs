@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::super::scene::Scene;
-use super::super::stage::{Stage, other_kind, parameters_text, shape_text};
+use super::super::stage::{Stage, other_kind};
+use super::super::stage_facts::{parameters_text, shape_text};
 use super::lanes::{OUTPUT_LENGTH, draw_lane, draw_shared, margin_note};
 use super::layout::Layout;
 use super::pen::{Ink, Pen};
@@ -51,9 +52,6 @@ pub fn StageView(props: &Props) -> Html {
     let section = use_node_ref();
     use_css_length(&section, "--room", room);
     let is_open = look == StageLook::Open;
-    // Escape closes the stage, and the focus must then find its way back to this heading.
-    let was_open = use_mut_ref(|| false);
-    let has_just_closed = was_open.replace(is_open) && !is_open;
     let length = if stage == Stage::Output { OUTPUT_LENGTH } else { layout.length(stage, scene) };
 
     // Hovering draws only the lit path again.
@@ -103,19 +101,10 @@ pub fn StageView(props: &Props) -> Html {
         StageLook::InSpotlight => Some("spotlit"),
         StageLook::Dimmed => Some("dimmed"),
     };
-    let class = classes!("model-stage", look_class, is_empty.then_some("empty"), has_just_closed.then_some("was-open"));
+    let class = classes!("model-stage", look_class, is_empty.then_some("empty"));
     let expanded = (stage != Stage::OtherAttention).then(|| is_open.to_string());
     html! {
         <div ref={section} {class} data-stage={stage.name()}>
-            <button class="model-heading" aria-expanded={expanded} onclick={on_toggle}>
-                <span>{ stage.title(scene) }</span>
-            </button>
-            <p class="model-facts">
-                <span class="shape">{ shape_text(&stage.shape(scene)) }</span>
-                <span>{ parameters_text(&modules) }</span>
-                <code title={module_names.clone()}>{ &module_names }</code>
-            </p>
-            <p class="model-note">{ margin_note(scene, stage).unwrap_or_default() }</p>
             if stage != Stage::Tokens {
                 <svg class="model-lanes" viewBox={format!("0 0 {width} {height}")} {width} {height}
                     preserveAspectRatio="none" aria-hidden="true">
@@ -127,6 +116,18 @@ pub fn StageView(props: &Props) -> Html {
                     <g>{ for scene.lanes.clone().map(reach) }</g>
                 </svg>
             }
+            <div class="model-backdrop" />
+            <button class="model-heading" aria-expanded={expanded} onclick={on_toggle}>
+                <span>{ stage.title(scene) }</span>
+            </button>
+            <p class="model-facts">
+                <span class="shape">{ shape_text(&stage.shape(scene)) }</span>
+                <span>{ parameters_text(&modules) }</span>
+                <code title={module_names.clone()}>
+                    { for module_names.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> }) }
+                </code>
+            </p>
+            <p class="model-note">{ margin_note(scene, stage).unwrap_or_default() }</p>
             { props.content.clone() }
             { props.detail.clone() }
         </div>

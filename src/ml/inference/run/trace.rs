@@ -142,7 +142,7 @@ impl Tracer<'_> {
         let maps: Vec<Values> = self.download(maps.map(|map| Rows(map, &of_all_heads)).collect()).await?.collect();
         let own_keys = if kind == AttentionKind::Cross { 0..0 } else { window.clone() };
         let chosen_row = key_choice.map_or(0, |choice| choice.head * window.len() + choice.query - window.start);
-        let keys = strongest_keys(maps[0].slice(chosen_row), own_keys);
+        let keys = strongest_keys(maps[0].slice(chosen_row), own_keys, key_choice.and_then(|choice| choice.key));
         let at_keys =
             |map: &Values| Values(Tensor::from_fn(map.rows(), keys.len(), |row, at| map.slice(row)[keys[at]]));
 
@@ -255,9 +255,13 @@ impl Tracer<'_> {
     }
 }
 
-/// The keys in `own`, and of the rest those with the largest weights, all in order of position.
-fn strongest_keys(weights: &[f32], own: Range<usize>) -> Vec<usize> {
-    let strongest = top_k_ids(weights, own.len() + MAX_OUTSIDE_KEYS).into_iter().filter(|key| !own.contains(key));
+/// The keys in `own`, and of the rest the `chosen` one and those with the largest weights, all in order of position.
+fn strongest_keys(weights: &[f32], own: Range<usize>, chosen: Option<usize>) -> Vec<usize> {
+    let mut weights = weights.to_vec();
+    if let Some(weight) = chosen.and_then(|key| weights.get_mut(key)) {
+        *weight = f32::INFINITY;
+    }
+    let strongest = top_k_ids(&weights, own.len() + MAX_OUTSIDE_KEYS).into_iter().filter(|key| !own.contains(key));
     let mut keys: Vec<usize> = strongest.take(MAX_OUTSIDE_KEYS).chain(own.clone()).collect();
     keys.stable_sort_by(Ord::cmp);
     keys
