@@ -3,8 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::base::sort::StableSort;
+use crate::ensure;
 
 /// How the next token is chosen. The settings apply in the order of these fields, as they do in transformers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +77,12 @@ impl RankedLogits {
 }
 
 impl Sampling {
+    /// Refuses a top-p that is not a probability.
+    pub fn check_top_p(self) -> Result<()> {
+        ensure!((0.0..=1.0).contains(&self.top_p), Input, "error-top-p");
+        Ok(())
+    }
+
     /// How many tokens of the vocabulary are left after top-k.
     fn candidate_count(self, vocab_size: usize) -> usize {
         if self.temperature == 0.0 {

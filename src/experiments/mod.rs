@@ -22,6 +22,7 @@ pub mod vision;
 
 pub mod model_query;
 pub mod recorded;
+pub mod suggested_heads;
 
 // What the lessons share, on both threads.
 

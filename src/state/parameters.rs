@@ -49,6 +49,7 @@ impl ExplorerState {
                 assign(&mut self.sampling.temperature, trimmed, |text| parse_within(text, 0.0..=MAX_TEMPERATURE), 0.0)
             }
             "top-k" => assign(&mut self.sampling.top_k, trimmed, number, 0),
+            "top-p" => assign(&mut self.sampling.top_p, trimmed, |text| parse_within(text, 0.0..=1.0), 1.0),
             "seed" => assign(&mut self.sampling.seed, trimmed, |text| text.parse().ok(), 0),
             "kind" => assign(&mut self.kind, trimmed, Named::from_name, default.kind),
             "weights" => assign(&mut self.weighting, trimmed, Named::from_name, default.weighting),
@@ -134,6 +135,7 @@ impl ExplorerState {
             ("generate", self.max_new_tokens.map(|count| count.to_string())),
             ("temperature", text_unless_default(self.sampling.temperature, default.sampling.temperature)),
             ("top-k", text_unless_default(self.sampling.top_k, default.sampling.top_k)),
+            ("top-p", text_unless_default(self.sampling.top_p, default.sampling.top_p)),
             ("seed", text_unless_default(self.sampling.seed, default.sampling.seed)),
             ("kind", word_unless_default(self.kind, default.kind)),
             ("layer", Some(self.layer.to_string())),

@@ -16,6 +16,8 @@ pub struct SettingsUsage {
     pub has_pair: bool,
     /// The box for a decoder's target is on screen.
     pub has_target: bool,
+    /// The model can generate, so its probability bars follow the sampling settings.
+    pub can_generate: bool,
     pub is_generating: bool,
     pub is_sweeping: bool,
 }
@@ -40,7 +42,8 @@ impl ExplorerState {
             "target" => usage.has_target || has_second_model,
             "merge-words" | "hide-special" | "hide" => has_text,
             "image-size" | "smooth" | "opacity" | "clip" | "keep" | "threshold" => has_image,
-            "generate" | "temperature" | "top-k" | "seed" => generates,
+            "generate" | "seed" => generates,
+            "temperature" | "top-k" | "top-p" => generates || usage.can_generate,
             "prediction" => usage.is_sweeping,
             "versus-text" => second_has_text,
             "versus-image" => is_comparing && usage.second_reads_images != Some(false),

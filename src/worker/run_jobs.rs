@@ -63,6 +63,7 @@ impl Engine {
 
     /// Sends each token once its label is final, so the tokens that make up one character come together.
     async fn generate_tokens(&self, run: &Rc<Run>, options: GenerateOptions, outbox: &Outbox) -> Result<()> {
+        options.sampling.check_top_p()?;
         let mut sent = 0;
         let mut send_new_tokens = |is_finished: bool| {
             let Some(continuation) = run.continuation() else { return };
@@ -107,6 +108,7 @@ pub(super) async fn send_every_map(run: &Run, may_download: bool, outbox: &Outbo
 }
 
 pub(super) async fn generate_one(run: &Run, index: usize, sampling: Sampling) -> Result<Reply> {
+    sampling.check_top_p()?;
     let Some(GeneratedToken { rows, .. }) = run.generate_token(index, sampling).await? else {
         return Ok(Reply::Finished {});
     };

@@ -1,5 +1,6 @@
 // Translation, generation and grouped heads in the explorer, and stopping a long run.
 
+import { showAdvanced } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, parameters, settled } from "./support/page.js";
 import { readCase } from "./support/reference.js";
@@ -139,6 +140,7 @@ test("generated characters that span tokens read as typed ones do, and as plain 
   await explore({ text: QUOTE, generate: 5 });
   await expect(page.locator(".generated-text")).toHaveText(`${QUOTE}’t go`);
   expect(await lastChips(5)).toEqual(["’[1/3]", "’[2/3]", "’[3/3]", "t", "go"]);
+  await showAdvanced(page);
   await page.getByLabel("Merge pieces into words").check();
   await expect.poll(() => lastChips(3)).toEqual(["I", "don’t", "go"]);
 

@@ -1,6 +1,6 @@
 // The explorer as a reader uses it.
 
-import { pickModel, slowDoubleClick } from "./support/explorer.js";
+import { pickModel, showAdvanced, slowDoubleClick } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, parameters, pointOn } from "./support/page.js";
 import { readCase } from "./support/reference.js";
@@ -85,6 +85,7 @@ test("a real model asks before its download, and then shows PyTorch's numbers in
   expect(await step(page, "score")).toBeCloseTo((await step(page, "dot")) / Math.sqrt(32), 2);
   await expect(page.locator(".links .amount").first()).toHaveText(Math.max(...row).toFixed(2));
 
+  await showAdvanced(page);
   await page.getByLabel("Hide special tokens").check();
   await expectShare(page, row[2] / sum(row.slice(1, 15)));
   await page.getByLabel("Merge pieces into words").check();
@@ -245,6 +246,7 @@ test("a long text zooms and pans, and each scale says what it is", async ({ page
     ["log", "log scale"],
     ["clipped", "top 5% clipped"],
   ]) {
+    await showAdvanced(page);
     await page.getByLabel("Colour scale").selectOption(scale);
     await expect(page.locator(".legend")).toContainText(title);
   }

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { showAdvanced } from "./support/explorer.js";
 import { expect, largestDifference, test } from "./support/fixtures.js";
 import { button, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
@@ -43,6 +44,7 @@ test("heads are ranked as transformers' attention ranks them", async ({ page, ex
   const [, { layer, head }] = await expectRanking(page, scores.previous, 4);
   await page.locator(".ranking li button").nth(1).click();
   await expect(page.locator(".caption")).toContainText(new RegExp(`layer ${layer}, head ${head}`, "i"));
+  await showAdvanced(page);
   await page.getByLabel("Switch this head off").check();
   await expect(page.locator(".ranking button:has(.off)")).toHaveAccessibleDescription(
     `Layer ${layer}, head ${head}, switched off`,
@@ -66,6 +68,7 @@ test("a head is switched off, and the predictions show before and after @both @f
 }) => {
   const { text, prediction, without } = analysis["tiny/gpt2"];
   await explore({ model: "tiny/gpt2", hub: hub.url, text, layer: 1, head: 1 });
+  await showAdvanced(page);
   await page.getByLabel("Switch this head off").check();
   await expect(page.locator(".predictions .changed").first()).toBeVisible();
   await expect.poll(() => parameters(page).ablate).toBe("1.1");
@@ -108,6 +111,7 @@ test("a sweep stops, and goes on from there", async ({ page, explore, hub }) => 
     });
     observer.observe(document.body, { subtree: true, attributes: true, childList: true });
   });
+  await showAdvanced(page);
   await button(page, "Sweep").click();
   await expect(button(page, "Resume")).toBeVisible();
   expect(await page.locator(".sweep progress").evaluate(({ value }) => value)).toBeLessThan(18);
@@ -125,6 +129,7 @@ test("rollout and value norms stand beside the raw weights", async ({ page, host
   );
   const element = page.locator("attn-explorer");
   const raw = await exported(element);
+  await showAdvanced(page);
   await page.getByLabel("Weights", { exact: true }).selectOption("norms");
   await expect(page.locator(".beside .heatmap")).toHaveCount(2);
   const expected = raw.flatMap((row) => {

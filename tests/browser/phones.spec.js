@@ -1,5 +1,6 @@
 // On a phone, a control and its result are in sight together.
 
+import { showAdvanced } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, expectStatus, restingBox, settled } from "./support/page.js";
 import { PHONE, allSteps, expectInSight } from "./support/teaching.js";
@@ -52,6 +53,7 @@ test("a tapped cell's caption, and a sweep's result, come into sight", async ({ 
   await expect(page.locator(".caption")).toContainText(/two gives .* to one/);
   await expectInSight(page.locator(".caption"));
 
+  await showAdvanced(page);
   await button(page, "Sweep").tap();
   await expect(page.locator(".sweep")).toBeFocused();
   await settled(page);

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { showAdvanced } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, expectStatus, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
@@ -191,6 +192,7 @@ test("two elements keep apart their files of one name, also in another language"
     }, `own${place},other\n0.75,0.25`);
     await expect(element.locator(".heatmap")).toContainText(`own${place}`);
   }
+  await showAdvanced(elements[0]);
   await elements[0].getByRole("combobox", { name: "Colour scale" }).selectOption("log");
   await expect(elements[0].locator(".heatmap")).toContainText("own0");
   await elements[0].evaluate((element) => {

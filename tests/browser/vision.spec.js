@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { crc32, deflateSync } from "node:zlib";
 
+import { showAdvanced } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { button, parameters, pointOn, restingBox, settled } from "./support/page.js";
 import { readCase } from "./support/reference.js";
@@ -160,6 +161,7 @@ test("the overlay lies on the crop, and shows PyTorch's weight under the pointer
   await page.locator(".drawing").press("ArrowDown");
   await expect(caption(page)).toContainText("r2 c5 gives");
 
+  await showAdvanced(page);
   await page.getByLabel("Mask").check();
   await expect(page.locator(".legend")).toContainText("hold 60% of the weight");
   const sorted = row.slice(1).sort((a, b) => b - a);

@@ -2,11 +2,13 @@
 
 use attention_atlas::base::error::Code;
 use attention_atlas::data::model_info::AttentionKind;
-use attention_atlas::data::sampling::Sampling;
+use attention_atlas::data::sampling::{RankedLogits, Sampling};
 use attention_atlas::ml::inference::{Input, Run};
 use serde_json::{Value, json};
 
-use crate::support::{assert_close, assert_refused, backends, block_on, open, open_on, run, start, tiny};
+use crate::support::{
+    assert_close, assert_refused, backends, block_on, open, open_on, random_values, run, start, tiny,
+};
 
 const TEXT: &str = "The man went to the";
 
@@ -123,4 +125,51 @@ fn what_a_model_cannot_do_is_named() {
     let gated = run(&open(tiny("t5-gated")).unwrap(), TEXT);
     assert_refused(block_on(gated.attention(AttentionKind::SelfAttention, 2)), Code::Input, &["0 to 1"]);
     assert_refused(block_on(gated.attention(AttentionKind::Cross, 3)), Code::Input, &["0 to 2"]);
+}
+
+/// transformers' three warpers in their order, in f64: divide, keep the top k, and drop the unlikeliest tokens for as
+/// long as their total stays within 1 − p.
+fn warped_probabilities(logits: &[f32], Sampling { temperature, top_k, top_p, .. }: Sampling) -> Vec<f64> {
+    let normalised = |weights: Vec<f64>| weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect();
+    let mut weights: Vec<f64> = logits.iter().map(|&logit| (f64::from(logit) / f64::from(temperature)).exp()).collect();
+    let mut rising: Vec<usize> = (0..logits.len()).collect();
+    rising.sort_by(|&a, &b| logits[a].total_cmp(&logits[b]));
+    if top_k > 0 {
+        rising.iter().rev().skip(top_k).for_each(|&id| weights[id] = 0.0);
+    }
+    let mut probabilities: Vec<f64> = normalised(weights);
+    let mut total = 0.0;
+    for &id in &rising[..rising.len() - 1] {
+        total += probabilities[id];
+        if total <= 1.0 - f64::from(top_p) {
+            probabilities[id] = 0.0;
+        }
+    }
+    normalised(probabilities)
+}
+
+#[test]
+fn top_p_keeps_the_tokens_that_its_definition_keeps() {
+    let logits = random_values(&mut fastrand::Rng::with_seed(3), 300, 5.0);
+    let ranked = RankedLogits::new(&logits);
+    for temperature in [0.3, 1.0, 2.0] {
+        for top_k in [0, 1, 7, 1000] {
+            for top_p in [0.0, 0.1, 0.5, 0.9, 0.99, 1.0] {
+                let sampling = Sampling { temperature, top_k, top_p, seed: 5 };
+                let expected = warped_probabilities(&logits, sampling);
+                let kept = ranked.probabilities(sampling);
+                assert_eq!(kept.len(), expected.iter().filter(|&&chance| chance > 0.0).count(), "{sampling:?}");
+                let expected_by_rank: Vec<f64> = ranked.ids[..kept.len()].iter().map(|&id| expected[id]).collect();
+                assert_close(&kept, &expected_by_rank, 1e-6, &format!("{sampling:?}"));
+                assert!((0..20).all(|index| expected[sampling.sample(&logits, index)] > 0.0), "{sampling:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_top_p_that_is_no_probability_is_refused() {
+    for top_p in [-0.1, 1.5, f32::NAN] {
+        assert_refused(Sampling { top_p, ..Sampling::default() }.check_top_p(), Code::Input, &["Top-p"]);
+    }
 }

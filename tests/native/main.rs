@@ -27,6 +27,7 @@ mod recurrence;
 mod sharing;
 mod streaming;
 mod strings;
+mod suggested_heads;
 mod support;
 mod training;
 mod variants;

@@ -56,6 +56,10 @@ fn every_key_is_defined_and_every_string_is_used() {
     // The Share dialog labels each panel with the message that is named after it.
     let panel_labels = captures(r#"part="panel ([a-z-]+)""#, &source).into_iter().map(|name| format!("panel-{name}"));
     used.extend(panel_labels);
+    // Each suggested head has a name, and a reason that is named after it.
+    for name in captures(r#""(try-[a-z-]+)""#, &source) {
+        used.extend([format!("{name}-is"), name]);
+    }
     let quoted = &captures(r#""([a-z][a-z0-9-]*)""#, &source) | &used;
     assert_eq!(used.difference(&defined).collect::<Vec<_>>(), [""; 0], "keys with no string");
     assert_eq!(defined.difference(&quoted).collect::<Vec<_>>(), [""; 0], "strings never used");

@@ -1,5 +1,8 @@
-//! Makes the lessons' recordings. `cargo xtask record` runs it twice: with no argument it lists the models, and with a
-//! site that holds those, it records.
+//! Makes the recordings of the lessons and of the catalogue's suggested heads. `cargo xtask record` runs it twice: with
+//! no argument it lists the models, and with a site that holds those, it records. With `heads` after the site, it
+//! records only the suggested heads.
+
+mod suggested_heads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -65,10 +68,16 @@ fn open(site: &Path, model: &str) -> Result<(Rc<Model>, String)> {
 fn main() -> Result<()> {
     let all = all_queries()?;
     let models: BTreeSet<&str> = all.values().flatten().map(|query| &*query.model).collect();
+    let catalogue = suggested_heads::catalogue()?;
     let Some(site) = std::env::args().nth(1) else {
-        models.iter().for_each(|model| println!("{model}"));
+        let needed: BTreeSet<&str> = catalogue.iter().map(|model| &*model.id).chain(models).collect();
+        needed.iter().for_each(|model| println!("{model}"));
         return Ok(());
     };
+    catalogue.into_iter().try_for_each(|model| suggested_heads::record(site.as_ref(), model))?;
+    if std::env::args().nth(2).is_some_and(|part| part == "heads") {
+        return Ok(());
+    }
     let mut recordings = BTreeMap::<_, Recording>::new();
     for name in models {
         let (model, revision) = open(site.as_ref(), name)?;

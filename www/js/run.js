@@ -56,8 +56,8 @@ async function wireEdit({ source, ...target }) {
 export async function startRun(model, about, input, options) {
   const { text, textPair, target, image, imageSize, ablate } = input;
   const { signal, onToken } = options ?? {};
-  const { tokens: count, temperature = 0, topK = 0, seed = 0 } = input.generate ?? {};
-  const generate = input.generate && { tokens: count, sampling: { temperature, topK, seed } };
+  const { tokens: count, temperature = 0, topK = 0, topP = 1, seed = 0 } = input.generate ?? {};
+  const generate = input.generate && { tokens: count, sampling: { temperature, topK, topP, seed } };
   const edits = input.edits?.map(readEdit) ?? [];
 
   const generated = withoutRepeats(onToken);

@@ -1,4 +1,4 @@
-//! `cargo xtask record`: fetches the models that the lessons use, and has `tools/record` record their outputs.
+//! `cargo xtask record`: fetches the lessons' and the catalogue's models, and has `tools/record` record their outputs.
 
 use std::fs;
 

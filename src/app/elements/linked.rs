@@ -3,7 +3,7 @@
 use crate::state::{Link, SettingsPatch};
 
 /// The input, with what decides the tokens that are generated from it, and then the selection.
-const SHARED_SETTINGS: [&str; 14] = [
+const SHARED_SETTINGS: [&str; 15] = [
     "text",
     "text-pair",
     "target",
@@ -11,6 +11,7 @@ const SHARED_SETTINGS: [&str; 14] = [
     "generate",
     "temperature",
     "top-k",
+    "top-p",
     "seed",
     "kind",
     "layer",

@@ -6,12 +6,12 @@ use super::run_view::RunView;
 use crate::data::analysis::grouping::{HeadChoice, HeadSelection};
 use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, Task};
-use crate::state::{ExplorerAction, change, head_names, reset};
+use crate::state::{ExplorerAction, View, change, head_names, reset};
 use crate::t;
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::setting_callback;
 use crate::ui::hooks::focus_after_render;
-use crate::ui::views::controls::checkbox;
+use crate::ui::views::controls::{advanced, checkbox};
 
 /// The heads that the checkbox acts on. The mean of a layer stands for all its heads.
 fn chosen_heads(layer: usize, choice: HeadChoice, head_count: usize) -> Vec<HeadId> {
@@ -49,13 +49,16 @@ pub fn ablation_controls(panel: &AttentionPanel, run: &RunView) -> Html {
         ExplorerAction::Set(vec![change("view", "sweep"), reset("kind")])
     });
     let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("ablate")]));
+    let switch = checkbox(label, String::new(), is_ablated, on_toggle);
+    let sweep = html! { <button onclick={on_sweep}>{ t!("sweep") }</button> };
+    let is_in_use = ablated_count > 0 || panel.state.view == Some(View::Sweep);
     html! {
         <div class="controls switches-off" part="panel ablate">
             if panel.maps.kind == AttentionKind::SelfAttention {
-                { checkbox(label, t!("ablate-hint"), is_ablated, on_toggle) }
+                { advanced(is_in_use, t!("ablate-hint"), switch) }
             }
             if can_sweep {
-                <button title={t!("sweep-hint")} onclick={on_sweep}>{ t!("sweep") }</button>
+                { advanced(is_in_use, t!("sweep-hint"), sweep) }
             }
             if ablated_count > 0 {
                 <button title={ablated_names} onclick={on_restore}>

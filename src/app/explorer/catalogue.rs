@@ -1,14 +1,16 @@
 //! The models on offer. Any other hub id of these families works too.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 use yew::prelude::*;
 
 use crate::base::strings::megabytes;
+use crate::data::model_info::AttentionKind;
+use crate::data::patch_grid::ImageSize;
 use crate::data::photos::SamplePhoto;
-use crate::state::{ExplorerAction, ExplorerState, FOLDER_PREFIX, Named, change, reset};
+use crate::experiments::suggested_heads::SuggestedHead;
+use crate::state::{BUILTIN, ExplorerAction, ExplorerState, FOLDER_PREFIX, Named, change, reset};
 use crate::t;
 
 /// One model of `www/catalogue.json`.
@@ -20,9 +22,10 @@ pub struct CatalogueEntry {
     about: &'static str,
     /// The Fluent key of its example text. A model that reads images has none.
     example: Option<&'static str>,
-    /// The settings that it opens with.
-    #[serde(default, borrow, rename = "opens")]
-    opening_settings: BTreeMap<&'static str, &'static str>,
+    /// The sample photo that is its example, if it reads images.
+    pub image: Option<&'static str>,
+    /// The heads that are worth a first look, with the most telling first.
+    pub heads: Vec<SuggestedHead>,
     /// The size of the weights that a whole download reads. `cargo xtask test --full` checks it.
     pub bytes: u64,
 }
@@ -44,8 +47,30 @@ impl CatalogueEntry {
         self.example.map(|key| t!(key))
     }
 
-    /// The actions that pick this model. An example text or a sample photo gives way to this model's own, but the
-    /// reader's input stays.
+    /// Whether the state's input is this model's example, on which its heads were chosen and recorded.
+    pub fn is_example(&self, state: &ExplorerState) -> bool {
+        match self.image {
+            Some(image) => state.image_or_sample() == image && state.image_size == ImageSize::Full,
+            None => {
+                self.example().as_ref() == Some(&state.text)
+                    && state.text_pair.as_ref().is_none_or(|pair| pair.trim().is_empty())
+                    && state.target.trim().is_empty()
+            }
+        }
+    }
+
+    /// The head that the model opens on. Only the first layer can show a reader's own input without the whole download.
+    fn opening_head(&self, is_example: bool) -> Option<&SuggestedHead> {
+        if is_example || self.id == BUILTIN {
+            return self.heads.first();
+        }
+        // A detector suggests only cross-attention, and has no map at all before its download.
+        let is_detector = self.heads.iter().all(|head| head.kind == AttentionKind::Cross);
+        self.heads.iter().find(|head| is_detector || head.is_in_first_map())
+    }
+
+    /// The actions that pick this model, and open it on a telling head. An example text or a sample photo gives way to
+    /// this model's own, but the reader's input stays.
     pub fn pick_actions(&self, state: &ExplorerState) -> [ExplorerAction; 2] {
         // The reader's second text was written to go with the first, so then even an example stays.
         let has_pair = state.text_pair.as_ref().is_some_and(|pair| !pair.trim().is_empty());
@@ -53,14 +78,11 @@ impl CatalogueEntry {
         let example = is_example.then(|| self.example().unwrap_or_else(|| ExplorerState::default().text));
 
         let is_sample = SamplePhoto::from_name(state.image_or_sample()).is_some();
-        let mut settings = Vec::new();
+        let opens_on_example = if self.image.is_some() { is_sample } else { is_example };
+        let opening_head = self.opening_head(opens_on_example);
+        let mut settings = opening_head.map_or(Vec::new(), |head| head.settings(opens_on_example));
         if is_sample {
-            settings.push(reset("image"));
-        }
-        for (&name, value) in &self.opening_settings {
-            if is_sample || name != "image" {
-                settings.push(change(name, value));
-            }
+            settings.push(self.image.map_or(reset("image"), |image| change("image", image)));
         }
         [ExplorerAction::PickModel(self.id.to_owned(), example), ExplorerAction::Set(settings)]
     }
@@ -108,6 +130,23 @@ mod tests {
         assert_eq!(replacement_text(&example), Some(t!("example-names")));
         assert_eq!(replacement_text(&ExplorerState { text: "My own words".to_owned(), ..example.clone() }), None);
         assert_eq!(replacement_text(&ExplorerState { text_pair: Some("And more".to_owned()), ..example }), None);
+    }
+
+    #[test]
+    fn a_model_opens_on_its_telling_head_but_a_readers_text_stays_within_the_first_layer() {
+        let picked = |entry: &CatalogueEntry, mut state: ExplorerState| {
+            entry.pick_actions(&state).into_iter().for_each(|action| state.apply(action));
+            state
+        };
+        for entry in CATALOGUE.iter() {
+            let on_example = picked(entry, ExplorerState::default());
+            assert!(entry.is_example(&on_example) && entry.heads[0].is_chosen(&on_example), "{}", entry.name);
+        }
+        for entry in CATALOGUE.iter().filter(|entry| entry.image.is_none() && entry.id != BUILTIN) {
+            let own = picked(entry, ExplorerState { text: "My own words".to_owned(), ..ExplorerState::default() });
+            assert!(entry.heads.iter().any(|head| head.is_in_first_map() && head.is_chosen(&own)), "{}", entry.name);
+            assert_eq!((&*own.text, own.pinned.query), ("My own words", None));
+        }
     }
 
     #[test]

@@ -94,7 +94,7 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
 }
 
 /// Lists the tokens that the chosen token attends to most, or that attend to it most.
-fn strongest_links(panel: &AttentionPanel) -> Html {
+pub fn strongest_links(panel: &AttentionPanel) -> Html {
     let focus = &panel.focus;
     let (subjects, partners) = focus.direction.order(&panel.grouping.queries, &panel.grouping.keys);
     let (subject_role, partner_role) = role_classes(focus.direction);

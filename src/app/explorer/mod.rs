@@ -13,15 +13,18 @@ mod generated_text;
 mod generation;
 mod generation_controls;
 mod inspector;
+mod next_token;
 mod overview;
 pub mod photo_input;
 pub mod picker;
 pub mod pin;
 mod predictions;
+mod recorded_example;
 mod recorder;
 pub mod run_view;
 pub mod session;
 pub mod storage;
+mod suggestions;
 mod sweep;
 mod text_input;
 mod token_chips;
@@ -37,33 +40,37 @@ use self::comparison::{Comparison, FirstRun, VisibleControls, compare_button};
 use self::folder::{FolderOwner, use_folder};
 use self::generated_text::generated_text;
 use self::generation_controls::generation_controls;
-use self::inspector::Inspector;
+use self::inspector::{Inspector, strongest_links};
 use self::overview::overview;
 use self::photo_input::{PhotoInput, choose_image};
 use self::picker::ModelPicker;
 use self::pin::use_moving_pin;
+use self::recorded_example::use_recorded_example;
 use self::recorder::Recorder;
 use self::run_view::RunView;
 use self::session::{DownloadState, Session, use_session};
+use self::suggestions::suggestions;
 use self::sweep::{Sweep, SweepTarget};
 use self::text_input::TextInput;
 use self::token_chips::token_chips;
 use self::usage::{settings_usage, use_unused_settings};
 use crate::base::strings::Message;
+use crate::data::backend::BackendChoice;
 use crate::protocol::{Job, Reply};
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
 use crate::ui::attention_panel::toolbar::TokenOptions;
 use crate::ui::attention_panel::{AttentionPanel, TokenHider, use_attention_panel, use_head_clicker};
 use crate::ui::export::{BlobFuture, blob, use_figure_export};
-use crate::ui::hooks::{Status, run_job_once};
+use crate::ui::hooks::{FrameContext, Status, run_job_once};
 use crate::ui::open_files::use_image_handler;
+use crate::ui::views::controls::{advanced, advanced_switch};
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
 
 /// The names of the explorer's controls and panels.
 pub const CONTROLS: &str = "model text image compare backend generation generated tokens merge-words hide-special hide \
     view direction query weights scale opacity clip smooth keep kind layer head heads ablate prediction predictions \
-    links arithmetic";
+    links arithmetic suggestions";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -85,6 +92,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let (maps, norms_status) = use_attention_maps(state, &session);
     let panel = use_attention_panel(state, maps, dispatch);
     use_moving_pin(state, &session, dispatch);
+    let (recorded, recording_status) = use_recorded_example(state, &session, *attempt, dispatch);
     let second_reads_images = use_state_eq(|| None);
     let on_second_model = use_callback(second_reads_images.setter(), |reads_images, setter| setter.set(reads_images));
     let usage = settings_usage(state, session.info.as_deref(), *second_reads_images);
@@ -95,7 +103,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let is_sweeping = session.shown_run.as_ref().is_some_and(|run| state.is_sweeping(Some(&run.info)));
     let shows_distances = panel.as_ref().is_some_and(|panel| panel.view == View::Distance);
     let run_status = session.status.clone().and(norms_status);
-    let layer_status = run_status.clone().and(session.drawing_status(panel.as_ref()));
+    let layer_status = run_status.clone().and(session.drawing_status(panel.as_ref())).and(recording_status);
     let status = if is_sweeping && session.is_stopped() {
         layer_status
     } else if is_sweeping || is_comparing {
@@ -109,16 +117,21 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let on_child_status = use_callback(sweep_or_comparison_status.setter(), |status, setter| setter.set(status));
 
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
-    // While another model opens, the inputs stay as they were.
-    let info = session.info.as_ref().or(session.shown_run.as_ref().map(|run| &run.info));
-    let reads_images = info.map_or(state.image.is_some(), |info| info.reads_images);
+    // While another model opens, the inputs stay as they were, unless its recording is already on screen.
+    let last_run = session.shown_run.as_ref().filter(|_| recorded.is_none());
+    let info = session.info.as_ref().or(last_run.map(|run| &run.info));
+    let reads_images = match &recorded {
+        Some(recorded) => recorded.panel.maps.patched_photo.is_some(),
+        None => info.map_or(state.image.is_some(), |info| info.reads_images),
+    };
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
     use_image_handler(reads_images.then_some(on_photo));
 
     // Offer the exports. A comparison offers its own layers.
     let current_panel = panel.as_ref().filter(|_| session.is_current);
     let drawn_panel = current_panel.filter(|panel| panel.drawn.is_some());
-    let exported_panel = if is_comparing && !is_sweeping { None } else { drawn_panel.cloned() };
+    let shown_panel = recorded.as_ref().map(|recorded| &recorded.panel).or(drawn_panel);
+    let exported_panel = if is_comparing && !is_sweeping { None } else { shown_panel.cloned() };
     use_figure_export(&workspace, exported_panel.map(|panel| move || panel.exported_layers()));
     // Saving computes whatever layers are still missing, so the reader must have agreed to the download.
     let can_save = session.is_settled() && matches!(session.download, DownloadState::Running(_) | DownloadState::Done);
@@ -133,6 +146,8 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let placeholder = placeholder_text(&session, current_panel);
     let is_generating = info.is_some_and(|info| state.is_generating(info));
     let pair = info.map_or(state.text_pair.as_deref(), |info| state.pair_for(info)).map(str::to_owned);
+    // A recording never stands among the tokens and heads of the model before.
+    let panel = panel.clone().filter(|_| recorded.is_none() || is_same_model(&session));
     let panel_and_run = panel.as_ref().zip(session.shown_run.as_ref());
     let main_panel = match panel_and_run {
         Some((panel, run)) if is_sweeping => {
@@ -152,9 +167,11 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             }
         }
         _ => html! {
-            <section class="panel main" part="figure" data-about={drawn_panel.map(AttentionPanel::about)}>
-                if let Some(panel) = &panel {
-                    { panel.toolbar() }
+            <section class="panel main" part="figure" data-about={shown_panel.map(AttentionPanel::about)}>
+                if let Some(recorded) = &recorded {
+                    { recorded.figure() }
+                } else if let Some(panel) = &panel {
+                    { panel.toolbar(Html::default()) }
                     { panel.main_figure(placeholder) }
                 } else {
                     <p class="placeholder">{ placeholder }</p>
@@ -171,8 +188,15 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let running_backend = session.info.as_ref().map(|info| info.backend);
     let live_layers =
         if session.is_current { session.shown_run.as_ref().map_or(0, RunView::arrived_layer_count) } else { 0 };
+    let backend = backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend));
+    // The sampling controls stand under the bars that they change, unless the attribute `controls` hides those.
+    let controls = use_context::<FrameContext>().map(|frame| frame.controls).unwrap_or_default();
+    let samples_at_bars = controls.shows("predictions") && controls.shows("generation");
+    let recording_of_input = recorded.as_ref().filter(|recorded| recorded.shares_tokens);
+    let chips_panel = recording_of_input.map(|recorded| &recorded.panel).or(panel.as_ref());
+    let is_stale = !session.is_current && recorded.is_none();
     html! {
-        <div class={classes!("explorer", (!session.is_current).then_some("stale"))}>
+        <div class={classes!("explorer", is_stale.then_some("stale"))}>
             <div class="inputs optional">
                 <ModelPicker {state} {dispatch} {on_folder} />
                 if reads_images {
@@ -182,30 +206,36 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                         info={session.info.clone()} offers_generation={!is_generating} {dispatch} />
                 }
                 { compare_button(state, reads_images, dispatch) }
-                { backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend)) }
+                { advanced(state.backend != BackendChoice::Auto, t!("backend-hint"), backend) }
+                { advanced_switch() }
             </div>
             <Banner status={run_status} download={session.download} storage_fault={session.storage_fault}
                 model={state.model.clone()} fallback={fallback_notice(state.backend, running_backend)}
                 {live_layers} {notices} {dispatch} {on_retry} />
             if is_generating {
-                { generation_controls(&session.generation, state.sampling, session.is_downloaded(), dispatch) }
+                { generation_controls(
+                    &session.generation, state.sampling, !samples_at_bars, session.is_downloaded(), dispatch,
+                ) }
             }
             { generated_text(state, &session) }
             if !reads_images {
                 <div class="text-row optional">
                     <div class="texts" part="panel tokens">
-                        { panel.as_ref().map(|panel| token_chips(panel, &session)) }
+                        { chips_panel.map(|panel| token_chips(panel, &session)) }
                     </div>
                     <TokenOptions merge_words={state.merge_words} hide_special={state.hide_special} {dispatch} />
                 </div>
             }
+            { if is_comparing || is_sweeping { Html::default() } else { suggestions(state, dispatch) } }
             <div ref={workspace} class={classes!("workspace", is_wide.then_some("wide"))}>
                 { main_panel }
+                if let Some(recorded) = &recorded {
+                    <div class="inspector optional">{ strongest_links(&recorded.panel) }</div>
+                } else if let Some((panel, run)) = panel_and_run.filter(|_| !is_wide) {
+                    <Inspector panel={panel.clone()} run={run.clone()} is_settled={session.is_settled()} />
+                }
                 if let Some((panel, run)) = panel_and_run {
-                    if !is_wide {
-                        <Inspector panel={panel.clone()} run={run.clone()} is_settled={session.is_settled()} />
-                    }
-                    { overview(panel, run, &session) }
+                    { overview(panel, run, &session, samples_at_bars) }
                 }
             </div>
             { panel.as_ref().map(AttentionPanel::steppers).unwrap_or_default() }
@@ -215,6 +245,11 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             }
         </div>
     }
+}
+
+/// Whether the run on screen is of the model that is open, though it may be of an earlier input.
+fn is_same_model(session: &Session) -> bool {
+    session.shown_run.as_ref().map(|run| &run.info) == session.info.as_ref()
 }
 
 /// What to say in the map's place for as long as there is no map.

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use super::ablation::ablation_controls;
 use super::catalogue::CatalogueEntry;
-use super::predictions::{Predictions, chosen_token, detected_objects};
+use super::next_token::Sampler;
+use super::predictions::{Predictions, chosen_token, detected_objects, pinned_position};
 use super::run_view::RunView;
 use super::session::Session;
 use crate::data::model_info::Task;
@@ -12,7 +13,15 @@ use crate::state::{BUILTIN, ExplorerAction};
 use crate::ui::attention_panel::AttentionPanel;
 use crate::ui::attention_panel::toolbar::kind_switch;
 
-pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Html {
+/// `offers_sampling` puts the sampling controls under the probability bars of a model that generates.
+pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session, offers_sampling: bool) -> Html {
+    let sampler = run.info.generates.then(|| Sampler {
+        sampling: panel.state.sampling,
+        generation: session.generation.clone(),
+        dispatch: offers_sampling.then(|| panel.dispatch.clone()),
+    });
+    // A sweep always follows the prediction after the last token, and the bars beside it must be of the same one.
+    let pinned_position = pinned_position(panel, run).filter(|_| !panel.state.is_sweeping(Some(&run.info)));
     let described_model =
         CatalogueEntry::find(&panel.state.model).filter(|entry| entry.id == BUILTIN && panel.state.rank.is_none());
     let description = html! {
@@ -29,7 +38,8 @@ pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session) -> Htm
                 { detected_objects(panel, run.detections.is_some()) }
             } else {
                 <Predictions run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()}
-                    has_ablated_heads={!panel.state.ablated_heads.is_empty()} chosen_token={chosen_token(panel)} />
+                    has_ablated_heads={!panel.state.ablated_heads.is_empty()} chosen_token={chosen_token(panel)}
+                    {pinned_position} {sampler} />
             }
         </div>
     }

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::next_token::{Sampler, use_draw_odds};
 use super::run_view::RunView;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::prediction::{Detection, Prediction};
@@ -22,6 +23,13 @@ pub fn chosen_token(panel: &AttentionPanel) -> usize {
     panel.grouping.queries[query].tokens.start
 }
 
+/// The last token of the pinned query, if the queries are the tokens that the model predicts from.
+pub fn pinned_position(panel: &AttentionPanel, run: &RunView) -> Option<usize> {
+    let is_encoder = run.info.decoder.is_some() && panel.maps.kind == AttentionKind::SelfAttention;
+    let query = panel.pinned.query.filter(|_| !is_encoder)?;
+    Some(panel.grouping.queries[query].tokens.end - 1)
+}
+
 /// What a list of predictions is about.
 pub struct PredictionTarget {
     pub title: Html,
@@ -35,8 +43,14 @@ fn mask_position(tokens: &[Token], chosen_token: usize) -> Option<usize> {
     if tokens.get(chosen_token).is_some_and(is_mask) { Some(chosen_token) } else { tokens.iter().position(is_mask) }
 }
 
-/// What the model's task predicts in this run, or a sentence that says why it predicts nothing.
-pub fn prediction_target(run: &RunView, is_downloaded: bool, chosen_token: usize) -> Result<PredictionTarget, String> {
+/// What the model's task predicts in this run, or a sentence that says why it predicts nothing. A causal model predicts
+/// the token after `pinned_position`, or without one, after its last.
+pub fn prediction_target(
+    run: &RunView,
+    is_downloaded: bool,
+    chosen_token: usize,
+    pinned_position: Option<usize>,
+) -> Result<PredictionTarget, String> {
     let Some(task) = run.info.task else { return Err(t!("predictions-no-head")) };
     if !is_downloaded {
         return Err(t!("predictions-need-download"));
@@ -51,8 +65,8 @@ pub fn prediction_target(run: &RunView, is_downloaded: bool, chosen_token: usize
             PredictionTarget { title: rich!("predictions-mask", token = label(mask)), position: Some(mask) }
         }
         Task::CausalLm => {
-            let last = tokens.len() - 1;
-            PredictionTarget { title: rich!("predictions-next", token = label(last)), position: Some(last) }
+            let position = pinned_position.unwrap_or(tokens.len() - 1);
+            PredictionTarget { title: rich!("predictions-next", token = label(position)), position: Some(position) }
         }
         Task::TokenClassification => {
             let title = rich!("predictions-tag", token = label(chosen_token));
@@ -90,30 +104,38 @@ pub struct Props {
     pub has_ablated_heads: bool,
     /// It picks among several masks, and is the token that a token classifier labels.
     pub chosen_token: usize,
+    /// The token that a causal model predicts from, in place of its last.
+    pub pinned_position: Option<usize>,
+    /// `None` unless the model generates.
+    pub sampler: Option<Sampler>,
 }
 
 #[component]
-pub fn Predictions(Props { run, is_settled, is_downloaded, has_ablated_heads, chosen_token }: &Props) -> Html {
-    let target = prediction_target(run, *is_downloaded, *chosen_token);
-    let job = match &target {
-        // The job waits for the last layer, so that it does not hold up the maps.
-        Ok(target) if *is_settled && run.is_complete() => Some(Job::Top {
-            run: run.id,
-            count: LISTED_PREDICTIONS,
-            position: target.position,
-            compares: Some(*has_ablated_heads),
-        }),
-        _ => None,
-    };
+pub fn Predictions(props: &Props) -> Html {
+    let Props { run, is_settled, is_downloaded, has_ablated_heads, chosen_token, pinned_position, sampler } = props;
+    let target = prediction_target(run, *is_downloaded, *chosen_token, *pinned_position);
+    // The jobs wait for the last layer, so that they do not hold up the maps.
+    let ready_position = target.as_ref().ok().filter(|_| *is_settled && run.is_complete()).map(|ready| ready.position);
+    let compares = Some(*has_ablated_heads);
+    let job = ready_position.map(|position| Job::Top { run: run.id, count: LISTED_PREDICTIONS, position, compares });
     let top_job = use_job(job, run.tokens_version, |top: &mut Option<Vec<Prediction>>, reply| {
         if let Reply::Top(predictions) = reply {
             *top = Some(predictions);
         }
     });
-    let (predictions, is_stale) = use_latest(top_job.value);
+    let sampling = sampler.as_ref().map(|sampler| sampler.sampling);
+    let (odds, odds_error) = use_draw_odds(run, ready_position, sampling, *has_ablated_heads);
+    let (shown, is_stale) = use_latest(top_job.value.zip(odds));
+    let (predictions, odds) = shown.unwrap_or_default();
 
-    let rows = predictions.iter().flatten().map(prediction_row);
-    let content = match top_job.error.map_or(target, |error| Err(error.to_string())) {
+    let bars = match odds {
+        Some(odds) => odds.bars(&predictions, is_stale),
+        None => html! {
+            <ol class={classes!(is_stale.then_some("stale"))}>{ for predictions.iter().map(prediction_row) }</ol>
+        },
+    };
+    let is_at_end = pinned_position.is_none_or(|position| position + 1 == run.output_tokens().len());
+    let content = match top_job.error.or(odds_error).map_or(target, |error| Err(error.to_string())) {
         Ok(PredictionTarget { title, .. }) => html! {
             <>
                 <h2>
@@ -122,7 +144,8 @@ pub fn Predictions(Props { run, is_settled, is_downloaded, has_ablated_heads, ch
                         <small>{ t!("predictions-changed") }</small>
                     }
                 </h2>
-                <ol class={classes!(is_stale.then_some("stale"))}>{ for rows }</ol>
+                { bars }
+                { sampler.as_ref().map(|sampler| sampler.controls(is_at_end)).unwrap_or_default() }
             </>
         },
         Err(reason) => html! {

@@ -45,7 +45,7 @@ impl SweepTarget {
         if matches!(session.download, DownloadState::Starting | DownloadState::Running(_)) {
             return Self::Pending;
         }
-        match prediction_target(run, session.is_downloaded(), chosen_token(panel)) {
+        match prediction_target(run, session.is_downloaded(), chosen_token(panel), None) {
             Ok(target) if session.is_settled() && run.is_complete() => Self::Ready { position: target.position },
             Ok(_) => Self::Pending,
             Err(reason) => Self::Unavailable { reason },

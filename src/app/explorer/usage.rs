@@ -31,6 +31,7 @@ pub fn settings_usage(
         second_reads_images,
         has_pair: may_use(&|info| state.pair_for(info).is_some()),
         has_target: may_use(&ModelInfo::takes_target),
+        can_generate: may_use(&|info| info.generates),
         is_generating: may_use(&|info| state.is_generating(info)),
         is_sweeping: state.is_sweeping(info),
     })

@@ -17,6 +17,7 @@ use crate::ui::attention_panel::{
 };
 use crate::ui::export::use_figure_export;
 use crate::ui::hooks::{PtrEq, Status};
+use crate::ui::views::controls::advanced_switch;
 use crate::ui::views::map_view::head_description;
 use crate::ui::views::picture::PatchedPhoto;
 use crate::ui::views::worker_status::notices;
@@ -182,7 +183,7 @@ pub fn MapPanels(Props { maps, kinds, source, patched_photo, settings, on_patch,
             <div class="sheet" data-head={shown_head}>
                 <section ref={section} class="panel main" part="figure" data-about={panel.about()}>
                     { kind_switch(kind, &kinds, on_patch) }
-                    { panel.toolbar() }
+                    { panel.toolbar(advanced_switch()) }
                     { panel.main_figure(t!("placeholder-working")) }
                 </section>
                 if has_several_heads {

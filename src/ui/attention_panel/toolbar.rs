@@ -12,7 +12,7 @@ use crate::data::analysis::scale::ScaleKind;
 use crate::data::model_info::AttentionKind;
 use crate::state::{ExplorerAction, Named, SettingsPatch, View, Weighting, change, reset};
 use crate::t;
-use crate::ui::views::controls::{checkbox, named, segmented, select};
+use crate::ui::views::controls::{advanced, checkbox, named, segmented, select};
 use crate::ui::views::params::RangeParam;
 
 /// The per cent of the attention weight that a mask over the image keeps at first, as in DINO (Caron et al., 2021).
@@ -81,7 +81,13 @@ fn weighting_menu(weighting: Weighting, weightings: &[Weighting], dispatch: &Cal
         Weighting::Norms => (weighting, t!("weights-norms-short")),
     });
     let on_choose = setting_callback(dispatch, "weights").reform(Weighting::name);
-    named("weights", select(t!("weights"), weighting, options.collect(), on_choose))
+    let menu = named("weights", select(t!("weights"), weighting, options.collect(), on_choose));
+    let explanations = weightings.iter().map(|weighting| match weighting {
+        Weighting::Raw => t!("weights-raw-hint"),
+        Weighting::Rollout => t!("weights-rollout-hint"),
+        Weighting::Norms => t!("weights-norms-hint"),
+    });
+    advanced(weighting != Weighting::Raw, explanations.collect::<Vec<_>>().join("\n"), menu)
 }
 
 fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
@@ -90,7 +96,8 @@ fn scale_menu(scale: ScaleKind, dispatch: &Callback<ExplorerAction>) -> Html {
         (ScaleKind::Log, t!("scale-log")),
         (ScaleKind::Clipped, t!("scale-clipped")),
     ];
-    named("scale", select(t!("scale"), scale, options, dispatch.reform(ExplorerAction::Scale)))
+    let menu = named("scale", select(t!("scale"), scale, options, dispatch.reform(ExplorerAction::Scale)));
+    advanced(scale != ScaleKind::Linear, t!("scale-hint"), menu)
 }
 
 /// The controls for how weights are drawn over an image.
@@ -98,24 +105,29 @@ fn overlay_controls(Overlay { smooth, opacity, clip, keep }: Overlay, dispatch: 
     let on_mask = dispatch.reform(|is_on| {
         ExplorerAction::Set(vec![if is_on { change("keep", DEFAULT_KEPT_PERCENT) } else { reset("keep") }])
     });
-    let on_smooth = setting_callback(dispatch, "smooth");
+    let default = Overlay::default();
+    let slider = |name: &'static str, value: u8, least: u8, step: u8| {
+        range_param(dispatch, name, value, least..=100).slider(t!(name), step)
+    };
+    let smooth_box = checkbox(t!("smooth"), String::new(), smooth, setting_callback(dispatch, "smooth"));
+    let mask_box = checkbox(t!("mask"), String::new(), keep.is_some(), on_mask);
     html! {
         <div class="controls overlay-controls">
-            { range_param(dispatch, "opacity", opacity, 0..=100).slider(t!("opacity"), 5) }
+            { advanced(opacity != default.opacity, t!("opacity-hint"), slider("opacity", opacity, 0, 5)) }
             if let Some(percent) = keep {
-                { range_param(dispatch, "keep", percent, 1..=100).slider(t!("keep"), 1) }
+                { advanced(true, t!("mask-hint"), slider("keep", percent, 1, 1)) }
             } else {
-                { range_param(dispatch, "clip", clip, 50..=100).slider(t!("clip"), 1) }
-                { named("smooth", checkbox(t!("smooth"), t!("smooth-hint"), smooth, on_smooth)) }
+                { advanced(clip != default.clip, t!("clip-hint"), slider("clip", clip, 50, 1)) }
+                { advanced(smooth != default.smooth, t!("smooth-hint"), named("smooth", smooth_box)) }
             }
-            { named("keep", checkbox(t!("mask"), t!("mask-hint"), keep.is_some(), on_mask)) }
+            { advanced(keep.is_some(), t!("mask-hint"), named("keep", mask_box)) }
         </div>
     }
 }
 
 impl AttentionPanel {
-    /// The controls above the figure. Each is shown only where it has an effect.
-    pub fn toolbar(&self) -> Html {
+    /// The controls above the figure. Each is shown only where it has an effect. `last` ends the row.
+    pub fn toolbar(&self, last: Html) -> Html {
         let Self { maps, state, view, views, dispatch, .. } = self;
         let weightings = maps.weightings();
         let is_over_image = matches!(view, View::Image | View::Gallery);
@@ -138,6 +150,7 @@ impl AttentionPanel {
                         if !is_over_image && *view != View::Distance {
                             { scale_menu(state.scale, dispatch) }
                         }
+                        { last }
                     </div>
                 </div>
                 if is_over_image {
@@ -166,12 +179,12 @@ pub struct TokenOptionsProps {
 pub fn TokenOptions(TokenOptionsProps { merge_words, hide_special, dispatch }: &TokenOptionsProps) -> Html {
     let on_merge_words = dispatch.reform(ExplorerAction::MergeWords);
     let on_hide_special = dispatch.reform(ExplorerAction::HideSpecial);
-    let merge_words = checkbox(t!("merge-words"), t!("merge-words-hint"), *merge_words, on_merge_words);
-    let hide_special = checkbox(t!("hide-special"), t!("hide-special-hint"), *hide_special, on_hide_special);
+    let merge_box = checkbox(t!("merge-words"), String::new(), *merge_words, on_merge_words);
+    let hide_box = checkbox(t!("hide-special"), String::new(), *hide_special, on_hide_special);
     html! {
         <div class="token-options optional">
-            { named("merge-words", merge_words) }
-            { named("hide-special", hide_special) }
+            { advanced(*merge_words, t!("merge-words-hint"), named("merge-words", merge_box)) }
+            { advanced(*hide_special, t!("hide-special-hint"), named("hide-special", hide_box)) }
         </div>
     }
 }

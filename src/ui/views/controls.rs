@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::text;
 use crate::state::Named;
+use crate::t;
 use crate::ui::hooks::{EmitSome, select_all, use_queued_callback};
 
 /// The `[across, down]` of an arrow key. With Alt, Ctrl or Meta held it is `None`, and the key is left to the browser.
@@ -95,6 +96,39 @@ pub fn named(name: &str, control: Html) -> Html {
         Html::VList(list) => list.iter().map(|child| named(name, child.clone())).collect(),
         other => other,
     }
+}
+
+/// Gives a control an explanation, which shows on hover and on focus, and on a touch screen, beside the control.
+pub fn explained(explanation: String, control: Html) -> Html {
+    with_explanation("explained", explanation, control)
+}
+
+/// An explained control that is folded away until the reader ticks `advanced_switch`, unless it `is_in_use`.
+pub fn advanced(is_in_use: bool, explanation: String, control: Html) -> Html {
+    with_explanation(if is_in_use { "explained" } else { "explained folded" }, explanation, control)
+}
+
+fn with_explanation(class: &'static str, explanation: String, control: Html) -> Html {
+    // The explanation may cover the figure, so it goes once the control has been used, or Escape is pressed.
+    fn dismiss(event: &Event, is_dismissed: bool) {
+        if let Ok(Some(group)) = event.target_unchecked_into::<Element>().closest(".explained") {
+            _ = group.toggle_attribute_with_force("data-dismissed", is_dismissed);
+        }
+    }
+    html! {
+        <div {class} role="group" aria-description={explanation.clone()}
+            oninput={|event: InputEvent| dismiss(&event, true)}
+            onkeydown={|event: KeyboardEvent| dismiss(&event, event.key() == "Escape")}
+            onpointerenter={|event: PointerEvent| dismiss(&event, false)}>
+            { control }
+            <p class="tip" aria-hidden="true">{ explanation }</p>
+        </div>
+    }
+}
+
+/// The checkbox that unfolds a figure's advanced controls. The stylesheet reads it, so it has no state of its own.
+pub fn advanced_switch() -> Html {
+    html! { <label class="button unfold"><input type="checkbox" />{ t!("advanced") }</label> }
 }
 
 /// A row of buttons, of which the `chosen` one is pressed.

@@ -7,6 +7,9 @@ export async function pickModel(page, id) {
   await page.keyboard.press("Enter");
 }
 
+/** Unfolds the advanced controls of the figure in `scope`, which is a page or an element. */
+export const showAdvanced = (scope) => scope.getByRole("checkbox", { name: /^(Advanced|高级)$/ }).check();
+
 /** A double click near a button's right end, whose second click comes once the page has answered the first. */
 export async function slowDoubleClick(page, target, awaitAnswer) {
   await page.mouse.move(...(await pointOn(target, 0.8)));

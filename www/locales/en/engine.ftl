@@ -86,4 +86,5 @@ error-no-decoder = This model has one stack of layers, and no decoder beside an 
 error-classifier-target = This classifier’s decoder reads the text itself. Leave out “target”.
 error-no-generation = This model does not generate text. Pick a GPT-2, Llama or T5 model that predicts the next word.
 error-temperature = The temperature must be a finite number, at least 0.
+error-top-p = Top-p must be a number from 0 to 1.
 error-disposed = This model or run was disposed of, or the engine has restarted since it was made. Load or run it again.

@@ -84,4 +84,5 @@ error-no-decoder = 此模型只有一组堆叠的层，不是编码器加解码�
 error-classifier-target = 此分类器的解码器读入的就是文本本身。请去掉“target”。
 error-no-generation = 此模型不能生成文本。请选择能预测下一个词的 GPT-2、Llama 或 T5 模型。
 error-temperature = 温度必须是不小于 0 的有限数。
+error-top-p = Top-p 必须是 0 到 1 之间的数。
 error-disposed = 此模型或运行结果已被释放，或者引擎在其创建后重启过。请重新加载或运行。

@@ -144,7 +144,7 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let set_text = setting_callback(&first.dispatch, "versus-text");
     let text = Param { name: "versus-text", value: state.text.clone(), set: set_text };
     let one_map_views = first.views.iter().copied().filter(|view| view.is_one_map()).collect();
-    let toolbar = AttentionPanel { views: one_map_views, ..first.clone() }.toolbar();
+    let toolbar = AttentionPanel { views: one_map_views, ..first.clone() }.toolbar(Html::default());
     let [first_title, second_title] = titles(&first.state, &state);
     html! {
         <section ref={section} class={classes!("panel", "main", (!session.is_current).then_some("stale"))}
