@@ -94,22 +94,30 @@ impl Evidence<'_> {
         self.example.run_tokens.grid.unwrap()
     }
 
-    /// The weight on the patches whose centres lie in any of the boxes, and their share of all patches.
-    fn weight_and_area(&self, boxes: &[[f32; 4]]) -> (f32, f32) {
+    /// The keys of the patches whose centres lie in any of the boxes.
+    fn patches_in(&self, boxes: &[[f32; 4]]) -> Vec<usize> {
         let PatchGrid { rows, columns, leading, frame: [left, top, right, bottom], .. } = self.grid();
         let is_inside = |&patch: &usize| {
             let x = left + ((patch % columns) as f32 + 0.5) * (right - left) / columns as f32;
             let y = top + ((patch / columns) as f32 + 0.5) * (bottom - top) / rows as f32;
             boxes.iter().any(|area| (area[0]..=area[2]).contains(&x) && (area[1]..=area[3]).contains(&y))
         };
-        let inside: Vec<_> = (0..rows * columns).filter(is_inside).collect();
-        (inside.iter().map(|patch| self.row(0)[leading + patch]).sum(), inside.len() as f32 / (rows * columns) as f32)
+        (0..rows * columns).filter(is_inside).map(|patch| leading + patch).collect()
     }
 
-    /// Whether the class token gives a part of this photo more than twice what its area would get.
+    /// The weight that a photo's one recorded query gives to these keys.
+    fn weight_on(&self, keys: &[usize]) -> f32 {
+        keys.iter().map(|&key| self.row(0)[key]).sum()
+    }
+
+    /// Whether a part of this photo has the class token's strongest patch, and twice the weight that its area would get.
     fn picks_out(&self, photo: &str, boxes: &[[f32; 4]]) -> bool {
-        let (weight, area) = self.weight_and_area(boxes);
-        self.example.input == photo && self.suggestion.query.is_none() && weight > 2.0 * area
+        let PatchGrid { rows, columns, leading, .. } = self.grid();
+        let part = self.patches_in(boxes);
+        let strongest = self.ranked_keys(0).into_iter().find(|&key| key >= leading).unwrap();
+        let area = part.len() as f32 / (rows * columns) as f32;
+        let is_class_token = self.example.input == photo && self.suggestion.query.is_none();
+        is_class_token && part.contains(&strongest) && self.weight_on(&part) > 2.0 * area
     }
 
     /// Whether most of the cup's weight lies within 24 pixels, or a patch and a half, of these edges of its box.
@@ -120,7 +128,7 @@ impl Evidence<'_> {
             line[(edge + 2) % 4] = line[edge];
             [line[0] - 24.0, line[1] - 24.0, line[2] + 24.0, line[3] + 24.0]
         };
-        cup.label == "cup" && self.weight_and_area(&edges.iter().map(band).collect::<Vec<_>>()).0 > 0.5
+        cup.label == "cup" && self.weight_on(&self.patches_in(&edges.iter().map(band).collect::<Vec<_>>())) > 0.5
     }
 
     fn weight_on_neighbours(&self) -> f32 {

@@ -6,12 +6,14 @@ use super::session::Session;
 use crate::data::analysis::focus::Selection;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::Token;
+use crate::protocol::JobId;
 use crate::state::{ExplorerAction, ExplorerState, carry_pin, change, index_list};
 use crate::ui::hooks::PtrEq;
 
 /// The tokens of the figure on screen.
 #[derive(Clone, PartialEq)]
 struct ShownTokens {
+    model_id: JobId,
     kind: AttentionKind,
     /// The queries and the keys.
     tokens: [PtrEq<Vec<Token>>; 2],
@@ -61,9 +63,10 @@ impl PinAnchor {
         }
     }
 
-    /// Whether the reader has since edited the text, and has changed neither their choices nor the kind of attention.
+    /// Whether the reader has since edited the text, and has kept their choices, the model and the kind of attention.
     fn is_edited_into(&self, shown: &ShownTokens, current: &TokenChoices) -> bool {
-        self.moved_to == *current && self.tokens.kind == shown.kind && self.tokens.edits < shown.edits
+        let is_same_map = self.tokens.model_id == shown.model_id && self.tokens.kind == shown.kind;
+        self.moved_to == *current && is_same_map && self.tokens.edits < shown.edits
     }
 }
 
@@ -77,6 +80,7 @@ pub fn use_moving_pin(state: &ExplorerState, session: &Session, dispatch: &Callb
         shown_edits.replace(state.edit_count);
     }
     let shown = session.shown_run.as_ref().map(|run| ShownTokens {
+        model_id: run.model_id,
         kind: state.kind,
         tokens: run.queries_and_keys(state.kind),
         edits: *shown_edits.borrow(),
@@ -108,7 +112,7 @@ mod tests {
         let token =
             |word: &str| Token::whole_word(word.bytes().map(usize::from).sum(), word.to_owned(), TokenKind::Text);
         let tokens = PtrEq::new(text.split(' ').map(token).collect::<Vec<_>>());
-        ShownTokens { kind: AttentionKind::SelfAttention, tokens: [tokens.clone(), tokens], edits }
+        ShownTokens { model_id: 0, kind: AttentionKind::SelfAttention, tokens: [tokens.clone(), tokens], edits }
     }
 
     fn choices(query: usize, key: usize, hidden: usize) -> TokenChoices {
@@ -130,6 +134,12 @@ mod tests {
     fn the_choices_stay_if_the_new_text_is_not_an_edit() {
         let updated = PinAnchor::update(anchor(), &shown("the black cat sat", 0), &choices(2, 1, 0));
         assert_eq!(updated.moved_to, choices(2, 1, 0));
+    }
+
+    #[test]
+    fn a_pin_that_came_with_another_model_and_its_text_stays() {
+        let other_model = ShownTokens { model_id: 1, ..shown("so the black cat sat", 1) };
+        assert_eq!(PinAnchor::update(anchor(), &other_model, &choices(2, 1, 0)).moved_to, choices(2, 1, 0));
     }
 
     #[test]

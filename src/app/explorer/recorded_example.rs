@@ -39,7 +39,7 @@ impl RecordedFigure {
                 <div class="provenance" part="recording" data-state="recorded">
                     <p><b>{ t!("recorded-example") }</b>{ " " }{ &self.label }</p>
                     if let Some(onclick) = &self.on_own_text {
-                        <button {onclick}>{ t!("recorded-show-own") }</button>
+                        <button class="advice" {onclick}>{ t!("recorded-show-own") }</button>
                     }
                 </div>
                 { self.panel.main_figure(t!("placeholder-working")) }

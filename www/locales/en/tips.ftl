@@ -64,7 +64,7 @@ try-top-edge-is = The cup’s query looks at the cup’s top edge.
 ## Recorded examples
 
 recorded-example = Recording.
-recorded-on-this = This is what { $name } computed on this example. It runs live once it is downloaded.
+recorded-on-this = This is what { $name } computed on this example.
 recorded-on-other = This is { $name } on its example, not on your input. Yours appears once the model is downloaded.
 recorded-show-own = Show my text in layer 0
 

@@ -64,7 +64,7 @@ try-top-edge-is = 杯子的查询关注杯子的上边缘。
 ## Recorded examples
 
 recorded-example = 预先记录。
-recorded-on-this = 这是 { $name } 在此示例上算出的结果。模型下载后即可实时运行。
+recorded-on-this = 这是 { $name } 在此示例上算出的结果。
 recorded-on-other = 这是 { $name } 在其示例上的结果，不是你的输入。模型下载后即可显示你的输入。
 recorded-show-own = 在第 0 层显示我的文本
 

@@ -76,7 +76,7 @@ fn on_key(props: &Props) -> Callback<Key> {
 /// The button of a token that comes before the patches, with the subject's weight on it.
 fn leading_token(props: &Props, token: usize, label: &Label, token_weight: f32) -> Html {
     let (subject_role, _) = role_classes(props.focus.direction);
-    let is_subject = token == props.focus.subject;
+    let is_subject = !props.is_cross && token == props.focus.subject;
     let class = classes!("chip", is_subject.then_some(subject_role));
     let selection = Selection::subject(props.focus.direction, token);
     let onclick = props.on_gesture.reform(move |_| MapGesture::Pin(selection));
