@@ -18,7 +18,7 @@ use crate::support::{block_on, folder, open, project, run};
 const CAT_EYES: [[f32; 4]; 2] = [[125.0, 75.0, 220.0, 160.0], [280.0, 95.0, 360.0, 175.0]];
 const CAT_NOSE: [[f32; 4]; 1] = [[190.0, 195.0, 330.0, 290.0]];
 const ASTRONAUT_FACE: [[f32; 4]; 1] = [[165.0, 55.0, 285.0, 185.0]];
-const ASTRONAUT_COLLAR: [[f32; 4]; 1] = [[140.0, 170.0, 320.0, 260.0]];
+const ASTRONAUT_COLLAR: [[f32; 4]; 1] = [[113.0, 150.0, 305.0, 290.0]];
 
 #[derive(Deserialize)]
 struct CatalogueModel {
