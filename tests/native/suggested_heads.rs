@@ -110,7 +110,7 @@ impl Evidence<'_> {
         keys.iter().map(|&key| self.row(0)[key]).sum()
     }
 
-    /// Whether a part of this photo has the class token's strongest patch, and twice the weight that its area would get.
+    /// Whether a part of this photo has the class token's strongest patch, and twice its area's share of the weight.
     fn picks_out(&self, photo: &str, boxes: &[[f32; 4]]) -> bool {
         let PatchGrid { rows, columns, leading, .. } = self.grid();
         let part = self.patches_in(boxes);
