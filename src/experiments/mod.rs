@@ -18,6 +18,10 @@ pub mod transformer;
 pub mod variants;
 pub mod vision;
 
+// The home page's pictures of three of them.
+
+pub mod equivalences;
+
 // Questions to trained models.
 
 pub mod model_query;

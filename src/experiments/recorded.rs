@@ -4,7 +4,7 @@ use super::model_query::{MapReduction, ModelQuery, Output};
 use crate::data::model_info::AttentionKind;
 use crate::t;
 
-const BERT: &str = "google-bert/bert-base-uncased";
+pub const BERT: &str = "google-bert/bert-base-uncased";
 const CHINESE_BERT: &str = "google-bert/bert-base-chinese";
 const GPT2: &str = "openai-community/gpt2";
 const DISTILBERT: [&str; 2] =
@@ -16,8 +16,9 @@ pub const LESSONS: [&str; 5] = ["average", "transformer", "bert", "vision", "int
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
-/// In BERT, the layer whose head 10 follows what "it" means.
+/// In BERT, the layer and the head that follow what "it" means.
 pub const PRONOUN_LAYER: usize = 6;
+pub const PRONOUN_HEAD: usize = 10;
 pub const OBJECTS_LAYER: usize = 5;
 pub const DINO_LAYER: usize = 11;
 /// The layers of the syntactic heads that Clark et al. (2019) found in BERT.
@@ -41,7 +42,7 @@ fn self_attention_maps(layers: &[usize], reduction: MapReduction) -> Output {
 }
 
 /// The BERT that can read this text: the Chinese one if it has any Chinese.
-fn bert_for(text: &str) -> &'static str {
+pub fn bert_for(text: &str) -> &'static str {
     if text.contains(|letter| ('\u{4e00}'..='\u{9fff}').contains(&letter)) { CHINESE_BERT } else { BERT }
 }
 

@@ -6,6 +6,7 @@ mod builtin;
 mod checkpoints;
 mod convolution;
 mod course;
+mod equivalences;
 mod experiments;
 mod files;
 mod generation;

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::navigation::{MODEL_TOUR, TRAINED_GRAPH, WORKSHEET};
 use crate::app::lessons::prose::{Reader, use_prose};
 use crate::app::lessons::{CHAPTERS, LESSONS, Lesson};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -55,14 +56,22 @@ fn lesson_card(index: usize, progress: &CourseProgress) -> Html {
     card(lesson.route(), heading, t!(lesson.about), lesson.emblem, progress_bar.unwrap_or_default())
 }
 
-fn graph_page_card() -> Html {
-    // The icon is the adjacency matrix of two communities with some edges between them.
+/// The cards of the pages that are not lessons.
+fn page_cards() -> Html {
+    // The icons are lanes that meet in the middle, a table of numbers, and the adjacency matrix of two communities.
+    let is_lane = |row: usize, column: usize| row % 2 == 1 || (column == 3 && (1..6).contains(&row));
+    let is_number = |row: usize, column: usize| row % 2 == 1 && column % 2 == 1;
     let is_edge = |row: usize, column: usize| (row < 4) == (column < 4) || row + column == 7;
-    card("#/graph".into(), t!("graph-card").into(), t!("about-graph"), is_edge, Html::default())
+    let cards = [
+        card(MODEL_TOUR.into(), t!("model-title").into(), t!("home-tour-about"), is_lane, Html::default()),
+        card(WORKSHEET.into(), t!("worksheet-title").into(), t!("course-worksheet"), is_number, Html::default()),
+        card(TRAINED_GRAPH.into(), t!("graph-card").into(), t!("about-graph"), is_edge, Html::default()),
+    ];
+    cards.into_iter().collect()
 }
 
-/// The cards of the course's numbered chapters, and then those of the other lessons.
-pub fn course_cards() -> Html {
+/// The cards of the course's numbered chapters, and then those of the other lessons and pages.
+fn course_cards() -> Html {
     let progress = stored_progress();
     let lesson_card = |index| lesson_card(index, &progress);
     html! {
@@ -70,10 +79,10 @@ pub fn course_cards() -> Html {
             <ol class="cards lessons chapters">{ for (0..CHAPTERS).map(lesson_card) }</ol>
             <h2>{ t!("learn-title") }</h2>
             <p class="note">{ t!("learn-lead") }</p>
-            <ul class="cards lessons">
-                { for (CHAPTERS..LESSONS.len()).map(lesson_card) }
-                { graph_page_card() }
-            </ul>
+            <ul class="cards lessons">{ for (CHAPTERS..LESSONS.len()).map(lesson_card) }</ul>
+            <h2>{ t!("course-practice") }</h2>
+            <p class="note">{ t!("course-practice-lead") }</p>
+            <ul class="cards lessons">{ page_cards() }</ul>
         </>
     }
 }
@@ -143,6 +152,7 @@ pub fn CoursePage(Props { on_status }: &Props) -> Html {
                 } else {
                     <a class="button primary" href={LESSONS[0].route()}>{ t!("progress-begin") }</a>
                 }
+                <a class="button" href={MODEL_TOUR}>{ t!("home-tour") }</a>
             </p>
             { course_cards() }
             { glossary }

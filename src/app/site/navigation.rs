@@ -9,6 +9,12 @@ use crate::t;
 use crate::ui::figure_bar::SiteHeader;
 use crate::ui::hooks::store_preference;
 
+pub const EXPLORER: &str = "#/explore";
+pub const MODEL_TOUR: &str = "#/model?tour=1";
+pub const WORKSHEET: &str = "#/worksheet";
+/// The graph page at the end of its training. A link that names no epoch opens on the random weights before it.
+pub const TRAINED_GRAPH: &str = "#/graph?v=1&epoch=300";
+
 /// The title of a page, for the browser's tab and for screen readers.
 pub fn page_title(page: &Page) -> String {
     page_name(page).map_or_else(|| t!("site-name"), |name| t!("title-page", page = name))
@@ -27,7 +33,14 @@ pub fn narrow_language_switch(link: &Link) -> Html {
     language_link(link, "narrow-language")
 }
 
-pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>) -> SiteHeader {
+/// `explorer_address` is where "Explore" leads, if the page has something of the reader's to take there.
+pub fn header(
+    link: &Link,
+    explorer_address: Option<String>,
+    is_dark: bool,
+    on_toggle_theme: Callback<MouseEvent>,
+) -> SiteHeader {
+    let explorer_address = explorer_address.unwrap_or_else(|| EXPLORER.to_owned());
     let section = if let Page::Lesson(_) = link.page { &Page::Lessons } else { &link.page };
     let current = |page: Page| (*section == page).then_some("page");
     let navigation = html! {
@@ -37,9 +50,9 @@ pub fn header(link: &Link, is_dark: bool, on_toggle_theme: Callback<MouseEvent>)
                 <span>{ t!("site-name") }</span>
             </a>
             <a href="#/model" aria-current={current(Page::Model)}>{ t!("nav-model") }</a>
-            <a href="#/explore" aria-current={current(Page::Explore)}>{ t!("nav-explore") }</a>
+            <a href={explorer_address} aria-current={current(Page::Explore)}>{ t!("nav-explore") }</a>
             <a href="#/learn" aria-current={current(Page::Lessons)}>{ t!("nav-learn") }</a>
-            <a href="#/graph" aria-current={current(Page::Graph)}>{ t!("nav-graph") }</a>
+            <a href={TRAINED_GRAPH} aria-current={current(Page::Graph)}>{ t!("nav-graph") }</a>
             <a href="#/heatmap" aria-current={current(Page::Heatmap)}>{ t!("nav-files") }</a>
         </nav>
     };

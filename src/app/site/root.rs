@@ -38,7 +38,12 @@ fn link_for_opened_file(NewlyOpenedFile { kind, name, settings }: NewlyOpenedFil
     }
 }
 
-fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Html {
+fn page_content(
+    link: &Link,
+    callbacks: FigureCallbacks,
+    on_explorer_address: Callback<Option<String>>,
+    is_framed: bool,
+) -> Html {
     let on_status = callbacks.on_status.clone();
     let notices = &link.notices;
     // An iframe's language is its host's choice.
@@ -47,7 +52,7 @@ fn page_content(link: &Link, callbacks: FigureCallbacks, is_framed: bool) -> Htm
         Page::Home => html! {
             <>
                 { worker_status::notices(notices) }
-                <HomePage {on_status} />
+                <HomePage {on_status} {on_explorer_address} />
             </>
         },
         // A page that is only a figure has no visible heading, so this one is for screen readers.
@@ -119,8 +124,13 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
         }
     });
 
-    let header = (!is_framed).then(|| header(&link, is_dark, on_toggle_theme));
+    // The sentence that a reader types on the home page follows them through the navigation.
+    let home_explorer_address = use_state_eq(|| None);
+    let on_explorer_address = use_callback(home_explorer_address.setter(), |address, setter| setter.set(address));
+    let explorer_address = if link.page == Page::Home { (*home_explorer_address).clone() } else { None };
+    let header = (!is_framed).then(|| header(&link, explorer_address, is_dark, on_toggle_theme));
     let has_figure = link.page.has_figure();
+    let callbacks = FigureCallbacks { dispatch, on_patch, on_status };
     let file_store = FileStore::on(&window().document().into());
     html! {
         <Themed dark={is_dark}>
@@ -128,7 +138,7 @@ pub fn Site(&SiteProps { is_framed }: &SiteProps) -> Html {
                 <main>
                     <OpenFilesProvider accepts={AcceptedFiles::Either} link={Rc::new(link.clone())}
                         {file_store} {on_opened}>
-                        { page_content(&link, FigureCallbacks { dispatch, on_patch, on_status }, is_framed) }
+                        { page_content(&link, callbacks, on_explorer_address, is_framed) }
                     </OpenFilesProvider>
                 </main>
                 if !has_figure {

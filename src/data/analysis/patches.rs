@@ -8,7 +8,7 @@ use crate::data::patch_grid::PatchGrid;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overlay {
     pub smooth: bool,
-    /// The colours' opacity, in per cent.
+    /// The colours' opacity at the ends of the scale, in per cent.
     pub opacity: u8,
     /// Weights above this percentile all get the strongest colour.
     pub clip: u8,

@@ -1,20 +1,3 @@
-## Home
-
-home-title = See where a model looks.
-home-lead = Type a sentence and watch a real Transformer read it: every layer, every head, computed on your own device as you type.
-home-explore = Open the explorer
-home-bert = Try BERT
-home-read-title = Read a row.
-home-read = Each token shares out one unit of attention among the tokens that it may see.
-home-open-title = Open any cell.
-home-open = Follow one weight from its query and key to its share of the output.
-home-device-title = Nothing to install.
-home-device = It runs on your graphics card through WebGPU, or on your processor without it.
-home-figure-note = Live, from a tiny model built into this page. This head was trained to find what came next the last time; repeat a phrase of your own. { $link }
-home-figure-link = See all its heads.
-home-models = Pick a model
-home-models-note = The first layer appears after a few megabytes. You are asked before the rest is downloaded.
-
 ## Models
 
 model = Model

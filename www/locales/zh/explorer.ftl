@@ -1,20 +1,3 @@
-## Home
-
-home-title = 看看模型在看哪里。
-home-lead = 输入一句话，看真实的 Transformer 如何阅读它：每一层、每个头，都随着你的输入在你自己的设备上算出。
-home-explore = 开始探索
-home-bert = 试试 BERT
-home-read-title = 按行来读。
-home-read = 每个词元都把总量为 1 的注意力分给它能看到的词元。
-home-open-title = 点开任意一格。
-home-open = 追踪一个权重，从它的查询和键，直到它在输出中的占比。
-home-device-title = 无需安装。
-home-device = 通过 WebGPU 在显卡上运行；没有 WebGPU 时，就在处理器上运行。
-home-figure-note = 由本页内置的微型英文模型实时算出。这个头经过训练，会去找上一次紧随其后的内容；不妨自己重复一个英文短语试试。{ $link }
-home-figure-link = 查看它的所有头。
-home-models = 选择一个模型
-home-models-note = 只需下载几 MB 就能看到首层。下载其余部分之前会先征求你的同意。
-
 ## Models
 
 model = 模型

@@ -21,20 +21,43 @@ pub struct Props {
     pub overlay: Overlay,
 }
 
-/// The overlay, with one pixel for each patch. If only the strongest patches are kept, it veils all the others.
+/// The colours at the two ends of the scale, which `picture.css` repeats in the legend. A photo is the same in both
+/// themes, and so are they.
+const SHADOW: [u8; 3] = [10, 12, 24];
+const LIGHT: [u8; 3] = [255, 224, 46];
+
+/// The colour at a position on the scale, from 0 to 1, and how much of the overlay's opacity it has.
+///
+/// Weak patches lie in shadow, middling ones are left as they are, and strong ones are lit. So most of the photo keeps
+/// its own hues, and a dark object still stands out if it has a strong weight.
+fn lighting(position: f32) -> ([u8; 3], f32) {
+    let from_middle = 2.0 * position - 1.0;
+    (if from_middle < 0.0 { SHADOW } else { LIGHT }, from_middle.abs())
+}
+
+/// The overlay, with one pixel for each patch. If only the strongest patches are kept, all the others lie in shadow.
 fn paint_overlay((weights, columns, overlay): &(Rc<Vec<f32>>, usize, Overlay), palette: &Palette) -> Pixels {
     const CLEAR: [u8; 4] = [0; 4];
-    let alpha = (f32::from(overlay.opacity) * 2.55).round() as u8;
-    let translucent = |[red, green, blue, _]: [u8; 4]| [red, green, blue, alpha];
+    let translucent = |([red, green, blue], share): ([u8; 3], f32)| {
+        [red, green, blue, (share * f32::from(overlay.opacity) * 2.55).round() as u8]
+    };
     let colours = match overlay.keep {
         _ if weights.is_empty() => vec![CLEAR; *columns],
         Some(share) => {
-            let veil = translucent(palette.colour(Ramp::Weight, 0.0));
+            let veil = translucent((SHADOW, 1.0));
             strongest_patches(weights, share).into_iter().map(|is_kept| if is_kept { CLEAR } else { veil }).collect()
         }
         None => {
             let scale = overlay.scale(weights);
-            let colour = |&weight: &f32| translucent(palette.colour(Ramp::of(scale), scale.position(weight)));
+            let colour = |&weight: &f32| {
+                let position = scale.position(weight);
+                if !scale.is_signed() {
+                    return translucent(lighting(position));
+                }
+                // A difference keeps the two hues of its sign, and is thinnest where it is zero.
+                let [red, green, blue, _] = palette.colour(Ramp::Signed, position);
+                translucent(([red, green, blue], 0.5 + (position - 0.5).abs()))
+            };
             weights.iter().map(colour).collect()
         }
     };
@@ -135,6 +158,18 @@ mod tests {
             kept_outline(&PhotoPlacement { grid, photo: frame }, &[true, true]),
             "M0.0 0.0h10.0M0.0 0.0v10.0M10.0 0.0h10.0M20.0 0.0v10.0M0.0 10.0h10.0M10.0 10.0h10.0"
         );
+    }
+
+    #[test]
+    fn a_larger_weight_never_makes_a_patch_darker_and_a_middling_one_leaves_it_alone() {
+        for grey in [30.0, 120.0, 200.0] {
+            let green_at = |step: u8| {
+                let ([_, green, _], share) = lighting(f32::from(step) / 10.0);
+                share * f32::from(green) + (1.0 - share) * grey
+            };
+            assert!((0..=10).map(green_at).is_sorted());
+            assert_eq!(green_at(5), grey);
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_mod
 use crate::app::lessons::widgets::{HeadView, TextInput};
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::token::TokenKind;
-use crate::experiments::recorded::{PRONOUN_LAYER, pronoun};
+use crate::experiments::recorded::{PRONOUN_HEAD, PRONOUN_LAYER, pronoun};
 use crate::state::View;
 use crate::t;
 use crate::ui::views::map_view::head_description;
@@ -41,7 +41,7 @@ pub fn Pronoun(props: &StepProps) -> Html {
     let params = props.params();
     let input = TextInput::read(&params, t!("example-pronouns"), &["tired", "wide"].map(str::to_owned));
     let model = use_model_queries(props, &params, vec![pronoun(&input.text)]);
-    let head = params.index("head", BERT_HEADS, 10);
+    let head = params.index("head", BERT_HEADS, PRONOUN_HEAD);
     let figure = model.first().map(|result| draw(result, head.value, &params));
     let head_controls = controls([head.slider(t!("head"), 1)]);
     model.render(props, &params, html! { <>{ input.controls }{ head_controls }</> }, figure)

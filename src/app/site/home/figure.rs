@@ -1,0 +1,82 @@
+//! The home page's figure: the picture of a head, under the names of its four parts, with its caption and its source.
+
+use yew::prelude::*;
+
+use super::mixing::Mixing;
+use super::word_head::WordHead;
+use crate::state::Link;
+use crate::ui::figure_bar::FigureShell;
+use crate::ui::hooks::{PtrEq, Status};
+use crate::ui::views::text::{token, weight};
+use crate::{rich, t};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub head: Option<PtrEq<WordHead>>,
+    /// Whether `head` is of an earlier text than the reader's.
+    pub is_stale: bool,
+    pub status: Status,
+    pub query: usize,
+    pub on_query: Callback<usize>,
+    /// What Share offers.
+    pub link: Link,
+    /// What stands above the picture.
+    pub heading: Html,
+    /// A further sentence for the caption.
+    pub remark: Html,
+    /// Where the numbers came from.
+    pub explanation: Html,
+}
+
+fn column_heading(role: &'static str, name: String, meaning: Html) -> Html {
+    html! {
+        <div>
+            <dt class={role}>{ name }</dt>
+            <dd class="note">{ meaning }</dd>
+        </div>
+    }
+}
+
+fn stage(head: &PtrEq<WordHead>, Props { query, on_query, remark, .. }: &Props) -> Html {
+    let word = || token("query", &head.words[*query].label);
+    let key = head.strongest_key(*query, 0..head.words.len()).unwrap_or(0);
+    let largest = html! { <b>{ weight(head.weight(*query, key)) }</b> };
+    html! {
+        <figure class="stage">
+            <dl class="mixing-columns">
+                { column_heading("query", t!("home-query"), rich!("home-query-about", word = word())) }
+                { column_heading("key", t!("home-keys"), t!("home-keys-about").into()) }
+                { column_heading("weights", t!("home-weights"), t!("home-weights-about").into()) }
+                { column_heading("value", t!("home-values"), rich!("home-values-about", word = word())) }
+            </dl>
+            <Mixing head={head.clone()} {query} {on_query} />
+            <p class="caption" aria-live="polite">
+                { rich!("home-caption", query = word(), weight = largest, key = token("key", &head.words[key].label)) }
+                { " " }
+                { remark.clone() }
+            </p>
+        </figure>
+    }
+}
+
+#[component]
+pub fn HeadFigure(props: &Props) -> Html {
+    let Props { head, is_stale, status, link, heading, explanation, .. } = props;
+    let content = match (status, head) {
+        (Status::Failed(error), _) => html! { <p class="placeholder" role="alert">{ error.to_string() }</p> },
+        (_, Some(head)) => stage(head, props),
+        (_, None) => html! { <p class="placeholder" /> },
+    };
+    html! {
+        <div class="panel showcase">
+            <FigureShell link={link.clone()}>
+                <section class={classes!("live-figure", is_stale.then_some("stale"))}
+                    data-about={head.as_ref().map(|head| head.about())}>
+                    <div class="figure-heading">{ heading.clone() }</div>
+                    { content }
+                    <div class="provenance" role="status">{ explanation.clone() }</div>
+                </section>
+            </FigureShell>
+        </div>
+    }
+}
