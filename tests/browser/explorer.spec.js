@@ -283,7 +283,7 @@ test("the home page draws at once from a sub-path of a bare host, and leads on",
       (response.ok() && response.url().startsWith(`${host.url}/courses/nlp/`)) || strays.push(response.url()),
   );
   await page.goto(`${host.url}/courses/nlp/`);
-  await expect(caption(page)).toHaveText(/fox gives .* to jumps/);
+  await expect(caption(page)).toHaveText(/it takes the most, .* from animal/);
   await page.getByRole("link", { name: "Open the explorer" }).click();
   await expect(page.locator(".head-grid canvas")).toHaveCount(12);
   await page.goBack();

@@ -155,7 +155,7 @@ test("the overlay lies on the crop, and shows PyTorch's weight under the pointer
   );
   await expectShare(page, row[strongest + 1]);
   expect(await pixelOf(overlay, strongest % 6, Math.floor(strongest / 6))).toEqual(
-    [0x2f, 0x12, 0x63, 166].map((level) => expect.closeTo(level, -0.5)),
+    [255, 224, 46, 166].map((level) => expect.closeTo(level, -0.5)),
   );
   await page.locator(".drawing").press("ArrowDown");
   await expect(caption(page)).toContainText("r2 c5 gives");

@@ -8,7 +8,7 @@ use crate::data::patch_grid::PatchGrid;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overlay {
     pub smooth: bool,
-    /// The colours' opacity at the ends of the scale, in per cent.
+    /// The opacity of the strongest colour, in per cent.
     pub opacity: u8,
     /// Weights above this percentile all get the strongest colour.
     pub clip: u8,

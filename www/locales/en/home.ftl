@@ -1,21 +1,21 @@
 # The home page.
 
 home-title = See where a model looks.
-home-lead = A Transformer understands a word by mixing in the words around it. That step is attention, and here you can watch real models do it.
+home-lead = A Transformer reads a word by mixing in the words around it. That step is attention, and it uses three vectors from each word: a query, a key and a value.
 home-type = Type your own sentence
-home-disclosure = It runs on your device, after fetching a few megabytes of BERT. Those requests tell the model hub which tokens you typed.
+home-disclosure = This fetches a few megabytes of BERT to run on your device. The model hub can tell which tokens you typed.
 home-no-hub = Use only the tiny built-in model
 
 ## The figure
 
-home-query = Query
+home-query = Query (Q)
 home-query-about = what { $word } is looking for
-home-keys = Keys
+home-keys = Keys (K)
 home-keys-about = what each word can be found by
 home-weights = Weights
-home-weights-about = how well each key matches; they sum to 1
-home-values = Values
-home-values-about = what each word passes on, mixed by the weights into { $word }
+home-weights-about = how well Q matches each K, out of 1
+home-values = Values (V)
+home-values-about = what each word passes on, mixed by the weights
 home-output = mixed into
 home-keys-hint = One word’s attention. The arrow keys choose the word that is the query.
 home-caption = { $query } takes the most, { $weight }, from { $key }.
@@ -24,35 +24,35 @@ home-example = { $recorded } We picked layer { $layer }, head { $head } because 
 
 ## The reader's own sentence
 
-home-all-heads = See every head in the explorer
+home-all-heads = Explore every head
 home-back = Back to the example
 home-fetching = Fetching the first layer of { $name }…
 home-live = { $source } Layer { $layer }, head { $head }.
-home-why-stands-out = Of that layer’s heads, it was chosen for its link from { $query } to { $key }: at that distance, its other weights average { $usual }.
+home-why-stands-out = We measured every head of the layer, and this one’s link from { $query } to { $key } stands out: other words that far apart average { $usual }.
 home-why-repeat = You repeated { $query }, and this head was trained to find what came next the last time.
-home-why-looks-back = This head was trained to look just behind each word, so later words are masked. Repeat a phrase to see another head.
+home-why-looks-back = This head was trained to look just behind each word. Repeat a phrase to see one that finds repeats.
 home-why-too-short = One word has no other to look at. Type a few more.
 home-fallback-slow = { $name } is still on its way, so the built-in model stands in.
 home-fallback-large = For this text, { $name } needs a large download, so the built-in model stands in.
-home-fallback-failed = { $name } did not load, so the built-in model stands in. { $cause }
+home-fallback-failed = { $name } could not run, so the built-in model stands in. { $cause }
 home-cut = Only the beginning of your text fits here. The explorer gets all of it.
 
 ## The ways in
 
 home-student = Students
 home-tour = Tour a whole Transformer
-home-tour-about = Follow real numbers through GPT-2, from words to the next word.
+home-tour-about = Follow real numbers from a text to GPT-2’s next word.
 home-teacher = Teachers
 home-worksheet = Set a worksheet
 home-worksheet-about = Attention by hand: hide any step, and it marks the answers.
 home-researcher = Researchers
 home-explore = Open the explorer
-home-explore-about = Rank, switch off and export the heads of BERT, Llama, T5 or ViT.
+home-explore-about = Rank, ablate and export the heads of real models.
 
 ## The equivalences
 
 home-cnn-heads = Nine heads, and their output
-home-cnn-kernel = A 3 × 3 kernel’s
+home-cnn-kernel = A 3 × 3 convolution
 home-gnn-matrix = A masked head
 home-gnn-graph = Messages on edges
 home-rnn-matrix = Linear attention

@@ -1,21 +1,21 @@
 # The home page.
 
 home-title = 看看模型在看哪里。
-home-lead = Transformer 理解一个词，靠的是把周围的词混合进来。这一步就是注意力，你可以在这里看真实的模型怎么做。
+home-lead = Transformer 读一个词时，会把周围的词混合进来。这一步就是注意力，它用到每个词的三个向量：查询、键和值。
 home-type = 输入你自己的句子
 home-disclosure = 先获取几 MB 的 BERT，然后在你的设备上运行。这些请求会让模型库知道你输入了哪些词元。
 home-no-hub = 只使用内置的微型模型
 
 ## The figure
 
-home-query = 查询
+home-query = 查询 Q
 home-query-about = { $word } 要找什么
-home-keys = 键
+home-keys = 键 K
 home-keys-about = 每个词凭什么被找到
 home-weights = 权重
-home-weights-about = 每个键有多匹配；总和为 1
-home-values = 值
-home-values-about = 每个词传出的内容，按权重混合进 { $word }
+home-weights-about = Q 与每个 K 有多匹配，总和为 1
+home-values = 值 V
+home-values-about = 每个词传出的内容，按权重混合在一起
 home-output = 混合进
 home-keys-hint = 一个词的注意力。用方向键选择作为查询的词。
 home-caption = { $query } 从 { $key } 取得最多，权重为 { $weight }。
@@ -24,17 +24,17 @@ home-example = { $recorded }句意是“那只动物没有过街，因为它太�
 
 ## The reader's own sentence
 
-home-all-heads = 在“探索”页查看所有头
+home-all-heads = 探索所有头
 home-back = 回到示例
 home-fetching = 正在获取 { $name } 的首层…
 home-live = { $source }第 { $layer } 层，第 { $head } 个头。
-home-why-stands-out = 在这一层的各个头中选它，是因为从 { $query } 到 { $key } 的联系很突出：在同样的距离上，它的其他权重平均为 { $usual }。
+home-why-stands-out = 我们测量了这一层的每个头，其中这个头从 { $query } 到 { $key } 的联系很突出：相距同样远的其他词，平均权重为 { $usual }。
 home-why-repeat = 你重复了 { $query }，而这个头经过训练，会去找上一次紧随其后的内容。
-home-why-looks-back = 这个头经过训练，会看每个词紧前面的内容，后面的词则被掩码遮住。重复一个英文短语，可以看到另一个头。
+home-why-looks-back = 这个头经过训练，会看每个词紧前面的内容。重复一个英文短语，可以看到会找重复内容的头。
 home-why-too-short = 只有一个词时，没有别的词可看。请再输入几个。
 home-fallback-slow = { $name } 还在加载，先由内置模型代替。
 home-fallback-large = 对这段文本，{ $name } 需要下载大量数据，所以由内置模型代替。
-home-fallback-failed = { $name } 未能加载，所以由内置模型代替。{ $cause }
+home-fallback-failed = { $name } 未能运行，所以由内置模型代替。{ $cause }
 home-cut = 这里只放得下文本的开头。“探索”页会得到全文。
 
 ## The ways in
@@ -47,7 +47,7 @@ home-worksheet = 出一份练习题
 home-worksheet-about = 手算注意力：隐藏任意一步，答案会自动批改。
 home-researcher = 研究者
 home-explore = 开始探索
-home-explore-about = 对 BERT、Llama、T5 或 ViT 的头排序、关闭并导出。
+home-explore-about = 对真实模型的头进行排序、消融和导出。
 
 ## The equivalences
 

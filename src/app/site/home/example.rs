@@ -12,7 +12,7 @@ use crate::experiments::model_query::Recording;
 use crate::experiments::recorded::{BERT, PRONOUN_HEAD, PRONOUN_LAYER};
 use crate::state::{Link, Page, Settings, change};
 use crate::ui::hooks::{PtrEq, Status, read_asset, use_loaded};
-use crate::ui::views::text::{token, weight};
+use crate::ui::views::text::weight;
 use crate::{rich, t};
 
 /// The recording has the sentences of `example-pronouns`, which differ only in their last word.
@@ -88,14 +88,13 @@ impl Example {
     pub fn contrast(&self, query: usize) -> Html {
         let other = self.sentences.get(usize::from(*self.chosen == 0));
         let (Some(head), Some(other)) = (&self.head, other) else { return Html::default() };
-        let strongest = |head: &WordHead| head.strongest_key(query, 0..head.words.len()).unwrap_or(0);
-        let key = strongest(&other.head);
-        if key == strongest(head) {
+        let key = other.head.strongest_key(query);
+        if key == head.strongest_key(query) {
             return Html::default();
         }
         let (_, last_word) = other.split();
         let weight = html! { <b>{ weight(other.head.weight(query, key)) }</b> };
-        rich!("home-contrast", word = last_word, weight = weight, key = token("key", &other.head.words[key].label))
+        rich!("home-contrast", word = last_word, weight = weight, key = other.head.quote("key", key))
     }
 
     pub fn explanation(&self) -> Html {

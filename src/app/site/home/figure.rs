@@ -7,7 +7,7 @@ use super::word_head::WordHead;
 use crate::state::Link;
 use crate::ui::figure_bar::FigureShell;
 use crate::ui::hooks::{PtrEq, Status};
-use crate::ui::views::text::{token, weight};
+use crate::ui::views::text::weight;
 use crate::{rich, t};
 
 #[derive(PartialEq, Properties)]
@@ -38,8 +38,8 @@ fn column_heading(role: &'static str, name: String, meaning: Html) -> Html {
 }
 
 fn stage(head: &PtrEq<WordHead>, Props { query, on_query, remark, .. }: &Props) -> Html {
-    let word = || token("query", &head.words[*query].label);
-    let key = head.strongest_key(*query, 0..head.words.len()).unwrap_or(0);
+    let word = || head.quote("query", *query);
+    let key = head.strongest_key(*query);
     let largest = html! { <b>{ weight(head.weight(*query, key)) }</b> };
     html! {
         <figure class="stage">
@@ -47,11 +47,11 @@ fn stage(head: &PtrEq<WordHead>, Props { query, on_query, remark, .. }: &Props) 
                 { column_heading("query", t!("home-query"), rich!("home-query-about", word = word())) }
                 { column_heading("key", t!("home-keys"), t!("home-keys-about").into()) }
                 { column_heading("weights", t!("home-weights"), t!("home-weights-about").into()) }
-                { column_heading("value", t!("home-values"), rich!("home-values-about", word = word())) }
+                { column_heading("value", t!("home-values"), t!("home-values-about").into()) }
             </dl>
             <Mixing head={head.clone()} {query} {on_query} />
             <p class="caption" aria-live="polite">
-                { rich!("home-caption", query = word(), weight = largest, key = token("key", &head.words[key].label)) }
+                { rich!("home-caption", query = word(), weight = largest, key = head.quote("key", key)) }
                 { " " }
                 { remark.clone() }
             </p>

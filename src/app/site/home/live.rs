@@ -14,7 +14,7 @@ use crate::data::head_id::HeadId;
 use crate::experiments::recorded::bert_for;
 use crate::state::{BUILTIN, ExplorerState};
 use crate::ui::hooks::{PtrEq, Status, use_latest, use_loaded};
-use crate::ui::views::text::{token, weight};
+use crate::ui::views::text::weight;
 use crate::{rich, t};
 
 /// The figure has a row for each word. Punctuation marks and Chinese characters count as words.
@@ -118,11 +118,10 @@ pub fn use_live_head(text: &str, avoids_hub: bool) -> LiveHead {
 }
 
 fn describe_reason(head: &WordHead, reason: Reason) -> Html {
-    let query = token("query", &head.words[head.query].label);
+    let query = head.quote("query", head.query);
     match reason {
         Reason::StandsOut { key, usual } => {
-            let key = token("key", &head.words[key].label);
-            rich!("home-why-stands-out", query = query, key = key, usual = weight(usual))
+            rich!("home-why-stands-out", query = query, key = head.quote("key", key), usual = weight(usual))
         }
         Reason::Repeat => rich!("home-why-repeat", query = query),
         Reason::LooksBack => t!("home-why-looks-back").into(),

@@ -1,5 +1,7 @@
 //! One head's attention between whole words.
 
+use yew::Html;
+
 use crate::base::tensor::Tensor;
 use crate::data::analysis::grouping::{Grouping, HeadChoice, TokenGroup};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -7,6 +9,11 @@ use crate::data::attention_mask::AttentionMask;
 use crate::data::head_id::HeadId;
 use crate::data::token::{Token, TokenKind};
 use crate::t;
+use crate::ui::views::figure::shortened;
+use crate::ui::views::text::token;
+
+/// A longer word is cut short where a sentence quotes it.
+const MAX_QUOTED_LETTERS: usize = 20;
 
 /// A head's weights, with the tokens of each word merged. Markers such as `[SEP]` stay, so no row is rescaled.
 #[derive(Clone)]
@@ -29,6 +36,11 @@ impl WordHead {
         Self { model: model.to_owned(), id, words: grouping.queries, weights, query: 0 }
     }
 
+    /// A word as a sentence quotes it. `role` is `query` or `key`.
+    pub fn quote(&self, role: &'static str, word: usize) -> Html {
+        token(role, &shortened(&self.words[word].label, MAX_QUOTED_LETTERS))
+    }
+
     pub fn is_marker(&self, word: usize) -> bool {
         self.words[word].kind == TokenKind::Special
     }
@@ -38,9 +50,9 @@ impl WordHead {
         self.weights.get(query, key).unwrap_or(0.0)
     }
 
-    /// The key, among `keys`, to which a query gives the most weight.
-    pub fn strongest_key(&self, query: usize, keys: impl Iterator<Item = usize>) -> Option<usize> {
-        keys.max_by(|&a, &b| self.weight(query, a).total_cmp(&self.weight(query, b)))
+    /// The key to which a query gives the most weight.
+    pub fn strongest_key(&self, query: usize) -> usize {
+        (0..self.words.len()).max_by(|&a, &b| self.weight(query, a).total_cmp(&self.weight(query, b))).unwrap_or(0)
     }
 
     /// Where the weights came from, for an export.

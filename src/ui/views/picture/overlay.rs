@@ -25,6 +25,8 @@ pub struct Props {
 /// themes, and so are they.
 const SHADOW: [u8; 3] = [10, 12, 24];
 const LIGHT: [u8; 3] = [255, 224, 46];
+/// The share of the opacity that a weight of zero has. Most patches of a sharp head are there, and must stay readable.
+const DEEPEST_SHADOW: f32 = 0.8;
 
 /// The colour at a position on the scale, from 0 to 1, and how much of the overlay's opacity it has.
 ///
@@ -32,7 +34,7 @@ const LIGHT: [u8; 3] = [255, 224, 46];
 /// its own hues, and a dark object still stands out if it has a strong weight.
 fn lighting(position: f32) -> ([u8; 3], f32) {
     let from_middle = 2.0 * position - 1.0;
-    (if from_middle < 0.0 { SHADOW } else { LIGHT }, from_middle.abs())
+    if from_middle < 0.0 { (SHADOW, -DEEPEST_SHADOW * from_middle) } else { (LIGHT, from_middle) }
 }
 
 /// The overlay, with one pixel for each patch. If only the strongest patches are kept, all the others lie in shadow.

@@ -26,7 +26,7 @@ pub fn Objects(props: &StepProps) -> Html {
         let is_kept = strongest_patches(&weights.slice(head.value)[patched_photo.grid.leading..], kept_percent.value);
         let choice = HeadChoice::One(head.value);
         let mut view = HeadView::of_class_token(result, weights, choice, DINO_LAYER, patched_photo, &params);
-        view.overlay = Overlay { keep: Some(kept_percent.value), opacity: 75, ..Overlay::default() };
+        view.overlay = Overlay { keep: Some(kept_percent.value), ..Overlay::default() };
         StepFigure::new([tile("photo", "", view)])
             .value("kept", is_kept.iter().filter(|&&is_kept| is_kept).count())
             .value("patches", is_kept.len())
