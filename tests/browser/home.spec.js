@@ -67,7 +67,7 @@ test("it opens on a labelled recording, with no worker and no hub, and one word 
   await page.locator(".mixing").press("ArrowUp");
   await expect(caption(page)).toContainText("street takes the most");
 
-  await expect(page.locator(".equivalences .difference")).toHaveText(Array(3).fill(/difference is .* × 10⁻/));
+  await expect(page.locator(".equivalences .difference")).toHaveText(Array(3).fill(/difference is \d\.\d\s×\s10⁻/));
   expect([page.workers().length, hub.requests.length]).toEqual([0, 0]);
 });
 

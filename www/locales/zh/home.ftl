@@ -20,14 +20,14 @@ home-output = 混合进
 home-keys-hint = 一个词的注意力。用方向键选择作为查询的词。
 home-caption = { $query } 从 { $key } 取得最多，权重为 { $weight }。
 home-contrast = 换成“{ $word }”，它就从 { $key } 取得 { $weight }。
-home-example = { $recorded }句意是“那只动物没有过街，因为它太累（tired）/ 太宽（wide）了”。我们选了第 { $layer } 层第 { $head } 个头，因为它在这对句子上有效。[CLS] 和 [SEP] 标记句子的两端。点击任意词可将它设为查询。
+home-example = { $recorded }句意是“那只动物没有过街，因为它太累（tired）/ 太宽（wide）了”。我们选了第 { $layer } 层的头 { $head }，因为它在这对句子上有效。[CLS] 和 [SEP] 标记句子的两端。点击任意词可将它设为查询。
 
 ## The reader's own sentence
 
 home-all-heads = 探索所有头
 home-back = 回到示例
 home-fetching = 正在获取 { $name } 的首层…
-home-live = { $source }第 { $layer } 层，第 { $head } 个头。
+home-live = { $source }第 { $layer } 层，头 { $head }。
 home-why-stands-out = 我们测量了这一层的每个头，其中这个头从 { $query } 到 { $key } 的联系很突出：相距同样远的其他词，平均权重为 { $usual }。
 home-why-repeat = 你重复了 { $query }，而这个头经过训练，会去找上一次紧随其后的内容。
 home-why-looks-back = 这个头经过训练，会看每个词紧前面的内容。重复一个英文短语，可以看到会找重复内容的头。
