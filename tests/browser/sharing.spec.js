@@ -120,7 +120,7 @@ test("Copy fills the clipboard, from the home page's figure too", async ({ page,
   await button(page, "Copy: Link").click();
   await expect(page.getByText("Copied")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /index\.html#\/learn\/average\?v=1&query=10&step=it&text=The%20animal/,
+    /index\.html#\/learn\/average\?v=1&prose=false&query=10&step=it&text=The%20animal/,
   );
 });
 

@@ -4,26 +4,25 @@ use std::f32::consts::TAU;
 
 use yew::prelude::*;
 
+use super::recording::read_recording;
 use crate::app::lessons::Lesson;
 use crate::base::error::Result;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::photos::{PICTURE_SIDE, Picture};
 use crate::experiments::Agreement;
 use crate::experiments::equivalences::{ConvolutionSides, Equivalences, GraphSides, RecurrenceSides, WORDS};
-use crate::ui::hooks::{PtrEq, Status, read_asset, use_loaded};
+use crate::t;
+use crate::ui::hooks::{PtrEq, Status, use_loaded};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::figure::px;
 use crate::ui::views::text::scientific;
-use crate::{error, t};
 
 /// The height of each side's picture, in CSS pixels.
 const SIDE: f32 = 108.0;
 const NODE_RADIUS: f32 = 14.0;
 
 async fn load((): ()) -> Result<PtrEq<Equivalences>> {
-    let path = Equivalences::RECORDING;
-    let equivalences = postcard::from_bytes(&read_asset(path).await?);
-    equivalences.map(PtrEq::new).map_err(|cause| error!(Network, "error-fetch", file = path, cause = cause.to_string()))
+    read_recording(Equivalences::RECORDING).await.map(PtrEq::new)
 }
 
 #[hook]

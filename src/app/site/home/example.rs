@@ -2,16 +2,16 @@
 
 use yew::prelude::*;
 
+use super::recording::read_recording;
 use super::word_head::WordHead;
 use crate::app::explorer::catalogue::display_name;
 use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::head_id::HeadId;
-use crate::error;
 use crate::experiments::model_query::Recording;
 use crate::experiments::recorded::{BERT, PRONOUN_HEAD, PRONOUN_LAYER};
 use crate::state::{Link, Page, Settings, change};
-use crate::ui::hooks::{PtrEq, Status, read_asset, use_loaded};
+use crate::ui::hooks::{PtrEq, Status, use_loaded};
 use crate::ui::views::text::weight;
 use crate::{rich, t};
 
@@ -32,8 +32,7 @@ impl RecordedSentence {
 }
 
 async fn load_sentences((): ()) -> Result<Vec<RecordedSentence>> {
-    let recording: Recording = postcard::from_bytes(&read_asset(RECORDING).await?)
-        .map_err(|cause| error!(Network, "error-fetch", file = RECORDING, cause = cause.to_string()))?;
+    let recording: Recording = read_recording(RECORDING).await?;
     let id = HeadId { layer: PRONOUN_LAYER, head: PRONOUN_HEAD };
     let sentences = recording.iter().map(|(query, outputs)| {
         let mut head = WordHead::new(BERT, id, &outputs.run_tokens.tokens, &outputs.maps[0], AttentionMask::Full);

@@ -10,8 +10,7 @@ use crate::ui::hooks::{PtrEq, Status};
 use crate::ui::views::text::weight;
 use crate::{rich, t};
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
+pub struct HeadFigure {
     pub head: Option<PtrEq<WordHead>>,
     /// Whether `head` is of an earlier text than the reader's.
     pub is_stale: bool,
@@ -37,10 +36,10 @@ fn column_heading(role: &'static str, name: String, meaning: Html) -> Html {
     }
 }
 
-fn stage(head: &PtrEq<WordHead>, Props { query, on_query, remark, .. }: &Props) -> Html {
-    let word = || head.quote("query", *query);
-    let key = head.strongest_key(*query);
-    let largest = html! { <b>{ weight(head.weight(*query, key)) }</b> };
+fn stage(head: &PtrEq<WordHead>, query: usize, on_query: Callback<usize>, remark: Html) -> Html {
+    let word = || head.quote("query", query);
+    let key = head.strongest_key(query);
+    let largest = html! { <b>{ weight(head.weight(query, key)) }</b> };
     html! {
         <figure class="stage">
             <dl class="mixing-columns">
@@ -53,28 +52,27 @@ fn stage(head: &PtrEq<WordHead>, Props { query, on_query, remark, .. }: &Props) 
             <p class="caption" aria-live="polite">
                 { rich!("home-caption", query = word(), weight = largest, key = head.quote("key", key)) }
                 { " " }
-                { remark.clone() }
+                <span class="advice">{ remark }</span>
             </p>
         </figure>
     }
 }
 
-#[component]
-pub fn HeadFigure(props: &Props) -> Html {
-    let Props { head, is_stale, status, link, heading, explanation, .. } = props;
-    let content = match (status, head) {
+pub fn head_figure(figure: HeadFigure) -> Html {
+    let HeadFigure { head, is_stale, status, query, on_query, link, heading, remark, explanation } = figure;
+    let content = match (status, &head) {
         (Status::Failed(error), _) => html! { <p class="placeholder" role="alert">{ error.to_string() }</p> },
-        (_, Some(head)) => stage(head, props),
+        (_, Some(head)) => stage(head, query, on_query, remark),
         (_, None) => html! { <p class="placeholder" /> },
     };
     html! {
         <div class="panel showcase">
-            <FigureShell link={link.clone()}>
+            <FigureShell {link}>
                 <section class={classes!("live-figure", is_stale.then_some("stale"))}
                     data-about={head.as_ref().map(|head| head.about())}>
-                    <div class="figure-heading">{ heading.clone() }</div>
+                    <div class="figure-heading">{ heading }</div>
                     { content }
-                    <div class="provenance" role="status">{ explanation.clone() }</div>
+                    <div class="provenance" role="status">{ explanation }</div>
                 </section>
             </FigureShell>
         </div>

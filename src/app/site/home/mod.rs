@@ -7,6 +7,7 @@ mod head_choice;
 mod live;
 mod mixing;
 mod model_layers;
+mod recording;
 mod word_head;
 
 use web_sys::HtmlInputElement;
@@ -14,7 +15,7 @@ use yew::prelude::*;
 
 use self::equivalences::{equivalence_cards, use_equivalences};
 use self::example::use_example;
-use self::figure::HeadFigure;
+use self::figure::{HeadFigure, head_figure};
 use self::live::use_live_head;
 use super::navigation::{EXPLORER, MODEL_TOUR, WORKSHEET};
 use crate::state::Link;
@@ -105,6 +106,8 @@ pub fn HomePage(Props { on_status, on_explorer_address }: &Props) -> Html {
     let remark = if has_sentence { Html::default() } else { example.contrast(query) };
     let link = own_link.unwrap_or_else(|| example.link(query));
     let on_query = Callback::from(move |query| picked_query.set(Some(query)));
+    let figure =
+        HeadFigure { head, is_stale, status: figure_status, query, on_query, link, heading, remark, explanation };
     let oninput = on_text.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
     let course = html! { <a href="#/learn">{ t!("home-course-link") }</a> };
     html! {
@@ -119,8 +122,7 @@ pub fn HomePage(Props { on_status, on_explorer_address }: &Props) -> Html {
                     <p class="note" id="hub-disclosure">{ t!("home-disclosure") }</p>
                     { checkbox(t!("home-no-hub"), String::new(), *avoids_hub, on_avoid_hub) }
                 </div>
-                <HeadFigure {head} {is_stale} status={figure_status} {query} {on_query} {link} {heading} {remark}
-                    {explanation} />
+                { head_figure(figure) }
                 <ul class="ways">
                     { way_in(MODEL_TOUR, t!("home-student"), t!("home-tour"), t!("home-tour-about")) }
                     { way_in(WORKSHEET, t!("home-teacher"), t!("home-worksheet"), t!("home-worksheet-about")) }
