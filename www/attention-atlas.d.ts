@@ -87,8 +87,9 @@ export interface RunInput {
   image?: Blob;                  // for an image model; other models reject it
   imageSize?: "full" | "small";  // "small" gives DETR half its usual width and height
   /** Adds up to `tokens` to the text or the target, and stops before an end token. Temperature 0 (the default) is
-   *  greedy, and topK 0 (the default) keeps every token. */
-  generate?: { tokens: number; temperature?: number; topK?: number; seed?: number };
+   *  greedy, and topK 0 (the default) keeps every token. topP is nucleus sampling: it keeps the fewest likeliest tokens
+   *  whose probabilities add up to it, and 1 (the default) keeps every token. */
+  generate?: { tokens: number; temperature?: number; topK?: number; topP?: number; seed?: number };
   ablate?: [number, number][];   // [layer, head] of "self": that head's output is zeroed, after any edits
   edits?: Edit[];
 }
@@ -283,6 +284,13 @@ export interface AtlasElement extends HTMLElement {
 export interface HeatmapElement extends AtlasElement { data?: AttentionMap | null }
 export interface GraphElement extends AtlasElement { data?: Graph | null }
 
+/** Attention by hand. `q`, `k` and `v` are matrices, such as "1 0; 0 1". docs/worksheet.md has the other attributes. */
+export interface WorksheetElement extends AtlasElement {
+  /** weights: [queries, keys], or [heads, queries, keys] for two heads; output: [queries, dimensions], after any W_O.
+   *  They are unrounded, and given even if their steps are hidden. It is null unless `status` is "ready". */
+  readonly result: { weights: Tensor; output: Tensor } | null;
+}
+
 /** Names the hosted copy that shared links lead to. By default it is the folder of this module; a bundle has none. */
 export function setSite(address: string): void;
 
@@ -292,7 +300,9 @@ declare global {
     "attn-heatmap": HeatmapElement;
     "attn-graph": GraphElement;
     "attn-lesson": AtlasElement;
+    "attn-model": AtlasElement;
     "attn-playlist": AtlasElement;
+    "attn-worksheet": WorksheetElement;
   }
   interface GlobalEventHandlersEventMap extends AtlasEventMap {}
 }

@@ -18,3 +18,4 @@ pub mod site;
 pub mod storage;
 pub mod table;
 pub mod token;
+pub mod worksheet;

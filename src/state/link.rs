@@ -7,8 +7,9 @@ use super::controls::Controls;
 use super::explorer::ExplorerState;
 use super::named::Named;
 use super::parameters::unreadable_notice;
-use super::settings::{Settings, reset};
+use super::settings::{Settings, change, reset};
 use crate::base::strings::{Language, Message, excerpt};
+use crate::data::worksheet::Quantity;
 use crate::message;
 
 /// Raise this only with a migration from every earlier version.
@@ -97,8 +98,14 @@ impl Link {
                 link.notices.push(message!("notice-no-page", path = excerpt(unknown)));
             }
         }
-        for (name, value) in &parameters {
+        let has_keys = parameters.iter().any(|(name, _)| name == "k");
+        for (index, (name, value)) in parameters.iter().enumerate() {
             let problem = match &**name {
+                // A worksheet's `v` is its matrix V, unless it is a whole number that comes first or has no K with it.
+                "v" if link.page == Page::Worksheet && (value.parse::<u32>().is_err() || (index > 0 && has_keys)) => {
+                    Rc::make_mut(&mut link.settings).apply(vec![change(Quantity::V.setting(), value)]);
+                    None
+                }
                 "v" => match value.parse::<u32>() {
                     Ok(1..=FORMAT_VERSION) => None,
                     Ok(1..) => Some(message!("notice-newer-link")),
@@ -134,7 +141,12 @@ impl Link {
             Page::Explore => {
                 self.explorer.parameters().into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
             }
-            _ => self.settings.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            _ => {
+                let is_matrix_v = |name| self.page == Page::Worksheet && name == Quantity::V.setting();
+                let parameter =
+                    |(name, value): (_, &str)| (if is_matrix_v(name) { "v" } else { name }.into(), value.into());
+                self.settings.iter().map(parameter).collect()
+            }
         }
     }
 

@@ -16,7 +16,17 @@ async function show(): Promise<void> {
 
 show().catch((error) => (output.value = error instanceof AtlasError ? error.code : String(error)));
 
+export async function generate(): Promise<string | null> {
+  const model = await loadModel("builtin");
+  return (await model.run({ text: "a", generate: { tokens: 2, temperature: 1, topP: 0.9 } })).generatedText;
+}
+
+export const firstWeight = (): number | undefined => document.querySelector("attn-worksheet")?.result?.weights.data[0];
+export const modelPicture = (): Promise<Blob> | undefined => document.querySelector("attn-model")?.export("svg");
+
 export function misuse(): void {
+  // @ts-expect-error A worksheet's result can only be read.
+  document.createElement("attn-worksheet").result = null;
   // @ts-expect-error There is no such format.
   void heatmap.export("pdf");
   // @ts-expect-error A map needs its numbers.

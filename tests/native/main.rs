@@ -30,3 +30,4 @@ mod strings;
 mod support;
 mod training;
 mod variants;
+mod worksheet;

@@ -67,6 +67,8 @@ function supportedElementClass() {
     #listeners;
     /** @type {unknown} */
     #data;
+    /** @type {unknown} What the figure has computed, if it is of a kind that says so. */
+    #result = null;
     /** @type {AtlasError | undefined} */
     #error;
     /** @type {(() => void)[]} Calls of `export` that wait for the figure to be drawn, to fail or to be removed. */
@@ -116,6 +118,10 @@ function supportedElementClass() {
       this.#data = value;
       if (this.#mounted) this.setAttribute("status", "loading");
       this.#mounted?.setData(value);
+    }
+
+    get result() {
+      return this.getAttribute("status") === "ready" ? this.#result : null;
     }
 
     /** @type {import("../attention-atlas.js").AtlasElement["export"]} */
@@ -169,6 +175,7 @@ function supportedElementClass() {
       // The default reason is an error, whose stack would keep this element alive.
       this.#listeners?.abort("removed");
       this.#mounted = undefined;
+      this.#result = null;
       this.#mounting = undefined;
       this.#root.replaceChildren(document.createElement("div"));
     }
@@ -206,6 +213,7 @@ function supportedElementClass() {
         if (!container.parentNode) return;
         // Partners may share this module, which has yet to return.
         if (kind === "change") queueMicrotask(() => links.publish(this, detail));
+        else if (kind === "result") this.#result = detail;
         else this.#report(kind, detail);
       };
       this.#listeners = makeListenersRemovable(container);
@@ -298,6 +306,10 @@ function unsupportedElementClass() {
       queueMicrotask(() =>
         this.dispatchEvent(new CustomEvent("attn-error", { detail, bubbles: true, composed: true })),
       );
+    }
+
+    get result() {
+      return null;
     }
 
     async export() {

@@ -4,7 +4,7 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::base::strings::Message;
-use crate::state::{ExplorerAction, ExplorerState, Link, SettingsPatch};
+use crate::state::{ExplorerAction, ExplorerState, Link, SettingsPatch, is_setting};
 use crate::ui::hooks::Status;
 use crate::ui::open_files::FileStore;
 
@@ -34,6 +34,11 @@ pub struct FigureHost {
 
 /// The state of one kind of custom element, and how to render it.
 pub trait ElementContent: Default + 'static {
+    /// Whether an attribute is a setting of the figure, as opposed to one of HTML's own, such as `class`.
+    fn is_setting(name: &str) -> bool {
+        is_setting(name)
+    }
+
     /// The link that opens the same figure on the site.
     fn link(&self) -> Link;
 
@@ -53,6 +58,11 @@ pub trait ElementContent: Default + 'static {
 
     /// Applies the property `data`. Only the heatmap and the graph use it.
     fn set_data(&mut self, _data: Option<JsValue>) {}
+
+    /// The value of the property `result`, or `None` for an element that never has one.
+    fn result(&self) -> Option<JsValue> {
+        None
+    }
 
     /// Whether the element's data is too large to go in a link.
     fn is_too_large(&self) -> bool {

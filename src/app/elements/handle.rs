@@ -7,7 +7,6 @@ use yew::Renderer;
 
 use super::content::{ElementContent, ElementMessage};
 use super::{ElementRoot, Props, error_detail};
-use crate::state::is_setting;
 use crate::ui::export::{ExportOptions, export};
 
 /// A running element. JavaScript calls its methods by these names.
@@ -15,6 +14,7 @@ use crate::ui::export::{ExportOptions, export};
 pub struct Mounted {
     root: Element,
     messages: yew::Callback<ElementMessage>,
+    is_setting: fn(&str) -> bool,
     destroy: Box<dyn FnOnce()>,
 }
 
@@ -23,7 +23,8 @@ impl Mounted {
     pub fn new<C: ElementContent>(root: Element, report: Function) -> Self {
         let props = Props { root: root.clone(), report };
         let app = Renderer::<ElementRoot<C>>::with_root_and_props(root.clone(), props).render();
-        Self { root, messages: app.callback(|message| message), destroy: Box::new(move || app.destroy()) }
+        let messages = app.callback(|message| message);
+        Self { root, messages, is_setting: C::is_setting, destroy: Box::new(move || app.destroy()) }
     }
 }
 
@@ -32,7 +33,7 @@ impl Mounted {
     /// Whether an attribute is a setting of the figure, as opposed to one of HTML's own, such as `class`.
     #[wasm_bindgen(js_name = isSetting)]
     pub fn is_setting(&self, name: &str) -> bool {
-        is_setting(name)
+        (self.is_setting)(name)
     }
 
     /// Whether linked elements share this setting.

@@ -42,7 +42,7 @@ use crate::ui::views::theme::{Themed, use_dark};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     root: Element,
-    /// The JavaScript function that receives "loading", "ready", "error", "select" or "change", and the detail.
+    /// The JavaScript function that receives "loading", "ready", "error", "select", "change" or "result", and the detail.
     report: Function,
 }
 
@@ -176,6 +176,9 @@ impl<C: ElementContent> Component for ElementRoot<C> {
                     send_report(&context.props().report, "select", &selection.to_js());
                 }
             }
+        }
+        if let Some(result) = self.content.result() {
+            send_report(&context.props().report, "result", &result);
         }
         true
     }

@@ -2,13 +2,17 @@
 
 use std::rc::Rc;
 
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::content::{ElementContent, ElementMessage, FigureHost};
 use crate::app::playlist::PlaylistBuilder;
-use crate::app::worksheet::{CONTROLS, WorksheetPage};
+use crate::app::worksheet::{CONTROLS, WorksheetPage, solution};
 use crate::base::strings::Message;
-use crate::state::{Link, Page, Settings};
+use crate::data::worksheet::Quantity;
+use crate::protocol::{WireTensor, to_js};
+use crate::state::{Link, Page, Settings, is_setting};
+use crate::ui::hooks::js_object;
 
 #[derive(Default)]
 pub struct WorksheetElement {
@@ -16,6 +20,10 @@ pub struct WorksheetElement {
 }
 
 impl ElementContent for WorksheetElement {
+    fn is_setting(name: &str) -> bool {
+        name == "v" || is_setting(name)
+    }
+
     fn link(&self) -> Link {
         Link::to_page(Page::Worksheet, self.settings.clone())
     }
@@ -37,5 +45,17 @@ impl ElementContent for WorksheetElement {
         if let ElementMessage::Patch(patch) = message {
             Rc::make_mut(&mut self.settings).apply(patch);
         }
+    }
+
+    fn set_attribute(&mut self, name: &str, value: Option<&str>) -> Result<(), Message> {
+        let name = if name == "v" { Quantity::V.setting() } else { name };
+        self.apply(ElementMessage::Patch(vec![(name.to_owned(), value.map(str::to_owned))]));
+        Ok(())
+    }
+
+    fn result(&self) -> Option<JsValue> {
+        let Some(solution) = solution(&self.settings) else { return Some(JsValue::NULL) };
+        let [weights, output] = [solution.weights(), solution.output()].map(|tensor| to_js(&WireTensor::from(tensor)));
+        Some(js_object([("weights", weights), ("output", output)]))
     }
 }
