@@ -237,7 +237,9 @@ test("a teacher shares a seed's problem, which a student can only answer", async
   await expect(page.locator(".origin")).toHaveText("Random numbers from seed 12.");
   const scores = await printed(page, "Scores").allTextContents();
   await button(page, "Hide: Attention weights").click();
+  await box(page, "Weights", 0, 0).fill("0.5");
   await button(page, "Share").click();
+  await expect(page.locator(".preview .worksheet-score")).toHaveText(/^Fill in the cells/);
   const link = await snippet(page, "Link").inputValue();
   const element = await snippet(page, "Element").inputValue();
 
@@ -255,7 +257,7 @@ test("a teacher shares a seed's problem, which a student can only answer", async
 test("it is a slide that fits the screen, and whose cells keep the arrow keys", async ({ page, visit }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   const slide = `#/worksheet?${new URLSearchParams({ ...PROBLEM, mask: "causal", controls: "none" })}`;
-  await visit("playlist", { slides: `${slide} By hand\n#/worksheet?seed=3 Your turn` });
+  await visit("playlist", { slides: `${slide} By hand\n#/worksheet?seed=3&tokens=8 Your turn` });
   await button(page, "Present").click();
   await expect(printed(page, "Output")).toHaveText(written(attend({ ...PROBLEM, mask: true }).output));
   const { y, height } = await restingBox(page.locator(".worksheet-page"));
@@ -265,6 +267,9 @@ test("it is a slide that fits the screen, and whose cells keep the arrow keys", 
   await expect(printed(page, "Scores").nth(1)).toBeFocused();
   await page.keyboard.press("PageDown");
   await expect(page.locator(".origin")).toContainText("seed 3");
+  // A sheet that is too long for its slide is paged through.
+  await page.keyboard.press("PageDown");
+  await expect.poll(() => page.locator(".worksheet").evaluate((sheet) => sheet.scrollTop)).toBeGreaterThan(0);
 });
 
 test("a printed sheet has its boxes and no controls", async ({ page, visit }) => {

@@ -42,7 +42,8 @@ use crate::ui::views::theme::{Themed, use_dark};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     root: Element,
-    /// The JavaScript function that receives "loading", "ready", "error", "select", "change" or "result", and the detail.
+    /// The JavaScript function that receives "loading", "ready", "error", "select", "change" or "result", and the
+    /// detail.
     report: Function,
 }
 

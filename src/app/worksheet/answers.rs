@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::entry::EntryEvent;
 use super::setup::Setup;
 use crate::data::worksheet::{Answers, Cell, Inputs, MAX_SIZE, Step};
-use crate::ui::hooks::{load_preference, store_preference};
+use crate::ui::hooks::{FrameContext, load_preference, store_preference};
 
 const PREFERENCE: &str = "worksheet";
 /// How many problems' answers are kept.
@@ -122,11 +124,23 @@ impl AnswerMemory {
     }
 }
 
+/// Whether the figure in `shell` is the Share dialog's picture of what students will get.
+fn is_preview(shell: &NodeRef) -> Option<bool> {
+    let host = js_sys::Reflect::get(&shell.get()?.get_root_node(), &"host".into()).ok()?;
+    host.dyn_ref::<Element>()?.matches(".preview *").ok()
+}
+
 #[hook]
 pub fn use_answers(setup: &Setup) -> StudentWork {
     let memory = use_mut_ref(AnswerMemory::default);
     let redraw = use_force_update();
     memory.borrow_mut().follow(setup);
+    let shows_answers = use_state_eq(|| true);
+    let frame = use_context::<FrameContext>().unwrap_or_default();
+    use_effect_with(frame.shell, {
+        let set_shows_answers = shows_answers.setter();
+        move |shell| set_shows_answers.set(is_preview(shell) != Some(true))
+    });
     let apply = use_callback((), {
         let memory = memory.clone();
         move |action, ()| {
@@ -145,5 +159,6 @@ pub fn use_answers(setup: &Setup) -> StudentWork {
         }
     });
     let memory = memory.borrow();
-    StudentWork { answers: memory.answers.clone(), revealed: memory.revealed.clone(), typing: memory.typing, apply }
+    let answers = if *shows_answers { memory.answers.clone() } else { Answers::new() };
+    StudentWork { answers, revealed: memory.revealed.clone(), typing: memory.typing, apply }
 }

@@ -1,12 +1,15 @@
 //! What a student is told about a hidden step: the score so far, hints for slips, and buttons that reveal answers.
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::answers::AnswerAction;
 use super::bracketed::axis_label;
 use super::notation::letter;
 use super::view::SheetView;
+use crate::base::sort::StableSort;
 use crate::data::worksheet::{Block, Cell, Mark, Quantity, Slip};
+use crate::ui::hooks::focus_without_scrolling;
 use crate::{rich, t};
 
 /// More hints than this at once would not be read.
@@ -50,6 +53,8 @@ fn hints(view: &SheetView, cells: &[Cell]) -> Html {
             firsts.push((cell, mark));
         }
     }
+    // A hint that names no slip says the least.
+    firsts.stable_sort_by_key(|&(_, mark)| mark == Mark::Wrong(None));
     let paragraph = |(cell, mark): (Cell, Mark)| {
         let [rows, columns] = cell.block.quantity.axes();
         let [row, column] =
@@ -59,6 +64,19 @@ fn hints(view: &SheetView, cells: &[Cell]) -> Html {
         Some(html! { <p {class}><span>{ place }</span>{ " " }{ hint(view, mark)? }</p> })
     };
     firsts.into_iter().filter_map(paragraph).take(MAX_HINTS).collect()
+}
+
+/// It is there whatever `controls` says, since the answers may be a rehearsal's or another student's.
+fn clear_button(view: &SheetView, cells: Vec<Cell>) -> Html {
+    let onclick = view.work.apply.reform(move |event: MouseEvent| {
+        // The button is about to go, so the focus returns to the first cell.
+        let part = event.target_unchecked_into::<Element>().closest(".worksheet-part").ok().flatten();
+        if let Some(first) = part.and_then(|part| part.query_selector(".results :is(input, button)").ok()?) {
+            focus_without_scrolling(&first);
+        }
+        AnswerAction::Clear(cells.clone())
+    });
+    html! { <button {onclick}>{ t!("worksheet-clear") }</button> }
 }
 
 /// The feedback on `blocks`, which are one equation's results.
@@ -87,17 +105,20 @@ pub fn feedback(view: &SheetView, blocks: &[Block]) -> Html {
     } else {
         button(t!("worksheet-conceal"), AnswerAction::Conceal, cells.clone())
     };
-    let answered = cells.iter().copied().filter(|cell| view.work.answers.contains_key(cell)).collect();
+    let is_answered = cells.iter().any(|cell| view.work.answers.contains_key(cell));
+    let clear = is_answered.then(|| clear_button(view, cells.clone()));
     html! {
         <div class="worksheet-feedback advice">
             <div role="status">
                 <p class={classes!("worksheet-score", (asked > 0 && right == asked).then_some("value"))}>{ score }</p>
                 { hints(view, &cells) }
             </div>
-            <div class="worksheet-buttons" part="control reveal" role="group" aria-label={t!("worksheet-reveal")}>
-                { button(t!("worksheet-reveal-cell"), AnswerAction::Reveal, Vec::from_iter(next_chosen)) }
-                { toggle }
-                { button(t!("worksheet-clear"), AnswerAction::Clear, answered) }
+            <div class="worksheet-buttons">
+                <div class="worksheet-buttons" part="control reveal" role="group" aria-label={t!("worksheet-reveal")}>
+                    { button(t!("worksheet-reveal-cell"), AnswerAction::Reveal, Vec::from_iter(next_chosen)) }
+                    { toggle }
+                </div>
+                { clear.unwrap_or_default() }
             </div>
         </div>
     }

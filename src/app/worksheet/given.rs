@@ -61,7 +61,8 @@ impl GivenView<'_> {
         };
         let source = format!("{} · {}", quantity.symbol(), self.setup.about());
         let table = self.sheet.map(|sheet| {
-            html! { <Tabled sheet={sheet.clone()} {block} {source} labels={table_labels(self.setup, quantity, shape)} /> }
+            let labels = table_labels(self.setup, quantity, shape);
+            html! { <Tabled sheet={sheet.clone()} {block} {source} {labels} /> }
         });
         // The table comes and goes with the sheet, so it stands beside the cells, which must keep the focus.
         html! {
@@ -76,13 +77,18 @@ impl GivenView<'_> {
         let is_too_large = self.setup.inputs.grids.values().any(|grid| grid.height().max(grid.width()) > MAX_SIZE);
         let crop = html! {
             if is_too_large && self.can_edit {
-                <button onclick={self.edits.apply.reform(|_| InputEdit::Crop)}>{ t!("worksheet-crop", limit = MAX_SIZE) }</button>
+                <button onclick={self.edits.apply.reform(|_| InputEdit::Crop)}>
+                    { t!("worksheet-crop", limit = MAX_SIZE) }
+                </button>
             }
         };
-        let banner = |text: String, button: Html| html! { <div class="banner error" role="alert"><p>{ text }</p>{ button }</div> };
+        let banner = |text: String, button: Html| {
+            html! { <div class="banner error" role="alert"><p>{ text }</p>{ button }</div> }
+        };
+        let refusal = self.edits.refusal.as_ref().map(|refusal| banner(refusal.to_string(), Html::default()));
         html! {
             <div class="banners">
-                { self.edits.refusal.as_ref().map(|refusal| banner(refusal.to_string(), Html::default())).unwrap_or_default() }
+                { refusal.unwrap_or_default() }
                 { self.error.map(|error| banner(error.to_string(), crop)).unwrap_or_default() }
             </div>
         }

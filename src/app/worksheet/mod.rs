@@ -81,7 +81,8 @@ pub fn WorksheetPage(Props { settings, notices, on_patch, on_status }: &Props) -
     });
     let copies = (*sheet).clone().filter(|_| error.is_none()).map(|sheet| html! { <Copies {sheet} /> });
     html! {
-        <div class="worksheet">
+        // On a slide that it overflows, a clicker scrolls what is `paged`.
+        <div class="worksheet paged">
             { toolbar::toolbar(&setup, &edits, on_patch) }
             <div class="banners">{ worker_status::notices(&notices) }</div>
             <figure class="worksheet-page panel" part="figure" data-about={about.clone()}>

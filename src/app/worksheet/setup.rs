@@ -168,7 +168,7 @@ impl Setup {
         size_of(&self.inputs.grids)
     }
 
-    /// The name of the token in a row or a column. Where there are more keys than queries, or fewer, only keys have one.
+    /// The name of the token in a row or a column. If queries and keys differ in number, only keys have one.
     pub fn label(&self, axis: Axis, index: usize) -> Option<&str> {
         let height = |quantity| self.inputs.grids.get(&quantity).map(Grid::height);
         let is_named = axis == Axis::Key || (axis == Axis::Query && height(Quantity::Q) == height(Quantity::K));
@@ -186,6 +186,6 @@ impl Setup {
 
     /// The record that an export carries.
     pub fn about(&self) -> String {
-        format!("{} · {}", t!("worksheet-title"), self.provenance())
+        format!("{} · {}", t!("worksheet-title"), self.provenance().trim_end_matches(['.', '。']))
     }
 }

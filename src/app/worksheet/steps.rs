@@ -8,7 +8,7 @@ use super::notation::{fraction, matrix_name, root, step_formula};
 use super::setup::hide;
 use super::view::SheetView;
 use super::working::working;
-use crate::data::worksheet::{Block, Problem, Quantity, Step};
+use crate::data::worksheet::{Block, Formula, Problem, Quantity, Step};
 use crate::t;
 
 /// A step's title and its explanation.
@@ -38,7 +38,7 @@ fn left_side(view: &SheetView, block: Block) -> Html {
     let operand = |quantity| view.operand(quantity, block);
     let product = |left, right| html! { <>{ operand(left) }{ operand(right) }</> };
     let scores = || operand(problem.scores_before(block.quantity));
-    let terms = match block.quantity {
+    match block.quantity {
         Quantity::Q => product(Quantity::X, Quantity::Wq),
         Quantity::K => product(Quantity::X, Quantity::Wk),
         Quantity::V => product(Quantity::X, Quantity::Wv),
@@ -59,11 +59,7 @@ fn left_side(view: &SheetView, block: Block) -> Html {
             let head = |head| view.operand_of_head(Quantity::Output, head, block);
             html! { <>{ operator("concat") }{ for (0..problem.heads).map(head) }</> }
         }
-    };
-    // Where there is little room, only a product of matrices keeps its left side.
-    let is_product =
-        !(Quantity::Scaled..=Quantity::Weights).contains(&block.quantity) && block.quantity != Quantity::Concat;
-    html! { <div class={classes!("operands", (!is_product).then_some("repeated"))} aria-hidden="true">{ terms }{ operator("=") }</div> }
+    }
 }
 
 /// One equation with its arithmetic. Exponentials have their sums as a second result.
@@ -72,8 +68,12 @@ fn equation(view: &SheetView, blocks: &[Block]) -> Html {
     let first = blocks[0];
     let result = |&block: &Block| {
         let source = format!("{} · {}", matrix_name(problem, block), view.about);
-        html! { <Tabled sheet={view.sheet.clone()} {block} {source} labels={view.table_labels(block)}>{ view.result(block) }</Tabled> }
+        let labels = view.table_labels(block);
+        html! { <Tabled sheet={view.sheet.clone()} {block} {source} {labels}>{ view.result(block) }</Tabled> }
     };
+    // Where there is little room, only a product of matrices keeps its left side.
+    let is_product = matches!(problem.formula(first.cell(0, 0)), Formula::Dot(_));
+    let repeated = (!is_product).then_some("repeated");
     let is_of_head = problem.heads > 1 && first.quantity.is_per_head();
     html! {
         <div class={classes!("worksheet-part", is_of_head.then_some("of-head"))}>
@@ -81,8 +81,11 @@ fn equation(view: &SheetView, blocks: &[Block]) -> Html {
                 <h4>{ t!("worksheet-head", head = first.head) }</h4>
             }
             <div class="worksheet-equation">
-                { left_side(view, first) }
-                <>{ for blocks.iter().map(result) }</>
+                <div class={classes!("operands", repeated)} aria-hidden="true">{ left_side(view, first) }</div>
+                <div class="results">
+                    <span class={classes!("operator", repeated)} aria-hidden="true">{ "=" }</span>
+                    <>{ for blocks.iter().map(result) }</>
+                </div>
             </div>
             <div class="worksheet-aside">
                 <>{ for blocks.iter().map(|&block| working(view, block)) }</>
@@ -109,6 +112,7 @@ fn step_section(view: &SheetView, step: Step, number: usize) -> Html {
     let [title, explanation] = words(problem, step);
     let blocks = problem.blocks_of(step);
     let results_per_equation = if step == Step::Exponentials { 2 } else { 1 };
+    let equations = blocks.chunks(results_per_equation).map(|blocks| equation(view, blocks));
     // The reader did not ask for this step, so it always says why it is there.
     let explanation = if step == Step::Shifted {
         html! { <p class="note">{ explanation }</p> }
@@ -123,7 +127,7 @@ fn step_section(view: &SheetView, step: Step, number: usize) -> Html {
                 <p class="worksheet-maths">{ step_formula(problem, step) }</p>
                 { explanation }
             </header>
-            <div class="worksheet-parts">{ for blocks.chunks(results_per_equation).map(|blocks| equation(view, blocks)) }</div>
+            <div class="worksheet-parts">{ for equations }</div>
         </section>
     }
 }

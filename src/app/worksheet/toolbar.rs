@@ -51,6 +51,7 @@ pub fn toolbar(setup: &Setup, edits: &Edits, on_patch: &Callback<SettingsPatch>)
     let starts = vec![(Start::Qkv, "Q, K, V".to_owned()), (Start::X, t!("worksheet-from-x"))];
     let on_mask = setup.mask.set.reform(|is_causal| if is_causal { Mask::Causal } else { Mask::None });
     let digits = &setup.digits;
+    let digits_menu = number_menu(t!("worksheet-digits"), digits.value, *digits.range.end(), digits.set.clone());
     let hides_any = !setup.hidden.is_empty();
     let toggled = if hides_any { BTreeSet::new() } else { Step::ALL.into() };
     html! {
@@ -58,7 +59,7 @@ pub fn toolbar(setup: &Setup, edits: &Edits, on_patch: &Callback<SettingsPatch>)
             { setup.start.buttons(t!("worksheet-from"), starts) }
             { setup.heads.buttons(t!("worksheet-heads")) }
             { named("mask", checkbox(t!("worksheet-causal"), String::new(), setup.inputs.is_causal, on_mask)) }
-            { named("digits", number_menu(t!("worksheet-digits"), digits.value, *digits.range.end(), digits.set.clone())) }
+            { named("digits", digits_menu) }
             { seed_controls(setup, edits) }
             <div class="field" part="control hide" role="group" aria-label={t!("worksheet-hiding")}>
                 <button onclick={on_patch.reform(move |_| hide(&toggled))}>

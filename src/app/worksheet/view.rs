@@ -131,7 +131,8 @@ impl SheetView<'_> {
         let content = html! {
             <>
                 <Entry text={self.work.answers.get(&cell).cloned().unwrap_or_default()} {label} {on_event}
-                    remark={look.as_ref().map(|look| look.remark.clone())} min_characters={self.sheet.exercise.digits + 2}
+                    remark={look.as_ref().map(|look| look.remark.clone())}
+                    min_characters={self.sheet.exercise.digits + 3}
                     is_invalid={matches!(mark, Some(Mark::Wrong(_) | Mark::NotANumber))} />
                 { icon.unwrap_or_default() }
             </>

@@ -61,11 +61,9 @@ fn in_symbols(sheet: &Sheet, cell: Cell, formula: &Formula) -> Html {
         },
         Formula::Dot(pairs) => {
             let [left, right] = pairs[0];
-            over(
-                "∑",
-                "k",
-                html! { <>{ running(left, false) }{ "\u{a0}" }{ running(right, right.block.quantity != Quantity::K) }</> },
-            )
+            // K is transposed, so its sum runs along a row too.
+            let right = running(right, right.block.quantity != Quantity::K);
+            over("∑", "k", html! { <>{ running(left, false) }{ "\u{a0}" }{ right }</> })
         }
         Formula::Scale { score, .. } => fraction(cell_symbol(*score), root(variable("d"))),
         Formula::Shift { score, .. } => {

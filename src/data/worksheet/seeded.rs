@@ -109,7 +109,7 @@ fn draw(random: &mut Random, size: ProblemSize, is_from_x: bool) -> Matrices {
 struct Flaws {
     /// Scores whose exponentials are awkward, with one head or with two.
     large_scores: usize,
-    /// Rows that are zero, repeated or of equal scores, and scores that are symmetric. A slip can hide behind these.
+    /// Zero or repeated rows, zero columns, rows of equal scores, and symmetric scores. A slip can hide behind these.
     dull_parts: usize,
 }
 
@@ -123,11 +123,13 @@ fn flaws(matrices: &Matrices) -> Flaws {
         let limit = MAX_SCALED_SCORE * MAX_SCALED_SCORE * dimensions.len() as f64;
         scores(dimensions).data.iter().filter(|&score| score * score > limit).count()
     };
-    let count_dull_rows = |quantity: Quantity| {
+    let count_dull_lines = |quantity: Quantity| {
         let matrix = &matrices[&quantity];
         let is_zero = |row| matrix.row(row).iter().all(|&value| value == 0.0);
         let is_repeated = |row| (0..row).any(|earlier| matrix.row(earlier) == matrix.row(row));
-        (0..matrix.rows).filter(|&row| is_zero(row) || is_repeated(row)).count()
+        let zero_columns =
+            (0..matrix.columns).filter(|&column| (0..matrix.rows).all(|row| matrix.get(row, column) == 0.0));
+        (0..matrix.rows).filter(|&row| is_zero(row) || is_repeated(row)).count() + zero_columns.count()
     };
     let width = queries.columns;
     let whole = scores(0..width);
@@ -135,7 +137,7 @@ fn flaws(matrices: &Matrices) -> Flaws {
     let is_symmetric = whole == Matrix::from_fn(whole.rows, whole.rows, |row, column| whole.get(column, row));
     Flaws {
         large_scores: [0..width, 0..width / 2, width / 2..width].map(count_large).iter().sum(),
-        dull_parts: [Q, K, V, Wo].map(count_dull_rows).iter().sum::<usize>()
+        dull_parts: [Q, K, V, Wo].map(count_dull_lines).iter().sum::<usize>()
             + flat_rows.count()
             + usize::from(is_symmetric),
     }
