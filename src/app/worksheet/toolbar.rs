@@ -37,12 +37,13 @@ fn seed_controls(setup: &Setup, edits: &Edits) -> Html {
         <input class="number" aria-label={t!("worksheet-seed")} title={t!("worksheet-seed-hint")} inputmode="numeric"
             pattern=" *[0-9]{1,19} *" autocomplete="off" value={seed} {onchange} />
     };
-    let undo = html! { <button onclick={edits.apply.reform(|_| InputEdit::Undo)}>{ t!("worksheet-undo") }</button> };
+    let on_undo = edits.apply.reform(|_| InputEdit::Undo);
+    let undo = edits.can_undo.then(|| html! { <button onclick={on_undo}>{ t!("worksheet-undo") }</button> });
     html! {
         <div class="field" part="control seed" role="group" aria-label={t!("worksheet-new")}>
             <button onclick={edits.apply.reform(|_| InputEdit::NewProblem)}>{ t!("worksheet-new") }</button>
             { field(t!("worksheet-seed"), seed_box) }
-            { edits.can_undo.then_some(undo).unwrap_or_default() }
+            { undo.unwrap_or_default() }
         </div>
     }
 }

@@ -1,6 +1,6 @@
 //! The opening example, and problems with friendly numbers that are made from a seed.
 //!
-//! Links name a problem by its seed and its size, so nothing here may change what a seed gives.
+//! A link holds only a seed and a size, or for the example nothing at all, so these numbers must never change.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
