@@ -20,3 +20,4 @@ pub mod storage;
 pub mod table;
 pub mod token;
 pub mod trace;
+pub mod worksheet;

@@ -33,3 +33,4 @@ mod support;
 mod traces;
 mod training;
 mod variants;
+mod worksheet;

@@ -1,6 +1,6 @@
-//! Makes the recordings of the lessons and of the catalogue's suggested heads. `cargo xtask record` runs it twice: with
-//! no argument it lists the models, and with a site that holds those, it records. With `heads` after the site, it
-//! records only the suggested heads.
+//! Makes the recordings of the lessons, the model page and the catalogue's suggested heads. `cargo xtask record` runs it
+//! twice: with no argument it lists the models, and with a site that holds those, it records. With `heads` or `model`
+//! after the site, it records only the suggested heads or the model page.
 
 mod suggested_heads;
 
@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use attention_atlas::base::strings::Language;
 use attention_atlas::experiments::model_query::{ModelOutputs, ModelQuery, Recording};
-use attention_atlas::experiments::{encode, recorded};
+use attention_atlas::experiments::{encode, model_recording, recorded};
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::checkpoint::{CheckpointReader, MemoryFiles};
@@ -65,6 +65,15 @@ fn open(site: &Path, model: &str) -> Result<(Rc<Model>, String)> {
     Ok((Rc::new(block_on(Model::open(reader, Rc::new(Cpu)))?), folder.file_name().to_string_lossy().into_owned()))
 }
 
+fn record_model_page(site: &Path) -> Result<()> {
+    let (model, _) = open(site, model_recording::MODEL)?;
+    fs::create_dir_all("www/recordings/model")?;
+    for (file, bytes) in block_on(model_recording::record(model))? {
+        fs::write(Path::new("www").join(file.path()), bytes)?;
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let all = all_queries()?;
     let models: BTreeSet<&str> = all.values().flatten().map(|query| &*query.model).collect();
@@ -74,8 +83,14 @@ fn main() -> Result<()> {
         needed.iter().for_each(|model| println!("{model}"));
         return Ok(());
     };
-    catalogue.into_iter().try_for_each(|model| suggested_heads::record(site.as_ref(), model))?;
-    if std::env::args().nth(2).is_some_and(|part| part == "heads") {
+    let part = std::env::args().nth(2);
+    if part.as_ref().is_none_or(|part| part == "heads") {
+        catalogue.into_iter().try_for_each(|model| suggested_heads::record(site.as_ref(), model))?;
+    }
+    if part.as_ref().is_none_or(|part| part == "model") {
+        record_model_page(site.as_ref())?;
+    }
+    if part.is_some() {
         return Ok(());
     }
     let mut recordings = BTreeMap::<_, Recording>::new();
