@@ -16,17 +16,20 @@ const ENGLISH: [&str; 5] = [
     include_str!("../../www/locales/en/files.ftl"),
 ];
 
-/// The English messages that the small viewer goes without. The page and the worker load them as they start, and the
-/// page also loads `course.ftl` and `teaching.ftl`.
-pub const EXTRA_ENGLISH_MESSAGES: &str = concat!(
+/// The English messages of the worker's errors, which the page shows too. Both load them as they start.
+pub const WORKER_MESSAGES: &str = concat!(
     include_str!("../../www/locales/en/engine.ftl"),
-    include_str!("../../www/locales/en/explorer.ftl"),
-    include_str!("../../www/locales/en/figures.ftl"),
-    include_str!("../../www/locales/en/graph.ftl"),
     include_str!("../../www/locales/en/graph-errors.ftl"),
     include_str!("../../www/locales/en/lesson-errors.ftl"),
     include_str!("../../www/locales/en/loading.ftl"),
     include_str!("../../www/locales/en/readers.ftl"),
+);
+
+/// The English messages of the figures that the small viewer lacks. `src/bin` adds those of the site's pages.
+pub const FIGURE_MESSAGES: &str = concat!(
+    include_str!("../../www/locales/en/explorer.ftl"),
+    include_str!("../../www/locales/en/figures.ftl"),
+    include_str!("../../www/locales/en/graph.ftl"),
 );
 
 /// A Fluent key with its arguments. It is translated only when it is shown, so it can be sent from the worker.
@@ -106,8 +109,11 @@ thread_local! {
         bundle.set_use_isolating(false);
         if language == Language::English {
             // Native builds have no download to keep small, and so begin with all the messages.
-            let more = if cfg!(target_arch = "wasm32") { "" } else { EXTRA_ENGLISH_MESSAGES };
-            add_messages(&mut bundle, ENGLISH.concat() + more);
+            let mut source = ENGLISH.concat();
+            if cfg!(not(target_arch = "wasm32")) {
+                source.extend([WORKER_MESSAGES, FIGURE_MESSAGES]);
+            }
+            add_messages(&mut bundle, source);
         }
         bundle
     }));

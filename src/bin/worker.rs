@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use attention_atlas::base::strings::{EXTRA_ENGLISH_MESSAGES, Language};
+use attention_atlas::base::strings::{Language, WORKER_MESSAGES};
 use attention_atlas::worker::{CURRENT_JOB, Engine};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
@@ -23,7 +23,7 @@ impl WorkerEngine {
     // reply, and sends them to the page.
     #[wasm_bindgen(constructor)]
     pub fn new(locate: Function, post: Function) -> Self {
-        Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned());
+        Language::English.add_messages(WORKER_MESSAGES.to_owned());
         Self(Engine::new(locate, post))
     }
 

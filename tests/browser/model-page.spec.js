@@ -48,6 +48,15 @@ test("the first pages go without its module, which the navigation then loads", a
   await expect(page.locator(".explorer .heatmap")).toBeVisible();
 });
 
+test("if that module cannot be loaded, the site says so, and Back still works", async ({ page, explore }) => {
+  await explore();
+  await page.route("**/full_bg.wasm", (route) => route.abort());
+  await page.getByRole("link", { name: "Model", exact: true }).click();
+  await expectStatus(page.locator("body"), "error");
+  await page.goBack();
+  await expect(page.locator(".explorer .heatmap")).toBeVisible();
+});
+
 test("hovering lights a token's path, and a click opens that stage for it", async ({ page, visit }) => {
   await visit("model");
   const litPath = () => stage(page, "weighted-sum").locator(".lit .ink-ribbon").getAttribute("d");

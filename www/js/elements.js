@@ -4,15 +4,7 @@ import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
 import { glue, languageOf } from "./language.js";
 import * as links from "./links.js";
-import {
-  ON_DEMAND_PAGES,
-  declareFonts,
-  loadFull,
-  loadPage,
-  loadPageStyles,
-  loadViewer,
-  loadViewerStyles,
-} from "./page.js";
+import { ON_DEMAND_PAGES, declareFonts, loadersOf } from "./page.js";
 import { supportProblem } from "./support.js";
 
 /** Until it is drawn, an element takes about the room that it will need, so that those below it do not load early. */
@@ -196,10 +188,7 @@ function supportedElementClass() {
       container.className = "";
       container.textContent = "";
       this.#report("loading", null);
-      const isHeatmap = this.localName === "attn-heatmap";
-      const isOnDemand = ON_DEMAND_PAGES.some((name) => this.localName === `attn-${name}`);
-      const loadModule = isHeatmap ? loadViewer : isOnDemand ? loadFull : loadPage;
-      const loadStyles = isHeatmap ? loadViewerStyles : loadPageStyles;
+      const { loadModule, loadStyles } = loadersOf(this.localName);
       const language = this.#language();
       this.#mountedLanguage = language;
       const [module, styles] = await Promise.all([loadModule(language), loadStyles(), declareFonts()]);
@@ -207,7 +196,7 @@ function supportedElementClass() {
       if (!container.isConnected) return;
       if (language !== this.#language()) return this.#loadAndDraw(container);
 
-      this.#root.adoptedStyleSheets = [hostStyles, styles];
+      this.#root.adoptedStyleSheets = [hostStyles, ...styles];
       /** @type {(kind: any, detail: any) => void} */
       const report = (kind, detail) => {
         if (!container.parentNode) return;

@@ -67,12 +67,25 @@ export const ON_DEMAND_PAGES = ["model", "playlist", "worksheet"];
  * Loads the small module, which draws only `<attn-heatmap>`.
  * @type {(language: Language) => Promise<typeof import("../wasm/viewer.js")>}
  */
-export const loadViewer = oncePerLanguage((language) => loadModule("viewer", language));
+const loadViewer = oncePerLanguage((language) => loadModule("viewer", language));
 
 /** @param {string} path */
 const stylesLoader = (path) => once(async () => new CSSStyleSheet().replace(await readText(path)));
-export const loadPageStyles = stylesLoader("attention-atlas.css");
-export const loadViewerStyles = stylesLoader("viewer.css");
+const loadPageStyles = stylesLoader("attention-atlas.css");
+/** These follow the page's styles. */
+export const loadFullStyles = stylesLoader("full.css");
+const loadViewerStyles = stylesLoader("viewer.css");
+
+/**
+ * What loads an element's module, and its stylesheets.
+ * @param {string} tag
+ */
+export function loadersOf(tag) {
+  if (tag === "attn-heatmap") return { loadModule: loadViewer, loadStyles: () => Promise.all([loadViewerStyles()]) };
+  return ON_DEMAND_PAGES.some((name) => tag === `attn-${name}`)
+    ? { loadModule: loadFull, loadStyles: () => Promise.all([loadPageStyles(), loadFullStyles()]) }
+    : { loadModule: loadPage, loadStyles: () => Promise.all([loadPageStyles()]) };
+}
 
 /** The characters in the small `-basic` fonts. `tools/samples/make_fonts.py` lists the same ones. */
 const BASIC_RANGE = "U+20-7E,U+A0,U+B1,U+B7,U+D7,U+2013,U+2019,U+201C-201D,U+2026,U+2039-203A,U+2192-2193,U+2212";

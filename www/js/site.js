@@ -4,7 +4,7 @@ import "../attention-atlas.js";
 import { describe } from "./error.js";
 import { firstSupported, glue, languageOf } from "./language.js";
 import { workOffline } from "./offline.js";
-import { ON_DEMAND_PAGES, declareFonts, loadFull, loadPage } from "./page.js";
+import { ON_DEMAND_PAGES, declareFonts, loadFull, loadFullStyles, loadPage } from "./page.js";
 import { showInstead, supportProblem } from "./support.js";
 
 const languageInLink = () => firstSupported([new URLSearchParams(location.hash.split("?")[1]).get("lang")]);
@@ -29,6 +29,7 @@ let loadModule = needsFullModule() ? loadFull : loadPage;
 let site;
 /** Counts the calls of `mountSite`, of which only the latest may finish. */
 let attempts = 0;
+let hasFailed = false;
 
 /**
  * Mounts the site from the current module and in the current language, in place of any that is there. Each instance of
@@ -36,17 +37,23 @@ let attempts = 0;
  */
 async function mountSite() {
   const attempt = ++attempts;
+  hasFailed = false;
   document.body.setAttribute("status", "loading");
   try {
-    const [page] = await Promise.all([loadModule(language), declareFonts()]);
+    const moreStyles = loadModule === loadFull ? loadFullStyles() : undefined;
+    const [page, styles] = await Promise.all([loadModule(language), moreStyles, declareFonts()]);
     if (attempt !== attempts) return;
     unmountSite();
+    if (styles && !document.adoptedStyleSheets.includes(styles)) document.adoptedStyleSheets.push(styles);
     document.body.setAttribute("status", "loading");
     site = page.mountSite(document.body, isFramed);
   } catch (thrown) {
     if (attempt !== attempts) return;
     unmountSite();
     showInstead(glue[language].notLoaded(describe(thrown)));
+    // Back must still lead to the pages that did load.
+    loadModule = loadPage;
+    hasFailed = true;
   }
 }
 
@@ -58,7 +65,7 @@ function unmountSite() {
 function followLink() {
   const wantedLanguage = languageInLink() ?? language;
   const wantedModule = needsFullModule() ? loadFull : loadModule;
-  if (wantedLanguage === language && wantedModule === loadModule) return;
+  if (wantedLanguage === language && wantedModule === loadModule && !hasFailed) return;
   // While only the module changes, the old site stays, and says that the page is loading.
   if (wantedLanguage !== language) unmountSite();
   language = wantedLanguage;

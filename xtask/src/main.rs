@@ -66,7 +66,7 @@ enum Task {
         #[arg(long, env = "ATLAS_SITE")]
         site: Option<PathBuf>,
     },
-    /// Make the lessons' recordings again, in www/recordings (downloads about 3 GB)
+    /// Make the recordings in www/recordings again (downloads about 5 GB)
     Record {
         #[command(flatten)]
         hub: HubOptions,

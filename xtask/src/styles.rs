@@ -1,4 +1,4 @@
-//! Joins the files of `www/styles` into the site's two stylesheets.
+//! Joins the files of `www/styles` into the site's stylesheets.
 
 use std::fs;
 use std::path::Path;
@@ -15,6 +15,8 @@ enum UsedBy {
     Page,
     /// Also `viewer.css`, which is all that `<attn-heatmap>` loads.
     Both,
+    /// Only `full.css`, which follows `attention-atlas.css` once the `full` module is loaded.
+    Full,
 }
 
 /// The files' names, in the order of the cascade.
@@ -53,25 +55,31 @@ const STYLES: [(&str, UsedBy); 38] = [
     ("site", UsedBy::Both),
     ("home", UsedBy::Page),
     ("tips", UsedBy::Page),
-    ("model", UsedBy::Page),
-    ("model-layout", UsedBy::Page),
-    ("model-stages", UsedBy::Page),
-    ("worksheet", UsedBy::Page),
+    ("model", UsedBy::Full),
+    ("model-layout", UsedBy::Full),
+    ("model-stages", UsedBy::Full),
+    ("worksheet", UsedBy::Full),
 ];
 
 pub fn write_stylesheets(site: &Path) -> Result<()> {
     let mut page_sheet = String::new();
+    let mut full_sheet = String::new();
     let mut viewer_sheet = String::new();
     for (name, used_by) in STYLES {
         let file = format!("www/styles/{name}.css");
         let source = fs::read_to_string(root().join(&file)).with_context(|| format!("cannot read {file}"))?;
         let rules = minify::stylesheet(&source).with_context(|| format!("cannot parse {file}"))?;
-        page_sheet += &rules;
+        if used_by == UsedBy::Full {
+            full_sheet += &rules;
+        } else {
+            page_sheet += &rules;
+        }
         if used_by == UsedBy::Both {
             viewer_sheet += &rules;
         }
     }
     fs::write(site.join("attention-atlas.css"), page_sheet)?;
+    fs::write(site.join("full.css"), full_sheet)?;
     fs::write(site.join("viewer.css"), viewer_sheet)?;
     Ok(())
 }

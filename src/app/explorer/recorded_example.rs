@@ -17,7 +17,7 @@ use crate::experiments::suggested_heads::{RecordedExample, RecordedHead, Suggest
 use crate::state::{BUILTIN, ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
 use crate::ui::attention_panel::{AttentionMaps, AttentionPanel, ValueNorms, use_attention_panel};
-use crate::ui::hooks::{PtrEq, Status, evict_asset, focus_after_render, read_asset, use_loaded};
+use crate::ui::hooks::{PtrEq, Status, focus_after_render, read_recording, use_loaded};
 use crate::ui::open_files::use_previews;
 use crate::ui::views::picture::PatchedPhoto;
 
@@ -72,9 +72,7 @@ fn awaits_hub(head: &SuggestedHead, session: &Session) -> bool {
 
 /// `None` if the file cannot be read. The figure then says what it waits for, as it does for any other head.
 async fn load_recording(model: &str) -> Option<PtrEq<RecordedExample>> {
-    let path = recording_path(model);
-    let bytes = read_asset(&path).await.ok()?;
-    postcard::from_bytes(&bytes).inspect_err(|_| evict_asset(&path)).ok().map(PtrEq::new)
+    read_recording(&recording_path(model)).await.ok().map(PtrEq::new)
 }
 
 /// The query tokens and the key tokens of a recorded head. An image's has one query.

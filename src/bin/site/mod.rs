@@ -2,7 +2,7 @@
 
 use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
 use attention_atlas::app::site::{Site, SiteProps};
-use attention_atlas::base::strings::{EXTRA_ENGLISH_MESSAGES, Language};
+use attention_atlas::base::strings::{FIGURE_MESSAGES, Language, WORKER_MESSAGES};
 use attention_atlas::ui::hooks;
 use attention_atlas::ui::hooks::WorkerClient;
 use js_sys::Function;
@@ -21,7 +21,7 @@ const PAGE_MESSAGES: &str = concat!(
 /// Prepares the module. JavaScript calls this once, before it mounts anything.
 #[wasm_bindgen(js_name = connectWorker)]
 pub fn connect_worker(client: WorkerClient) {
-    Language::English.add_messages(EXTRA_ENGLISH_MESSAGES.to_owned() + PAGE_MESSAGES);
+    Language::English.add_messages([WORKER_MESSAGES, FIGURE_MESSAGES, PAGE_MESSAGES].concat());
     hooks::connect(client);
 }
 

@@ -133,7 +133,6 @@ shuffle = Shuffle
 add-positions = Add positions
 length = Words
 no-edge = missing
-mask = Mask
 mask-full = None
 mask-causal = Causal
 mask-window = Window

@@ -33,6 +33,7 @@ view-graph = Graph
 view-image = Image
 view-gallery = All heads
 view-distance = Distance
+mask = Mask
 kind = Attention
 kind-encoder = Encoder
 kind-decoder = Decoder

@@ -130,7 +130,6 @@ shuffle = 打乱
 add-positions = 加入位置编码
 length = 词数
 no-edge = 不存在
-mask = 掩码
 mask-full = 无
 mask-causal = 因果
 mask-window = 窗口

@@ -33,6 +33,7 @@ view-graph = 节点图
 view-image = 图像
 view-gallery = 所有头
 view-distance = 距离
+mask = 掩码
 kind = 注意力
 kind-encoder = 编码器
 kind-decoder = 解码器

@@ -7,11 +7,10 @@ use yew::prelude::*;
 use super::live_model::use_model;
 use super::model_result::{ModelResult, ModelResults};
 use crate::base::error::Result;
-use crate::error;
 use crate::experiments::model_query::Recording;
 use crate::experiments::recorded;
 use crate::state::BUILTIN;
-use crate::ui::hooks::{PtrEq, WorkerContext, evict_asset, read_asset, use_loaded};
+use crate::ui::hooks::{PtrEq, WorkerContext, read_recording, use_loaded};
 use crate::ui::open_files::load_image;
 
 /// What a lesson's steps share for as long as the lesson is open.
@@ -25,10 +24,7 @@ pub struct LessonAssets {
 
 /// Fetches a lesson's recording, and every photo that the recording is about.
 async fn load_recording(lesson: &str) -> Result<PtrEq<ModelResults>> {
-    let path = format!("recordings/{lesson}.bin");
-    let recording: Recording = postcard::from_bytes(&read_asset(&path).await?)
-        .map_err(|cause| error!(Network, "error-fetch", file = &path, cause = cause.to_string()))
-        .inspect_err(|_| evict_asset(&path))?;
+    let recording: Recording = read_recording(&format!("recordings/{lesson}.bin")).await?;
     for image in recording.iter().filter_map(|(query, _)| query.image.as_ref()) {
         load_image(image, None).await?;
     }

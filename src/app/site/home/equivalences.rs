@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use yew::prelude::*;
 
-use super::recording::read_recording;
 use crate::app::lessons::Lesson;
 use crate::base::error::Result;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -12,7 +11,7 @@ use crate::data::photos::{PICTURE_SIDE, Picture};
 use crate::experiments::Agreement;
 use crate::experiments::equivalences::{ConvolutionSides, Equivalences, GraphSides, RecurrenceSides, WORDS};
 use crate::t;
-use crate::ui::hooks::{PtrEq, Status, use_loaded};
+use crate::ui::hooks::{PtrEq, Status, read_recording, use_loaded};
 use crate::ui::views::cells::Cells;
 use crate::ui::views::figure::px;
 use crate::ui::views::text::scientific;

@@ -2,7 +2,6 @@
 
 use yew::prelude::*;
 
-use super::recording::read_recording;
 use super::word_head::WordHead;
 use crate::app::explorer::catalogue::display_name;
 use crate::base::error::Result;
@@ -11,7 +10,7 @@ use crate::data::head_id::HeadId;
 use crate::experiments::model_query::Recording;
 use crate::experiments::recorded::{BERT, PRONOUN_HEAD, PRONOUN_LAYER};
 use crate::state::{Link, Page, Settings, change};
-use crate::ui::hooks::{PtrEq, Status, use_loaded};
+use crate::ui::hooks::{PtrEq, Status, read_recording, use_loaded};
 use crate::ui::views::text::weight;
 use crate::{rich, t};
 

@@ -7,7 +7,6 @@ mod head_choice;
 mod live;
 mod mixing;
 mod model_layers;
-mod recording;
 mod word_head;
 
 use web_sys::HtmlInputElement;
