@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::explorer::Explorer;
 use super::graph_page::GraphExplorer;
 use super::heatmap::HeatmapViewer;
-use super::lessons::{Lesson, LessonView};
+use super::lessons::{Lesson, LessonListing, LessonView};
 use super::model_page::ModelPage;
 use super::worksheet::WorksheetPage;
 use super::{explorer, graph_page, heatmap, model_page, worksheet};
@@ -37,7 +37,7 @@ pub fn page_name(page: &Page) -> Option<String> {
         Page::Storage => t!("storage-title"),
         Page::Lessons => t!("nav-learn"),
         Page::Playlist => t!("playlist"),
-        Page::Lesson(name) => t!(Lesson::find(name).map_or("nav-learn", |lesson| lesson.title)),
+        Page::Lesson(name) => t!(LessonListing::find(name).map_or("nav-learn", |lesson| lesson.title)),
     })
 }
 
@@ -54,37 +54,46 @@ pub fn control_names(page: &Page) -> Option<String> {
     }
 }
 
-/// What the link got wrong, including any name in `controls` that its figure lacks.
-fn link_notices(link: &Link) -> Vec<Message> {
+/// What the link got wrong, including any name in `controls` that is not among its figure's `names`.
+fn link_notices(link: &Link, names: Option<&str>) -> Vec<Message> {
     let mut notices = link.notices.clone();
-    notices.extend(control_names(&link.page).and_then(|names| link.controls.unknown_notice(&names)));
+    notices.extend(names.and_then(|names| link.controls.unknown_notice(names)));
     notices
 }
 
-/// Draws the link's figure, if its page has one of its own. Only the `full` module may call this.
-pub fn figure(link: &Link, callbacks: FigureCallbacks) -> Html {
+/// Draws the link's figure, if its page has one of its own. `language_switch` is `None` except on the site.
+///
+/// A module that calls this carries every figure, so only the `full` one may.
+pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<Html>) -> Html {
     let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
     let settings = &link.settings;
-    match link.page {
-        Page::Model => html! { <ModelPage {settings} notices={link_notices(link)} {on_patch} {on_status} /> },
-        Page::Worksheet => html! { <WorksheetPage {settings} notices={link_notices(link)} {on_patch} {on_status} /> },
-        _ => first_figure(link, callbacks, None),
-    }
-}
-
-/// The same for the figures of the module that the site starts with. `language_switch` is `None` except on the site.
-pub fn first_figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<Html>) -> Html {
-    let FigureCallbacks { dispatch, on_patch, on_status } = callbacks;
-    let settings = link.settings.clone();
-    let notices = link_notices(link);
+    let notices = link_notices(link, control_names(&link.page).as_deref());
     match &link.page {
-        Page::Explore => html! { <Explorer state={Rc::new(link.explorer.clone())} {notices} {dispatch} {on_status} /> },
-        Page::Heatmap => html! { <HeatmapViewer {settings} {notices} {on_patch} {on_status} /> },
-        Page::Graph => html! { <GraphExplorer {settings} {notices} {on_patch} {on_status} /> },
+        Page::Model => html! { <ModelPage {settings} {notices} {on_patch} {on_status} /> },
+        Page::Worksheet => html! { <WorksheetPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Lesson(name) => html! {
             <LessonView key={&**name} name={name.clone()} {settings} {notices} is_embedded={language_switch.is_none()}
                 language_switch={language_switch.unwrap_or_default()} {on_patch} {on_status} />
         },
+        _ => first_figure(link, callbacks),
+    }
+}
+
+/// The same for the figures of the module that the site starts with.
+pub fn first_figure(link: &Link, FigureCallbacks { dispatch, on_patch, on_status }: FigureCallbacks) -> Html {
+    let settings = &link.settings;
+    let notices = |names| link_notices(link, Some(names));
+    match link.page {
+        Page::Explore => html! {
+            <Explorer state={Rc::new(link.explorer.clone())} notices={notices(explorer::CONTROLS)} {dispatch}
+                {on_status} />
+        },
+        Page::Heatmap => {
+            html! { <HeatmapViewer {settings} notices={notices(heatmap::CONTROLS)} {on_patch} {on_status} /> }
+        }
+        Page::Graph => {
+            html! { <GraphExplorer {settings} notices={notices(graph_page::CONTROLS)} {on_patch} {on_status} /> }
+        }
         _ => Html::default(),
     }
 }

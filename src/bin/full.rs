@@ -3,7 +3,7 @@
 
 mod site;
 
-use attention_atlas::app::elements::{ModelElement, Mounted, PlaylistElement, WorksheetElement};
+use attention_atlas::app::elements::{LessonElement, ModelElement, Mounted, PlaylistElement, WorksheetElement};
 use attention_atlas::app::include_on_demand_pages;
 use attention_atlas::base::strings::Language;
 use js_sys::Function;
@@ -17,6 +17,7 @@ const MESSAGES: &str =
 #[wasm_bindgen]
 pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
     match tag {
+        "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-model" => Ok(Mounted::new::<ModelElement>(root, report)),
         "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),
         "attn-worksheet" => Ok(Mounted::new::<WorksheetElement>(root, report)),

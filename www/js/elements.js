@@ -4,7 +4,7 @@ import { strings } from "../locales/en/glue.js";
 import { AtlasError, describe } from "./error.js";
 import { glue, languageOf } from "./language.js";
 import * as links from "./links.js";
-import { ON_DEMAND_PAGES, declareFonts, loadersOf } from "./page.js";
+import { declareFonts, loadersOf } from "./page.js";
 import { supportProblem } from "./support.js";
 
 /** Until it is drawn, an element takes about the room that it will need, so that those below it do not load early. */
@@ -310,7 +310,7 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  for (const name of ["explorer", "graph", "heatmap", "lesson", ...ON_DEMAND_PAGES]) {
+  for (const name of ["explorer", "graph", "heatmap", "lesson", "model", "playlist", "worksheet"]) {
     const tag = `attn-${name}`;
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }

@@ -54,14 +54,11 @@ const siteLoader = (name) =>
     return page;
   });
 
-/** Loads the module that the site starts with, which also draws the explorer, the graph page and the lessons. */
+/** Loads the module that the site starts with, which also draws the explorer and the graph page. */
 export const loadPage = siteLoader("page");
 
-/** Loads the module that holds all of that and the `ON_DEMAND_PAGES` too. */
+/** Loads the module that holds all of that, and every other page too. */
 export const loadFull = siteLoader("full");
-
-/** Each is a route, such as `#/model`, and an element, such as `<attn-model>`. */
-export const ON_DEMAND_PAGES = ["model", "playlist", "worksheet"];
 
 /**
  * Loads the small module, which draws only `<attn-heatmap>`.
@@ -82,9 +79,9 @@ const loadViewerStyles = stylesLoader("viewer.css");
  */
 export function loadersOf(tag) {
   if (tag === "attn-heatmap") return { loadModule: loadViewer, loadStyles: () => Promise.all([loadViewerStyles()]) };
-  return ON_DEMAND_PAGES.some((name) => tag === `attn-${name}`)
-    ? { loadModule: loadFull, loadStyles: () => Promise.all([loadPageStyles(), loadFullStyles()]) }
-    : { loadModule: loadPage, loadStyles: () => Promise.all([loadPageStyles()]) };
+  return tag === "attn-explorer" || tag === "attn-graph"
+    ? { loadModule: loadPage, loadStyles: () => Promise.all([loadPageStyles()]) }
+    : { loadModule: loadFull, loadStyles: () => Promise.all([loadPageStyles(), loadFullStyles()]) };
 }
 
 /** The characters in the small `-basic` fonts. `tools/samples/make_fonts.py` lists the same ones. */

@@ -4,13 +4,13 @@ import "../attention-atlas.js";
 import { describe } from "./error.js";
 import { firstSupported, glue, languageOf } from "./language.js";
 import { workOffline } from "./offline.js";
-import { ON_DEMAND_PAGES, declareFonts, loadFull, loadFullStyles, loadPage } from "./page.js";
+import { declareFonts, loadFull, loadFullStyles, loadPage } from "./page.js";
+import { moduleOf } from "./routes.js";
 import { showInstead, supportProblem } from "./support.js";
 
 const languageInLink = () => firstSupported([new URLSearchParams(location.hash.split("?")[1]).get("lang")]);
 
-/** Whether the address names a page that only the full module holds. */
-const needsFullModule = () => ON_DEMAND_PAGES.includes(location.hash.split("?")[0].replace(/^#?\/*|\/*$/g, ""));
+const needsFullModule = () => moduleOf(location.hash) === "full";
 
 /** The language that the reader last chose. A browser may refuse access to its storage. */
 function storedLanguage() {

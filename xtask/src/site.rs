@@ -29,20 +29,25 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
     styles::write_stylesheets(&site)?;
     fs::remove_dir_all(site.join("styles"))?;
     compile_locales(&site)?;
-    inline_support(&site)?;
+    inline_imports(&site)?;
     minify_scripts(&site)?;
     release::stamp(&site)?;
     Ok(site)
 }
 
-/// A classic script and an exported page cannot import `support.js`, so its text replaces their import.
-fn inline_support(site: &Path) -> Result<()> {
-    const IMPORT: &str = "import { showInstead, supportProblem } from \"./support.js\";";
-    let support = fs::read_to_string(site.join("js/support.js"))?.replace("export function", "function");
-    for name in ["js/site-check.js", "js/standalone.js"] {
-        let script = fs::read_to_string(site.join(name))?;
-        ensure!(script.contains(IMPORT), "www/{name} must have the line `{IMPORT}`");
-        fs::write(site.join(name), script.replacen(IMPORT, &support, 1))?;
+/// A classic script and an exported page cannot import modules, so each module's text replaces its import.
+fn inline_imports(site: &Path) -> Result<()> {
+    for (name, imported, module) in [
+        ("site-check.js", "moduleOf", "routes.js"),
+        ("site-check.js", "showInstead, supportProblem", "support.js"),
+        ("standalone.js", "showInstead, supportProblem", "support.js"),
+    ] {
+        let import = format!("import {{ {imported} }} from \"./{module}\";");
+        let text = fs::read_to_string(site.join("js").join(module))?.replace("export function", "function");
+        let path = site.join("js").join(name);
+        let script = fs::read_to_string(&path)?;
+        ensure!(script.contains(&import), "www/js/{name} must have the line `{import}`");
+        fs::write(path, script.replacen(&import, &text, 1))?;
     }
     Ok(())
 }

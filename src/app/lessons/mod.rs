@@ -16,5 +16,5 @@ mod view;
 mod widgets;
 
 pub use self::navigation::{StepKeys, show_from_top, use_step_keys};
-pub use self::registry::{CHAPTERS, LESSONS, Lesson};
+pub use self::registry::{CHAPTERS, LESSONS, Lesson, LessonListing};
 pub use self::view::LessonView;

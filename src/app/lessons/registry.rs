@@ -168,6 +168,32 @@ pub static LESSONS: [Lesson; 12] = [
     },
 ];
 
+/// What it takes to name a lesson and link to it. A WebAssembly module that uses only this carries no lesson's figures.
+#[derive(Clone, Copy)]
+pub struct LessonListing {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub about: &'static str,
+}
+
+/// Copied from `LESSONS` as the program is compiled.
+const LISTINGS: [LessonListing; LESSONS.len()] = {
+    let mut listings = [LessonListing { name: "", title: "", about: "" }; LESSONS.len()];
+    let mut index = 0;
+    while index < listings.len() {
+        let Lesson { name, title, about, .. } = LESSONS[index];
+        listings[index] = LessonListing { name, title, about };
+        index += 1;
+    }
+    listings
+};
+
+impl LessonListing {
+    pub fn find(name: &str) -> Option<Self> {
+        LISTINGS.into_iter().find(|listing| listing.name.eq_ignore_ascii_case(name.trim()))
+    }
+}
+
 impl Lesson {
     /// Finds a lesson by its name, ignoring case and surrounding spaces.
     pub fn find(name: &str) -> Option<&'static Self> {

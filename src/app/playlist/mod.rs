@@ -110,7 +110,7 @@ fn SlideFigure(SlideProps { link, on_status }: &SlideProps) -> Html {
     let slot = outer.slot.clone().filter(|slot| slot.dialog == BarDialog::Export);
     html! {
         <Frame context={FrameContext { controls, is_in_playlist: true, slot, ..outer }}>
-            { figure(&state.0, FigureCallbacks { dispatch, on_patch, on_status: on_status.clone() }) }
+            { figure(&state.0, FigureCallbacks { dispatch, on_patch, on_status: on_status.clone() }, None) }
         </Frame>
     }
 }

@@ -4,13 +4,16 @@ use std::cell::Cell;
 
 use yew::prelude::*;
 
+use super::benchmark::BenchmarkPage;
+use super::learn::CoursePage;
 use crate::app::figures::{FigureCallbacks, figure};
 use crate::app::playlist::{PlaylistView, playlist_control_names};
 use crate::state::{Link, Page};
 use crate::t;
 use crate::ui::hooks::{Status, use_report_status};
+use crate::ui::views::worker_status;
 
-type DrawPage = fn(&Link, FigureCallbacks) -> Html;
+type DrawPage = fn(&Link, FigureCallbacks, Html) -> Html;
 
 thread_local! {
     /// Nothing else refers to these pages, so the linker leaves them out of a module that never sets this.
@@ -22,14 +25,28 @@ pub fn include_on_demand_pages() {
     DRAW_PAGE.set(Some(draw_page));
 }
 
-fn draw_page(link: &Link, callbacks: FigureCallbacks) -> Html {
-    if link.page != Page::Playlist {
-        return figure(link, callbacks);
-    }
-    let FigureCallbacks { on_patch, on_status, .. } = callbacks;
+fn draw_page(link: &Link, callbacks: FigureCallbacks, language_switch: Html) -> Html {
+    let FigureCallbacks { on_patch, on_status, .. } = callbacks.clone();
     let mut notices = link.notices.clone();
-    notices.extend(link.controls.unknown_notice(&playlist_control_names(&link.settings)));
-    html! { <PlaylistView settings={&link.settings} {notices} is_embedded=false {on_patch} {on_status} /> }
+    match link.page {
+        Page::Playlist => {
+            notices.extend(link.controls.unknown_notice(&playlist_control_names(&link.settings)));
+            html! { <PlaylistView settings={&link.settings} {notices} is_embedded=false {on_patch} {on_status} /> }
+        }
+        Page::Speed => html! {
+            <>
+                { worker_status::notices(&notices) }
+                <BenchmarkPage {on_status} />
+            </>
+        },
+        Page::Lessons => html! {
+            <>
+                { worker_status::notices(&notices) }
+                <CoursePage {on_status} />
+            </>
+        },
+        _ => figure(link, callbacks, Some(language_switch)),
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -44,9 +61,9 @@ fn AwaitingModule(Props { on_status }: &Props) -> Html {
 }
 
 /// The link's page, or a placeholder if this module lacks it.
-pub fn on_demand_page(link: &Link, callbacks: FigureCallbacks) -> Html {
+pub fn on_demand_page(link: &Link, callbacks: FigureCallbacks, language_switch: Html) -> Html {
     match DRAW_PAGE.get() {
-        Some(draw_page) => draw_page(link, callbacks),
+        Some(draw_page) => draw_page(link, callbacks, language_switch),
         None => html! { <AwaitingModule on_status={callbacks.on_status} /> },
     }
 }

@@ -5,9 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::address::{SiteAction, SiteState, use_site_state};
-use super::benchmark::BenchmarkPage;
 use super::home::HomePage;
-use super::learn::CoursePage;
 use super::navigation::{figure_footer, footer, header, narrow_language_switch, page_title};
 use super::on_demand::on_demand_page;
 use crate::app::explorer::storage::StoredModels;
@@ -59,23 +57,18 @@ fn page_content(
         Page::Explore | Page::Heatmap | Page::Graph => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
-                { first_figure(link, callbacks, Some(language_switch)) }
+                { first_figure(link, callbacks) }
             </>
         },
-        Page::Lesson(_) => first_figure(link, callbacks, Some(language_switch)),
         Page::Model | Page::Worksheet => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
-                { on_demand_page(link, callbacks) }
+                { on_demand_page(link, callbacks, language_switch) }
             </>
         },
-        Page::Playlist => on_demand_page(link, callbacks),
-        Page::Speed => html! {
-            <>
-                { worker_status::notices(notices) }
-                <BenchmarkPage {on_status} />
-            </>
-        },
+        Page::Lessons | Page::Lesson(_) | Page::Playlist | Page::Speed => {
+            on_demand_page(link, callbacks, language_switch)
+        }
         Page::Storage => html! {
             <div class="home narrow">
                 { worker_status::notices(notices) }
@@ -83,12 +76,6 @@ fn page_content(
                 <p class="lead">{ t!("storage-lead") }</p>
                 <StoredModels {on_status} />
             </div>
-        },
-        Page::Lessons => html! {
-            <>
-                { worker_status::notices(notices) }
-                <CoursePage {on_status} />
-            </>
         },
     }
 }

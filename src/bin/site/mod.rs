@@ -1,6 +1,6 @@
 //! The entry points that the `page` and `full` modules share.
 
-use attention_atlas::app::elements::{ExplorerElement, GraphElement, LessonElement, Mounted};
+use attention_atlas::app::elements::{ExplorerElement, GraphElement, Mounted};
 use attention_atlas::app::site::{Site, SiteProps};
 use attention_atlas::base::strings::{FIGURE_MESSAGES, Language, WORKER_MESSAGES};
 use attention_atlas::ui::hooks;
@@ -46,7 +46,6 @@ pub fn mount_site(root: Element, is_framed: bool) -> MountedSite {
 pub fn mount_element(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
     match tag {
         "attn-explorer" => Ok(Mounted::new::<ExplorerElement>(root, report)),
-        "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-graph" => Ok(Mounted::new::<GraphElement>(root, report)),
         unknown => Err(JsError::new(&format!("this module has no element <{unknown}>"))),
     }

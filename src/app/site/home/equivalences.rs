@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use yew::prelude::*;
 
-use crate::app::lessons::Lesson;
+use crate::app::lessons::LessonListing;
 use crate::base::error::Result;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::photos::{PICTURE_SIDE, Picture};
@@ -103,10 +103,10 @@ fn recurrence(RecurrenceSides { weights, states, agreement }: &RecurrenceSides) 
 }
 
 fn card(lesson: &str, network: &'static str, picture: Option<Html>) -> Html {
-    let Some(lesson) = Lesson::find(lesson) else { return Html::default() };
+    let Some(lesson) = LessonListing::find(lesson) else { return Html::default() };
     html! {
         <li>
-            <a class="card" href={lesson.route()}>
+            <a class="card" href={format!("#/learn/{}", lesson.name)}>
                 <strong>{ t!(lesson.title) }</strong>
                 <span class="network-name">{ network }</span>
                 <div class="sides">{ picture.unwrap_or_default() }</div>

@@ -1,0 +1,9 @@
+// Which WebAssembly module a page of the site needs. `src/app/site/on_demand.rs` has the other side of this.
+
+/**
+ * The module that holds the page at an address.
+ * @param {string} hash Such as `#/learn/cnn?step=2`.
+ */
+export function moduleOf(hash) {
+  return /^#?\/*(bench|learn|model|playlist|worksheet)\b/.test(hash) ? "full" : "page";
+}
