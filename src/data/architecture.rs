@@ -22,6 +22,8 @@ pub struct Architecture {
     pub stacks: Vec<StackArchitecture>,
     /// From the last hidden state to the logits, in order. Empty for a model with no prediction head.
     pub head: Vec<Module>,
+    /// Applied to the encoder's output before the decoder reads it.
+    pub encoder_final_norm: Option<Module>,
     pub task: Option<Task>,
     /// Whether a sampled token can be fed back.
     pub generates: bool,
@@ -59,6 +61,8 @@ pub enum InputKind {
 pub struct LayerArchitecture {
     pub is_pre_norm: bool,
     pub is_rms_norm: bool,
+    /// T5's table of position biases. The first layer of a stack holds it, and the others use it too.
+    pub position_bias: Option<Module>,
     pub self_attention: AttentionArchitecture,
     pub cross_attention: Option<AttentionArchitecture>,
     pub mlp: MlpArchitecture,
@@ -132,7 +136,11 @@ impl LayerArchitecture {
 
     pub fn modules(&self) -> Vec<&Module> {
         let attentions = [&self.self_attention].into_iter().chain(&self.cross_attention);
-        attentions.flat_map(AttentionArchitecture::modules).chain(self.mlp.modules()).collect()
+        attentions
+            .flat_map(AttentionArchitecture::modules)
+            .chain(&self.position_bias)
+            .chain(self.mlp.modules())
+            .collect()
     }
 }
 

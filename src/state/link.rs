@@ -142,8 +142,12 @@ impl Link {
                 self.explorer.parameters().into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
             }
             _ => {
-                // As in the explorer, a shared link never agrees to a download for its reader.
-                let is_shared = |(name, _): &(&str, &str)| self.page != Page::Model || *name != "autoload";
+                // As in the explorer, a link never agrees to a download for its reader, and has no text beside a photo.
+                let is_shared = |(name, _): &(&str, &str)| match *name {
+                    _ if self.page != Page::Model => true,
+                    "text" => self.settings.get("image").is_none(),
+                    name => name != "autoload",
+                };
                 let is_matrix_v = |name| self.page == Page::Worksheet && name == Quantity::V.setting();
                 let parameter =
                     |(name, value): (_, &str)| (if is_matrix_v(name) { "v" } else { name }.into(), value.into());

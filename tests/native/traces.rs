@@ -9,9 +9,10 @@ use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::architecture::{AttentionArchitecture, AttentionPositions, Projection};
 use attention_atlas::data::model_info::AttentionKind::{self, Cross, Decoder, SelfAttention};
-use attention_atlas::data::sampling::RankedLogits;
 use attention_atlas::data::trace::{BlockTrace, KeyChoice, MAX_OUTSIDE_KEYS, Trace, TraceRequest, Values, WeightTrace};
-use attention_atlas::experiments::model_recording::{HEAD, RecordedFile, SAMPLED_TOKENS, SAMPLING, TEXT};
+use attention_atlas::experiments::model_recording::{
+    CONTINUATIONS, HEAD, RecordedContinuation, RecordedFile, SAMPLING, TEXT,
+};
 use attention_atlas::experiments::{decode, encode};
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::inference::{Input, Model, Run, Tracer};
@@ -25,7 +26,7 @@ use crate::support::{
 const FAMILIES: [&str; 9] =
     ["bert", "roberta", "distilbert", "gpt2", "llama", "t5-gated", "vit", "dinov2-registers", "detr"];
 const KINDS: [(AttentionKind, &str); 3] = [(SelfAttention, "self"), (Decoder, "decoder"), (Cross, "cross")];
-/// The first two of the three positions that the references hold.
+/// The first two of the three positions that the references hold. The third is the last token's.
 const POSITIONS: [usize; 2] = [1, 3];
 /// Rounding to 16 bits changes a number by at most this share of it.
 const HALF_ROUNDING: f64 = 1.0 / 2048.0;
@@ -199,7 +200,7 @@ fn each_module_has_the_name_and_the_parameter_count_that_its_checkpoint_has() {
         let architecture = open(tiny(family)).unwrap().architecture();
         let layers = architecture.stacks.iter().flat_map(|stack| &stack.layers).flat_map(|layer| layer.modules());
         let mut counts = BTreeMap::<&str, usize>::new();
-        for module in layers.chain(&architecture.stacks[0].embedding) {
+        for module in layers.chain(&architecture.stacks[0].embedding).chain(&architecture.encoder_final_norm) {
             *counts.entry(&module.name).or_default() += module.parameters;
         }
         let bytes = std::fs::read(project(&format!("tests/reference/tiny/{family}/model.safetensors"))).unwrap();
@@ -280,8 +281,8 @@ fn the_recording_is_what_pytorch_computes_in_gpt2() {
     let reference = Reference::read("hooks/model-page.safetensors");
     let outline = expect!(Outline, recorded(RecordedFile::Outline));
     let tokens = &outline.tokens.tokens;
-    let prompt = tokens.len() - SAMPLED_TOKENS;
-    assert_eq!(tokens[..prompt].iter().map(|token| &*token.label).collect::<Vec<_>>().join(" "), TEXT);
+    let prompt = tokens.len();
+    assert_eq!(tokens.iter().map(|token| &*token.label).collect::<Vec<_>>().join(" "), TEXT);
 
     for (layer, architecture) in outline.architecture.stacks[0].layers.iter().enumerate() {
         let block = expect!(Block, recorded(RecordedFile::Block { layer }));
@@ -313,7 +314,7 @@ fn the_recording_is_what_pytorch_computes_in_gpt2() {
         }
     }
 
-    let output = expect!(Output, recorded(RecordedFile::Output { position: prompt - 1 }));
+    let output = expect!(Output, recorded(RecordedFile::Output));
     let [ids, logits, probabilities] =
         ["ids", "logits", "probabilities"].map(|name| reference.get(&format!("top.{name}")).unwrap().into_data());
     let top = &output.top[..ids.len()];
@@ -323,10 +324,33 @@ fn the_recording_is_what_pytorch_computes_in_gpt2() {
 }
 
 #[test]
-fn the_recording_goes_on_with_the_tokens_that_the_page_draws_by_default() {
-    let tokens = expect!(Outline, recorded(RecordedFile::Outline)).tokens.tokens.clone();
-    for (index, position) in (tokens.len() - SAMPLED_TOKENS..tokens.len()).enumerate() {
-        let output = expect!(Output, recorded(RecordedFile::Output { position: position - 1 }));
-        assert_eq!(RankedLogits::new(&output.logits).sample(SAMPLING, index) as u32, tokens[position].id);
+fn the_recording_goes_on_as_pytorch_does_with_each_token_that_the_page_can_draw() {
+    let reference = Reference::read("hooks/model-page.safetensors");
+    let ids = reference.get("top.ids").unwrap().into_data();
+    assert!(ids.len() >= CONTINUATIONS.max(SAMPLING.top_k));
+    for id in ids.iter().take(CONTINUATIONS.max(SAMPLING.top_k)).map(|&id| id as u32) {
+        let bytes = std::fs::read(project("www").join(RecordedContinuation::path(id))).unwrap();
+        let extended = |file| decode::<RecordedContinuation>(&bytes).extend(file, recorded(file));
+        let outline = expect!(Outline, extended(RecordedFile::Outline));
+        assert_eq!(outline.tokens.tokens.last().unwrap().id, id);
+        let tokens = outline.tokens.tokens.len();
+
+        let block = expect!(Block, extended(RecordedFile::Block { layer: HEAD.layer }));
+        let attention = &outline.architecture.stacks[0].layers[HEAD.layer].self_attention;
+        let tolerance = 1e-4 + HALF_ROUNDING;
+        Comparison { reference: &reference, kind: "self", layer: HEAD.layer, tolerance, what: "continued" }
+            .block(&block, attention);
+        let last_rows = (0..attention.heads).flat_map(|head| block.pattern.slice((head + 1) * tokens - 1)).copied();
+        let stored = |name: &str| reference.get(&format!("after.{id}.{name}")).unwrap();
+        assert_close(&last_rows.collect::<Vec<_>>(), stored("pattern").data(), tolerance, "the new token's weights");
+        for (site, values) in [("v", &block.v), ("resid_post", &block.resid_post)] {
+            let expected = stored(site);
+            let scale = f64::from(expected.largest_magnitude());
+            assert_close(&values.slice(tokens - 1)[..8], expected.data(), tolerance * scale, site);
+        }
+
+        let output = expect!(Output, extended(RecordedFile::Output));
+        let logits: Vec<f32> = output.top[..10].iter().map(|top| output.logits[top.id as usize]).collect();
+        assert_close(&logits, stored("logits").data(), 1e-3, "the logits after it");
     }
 }

@@ -1,6 +1,6 @@
-//! Makes the recordings of the lessons, the model page and the catalogue's suggested heads. `cargo xtask record` runs it
-//! twice: with no argument it lists the models, and with a site that holds those, it records. With `heads` or `model`
-//! after the site, it records only the suggested heads or the model page.
+//! Makes the recordings of the lessons, the model page and the catalogue's suggested heads. `cargo xtask record` runs
+//! it twice: with no argument it lists the models, and with a site that holds those, it records. With `heads` or
+//! `model` after the site, it records only the suggested heads or the model page.
 
 mod suggested_heads;
 
@@ -68,8 +68,8 @@ fn open(site: &Path, model: &str) -> Result<(Rc<Model>, String)> {
 fn record_model_page(site: &Path) -> Result<()> {
     let (model, _) = open(site, model_recording::MODEL)?;
     fs::create_dir_all("www/recordings/model")?;
-    for (file, bytes) in block_on(model_recording::record(model))? {
-        fs::write(Path::new("www").join(file.path()), bytes)?;
+    for (path, bytes) in block_on(model_recording::record(model))? {
+        fs::write(Path::new("www").join(path), bytes)?;
     }
     Ok(())
 }

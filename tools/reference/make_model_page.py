@@ -11,13 +11,16 @@ import argparse
 from pathlib import Path
 
 import torch
-from make_hooks import FAMILIES, Pass, stored
+from make_hooks import FAMILIES, STORED_COLUMNS, Pass, stored
 from make_models import encode_text, load
 from safetensors.torch import save_file
 
 MODEL = "openai-community/gpt2"
 TEXT = "The tired dog rested on its"
 STORED_PREDICTIONS = 10
+# Of the text with each of those tokens after it, only the new token is stored, in this layer.
+CONTINUED_LAYER = 4
+CONTINUED_SITES = ("pattern", "v", "resid_post")
 
 
 def main() -> None:
@@ -35,6 +38,14 @@ def main() -> None:
     tensors["top.ids"] = top.indices
     tensors["top.logits"] = top.values
     tensors["top.probabilities"] = logits.softmax(-1)[top.indices]
+    for token in top.indices:
+        ids = torch.cat([arguments["input_ids"], token.view(1, 1)], 1)
+        continued = Pass(checkpoint.model, FAMILIES["gpt2"], {"input_ids": ids}, [])
+        last = {site: continued.values[f"self.{site}.{CONTINUED_LAYER}"][..., -1, :] for site in CONTINUED_SITES}
+        tensors[f"after.{token}.pattern"] = last["pattern"].contiguous()
+        tensors[f"after.{token}.v"] = last["v"][0, :STORED_COLUMNS].contiguous()
+        tensors[f"after.{token}.resid_post"] = last["resid_post"][:STORED_COLUMNS].contiguous()
+        tensors[f"after.{token}.logits"] = continued.output.logits[0, -1].topk(STORED_PREDICTIONS).values
     save_file(tensors, base / "hooks" / "model-page.safetensors")
 
 

@@ -23,37 +23,36 @@ function storedLanguage() {
 
 const isFramed = document.body.hasAttribute("data-framed");
 let language = languageOf(languageInLink(), storedLanguage());
-// The full module holds every page, so the site never goes back from it.
-let loadModule = needsFullModule() ? loadFull : loadPage;
+/** Whether the site has changed to the full module. That holds every page, so the site never changes back. */
+let isFull = false;
 /** @type {import("../wasm/page.js").MountedSite | undefined} */
 let site;
 /** Counts the calls of `mountSite`, of which only the latest may finish. */
 let attempts = 0;
-let hasFailed = false;
 
 /**
- * Mounts the site from the current module and in the current language, in place of any that is there. Each instance of
- * a module finds its state in the address. Reloading the page would lose the files that the reader has opened.
+ * Mounts the site from the module that the address needs and in the current language, in place of any that is there.
+ * Each instance of a module finds its state in the address. Reloading the page would lose the files that the reader has
+ * opened.
  */
 async function mountSite() {
   const attempt = ++attempts;
-  hasFailed = false;
+  const wantsFull = isFull || needsFullModule();
   document.body.setAttribute("status", "loading");
   try {
-    const moreStyles = loadModule === loadFull ? loadFullStyles() : undefined;
+    const loadModule = wantsFull ? loadFull : loadPage;
+    const moreStyles = wantsFull ? loadFullStyles() : undefined;
     const [page, styles] = await Promise.all([loadModule(language), moreStyles, declareFonts()]);
     if (attempt !== attempts) return;
     unmountSite();
     if (styles && !document.adoptedStyleSheets.includes(styles)) document.adoptedStyleSheets.push(styles);
     document.body.setAttribute("status", "loading");
+    isFull = wantsFull;
     site = page.mountSite(document.body, isFramed);
   } catch (thrown) {
     if (attempt !== attempts) return;
     unmountSite();
     showInstead(glue[language].notLoaded(describe(thrown)));
-    // Back must still lead to the pages that did load.
-    loadModule = loadPage;
-    hasFailed = true;
   }
 }
 
@@ -64,14 +63,16 @@ function unmountSite() {
 
 function followLink() {
   const wantedLanguage = languageInLink() ?? language;
-  const wantedModule = needsFullModule() ? loadFull : loadModule;
-  if (wantedLanguage === language && wantedModule === loadModule && !hasFailed) return;
   // While only the module changes, the old site stays, and says that the page is loading.
   if (wantedLanguage !== language) unmountSite();
   language = wantedLanguage;
-  loadModule = wantedModule;
   document.documentElement.lang = language;
-  mountSite();
+  if (!site || (needsFullModule() && !isFull)) {
+    mountSite();
+  } else {
+    // The reader has come back to a page of the running site, so a load that is under way must not replace that.
+    attempts++;
+  }
 }
 
 document.documentElement.lang = language;

@@ -20,7 +20,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 38] = [
+const STYLES: [(&str, UsedBy); 39] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -56,6 +56,7 @@ const STYLES: [(&str, UsedBy); 38] = [
     ("home", UsedBy::Page),
     ("tips", UsedBy::Page),
     ("model", UsedBy::Full),
+    ("model-marks", UsedBy::Full),
     ("model-layout", UsedBy::Full),
     ("model-stages", UsedBy::Full),
     ("worksheet", UsedBy::Full),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::content::{ElementContent, ElementMessage, FigureHost};
-use crate::app::model_page::{CONTROLS, ModelPage};
+use crate::app::model_page::{CONTROLS, ModelPage, with_default_head};
 use crate::app::playlist::PlaylistBuilder;
 use crate::base::strings::Message;
 use crate::data::reading::AcceptedFiles;
@@ -19,7 +19,7 @@ pub struct ModelElement {
 
 impl ElementContent for ModelElement {
     fn link(&self) -> Link {
-        Link::to_page(Page::Model, self.settings.clone())
+        Link::to_page(Page::Model, with_default_head(&self.settings).into())
     }
 
     fn control_names(&self) -> Option<String> {

@@ -26,6 +26,9 @@ pub struct Props {
     pub storage_fault: Option<StorageFault>,
     /// How many layers are shown without the download.
     pub live_layers: usize,
+    /// Says what the download is for, in place of the sentence on live layers.
+    #[prop_or_default]
+    pub reason: Option<String>,
     pub notices: Vec<Message>,
     pub dispatch: Callback<ExplorerAction>,
     pub on_retry: Callback<()>,
@@ -41,7 +44,8 @@ struct DownloadOffer {
 
 #[component]
 pub fn Banner(props: &Props) -> Html {
-    let Props { status, download, model, fallback, storage_fault, live_layers, notices, dispatch, on_retry } = props;
+    let Props { status, download, model, fallback, storage_fault, live_layers, notices, dispatch, on_retry, .. } =
+        props;
     // An offer stays up while each new text's first map is computed, so that the page does not jump.
     let last_offer = use_mut_ref(|| None::<DownloadOffer>);
     let offer = match *download {
@@ -56,7 +60,7 @@ pub fn Banner(props: &Props) -> Html {
     let is_storage_full = *storage_fault == Some(StorageFault::Full) && !has_failed;
     let download_banner = match (offer, *download) {
         _ if has_failed => Html::default(),
-        (Some(offer), _) => offer_banner(&offer, name, storage_fault.is_none(), dispatch),
+        (Some(offer), _) => offer_banner(&offer, name, props.reason.clone(), storage_fault.is_none(), dispatch),
         (None, DownloadState::Running(progress)) if progress.total > MAX_UNASKED_DOWNLOAD_BYTES => {
             download_progress_banner(progress, name, dispatch)
         }
@@ -100,10 +104,17 @@ fn recovery_button(Props { status, model, dispatch, on_retry, .. }: &Props) -> H
     }
 }
 
-fn offer_banner(offer: &DownloadOffer, name: &str, will_be_stored: bool, dispatch: &Callback<ExplorerAction>) -> Html {
+fn offer_banner(
+    offer: &DownloadOffer,
+    name: &str,
+    reason: Option<String>,
+    will_be_stored: bool,
+    dispatch: &Callback<ExplorerAction>,
+) -> Html {
+    let reason = reason.unwrap_or_else(|| t!("download-layers", live = offer.live_layers, name = name));
     html! {
         <div class="banner offer" role="status">
-            <p>{ t!("download-offer", live = offer.live_layers, name = name, kept = usize::from(will_be_stored)) }</p>
+            <p>{ t!("download-offer", reason = reason, kept = usize::from(will_be_stored)) }</p>
             <button class="primary" onclick={on_click(dispatch, ExplorerAction::AgreeToDownload(true))}>
                 { t!("download", size = megabytes(offer.bytes)) }
             </button>

@@ -9,6 +9,7 @@ use crate::base::strings::megabytes;
 use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::ImageSize;
 use crate::data::photos::SamplePhoto;
+use crate::experiments::model_recording;
 use crate::experiments::suggested_heads::SuggestedHead;
 use crate::state::{BUILTIN, ExplorerAction, ExplorerState, FOLDER_PREFIX, Named, change, reset};
 use crate::t;
@@ -74,7 +75,8 @@ impl CatalogueEntry {
     pub fn pick_actions(&self, state: &ExplorerState) -> [ExplorerAction; 2] {
         // The reader's second text was written to go with the first, so then even an example stays.
         let has_pair = state.text_pair.as_ref().is_some_and(|pair| !pair.trim().is_empty());
-        let is_example = !has_pair && CATALOGUE.iter().any(|entry| entry.example().as_ref() == Some(&state.text));
+        let is_entrys_example = CATALOGUE.iter().any(|entry| entry.example().as_ref() == Some(&state.text));
+        let is_example = !has_pair && (is_entrys_example || state.text == model_recording::TEXT);
         let example = is_example.then(|| self.example().unwrap_or_else(|| ExplorerState::default().text));
 
         let is_sample = SamplePhoto::from_name(state.image_or_sample()).is_some();

@@ -7,7 +7,7 @@ use super::run_view::object_queries;
 use super::session::{DownloadState, Session};
 use crate::base::error::Code;
 use crate::base::tensor::Tensor;
-use crate::data::analysis::focus::Selection;
+use crate::data::analysis::focus::{Direction, Selection};
 use crate::data::head_id::HeadId;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::Detection;
@@ -134,7 +134,12 @@ pub fn use_recorded_example(
 ) -> (Option<RecordedFigure>, Status) {
     let entry = CatalogueEntry::find(&state.model).filter(|_| is_recordable(state));
     let chosen = entry.and_then(|entry| entry.heads.iter().find(|head| head.is_chosen(state)));
-    let suggestion = chosen.filter(|head| awaits_hub(head, session));
+    // The recording of a photo has the weights of one query, and so nothing to show for any other.
+    let has_query = |head: &SuggestedHead| {
+        let is_its_query = state.pinned.query.is_none_or(|query| query == head.query.unwrap_or(0));
+        entry.is_some_and(|entry| entry.image.is_none()) || (is_its_query && state.direction == Direction::LooksAt)
+    };
+    let suggestion = chosen.filter(|head| has_query(head) && awaits_hub(head, session));
     let entry = entry.filter(|_| suggestion.is_some());
 
     let source = entry.map(|entry| (entry.id, attempt));

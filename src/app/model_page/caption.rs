@@ -28,6 +28,7 @@ pub fn caption(scene: &Scene, query: usize) -> Html {
     let key_label = &scene.key_tokens[key].label;
     let sentence = match scene.weight(query, key) {
         None => t!("model-caption-no-numbers").into(),
+        Some(_) if scene.is_ablated => t!("model-caption-ablated").into(),
         Some(amount) => rich!(
             "model-caption",
             query = token("query", &scene.tokens[query].label),

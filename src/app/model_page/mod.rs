@@ -5,9 +5,11 @@
 
 mod caption;
 mod details;
+mod numbers;
 mod picture;
 mod predictions;
 mod requests;
+mod sampling;
 mod scene;
 mod session;
 mod source;
@@ -21,19 +23,22 @@ mod tour_steps;
 
 use std::rc::Rc;
 
+use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use self::picture::{Picture, max_lanes};
 use self::session::use_model_session;
 use self::state::ModelState;
+pub use self::state::{model_of, with_default_head};
 use self::tour::{Tour, go_to};
 use super::explorer::banner::Banner;
+use super::explorer::catalogue::display_name;
 use super::explorer::folder::{FolderOwner, use_folder};
 use super::explorer::photo_input::{PhotoInput, choose_image};
 use super::explorer::picker::ModelPicker;
 use super::explorer::text_input::TextInput;
 use crate::base::strings::Message;
-use crate::state::{Settings, SettingsPatch};
+use crate::state::{Settings, SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::hooks::{Status, use_report_status, use_size};
 use crate::ui::open_files::use_image_handler;
@@ -53,6 +58,14 @@ pub struct Props {
     pub on_status: Callback<Status>,
 }
 
+/// A line break would be a token of its own, and the one that the model predicts from. Shift+Enter still types one.
+fn ignore_enter(event: KeyboardEvent) {
+    let is_in_text = event.target_dyn_into::<HtmlTextAreaElement>().is_some();
+    if is_in_text && event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
+        event.prevent_default();
+    }
+}
+
 #[component]
 pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Html {
     let figure = use_node_ref();
@@ -66,11 +79,18 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
     use_report_status(session.status.clone(), on_status);
 
     let dispatch = use_callback((state.clone(), on_patch.clone()), |action, (state, on_patch)| {
-        on_patch.emit(state.patch_for(action))
+        on_patch.emit(state.patch_for(action));
     });
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
     let info = session.model.info.clone();
     let reads_images = info.as_ref().map_or(explorer.image.is_some(), |info| info.reads_images);
+    // A link holds a photo or else a text, so `image` must be set exactly when the model reads one.
+    let wrong_image = (reads_images != explorer.image.is_some()).then(|| explorer.image_or_sample().to_owned());
+    use_effect_with((wrong_image, reads_images, on_patch.clone()), |(wrong_image, reads_images, on_patch)| {
+        if let Some(image) = wrong_image {
+            on_patch.emit(vec![if *reads_images { change("image", image) } else { reset("image") }]);
+        }
+    });
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
     use_image_handler(reads_images.then_some(on_photo));
 
@@ -83,10 +103,12 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
     let on_tour = on_patch.reform(move |_| go_to((!is_touring).then_some(1)));
     let image_size = info.as_ref().is_some_and(|info| info.takes_small_images).then_some(explorer.image_size);
     let fallback = fallback_notice(explorer.backend, info.as_ref().map(|info| info.backend));
+    let download_reason = t!("model-download", name = display_name(&explorer.model));
     let has_failed = matches!(session.status, Status::Failed(_));
+    let placeholder = if has_failed { t!("placeholder-failed") } else { t!("model-loading") };
     html! {
         <div class="model-page">
-            <div class="inputs optional">
+            <div class="inputs optional" onkeydown={ignore_enter}>
                 <ModelPicker state={explorer} dispatch={&dispatch} {on_folder} />
                 if reads_images {
                     <PhotoInput image={explorer.image_or_sample().to_owned()} size={image_size} dispatch={&dispatch} />
@@ -100,7 +122,8 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
                 </button>
             </div>
             <Banner status={session.status.clone()} download={session.download} model={explorer.model.clone()}
-                storage_fault={session.model.storage_fault} {fallback} live_layers=0 {notices} {dispatch} {on_retry} />
+                storage_fault={session.model.storage_fault} {fallback} live_layers=0 reason={download_reason}
+                {notices} {dispatch} {on_retry} />
             <div class="model-toolbar">
                 { toolbar::provenance(&state, &session, on_patch) }
                 { scene.map(|scene| toolbar::selectors(scene, &state, on_patch)).unwrap_or_default() }
@@ -109,9 +132,10 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
                 data-about={about}>
                 if let Some(shown) = &session.shown {
                     <Tour scene={&shown.scene} step={state.tour} page={&figure} {tour_button} {on_patch} />
-                    <Picture shown={shown.clone()} state={state.clone()} is_stale={session.is_stale} {width} {on_patch} />
+                    <Picture shown={shown.clone()} state={state.clone()} is_stale={session.is_stale} {width}
+                        {on_patch} />
                 } else {
-                    <p class="placeholder">{ if has_failed { t!("placeholder-failed") } else { t!("model-loading") } }</p>
+                    <p class="placeholder">{ placeholder }</p>
                 }
             </div>
         </div>

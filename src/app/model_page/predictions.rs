@@ -1,24 +1,23 @@
-//! The end of the picture: what the model predicts, and for one that generates, the sampling that feeds a token back.
+//! The end of the picture: what the model predicts, as bars.
 
 use yew::prelude::*;
 
+use super::sampling::{can_feed, sampling_controls, set_sampled};
 use super::scene::Scene;
 use super::state::ModelState;
 use crate::data::model_info::Task;
 use crate::data::sampling::{RankedLogits, Sampling};
 use crate::data::table::{ExportTable, TableCell};
 use crate::data::trace::{Candidate, OutputTrace};
-use crate::state::{MAX_GENERATED_TOKENS, MAX_TEMPERATURE, SettingsPatch, change, reset};
+use crate::experiments::model_recording::CONTINUATIONS;
+use crate::state::{SettingsPatch, change, reset};
 use crate::ui::export::use_export_table;
 use crate::ui::hooks::{EmitSome, PtrEq};
-use crate::ui::views::params::{RangeParam, join_numbers};
 use crate::ui::views::text::{number, token, weight, with_thousands};
 use crate::{rich, t};
 
-const LISTED: usize = 7;
 /// A whole bar stands for the largest probability, but for no less than this.
 const MIN_FULL_BAR: f32 = 0.3;
-const MAX_SLIDER_TOP_K: usize = 50;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -39,12 +38,6 @@ struct Row {
     chance: Option<f32>,
 }
 
-/// The patch that makes these the sampled tokens, and follows the last of them.
-fn set_sampled(ids: &[u32]) -> SettingsPatch {
-    let sampled = if ids.is_empty() { reset("sampled") } else { change("sampled", join_numbers(ids)) };
-    vec![sampled, reset("query"), reset("key"), reset("from")]
-}
-
 #[component]
 pub fn Predictions(props: &Props) -> Html {
     let Props { scene, state, is_open, on_patch, .. } = props;
@@ -62,7 +55,9 @@ pub fn Predictions(props: &Props) -> Html {
         candidate: candidate.clone(),
     };
     let rows: Vec<Row> = match &output {
-        Some(output) => output.top.iter().take(LISTED).enumerate().map(|(rank, top)| row(output, rank, top)).collect(),
+        Some(output) => {
+            output.top.iter().take(CONTINUATIONS).enumerate().map(|(rank, top)| row(output, rank, top)).collect()
+        }
         None => Vec::new(),
     };
     use_export_table(&root, {
@@ -76,7 +71,7 @@ pub fn Predictions(props: &Props) -> Html {
         Some(Task::CausalLm) => rich!("model-output-next", token = read_token),
         _ => rich!("model-output-at", token = read_token),
     };
-    let feed = can_feed(props).then(|| {
+    let feed = can_feed(scene, state, props.is_stale).then(|| {
         let sampled = state.sampled.clone();
         on_patch.reform(move |id: u32| set_sampled(&[&sampled[..], &[id]].concat()))
     });
@@ -86,14 +81,17 @@ pub fn Predictions(props: &Props) -> Html {
     let others = output.logits.len().saturating_sub(rows.len());
     let rest = chances.as_ref().as_ref().map(|chances| chances.iter().skip(rows.len()).sum::<f32>());
     let on_sample = feed.clone().unwrap_or_default().emit_some({
-        let index = state.sampled.len();
+        let index = state.explorer.max_new_tokens.unwrap_or(0) + state.sampled.len();
         let sampling = state.sampling;
         move |_| Some(ranked.as_ref().as_ref()?.sample(sampling, index) as u32)
     });
     html! {
         <div ref={root} class="model-output">
             <table class="model-bars">
-                <caption>{ title }</caption>
+                <caption>
+                    { title }
+                    <small>{ if generates { sampling_text(state.sampling) } else { String::new() } }</small>
+                </caption>
                 { steps.map(|_| step_headings(generates)).unwrap_or_default() }
                 <tbody>
                     { for rows.iter().map(|row| bar_row(row, full, steps, generates, feed.as_ref())) }
@@ -102,12 +100,20 @@ pub fn Predictions(props: &Props) -> Html {
             if let Some(rest) = rest {
                 <p class="note model-rest">
                     <span>{ t!("model-output-others", count = with_thousands(others)) }</span>
-                    <span>{ weight(rest) }</span>
+                    <span>{ if rest > 0.0 { weight(rest) } else { t!("model-cut") } }</span>
                 </p>
-                { sampling_controls(props, &output, feed.is_some(), on_sample) }
+                { sampling_controls(scene, state, props.is_stale, on_patch, on_sample) }
             }
         </div>
     }
+}
+
+/// Says what the numbers beside the bars are, which an export could not tell from the sliders.
+fn sampling_text(Sampling { temperature, top_k, top_p, .. }: Sampling) -> String {
+    let mut settings = vec![t!("model-at-temperature", temperature = temperature.to_string())];
+    settings.extend((top_k > 0).then(|| format!("top-k {top_k}")));
+    settings.extend((top_p < 1.0).then(|| format!("top-p {top_p}")));
+    settings.join(", ")
 }
 
 fn table_of(rows: &[Row]) -> ExportTable {
@@ -118,14 +124,6 @@ fn table_of(rows: &[Row]) -> ExportTable {
     };
     let columns = vec![t!("model-logit"), t!("model-probability"), t!("model-chance")];
     ExportTable { columns, rows: rows.iter().map(cells).collect() }
-}
-
-/// Whether the bars are those of the text as it now stands, and the text may go on.
-fn can_feed(Props { scene, state, is_stale, .. }: &Props) -> bool {
-    let architecture = scene.architecture();
-    let has_ended = state.sampled.last().is_some_and(|id| architecture.eos_token_ids.contains(id));
-    let has_room = scene.tokens.len() < architecture.max_tokens && state.sampled.len() < MAX_GENERATED_TOKENS;
-    architecture.generates && !is_stale && scene.sampled.len() == state.sampled.len() && !has_ended && has_room
 }
 
 fn no_predictions(Props { scene, on_patch, .. }: &Props) -> Html {
@@ -198,50 +196,5 @@ fn bar_row(row: &Row, full: f32, steps: Option<Sampling>, generates: bool, feed:
             { step_cells.unwrap_or_default() }
             <td class="amount">{ chance.map_or_else(|| t!("model-cut"), weight) }</td>
         </tr>
-    }
-}
-
-fn sampling_controls(props: &Props, output: &OutputTrace, can_feed: bool, on_sample: Callback<MouseEvent>) -> Html {
-    let Props { scene, state, on_patch, .. } = props;
-    let Sampling { temperature, top_k, top_p, seed } = state.sampling;
-    fn slider<T: ToString + 'static>(
-        on_patch: &Callback<SettingsPatch>,
-        name: &'static str,
-        value: T,
-        range: std::ops::RangeInclusive<T>,
-    ) -> RangeParam<T> {
-        RangeParam { name, value, range, set: on_patch.reform(move |value| vec![change(name, value)]) }
-    }
-    // A new seed lets the next press draw something else. The recording can go on only with its own.
-    let new_seed = (!scene.is_recorded && state.explorer.max_new_tokens.is_none()).then(|| seed.wrapping_add(1));
-    let sampled = state.sampled.clone();
-    let on_undo = on_patch.emit_some(move |_| {
-        let (_, kept) = sampled.split_last()?;
-        Some(set_sampled(kept).into_iter().chain(new_seed.map(|seed| change("seed", seed))).collect())
-    });
-    let unrecorded = state.sampled.get(scene.sampled.len()).filter(|_| scene.is_recorded && !props.is_stale);
-    let note = match unrecorded {
-        Some(&id) => {
-            let label = output.top.iter().find(|top| top.id == id).map(|top| top.label.clone());
-            rich!("model-unrecorded-token", token = token("plain", &label.unwrap_or(format!("#{id}"))))
-        }
-        None if !can_feed && !props.is_stale => t!("model-text-ended").into(),
-        None => Html::default(),
-    };
-    html! {
-        <div class="controls model-sampling">
-            { slider(on_patch, "temperature", temperature, 0.0..=MAX_TEMPERATURE).slider(t!("temperature"), 0.1) }
-            { slider(on_patch, "top-k", top_k, 0..=top_k.max(MAX_SLIDER_TOP_K)).slider(t!("top-k"), 1) }
-            { slider(on_patch, "top-p", top_p, 0.05..=1.0).slider(t!("model-top-p"), 0.05) }
-            <div class="model-feed" part="control sample">
-                // A button that was truly disabled would drop the focus.
-                <button class="primary" aria-label={t!("model-sample")} aria-disabled={(!can_feed).to_string()}
-                    onclick={on_sample}>
-                    { t!("model-sample") }
-                </button>
-                <button aria-disabled={state.sampled.is_empty().to_string()} onclick={on_undo}>{ t!("undo") }</button>
-                <p class="note" role="status">{ note }</p>
-            </div>
-        </div>
     }
 }

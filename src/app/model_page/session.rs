@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::requests::WeightChoice;
 use super::scene::{Scene, Traces};
-use super::source::{TraceCache, TraceSource, use_trace};
+use super::source::{Origin, TraceCache, TraceSource, use_trace};
 use super::state::ModelState;
 use crate::app::explorer::session::DownloadState;
 use crate::app::explorer::session::input::use_run_input;
@@ -15,7 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::data::run_tokens::RunTokens;
 use crate::data::sampling::Sampling;
 use crate::data::trace::{Outline, Trace, TraceRequest, WeightTrace};
-use crate::experiments::model_recording::{RecordedFile, SAMPLED_TOKENS};
+use crate::experiments::model_recording::{CONTINUATIONS, RecordedFile};
 use crate::protocol::{FolderFile, GenerateOptions, Job, JobId, Reply};
 use crate::ui::hooks::{PtrEq, Status, use_job, use_latest};
 use crate::ui::views::raster::Pixels;
@@ -92,15 +92,21 @@ pub fn use_model_session(
     // The recording serves its own text, and goes on serving it while the model downloads.
     let has_recording = state.has_recorded_input();
     let recording_cache = use_memo(attempt, |_| TraceCache::default());
-    let recorded = use_trace(&recording_cache, has_recording.then_some(TraceSource::File(RecordedFile::Outline)));
-    let recorded_outline = outline_of(&recorded);
-    let recorded_tokens = recorded_outline.as_ref().map_or(&[][..], |outline| &outline.tokens.tokens);
-    let recorded_prompt = recorded_tokens.len().saturating_sub(SAMPLED_TOKENS);
-    let recorded_ids = recorded_tokens[recorded_prompt..].iter().map(|token| token.id);
-    let recorded_sampled = recorded_ids.zip(&state.sampled).take_while(|(recorded, id)| recorded == *id).count();
+    let recorded_output = has_recording.then_some(TraceSource::File(RecordedFile::Output, None));
+    let recorded_output = use_trace(&recording_cache, recorded_output);
+    let continuations = match &recorded_output {
+        Ok(Some(Trace::Output(output))) => Some(&output.top[..CONTINUATIONS]),
+        _ => None,
+    };
+    let fed_back =
+        state.sampled.first().copied().filter(|&id| continuations.into_iter().flatten().any(|next| next.id == id));
+    let recorded_sampled = usize::from(fed_back.is_some());
+    let knows_text = has_recording && (state.sampled.is_empty() || continuations.is_some());
+    let recorded =
+        use_trace(&recording_cache, knows_text.then_some(TraceSource::File(RecordedFile::Outline, fed_back)));
 
     // Anything else takes the model itself.
-    let leaves_recording = recorded_outline.is_some() && recorded_sampled < state.sampled.len();
+    let leaves_recording = continuations.is_some() && recorded_sampled < state.sampled.len();
     let wants_model = !has_recording || leaves_recording || state.explorer.autoload;
     let model = use_model_status(wants_model.then_some(&*state.explorer), folder, attempt);
     let is_live = !has_recording || model.is_downloaded;
@@ -122,14 +128,19 @@ pub fn use_model_session(
             Scene { photo, ..Scene::new(outline, state, kept..tokens, max_lanes) }
         }),
         None if is_live => None,
-        None => recorded_outline.map(|outline| Scene {
-            is_recorded: true,
-            ..Scene::new(outline, state, recorded_prompt..recorded_prompt + recorded_sampled, max_lanes)
+        None => outline_of(&recorded).map(|outline| {
+            let tokens = output_token_count(&outline.tokens);
+            Scene { is_recorded: true, ..Scene::new(outline, state, tokens - recorded_sampled..tokens, max_lanes) }
         }),
     };
     let has_numbers = !is_live || model.is_downloaded;
     let cache = if is_live { &*live_cache } else { &*recording_cache };
-    let traced = use_traces(cache, run_id, scene.as_ref().filter(|_| has_numbers), state);
+    let traced = use_traces(
+        cache,
+        run_id.map_or(Origin::Recording(fed_back), Origin::Run),
+        scene.as_ref().filter(|_| has_numbers),
+        state,
+    );
     let current = match (scene, &traced) {
         (Some(scene), _) if !has_numbers => Some(Shown { scene: PtrEq::new(scene), weights: None }),
         (Some(scene), Ok(Some(Traced { traces, weights }))) => {
@@ -145,7 +156,7 @@ pub fn use_model_session(
         Some(bytes) => DownloadState::Offered(bytes),
     };
     let errors: [Option<Error>; 6] = [
-        recorded.err(),
+        recorded_output.err().or(recorded.err()),
         model.open_error.clone(),
         run.err(),
         model.download_error.clone(),
@@ -158,7 +169,10 @@ pub fn use_model_session(
         None if current.is_none() || awaits_model => Status::Loading,
         None => Status::Ready,
     };
-    let (shown, is_stale) = use_latest(current);
+    // While the reader types, the old picture stays. But a model that fails must not seem to have drawn another's.
+    let (latest, is_stale) = use_latest(current.map(|shown| (state.explorer.model.clone(), shown)));
+    let has_failed = matches!(status, Status::Failed(_));
+    let shown = latest.filter(|(model, _)| !has_failed || *model == state.explorer.model).map(|(_, shown)| shown);
     ModelSession { shown, is_stale, model, download, status }
 }
 
@@ -167,15 +181,10 @@ struct Traced {
     weights: Option<(WeightChoice, PtrEq<WeightTrace>)>,
 }
 
-/// All of a scene's numbers together, so that no frame mixes two layers. They come from `run`, or else the recording.
+/// All of a scene's numbers together, so that no frame mixes two layers.
 #[hook]
-fn use_traces(
-    cache: &TraceCache,
-    run: Option<JobId>,
-    scene: Option<&Scene>,
-    state: &ModelState,
-) -> Result<Option<Traced>> {
-    let source = |request: Option<TraceRequest>| request.map(|request| TraceSource::new(run, request));
+fn use_traces(cache: &TraceCache, origin: Origin, scene: Option<&Scene>, state: &ModelState) -> Result<Option<Traced>> {
+    let source = |request: Option<TraceRequest>| request.map(|request| TraceSource::new(origin, request));
     let stack = use_trace(cache, source(scene.map(Scene::stack_request)));
     let block = use_trace(cache, source(scene.map(|scene| scene.block_request(scene.layer))));
     let output_request = scene.and_then(Scene::output_request);

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::base::error::Result;
 use crate::data::trace::{Trace, TraceRequest};
-use crate::experiments::model_recording::RecordedFile;
+use crate::experiments::model_recording::{RecordedContinuation, RecordedFile};
 use crate::experiments::{decode, encode};
 use crate::protocol::{Bytes, Job, JobId, Reply};
 use crate::ui::hooks::{read_recording, run_job_once, use_loaded};
@@ -15,33 +15,45 @@ use crate::ui::hooks::{read_recording, run_job_once, use_loaded};
 /// Enough for every layer of a small model.
 const CACHED_TRACES: usize = 40;
 
+/// Where a scene's traces come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Run(JobId),
+    /// The recording, with the id of any token that has been fed back.
+    Recording(Option<u32>),
+}
+
 /// Where one trace comes from.
 #[derive(Clone, PartialEq)]
 pub enum TraceSource {
-    File(RecordedFile),
+    File(RecordedFile, Option<u32>),
     Run(JobId, TraceRequest),
 }
 
 impl TraceSource {
-    /// The answer to a request from `run`, or without one, the recording's file that holds it.
-    pub fn new(run: Option<JobId>, request: TraceRequest) -> Self {
-        match (run, request) {
-            (Some(run), request) => Self::Run(run, request),
-            (None, TraceRequest::Outline { .. }) => Self::File(RecordedFile::Outline),
-            (None, TraceRequest::Stack { .. }) => Self::File(RecordedFile::Stack),
-            (None, TraceRequest::Block { layer, .. }) => Self::File(RecordedFile::Block { layer }),
-            (None, TraceRequest::Weights { layer, projection, .. }) => {
-                Self::File(RecordedFile::Weights { layer, projection })
+    pub fn new(origin: Origin, request: TraceRequest) -> Self {
+        let fed_back = match origin {
+            Origin::Run(run) => return Self::Run(run, request),
+            Origin::Recording(fed_back) => fed_back,
+        };
+        match request {
+            TraceRequest::Outline { .. } => Self::File(RecordedFile::Outline, fed_back),
+            TraceRequest::Stack { .. } => Self::File(RecordedFile::Stack, fed_back),
+            TraceRequest::Block { layer, .. } => Self::File(RecordedFile::Block { layer }, fed_back),
+            TraceRequest::Weights { layer, projection, .. } => {
+                Self::File(RecordedFile::Weights { layer, projection }, None)
             }
-            (None, TraceRequest::Output { position }) => {
-                Self::File(RecordedFile::Output { position: position.unwrap_or_default() })
-            }
+            TraceRequest::Output { .. } => Self::File(RecordedFile::Output, fed_back),
         }
     }
 
     async fn fetch(&self) -> Result<Trace> {
         match self {
-            Self::File(file) => read_recording(&file.path()).await,
+            Self::File(file, None) => read_recording(&file.path()).await,
+            Self::File(file, Some(id)) => {
+                let continuation: RecordedContinuation = read_recording(&RecordedContinuation::path(*id)).await?;
+                Ok(continuation.extend(*file, read_recording(&file.path()).await?))
+            }
             Self::Run(run, request) => {
                 let job = Job::Trace { run: *run, request: Bytes(encode(request)[..].into()) };
                 let Reply::Encoded { result, .. } = run_job_once(job).await? else {

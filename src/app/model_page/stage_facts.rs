@@ -19,7 +19,7 @@ pub fn parameters_text(modules: &[&Module]) -> String {
     let count: usize = modules.iter().map(|module| module.parameters).sum();
     let count_text = match count {
         0 => return t!("model-no-parameters"),
-        ..10_000 => with_thousands(count),
+        1..10_000 => with_thousands(count),
         10_000..999_500 => format!("{:.0}K", count as f64 / 1e3),
         _ => format!("{:.1}M", count as f64 / 1e6),
     };
@@ -87,12 +87,16 @@ impl Stage {
         let layer = scene.layer_architecture();
         let [norm, q_proj, k_proj, v_proj, o_proj] = scene.attention().modules();
         match self {
+            Self::Scores if !scene.is_cross() => layer.position_bias.iter().collect(),
             Self::Tokens | Self::Scores | Self::WeightedSum => Vec::new(),
             Self::Embedding => scene.stack().embedding.iter().collect(),
             Self::EarlierLayers | Self::LaterLayers => {
                 scene.stack().layers[self.layers(scene)].iter().flat_map(|layer| layer.modules()).collect()
             }
-            Self::OtherAttention => layer.attention(other_kind(scene.kind)).modules().into(),
+            Self::OtherAttention => {
+                let position_bias = layer.position_bias.iter().filter(|_| scene.is_cross());
+                layer.attention(other_kind(scene.kind)).modules().into_iter().chain(position_bias).collect()
+            }
             Self::Qkv if layer.is_pre_norm => vec![norm, q_proj, k_proj, v_proj],
             Self::Qkv => vec![q_proj, k_proj, v_proj],
             Self::Projection if layer.is_pre_norm => vec![o_proj],
@@ -103,7 +107,8 @@ impl Stage {
                 modules
             }
             Self::Output if scene.feeds_decoder() => {
-                scene.architecture().stacks[1].layers.iter().flat_map(|layer| layer.modules()).collect()
+                let decoder = scene.architecture().stacks[1].layers.iter().flat_map(|layer| layer.modules());
+                scene.architecture().encoder_final_norm.iter().chain(decoder).collect()
             }
             Self::Output => scene.architecture().head.iter().collect(),
         }
@@ -121,10 +126,13 @@ impl Stage {
             Self::EarlierLayers | Self::LaterLayers => {
                 let Range { start, end } = self.layers(scene);
                 let before_index = layer_prefix.split('.').take_while(|part| part.parse::<usize>().is_err());
-                format!("{}[{start}:{end}]", before_index.last().unwrap_or_default())
+                format!("{} [{start}:{end}]", before_index.last().unwrap_or_default())
             }
             Self::OtherAttention => in_layer(parent_name(&modules[1..])),
-            Self::Output if scene.feeds_decoder() => parent_name(&modules),
+            Self::Output if scene.feeds_decoder() => {
+                let is_norm = |module: &&Module| module.shape.len() == 1;
+                parent_name(&modules.into_iter().filter(|module| !is_norm(module)).collect::<Vec<_>>())
+            }
             _ => {
                 // The picture has a mark for each norm, and an open stage names those too.
                 let mut modules: Vec<&Module> = modules.into_iter().filter(|module| module.shape.len() != 1).collect();

@@ -8,6 +8,7 @@ use crate::app::explorer::catalogue::CatalogueEntry;
 use crate::base::strings::Message;
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::architecture::Projection;
+use crate::data::head_id::HeadId;
 use crate::data::sampling::Sampling;
 use crate::experiments::model_recording as recording;
 use crate::state::{
@@ -75,15 +76,35 @@ impl Named for Projection {
     ];
 }
 
-/// What applies where the settings say nothing. A text with no model is the built-in model's, as in the explorer.
-fn default_explorer(settings: &Settings) -> ExplorerState {
+/// The model that the settings mean. A text with no model is the built-in model's, as in the explorer.
+pub fn model_of(settings: &Settings) -> &str {
     let named = settings.get("model").map(str::trim).filter(|model| !model.is_empty());
-    let model = named.unwrap_or(if settings.get("text").is_some() { BUILTIN } else { recording::MODEL });
-    let mut state = ExplorerState { model: model.to_owned(), ..ExplorerState::default() };
+    named.unwrap_or(if settings.get("text").is_some() { BUILTIN } else { recording::MODEL })
+}
+
+/// The head that is shown where the settings name none.
+fn default_head(settings: &Settings) -> HeadId {
+    if model_of(settings) == recording::MODEL { recording::HEAD } else { HeadId { layer: 0, head: 0 } }
+}
+
+/// The settings with their layer and head spelt out, as an element reports and shares them.
+pub fn with_default_head(settings: &Settings) -> Settings {
+    let HeadId { layer, head } = default_head(settings);
+    let missing =
+        [change("layer", layer), change("head", head)].into_iter().filter(|(name, _)| settings.get(name).is_none());
+    let mut complete = settings.clone();
+    complete.apply(missing.collect());
+    complete
+}
+
+/// What applies where the settings say nothing.
+fn default_explorer(settings: &Settings) -> ExplorerState {
+    let model = model_of(settings);
+    let HeadId { layer, head } = default_head(settings);
+    let mut state =
+        ExplorerState { model: model.to_owned(), layer, head: HeadChoice::One(head), ..ExplorerState::default() };
     if model == recording::MODEL {
         state.text = recording::TEXT.to_owned();
-        state.layer = recording::HEAD.layer;
-        state.head = HeadChoice::One(recording::HEAD.head);
     } else if let Some(example) = CatalogueEntry::find(model).and_then(CatalogueEntry::example) {
         state.text = example;
     }
@@ -175,9 +196,14 @@ impl ModelState {
     }
 }
 
-/// The patch that returns to the recording.
+/// The patch that returns to the recording, and to the sampling settings that it can go on with.
 pub fn back_to_recording() -> SettingsPatch {
-    ["model", "text", "image"].into_iter().chain(SETTINGS_OF_INPUT).chain(SETTINGS_OF_MODEL).map(reset).collect()
+    ["model", "text", "image", "temperature", "top-k", "top-p", "seed"]
+        .into_iter()
+        .chain(SETTINGS_OF_INPUT)
+        .chain(SETTINGS_OF_MODEL)
+        .map(reset)
+        .collect()
 }
 
 #[cfg(test)]
@@ -215,7 +241,12 @@ mod tests {
     }
 
     #[test]
-    fn a_link_never_agrees_to_the_download() {
+    fn the_page_never_writes_autoload_into_a_link() {
         assert_eq!(Link::parse("#/model?autoload=true&layer=2").fragment(), "#/model?v=1&layer=2");
+    }
+
+    #[test]
+    fn a_link_to_a_photo_leaves_out_the_text() {
+        assert_eq!(Link::parse("#/model?image=cat&text=secret").fragment(), "#/model?v=1&image=cat");
     }
 }

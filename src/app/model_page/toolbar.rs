@@ -10,9 +10,9 @@ use crate::app::explorer::session::DownloadState;
 use crate::base::strings::megabytes;
 use crate::data::model_info::AttentionKind;
 use crate::experiments::model_recording;
-use crate::state::{Named, SettingsPatch, change, head_names, reset};
+use crate::state::{BUILTIN, ExplorerAction, Named, SettingsPatch, change, head_names, reset};
 use crate::t;
-use crate::ui::hooks::Status;
+use crate::ui::hooks::{EmitSome, Status};
 use crate::ui::views::controls::{named, segmented};
 use crate::ui::views::params::RangeParam;
 
@@ -44,7 +44,7 @@ pub fn provenance(state: &ModelState, session: &ModelSession, on_patch: &Callbac
     let name = display_name(&state.explorer.model);
     let mut text = match session.download {
         _ if is_recorded => t!("model-recorded"),
-        DownloadState::Done if !has_failed => t!("model-live", name = name),
+        DownloadState::Done => t!("model-live", name = name),
         _ => t!("model-not-live", name = name),
     };
     if !state.explorer.ablated_heads.is_empty() {
@@ -62,9 +62,16 @@ pub fn provenance(state: &ModelState, session: &ModelSession, on_patch: &Callbac
     let button = button.map(|(label, patch)| {
         html! { <button part="control live" onclick={on_patch.reform(move |_| patch.clone())}>{ label }</button> }
     });
+    let awaits_reader = matches!(session.download, DownloadState::Offered(_)) && !is_recorded && !has_failed;
+    let built_in_button = (awaits_reader && state.explorer.image.is_none()).then(|| {
+        let patch = state.patch_for(ExplorerAction::PickModel(BUILTIN.to_owned(), None));
+        let onclick = on_patch.reform(move |_| patch.clone());
+        html! { <button part="control model" {onclick}>{ t!("use-built-in") }</button> }
+    });
     html! {
         <div class="provenance" part="recording" data-state={if is_recorded { "recorded" } else { "live" }}>
             <p>{ text }</p>
+            { built_in_button.unwrap_or_default() }
             { button.unwrap_or_default() }
         </div>
     }
@@ -83,8 +90,10 @@ pub fn selectors(scene: &Scene, state: &ModelState, on_patch: &Callback<Settings
         (AttentionKind::Decoder, t!("kind-decoder")),
         (AttentionKind::Cross, t!("kind-cross")),
     ];
-    let on_kind = on_patch
-        .reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("key"), reset("from")]);
+    let shown_kind = scene.kind;
+    let on_kind = on_patch.emit_some(move |kind: AttentionKind| {
+        (kind != shown_kind).then(|| vec![change("kind", kind.name()), reset("query"), reset("key"), reset("from")])
+    });
     let lanes = scene.lanes.len();
     let query = scene.query;
     let window = RangeParam {

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::scene::Scene;
 use super::stage::Stage;
 use super::tour_steps::{TOUR, TourStep};
+use crate::data::architecture::AttentionPositions;
 use crate::state::{Named, SettingsPatch, change, reset};
 use crate::t;
 use crate::ui::hooks::{
@@ -26,7 +27,7 @@ fn step_text(step: &TourStep, scene: &Scene) -> Html {
     let key_label = &scene.key_tokens[key].label;
     let attention = scene.attention();
     let in_colour = |role: &'static str, word: String| html! { <b class={role}>{ word }</b> };
-    let amount = scene.weight(scene.query, key).map_or("…".to_owned(), weight);
+    let amount = scene.weight(scene.query, key).map(weight).unwrap_or_default();
     let nodes = vec![
         ("query", token("query", &scene.tokens[scene.query].label)),
         ("key", token("key", key_label)),
@@ -46,7 +47,16 @@ fn step_text(step: &TourStep, scene: &Scene) -> Html {
         [Stage::Output] if !scene.architecture().generates => "model-explain-logits",
         _ => step.text,
     };
-    with_nodes(text, nodes)
+    let gets_value = scene.traces.is_some() && !scene.is_ablated && (scene.is_cross() || key != scene.query);
+    let remark = match text {
+        "tour-qkv" if scene.is_cross() => Some("tour-qkv-cross"),
+        "tour-match" if attention.positions == AttentionPositions::RelativeBias => Some("tour-match-bias"),
+        "tour-match" if scene.traces.is_some() => Some("tour-match-example"),
+        "tour-mix" if gets_value => Some("tour-mix-example"),
+        _ => None,
+    };
+    let remark = remark.map(|remark| with_nodes(remark, nodes.clone()));
+    html! { <>{ with_nodes(text, nodes) }{ " " }{ remark.unwrap_or_default() }</> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -80,8 +90,11 @@ pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html 
         let stage = step.map(|step| TOUR[step - 1].spotlight.first().copied().unwrap_or(Stage::Embedding));
         yew::platform::spawn_local(async move {
             next_paint().await;
-            let selector = stage.filter(|_| may_scroll).map(|stage| format!(".vertical [data-stage={}]", stage.name()));
-            if let Some(stage) = page.zip(selector).and_then(|(page, selector)| page.query_selector(&selector).ok()?) {
+            // In an open stage, the matrices matter more than the lanes above them.
+            let find = |selector: &str| page.as_ref()?.query_selector(selector).ok()?;
+            let matrices = find(".vertical .open :is(.model-matrices, .model-steps)");
+            let lanes = stage.and_then(|stage| find(&format!(".vertical [data-stage={}]", stage.name())));
+            if let Some(stage) = lanes.filter(|_| may_scroll).map(|lanes| matrices.unwrap_or(lanes)) {
                 reveal(&stage);
             }
         });
@@ -96,6 +109,10 @@ pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html 
     });
 
     let Some(step) = step else { return Html::default() };
+    let title = match TOUR[step - 1].spotlight {
+        [Stage::Output] if scene.feeds_decoder() || !scene.architecture().generates => Stage::Output.title(scene),
+        _ => t!(TOUR[step - 1].title),
+    };
     let is_last = step == TOUR.len();
     let tour_button = tour_button.clone();
     let on_leave = on_patch.reform(move |_: MouseEvent| {
@@ -113,7 +130,7 @@ pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html 
     html! {
         <section class="model-tour advice" aria-label={t!("tour")} {onkeydown}>
             <div aria-live="polite">
-                <h2>{ t!(TOUR[step - 1].title) }</h2>
+                <h2>{ title }</h2>
                 <p>{ step_text(&TOUR[step - 1], scene) }</p>
             </div>
             <div class="controls" part="control tour" role="group" aria-label={t!("tour")}>

@@ -9,6 +9,7 @@ use js_sys::Date;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use crate::app::model_page::model_of;
 use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
 use crate::ui::hooks::{Status, StatusRelay, window};
 
@@ -75,7 +76,11 @@ fn needs_history_entry(old_fragment: &str, new_fragment: &str) -> bool {
     let new = Link::parse(new_fragment);
     let differs = |setting: &str| old.settings.get(setting) != new.settings.get(setting);
     let section_setting = if new.page == Page::Graph { "graph" } else { "step" };
-    old.page != new.page || old.explorer.model != new.explorer.model || differs(section_setting) || differs("src")
+    let is_new_model = match new.page {
+        Page::Model => model_of(&old.settings) != model_of(&new.settings),
+        _ => old.explorer.model != new.explorer.model,
+    };
+    old.page != new.page || is_new_model || differs(section_setting) || differs("src")
 }
 
 /// Writes `target` to the address bar if it may, and returns whether the address now says it.
@@ -191,6 +196,8 @@ mod tests {
         assert!(needs_history_entry("#/graph?graph=a", "#/graph?graph=b"));
         assert!(needs_history_entry("#/heatmap?src=a.npy", "#/heatmap?src=b.npy"));
         assert!(!needs_history_entry("#/explore?model=a/b&text=x", "#/explore?model=a/b&text=xy"));
+        assert!(needs_history_entry("#/model", "#/model?model=a/b"));
+        assert!(!needs_history_entry("#/model", "#/model?model=openai-community/gpt2&text=x"));
         assert!(!needs_history_entry("#/graph?step=1", "#/graph?step=2"));
     }
 

@@ -123,7 +123,13 @@ impl EditMemory {
             InputEdit::Entry(_, EntryEvent::Finished) => return None,
             InputEdit::Resize(size) => match setup.origin {
                 Origin::Seed(seed) => return Some(from_seed(setup, seed, size)),
-                _ => self.resize(&mut grids, setup.size(), size),
+                _ => {
+                    // With one head, W_O is not in use, but it must still fit when the reader goes back to two.
+                    if let Some(text) = settings.get(Quantity::Wo.setting()) {
+                        grids.entry(Quantity::Wo).or_insert_with(|| Grid::parse(text));
+                    }
+                    self.resize(&mut grids, setup.size(), size);
+                }
             },
             InputEdit::Crop => {
                 self.keep_for_undo(settings);

@@ -33,7 +33,9 @@ pub struct Props {
 fn pasted_grid(event: &Event) -> Option<Grid> {
     let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
     let grid = Grid::parse(&text);
-    (numbers::parse(&text).is_none() && grid.height() * grid.width() > 1).then_some(grid)
+    // "1,500" is one number too, which its cell will call ambiguous.
+    let is_one_number = numbers::parse(&text.replacen(',', ".", 1)).is_some();
+    (!is_one_number && grid.height() * grid.width() > 1).then_some(grid)
 }
 
 #[component]

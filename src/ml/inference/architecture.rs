@@ -40,6 +40,11 @@ impl Model {
         Architecture {
             stacks: [main].into_iter().chain(decoder).collect(),
             head,
+            encoder_final_norm: network
+                .decoder
+                .as_ref()
+                .and_then(|decoder| decoder.encoder_final_norm.as_ref())
+                .map(Norm::module),
             task: self.info().task,
             generates: self.info().generates,
             eos_token_ids: network.eos_token_ids.clone().unwrap_or_default(),
@@ -78,7 +83,13 @@ fn text_stack(embeddings: &Embeddings, blocks: &Stack) -> StackArchitecture {
 }
 
 fn stack(input: InputKind, embedding: Vec<Module>, stack: &Stack) -> StackArchitecture {
-    let layers = stack.blocks.chunks(stack.blocks_per_layer()).map(layer).collect();
+    let mut layers: Vec<_> = stack.blocks.chunks(stack.blocks_per_layer()).map(layer).collect();
+    let attention = &stack.blocks[0].attention;
+    if let Some(PositionEncoding::RelativeBias(bias)) = attention.positions.as_deref() {
+        let name = bias.table.module_name().to_owned();
+        let shape = vec![bias.buckets, attention.heads];
+        layers[0].position_bias = Some(Module { name, shape, parameters: bias.table.count() });
+    }
     StackArchitecture { input, embedding, has_embedding_norm: false, layers }
 }
 
@@ -96,6 +107,7 @@ fn layer(blocks: &[Block]) -> LayerArchitecture {
     LayerArchitecture {
         is_pre_norm: blocks[0].norm_position == NormPosition::Pre,
         is_rms_norm: norm.is_rms(),
+        position_bias: None,
         self_attention: attention(&blocks[0]),
         cross_attention: blocks.get(1).map(attention),
         mlp: MlpArchitecture {

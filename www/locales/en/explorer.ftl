@@ -96,11 +96,12 @@ nav-learn = Learn
 nav-graph = Graph
 theme-light = Switch to the light theme
 theme-dark = Switch to the dark theme
-download-offer = { $live ->
+download-layers = { $live ->
     [0] Even the first layer of { $name } needs a download for this input.
     [1] Layer 0 is live. The rest of { $name } needs a download.
    *[other] { $live } layers are live. The rest of { $name } needs a download.
-  } { $kept ->
+  }
+download-offer = { $reason } { $kept ->
     [0] This browser cannot keep it.
    *[other] This browser keeps it if there is room.
   }

@@ -6,6 +6,7 @@ model-loading = Loading the model’s numbers…
 model-recorded = A recording of real GPT-2, with its numbers rounded to 16 bits.
 model-live = { $name } is running live, on this device.
 model-not-live = { $name } is not running yet.
+model-download = These numbers need all of { $name }.
 model-run-live = Run it live ({ $size })
 model-back-to-recording = Back to the recording
 model-from = First token
@@ -33,7 +34,7 @@ model-stage-mlp = MLP
 model-stage-gated-mlp = Gated MLP
 model-stage-decoder = Decoder
 model-stage-hidden-state = Last hidden state
-model-stage-objects = Classes and boxes
+model-stage-objects = Object class
 model-stage-output = Logits and probabilities
 model-layer-title = Layer { $layer } · { $module } · { $parameters }
 model-parameters = { $count } params
@@ -50,11 +51,15 @@ model-note-rope = RoPE rotates Q and K.
 model-note-added-positions = Q and K get positions.
 model-note-cross = K and V are the encoder’s.
 model-note-shared-kv = Heads { $first }–{ $last } share K, V.
-model-note-mix = Tokens mix here, and nowhere else.
+model-note-mix = { $attentions ->
+        [1] Tokens mix here, and nowhere else.
+       *[other] Tokens mix here.
+    }
 model-note-heads = joins all { $heads } heads
 model-other-keys = others
 model-outside-window = from other tokens
 model-caption = { $query } attends to { $key } with weight { $weight }, and takes that share of the value of { $value }.
+model-caption-ablated = This head is ablated. Its weighted sums are replaced with zeros, so it brings the tokens nothing.
 model-caption-no-numbers = This is how the model is built. The numbers appear once its parameters are downloaded.
 model-key-residual = residual stream
 model-key-vector = a vector’s first dimensions
@@ -63,6 +68,7 @@ model-key-linear = linear layer
 ## Predictions and sampling
 
 model-output-next = The token after { $token }
+model-at-temperature = Chances at temperature { $temperature }
 model-output-at = Predicted at { $token }
 model-output-others = { $count } others
 model-output-decoder = The encoder’s output goes to the cross-attention of the decoder’s { $layers } layers.
@@ -77,7 +83,7 @@ model-cut = cut
 model-top-p = Top-p (1: all)
 model-sample = Sample a token
 model-feed-this = Feed this token back
-model-unrecorded-token = The recording does not go on with { $token }. Download GPT-2 to feed it back, or undo.
+model-unrecorded-token = Feeding “{ $token }” back needs GPT-2 itself.
 model-text-ended = The text has ended.
 
 ## An open stage
@@ -100,6 +106,7 @@ model-head-part = { $matrix } of head { $head }
 model-strip-row = The row of { $matrix } for { $token }
 model-strip-column = Column { $column } of { $matrix }
 model-product-hint = A row times a column gives one cell.
+model-sampled-weights = The picture of W shows one in { $stride } of its rows and columns.
 model-more-terms = { $count } more products
 model-line-bias = bias
 model-line-sum = Sum
@@ -111,6 +118,7 @@ model-line-hidden = { $gated ->
 model-line-residual = The residual stream before
 model-line-added = The residual stream after adding
 model-line-added-normed = After adding, and { $norm }
+model-line-ablated = After ablation
 model-line-other-keys = from the keys that are not drawn
 model-unrecorded-column = The recording has only the first column of each matrix and head, and all those of layer { $layer }, head { $head }. Run it live to see this sum.
 model-step-bias = { $scaling } + position bias
@@ -149,14 +157,15 @@ model-explain-key = A key is what a token is found by. { $cross ->
        *[other] In cross-attention, X here is the encoder’s output.
     }
 model-explain-value = A value is what a token hands over to those that attend to it. { $cross ->
-        [0] It is made from the same X, with a third learned matrix.
+        [0] It is made with a third learned matrix.
        *[other] In cross-attention, X here is the encoder’s output.
     }
+model-explain-added-positions = In this model, the X of the queries and keys has position embeddings added to it, and the X of the values does not.
 model-explain-scores = A dot product is large where a query and a key point the same way. { $causal ->
         [0] Every query may see every key.
        *[other] The mask hides the later tokens from each query.
     } Softmax turns each row of scores into weights that add up to 1.
-model-explain-weighted-sum = Each token’s row of attention weights says how much of every value it takes. This is the only step in which one token’s vector reaches another’s lane.
+model-explain-weighted-sum = Each token’s row of attention weights says how much of every value it takes. Only by such a sum does one token’s vector reach another’s lane.
 model-explain-output = Z has the weighted sums of all { $heads } heads side by side. One matrix combines them, and the result is added to the residual stream.
 model-explain-up = The MLP works on each token alone. It widens the vector to { $d } dimensions, and applies the activation function { $activation } to each.
 model-explain-gate = The MLP works on each token alone. Two matrices widen the vector to { $d } dimensions. One result goes through the activation function, and then multiplies the other.
@@ -169,7 +178,7 @@ model-explain-sampling = The last token’s vector is multiplied by one more mat
 model-explain-logits = The prediction head reads one lane’s last vector, and gives a logit for each possible answer. The logits are then turned into probabilities.
 model-explain-objects = Each object query’s last vector gives a class and a box. This is the chosen query’s likeliest class, apart from “no object”.
 model-explain-decoder = The encoder predicts nothing itself. Each layer of the decoder makes keys and values from the encoder’s last vectors, and reads them by cross-attention.
-model-explain-hidden-state = This checkpoint ends with the last layer’s vectors, one for each token. A task would add a prediction head to them, or pool them into one embedding.
+model-explain-hidden-state = This checkpoint has no prediction head, so the picture ends with the last layer’s vectors, one for each token. A task would take them on, through any final norm, to a prediction head, or pool them into one embedding.
 
 ## The tour
 
@@ -183,19 +192,23 @@ tour-word-query = query
 tour-word-key = key
 tour-word-value = value
 tour-lanes-title = Each token has a lane
-tour-lanes = This is a whole Transformer, from its input to its output, with its real numbers. Each token travels along its own lane. The lit lane belongs to { $query }. Watch for the one place where the lanes cross: that is attention.
+tour-lanes = This is a whole Transformer, from its input to its output, with its real numbers. Each token travels along its own lane. The lit lane belongs to { $query }. Watch for where the lanes cross: that is attention.
 tour-embedding-title = A token becomes a vector
 tour-embedding = The embedding gives each token a vector of { $d_model } numbers. That vector is the token’s residual stream, the grey line, which every layer reads from and adds to. At first it knows nothing of the other tokens.
 tour-qkv-title = A query, a key and a value
 tour-qkv = To learn from the others, a token makes three new vectors. Its { $q } (Q) says what it is looking for. Its { $k } (K) says what it can be found by. Its { $v } (V) is what it hands over to a token that finds it.
+tour-qkv-cross = In cross-attention, the keys and values come from the encoder’s tokens.
 tour-product-title = Each is one matrix product
 tour-product = X has one row for each token, and the large matrix was learned in training. One cell of the { $q } is a row of X times a column of that matrix, added up. Choose another cell to see its sum.
 tour-match-title = Queries are compared with keys
-tour-match = Each blue { $q } line crosses the orange { $k } lines. The better the two match, the larger the dot, which is an attention weight. Here the query of { $query } matches the key of { $key } best, with a weight of { $weight }.
+tour-match = Each blue { $q } line crosses the orange { $k } lines. The better the two match, the larger the dot, which is an attention weight.
+tour-match-example = Here the query of { $query } matches the key of { $key } best of those drawn, with a weight of { $weight }.
+tour-match-bias = In this model, a learned bias for the distance between the two counts as well.
 tour-softmax-title = From dot products to weights
-tour-softmax = A match is the dot product of a { $q } and a { $k }. The scores are scaled, any hidden keys are masked, and softmax makes each row add up to 1. All { $heads } heads do this, and each finds different matches.
+tour-softmax = A match is the dot product of a { $q } and a { $k }. The scores are usually scaled, any hidden keys are masked, and softmax makes each row add up to 1. All { $heads } heads do this, and each finds different matches.
 tour-mix-title = This is where tokens mix
-tour-mix = Each green ribbon carries a { $v } from one lane to another, and is as thick as its weight. The token { $query } takes { $weight } of the value of { $value }, and so learns something about it. No other step moves anything between lanes.
+tour-mix = Each green ribbon carries a { $v } into a token’s lane, and is as thick as its weight. Only attention moves anything between lanes.
+tour-mix-example = Here { $query } takes { $weight } of the value of { $value }, and so learns something about it.
 tour-mlp-title = Add it to the residual stream, and repeat
 tour-mlp = The output projection joins the { $heads } heads’ results, and ⊕ adds them to the residual stream. The MLP then works on each token alone, and adds its result too. That is one layer, and this stack has { $layers }.
 tour-output-title = The last lane predicts the next token

@@ -95,11 +95,12 @@ nav-learn = 学习
 nav-graph = 图网络
 theme-light = 切换到浅色主题
 theme-dark = 切换到深色主题
-download-offer = { $live ->
+download-layers = { $live ->
     [0] 对于此输入，{ $name } 的首层也需要先下载。
     [1] 第 0 层已可用。{ $name } 的其余部分需要下载。
    *[other] 已有 { $live } 层可用。{ $name } 的其余部分需要下载。
-  }{ $kept ->
+  }
+download-offer = { $reason }{ $kept ->
     [0] 此浏览器无法保存它。
    *[other] 空间足够时，会保存在此浏览器中。
   }

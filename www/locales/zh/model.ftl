@@ -6,6 +6,7 @@ model-loading = 正在加载模型的数值…
 model-recorded = 真实 GPT-2 的运行记录，数值已舍入到 16 位。
 model-live = { $name } 正在本设备上实时运行。
 model-not-live = { $name } 尚未运行。
+model-download = 这些数值需要完整的 { $name }。
 model-run-live = 实时运行（{ $size }）
 model-back-to-recording = 回到运行记录
 model-from = 起始词元
@@ -33,7 +34,7 @@ model-stage-mlp = MLP（前馈网络）
 model-stage-gated-mlp = 门控 MLP
 model-stage-decoder = 解码器
 model-stage-hidden-state = 最终隐藏状态
-model-stage-objects = 类别与边界框
+model-stage-objects = 物体类别
 model-stage-output = logits 与概率
 model-layer-title = 第 { $layer } 层 · { $module } · { $parameters }
 model-parameters = { $count } 个参数
@@ -50,11 +51,15 @@ model-note-rope = RoPE 旋转 Q 和 K。
 model-note-added-positions = Q 和 K 加入位置。
 model-note-cross = K 和 V 来自编码器。
 model-note-shared-kv = 第 { $first }–{ $last } 头共用 K、V。
-model-note-mix = 词元只在这里混合。
+model-note-mix = { $attentions ->
+        [1] 词元只在这里混合。
+       *[other] 词元在这里混合。
+    }
 model-note-heads = 合并全部 { $heads } 个头
 model-other-keys = 其他
 model-outside-window = 来自其他词元
 model-caption = { $query } 以权重 { $weight } 关注 { $key }，并按这个比例取走 { $value } 的值。
+model-caption-ablated = 这个头已被消融。它的加权和被置为零，所以不给词元带来任何东西。
 model-caption-no-numbers = 这是模型的结构。参数下载完成后就会显示数值。
 model-key-residual = 残差流
 model-key-vector = 向量的前几个维度
@@ -63,6 +68,7 @@ model-key-linear = 线性层
 ## Predictions and sampling
 
 model-output-next = { $token } 之后的词元
+model-at-temperature = 采样概率：温度 { $temperature }
 model-output-at = 在 { $token } 处的预测
 model-output-others = 其他 { $count } 个
 model-output-decoder = 编码器的输出送往解码器 { $layers } 层的交叉注意力。
@@ -77,7 +83,7 @@ model-cut = 截去
 model-top-p = Top-p（1：全部）
 model-sample = 采样一个词元
 model-feed-this = 把这个词元送回输入
-model-unrecorded-token = 运行记录里没有接 { $token } 的情形。请下载 GPT-2 以将它送回输入，或者撤销。
+model-unrecorded-token = 把“{ $token }”送回输入需要 GPT-2 本身。
 model-text-ended = 文本已结束。
 
 ## An open stage
@@ -100,6 +106,7 @@ model-head-part = 第 { $head } 头的 { $matrix }
 model-strip-row = { $matrix } 中 { $token } 的那一行
 model-strip-column = { $matrix } 的第 { $column } 列
 model-product-hint = 一行乘一列，得到一个单元格。
+model-sampled-weights = W 的图每 { $stride } 行、每 { $stride } 列只画出一个。
 model-more-terms = 其余 { $count } 个乘积
 model-line-bias = 偏置
 model-line-sum = 总和
@@ -111,6 +118,7 @@ model-line-hidden = { $gated ->
 model-line-residual = 此前的残差流
 model-line-added = 相加之后的残差流
 model-line-added-normed = 相加并经 { $norm } 之后
+model-line-ablated = 消融之后
 model-line-other-keys = 来自未画出的键
 model-unrecorded-column = 运行记录只含每个矩阵和每个头的第一列，以及第 { $layer } 层第 { $head } 头的所有列。实时运行即可看到这个和。
 model-step-bias = { $scaling } + 位置偏置
@@ -149,14 +157,15 @@ model-explain-key = 键是词元被找到的依据。{ $cross ->
        *[other] 在交叉注意力中，这里的 X 是编码器的输出。
     }
 model-explain-value = 值是词元交给关注它的词元的内容。{ $cross ->
-        [0] 它也来自同一个 X，用的是第三个学到的矩阵。
+        [0] 它由第三个学到的矩阵生成。
        *[other] 在交叉注意力中，这里的 X 是编码器的输出。
     }
+model-explain-added-positions = 在这个模型里，用于查询和键的 X 加上了位置嵌入，用于值的 X 则没有。
 model-explain-scores = 查询与键方向一致时，点积就大。{ $causal ->
         [0] 每个查询都能看到所有键。
        *[other] 掩码对每个查询遮住它后面的词元。
     }softmax 把每一行分数变成总和为 1 的权重。
-model-explain-weighted-sum = 每个词元的那一行注意力权重决定它从每个值中取多少。只有在这一步，一个词元的向量才会进入另一个词元的通道。
+model-explain-weighted-sum = 每个词元的那一行注意力权重决定它从每个值中取多少。只有通过这样的加权和，一个词元的向量才会进入另一个词元的通道。
 model-explain-output = Z 是全部 { $heads } 个头的加权和并排而成。一个矩阵把它们合并，结果加到残差流上。
 model-explain-up = MLP 单独处理每个词元。它把向量扩展到 { $d } 维，再对每一维应用激活函数 { $activation }。
 model-explain-gate = MLP 单独处理每个词元。两个矩阵把向量扩展到 { $d } 维。其中一个结果经过激活函数，再与另一个逐维相乘。
@@ -169,7 +178,7 @@ model-explain-sampling = 最后一个词元的向量再乘一个矩阵，得到�
 model-explain-logits = 预测头读取一条通道最后的向量，为每个可能的答案给出一个 logit，再把 logits 变成概率。
 model-explain-objects = 每个目标查询最后的向量给出一个类别和一个边界框。这里是所选查询除“无物体”之外最可能的类别。
 model-explain-decoder = 编码器本身不做预测。解码器的每一层都用编码器最后的向量生成键和值，并通过交叉注意力读取它们。
-model-explain-hidden-state = 这个检查点止于最后一层的向量，每个词元一个。具体任务会在其上加一个预测头，或把它们汇聚成一个嵌入。
+model-explain-hidden-state = 这个检查点没有预测头，所以图画到最后一层的向量为止，每个词元一个。具体任务会把它们（经过可能有的最终归一化）送入预测头，或汇聚成一个嵌入。
 
 ## The tour
 
@@ -183,19 +192,23 @@ tour-word-query = 查询
 tour-word-key = 键
 tour-word-value = 值
 tour-lanes-title = 每个词元一条通道
-tour-lanes = 这是一个完整的 Transformer，从输入到输出，用的都是它真实的数值。每个词元沿着自己的通道前进，亮起的是 { $query } 的通道。留意通道唯一交叉的地方：那就是注意力。
+tour-lanes = 这是一个完整的 Transformer，从输入到输出，用的都是它真实的数值。每个词元沿着自己的通道前进，亮起的是 { $query } 的通道。留意通道交叉的地方：那就是注意力。
 tour-embedding-title = 词元变成向量
 tour-embedding = 嵌入给每个词元一个由 { $d_model } 个数组成的向量。这个向量就是该词元的残差流（灰线），每一层都从中读取并往里添加。起初它对其他词元一无所知。
 tour-qkv-title = 每个词元生成查询、键和值
 tour-qkv = 为了从其他词元获取信息，词元生成三个新向量。{ $q }（Q）表示它在找什么；{ $k }（K）表示它凭什么被找到；{ $v }（V）是它交给找到它的词元的内容。
+tour-qkv-cross = 在交叉注意力中，键和值来自编码器的词元。
 tour-product-title = 三者各是一次矩阵乘法
 tour-product = X 的每一行对应一个词元，那个大矩阵是训练学到的。{ $q }的一个单元格，就是 X 的一行与该矩阵的一列逐项相乘再求和。选择别的单元格即可看到它的和。
 tour-match-title = 查询与键相比较
-tour-match = 每条蓝色的{ $q }线都与橙色的{ $k }线相交。两者越匹配，圆点就越大，它就是注意力权重。这里 { $query } 的查询与 { $key } 的键最匹配，权重为 { $weight }。
+tour-match = 每条蓝色的{ $q }线都与橙色的{ $k }线相交。两者越匹配，圆点就越大，它就是注意力权重。
+tour-match-example = 在画出的键中，{ $query } 的查询与 { $key } 的键最匹配，权重为 { $weight }。
+tour-match-bias = 在这个模型里，按两者距离学到的偏置也起作用。
 tour-softmax-title = 从点积到权重
-tour-softmax = 匹配程度就是{ $q }与{ $k }的点积。分数经过缩放，不可见的键被掩码遮住，softmax 再使每一行之和为 1。全部 { $heads } 个头都这样做，各自找到不同的匹配。
+tour-softmax = 匹配程度就是{ $q }与{ $k }的点积。分数通常经过缩放，不可见的键被掩码遮住，softmax 再使每一行之和为 1。全部 { $heads } 个头都这样做，各自找到不同的匹配。
 tour-mix-title = 词元在这里混合
-tour-mix = 每条绿色的带子把一个{ $v }从一条通道送到另一条，粗细就是它的权重。{ $query } 取走 { $value } 的值的 { $weight }，从而获得了关于它的信息。其他任何一步都不会在通道之间传递东西。
+tour-mix = 每条绿色的带子把一个{ $v }送进某个词元的通道，粗细就是它的权重。只有注意力会在通道之间传递东西。
+tour-mix-example = 这里 { $query } 取走 { $value } 的值的 { $weight }，从而获得了关于它的信息。
 tour-mlp-title = 加到残差流上，然后重复
 tour-mlp = 输出投影合并 { $heads } 个头的结果，⊕ 把它加到残差流上。随后 MLP 单独处理每个词元，也把结果加上去。这就是一层，这里共有 { $layers } 层。
 tour-output-title = 最后一条通道预测下一个词元

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::super::numbers::rows_of;
 use super::super::requests::WeightChoice;
-use super::super::scene::{Scene, rows_of};
+use super::super::scene::Scene;
 use super::arithmetic::Arithmetic;
 use super::matrix::{LABEL_WIDTH, with_subscripts};
 use super::{Matrix, Props, explanation, product};
@@ -81,6 +82,10 @@ fn explain(scene: &Scene, projection: Projection) -> Html {
         ),
         Projection::Down => (format!("mlp_out = H W_down{bias}"), t!("model-explain-down", d = attention.d_model())),
     };
+    let has_added_positions = attention.positions == AttentionPositions::AddedToInput;
+    if has_added_positions && scene.head_columns(projection).is_some() {
+        return explanation(formula, format!("{text} {}", t!("model-explain-added-positions")));
+    }
     explanation(formula, text)
 }
 
@@ -197,6 +202,7 @@ pub fn linear(props: &Props) -> Option<Html> {
             ..of_tokens(name.into(), values, width)
         })
     });
+    let remark = if weights.stride > 1 { t!("model-sampled-weights", stride = weights.stride) } else { String::new() };
     let weights = Matrix {
         name: weights_name.into(),
         role,
@@ -230,7 +236,7 @@ pub fn linear(props: &Props) -> Option<Html> {
             </div>
             <div class="model-working">
                 <div class="model-matrices">
-                    { product(of_tokens(input_name.into(), input, inputs_side), weights, result) }
+                    { product(of_tokens(input_name.into(), input, inputs_side), weights, result, remark) }
                     { head_part.unwrap_or_default() }
                 </div>
                 { arithmetic.view(title, dimension.slider(t!("model-dimension"), 1), note) }

@@ -96,11 +96,11 @@ fn explanation(formula: String, text: String) -> Html {
 }
 
 /// Two factors and their product. The first's row and the second's column lead to the cell that they make.
-fn product(left: Matrix, right: Matrix, result: Matrix) -> Html {
+fn product(left: Matrix, right: Matrix, result: Matrix, remark: String) -> Html {
     html! {
         <div class="model-product">
             { Html::from(right) }
-            <p class="note hint">{ t!("model-product-hint") }</p>
+            <p class="note hint">{ t!("model-product-hint") }<small>{ remark }</small></p>
             { Html::from(Matrix { shows_row_labels: true, ..left }) }
             { Html::from(Matrix { is_product: true, ..result }) }
         </div>

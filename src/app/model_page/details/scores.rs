@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::super::scene::Scene;
 use super::arithmetic::Arithmetic;
 use super::matrix::{Colouring, LABEL_WIDTH, MIN_PRINTED_CELL};
-use super::{Matrix, Props, explanation};
+use super::{MIN_WIDTH_FOR_BOTH, Matrix, Props, explanation};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::architecture::{AttentionPositions, Projection};
@@ -31,6 +31,8 @@ struct Steps {
     masked: f32,
     weight: f32,
 }
+
+type ReadStep = fn(&Steps) -> f32;
 
 /// The forward pass does the first three steps in one kernel, so they are worked out here from its `q` and `k`.
 fn steps(scene: &Scene, query: usize, key: usize) -> Option<Steps> {
@@ -78,7 +80,8 @@ fn heads(props: &Props) -> Html {
     };
     let size = attention.heads / attention.kv_heads;
     let group = |kv_head: usize| {
-        html! { <div class={classes!((size > 1).then_some("shared"))}>{ for (kv_head * size..).take(size).map(button) }</div> }
+        let buttons = (kv_head * size..).take(size).map(button);
+        html! { <div class={classes!((size > 1).then_some("shared"))}>{ for buttons }</div> }
     };
     html! {
         <div class="controls model-heads" part="control head">
@@ -96,12 +99,15 @@ pub fn scores(props: &Props) -> Option<Html> {
     let cells = scene.lanes.clone().flat_map(|query| scene.keys.iter().map(move |&key| steps(scene, query, key)));
     let cells: Vec<Steps> = cells.collect::<Option<_>>()?;
 
-    // As many of the four steps as can print their numbers stand in one row.
+    // On a wide screen the four steps stand in one row. On a narrow one, as many do as can print their numbers.
     let cell_side = |per_row: usize| {
         let room = props.width - LABEL_WIDTH - STEP_GAP * (per_row - 1) as f32;
         (room / (per_row * key_count) as f32).min(MAX_CELL)
     };
-    let per_row = [4, 2].into_iter().find(|&count| cell_side(count) >= MIN_PRINTED_CELL).unwrap_or(1);
+    let per_row = match [4, 2].into_iter().find(|&count| cell_side(count) >= MIN_PRINTED_CELL) {
+        _ if props.width >= MIN_WIDTH_FOR_BOTH => 4,
+        fitting => fitting.unwrap_or(1),
+    };
     let side = cell_side(per_row).floor();
     let on_cell = props.on_patch.reform({
         let scene = scene.clone();
@@ -115,13 +121,13 @@ pub fn scores(props: &Props) -> Option<Html> {
         AttentionMask::Window { .. } => t!("model-step-window-mask"),
     };
     let scaling = scaling_text(scene);
-    let all: [(String, fn(&Steps) -> f32); 4] = [
+    let all: [(String, ReadStep); 4] = [
         ("Q Kᵀ".to_owned(), |steps| steps.dot_product),
         (scaling.clone(), |steps| steps.scaled),
         (mask_name.clone(), |steps| steps.masked),
         ("softmax".to_owned(), |steps| steps.weight),
     ];
-    let grid = |(index, (name, value)): (usize, (String, fn(&Steps) -> f32))| {
+    let grid = |(index, (name, value)): (usize, (String, ReadStep))| {
         let values = Tensor::new([scene.lanes.len(), key_count], cells.iter().map(value).collect());
         Html::from(Matrix {
             size: [key_count, scene.lanes.len()].map(|count| side * count as f32),
@@ -159,7 +165,9 @@ pub fn scores(props: &Props) -> Option<Html> {
             <div class="model-intro">
                 { explanation(format!("A = softmax(Q Kᵀ {scaling})"), t!("model-explain-scores", causal = causal)) }
             </div>
-            <div class="model-steps" data-per-row={per_row.to_string()}>{ for all.into_iter().enumerate().map(grid) }</div>
+            <div class="model-steps" data-per-row={per_row.to_string()}>
+                { for all.into_iter().enumerate().map(grid) }
+            </div>
             <div class="model-working under-steps">
                 { arithmetic.view(title, key_slider.slider(t!("model-key"), 1), note) }
                 { heads(props) }

@@ -31,11 +31,18 @@ pub fn weighted_sum(props: &Props) -> Option<Html> {
         let label = token("value", &scene.key_tokens[*key].label);
         arithmetic.product(label, weights.slice(row)[index], values.slice(index)[column]);
     }
-    if scene.weight_on_others(scene.query).is_some() {
+    // What the other keys add is known only from the whole sum, which ablation has overwritten.
+    let has_other_keys = scene.weight_on_others(scene.query).is_some();
+    if has_other_keys && !scene.is_ablated {
         let rest = f64::from(sums.slice(row)[column]) - arithmetic.total();
         arithmetic.term("rest", t!("model-line-other-keys"), rest);
     }
-    arithmetic.sum(t!("model-line-sum"));
+    if !(has_other_keys && scene.is_ablated) {
+        arithmetic.sum(t!("model-line-sum"));
+    }
+    if scene.is_ablated {
+        arithmetic.result("z", t!("model-line-ablated"), sums.slice(row)[column]);
+    }
 
     // Each token takes the same room in every direction.
     let room = props.matrices_width() - LABEL_WIDTH - 8.0;
@@ -64,7 +71,7 @@ pub fn weighted_sum(props: &Props) -> Option<Html> {
         <>
             <div class="model-intro">{ explanation("Z = A V".to_owned(), t!("model-explain-weighted-sum")) }</div>
             <div class="model-working">
-                <div class="model-matrices">{ product(left, right, result) }</div>
+                <div class="model-matrices">{ product(left, right, result, String::new()) }</div>
                 { arithmetic.view(props.cell_title(column), dimension.slider(t!("model-dimension"), 1), None) }
             </div>
         </>

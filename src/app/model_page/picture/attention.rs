@@ -78,7 +78,7 @@ pub fn draw_keys(pen: &mut Pen, scene: &Scene) {
                 pen.turned_label(classes, [along, pen.layout.margin - 6.0], -70, shortened(&label, 6));
             }
             _ if !pen.layout.is_vertical => {
-                pen.turned_label(classes, [along - 2.0, pen.layout.margin - 7.0], -40, label)
+                pen.turned_label(classes, [along - 2.0, pen.layout.margin - 7.0], -40, label);
             }
             Some(key) => pen.label(&classes[..3], [along - 10.0, pen.layout.tracks(key).value], shortened(&label, 7)),
             None => pen.label(classes, [along - 10.0, 3.0], label),
@@ -151,7 +151,9 @@ pub fn draw_weighted_sum(pen: &mut Pen, scene: &Scene, query: usize, tracks: Tra
         match sources.iter_mut().find(|(known, _)| *known == source) {
             Some((_, total)) => *total += weight,
             None => {
-                sources.insert(if source.is_none() && !scene.is_cross() { 0 } else { sources.len() }, (source, weight))
+                // The values from outside the window come from the margin, and so arrive first.
+                let is_from_margin = source.is_none() && !scene.is_cross();
+                sources.insert(if is_from_margin { 0 } else { sources.len() }, (source, weight));
             }
         }
     }

@@ -186,6 +186,9 @@ fn output(pen: &mut Pen, scene: &Scene, token: usize, Tracks { residual, .. }: T
         4.0
     };
     pen.flow(Ink::Residual, &[[pen.start(), residual], [end, residual]]);
+    if scene.feeds_decoder() && scene.architecture().encoder_final_norm.is_some() {
+        pen.norm([8.0, residual]);
+    }
     if is_read {
         if scene.layer_architecture().is_pre_norm {
             pen.norm([8.0, residual]);
@@ -226,7 +229,9 @@ pub fn margin_note(scene: &Scene, stage: Stage) -> Option<String> {
             }
             if notes.is_empty() { t!("model-note-qkv") } else { notes.join(" ") }
         }
-        Stage::WeightedSum if scene.lanes.len() == scene.tokens.len() || scene.is_cross() => t!("model-note-mix"),
+        // In a long text's self-attention, the values from outside the window come in here.
+        Stage::WeightedSum if scene.lanes.len() < scene.tokens.len() && !scene.is_cross() => return None,
+        Stage::WeightedSum => t!("model-note-mix", attentions = 1 + usize::from(layer.cross_attention.is_some())),
         Stage::Projection => t!("model-note-heads", heads = attention.heads),
         Stage::Mlp => format!("{} → {} → {}", attention.d_model(), mlp.d_mlp(), attention.d_model()),
         _ => return None,

@@ -102,6 +102,8 @@ pub fn StageView(props: &Props) -> Html {
         StageLook::Dimmed => Some("dimmed"),
     };
     let class = classes!("model-stage", look_class, is_empty.then_some("empty"));
+    // An export cannot set text sideways, and leaves `.advice` out.
+    let heading_class = classes!("model-heading", (look == StageLook::Squeezed).then_some("advice"));
     let expanded = (stage != Stage::OtherAttention).then(|| is_open.to_string());
     html! {
         <div ref={section} {class} data-stage={stage.name()}>
@@ -117,7 +119,7 @@ pub fn StageView(props: &Props) -> Html {
                 </svg>
             }
             <div class="model-backdrop" />
-            <button class="model-heading" aria-expanded={expanded} onclick={on_toggle}>
+            <button class={heading_class} aria-expanded={expanded} onclick={on_toggle}>
                 <span>{ stage.title(scene) }</span>
             </button>
             <p class="model-facts">
