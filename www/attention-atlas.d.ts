@@ -3,13 +3,21 @@
 // Layers, heads and tokens count from 0, in the API and on screen. docs/api.md has the elements and the limits.
 
 /** Row-major. */
-export interface Tensor { shape: number[]; data: Float32Array }
+export interface Tensor {
+  shape: number[];
+  data: Float32Array;
+}
 
 /** "auto" takes WebGPU on a hardware adapter and the CPU otherwise.
  *  "webgpu" takes any adapter, software included, and rejects if there is none. */
-export interface ComputeOptions { backend?: "auto" | "webgpu" | "cpu"; signal?: AbortSignal }
+export interface ComputeOptions {
+  backend?: "auto" | "webgpu" | "cpu";
+  signal?: AbortSignal;
+}
 /** Where the work really ran. */
-export interface Computed { backend: "webgpu" | "cpu" }
+export interface Computed {
+  backend: "webgpu" | "cpu";
+}
 
 /** Every rejection. The message names the cause and what to do. The next call works as usual. */
 export class AtlasError extends Error {
@@ -21,20 +29,28 @@ export class AtlasError extends Error {
 // ---- Operators. Inputs are left intact. Wrong shapes and non-finite values reject with "input".
 
 /** q: [heads, n, d]; k: [groups, m, d]; v: [groups, m, dv]; groups divides heads. */
-export interface Qkv { q: Tensor; k: Tensor; v: Tensor }
+export interface Qkv {
+  q: Tensor;
+  k: Tensor;
+  v: Tensor;
+}
 
 /** weights: [heads, n, m]; output: [heads, n, dv]. A query that may see no key gives zeros.
  *  Weights past a stated size reject with "limit"; `weights: false` leaves them out and needs no n * m memory. */
-export function attention(input: Qkv, options?: ComputeOptions & {
-  scale?: number;            // default 1/sqrt(d)
-  mask?: "causal" | Tensor;  // causal: query i sees keys up to i + m - n. Tensor: [n, m], non-zero = may attend
-  bias?: Tensor;             // [heads, n, m], added to the scaled scores
-  weights?: boolean;
-}): Promise<Computed & { weights?: Tensor; output: Tensor }>;
+export function attention(
+  input: Qkv,
+  options?: ComputeOptions & {
+    scale?: number; // default 1/sqrt(d)
+    mask?: "causal" | Tensor; // causal: query i sees keys up to i + m - n. Tensor: [n, m], non-zero = may attend
+    bias?: Tensor; // [heads, n, m], added to the scaled scores
+    weights?: boolean;
+  },
+): Promise<Computed & { weights?: Tensor; output: Tensor }>;
 
 /** Runs K*K attention heads. As alpha grows, output [out, h', w'] tends to PyTorch's conv2d.
  *  image: [in, h, w]; kernel: [out, in, K, K], K odd; bias: [out]. Zero padding defaults to dilation * floor(K/2). */
-export function convolveByAttention(input: { image: Tensor; kernel: Tensor; bias?: Tensor },
+export function convolveByAttention(
+  input: { image: Tensor; kernel: Tensor; bias?: Tensor },
   options?: ComputeOptions & { alpha?: number /* 46 */; stride?: number; dilation?: number; padding?: number },
 ): Promise<Computed & { output: Tensor }>;
 
@@ -49,7 +65,8 @@ export function graphAttention(
 
 /** Causal, normalised attention with the feature map elu + 1, unscaled, and 1e-6 added to the
  *  denominator. Each form is its own computation; "chunked" is the default. Query i sees keys up to i + m - n. */
-export function linearAttention(input: Qkv,
+export function linearAttention(
+  input: Qkv,
   options?: ComputeOptions & { form?: "parallel" | "recurrent" | "chunked" },
 ): Promise<Computed & { output: Tensor }>;
 
@@ -58,18 +75,21 @@ export function linearAttention(input: Qkv,
 /** source: "builtin", a hub id such as "google-bert/bert-base-uncased", or the files of a folder.
  *  Files come from `${hub}/${id}/resolve/${revision}/${file}`. Weights are read when first needed.
  *  A model that does not fit beside the page's others rejects with "limit". */
-export function loadModel(source: string | File[], options?: ComputeOptions & {
-  hub?: string;       // default: the site's own mirror if it has one, else https://huggingface.co
-  revision?: string;
-  readRows?: boolean; // default true; false reads the whole embedding table, so requests reveal no tokens
-  onProgress?: (progress: { loaded: number; total: number }) => void;
-}): Promise<Model>;
+export function loadModel(
+  source: string | File[],
+  options?: ComputeOptions & {
+    hub?: string; // default: the site's own mirror if it has one, else https://huggingface.co
+    revision?: string;
+    readRows?: boolean; // default true; false reads the whole embedding table, so requests reveal no tokens
+    onProgress?: (progress: { loaded: number; total: number }) => void;
+  },
+): Promise<Model>;
 
 export interface Model {
-  layers: number;  // of the "self" stack: the only one, or the encoder
+  layers: number; // of the "self" stack: the only one, or the encoder
   heads: number;
-  groups: number;  // of heads that share their keys and values
-  decoder: { layers: number; heads: number } | null;  // of "decoder" and "cross"
+  groups: number; // of heads that share their keys and values
+  decoder: { layers: number; heads: number } | null; // of "decoder" and "cross"
   /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later
    *  calls. `onToken` hears the tokens of one character together, once it is whole. */
   run(
@@ -83,14 +103,14 @@ export interface Model {
 export interface RunInput {
   text?: string;
   textPair?: string;
-  target?: string;               // an encoder-decoder's output; generated greedily if absent
-  image?: Blob;                  // for an image model; other models reject it
-  imageSize?: "full" | "small";  // "small" gives DETR half its usual width and height
+  target?: string; // an encoder-decoder's output; generated greedily if absent
+  image?: Blob; // for an image model; other models reject it
+  imageSize?: "full" | "small"; // "small" gives DETR half its usual width and height
   /** Adds up to `tokens` to the text or the target, and stops before an end token. Temperature 0 (the default) is
    *  greedy, and topK 0 (the default) keeps every token. topP is nucleus sampling: it keeps the fewest likeliest tokens
    *  whose probabilities add up to it, and 1 (the default) keeps every token. */
   generate?: { tokens: number; temperature?: number; topK?: number; topP?: number; seed?: number };
-  ablate?: [number, number][];   // [layer, head] of "self": that head's output is zeroed, after any edits
+  ablate?: [number, number][]; // [layer, head] of "self": that head's output is zeroed, after any edits
   edits?: Edit[];
 }
 
@@ -100,13 +120,30 @@ export interface RunInput {
  *  mlp_hidden: [tokens, inner width], after the activation and any gate.
  *  q, z: [heads, tokens, d]; k, v: [groups, keys, d]. q and k are as the scores use them, after any RoPE.
  *  scores: [heads, queries, keys], scaled and biased, and -Infinity where masked. pattern: the same, after softmax. */
-export type Site = "resid_pre" | "q" | "k" | "v" | "scores" | "pattern" | "z" | "attn_out" | "resid_mid"
-  | "mlp_hidden" | "mlp_out" | "resid_post";
+export type Site =
+  | "resid_pre"
+  | "q"
+  | "k"
+  | "v"
+  | "scores"
+  | "pattern"
+  | "z"
+  | "attn_out"
+  | "resid_mid"
+  | "mlp_hidden"
+  | "mlp_out"
+  | "resid_post";
 
 /** Overwrites one site of the "self" stack: all of it, or one head (a group, for k and v) and one position (a query).
  *  "mean" is the mean over this run's positions. A Run gives its own value there; it must be of the same model and
  *  have as many tokens. Edits apply in order. A masked score stays masked. */
-export interface Edit { site: Site; layer: number; head?: number; position?: number; value: "zero" | "mean" | Run }
+export interface Edit {
+  site: Site;
+  layer: number;
+  head?: number;
+  position?: number;
+  value: "zero" | "mean" | Run;
+}
 
 export type Prediction = { id: number; label: string; probability: number };
 
@@ -152,26 +189,26 @@ export type Column = string | number;
 
 /** What the reader has to guess. A reading has those that apply to its file, and the options overrule them. */
 export interface Switches {
-  header?: boolean;             // a table's first row names its columns
-  labels?: boolean;             // a matrix's first column names its rows
-  source?: Column;              // or the query
-  target?: Column;              // or the key
-  weight?: Column | null;       // null: the edges have no weights
-  layout?: "matrix" | "list";   // a list has an edge, or a cell of a map, on each row
+  header?: boolean; // a table's first row names its columns
+  labels?: boolean; // a matrix's first column names its rows
+  source?: Column; // or the query
+  target?: Column; // or the key
+  weight?: Column | null; // null: the edges have no weights
+  layout?: "matrix" | "list"; // a list has an edge, or a cell of a map, on each row
   separator?: "comma" | "semicolon" | "tab" | "bar" | "space";
-  decimal?: "." | ",";          // the other mark parts thousands
-  comments?: boolean;           // rows such as "#rust,web" are comments
-  blocks?: boolean;             // each block of a table's rows is a map of its own
-  array?: string;               // holds the maps or the edges; of a stack, its first
-  padding?: boolean;            // keeps the positions that attention_mask hides
+  decimal?: "." | ","; // the other mark parts thousands
+  comments?: boolean; // rows such as "#rust,web" are comments
+  blocks?: boolean; // each block of a table's rows is a map of its own
+  array?: string; // holds the maps or the edges; of a stack, its first
+  padding?: boolean; // keeps the positions that attention_mask hides
 }
 
 export interface ReadOptions extends Omit<Switches, "weight"> {
   weight?: Column | null | false;
-  as?: "map" | "graph";  // settles a file that could be either
+  as?: "map" | "graph"; // settles a file that could be either
   batchItem?: number;
-  kind?: Kind;           // picks a stack of a saved encoder-decoder run
-  axes?: string;         // one of `reading.axes`
+  kind?: Kind; // picks a stack of a saved encoder-decoder run
+  axes?: string; // one of `reading.axes`
   signal?: AbortSignal;
 }
 
@@ -184,18 +221,18 @@ export interface Choice {
 
 /** What the reader chose, and what else it could have. In `axes` and `kinds`, the first was taken. */
 export interface Reading extends Switches {
-  other: "map" | "graph" | null;  // the form that the file could also be read in
-  axes: string[];                 // what the axes before queries and keys could be, such as "layers-heads"
+  other: "map" | "graph" | null; // the form that the file could also be read in
+  axes: string[]; // what the axes before queries and keys could be, such as "layers-heads"
   kinds: Kind[];
   batch: number;
   choices: Choice[];
-  notes: string[];                // each row, column or array that was left out, and each doubtful guess
+  notes: string[]; // each row, column or array that was left out, and each doubtful guess
 }
 
 /** Its shape has all four axes. */
 export interface ReadMap extends AttentionMap {
   type: "map";
-  queryTokens: string[] | null;  // as the file has them
+  queryTokens: string[] | null; // as the file has them
   keyTokens: string[] | null;
   batch: number;
   warnings: string[];
@@ -217,14 +254,14 @@ export interface ReadGraph extends Graph {
 export interface Graph {
   type?: "graph";
   nodes: string[];
-  edges: [number, number][];  // [source, target]; an undirected edge stands once
+  edges: [number, number][]; // [source, target]; an undirected edge stands once
   directed?: boolean | null;
-  weights?: Tensor;           // [edges, heads], shown as they are
-  layerHeads?: number[];      // with several layers, how many of the weights' columns belong to each
+  weights?: Tensor; // [edges, heads], shown as they are
+  layerHeads?: number[]; // with several layers, how many of the weights' columns belong to each
   warnings?: string[];
-  features?: Tensor;          // [nodes, f]; without them, a node's only feature is which node it is
-  labels?: number[];          // classes from 0; a negative one is unknown
-  split?: { train: number[]; validation: number[]; test: number[] };  // default: every tenth node of a class trains
+  features?: Tensor; // [nodes, f]; without them, a node's only feature is which node it is
+  labels?: number[]; // classes from 0; a negative one is unknown
+  split?: { train: number[]; validation: number[]; test: number[] }; // default: every tenth node of a class trains
 }
 
 // ---- Elements. docs/api.md has their attributes.
@@ -233,14 +270,14 @@ export interface Graph {
  *  -Infinity marks a masked cell, and a head that is all -Infinity is one that its layer lacks. */
 export interface AttentionMap extends Tensor {
   type?: "map";
-  tokens?: string[] | null;       // for both axes
+  tokens?: string[] | null; // for both axes
   queryTokens?: string[] | null;
   keyTokens?: string[] | null;
-  causal?: boolean;               // draws the cells past the diagonal as masked
-  about?: string;                 // where the maps came from, such as a model and its revision; exports record it
-  grid?: object;                  // from a saved image run: where its patches lie. Pass it on as it is
+  causal?: boolean; // draws the cells past the diagonal as masked
+  about?: string; // where the maps came from, such as a model and its revision; exports record it
+  grid?: object; // from a saved image run: where its patches lie. Pass it on as it is
   batch?: number;
-  warnings?: string[];            // shown above the figure
+  warnings?: string[]; // shown above the figure
 }
 
 /** Null where nothing is chosen, and for the mean of the heads. */
@@ -281,8 +318,12 @@ export interface AtlasElement extends HTMLElement {
   export(format: "svg" | "png" | "csv" | "html" | "safetensors", options?: ExportOptions): Promise<Blob>;
 }
 
-export interface HeatmapElement extends AtlasElement { data?: AttentionMap | null }
-export interface GraphElement extends AtlasElement { data?: Graph | null }
+export interface HeatmapElement extends AtlasElement {
+  data?: AttentionMap | null;
+}
+export interface GraphElement extends AtlasElement {
+  data?: Graph | null;
+}
 
 /** Attention by hand. `q`, `k` and `v` are matrices, such as "1 0; 0 1". docs/worksheet.md has the other attributes. */
 export interface WorksheetElement extends AtlasElement {

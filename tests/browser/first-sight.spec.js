@@ -157,3 +157,18 @@ test.describe("on a touch screen", () => {
     await expectAccessible(page, "the advanced controls");
   });
 });
+
+test("a playlist's slide shows an advanced control that it names", async ({ page, visit }) => {
+  await visit("playlist", { slides: "#/explore?controls=scale Scale" });
+  await expect(page.locator(".playlist [part~=scale]").first()).toBeVisible();
+});
+
+test("a photo's recording stands in only for the query that it is of", async ({ page, explore, hub }) => {
+  const { id, heads } = catalogue.find(({ id }) => id === "google/vit-base-patch16-224");
+  const link = { model: id, hub: hub.url, layer: heads[0].layer, head: heads[0].head ?? "mean" };
+  await explore(link, "error");
+  await expect(label(page)).toBeVisible();
+  await explore({ ...link, query: 51 }, "error");
+  await expect(page.locator(".placeholder")).toBeVisible();
+  await expect(label(page)).toHaveCount(0);
+});

@@ -59,7 +59,7 @@ async function expectStagesToMatch(page, tensors, { kind = "self", hasRope = fal
 /** The listed logits are the largest of these, in order. */
 async function expectLogits(page, logits) {
   const cells = await stage(page, "output").locator(".logit").all();
-  expect(cells).toHaveLength(7);
+  expect(cells).toHaveLength(6);
   const sorted = logits.toSorted((a, b) => b - a);
   for (const [rank, cell] of cells.entries()) await expectPrinted(cell, sorted[rank], 1e-3, `logit ${rank}`);
 }

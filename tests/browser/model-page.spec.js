@@ -1,6 +1,7 @@
 // The model page as a reader uses it. `model-numbers.spec.js` checks its numbers.
 
 import { expectAccessible } from "./support/accessibility.js";
+import { pickModel } from "./support/explorer.js";
 import { expect, test } from "./support/fixtures.js";
 import { changeLink, line, printedNumber, stage } from "./support/model-page.js";
 import { button, expectStatus, parameters, pointOn, settled } from "./support/page.js";
@@ -57,6 +58,38 @@ test("if that module cannot be loaded, the site says so, and Back still works", 
   await expect(page.locator(".explorer .heatmap")).toBeVisible();
 });
 
+test("going back while that module loads leaves the running page alone", async ({ page, explore }) => {
+  await explore();
+  const request = new Promise((resolve) => page.route("**/full_bg.wasm", resolve));
+  await page.getByRole("link", { name: "Model", exact: true }).click();
+  await expect(page.getByText("Loading this page")).toBeVisible();
+  await page.goBack();
+  await expect(page.locator(".explorer .heatmap")).toBeVisible();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await (await request).abort().catch(() => {});
+  await page.getByLabel("Type a sentence").fill("still here");
+  await expect(page.locator(".chip").last()).toContainText("e");
+  await settled(page);
+});
+
+test("Enter adds no token, and picking a model replaces the example and can be undone", async ({ page, visit }) => {
+  await visit("model");
+  await page.getByLabel("Type a sentence").press("Enter");
+  await expect(page.getByLabel("Type a sentence")).toHaveValue(PROMPT.join(" "));
+  await pickModel(page, "builtin");
+  await expect(page.locator(".provenance")).toContainText("Atlas Tiny is running live");
+  await expect(page.getByLabel("Type a sentence")).toHaveValue(/^The quick brown fox/);
+  await page.goBack();
+  await expect(lanes(page)).toHaveText(PROMPT);
+});
+
+test("an ablated head says so, and its sum ends in 0", async ({ page, visit }) => {
+  await visit("model", { model: "builtin", ablate: "0.0", stage: "weighted-sum" });
+  await expect(caption(page)).toContainText("This head is ablated");
+  await expect(line(page, "z")).toHaveText("0");
+  await expect(line(page, "rest")).toHaveCount(0);
+});
+
 test("hovering lights a token's path, and a click opens that stage for it", async ({ page, visit }) => {
   await visit("model");
   const litPath = () => stage(page, "weighted-sum").locator(".lit .ink-ribbon").getAttribute("d");
@@ -99,7 +132,7 @@ test("the bars follow temperature, top-k and top-p", async ({ page, visit }) => 
   const softmaxOfFirst = (count, temperature) => {
     const exponentials = logits.slice(0, count).map((logit) => Math.exp((logit - logits[0]) / temperature));
     const total = exponentials.reduce((sum, value) => sum + value);
-    return [...exponentials.map((value) => (value / total).toFixed(2)), ...Array(7 - count).fill("cut")];
+    return [...exponentials.map((value) => (value / total).toFixed(2)), ...Array(6 - count).fill("cut")];
   };
   await visit("model");
   await page.getByRole("slider", { name: "Top-k" }).fill("4");
@@ -112,23 +145,33 @@ test("the bars follow temperature, top-k and top-p", async ({ page, visit }) => 
   await expect(chances(page)).toHaveText(softmaxOfFirst(1, 1));
 });
 
-test("the recording feeds back its own tokens, and loses nothing when another needs the hub", async ({
+test("the recording feeds back a sampled token, and loses nothing when a second needs the hub", async ({
   page,
   hub,
   visit,
 }) => {
-  await visit("model", { hub: hub.url });
-  for (const count of [7, 8]) {
+  await visit("model", { hub: hub.url, temperature: 2 });
+  const listed = await page.locator(".model-bars th .token").allInnerTexts();
+  const drawn = new Set();
+  for (let press = 0; press < 5; press++) {
     await button(page, "Sample a token").click();
-    await expect(lanes(page)).toHaveCount(count);
-    await expect(page.locator(".model-bars caption")).toContainText(await lanes(page).last().innerText());
+    await expect(lanes(page)).toHaveCount(7);
+    const token = await lanes(page).last().innerText();
+    await expect(page.locator(".model-bars caption")).toContainText(`The token after ${token}`);
+    drawn.add(token);
+    await button(page, "Undo").click();
+    await expect(lanes(page)).toHaveCount(6);
   }
+  expect(drawn.size).toBeGreaterThan(1);
+  expect(listed).toEqual(expect.arrayContaining([...drawn]));
+  await button(page, listed.at(-1)).click();
+  await expect(lanes(page)).toHaveText([...PROMPT, listed.at(-1)]);
   expect(hub.requests).toEqual([]);
 
   await button(page, "Sample a token").click();
-  await expect(page.locator(".model-feed")).toContainText("The recording does not go on with");
+  await expect(page.locator(".model-feed")).toContainText("back needs GPT-2 itself");
   await expect(page.getByRole("alert")).toContainText("openai-community/gpt2");
-  await expect(lanes(page)).toHaveCount(8);
+  await expect(lanes(page)).toHaveCount(7);
   await button(page, "Undo").click();
   await settled(page);
   await expect(page.getByRole("alert")).toHaveCount(0);
@@ -138,7 +181,7 @@ test("a live model feeds back what the explorer would generate, and its link res
   page,
   visit,
 }) => {
-  const input = { model: "builtin", text: "the dog sees the", temperature: "1.5", seed: "3" };
+  const input = { model: "builtin", text: "the dog sees the", temperature: "1.5", "top-k": "0", seed: "3" };
   await visit("model", { ...input, generate: "2" });
   const generated = await lanes(page).allInnerTexts();
 
@@ -217,6 +260,7 @@ test("a model that has yet to be downloaded shows its parts, and asks first", as
   await expect(caption(page)).toContainText("The numbers appear once its parameters are downloaded.");
   await expect(stage(page, "mlp")).toContainText("384 → 1536 → 384");
   await expect(page.locator(".ink-weight")).toHaveCount(0);
+  await expect(page.locator(".banner.offer")).toContainText("These numbers need all of MiniLM.");
   await page.getByRole("button", { name: /^Download/ }).click();
   await expect(caption(page)).toContainText("attends to");
   await expect(heading(page, "output")).toHaveText("Last hidden state");
@@ -290,12 +334,20 @@ test("<attn-model> takes the explorer's attributes, reports selections, and expo
   expect(svg).toContain("Query, key, value");
   expect(svg.match(/<path/g).length).toBeGreaterThan(50);
   expect(csv).toContain("builtin, the whole model at layer 1, head 2");
-  const weights = csv.split(/\r?\n/)[3].split(",").slice(1).filter(Boolean).map(Number);
+  const weights = csv.split(/\r?\n/)[3].split(",").slice(1).map(Number).filter(Number.isFinite);
   expect(weights).toHaveLength(3);
   expect(weights.reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 5);
 
   await element.evaluate((element) => element.setAttribute("head", "mean"));
   await expectStatus(element, "error");
+});
+
+test("a bare <attn-model> reports the head that it shows", async ({ page, host }) => {
+  await host.open("<attn-model></attn-model>");
+  await expectStatus(page.locator("attn-model"));
+  await page.evaluate(() => addEventListener("attn-select", ({ detail }) => (window.selected = detail)));
+  await lanes(page).nth(2).click();
+  await expect.poll(() => page.evaluate(() => window.selected)).toMatchObject({ layer: 4, head: 3, query: 2 });
 });
 
 test("a playlist shows it as a slide", async ({ page, visit }) => {

@@ -301,3 +301,20 @@ for (const [name, options, settings] of [
     });
   });
 }
+
+test("W_O follows a resize that is made with one head, and a pasted 1,500 stays in its cell", async ({
+  page,
+  visit,
+}) => {
+  await visit("worksheet", { q: "1 0; 0 1", k: "1 0; 0 1", v: "1 2; 3 4", wo: "1 0; 0 1" });
+  await page.getByLabel("Columns of V").selectOption("4");
+  await page.getByRole("group", { name: "Heads" }).getByRole("button", { name: "2" }).click();
+  await expect.poll(() => parameters(page).heads).toBe("2");
+  await settled(page);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  await paste(box(page, "Q", 0, 0), "1,500");
+  await box(page, "K", 0, 0).fill("7");
+  await expect.poll(() => parameters(page).k).toBe("7 0; 0 1");
+  expect(parameters(page).q).toBe("1 0; 0 1");
+});

@@ -10,7 +10,7 @@ use crate::app::figures::{FigureCallbacks, figure};
 use crate::app::playlist::{PlaylistView, playlist_control_names};
 use crate::state::{Link, Page};
 use crate::t;
-use crate::ui::hooks::{Status, use_report_status};
+use crate::ui::hooks::Status;
 use crate::ui::views::worker_status;
 
 type DrawPage = fn(&Link, FigureCallbacks, Html) -> Html;
@@ -56,7 +56,7 @@ struct Props {
 
 #[component]
 fn AwaitingModule(Props { on_status }: &Props) -> Html {
-    use_report_status(Status::Loading, on_status);
+    use_effect_with(on_status.clone(), |on_status| on_status.emit(Status::Loading));
     html! { <p class="placeholder">{ t!("page-loading") }</p> }
 }
 
