@@ -165,6 +165,7 @@ test("a playlist's slide shows an advanced control that it names", async ({ page
 
 test("a photo's recording stands in only for the query that it is of", async ({ page, explore, hub }) => {
   const { id, heads } = catalogue.find(({ id }) => id === "google/vit-base-patch16-224");
+  hub.close();
   const link = { model: id, hub: hub.url, layer: heads[0].layer, head: heads[0].head ?? "mean" };
   await explore(link, "error");
   await expect(label(page)).toBeVisible();

@@ -26,7 +26,7 @@ use std::rc::Rc;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use self::picture::{Picture, max_lanes};
+use self::picture::{Picture, flows_down, max_lanes};
 use self::session::use_model_session;
 use self::state::ModelState;
 pub use self::state::{model_of, with_default_head};
@@ -103,11 +103,13 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
     let on_tour = on_patch.reform(move |_| go_to((!is_touring).then_some(1)));
     let image_size = info.as_ref().is_some_and(|info| info.takes_small_images).then_some(explorer.image_size);
     let fallback = fallback_notice(explorer.backend, info.as_ref().map(|info| info.backend));
+    let figure_class =
+        classes!("model-figure", session.is_stale.then_some("stale"), flows_down(width).then_some("flows-down"));
     let download_reason = t!("model-download", name = display_name(&explorer.model));
     let has_failed = matches!(session.status, Status::Failed(_));
     let placeholder = if has_failed { t!("placeholder-failed") } else { t!("model-loading") };
     html! {
-        <div class="model-page">
+        <div class={classes!("model-page", is_touring.then_some("touring"))}>
             <div class="inputs optional" onkeydown={ignore_enter}>
                 <ModelPicker state={explorer} dispatch={&dispatch} {on_folder} />
                 if reads_images {
@@ -128,8 +130,7 @@ pub fn ModelPage(Props { settings, notices, on_patch, on_status }: &Props) -> Ht
                 { toolbar::provenance(&state, &session, on_patch) }
                 { scene.map(|scene| toolbar::selectors(scene, &state, on_patch)).unwrap_or_default() }
             </div>
-            <div ref={&figure} class={classes!("model-figure", session.is_stale.then_some("stale"))} part="figure"
-                data-about={about}>
+            <div ref={&figure} class={figure_class} part="figure" data-about={about}>
                 if let Some(shown) = &session.shown {
                     <Tour scene={&shown.scene} step={state.tour} page={&figure} {tour_button} {on_patch} />
                     <Picture shown={shown.clone()} state={state.clone()} is_stale={session.is_stale} {width}

@@ -68,7 +68,7 @@ model-key-linear = linear layer
 ## Predictions and sampling
 
 model-output-next = The token after { $token }
-model-at-temperature = Chances at temperature { $temperature }
+model-at-temperature = At temperature { $temperature }
 model-output-at = Predicted at { $token }
 model-output-others = { $count } others
 model-output-decoder = The encoder’s output goes to the cross-attention of the decoder’s { $layers } layers.

@@ -68,7 +68,7 @@ model-key-linear = 线性层
 ## Predictions and sampling
 
 model-output-next = { $token } 之后的词元
-model-at-temperature = 采样概率：温度 { $temperature }
+model-at-temperature = 温度 { $temperature }
 model-output-at = 在 { $token } 处的预测
 model-output-others = 其他 { $count } 个
 model-output-decoder = 编码器的输出送往解码器 { $layers } 层的交叉注意力。

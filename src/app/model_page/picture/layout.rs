@@ -17,6 +17,10 @@ const SQUEEZED_LENGTH: f32 = 24.0;
 /// In a picture that flows downwards, the lanes run on for this long behind each stage's heading.
 const HEADING_LENGTH: f32 = 58.0;
 
+pub fn flows_down(width: f32) -> bool {
+    width < MIN_HORIZONTAL_WIDTH
+}
+
 /// How many lanes fit a picture of this width. It is 0 for one that has yet to be measured.
 pub fn max_lanes(width: f32) -> usize {
     if width == 0.0 { 0 } else { ((width / MIN_VERTICAL_PITCH) as usize).clamp(3, MAX_LANES) }
@@ -48,7 +52,7 @@ pub struct Tracks {
 
 impl Layout {
     pub fn new(width: f32, scene: &Scene) -> Self {
-        let is_vertical = width < MIN_HORIZONTAL_WIDTH;
+        let is_vertical = flows_down(width);
         let lane_count = scene.lanes.len();
         let has_outside_keys = scene.is_cross() || lane_count < scene.tokens.len();
         let margin = match (is_vertical, has_outside_keys) {
@@ -92,7 +96,8 @@ impl Layout {
                 _ => 0.9 * share(stage, scene),
             };
         }
-        self.width * share(stage, scene) / all_stages(scene).map(|other| share(other, scene)).sum::<f32>()
+        // Whole pixels leave no seam between two stages.
+        (self.width * share(stage, scene) / all_stages(scene).map(|other| share(other, scene)).sum::<f32>()).floor()
     }
 
     /// The room that a stage takes in a picture that flows to the right. The tokens always keep theirs.

@@ -10,7 +10,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use self::layout::Layout;
-pub use self::layout::max_lanes;
+pub use self::layout::{flows_down, max_lanes};
 use self::stage_view::{StageLook, StageView};
 use super::caption::caption;
 use super::details::Detail;

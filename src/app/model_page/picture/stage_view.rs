@@ -46,6 +46,24 @@ fn toggle(scene: &Scene, stage: Stage, is_open: bool) -> SettingsPatch {
     vec![change("stage", if is_open { "none" } else { stage.name() }), reset("matrix"), reset("dimension")]
 }
 
+/// The stage's shape, parameter count and modules, and the note in its margin.
+fn facts(scene: &Scene, stage: Stage) -> Html {
+    let modules = stage.modules(scene);
+    let module_names = stage.module_names(scene);
+    html! {
+        <>
+            <p class="model-facts">
+                <span class="shape">{ shape_text(&stage.shape(scene)) }</span>
+                <span>{ parameters_text(&modules) }</span>
+                <code title={module_names.clone()}>
+                    { for module_names.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> }) }
+                </code>
+            </p>
+            <p class="model-note">{ margin_note(scene, stage).unwrap_or_default() }</p>
+        </>
+    }
+}
+
 #[component]
 pub fn StageView(props: &Props) -> Html {
     let &Props { ref scene, stage, layout, room, look, lit, .. } = props;
@@ -91,9 +109,8 @@ pub fn StageView(props: &Props) -> Html {
         html! { <rect class="reach" {x} {y} {width} {height} {onpointerenter} {onclick} /> }
     };
 
-    let modules = stage.modules(scene);
-    let is_empty = matches!(stage, Stage::EarlierLayers | Stage::LaterLayers) && modules.is_empty();
-    let module_names = stage.module_names(scene);
+    let facts = use_memo(scene.clone(), |scene| facts(scene, stage));
+    let is_empty = matches!(stage, Stage::EarlierLayers | Stage::LaterLayers) && stage.layers(scene).is_empty();
     let look_class = match look {
         StageLook::Plain => None,
         StageLook::Open => Some("open"),
@@ -122,14 +139,7 @@ pub fn StageView(props: &Props) -> Html {
             <button class={heading_class} aria-expanded={expanded} onclick={on_toggle}>
                 <span>{ stage.title(scene) }</span>
             </button>
-            <p class="model-facts">
-                <span class="shape">{ shape_text(&stage.shape(scene)) }</span>
-                <span>{ parameters_text(&modules) }</span>
-                <code title={module_names.clone()}>
-                    { for module_names.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> }) }
-                </code>
-            </p>
-            <p class="model-note">{ margin_note(scene, stage).unwrap_or_default() }</p>
+            { (*facts).clone() }
             { props.content.clone() }
             { props.detail.clone() }
         </div>
