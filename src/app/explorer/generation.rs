@@ -11,7 +11,7 @@ use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
 use crate::data::sampling::Sampling;
 use crate::data::token::{Continuation, Token};
-use crate::protocol::{Job, Reply};
+use crate::protocol::{Job, JobId, Reply};
 use crate::ui::hooks::{PtrEq, RunningJob};
 
 /// How far generation has come.
@@ -100,6 +100,39 @@ fn append_steps(mut run: RunView, steps: &[GenerationStep]) -> RunView {
     run
 }
 
+/// Starts the job for the next token, unless one is running or no more are wanted.
+fn request_token(
+    shared_history: &Rc<RefCell<GenerationHistory>>,
+    run: JobId,
+    wanted_tokens: usize,
+    sampling: Sampling,
+    redraw: UseForceUpdateHandle,
+) {
+    let mut history = shared_history.borrow_mut();
+    let index = history.steps.len();
+    if index >= wanted_tokens || history.end.is_some() || history.job.is_some() {
+        return;
+    }
+    // The history owns the job, so a strong reference in the job's callback would keep both alive for ever.
+    let weak_history = Rc::downgrade(shared_history);
+    history.job = Some(RunningJob::start(&Job::GenerateToken { run, index, sampling }, move |reply| {
+        let Some(shared_history) = weak_history.upgrade() else { return };
+        let mut history = shared_history.borrow_mut();
+        match reply {
+            Reply::TokenGenerated { continuation, rows } => {
+                let attention = rows.into_iter().map(|(kind, rows)| AttentionRows { kind, weights: rows.into() });
+                history.steps.push(GenerationStep { continuation, attention: attention.collect() });
+            }
+            Reply::Failed { error, .. } => history.end = Some(Err(error)),
+            // The run was lost with the worker, and the one that replaces it gets a new history.
+            Reply::Lost {} => return,
+            _ => history.end = Some(Ok(())),
+        }
+        history.job = None;
+        redraw.force_update();
+    }));
+}
+
 /// Extends a run by up to `wanted_tokens` generated tokens. Generation waits until the whole model is downloaded, and
 /// all of the prompt's layers have arrived.
 #[hook]
@@ -114,35 +147,18 @@ pub fn use_generation(
     let ready_run = run.as_ref().filter(|run| is_downloaded && run.info.generates && run.is_complete());
     let ready_run_id = ready_run.map(|run| run.id);
     let shared_history = use_memo((ready_run_id, sampling), |_| RefCell::new(GenerationHistory::default()));
-    let mut history = shared_history.borrow_mut();
+    let history = shared_history.borrow();
     let token_count = history.steps.len().min(wanted_tokens);
     let wants_more = history.steps.len() < wanted_tokens && history.end.is_none();
 
-    // Each reply redraws the component, which then comes here again to ask for the next token.
-    if let Some(run) = ready_run_id
-        && wants_more
-        && history.job.is_none()
-    {
-        // The history owns the job, so a strong reference in the job's callback would keep both alive for ever.
-        let weak_history = Rc::downgrade(&shared_history);
-        let job = Job::GenerateToken { run, index: token_count, sampling };
-        history.job = Some(RunningJob::start(&job, move |reply| {
-            let Some(shared_history) = weak_history.upgrade() else { return };
-            let mut history = shared_history.borrow_mut();
-            match reply {
-                Reply::TokenGenerated { continuation, rows } => {
-                    let attention = rows.into_iter().map(|(kind, rows)| AttentionRows { kind, weights: rows.into() });
-                    history.steps.push(GenerationStep { continuation, attention: attention.collect() });
-                }
-                Reply::Failed { error, .. } => history.end = Some(Err(error)),
-                // The run was lost with the worker, and the one that replaces it gets a new history.
-                Reply::Lost {} => return,
-                _ => history.end = Some(Ok(())),
-            }
-            history.job = None;
-            redraw.force_update();
-        }));
-    }
+    // Each reply redraws the component, which then asks for the next token. It does so in an effect, since the maps are
+    // painted in effects too, and Yew puts those off for as long as new replies keep a slow page rendering.
+    let effect_history = shared_history.clone();
+    use_effect(move || {
+        if let Some(run) = ready_run_id {
+            request_token(&effect_history, run, wanted_tokens, sampling, redraw);
+        }
+    });
 
     let shown_steps = &history.steps[..token_count];
     let extended_run = use_memo((run, sampling, token_count), |(run, ..)| {
