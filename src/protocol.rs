@@ -13,6 +13,7 @@ use crate::base::tensor::Tensor;
 use crate::data::analysis::given::MapsDescription;
 use crate::data::backend::{BackendChoice, BackendKind};
 use crate::data::graph::GivenGraph;
+use crate::data::loss::TokenLosses;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::{Detection, Prediction};
@@ -20,6 +21,7 @@ use crate::data::reading::{AcceptedFiles, ReadOptions, Reading};
 use crate::data::run_tokens::RunTokens;
 use crate::data::sampling::Sampling;
 use crate::data::storage::{DownloadProgress, StorageFault, StoredModel};
+use crate::data::swap::{Rule, Swap};
 use crate::data::token::{Continuation, Token};
 
 pub type JobId = u32;
@@ -37,8 +39,9 @@ pub enum Job {
     Operate { operator: Operator, backend: Option<BackendChoice> },
     /// Runs a lesson's experiment. Replies `Encoded`, with its output.
     Experiment { name: String, setup: Bytes, backend: BackendChoice },
-    /// Runs each of a list of `ModelQuery`s on its model. Replies `Encoded`, with a `ModelOutputs` for each.
-    QueryModels { models: Vec<JobId>, queries: Bytes, image: Option<RawJsValue> },
+    /// Runs each of a list of `ModelQuery`s on its model. Replies `Encoded`, with a `ModelOutputs` for each,
+    /// whenever long work on the last has more to show and at the end, and then `Finished`.
+    QueryModels { models: Vec<JobId>, queries: Bytes, images: Vec<RawJsValue> },
     /// Opens a model. Replies `Opened`, then `Progress` whenever weights arrive, and `StorageFailed` if the browser
     /// cannot store them.
     Open {
@@ -78,6 +81,12 @@ pub enum Job {
     },
     /// Replies `Logits`.
     Logits { run: JobId, position: Option<usize> },
+    /// Replies `Loss`.
+    Loss {
+        run: JobId,
+        /// Also gives the losses with no ablation and no swap.
+        compares: Option<bool>,
+    },
     /// Replies `HeadVectors`, for the cell inspector.
     HeadVectors { run: JobId, kind: AttentionKind, layer: usize, head: usize },
     /// Replies `Detections`.
@@ -87,7 +96,7 @@ pub enum Job {
         run: JobId,
         count: usize,
         position: Option<usize>,
-        /// Also gives the probability that each would have with no head ablated.
+        /// Also gives the probability that each would have with no ablation and no swap.
         compares: Option<bool>,
     },
     /// Replies `Layer`, with the norms of the values, `[heads, keys]`.
@@ -170,6 +179,11 @@ pub enum Reply {
     Layer(WireTensor),
     Activation(WireTensor),
     Logits(WireTensor),
+    Loss {
+        mean: f32,
+        tokens: TokenLosses,
+        baseline: Option<TokenLosses>,
+    },
     HeadVectors {
         q: WireTensor,
         k: WireTensor,
@@ -270,6 +284,7 @@ pub struct RunInput {
     pub text_pair: Option<String>,
     pub ablate: Option<Vec<[usize; 2]>>,
     pub edits: Option<Vec<WireEdit>>,
+    pub swaps: Option<Vec<WireSwap>>,
     pub target: Option<String>,
     pub image: Option<RawJsValue>,
     pub image_size: Option<ImageSize>,
@@ -293,6 +308,30 @@ pub enum WireEditValue {
     Zero,
     Mean,
     Run(JobId),
+}
+
+/// The `Swap` of `attention-atlas.d.ts`, with its rule's fields beside its own.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct WireSwap {
+    pub layer: Option<usize>,
+    pub head: Option<usize>,
+    /// The rule's `type`, as the caller gave it, so that the worker can list the right names.
+    pub rule: String,
+    pub k: Option<usize>,
+    pub size: Option<usize>,
+    pub sinks: Option<usize>,
+}
+
+impl From<&Swap> for WireSwap {
+    fn from(&Swap { layer, head, rule }: &Swap) -> Self {
+        let named = |name: &str| Self { layer, head, rule: name.to_owned(), k: None, size: None, sinks: None };
+        match rule {
+            Rule::TopK { k } => Self { k: Some(k), ..named("top-k") },
+            Rule::Window { size, sinks } => Self { size: Some(size), sinks: Some(sinks), ..named("window") },
+            Rule::Uniform => named("uniform"),
+            Rule::Linear => named("linear"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

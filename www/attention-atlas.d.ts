@@ -112,6 +112,7 @@ export interface RunInput {
   generate?: { tokens: number; temperature?: number; topK?: number; topP?: number; seed?: number };
   ablate?: [number, number][]; // [layer, head] of "self": that head's output is zeroed, after any edits
   edits?: Edit[];
+  swaps?: Swap[];
 }
 
 /** A hook point in a block, named as in TransformerLens or close to it. Layers, heads and positions count from 0.
@@ -145,6 +146,21 @@ export interface Edit {
   value: "zero" | "mean" | Run;
 }
 
+/** Another rule for the weights of one head, one layer or all of the "self" stack. It reads the model's own q, k and v,
+ *  and never shows a key that the model's own mask hides. Where several swaps cover a head, the last one counts.
+ *  Edits of "pattern" come after it. */
+export interface Swap {
+  layer?: number;
+  head?: number;
+  rule: Rule;
+}
+
+export type Rule =
+  | { type: "top-k"; k: number } // softmax over each query's k highest scores, and any that tie with the lowest
+  | { type: "window"; size: number; sinks?: number } // softmax over |query - key| < size, and the first `sinks` keys
+  | { type: "uniform" }
+  | { type: "linear" }; // elu + 1 of q and k, unscaled, 1e-6 added to the denominator
+
 export type Prediction = { id: number; label: string; probability: number };
 
 export type Kind = "self" | "decoder" | "cross";
@@ -168,6 +184,8 @@ export interface Run extends Computed {
   activation(site: Site, layer: number, kind?: Kind): Promise<Tensor>;
   /** [vocabulary] or [classes]. `position` defaults to where `top` looks. */
   logits(position?: number): Promise<Tensor>;
+  /** A causal model's mean cross-entropy of each next token, in nats. Generated tokens count too. */
+  loss(): Promise<number>;
   /** At `position`. Without one: at the mask, else at the last position, or over classes or detected objects, and
    *  empty for a model with no head. */
   top(count?: number, position?: number): Promise<Prediction[]>;

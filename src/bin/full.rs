@@ -10,8 +10,11 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-const MESSAGES: &str =
-    concat!(include_str!("../../www/locales/en/model.ftl"), include_str!("../../www/locales/en/worksheet.ftl"));
+const MESSAGES: &str = concat!(
+    include_str!("../../www/locales/en/model.ftl"),
+    include_str!("../../www/locales/en/walkthroughs.ftl"),
+    include_str!("../../www/locales/en/worksheet.ftl")
+);
 
 /// Renders the custom element with this `tag` in `root`.
 #[wasm_bindgen]

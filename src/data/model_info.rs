@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attention_mask::AttentionMask;
 use super::backend::BackendKind;
+use super::head_id::HeadId;
 
 /// What a checkpoint's prediction head was trained for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,6 +127,17 @@ impl ModelInfo {
     pub fn is_causal(&self, kind: AttentionKind) -> bool {
         let masks = self.masks(kind);
         !masks.is_empty() && masks.iter().all(|mask| mask.is_causal())
+    }
+
+    /// Every head of the only stack or the encoder, layer by layer.
+    pub fn head_ids(&self) -> impl Iterator<Item = HeadId> + use<> {
+        let heads = self.heads;
+        (0..self.layers).flat_map(move |layer| (0..heads).map(move |head| HeadId { layer, head }))
+    }
+
+    /// Whether it predicts each next token of its own input, and so has a loss on any text.
+    pub fn has_loss(&self) -> bool {
+        self.task == Some(Task::CausalLm) && self.decoder.is_none()
     }
 
     /// Every attention, by kind and layer, in the order in which a run reaches them.

@@ -1,17 +1,22 @@
 //! The queries that lessons run on large models, and which of them are recorded. `cargo xtask record` runs those.
 
+use super::model_query::fitted_convolutions::FittingInput;
+use super::model_query::swap_trials::SwapTrials;
 use super::model_query::{MapReduction, ModelQuery, Output};
 use crate::data::model_info::AttentionKind;
+use crate::data::swap::Rule;
 use crate::t;
 
 pub const BERT: &str = "google-bert/bert-base-uncased";
 const CHINESE_BERT: &str = "google-bert/bert-base-chinese";
-const GPT2: &str = "openai-community/gpt2";
+pub const GPT2: &str = "openai-community/gpt2";
+pub const SMOLLM2: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const VIT: &str = "google/vit-base-patch16-224";
 const DISTILBERT: [&str; 2] =
     ["distilbert/distilbert-base-uncased", "distilbert/distilbert-base-uncased-finetuned-sst-2-english"];
 
 /// The lessons that have a recording.
-pub const LESSONS: [&str; 5] = ["average", "transformer", "bert", "vision", "interpret"];
+pub const LESSONS: [&str; 9] = ["average", "transformer", "bert", "vision", "interpret", "mixing", "cnn", "gnn", "rnn"];
 /// In each list of photos, the first is the one that its step opens on.
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
@@ -23,6 +28,13 @@ pub const OBJECTS_LAYER: usize = 5;
 pub const DINO_LAYER: usize = 11;
 /// The layers of the syntactic heads that Clark et al. (2019) found in BERT.
 pub const SYNTAX_LAYERS: [usize; 3] = [4, 7, 8];
+/// The layer whose maps the steps about swaps draw.
+pub const SWAP_LAYER: usize = 4;
+/// The values of k in top-k, and the sizes of window, that those steps try.
+pub const EDGE_COUNTS: [usize; 6] = [1, 2, 4, 8, 16, 32];
+pub const WINDOW_SIZES: [usize; 5] = [4, 8, 16, 32, 64];
+/// The photo on which the fitted convolutions open.
+pub const FITTED_PHOTO: &str = "cat";
 
 /// Splits a message that lists examples with `|` between them. Each language has as many as it needs.
 pub fn examples(listed: String) -> Vec<String> {
@@ -105,11 +117,7 @@ pub fn late_edit(texts: [&str; 2]) -> Vec<ModelQuery> {
 }
 
 pub fn class_token(image: &str) -> ModelQuery {
-    of_image(
-        "google/vit-base-patch16-224",
-        image,
-        vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Predictions],
-    )
+    of_image(VIT, image, vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Predictions])
 }
 
 pub fn objects(image: &str) -> ModelQuery {
@@ -140,11 +148,46 @@ pub fn sweep(text: &str) -> ModelQuery {
     of_text(GPT2, text, vec![self_attention_maps(&[], MapReduction::All), Output::Predictions, Output::AblationSweep])
 }
 
+fn swap_trials(rules: impl IntoIterator<Item = Rule>, map_tokens: usize) -> Output {
+    Output::SwapTrials(SwapTrials { rules: rules.into_iter().collect(), layer: SWAP_LAYER, map_tokens })
+}
+
+pub fn strongest_edges(model: &str, text: &str) -> ModelQuery {
+    of_text(model, text, vec![swap_trials(EDGE_COUNTS.map(|k| Rule::TopK { k }), 16)])
+}
+
+/// Each size of window, without the first token and with it.
+pub fn windows(model: &str, text: &str) -> ModelQuery {
+    let rules = WINDOW_SIZES.into_iter().flat_map(|size| [0, 1].map(|sinks| Rule::Window { size, sinks }));
+    of_text(model, text, vec![Output::MeanMap, swap_trials(rules, 0)])
+}
+
+pub fn linear_swap(model: &str, text: &str) -> ModelQuery {
+    of_text(model, text, vec![swap_trials([Rule::Linear, Rule::Uniform], 16)])
+}
+
+pub fn text_convolutions(model: &str, fitting_text: &str, text: &str) -> ModelQuery {
+    of_text(model, text, vec![Output::FittedConvolutions(FittingInput::Text(fitting_text.into()))])
+}
+
+/// ViT's heads, tested on `image` and fitted on another photo.
+pub fn image_convolutions(image: &str) -> ModelQuery {
+    let other = if image == "coffee" { "astronaut" } else { "coffee" };
+    of_image(VIT, image, vec![Output::FittedConvolutions(FittingInput::Image(other.into()))])
+}
+
+/// In the first layer, a token's query and key depend on that token and its position alone.
+pub fn first_queries_and_keys(text: &str) -> ModelQuery {
+    of_text(bert_for(text), text, vec![Output::QueriesAndKeys(0)])
+}
+
 /// The queries that a lesson's recording holds, in the current language.
 pub fn queries(lesson: &str) -> Vec<ModelQuery> {
     let each = |listed: String, query: fn(&str) -> ModelQuery| {
         examples(listed).iter().map(|text| query(text)).collect::<Vec<_>>()
     };
+    let on_passage =
+        |query: fn(&str, &str) -> ModelQuery| [GPT2, SMOLLM2].map(|model| query(model, &t!("example-passage")));
     match lesson {
         "average" => each(t!("example-pronouns"), pronoun),
         "transformer" => each(t!("example-translations"), translation),
@@ -172,6 +215,13 @@ pub fn queries(lesson: &str) -> Vec<ModelQuery> {
             each(t!("example-names"), sweep),
         ]
         .concat(),
+        "mixing" => each(t!("example-mixing"), first_queries_and_keys),
+        "cnn" => vec![
+            text_convolutions(GPT2, &t!("example-fitting"), &t!("example-passage")),
+            image_convolutions(FITTED_PHOTO),
+        ],
+        "gnn" => [on_passage(strongest_edges), on_passage(windows)].concat(),
+        "rnn" => on_passage(linear_swap).into(),
         _ => Vec::new(),
     }
 }

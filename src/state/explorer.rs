@@ -14,6 +14,7 @@ use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, ModelInfo, Task};
 use crate::data::patch_grid::ImageSize;
 use crate::data::sampling::Sampling;
+use crate::data::swap::Swap;
 use crate::{message, t};
 
 /// The name of the small model that ships with the site.
@@ -74,6 +75,8 @@ pub struct ExplorerState {
     pub lowest_first: bool,
     /// The ablated heads, sorted.
     pub ablated_heads: Vec<HeadId>,
+    /// Other rules in place of softmax. Where several cover a head, the last counts.
+    pub swaps: Vec<Swap>,
     /// The token or class whose probability the ablation sweep follows. `None` follows the likeliest.
     pub prediction: Option<usize>,
     pub second_run: SecondRun,
@@ -142,6 +145,7 @@ impl Default for ExplorerState {
             rank: None,
             lowest_first: false,
             ablated_heads: Vec::new(),
+            swaps: Vec::new(),
             prediction: None,
             second_run: SecondRun::default(),
             direction: Direction::LooksAt,
@@ -195,6 +199,11 @@ impl ExplorerState {
             notices.push(message!("notice-hide"));
         }
         notices.into_iter()
+    }
+
+    /// Whether the model runs as it was trained, with no head ablated and no rule swapped.
+    pub fn is_intact(&self) -> bool {
+        self.ablated_heads.is_empty() && self.swaps.is_empty()
     }
 
     /// The chosen image, or the default sample photo.
@@ -292,6 +301,7 @@ impl ExplorerState {
         self.max_new_tokens = None;
         self.target = String::new();
         self.ablated_heads = Vec::new();
+        self.swaps = Vec::new();
         self.hidden_tokens = Vec::new();
         self.prediction = None;
         if self.view == Some(View::Sweep) {

@@ -11,6 +11,7 @@ use crate::base::sort::StableSort;
 use crate::base::strings::{Message, excerpt};
 use crate::data::analysis::grouping::HeadChoice;
 use crate::data::head_id::HeadId;
+use crate::data::swap::Swap;
 use crate::message;
 
 impl ExplorerState {
@@ -65,6 +66,7 @@ impl ExplorerState {
             "rank" => assign(&mut self.rank, trimmed, Named::from_name, None),
             "lowest-first" => assign(&mut self.lowest_first, value, switch, false),
             "ablate" => assign(&mut self.ablated_heads, trimmed, parse_heads, Vec::new()),
+            "swaps" => assign(&mut self.swaps, trimmed, Swap::parse_list, Vec::new()),
             "prediction" => assign(&mut self.prediction, trimmed, optional_number, None),
             "versus-model" => assign(&mut self.second_run.model, trimmed, optional_text, None),
             "versus-text" => assign(&mut self.second_run.text, value, optional_text, None),
@@ -152,6 +154,7 @@ impl ExplorerState {
             ("rank", self.rank.map(|metric| metric.name().to_owned())),
             ("lowest-first", text_unless_default(self.lowest_first, false)),
             ("ablate", text_unless_default(head_names(&self.ablated_heads, "_"), String::new())),
+            ("swaps", text_unless_default(Swap::write_list(&self.swaps, "_"), String::new())),
             ("prediction", self.prediction.map(|id| id.to_string())),
             ("versus-model", self.second_run.model.clone()),
             ("versus-text", self.second_run.text.clone()),

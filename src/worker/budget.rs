@@ -27,11 +27,17 @@ const TOUCH_DEVICE_BYTES: u64 = 1_200_000_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExtraMemory {
     Nothing,
-    /// The same input is run again with other heads ablated.
+    /// The same input is run again with other ablations or swaps.
     SecondPass,
     /// The page takes all the maps, and holds them for as long as the run lives.
     MapsOnPage,
     SavedFile,
+}
+
+impl ExtraMemory {
+    pub fn second_pass_if(is_needed: bool) -> Self {
+        if is_needed { Self::SecondPass } else { Self::Nothing }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -11,11 +11,10 @@ use super::{Engine, OpenModel, Outbox, files, operators, run_jobs};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::arithmetic::HeadVectors;
-use crate::data::backend::BackendKind;
 use crate::data::site::Site;
 use crate::data::storage::DownloadProgress;
 use crate::experiments::context::ExperimentContext;
-use crate::experiments::model_query::ModelQuery;
+use crate::experiments::model_query::{ModelOutputs, ModelQuery};
 use crate::experiments::{decode, encode};
 use crate::formats::save_run;
 use crate::ml::inference::Tracer;
@@ -34,8 +33,8 @@ impl Engine {
                 let result = context.perform(&name, &setup.0.to_vec()).await?;
                 Reply::Encoded { backend: backend.kind(), result: Bytes(result[..].into()) }
             }
-            Job::QueryModels { models, queries, image } => {
-                self.query_models(&models, &decode::<Vec<_>>(&queries.0.to_vec()), image).await?
+            Job::QueryModels { models, queries, images } => {
+                self.query_models(&models, &decode::<Vec<_>>(&queries.0.to_vec()), &images, outbox).await?
             }
             Job::Open { source, hub, revision, backend, read_rows } => {
                 let backend = self.backends.get(backend.unwrap_or_default()).await?;
@@ -67,6 +66,10 @@ impl Engine {
                 let logits = self.run(run)?.logits(position).await?;
                 Reply::Logits(Tensor::new([logits.len()], logits).into())
             }
+            Job::Loss { run, compares } => {
+                let with_baseline = compares == Some(true);
+                run_jobs::loss(&*self.run_with(run, ExtraMemory::second_pass_if(with_baseline))?, with_baseline).await?
+            }
             Job::HeadVectors { run, kind, layer, head } => {
                 let HeadVectors { q, k, v, bias, scale } = self.run(run)?.head_vectors(kind, layer, head).await?;
                 Reply::HeadVectors { q: q.into(), k: k.into(), v: v.into(), bias: bias.map(Into::into), scale }
@@ -74,7 +77,7 @@ impl Engine {
             Job::Detect { run } => Reply::Detections(self.run(run)?.detections().await?),
             Job::Top { run, count, position, compares } => {
                 let with_baseline = compares == Some(true);
-                let extra = if with_baseline { ExtraMemory::SecondPass } else { ExtraMemory::Nothing };
+                let extra = ExtraMemory::second_pass_if(with_baseline);
                 run_jobs::top(&*self.run_with(run, extra)?, count, position, with_baseline).await?
             }
             Job::ValueNorms { run, kind, layer } => Reply::Layer(self.run(run)?.value_norms(kind, layer).await?.into()),
@@ -113,19 +116,33 @@ impl Engine {
     }
 
     /// Runs each of a lesson's queries on the model at the same place in `models`.
-    async fn query_models(&self, models: &[JobId], queries: &[ModelQuery], image: Option<RawJsValue>) -> Result<Reply> {
-        let bitmap = match image {
-            Some(image) => Some(Bitmap::decode(&image.0).await?),
-            None => None,
-        };
-        let photo = bitmap.as_ref().map(|bitmap| bitmap as &dyn Photo);
-        let mut outputs = Vec::new();
-        let mut backend = BackendKind::Cpu;
+    async fn query_models(
+        &self,
+        models: &[JobId],
+        queries: &[ModelQuery],
+        images: &[RawJsValue],
+        outbox: &Outbox,
+    ) -> Result<Reply> {
+        let mut bitmaps = Vec::new();
+        for image in images {
+            bitmaps.push(Bitmap::decode(&image.0).await?);
+        }
+        let photos: Vec<_> = bitmaps.iter().map(|bitmap| bitmap as &dyn Photo).collect();
+        let mut finished = Vec::new();
         for (&model, query) in models.iter().zip(queries) {
             let model = self.model(model)?.model;
-            backend = model.info().backend;
-            outputs.push(query.run_on(model, photo, Rc::new(TaskPause)).await?);
+            let backend = model.info().backend;
+            // The page needs outputs for every query, so nothing is sent before the last has begun.
+            let mut send = |latest: &ModelOutputs| {
+                let outputs: Vec<_> = finished.iter().chain([latest]).collect();
+                if outputs.len() == queries.len() {
+                    outbox.send(Reply::Encoded { backend, result: Bytes(encode(&outputs)[..].into()) });
+                }
+            };
+            let outputs = query.run_on(model, &photos, Rc::new(TaskPause), &mut send).await?;
+            send(&outputs);
+            finished.push(outputs);
         }
-        Ok(Reply::Encoded { backend, result: Bytes(encode(&outputs)[..].into()) })
+        Ok(Reply::Finished {})
     }
 }

@@ -7,23 +7,27 @@ use super::pause::TaskPause;
 use super::photo::Bitmap;
 use super::{Engine, OpenModel, Outbox};
 use crate::base::error::Result;
+use crate::base::strings::excerpt;
 use crate::data::head_id::HeadId;
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::Prediction;
 use crate::data::sampling::Sampling;
 use crate::data::site::Site;
-use crate::ensure;
+use crate::data::swap::{Rule, Swap};
 use crate::ml::backend::Pause;
 use crate::ml::inference::{GeneratedToken, Input, Run};
 use crate::ml::layers::{Edit, EditValue};
 use crate::protocol::{
-    DEFAULT_TARGET_TOKENS, GenerateOptions, JobId, MAX_UNASKED_DOWNLOAD_BYTES, Reply, RunInput, WireEdit, WireEditValue,
+    DEFAULT_TARGET_TOKENS, GenerateOptions, JobId, MAX_UNASKED_DOWNLOAD_BYTES, Reply, RunInput, WireEdit,
+    WireEditValue, WireSwap,
 };
+use crate::{ensure, error};
 
 impl Engine {
     /// Tokenizes the input, generates any tokens that are asked for, and keeps the run under its job's id.
     pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<Reply> {
-        let RunInput { text, text_pair, ablate, edits, target, image, image_size, generate, wants_previews } = input;
+        let RunInput { text, text_pair, ablate, edits, swaps, target, image, image_size, generate, wants_previews } =
+            input;
         let OpenModel { model, read_rows, .. } = self.model(model)?;
         let mut prepared = None;
         let mut previews = None;
@@ -43,7 +47,8 @@ impl Engine {
         let ablate = ablate.into_iter().flatten().map(|[layer, head]| HeadId { layer, head }).collect();
         let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
         let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
-        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_edits(edits).await?);
+        let swaps = swaps.into_iter().flatten().map(read_swap).collect::<Result<Vec<_>>>()?;
+        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_swaps(&swaps)?.with_edits(edits).await?);
         run.share_layers_with(self.runs.borrow().values().map(Rc::as_ref));
 
         self.generate_tokens(&run, generate, outbox).await?;
@@ -85,6 +90,24 @@ impl Engine {
         send_new_tokens(true);
         Ok(())
     }
+}
+
+/// A number that the rule needs and lacks is read as 0, which `Rule::check` refuses by name.
+fn read_swap(WireSwap { layer, head, rule, k, size, sinks }: WireSwap) -> Result<Swap> {
+    let rule = match &*rule {
+        "top-k" => Rule::TopK { k: k.unwrap_or(0) },
+        "window" => Rule::Window { size: size.unwrap_or(0), sinks: sinks.unwrap_or(0) },
+        "uniform" => Rule::Uniform,
+        "linear" => Rule::Linear,
+        other => return Err(error!(Input, "error-no-such-rule", rule = excerpt(other))),
+    };
+    Ok(Swap { layer, head, rule })
+}
+
+pub(super) async fn loss(run: &Run, with_baseline: bool) -> Result<Reply> {
+    let tokens = run.token_losses().await?;
+    let baseline = if with_baseline { Some(run.baseline_token_losses().await?) } else { None };
+    Ok(Reply::Loss { mean: tokens.mean(), tokens, baseline })
 }
 
 /// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it

@@ -236,7 +236,10 @@ fn a_blocks_parts_add_up_to_the_next_blocks_input() {
             outputs: vec![Output::BlockActivations(layer)],
             ..ModelQuery::default()
         };
-        block_on(query.run_on(model.clone(), None, std::rc::Rc::new(NoPause))).unwrap().block_activations.unwrap()
+        block_on(query.run_on(model.clone(), &[], std::rc::Rc::new(NoPause), &mut |_| {}))
+            .unwrap()
+            .block_activations
+            .unwrap()
     });
     let sum = |parts: &[&Tensor]| {
         (0..first.resid_pre.data().len())

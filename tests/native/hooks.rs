@@ -1,5 +1,7 @@
 //! Reading and editing hook points in a tiny checkpoint of every family, on both backends, against PyTorch.
 
+mod swaps;
+
 use std::rc::Rc;
 
 use attention_atlas::base::error::{Code, Result};
@@ -21,7 +23,7 @@ const FAMILIES: [&str; 9] =
 const TEXT: &str = "The dog and the cat went to the street.";
 const OTHER_TEXT: &str = "The cat and the dog went to the street.";
 
-/// What `tools/reference/make_hooks.py` recorded of one checkpoint.
+/// What `tools/reference/make_hooks.py` or `make_swaps.py` recorded of one checkpoint.
 struct Family {
     model: Rc<Model>,
     summary: Value,
@@ -30,13 +32,17 @@ struct Family {
 }
 
 fn for_each_family(check: impl Fn(&Family)) {
+    for_each_family_in("hooks", check);
+}
+
+fn for_each_family_in(folder: &str, check: impl Fn(&Family)) {
     for backend in backends() {
         for name in FAMILIES {
-            let summary = std::fs::read(project(&format!("tests/reference/hooks/{name}.json"))).unwrap();
+            let summary = std::fs::read(project(&format!("tests/reference/{folder}/{name}.json"))).unwrap();
             check(&Family {
                 model: open_on(tiny(name), backend.clone()).unwrap(),
                 summary: serde_json::from_slice(&summary).unwrap(),
-                tensors: Reference::read(&format!("hooks/{name}.safetensors")),
+                tensors: Reference::read(&format!("{folder}/{name}.safetensors")),
                 what: format!("{name} on {:?}", backend.kind()),
             });
         }

@@ -31,6 +31,7 @@ mod strings;
 mod suggested_heads;
 mod support;
 mod traces;
+mod trained_equivalences;
 mod training;
 mod variants;
 mod worksheet;

@@ -157,7 +157,7 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
         let mask = model.info().layer(kind, 1).mask;
         let weights = block_on(run.attention(kind, 1)).unwrap();
         let vectors = block_on(run.head_vectors(kind, 1, head)).unwrap();
-        let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, mask, 4, key)).collect();
+        let row: Vec<_> = (0..keys).map(|key| WeightArithmetic::new(&vectors, mask, None, 4, key)).collect();
         assert_close(
             &weights.slice(head)[4 * keys..][..keys],
             &row.iter().map(|cell| cell.weight).collect::<Vec<_>>(),

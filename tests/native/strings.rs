@@ -120,7 +120,7 @@ fn the_translation_has_every_message_with_the_same_variables() {
 fn the_translation_has_every_step_question_and_live_value() {
     let [english, chinese] =
         ["en", "zh"].map(|language| files_under(&project(&format!("www/locales/{language}")), ".md"));
-    assert!(english.len() == 13 && english.keys().eq(chinese.keys()));
+    assert!(english.len() == 14 && english.keys().eq(chinese.keys()));
     for (file, original) in &english {
         let outline = |text: &str| {
             let step = |step: &str| {

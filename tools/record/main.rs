@@ -25,6 +25,12 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 struct Sample(image::RgbImage);
 
+impl Sample {
+    fn open(name: &str) -> Result<Self> {
+        Ok(Self(image::open(format!("www/samples/photos/{name}.png"))?.into_rgb8()))
+    }
+}
+
 impl Photo for Sample {
     fn size(&self) -> [usize; 2] {
         [self.0.width() as usize, self.0.height() as usize]
@@ -98,14 +104,9 @@ fn main() -> Result<()> {
         let (model, revision) = open(site.as_ref(), name)?;
         for (lesson, queries) in &all {
             for query in queries.iter().filter(|query| query.model == name) {
-                let photo = query
-                    .image
-                    .as_ref()
-                    .map(|name| image::open(format!("www/samples/photos/{name}.png")))
-                    .transpose()?;
-                let photo = photo.map(|photo| Sample(photo.into_rgb8()));
-                let answer =
-                    block_on(query.run_on(model.clone(), photo.as_ref().map(|photo| photo as _), Rc::new(NoPause)))?;
+                let samples = query.images().map(Sample::open).collect::<Result<Vec<_>>>()?;
+                let photos: Vec<_> = samples.iter().map(|sample| sample as &dyn Photo).collect();
+                let answer = block_on(query.run_on(model.clone(), &photos, Rc::new(NoPause), &mut |_| {}))?;
                 recordings
                     .entry(lesson)
                     .or_default()

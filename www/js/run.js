@@ -47,6 +47,17 @@ async function wireEdit({ source, ...target }) {
 }
 
 /**
+ * As `WireSwap` in `src/protocol.rs`.
+ * @param {Atlas.Swap} swap
+ */
+function wireSwap({ layer, head, rule }) {
+  if (typeof rule?.type !== "string") throw new AtlasError("input", strings.swapRule);
+  /** @type {{ type: string, k?: number, size?: number, sinks?: number }} */
+  const { type, k, size, sinks } = rule;
+  return { layer, head, rule: type, k, size, sinks };
+}
+
+/**
  * @param {Handle} model
  * @param {string} about What a saved file says that the run came from.
  * @param {Atlas.RunInput} input
@@ -59,12 +70,13 @@ export async function startRun(model, about, input, options) {
   const { tokens: count, temperature = 0, topK = 0, topP = 1, seed = 0 } = input.generate ?? {};
   const generate = input.generate && { tokens: count, sampling: { temperature, topK, topP, seed } };
   const edits = input.edits?.map(readEdit) ?? [];
+  const swaps = input.swaps?.map(wireSwap);
 
   const generated = withoutRepeats(onToken);
   const makeJob = async () => {
     generated.restart();
     const wireEdits = await Promise.all(edits.map(wireEdit));
-    const runInput = { text, textPair, target, image, imageSize, generate, ablate, edits: wireEdits };
+    const runInput = { text, textPair, target, image, imageSize, generate, ablate, swaps, edits: wireEdits };
     return { run: { model: await model.id(), input: runInput } };
   };
   const handle = new Handle(makeJob, generated.receive, model);
@@ -91,6 +103,7 @@ export async function startRun(model, about, input, options) {
     activation: async (site, layer, kind) => (await compute("activation", { site, layer, kind })).activation,
     logits: async (position) => (await compute("logits", { position })).logits,
     top: async (count = 5, position) => (await compute("top", { count: Math.min(count, 2 ** 31), position })).top,
+    loss: async () => (await compute("loss")).loss.mean,
     detections: async (threshold = 0.9) => {
       if (typeof threshold !== "number" || Number.isNaN(threshold)) throw new AtlasError("input", strings.threshold);
       /** @type {Awaited<ReturnType<Atlas.Run["detections"]>>} */

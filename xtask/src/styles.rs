@@ -20,7 +20,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 39] = [
+const STYLES: [(&str, UsedBy); 41] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -55,6 +55,8 @@ const STYLES: [(&str, UsedBy); 39] = [
     ("site", UsedBy::Both),
     ("home", UsedBy::Page),
     ("tips", UsedBy::Page),
+    ("losses", UsedBy::Page),
+    ("mixing", UsedBy::Full),
     ("model", UsedBy::Full),
     ("model-marks", UsedBy::Full),
     ("model-layout", UsedBy::Full),

@@ -6,6 +6,9 @@ use super::run_view::RunView;
 use crate::data::analysis::arithmetic::HeadVectors;
 use crate::data::analysis::focus::Direction;
 use crate::data::analysis::grouping::HeadSelection;
+use crate::data::head_id::HeadId;
+use crate::data::model_info::AttentionKind;
+use crate::data::swap::Swap;
 use crate::data::token::Token;
 use crate::protocol::{Job, Reply};
 use crate::ui::attention_panel::AttentionPanel;
@@ -53,9 +56,11 @@ pub fn Inspector(Props { panel, run, is_settled }: &Props) -> Html {
     });
     let [query_tokens, key_tokens] = &panel.maps.tokens;
     let with_label = |tokens: &[Token], index: usize| IndexedToken { index, label: tokens[index].label.clone().into() };
+    let swaps = if kind == AttentionKind::SelfAttention { &panel.state.swaps[..] } else { &[] };
     let arithmetic_props = vectors_job.value.zip(source).map(|(vectors, source)| arithmetic::Props {
         vectors,
         mask: panel.maps.masks[layer],
+        rule: Swap::in_force(swaps, HeadId { layer, head: source.head }).map(|swap| swap.rule),
         query: with_label(query_tokens, source.query),
         key_token: with_label(key_tokens, source.key),
     });

@@ -13,6 +13,7 @@ mod generated_text;
 mod generation;
 mod generation_controls;
 mod inspector;
+mod loss;
 mod next_token;
 mod overview;
 pub mod photo_input;
@@ -25,6 +26,7 @@ pub mod run_view;
 pub mod session;
 pub mod storage;
 mod suggestions;
+mod swaps;
 mod sweep;
 pub mod text_input;
 mod token_chips;
@@ -41,6 +43,7 @@ use self::folder::{FolderOwner, use_folder};
 use self::generated_text::generated_text;
 use self::generation_controls::generation_controls;
 use self::inspector::{Inspector, strongest_links};
+use self::loss::Loss;
 use self::overview::overview;
 use self::photo_input::{PhotoInput, choose_image};
 use self::picker::ModelPicker;
@@ -50,6 +53,7 @@ use self::recorder::Recorder;
 use self::run_view::RunView;
 use self::session::{DownloadState, Session, use_session};
 use self::suggestions::suggestions;
+use self::swaps::swap_controls;
 use self::sweep::{Sweep, SweepTarget};
 use self::text_input::TextInput;
 use self::token_chips::token_chips;
@@ -70,7 +74,7 @@ use crate::ui::views::worker_status::{backend_switch, fallback_notice};
 /// The names of the explorer's controls and panels.
 pub const CONTROLS: &str = "model text image compare backend generation generated tokens merge-words hide-special hide \
     view direction query weights scale opacity clip smooth keep kind layer head heads ablate prediction predictions \
-    links arithmetic suggestions";
+    links arithmetic suggestions swaps loss";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -194,6 +198,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let samples_at_bars = controls.shows("predictions") && controls.shows("generation");
     let recording_of_input = recorded.as_ref().filter(|recorded| recorded.shares_tokens);
     let chips_panel = recording_of_input.map(|recorded| &recorded.panel).or(panel.as_ref());
+    let loss_run = session.shown_run.as_ref().filter(|run| run.info.has_loss() && !state.swaps.is_empty());
     let is_stale = !session.is_current && recorded.is_none();
     html! {
         <div class={classes!("explorer", is_stale.then_some("stale"))}>
@@ -227,6 +232,10 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 </div>
             }
             { if is_comparing || is_sweeping { Html::default() } else { suggestions(state, dispatch) } }
+            { swap_controls(state, info.map(|info| &**info), dispatch) }
+            if let Some(run) = loss_run {
+                <Loss run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()} />
+            }
             <div ref={workspace} class={classes!("workspace", is_wide.then_some("wide"))}>
                 { main_panel }
                 if let Some(recorded) = &recorded {

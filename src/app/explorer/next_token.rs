@@ -70,9 +70,9 @@ pub fn use_draw_odds(
     run: &RunView,
     position: Option<Option<usize>>,
     sampling: Option<Sampling>,
-    has_ablated_heads: bool,
+    has_baseline: bool,
 ) -> (Option<Option<DrawOdds>>, Option<Error>) {
-    let needs_logits = sampling.is_some_and(|sampling| sampling.temperature > 0.0 || has_ablated_heads);
+    let needs_logits = sampling.is_some_and(|sampling| sampling.temperature > 0.0 || has_baseline);
     let job = position.filter(|_| needs_logits).map(|position| Job::Logits { run: run.id, position });
     let logits_job = use_job(job, run.tokens_version, |ranked: &mut Option<PtrEq<RankedLogits>>, reply| {
         if let Reply::Logits(logits) = reply {

@@ -38,7 +38,7 @@ pub fn overview(panel: &AttentionPanel, run: &RunView, session: &Session, offers
                 { detected_objects(panel, run.detections.is_some()) }
             } else {
                 <Predictions run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()}
-                    has_ablated_heads={!panel.state.ablated_heads.is_empty()} chosen_token={chosen_token(panel)}
+                    is_intact={panel.state.is_intact()} chosen_token={chosen_token(panel)}
                     {pinned_position} {sampler} />
             }
         </div>

@@ -79,7 +79,7 @@ pub fn prediction_target(
     })
 }
 
-/// One prediction as a bar. Where heads are ablated, its probability in the intact model is written before the bar.
+/// One prediction as a bar. After an ablation or a swap, its probability in the intact model comes before the bar.
 fn prediction_row(prediction: &Prediction) -> Html {
     let label = text::token("plain", &prediction.label);
     let title = prediction.label.clone();
@@ -101,7 +101,8 @@ pub struct Props {
     /// As `Session::is_settled` gives it.
     pub is_settled: bool,
     pub is_downloaded: bool,
-    pub has_ablated_heads: bool,
+    /// As `ExplorerState::is_intact` gives it.
+    pub is_intact: bool,
     /// It picks among several masks, and is the token that a token classifier labels.
     pub chosen_token: usize,
     /// The token that a causal model predicts from, in place of its last.
@@ -112,11 +113,11 @@ pub struct Props {
 
 #[component]
 pub fn Predictions(props: &Props) -> Html {
-    let Props { run, is_settled, is_downloaded, has_ablated_heads, chosen_token, pinned_position, sampler } = props;
+    let Props { run, is_settled, is_downloaded, is_intact, chosen_token, pinned_position, sampler } = props;
     let target = prediction_target(run, *is_downloaded, *chosen_token, *pinned_position);
     // The jobs wait for the last layer, so that they do not hold up the maps.
     let ready_position = target.as_ref().ok().filter(|_| *is_settled && run.is_complete()).map(|ready| ready.position);
-    let compares = Some(*has_ablated_heads);
+    let compares = Some(!is_intact);
     let job = ready_position.map(|position| Job::Top { run: run.id, count: LISTED_PREDICTIONS, position, compares });
     let top_job = use_job(job, run.tokens_version, |top: &mut Option<Vec<Prediction>>, reply| {
         if let Reply::Top(predictions) = reply {
@@ -124,7 +125,7 @@ pub fn Predictions(props: &Props) -> Html {
         }
     });
     let sampling = sampler.as_ref().map(|sampler| sampler.sampling);
-    let (odds, odds_error) = use_draw_odds(run, ready_position, sampling, *has_ablated_heads);
+    let (odds, odds_error) = use_draw_odds(run, ready_position, sampling, !is_intact);
     let (shown, is_stale) = use_latest(top_job.value.zip(odds));
     let (predictions, odds) = shown.unwrap_or_default();
 
@@ -140,7 +141,7 @@ pub fn Predictions(props: &Props) -> Html {
             <>
                 <h2>
                     { title }
-                    if *has_ablated_heads {
+                    if !is_intact {
                         <small>{ t!("predictions-changed") }</small>
                     }
                 </h2>

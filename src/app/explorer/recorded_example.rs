@@ -52,7 +52,7 @@ impl RecordedFigure {
 fn is_recordable(state: &ExplorerState) -> bool {
     state.model != BUILTIN
         && state.revision.is_none()
-        && state.ablated_heads.is_empty()
+        && state.is_intact()
         && state.weighting == Weighting::Raw
         && state.second_run == SecondRun::default()
         && state.view.is_none_or(View::is_one_map)

@@ -4,6 +4,7 @@ use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::prediction::Detection;
 use crate::data::run_tokens::RunTokens;
+use crate::data::swap::Swap;
 use crate::data::token::{Token, TokenKind};
 use crate::protocol::{JobId, WirePicture};
 use crate::state::{ExplorerState, head_names};
@@ -75,12 +76,15 @@ impl RunView {
         Self { id, model_id, info, tokens, patched_photo, layers, detections: None, tokens_version: 0 }
     }
 
-    /// Describes the model for an export: its name, its revision if it has one, and any ablated heads.
-    pub fn describe_model(&self, ExplorerState { model, ablated_heads, .. }: &ExplorerState) -> String {
-        let source = match &self.info.revision {
+    /// Describes the model for an export: its name, its revision if it has one, any swaps and any ablated heads.
+    pub fn describe_model(&self, ExplorerState { model, ablated_heads, swaps, .. }: &ExplorerState) -> String {
+        let mut source = match &self.info.revision {
             Some(revision) => t!("about-revision", model = model, revision = revision),
             None => model.to_owned(),
         };
+        if !swaps.is_empty() {
+            source = t!("about-swapped", source = source, swaps = Swap::write_list(swaps, ", "));
+        }
         if ablated_heads.is_empty() {
             source
         } else {

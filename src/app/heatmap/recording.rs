@@ -79,6 +79,9 @@ pub fn RecordingLabel(Props { maps, settings, on_run_live }: &Props) -> Html {
                 if let Some(heads) = recording.setting("ablate") {
                     { " " }{ t!("recording-ablated", heads = heads.replace('_', ", ")) }
                 }
+                if let Some(swaps) = recording.setting("swaps") {
+                    { " " }{ t!("recording-swapped", swaps = swaps.replace('_', ", ")) }
+                }
             </p>
             if on_run_live.is_some() {
                 <button {onclick}>{ t!("recording-run") }</button>

@@ -2,7 +2,9 @@
 
 use yew::prelude::*;
 
-use super::course::{average, bert, cnn, gat, gnn, interpret, memory, non_local, rnn, transformer, variants, vision};
+use super::course::{
+    average, bert, cnn, gat, gnn, interpret, memory, mixing, non_local, rnn, transformer, variants, vision,
+};
 use super::framework::{KeptSettings, StepProps};
 
 /// A lesson's entry in the course: how it is listed, and the code that draws its figures.
@@ -28,7 +30,7 @@ pub struct Lesson {
 /// How many of `LESSONS` are numbered chapters. They come first, and the walkthroughs follow.
 pub const CHAPTERS: usize = 9;
 
-pub static LESSONS: [Lesson; 12] = [
+pub static LESSONS: [Lesson; 13] = [
     Lesson {
         name: "memory",
         controls: "story question hop hops seed forget-order",
@@ -131,9 +133,20 @@ pub static LESSONS: [Lesson; 12] = [
         figure: variants::figure,
     },
     Lesson {
+        name: "mixing",
+        controls: "text mixer head erase",
+        title: "lesson-mixing",
+        about: "about-mixing",
+        emblem: |row, column| if row < 3 { row.abs_diff(column) <= 1 } else { row > 4 || column <= row },
+        kept_settings: mixing::KEPT_SETTINGS,
+        uses_builtin_model: false,
+        step_ids: mixing::Step::IDS,
+        figure: mixing::figure,
+    },
+    Lesson {
         name: "cnn",
         controls: "image kernel size alpha stride dilation padding across down absolute remove-head no-padding \
-            mend seed steps text reach beta",
+            mend seed steps text reach beta model passage fit-text measure replaced",
         title: "lesson-cnn",
         about: "about-cnn",
         emblem: |row, column| row.abs_diff(column) <= 1,
@@ -145,7 +158,7 @@ pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "gnn",
         controls: "edits arrived aggregation layers text graph model layer head mask reach shuffle positions \
-            cut multiply neighbours sharpness",
+            cut multiply neighbours sharpness passage k window sink",
         title: "lesson-gnn",
         about: "about-gnn",
         emblem: |row, column| row == column || (row * column) % 5 == 1 || row + column == 2,
@@ -157,7 +170,7 @@ pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "rnn",
         controls: "text similarity first tokens features token chunk measure softmax no-mask pairs rule gain \
-            strength",
+            strength model passage head",
         title: "lesson-rnn",
         about: "about-rnn",
         emblem: |row, column| column <= row,

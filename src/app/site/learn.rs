@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::navigation::{MODEL_TOUR, TRAINED_GRAPH, WORKSHEET};
+use super::walkthrough_playlist::walkthrough_playlist;
 use crate::app::lessons::prose::{Reader, use_prose};
 use crate::app::lessons::{CHAPTERS, LESSONS, Lesson};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -78,7 +79,7 @@ fn course_cards() -> Html {
         <>
             <ol class="cards lessons chapters">{ for (0..CHAPTERS).map(lesson_card) }</ol>
             <h2>{ t!("learn-title") }</h2>
-            <p class="note">{ t!("learn-lead") }</p>
+            <p class="note">{ t!("learn-lead") }{ " " }<a href={walkthrough_playlist()}>{ t!("lecture-link") }</a></p>
             <ul class="cards lessons">{ for (CHAPTERS..LESSONS.len()).map(lesson_card) }</ul>
             <h2>{ t!("course-practice") }</h2>
             <p class="note">{ t!("course-practice-lead") }</p>

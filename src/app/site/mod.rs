@@ -7,6 +7,7 @@ mod learn;
 mod navigation;
 mod on_demand;
 mod root;
+mod walkthrough_playlist;
 
 pub use self::on_demand::include_on_demand_pages;
 pub use self::root::{Site, SiteProps};

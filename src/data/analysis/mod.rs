@@ -10,6 +10,7 @@ pub mod head_metrics;
 pub mod masked_matrix;
 pub mod matching;
 pub mod nested;
+pub mod offsets;
 pub mod patches;
 pub mod scale;
 pub mod weighting;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::fitted_convolutions::{FittingInput, fit_and_test};
 use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
@@ -14,22 +15,31 @@ use crate::ml::backend::Pause;
 use crate::ml::inference::{Input, Model, Run};
 use crate::ml::preprocess::image::Photo;
 
+/// A query's outputs so far. Long work shows them to a listener as they grow.
+pub struct Report<'a> {
+    outputs: ModelOutputs,
+    listener: &'a mut dyn FnMut(&ModelOutputs),
+}
+
+impl Report<'_> {
+    pub fn update(&mut self, change: impl FnOnce(&mut ModelOutputs)) {
+        change(&mut self.outputs);
+        (self.listener)(&self.outputs);
+    }
+}
+
 impl ModelQuery {
-    /// `photo` is the image that the query names, if it names one.
+    /// `photos` are the query's `images`. Long work gives `on_progress` what it has so far.
     pub async fn run_on(
         &self,
         model: Rc<Model>,
-        photo: Option<&dyn Photo>,
+        photos: &[&dyn Photo],
         pause: Rc<dyn Pause>,
+        on_progress: &mut dyn FnMut(&ModelOutputs),
     ) -> Result<ModelOutputs> {
-        let mut input = Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() };
-        if let Some(photo) = photo {
-            input.image = Some(model.preprocess_image(photo, false, &*pause).await?);
-        }
-        let run = Run::new(model, input, pause)?;
-        let info = run.model().info();
-        let tokens = run.tokens().len();
-        ensure!(tokens <= Self::MAX_TOKENS, Limit, "error-lesson-tokens", count = tokens, most = Self::MAX_TOKENS);
+        let input = Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() };
+        let run = self.start(&model, input, photos.first().copied(), &pause).await?;
+        let info = model.info();
         if info.translates() {
             for index in 0..Self::MAX_TOKENS {
                 if run.generate_token(index, Sampling::default()).await?.is_none() {
@@ -38,16 +48,46 @@ impl ModelQuery {
             }
         }
 
-        let mut outputs =
+        let outputs =
             ModelOutputs { revision: info.revision.clone(), run_tokens: run.run_tokens(), ..ModelOutputs::default() };
+        let mut report = Report { outputs, listener: on_progress };
         for output in &self.outputs {
-            compute(&run, output, &mut outputs).await?;
+            let fitting_run = match output {
+                Output::FittedConvolutions(FittingInput::Text(text)) => {
+                    Some(self.start(&model, Input { text: text.clone(), ..Input::default() }, None, &pause).await?)
+                }
+                Output::FittedConvolutions(FittingInput::Image(_)) => {
+                    Some(self.start(&model, Input::default(), photos.get(1).copied(), &pause).await?)
+                }
+                _ => None,
+            };
+            compute(&run, fitting_run.as_ref(), output, &mut report).await?;
         }
-        Ok(outputs)
+        Ok(report.outputs)
+    }
+
+    async fn start(
+        &self,
+        model: &Rc<Model>,
+        mut input: Input,
+        photo: Option<&dyn Photo>,
+        pause: &Rc<dyn Pause>,
+    ) -> Result<Run> {
+        if let Some(photo) = photo {
+            input.image = Some(model.preprocess_image(photo, false, &**pause).await?);
+        }
+        let run = Run::new(model.clone(), input, pause.clone())?;
+        let measures_loss = |output: &Output| matches!(output, Output::SwapTrials(_) | Output::FittedConvolutions(_));
+        let most = if self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
+        let count = run.tokens().len();
+        ensure!(count <= most, Limit, "error-lesson-tokens", count = count, most = most);
+        Ok(run)
     }
 }
 
-async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Result<()> {
+/// `fitting_run` is the run of the input that convolutions are fitted on, if the output has one.
+async fn compute(run: &Run, fitting_run: Option<&Run>, output: &Output, report: &mut Report<'_>) -> Result<()> {
+    let outputs = &mut report.outputs;
     match output {
         Output::Maps(kind, layers, reduction) => {
             for layer in 0..run.model().info().layers_of(*kind) {
@@ -75,8 +115,23 @@ async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Resu
                     .await?;
             }
         }
+        Output::SwapTrials(trials) => trials.compute(run, report).await?,
+        Output::FittedConvolutions(_) => fit_and_test(fitting_run.expect("it was started"), run, report).await?,
+        Output::MeanMap => outputs.maps.push(mean_map(run).await?),
+        Output::QueriesAndKeys(layer) => {
+            let read = async |site| run.activation(site, AttentionKind::SelfAttention, *layer).await;
+            outputs.queries_and_keys = Some([read(Site::Q).await?, read(Site::K).await?]);
+        }
     }
     Ok(())
+}
+
+/// The part of `[heads, tokens, tokens]` that lies among the first `most` tokens.
+pub fn first_tokens(patterns: &Tensor, most: usize) -> Tensor {
+    let tokens = patterns.columns();
+    let kept = tokens.min(most);
+    let rows = (0..patterns.rows()).flat_map(|head| patterns.slice(head).chunks_exact(tokens).take(kept));
+    Tensor::new([patterns.rows(), kept, kept], rows.flat_map(|row| &row[..kept]).copied().collect())
 }
 
 fn reduce(pattern: Tensor, reduction: MapReduction) -> Tensor {
@@ -92,6 +147,17 @@ fn reduce(pattern: Tensor, reduction: MapReduction) -> Tensor {
             Tensor::new([heads, 1, keys], (0..heads).flat_map(|head| &pattern.slice(head)[..keys]).copied().collect())
         }
     }
+}
+
+async fn mean_map(run: &Run) -> Result<Tensor> {
+    let layers = run.model().info().layers;
+    let [queries, keys] = run.map_shape(AttentionKind::SelfAttention);
+    let mut means = Vec::new();
+    for layer in 0..layers {
+        let pattern = run.attention(AttentionKind::SelfAttention, layer).await?;
+        means.extend_from_slice(&head_weights(&pattern, HeadChoice::Mean));
+    }
+    Ok(reduce(Tensor::new([layers, queries, keys], means), MapReduction::MeanOfHeads))
 }
 
 async fn top_predictions(run: &Run, position: Option<usize>) -> Result<Vec<(String, f32)>> {

@@ -4,9 +4,13 @@
 
 #[cfg(feature = "compute")]
 mod compute;
+pub mod fitted_convolutions;
+pub mod swap_trials;
 
 use serde::{Deserialize, Serialize};
 
+use self::fitted_convolutions::{FittedConvolutions, FittingInput};
+use self::swap_trials::{SwapTrial, SwapTrials};
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::DetectedObjects;
@@ -40,6 +44,14 @@ pub enum Output {
     Objects,
     /// The likeliest token's probability with each head ablated in turn.
     AblationSweep,
+    /// The loss, and what the model writes, with other rules in place of softmax.
+    SwapTrials(SwapTrials),
+    /// How well a convolution stands in for each head.
+    FittedConvolutions(FittingInput),
+    /// The mean of every head's pattern in every layer, as the one map `[1, queries, keys]`.
+    MeanMap,
+    /// The queries and keys of this layer.
+    QueriesAndKeys(usize),
 }
 
 /// How much of a layer's `[heads, queries, keys]` is kept.
@@ -52,8 +64,19 @@ pub enum MapReduction {
 
 impl ModelQuery {
     pub const TOP_COUNT: usize = 5;
-    /// The longest input, and the longest generated target. Figures have no room for more.
+    /// The longest input, and the longest generated target, of a figure that draws every token's map.
     pub const MAX_TOKENS: usize = 40;
+    /// The longest input of a figure that measures a loss. It runs the model many times, and draws only the start.
+    pub const MAX_LOSS_TOKENS: usize = 128;
+
+    /// The names of the images that it reads: its own, and then any that convolutions are fitted on.
+    pub fn images(&self) -> impl Iterator<Item = &str> {
+        let fitted_on = self.outputs.iter().filter_map(|output| match output {
+            Output::FittedConvolutions(FittingInput::Image(name)) => Some(name),
+            _ => None,
+        });
+        self.image.iter().chain(fitted_on).map(String::as_str)
+    }
 }
 
 /// Only what was asked for is filled in.
@@ -69,6 +92,10 @@ pub struct ModelOutputs {
     pub block_activations: Option<BlockActivations>,
     pub objects: Option<DetectedObjects>,
     pub ablated_probabilities: Vec<f32>,
+    pub swap_trials: Vec<SwapTrial>,
+    pub fitted_convolutions: Option<FittedConvolutions>,
+    /// Each `[heads, tokens, d_head]`.
+    pub queries_and_keys: Option<[Tensor; 2]>,
 }
 
 pub type Recording = Vec<(ModelQuery, ModelOutputs)>;

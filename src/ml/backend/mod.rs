@@ -4,6 +4,7 @@ pub mod cpu;
 pub mod gpu;
 pub mod graph;
 pub mod image;
+pub mod rules;
 mod self_check;
 pub mod sequence;
 
@@ -16,6 +17,7 @@ pub use simd::Activation;
 
 use self::graph::GraphKernels;
 use self::image::ImageKernels;
+use self::rules::RuleKernels;
 pub use self::self_check::self_check;
 use self::sequence::LinearAttentionKernels;
 use crate::base::error::Result;
@@ -148,7 +150,7 @@ pub enum Combine {
 ///
 /// In the shapes, `n` counts queries, `m` keys, `h` query heads and `g` KV heads, and `d` is a head's dimension.
 #[async_trait(?Send)]
-pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels {
+pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKernels {
     fn kind(&self) -> BackendKind;
 
     /// A failed backend stays failed; open a new one.

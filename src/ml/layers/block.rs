@@ -22,6 +22,7 @@ use super::kv_cache::KvCache;
 use super::mlp::MlpSublayer;
 use super::norm::Norm;
 use super::positions::{AttentionInput, PositionTable};
+use super::swapped_pattern::{RuleInputs, swapped_pattern};
 use crate::data::site::Site;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
@@ -126,13 +127,20 @@ impl Block {
         let mut scores = backend.scores_under_mask(&q, &k, attention.scale, &mask); // [heads * n, m]
         // T5 adds a position bias. The softmax kernel does that as it reads, unless a hook needs the sum first.
         let mut bias = positions.bias();
-        if let Some(bias) = bias.take_if(|_| hooks.is_used(Site::Scores)) {
+        let swapped_rules = hooks.swapped_rules();
+        if let Some(bias) = bias.take_if(|_| hooks.is_used(Site::Scores) || swapped_rules.is_some()) {
             scores = backend.add(&scores, bias);
         }
         let scores = hooks.at(Site::Scores, scores).await;
 
         // 5. Mask, and 6. softmax, in one kernel: a masked key gets the weight 0, and each query's weights sum to 1.
-        let pattern = backend.softmax(scores, n, &mask, bias);
+        //    A swap puts another rule, such as a window, in the softmax's place.
+        let pattern = match swapped_rules {
+            None => backend.softmax(scores, n, &mask, bias),
+            Some(rules) => {
+                swapped_pattern(backend, &rules, RuleInputs { q: &q, k: &k, scores: &scores, mask: attention.mask() })
+            }
+        };
         let pattern = hooks.at(Site::Pattern, pattern).await; // [heads * n, m]
 
         // 7. Weighted sum: each head mixes the values by its pattern.

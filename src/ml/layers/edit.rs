@@ -1,11 +1,13 @@
-//! An intervention that overwrites an activation: zero ablation, mean ablation or activation patching.
+//! An intervention that overwrites an activation: zero ablation, mean ablation, activation patching or a swap.
 
 use std::rc::Rc;
 
 use super::site_layout::SiteLayout;
 use crate::base::tensor::Tensor;
 use crate::data::attention_mask::AttentionMask;
+use crate::data::head_id::HeadId;
 use crate::data::site::Site;
+use crate::data::swap::Rule;
 use crate::ml::backend::{Backend, Matrix, Region, Strides};
 
 /// Overwrites one site of one layer. `Source` is what a patched activation comes from: another run as a caller names
@@ -28,6 +30,11 @@ pub enum EditValue<Source> {
     Mean,
     /// Another run's value at the same site.
     From(Source),
+    /// One head's whole value, `[positions, width]`, which stands in for each head that is overwritten.
+    EachHead(Patch),
+    /// The pattern that another rule gives. It needs the block's queries and keys, so the block computes it in the
+    /// softmax's place, and other edits of the pattern come after it.
+    Rule(Rule),
 }
 
 /// Another run's whole value at a site. Two patches are equal only if they are the very same one.
@@ -44,6 +51,11 @@ impl<Source> Edit<Source> {
     /// Zero ablation of one head: it then adds nothing to the residual stream.
     pub fn ablate_head(layer: usize, head: usize) -> Self {
         Self { site: Site::Z, layer, head: Some(head), position: None, value: EditValue::Zero }
+    }
+
+    /// Gives one head another rule.
+    pub fn swap_rule(HeadId { layer, head }: HeadId, rule: Rule) -> Self {
+        Self { site: Site::Pattern, layer, head: Some(head), position: None, value: EditValue::Rule(rule) }
     }
 }
 
@@ -78,6 +90,8 @@ impl Edit<Patch> {
             EditValue::Zero => (backend.upload(1, width, vec![0.0; width]), Strides { head: 0, position: 0 }),
             EditValue::Mean => (self.mean(backend, &value, layout, mask), Strides { head: width, position: 0 }),
             EditValue::From(Patch(patch)) => (Matrix::clone(patch), layout_of(patch).strides()),
+            EditValue::EachHead(Patch(patch)) => (Matrix::clone(patch), Strides { head: 0, position: width }),
+            EditValue::Rule(_) => return value,
         };
         let region = Region {
             heads: heads.len(),

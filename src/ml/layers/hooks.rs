@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::attention::Attention;
-use super::edit::{Edit, Patch};
+use super::edit::{Edit, EditValue, Patch};
 use super::site_layout::SiteLayout;
 use crate::data::attention_mask::AttentionMask;
 use crate::data::site::Site;
+use crate::data::swap::Rule;
 use crate::ml::backend::{Backend, Matrix};
 
 /// The hooks of one call of `Block::forward`.
@@ -57,6 +58,17 @@ impl Hooks {
     /// Whether anything reads or overwrites this site.
     pub fn is_used(&self, site: Site) -> bool {
         self.pause_at.get() == Some(site) || self.edits.iter().any(|edit| edit.site == site)
+    }
+
+    /// Each head's rule, or `None` if every head keeps its softmax.
+    pub fn swapped_rules(&self) -> Option<Vec<Option<Rule>>> {
+        let mut rules = None;
+        for edit in &self.edits {
+            if let (&EditValue::Rule(rule), Some(head)) = (&edit.value, edit.head) {
+                rules.get_or_insert_with(|| vec![None; self.heads])[head] = Some(rule);
+            }
+        }
+        rules
     }
 
     pub fn pause_at(&self, site: Option<Site>) {

@@ -13,6 +13,7 @@ mod norm;
 mod positions;
 mod site_layout;
 mod stack;
+mod swapped_pattern;
 
 pub use self::attention::{Attention, AttentionType, Projections};
 pub use self::block::{Block, BlockContext, BlockOutput, NormPosition};

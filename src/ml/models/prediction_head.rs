@@ -1,4 +1,4 @@
-//! From one token's last hidden state to logits over the vocabulary, or over classes.
+//! From a token's last hidden state to logits over the vocabulary, or over classes.
 
 use std::rc::Rc;
 
@@ -179,7 +179,7 @@ impl PredictionHead {
         [final_norm, dense, transform_norm, Some(output)].into_iter().flatten().collect()
     }
 
-    /// `x` is one token's last hidden state, `[1, d_model]`.
+    /// `x` is some tokens' last hidden states, `[tokens, d_model]`. Gives each token's logits in turn.
     pub async fn logits(&self, backend: &dyn Backend, mut x: Matrix) -> Result<Vec<f32>> {
         if let Some(final_norm) = &self.final_norm {
             x = final_norm.forward(backend, &x);
@@ -201,7 +201,9 @@ impl PredictionHead {
                 }
             }
         }
-        let logits = futures::future::try_join_all(parts.iter().map(|part| backend.download(part))).await?.concat();
+        let parts = futures::future::try_join_all(parts.iter().map(|part| backend.download_tensor(part))).await?;
+        let rows = (0..x.rows).flat_map(|token| parts.iter().map(move |part| part.slice(token)));
+        let logits = rows.collect::<Vec<_>>().concat();
         ensure!(first_non_finite(&logits).is_none(), Input, "error-overflow");
         Ok(logits.into_iter().map(|logit| logit * self.logit_scale).collect())
     }

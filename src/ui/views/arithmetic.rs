@@ -10,6 +10,7 @@ use super::theme::Ramp;
 use crate::data::analysis::arithmetic::{HeadVectors, WeightArithmetic};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::attention_mask::AttentionMask;
+use crate::data::swap::Rule;
 use crate::ui::hooks::PtrEq;
 use crate::{rich, t};
 
@@ -17,6 +18,8 @@ use crate::{rich, t};
 pub struct Props {
     pub vectors: PtrEq<HeadVectors>,
     pub mask: AttentionMask,
+    /// The head's swapped rule, if it has one.
+    pub rule: Option<Rule>,
     pub query: IndexedToken,
     /// Yew reserves the name `key`.
     pub key_token: IndexedToken,
@@ -81,34 +84,63 @@ fn exponential_text(score: &str, max_score: f64) -> String {
     }
 }
 
+/// The steps from the dot product to the softmax's numerator.
+fn softmax_steps(cell: &WeightArithmetic, scale: f32) -> Html {
+    let scale_label = t!("step-scale", scale = scale_text(scale, cell.products.len()));
+    let bias_step = cell.bias.map(|bias| step("bias", t!("step-bias", bias = number(bias)), number(cell.score)));
+    let mask_label = match (cell.masked, cell.dropped) {
+        (true, _) => t!("step-masked"),
+        (_, true) => t!("step-dropped"),
+        _ => t!("step-visible"),
+    };
+    let masked_score = if cell.masked || cell.dropped { "−∞".to_owned() } else { number(cell.score) };
+    let exponential_label = with_hint(exponential_text(&masked_score, cell.peak), t!("step-exponential-hint"));
+    html! {
+        <>
+            { step("score", scale_label, number(cell.score - cell.bias.unwrap_or(0.0))) }
+            { bias_step.unwrap_or_default() }
+            { step("mask", mask_label, masked_score) }
+            { step("exponential", exponential_label, number(cell.numerator)) }
+        </>
+    }
+}
+
 /// Works through one attention weight: dot product, scale, bias, mask, softmax and weighted value.
 #[component]
 pub fn CellArithmetic(props: &Props) -> Html {
-    let Props { vectors, mask, query, key_token } = props;
+    let Props { vectors, mask, rule, query, key_token } = props;
     let IndexedToken { index: query, label: query_label } = query;
     let IndexedToken { index: key, label: key_label } = key_token;
-    let cell = WeightArithmetic::new(vectors, *mask, *query, *key);
+    let cell = WeightArithmetic::new(vectors, *mask, *rule, *query, *key);
     let d_head = cell.products.len();
     let q = symbol("query", "q");
     let k = symbol("key", "k");
     let v = symbol("value", "v");
+    let [q_factor, k_factor] = [&q, &k].map(|x| {
+        if *rule == Some(Rule::Linear) {
+            html! { <>{ "φ(" }{ x.clone() }{ ")" }</> }
+        } else {
+            x.clone()
+        }
+    });
 
-    let scale_label = t!("step-scale", scale = scale_text(vectors.scale, d_head));
-    let bias_step = cell.bias.map(|bias| step("bias", t!("step-bias", bias = number(bias)), number(cell.score)));
-    let mask_label = if cell.masked { t!("step-masked") } else { t!("step-visible") };
-    let masked_score = if cell.masked { "−∞".to_owned() } else { number(cell.score) };
-    let exponential_label = with_hint(exponential_text(&masked_score, cell.peak), t!("step-exponential-hint"));
+    let numerator_step = |label: String| {
+        step("numerator", if cell.masked { t!("step-masked-zero") } else { label }, number(cell.numerator))
+    };
+    let middle_steps = match rule {
+        Some(Rule::Linear) => numerator_step(t!("step-linear")),
+        Some(Rule::Uniform) => numerator_step(t!("step-uniform")),
+        _ => softmax_steps(&cell, vectors.scale),
+    };
+    let dot_label = rich!("step-dot", q = q_factor.clone(), k = k_factor.clone(), count = d_head.to_string());
     html! {
         <>
             <dl class="arithmetic">
-                { vector_strip(joined(q.clone(), " ", token("query", query_label)), vectors.q.slice(*query)) }
-                { vector_strip(joined(k.clone(), " ", token("key", key_label)), vectors.k.slice(*key)) }
-                { vector_strip(joined(q.clone(), " × ", k.clone()), &cell.products) }
-                { step("dot", rich!("step-dot", q = q, k = k, count = d_head.to_string()), number(cell.dot)) }
-                { step("score", scale_label, number(cell.score - cell.bias.unwrap_or(0.0))) }
-                { bias_step.unwrap_or_default() }
-                { step("mask", mask_label, masked_score) }
-                { step("exponential", exponential_label, number(cell.exponential)) }
+                { vector_strip(joined(q, " ", token("query", query_label)), vectors.q.slice(*query)) }
+                { vector_strip(joined(k, " ", token("key", key_label)), vectors.k.slice(*key)) }
+                { vector_strip(joined(q_factor, " × ", k_factor), &cell.products) }
+                { step("dot", dot_label, number(cell.dot)) }
+                { middle_steps }
                 { step("weight", t!("step-weight", total = number(cell.total)), number(cell.weight)) }
                 { vector_strip(joined(v, " ", token("value", key_label)), vectors.v.slice(*key)) }
                 { vector_strip(t!("step-output").into(), &cell.output) }

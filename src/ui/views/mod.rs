@@ -28,4 +28,5 @@ mod scrolling;
 pub mod text;
 pub mod theme;
 pub mod tiles;
+pub mod token_losses;
 pub mod worker_status;

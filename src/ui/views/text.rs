@@ -36,6 +36,12 @@ pub fn number(value: f64) -> String {
     text.replace('-', "−")
 }
 
+/// Formats a loss, or a change in one, with two decimals.
+pub fn nats(value: f32) -> String {
+    // Adding zero turns −0 into 0.
+    format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0).replace('-', "−")
+}
+
 /// Formats an integer with commas between its thousands.
 pub fn with_thousands(value: usize) -> String {
     let digits = value.to_string();

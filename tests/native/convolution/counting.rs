@@ -9,6 +9,7 @@ use attention_atlas::data::backend::BackendKind;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels};
 use attention_atlas::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
+use attention_atlas::ml::backend::rules::RuleKernels;
 use attention_atlas::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
 use attention_atlas::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
 
@@ -74,6 +75,13 @@ impl GraphKernels for CountingCpu {
         edge_scores(edges: &EdgeList, q: &Heads, k: &Heads, scoring: EdgeScoring) -> Matrix;
         edge_softmax(edges: &EdgeList, scores: &Matrix) -> Matrix;
         edge_sum(edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix;
+    }
+}
+
+impl RuleKernels for CountingCpu {
+    forward! {
+        keep_top_k(scores: &Matrix, visible: &Matrix, k: usize) -> Matrix;
+        normalise_rows(x: &Matrix, visible: &Matrix, epsilon: f32) -> Matrix;
     }
 }
 

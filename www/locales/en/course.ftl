@@ -325,3 +325,9 @@ speed-column-agreement = Against the CPU
 speed-column-dispatches = Dispatches
 speed-column-submissions = Submissions
 speed-column-readback = Read back
+
+## The examples of the steps on trained networks. The models that read the passages know only English.
+
+example-passage = The lighthouse stood at the end of a long stone pier. Every evening the keeper climbed its hundred steps, trimmed the wick and polished the great lens. Ships that passed in the night never saw the keeper, but they trusted the light, and the keeper trusted the ships to keep away from the rocks. One winter a storm broke the pier in two, and the keeper could not go home for nine days.
+example-fitting = Bread needs only flour, water, salt and time. A baker mixes the dough in the evening and leaves it in a cool room, where the yeast works slowly until morning. Then she folds it twice, shapes it into loaves and slides them into a very hot oven. Half an hour later the crust is brown, and the first customers are already waiting outside the shop.
+example-mixing = The old dog carried its bone across the river

@@ -59,7 +59,7 @@ predictions-next = Next after { $token }
 predictions-mask = In place of { $token }
 predictions-class = Class of the text
 predictions-image = Class of the image
-predictions-changed = all on → as set
+predictions-changed = intact → as set
 predictions-tag = Label of { $token }
 predictions-no-head = This checkpoint has no word or class head.
 predictions-need-download = These come once the whole model is here.
@@ -204,3 +204,46 @@ column-edge-source = source
 column-edge-target = target
 column-edge-weight = weight
 size-on-site = on this site
+
+## Swapped rules, and the loss
+
+swap-rule = Attention rule
+swap-hint = Gives trained heads another rule for their weights, with no retraining. The maps, the loss and the predictions change.
+rule-softmax = Softmax
+rule-top-k = Top-k
+rule-window = Window
+rule-uniform = Uniform
+rule-linear = Linear
+swap-scope = Which heads get the rule
+swap-head = This head
+swap-layer = This layer
+swap-model = All heads
+swap-k = Edges a token, k
+swap-size = Window size
+swap-sinks = { $count ->
+    [1] Keep the first token
+   *[other] Keep the first { $count } tokens
+    }
+swap-restore = { $count ->
+    [1] Restore softmax
+   *[other] Undo { $count } swaps
+    }
+about-swapped = { $source }, with these swaps: { $swaps }
+compare-unswapped = { $name }, with no swap
+step-dropped = swapped rule: left out, add −∞
+step-masked-zero = mask: hidden, count 0
+step-linear = linear rule: no exp, and φ = elu + 1
+step-uniform = uniform rule: every key counts 1
+panel-swaps = Attention rule
+panel-loss = Each token’s loss
+loss-needs-download = The loss needs the whole model. Download it to see what the swap costs.
+loss-mean = Mean loss: { $before } → { $after } nats
+loss-of-token = { $token }: { $before } → { $after }
+loss-of-first = { $token } comes first, so nothing predicts it
+loss-lower = lower
+loss-higher = higher (darkest: { $most } nats)
+loss-tokens = The tokens, shaded by the change in their loss
+loss-continuation = It goes on to write:
+loss-column-token = Token
+loss-column-before = Loss of the intact model
+loss-column-after = Loss after the change

@@ -2,6 +2,8 @@
 
 learn-title = A Transformer is three other networks
 learn-lead = Each walkthrough computes both sides of an equivalence on your device, shows how far apart they are, and lets you break it.
+lesson-mixing = One matrix, four networks
+about-mixing = Watch one sentence’s mixing matrix change from a CNN’s band to a graph, an RNN’s triangle and full attention.
 lesson-cnn = Attention is a convolution
 about-cnn = Aim nine heads at nine neighbouring pixels, and watch them sharpen into a CNN’s kernel.
 lesson-gnn = Attention is message passing

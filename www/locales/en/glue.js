@@ -4,6 +4,7 @@ export const strings = {
   aborted: "The call was cancelled by its signal.",
   disposed: "This model or run was disposed of. Load or run it again.",
   threshold: "The threshold must be a number. Scores run from 0 to 1.",
+  swapRule: 'A swap needs a rule, such as { type: "top-k", k: 8 }.',
   editValue: "An edit’s value must be “zero”, “mean”, or a Run that model.run gave.",
   retry: "Retry",
   undrawn: "The element is hidden, out of the page or without data. Show its figure, and then export again.",

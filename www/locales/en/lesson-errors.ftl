@@ -1,5 +1,7 @@
 # The errors of the lessons' figures.
 
+error-fit-text-short = The text to fit on has { $count } tokens, and it needs at least { $least } to show every offset. Add to it.
+error-fit-needs-mask = This model’s loss is measured at a masked word. Put [MASK] in place of one word of the text to test on.
 error-toy-too-large = This figure draws at most { $most } nodes. Undo an edit, or use the graph page.
 error-too-many-nodes = The text has { $count } tokens, and the figure draws at most { $most }. Shorten it.
 error-lesson-model = This figure takes a text model with one stack of layers and no position bias, such as BERT or GPT-2. Pick one of those.

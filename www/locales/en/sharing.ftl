@@ -89,4 +89,5 @@ about-recording = { $source }, recorded
 notice-unrecorded = { $place }, nothing was recorded, so another head is shown.
 error-recording-damaged = This recording is damaged or cut short: { $cause }
 error-recording-newer = This recording was made by a newer version of Attention Atlas.
+recording-swapped = These rules were swapped in: { $swaps }.
 recording-ablated = These heads were ablated: { $heads }.

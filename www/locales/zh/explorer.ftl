@@ -59,7 +59,7 @@ predictions-next = { $token } 的下一个词元
 predictions-mask = { $token } 处的词
 predictions-class = 文本的类别
 predictions-image = 图像的类别
-predictions-changed = 全部开启 → 当前设置
+predictions-changed = 原模型 → 当前设置
 predictions-tag = { $token } 的标签
 predictions-no-head = 此检查点没有用于预测词或类别的输出头。
 predictions-need-download = 完整的模型下载后即可显示。
@@ -200,3 +200,46 @@ column-edge-source = 源节点
 column-edge-target = 目标节点
 column-edge-weight = 权重
 size-on-site = 本站提供
+
+## Swapped rules, and the loss
+
+swap-rule = 注意力规则
+swap-hint = 不重新训练，直接让已训练的头改用另一条规则计算权重。注意力图、损失和预测都会随之改变。
+rule-softmax = Softmax
+rule-top-k = Top-k
+rule-window = 窗口
+rule-uniform = 均匀
+rule-linear = 线性
+swap-scope = 规则作用于哪些头
+swap-head = 此头
+swap-layer = 此层
+swap-model = 所有头
+swap-k = 每个词元的边数 k
+swap-size = 窗口大小
+swap-sinks = { $count ->
+    [1] 保留第一个词元
+   *[other] 保留前 { $count } 个词元
+    }
+swap-restore = { $count ->
+    [1] 恢复 softmax
+   *[other] 撤销 { $count } 个替换
+    }
+about-swapped = { $source }，替换：{ $swaps }
+compare-unswapped = { $name }，无替换
+step-dropped = 替换后的规则：舍弃，加 −∞
+step-masked-zero = 掩码：遮住，计为 0
+step-linear = 线性规则：不取指数，φ = elu + 1
+step-uniform = 均匀规则：每个键都计为 1
+panel-swaps = 注意力规则
+panel-loss = 每个词元的损失
+loss-needs-download = 计算损失需要完整的模型。下载后即可看到替换的代价。
+loss-mean = 平均损失：{ $before } → { $after } 奈特
+loss-of-token = { $token }：{ $before } → { $after }
+loss-of-first = { $token } 是第一个词元，无从预测
+loss-lower = 降低
+loss-higher = 升高（最深：{ $most } 奈特）
+loss-tokens = 各词元，按损失的变化着色
+loss-continuation = 模型接着写道：
+loss-column-token = 词元
+loss-column-before = 原模型的损失
+loss-column-after = 改动后的损失

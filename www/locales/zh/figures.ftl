@@ -2,6 +2,8 @@
 
 learn-title = Transformer 也是另外三种网络
 learn-lead = 每一课都在你的设备上分别算出等价关系的两边，显示它们相差多少，再让你亲手打破它。
+lesson-mixing = 一个矩阵，四种网络
+about-mixing = 看同一个句子的混合矩阵如何从 CNN 的带状，变成图、RNN 的三角形，再变成完整的注意力。
 lesson-cnn = 注意力就是卷积
 about-cnn = 让九个头对准九个相邻像素，看它们逐渐聚焦，变成 CNN 的卷积核。
 lesson-gnn = 注意力就是消息传递

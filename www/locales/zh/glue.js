@@ -4,6 +4,7 @@ export const strings = {
   aborted: "调用已被其 signal 取消。",
   disposed: "此模型或运行结果已被释放。请重新加载或运行。",
   threshold: "阈值必须是一个数。分数的范围是 0 到 1。",
+  swapRule: '每个替换都需要一条规则，例如 { type: "top-k", k: 8 }。',
   editValue: "编辑的 value 必须是“zero”“mean”，或由 model.run 返回的 Run。",
   retry: "重试",
   undrawn: "元素已隐藏、不在页面中或没有数据。请先让图示显示出来，然后重新导出。",

@@ -1,3 +1,5 @@
+error-fit-text-short = 用于拟合的文本有 { $count } 个词元，至少需要 { $least } 个才能覆盖所有偏移。请加长文本。
+error-fit-needs-mask = 此模型的损失在被遮盖的词上测量。请把测试文本中的一个词换成 [MASK]。
 error-toy-too-large = 此图示最多绘制 { $most } 个节点。请撤销一次编辑，或改用图网络页。
 error-too-many-nodes = 文本有 { $count } 个词元，而图示最多绘制 { $most } 个。请缩短文本。
 error-lesson-model = 此图示需要仅含编码器或仅含解码器、且没有位置偏置的文本模型，如 BERT 或 GPT-2。请选择这类模型。

@@ -89,4 +89,5 @@ about-recording = { $source }，预先记录
 notice-unrecorded = { $place }，没有任何记录，改为显示另一个头。
 error-recording-damaged = 此记录文件已损坏或不完整：{ $cause }
 error-recording-newer = 此记录文件由更新版本的 Attention Atlas 生成。
+recording-swapped = 记录时替换了这些规则：{ $swaps }。
 recording-ablated = 记录时消融了这些头：{ $heads }。

@@ -24,6 +24,7 @@ use super::session::{DownloadState, use_session};
 use super::usage::model_reads_images;
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::grouping::HeadSelection;
+use crate::data::swap::Swap;
 use crate::protocol::FolderFile;
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, change, head_names, reset};
 use crate::t;
@@ -212,13 +213,17 @@ fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: S
     tile(part, title, content)
 }
 
-/// The titles of runs A and B. Where run A has ablated heads, its title names them, and run B's says that it has none.
+/// The titles of runs A and B. Run A's names its ablated heads and its swaps, and run B's says that it has none.
 fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
     let mut first_name = display_name(&first.model).to_owned();
     let mut second_name = display_name(&second.model).to_owned();
     if !first.ablated_heads.is_empty() {
         first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablated_heads, ", "));
         second_name = t!("compare-heads-on", name = second_name);
+    }
+    if !first.swaps.is_empty() {
+        first_name = t!("about-swapped", source = first_name, swaps = Swap::write_list(&first.swaps, ", "));
+        second_name = t!("compare-unswapped", name = second_name);
     }
     [t!("compare-a", name = first_name), t!("compare-b", name = second_name)]
 }

@@ -33,8 +33,8 @@ pub fn toggle_comparison(state: &ExplorerState, reads_images: bool) -> SettingsP
 
 /// Run B's state. `agreed_model` is the model, other than run A's, whose download the reader has agreed to.
 ///
-/// No head is ablated in run B, so a comparison also shows what ablation has changed. Nor does run B take a second text
-/// or sampling settings whose controls the reader cannot see.
+/// Run B has no ablation and no swap, so a comparison also shows what those have changed. Nor does it take a second
+/// text or sampling settings whose controls the reader cannot see.
 pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_model: Option<&String>) -> ExplorerState {
     let SecondRun { model, text, image, layer, head } = first.second_run.clone();
     let model = model.unwrap_or(first.model.clone());
@@ -54,6 +54,7 @@ pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_mod
         layer: layer.unwrap_or(first.layer),
         head: head.map_or(first.head, HeadChoice::One),
         ablated_heads: Vec::new(),
+        swaps: Vec::new(),
         // Run A's pin reaches run B through their paired tokens.
         pinned: Selection::default(),
         model,

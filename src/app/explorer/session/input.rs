@@ -26,12 +26,14 @@ pub fn use_run_input(state: &ExplorerState, info: Option<&ModelInfo>, attempt: u
     let image = image.transpose()?;
     let Some(info) = info else { return Ok(None) };
     let ablate = Some(state.ablated_heads.iter().map(|id| [id.layer, id.head]).collect());
+    let swaps = Some(state.swaps.iter().map(Into::into).collect());
     if reads_images {
         return Ok(image.map(|image| RunInput {
             image: Some(RawJsValue(image.into())),
             image_size: Some(state.image_size),
             wants_previews: Some(true),
             ablate,
+            swaps,
             ..RunInput::default()
         }));
     }
@@ -40,6 +42,7 @@ pub fn use_run_input(state: &ExplorerState, info: Option<&ModelInfo>, attempt: u
         text_pair: state.pair_for(info).map(str::to_owned),
         target: info.takes_target().then(|| state.target.clone()),
         ablate,
+        swaps,
         // The run is to generate nothing by itself, since the page asks for each token.
         generate: Some(GenerateOptions::default()),
         ..RunInput::default()

@@ -7,6 +7,7 @@ pub mod gat;
 pub mod gnn;
 pub mod interpret;
 pub mod memory;
+pub mod mixing;
 pub mod non_local;
 pub mod rnn;
 pub mod transformer;

@@ -25,7 +25,7 @@ pub struct LessonAssets {
 /// Fetches a lesson's recording, and every photo that the recording is about.
 async fn load_recording(lesson: &str) -> Result<PtrEq<ModelResults>> {
     let recording: Recording = read_recording(&format!("recordings/{lesson}.bin")).await?;
-    for image in recording.iter().filter_map(|(query, _)| query.image.as_ref()) {
+    for image in recording.iter().flat_map(|(query, _)| query.images()) {
         load_image(image, None).await?;
     }
     Ok(PtrEq::new(recording.into_iter().map(ModelResult::new).collect()))

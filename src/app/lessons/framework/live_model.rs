@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::model_result::{ModelResult, ModelResults};
 use crate::base::error::Error;
+use crate::data::backend::BackendKind;
 use crate::data::storage::DownloadProgress;
 use crate::experiments::model_query::{ModelOutputs, ModelQuery};
 use crate::experiments::{decode, encode};
@@ -51,11 +52,20 @@ pub fn use_model(worker: &WorkerContext, hub: Option<&str>, name: Option<&str>) 
 
 /// The state of queries that run on this device.
 pub struct LiveQueries {
-    /// A result for each query, once all are done.
+    /// A result for each query. Long work gives what it has so far.
     pub results: Option<ModelResults>,
+    pub is_finished: bool,
     /// The models' combined progress, while they download.
     pub download: Option<DownloadProgress>,
     pub error: Option<Error>,
+}
+
+/// What the replies to a `Job::QueryModels` have said so far.
+#[derive(Clone, Default)]
+struct QueryReplies {
+    backend: Option<BackendKind>,
+    outputs: Option<PtrEq<Vec<ModelOutputs>>>,
+    is_finished: bool,
 }
 
 /// Runs `queries` on `models`, of which there are at most two. While `models` is empty, nothing is fetched or run.
@@ -70,28 +80,32 @@ pub fn use_live_queries(
     let first = use_model(worker, hub, models.first().map(String::as_str));
     let second = use_model(worker, hub, models.get(1).map(String::as_str));
 
-    let image_name = if models.is_empty() { None } else { queries[0].image.as_deref() };
-    let loaded_image = use_image(image_name, worker.attempt);
-    let image = loaded_image.clone().and_then(Result::ok);
-    let image_error = loaded_image.and_then(Result::err);
+    let image_names: Vec<&str> = if models.is_empty() { Vec::new() } else { queries[0].images().collect() };
+    let first_image = use_image(image_names.first().copied(), worker.attempt);
+    let second_image = use_image(image_names.get(1).copied(), worker.attempt);
+    let loaded_images: Result<Vec<_>, _> = first_image.into_iter().chain(second_image).collect();
+    let image_error = loaded_images.clone().err();
+    let images = loaded_images.unwrap_or_default();
 
-    // The job needs a model id for each query, so this is `None` until every model and the image have arrived.
+    // The job needs a model id for each query, so this is `None` until every model and image has arrived.
     let model_id = |query: &ModelQuery| [first.id, second.id][models.iter().position(|model| *model == query.model)?];
-    let is_image_ready = image_name.is_some() == image.is_some();
-    let model_ids: Option<Vec<_>> = if is_image_ready { queries.iter().map(model_id).collect() } else { None };
-    let job = use_memo((model_ids.clone(), queries.to_vec(), image), |(model_ids, queries, image)| {
+    let has_images = images.len() == image_names.len();
+    let model_ids: Option<Vec<_>> = if has_images { queries.iter().map(model_id).collect() } else { None };
+    let job = use_memo((model_ids.clone(), queries.to_vec(), images), |(model_ids, queries, images)| {
         Some(Job::QueryModels {
             models: model_ids.clone()?,
             queries: Bytes(encode(queries)[..].into()),
-            image: image.clone().map(|image| RawJsValue(image.into())),
+            images: images.iter().map(|image| RawJsValue(image.into())).collect(),
         })
     });
-    let run = use_job((*job).clone(), 0, |finished: &mut Option<(_, PtrEq<Vec<ModelOutputs>>)>, reply| {
-        if let Reply::Encoded { backend, result: Bytes(bytes) } = reply {
-            *finished = Some((backend, PtrEq::new(decode(&bytes.to_vec()))));
+    let run = use_job((*job).clone(), 0, |replies: &mut QueryReplies, reply| match reply {
+        Reply::Encoded { backend, result: Bytes(bytes) } => {
+            replies.backend = Some(backend);
+            replies.outputs = Some(PtrEq::new(decode(&bytes.to_vec())));
         }
+        _ => replies.is_finished = true,
     });
-    let (backend, outputs) = run.value.unzip();
+    let QueryReplies { backend, outputs, is_finished } = run.value;
     use_effect_with((backend, worker.on_backend.clone()), |(backend, on_backend)| {
         if let Some(backend) = backend {
             on_backend.emit(*backend);
@@ -108,6 +122,7 @@ pub fn use_live_queries(
     let is_downloading = model_ids.is_none() && progress.total > 0;
     LiveQueries {
         results: (*results).clone(),
+        is_finished,
         download: is_downloading.then_some(progress),
         error: first.error.or(second.error).or(image_error).or(run.error),
     }

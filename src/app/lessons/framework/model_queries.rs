@@ -129,7 +129,8 @@ pub fn use_model_queries(props: &StepProps, params: &Params, queries: Vec<ModelQ
     let (latest, is_stale) = use_latest(current);
     let status = match (live.error, recording) {
         (Some(error), _) => Status::Failed(error),
-        _ if is_live => live.results.map_or(Status::Loading, |_| Status::Ready),
+        _ if is_live && live.is_finished => Status::Ready,
+        _ if is_live => Status::Loading,
         (_, Some(recording)) => recording.map_or_else(Status::Failed, |_| Status::Ready),
         (_, None) => Status::Loading,
     };

@@ -64,13 +64,24 @@ fn index_labels(count: usize) -> Vec<String> {
 
 /// A `[layers, heads]` matrix of scores. Pointing at a cell changes the settings `layer` and `head`.
 pub fn head_score_grid(scores: MaskedMatrix, selected: SelectedHead, width: f32, params: &Params) -> Cells {
+    head_grid(scores, Cells::weights, selected, width, params)
+}
+
+/// The same, with the colours that `paint(scores, cell size)` gives.
+pub fn head_grid(
+    scores: MaskedMatrix,
+    paint: impl FnOnce(MaskedMatrix, f32) -> Cells,
+    selected: SelectedHead,
+    width: f32,
+    params: &Params,
+) -> Cells {
     let layer_labels = index_labels(scores.rows);
     let head_labels = index_labels(scores.columns);
     let cell = ((width - Cells::label_width(&layer_labels)) / head_labels.len() as f32).min(44.0).floor();
     let on_point = params
         .on_patch
         .reform(|PointedCell { cell: [layer, head], .. }| vec![change("layer", layer), change("head", head)]);
-    Cells::weights(scores, cell)
+    paint(scores, cell)
         .row_labels(&layer_labels)
         .column_labels(&head_labels)
         .cursor("query", [selected.layer, selected.head])

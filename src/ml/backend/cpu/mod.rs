@@ -2,6 +2,7 @@
 
 mod graph;
 mod image;
+mod rules;
 mod sequence;
 
 use std::ops::Range;

@@ -6,6 +6,7 @@ mod graph;
 mod image;
 mod kernels;
 mod recorder;
+mod rules;
 mod sequence;
 
 use std::cell::RefCell;

@@ -43,6 +43,8 @@ impl Run {
             let value = match &edit.value {
                 EditValue::Zero => EditValue::Zero,
                 EditValue::Mean => EditValue::Mean,
+                EditValue::EachHead(patch) => EditValue::EachHead(patch.clone()),
+                EditValue::Rule(rule) => EditValue::Rule(*rule),
                 EditValue::From(source) => {
                     let key = PatchKey::new(edit, source);
                     let patch = match patches.get(&key) {

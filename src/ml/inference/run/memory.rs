@@ -42,8 +42,11 @@ impl Run {
         let passes: u64 = self.stack_kinds().map(|kind| self.pass_numbers(kind, self.stack(kind).blocks.len())).sum();
         // A block at work also holds its scores, a copy of its pattern, and its MLP's hidden layer and gate.
         let widest = self.model.network.widest_activation as u64;
+        // A swapped block also holds the linear rule's similarities, and the parts that its pattern is joined from.
+        let has_swaps = self.edits.iter().any(|edit| matches!(edit.value, EditValue::Rule(_)));
+        let patterns = if has_swaps { 4 } else { 2 };
         let working_numbers =
-            |kind: AttentionKind| 2 * self.pattern_numbers(kind) + 2 * self.positions(kind) as u64 * widest;
+            |kind: AttentionKind| patterns * self.pattern_numbers(kind) + 2 * self.positions(kind) as u64 * widest;
         let working_numbers = self.stack_kinds().map(working_numbers).max().unwrap_or(0);
         let pixels = self.grid.map_or(0, |grid| (grid.input[0] * grid.input[1]) as u64);
         let image = pixels * if self.backbone_steps() > 0 { BACKBONE_NUMBERS_PER_PIXEL } else { 3 };

@@ -10,8 +10,10 @@ mod forward;
 mod generate;
 mod head_analysis;
 mod input;
+mod loss;
 mod memory;
 mod predict;
+mod swaps;
 mod trace;
 
 use std::cell::{RefCell, RefMut};

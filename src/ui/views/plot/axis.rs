@@ -11,6 +11,8 @@ pub enum Axis {
     Linear(f64, f64),
     /// Between two powers of ten, given by their exponents.
     Log(f64, f64),
+    /// Between two powers of two, given by their values.
+    Doubling(usize, usize),
     /// The whole numbers from 0 up to, but not including, this count.
     Count(usize),
     /// From 0 to 1, labelled in per cent.
@@ -25,10 +27,21 @@ impl Axis {
         Self::Log(low, exponents.fold(low + 1.0, f64::max).ceil())
     }
 
+    /// The lowest and the highest value.
+    pub fn ends(self) -> [f64; 2] {
+        let Range { start, end } = self.range();
+        [start, end].map(|coordinate| match self {
+            Self::Log(..) => 10_f64.powf(coordinate),
+            Self::Doubling(..) => coordinate.exp2(),
+            _ => coordinate,
+        })
+    }
+
     /// The range of the axis's coordinates, which on a log axis are exponents.
     pub(super) fn range(self) -> Range<f64> {
         match self {
             Self::Linear(low, high) | Self::Log(low, high) => low..high.max(low + 1e-6),
+            Self::Doubling(low, high) => low.ilog2().into()..high.ilog2().into(),
             Self::Count(count) => -0.5..count as f64 - 0.5,
             Self::Percent => 0.0..1.0,
         }
@@ -36,7 +49,11 @@ impl Axis {
 
     /// The coordinate of a value. Values past either end are drawn at that end.
     pub(super) fn coordinate(self, value: f64) -> f64 {
-        let coordinate = if let Self::Log(..) = self { value.log10() } else { value };
+        let coordinate = match self {
+            Self::Log(..) => value.log10(),
+            Self::Doubling(..) => value.log2(),
+            _ => value,
+        };
         coordinate.max(self.range().start).min(self.range().end)
     }
 
@@ -44,6 +61,7 @@ impl Axis {
     pub(super) fn max_ticks(self, room: f32) -> usize {
         let whole_ticks = match self {
             Self::Log(low, high) => (high - low) as usize + 1,
+            Self::Doubling(low, high) => (high / low).ilog2() as usize + 1,
             Self::Count(count) => count + 1,
             _ => usize::MAX,
         };
@@ -60,7 +78,8 @@ impl Axis {
             Self::Linear(..) => ((coordinate * 1000.0).round() / 1000.0 + 0.0).to_string().replace('-', "−"),
             Self::Log(..) if is_whole => power_of_ten(coordinate.round() as i32),
             Self::Count(_) if is_whole => with_thousands(coordinate.round() as usize),
-            Self::Log(..) | Self::Count(_) => String::new(),
+            Self::Doubling(..) if is_whole => with_thousands(1 << coordinate.round() as u32),
+            Self::Log(..) | Self::Doubling(..) | Self::Count(_) => String::new(),
             Self::Percent => format!("{:.0}%", 100.0 * coordinate),
         }
     }
@@ -88,6 +107,7 @@ mod tests {
         assert_eq!(linear, ["0", "0.3", "−1.5", "2,000", "−2,000"]);
         assert_eq!([2.0, 2.5].map(|at| Axis::Log(0.0, 3.0).tick_label(at)), ["100", ""]);
         assert_eq!([2.0, 2.5].map(|at| Axis::Count(4).tick_label(at)), ["2", ""]);
+        assert_eq!([3.0, 3.5].map(|at| Axis::Doubling(1, 32).tick_label(at)), ["8", ""]);
         assert_eq!(Axis::Percent.tick_label(0.25), "25%");
     }
 }

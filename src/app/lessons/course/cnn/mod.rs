@@ -3,6 +3,7 @@
 mod content_attention;
 mod equivalence;
 mod faults;
+mod fitted;
 mod kernel;
 mod lightweight;
 mod marks;
@@ -26,6 +27,8 @@ steps! {
     Train = "train",
     Lightweight = "lightweight",
     Limits = "limits",
+    FittedText = "fitted-text",
+    FittedImage = "fitted-image",
 }
 
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["image", "photo", "drawing", "kernel", "size", "pixel", "text"]);
@@ -42,5 +45,7 @@ pub fn figure(props: StepProps) -> Html {
         Step::Train => html! { <training::TrainedCentres ..props /> },
         Step::Lightweight => html! { <lightweight::Lightweight ..props /> },
         Step::Limits => html! { <content_attention::AttentionByColour ..props /> },
+        Step::FittedText => html! { <fitted::FittedText ..props /> },
+        Step::FittedImage => html! { <fitted::FittedImage ..props /> },
     }
 }

@@ -9,7 +9,9 @@ mod messages;
 mod order;
 mod real_head;
 mod sentence;
+mod strongest_edges;
 mod toy_graph;
+mod window;
 mod word_graph;
 
 use yew::prelude::*;
@@ -28,9 +30,11 @@ steps! {
     Order = "order",
     Break = "break",
     Limits = "limits",
+    StrongestEdges = "strongest-edges",
+    Window = "window",
 }
 
-pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["edits", "node", "text", "drawn", "mask=drawn"]);
+pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["edits", "node", "text", "passage", "drawn", "mask=drawn"]);
 
 pub fn figure(props: StepProps) -> Html {
     let messages = |props: StepProps, topic: MessagesTopic| html! { <Messages {props} {topic} /> };
@@ -45,5 +49,7 @@ pub fn figure(props: StepProps) -> Html {
         Step::Order => html! { <order::Order ..props /> },
         Step::Break => sentence(props, SentenceTopic::Faults),
         Step::Limits => html! { <counting::Counting ..props /> },
+        Step::StrongestEdges => html! { <strongest_edges::StrongestEdges ..props /> },
+        Step::Window => html! { <window::Window ..props /> },
     }
 }

@@ -3,6 +3,7 @@
 mod brackets;
 mod cost;
 mod forms;
+mod linear_swap;
 mod product_diagram;
 mod recall;
 mod sharpness;
@@ -23,6 +24,7 @@ steps! {
     Recall = "recall",
     Forgetting = "forgetting",
     Limits = "limits",
+    LinearSwap = "linear-swap",
 }
 
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["text"]);
@@ -39,5 +41,6 @@ pub fn figure(props: StepProps) -> Html {
         Step::Recall => html! { <recall::Recall {props} rewrites=false /> },
         Step::Forgetting => html! { <recall::Recall {props} rewrites=true /> },
         Step::Limits => html! { <sharpness::Sharpness ..props /> },
+        Step::LinearSwap => html! { <linear_swap::LinearSwap ..props /> },
     }
 }

@@ -1,0 +1,71 @@
+# The walkthroughs' steps on trained networks, their opening lesson and their playlist.
+
+example-masked-passage = The lighthouse stood at the end of a long stone pier. Every evening the keeper climbed its hundred steps, trimmed the wick and polished the great lens. Ships that passed in the night never saw the [MASK], but they trusted the light.
+passage-label = Passage
+passage-model = Model
+tile-loss = Loss, in nats (lower is better)
+loss-intact = Intact model
+tile-edges-left = The edges left in layer { $layer }, head { $head }, among the first { $count } tokens
+sides-edge-layer = Layer { $layer } as a list of { $edges } edges and as matrices
+cut-one-edge = Cut one edge from the list
+window-alone = Window alone
+window-with-first = Window and first token
+tile-mean-map = The intact model’s mean map, and what the window keeps
+tile-rule-map = { $rule }: layer { $layer }, head { $head }
+
+## Convolutions fitted to heads
+
+fit-test-text = Text to test on
+fit-fitting-text = Fitted on
+fit-measure = What the map of heads shows
+fit-explained = Explained
+fit-loss-change = Change in loss
+fit-replaced = Heads replaced
+fit-curve = Best explained first
+tile-explained = R² of each head’s convolution. Layers go down, and heads across
+tile-loss-change = Change in loss when that head alone is replaced. Layers go down, and heads across
+tile-fitted = Its fitted convolution
+fit-caption = The convolution explains { $share } of this head.
+fit-caption-loss = In the head’s place, it changes the loss by { $change }.
+fit-caption-replaced = With { $count } replaced, the loss is { $loss }, and the model predicts { $prediction }.
+fit-measuring = Measuring the heads one by one: { $done } of { $total } are done.
+
+## One matrix, four networks
+
+mixing-network = Network
+mixing-depends = A weight depends on
+mixing-weights = Weights here
+mixing-cost = Work for n tokens
+mixing-erase = Erase the chosen word
+tile-wires = The same weights, from inputs to outputs
+mixing-cnn = CNN
+mixing-cnn-depends = The offset alone (hand-set here)
+mixing-cnn-cost = n × kernel size
+mixing-gnn = GNN
+mixing-gnn-depends = The two words, if an edge joins them
+mixing-gnn-cost = n × edges a node
+mixing-rnn = RNN
+mixing-rnn-depends = The two words, through a fixed-size state
+mixing-rnn-cost = n × state size
+mixing-full = Attention
+mixing-full-depends = The two words, wherever they are
+mixing-full-cost = n × n
+
+## The playlist
+
+lecture-link = Present them as a 20-minute lecture.
+lecture-band = Every layer mixes tokens by a matrix
+lecture-compare = Four networks, four shapes of matrix
+lecture-heads = CNN: one head for each tap of the kernel
+lecture-sharpen = CNN: sharp heads convolve exactly
+lecture-resnet = CNN: ResNet-50, run as attention
+lecture-fitted-text = CNN: which of GPT-2’s heads are convolutions?
+lecture-fitted-image = CNN: which of ViT’s heads are?
+lecture-sentence = GNN: a sentence is a complete graph
+lecture-masks = GNN: a mask chooses the edges
+lecture-strongest-edges = GNN: GPT-2 on a sparse graph
+lecture-window = GNN: a window, and the attention sink
+lecture-brackets = RNN: move the brackets
+lecture-state = RNN: a state of fixed size
+lecture-linear-swap = RNN: GPT-2 is not one for free
+lecture-trained-recurrence = RNN: a model that was trained to be one

@@ -1,0 +1,71 @@
+# The walkthroughs' steps on trained networks, their opening lesson and their playlist.
+
+example-masked-passage = The lighthouse stood at the end of a long stone pier. Every evening the keeper climbed its hundred steps, trimmed the wick and polished the great lens. Ships that passed in the night never saw the [MASK], but they trusted the light.
+passage-label = 段落
+passage-model = 模型
+tile-loss = 损失，单位为奈特（越低越好）
+loss-intact = 原模型
+tile-edges-left = 第 { $layer } 层头 { $head } 在前 { $count } 个词元之间剩下的边
+sides-edge-layer = 第 { $layer } 层的边列表（{ $edges } 条边）与矩阵
+cut-one-edge = 从列表中剪掉一条边
+window-alone = 仅窗口
+window-with-first = 窗口加第一个词元
+tile-mean-map = 原模型的平均注意力图，以及窗口保留的部分
+tile-rule-map = { $rule }：第 { $layer } 层，头 { $head }
+
+## Convolutions fitted to heads
+
+fit-test-text = 用于测试的文本
+fit-fitting-text = 拟合所用文本
+fit-measure = 各头的图显示什么
+fit-explained = 解释程度
+fit-loss-change = 损失的变化
+fit-replaced = 已替换的头数
+fit-curve = 先替换解释得最好的头
+tile-explained = 各头所拟合卷积的 R²。纵向是层，横向是头
+tile-loss-change = 只替换该头时损失的变化。纵向是层，横向是头
+tile-fitted = 为它拟合的卷积
+fit-caption = 卷积解释了此头的 { $share }。
+fit-caption-loss = 用它代替此头，损失变化 { $change }。
+fit-caption-replaced = 替换 { $count } 个头后，损失为 { $loss }，模型的预测是 { $prediction }。
+fit-measuring = 正在逐个测量：{ $total } 个头中已完成 { $done } 个。
+
+## One matrix, four networks
+
+mixing-network = 网络
+mixing-depends = 权重取决于
+mixing-weights = 此处的权重数
+mixing-cost = n 个词元的计算量
+mixing-erase = 抹去选中的词
+tile-wires = 同样的权重，从输入连到输出
+mixing-cnn = CNN
+mixing-cnn-depends = 仅偏移（此处为手工设定）
+mixing-cnn-cost = n × 卷积核大小
+mixing-gnn = GNN
+mixing-gnn-depends = 两个词，前提是有边相连
+mixing-gnn-cost = n × 每个节点的边数
+mixing-rnn = RNN
+mixing-rnn-depends = 两个词，经由大小固定的状态
+mixing-rnn-cost = n × 状态大小
+mixing-full = 注意力
+mixing-full-depends = 两个词，无论位于何处
+mixing-full-cost = n × n
+
+## The playlist
+
+lecture-link = 作为一堂 20 分钟的课来演示。
+lecture-band = 每一层都用一个矩阵混合词元
+lecture-compare = 四种网络，四种形状的矩阵
+lecture-heads = CNN：卷积核的每个位置对应一个头
+lecture-sharpen = CNN：足够聚焦的头就是卷积
+lecture-resnet = CNN：用注意力运行 ResNet-50
+lecture-fitted-text = CNN：GPT-2 的哪些头是卷积？
+lecture-fitted-image = CNN：ViT 的哪些头是卷积？
+lecture-sentence = GNN：句子是一张完全图
+lecture-masks = GNN：掩码就是选边
+lecture-strongest-edges = GNN：稀疏图上的 GPT-2
+lecture-window = GNN：窗口与注意力汇点
+lecture-brackets = RNN：挪动括号
+lecture-state = RNN：大小固定的状态
+lecture-linear-swap = RNN：GPT-2 不能直接变成 RNN
+lecture-trained-recurrence = RNN：一个训练成 RNN 的模型
