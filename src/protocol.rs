@@ -273,6 +273,7 @@ pub struct RunInput {
     pub target: Option<String>,
     pub image: Option<RawJsValue>,
     pub image_size: Option<ImageSize>,
+    pub alpha: Option<f64>,
     pub generate: Option<GenerateOptions>,
     pub wants_previews: Option<bool>,
 }

@@ -86,7 +86,7 @@ export function loadModel(
 ): Promise<Model>;
 
 export interface Model {
-  layers: number; // of the "self" stack: the only one, or the encoder
+  layers: number; // of the "self" stack: the only one, or the encoder. A ResNet has 0 layers and 0 heads
   heads: number;
   groups: number; // of heads that share their keys and values
   decoder: { layers: number; heads: number } | null; // of "decoder" and "cross"
@@ -106,6 +106,9 @@ export interface RunInput {
   target?: string; // an encoder-decoder's output; generated greedily if absent
   image?: Blob; // for an image model; other models reject it
   imageSize?: "full" | "small"; // "small" gives DETR half its usual width and height
+  /** A ResNet only: each convolution wider than 1 x 1 is computed by attention heads of this sharpness,
+   *  as `convolveByAttention` does. Without it, they are plain convolutions. */
+  alpha?: number;
   /** Adds up to `tokens` to the text or the target, and stops before an end token. Temperature 0 (the default) is
    *  greedy, and topK 0 (the default) keeps every token. topP is nucleus sampling: it keeps the fewest likeliest tokens
    *  whose probabilities add up to it, and 1 (the default) keeps every token. */

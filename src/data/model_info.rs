@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::attention_mask::AttentionMask;
 use super::backend::BackendKind;
+use crate::base::error::Result;
+use crate::ensure;
 
 /// What a checkpoint's prediction head was trained for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +74,16 @@ pub struct LayerInfo {
 }
 
 impl ModelInfo {
+    /// Whether it has any attention layer. A ResNet has none, so its `layers` and `heads` are 0.
+    pub fn has_attention(&self) -> bool {
+        self.layers > 0
+    }
+
+    pub fn require_attention(&self) -> Result<()> {
+        ensure!(self.has_attention(), Input, "error-no-attention");
+        Ok(())
+    }
+
     /// Whether it is an encoder-decoder model that generates a target when it is given none.
     pub fn translates(&self) -> bool {
         self.generates && self.decoder.is_some()

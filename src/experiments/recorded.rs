@@ -1,6 +1,6 @@
 //! The queries that lessons run on large models, and which of them are recorded. `cargo xtask record` runs those.
 
-use super::model_query::{MapReduction, ModelQuery, Output};
+use super::model_query::{MapReduction, ModelQuery, Output, ResNetRequest};
 use crate::data::model_info::AttentionKind;
 use crate::t;
 
@@ -11,11 +11,16 @@ const DISTILBERT: [&str; 2] =
     ["distilbert/distilbert-base-uncased", "distilbert/distilbert-base-uncased-finetuned-sst-2-english"];
 
 /// The lessons that have a recording.
-pub const LESSONS: [&str; 5] = ["average", "transformer", "bert", "vision", "interpret"];
+pub const LESSONS: [&str; 6] = ["average", "transformer", "bert", "vision", "interpret", "cnn"];
 /// In each list of photos, the first is the one that its step opens on.
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
+pub const RESNET_PHOTO: &str = "cat";
+/// The stops of the slider that sets the sharpness of ResNet's heads.
+pub const RESNET_ALPHAS: [f64; 9] = [0.0, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0, 46.0];
+/// The channels whose feature maps are shown. They were picked for responding to the cat in all four stages.
+pub const RESNET_CHANNELS: [usize; 4] = [48, 120, 123, 187];
 /// In BERT, the layer and the head that follow what "it" means.
 pub const PRONOUN_LAYER: usize = 6;
 pub const PRONOUN_HEAD: usize = 10;
@@ -120,6 +125,12 @@ pub fn objects(image: &str) -> ModelQuery {
     )
 }
 
+/// ResNet-50 with its own convolutions, or with heads of sharpness `alpha` in their place.
+pub fn resnet(image: &str, alpha: Option<f64>) -> ModelQuery {
+    let request = ResNetRequest { alpha, channels: RESNET_CHANNELS.into() };
+    of_image("microsoft/resnet-50", image, vec![Output::ResNet(request), Output::Predictions])
+}
+
 pub fn syntax(text: &str) -> ModelQuery {
     of_text(BERT, text, vec![self_attention_maps(&SYNTAX_LAYERS, MapReduction::All)])
 }
@@ -172,6 +183,7 @@ pub fn queries(lesson: &str) -> Vec<ModelQuery> {
             each(t!("example-names"), sweep),
         ]
         .concat(),
+        "cnn" => RESNET_ALPHAS.map(Some).into_iter().chain([None]).map(|alpha| resnet(RESNET_PHOTO, alpha)).collect(),
         _ => Vec::new(),
     }
 }

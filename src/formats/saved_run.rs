@@ -23,6 +23,7 @@ const FORMAT_VERSION: u32 = 1;
 /// any generated tokens past that many tokens in all.
 pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<Vec<u8>> {
     let info = run.model().info();
+    info.require_attention()?;
     let mut tokens = run.run_tokens();
     let length = if info.generates { length.unwrap_or(usize::MAX) } else { usize::MAX };
     // Generation adds tokens to the decoder if the model has a separate one.

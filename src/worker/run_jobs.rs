@@ -23,7 +23,8 @@ use crate::protocol::{
 impl Engine {
     /// Tokenizes the input, generates any tokens that are asked for, and keeps the run under its job's id.
     pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<Reply> {
-        let RunInput { text, text_pair, ablate, edits, target, image, image_size, generate, wants_previews } = input;
+        let RunInput { text, text_pair, ablate, edits, target, image, image_size, alpha, generate, wants_previews } =
+            input;
         let OpenModel { model, read_rows, .. } = self.model(model)?;
         let mut prepared = None;
         let mut previews = None;
@@ -43,7 +44,7 @@ impl Engine {
         let ablate = ablate.into_iter().flatten().map(|[layer, head]| HeadId { layer, head }).collect();
         let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
         let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
-        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_edits(edits).await?);
+        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_alpha(alpha)?.with_edits(edits).await?);
         run.share_layers_with(self.runs.borrow().values().map(Rc::as_ref));
 
         self.generate_tokens(&run, generate, outbox).await?;

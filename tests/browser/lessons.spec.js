@@ -116,7 +116,7 @@ test("a recorded step says so, and runs live on the reader's text once they agre
 });
 
 if (process.env.ATLAS_FULL) {
-  for (const [name, lang] of ["average", "transformer", "bert", "vision", "interpret"]
+  for (const [name, lang] of ["average", "transformer", "bert", "vision", "interpret", "cnn"]
     .map((name) => [name, "en"])
     .concat([["bert", "zh"]])) {
     test(`the recordings of ${name} in ${lang} are what a live run gives`, async ({ page, visit }) => {

@@ -1,5 +1,6 @@
 //! Tiny checkpoints of each family against transformers. The browser tests add the real ones.
 
+mod resnet;
 mod variants;
 
 use std::collections::HashMap;

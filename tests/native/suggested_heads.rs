@@ -201,7 +201,8 @@ fn every_reason_is_true_of_its_recorded_map() {
     let catalogue: Vec<CatalogueModel> =
         serde_json::from_slice(&fs::read(project("www/catalogue.json")).unwrap()).unwrap();
     let mut untrue = Vec::new();
-    for model in &catalogue {
+    // Only a ResNet has no attention, and so no head to suggest.
+    for model in catalogue.iter().filter(|model| model.id != "microsoft/resnet-50") {
         let inputs =
             model.example.as_deref().map_or([0, 1].map(|_| model.image.clone().unwrap_or_default()), translations);
         let example = recording(model, &inputs[0]);

@@ -1,6 +1,6 @@
 //! Makes the recordings of the lessons, the model page and the catalogue's suggested heads. `cargo xtask record` runs
-//! it twice: with no argument it lists the models, and with a site that holds those, it records. With `heads` or
-//! `model` after the site, it records only the suggested heads or the model page.
+//! it twice: with no argument it lists the models, and with a site that holds those, it records. With `heads`, `model`
+//! or a lesson's name after the site, it records only the suggested heads, the model page or that lesson.
 
 mod suggested_heads;
 
@@ -75,7 +75,12 @@ fn record_model_page(site: &Path) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let all = all_queries()?;
+    let part = std::env::args().nth(2);
+    let mut all = all_queries()?;
+    all.retain(|lesson, _| part.as_ref().is_none_or(|part| part == lesson));
+    if let Some(part) = part.as_deref().filter(|part| all.is_empty() && !["heads", "model"].contains(part)) {
+        return Err(format!("“{part}” has no recording. Give heads, model, or one of {:?}", recorded::LESSONS).into());
+    }
     let models: BTreeSet<&str> = all.values().flatten().map(|query| &*query.model).collect();
     let catalogue = suggested_heads::catalogue()?;
     let Some(site) = std::env::args().nth(1) else {
@@ -83,15 +88,11 @@ fn main() -> Result<()> {
         needed.iter().for_each(|model| println!("{model}"));
         return Ok(());
     };
-    let part = std::env::args().nth(2);
     if part.as_ref().is_none_or(|part| part == "heads") {
         catalogue.into_iter().try_for_each(|model| suggested_heads::record(site.as_ref(), model))?;
     }
     if part.as_ref().is_none_or(|part| part == "model") {
         record_model_page(site.as_ref())?;
-    }
-    if part.is_some() {
-        return Ok(());
     }
     let mut recordings = BTreeMap::<_, Recording>::new();
     for name in models {

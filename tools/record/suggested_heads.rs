@@ -25,10 +25,10 @@ pub struct CatalogueModel {
     heads: Vec<SuggestedHead>,
 }
 
-/// The built-in model is left out, since it always runs live.
+/// The built-in model is left out, since it always runs live, and so is a model that has no heads.
 pub fn catalogue() -> Result<Vec<CatalogueModel>> {
     let models: Vec<CatalogueModel> = serde_json::from_slice(&fs::read("www/catalogue.json")?)?;
-    Ok(models.into_iter().filter(|model| model.id != BUILTIN).collect())
+    Ok(models.into_iter().filter(|model| model.id != BUILTIN && !model.heads.is_empty()).collect())
 }
 
 pub fn record(site: &Path, CatalogueModel { id, example, image, heads }: CatalogueModel) -> Result<()> {

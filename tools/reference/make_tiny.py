@@ -38,6 +38,7 @@ LLAMA_3_ROTARY |= {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
 T5 = {"d_model": 20, "d_kv": 6, "num_heads": 3, "d_ff": 30, "num_layers": 2, "decoder_start_token_id": 0}
 VIT = {"hidden_size": 30, "num_attention_heads": 3, "num_hidden_layers": 3, "patch_size": 8, "image_size": 40}
 RESNET = {"embedding_size": 6, "hidden_sizes": [8, 12, 16, 24], "depths": [1, 2, 1, 1], "out_features": ["stage4"]}
+CLASSIFYING_RESNET = {"embedding_size": 6, "hidden_sizes": [16, 20, 28, 36], "depths": [1, 2, 1, 1]}
 DETR = {"d_model": 24, "encoder_layers": 2, "decoder_layers": 3, "encoder_ffn_dim": 30, "decoder_ffn_dim": 34}
 DETR |= {"encoder_attention_heads": 3, "decoder_attention_heads": 2, "num_queries": 7}
 IMAGENET = {"image_mean": [0.485, 0.456, 0.406], "image_std": [0.229, 0.224, 0.225]}
@@ -197,6 +198,16 @@ RECIPES = {
         "DetrForObjectDetection",
         DETR | CLASSES | {"backbone_config": transformers.ResNetConfig(**RESNET)},
         processor("Detr", size={"shortest_edge": 150, "longest_edge": 211}, **IMAGENET),
+    ),
+    "resnet": Recipe(
+        "ResNetForImageClassification",
+        CLASSIFYING_RESNET | {"num_labels": 10},
+        processor("ConvNext", size={"shortest_edge": 100}, crop_pct=0.9, **IMAGENET),
+    ),
+    "resnet-basic": Recipe(
+        "ResNetForImageClassification",
+        CLASSES | {"layer_type": "basic", "embedding_size": 6, "hidden_sizes": [6, 9, 12], "depths": [1, 2, 1]},
+        processor("ConvNext", size=45),
     ),
 }
 

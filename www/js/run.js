@@ -54,7 +54,7 @@ async function wireEdit({ source, ...target }) {
  * @returns {Promise<Atlas.Run>}
  */
 export async function startRun(model, about, input, options) {
-  const { text, textPair, target, image, imageSize, ablate } = input;
+  const { text, textPair, target, image, imageSize, alpha, ablate } = input;
   const { signal, onToken } = options ?? {};
   const { tokens: count, temperature = 0, topK = 0, topP = 1, seed = 0 } = input.generate ?? {};
   const generate = input.generate && { tokens: count, sampling: { temperature, topK, topP, seed } };
@@ -64,7 +64,7 @@ export async function startRun(model, about, input, options) {
   const makeJob = async () => {
     generated.restart();
     const wireEdits = await Promise.all(edits.map(wireEdit));
-    const runInput = { text, textPair, target, image, imageSize, generate, ablate, edits: wireEdits };
+    const runInput = { text, textPair, target, image, imageSize, alpha, generate, ablate, edits: wireEdits };
     return { run: { model: await model.id(), input: runInput } };
   };
   const handle = new Handle(makeJob, generated.receive, model);

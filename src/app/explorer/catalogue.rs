@@ -25,7 +25,7 @@ pub struct CatalogueEntry {
     example: Option<&'static str>,
     /// The sample photo that is its example, if it reads images.
     pub image: Option<&'static str>,
-    /// The heads that are worth a first look, with the most telling first.
+    /// The heads that are worth a first look, with the most telling first. A ResNet has none.
     pub heads: Vec<SuggestedHead>,
     /// The size of the weights that a whole download reads. `cargo xtask test --full` checks it.
     pub bytes: u64,
@@ -140,7 +140,7 @@ mod tests {
             entry.pick_actions(&state).into_iter().for_each(|action| state.apply(action));
             state
         };
-        for entry in CATALOGUE.iter() {
+        for entry in CATALOGUE.iter().filter(|entry| !entry.heads.is_empty()) {
             let on_example = picked(entry, ExplorerState::default());
             assert!(entry.is_example(&on_example) && entry.heads[0].is_chosen(&on_example), "{}", entry.name);
         }

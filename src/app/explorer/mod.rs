@@ -29,6 +29,7 @@ mod sweep;
 pub mod text_input;
 mod token_chips;
 mod usage;
+pub mod without_attention;
 
 use std::rc::Rc;
 
@@ -54,6 +55,7 @@ use self::sweep::{Sweep, SweepTarget};
 use self::text_input::TextInput;
 use self::token_chips::token_chips;
 use self::usage::{settings_usage, use_unused_settings};
+use self::without_attention::WithoutAttention;
 use crate::base::strings::Message;
 use crate::data::backend::BackendChoice;
 use crate::protocol::{Job, Reply};
@@ -106,7 +108,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let layer_status = run_status.clone().and(session.drawing_status(panel.as_ref())).and(recording_status);
     let status = if is_sweeping && session.is_stopped() {
         layer_status
-    } else if is_sweeping || is_comparing {
+    } else if is_sweeping || is_comparing || session.lacks_attention() {
         layer_status.and((*sweep_or_comparison_status).clone())
     } else if shows_distances && session.progress.is_some() && !session.is_stopped() {
         layer_status.and(Status::Loading)
@@ -150,6 +152,10 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let panel = panel.clone().filter(|_| recorded.is_none() || is_same_model(&session));
     let panel_and_run = panel.as_ref().zip(session.shown_run.as_ref());
     let main_panel = match panel_and_run {
+        _ if session.lacks_attention() => html! {
+            <WithoutAttention run={session.run_without_attention.clone()} is_downloaded={session.is_downloaded()}
+                on_status={on_child_status} />
+        },
         Some((panel, run)) if is_sweeping => {
             let target = SweepTarget::new(panel, run, &session);
             html! { <Sweep panel={panel.clone()} run={run.clone()} {target} on_status={on_child_status} /> }
@@ -182,6 +188,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     };
     // The inspector explains one head's raw weights. Any other figure takes its room.
     let is_wide = is_comparing
+        || session.lacks_attention()
         || state.is_sweeping(info.map(|info| &**info))
         || panel.as_ref().is_some_and(|panel| panel.state.weighting != Weighting::Raw);
     let image_size = info.is_some_and(|info| info.takes_small_images).then_some(state.image_size);
@@ -205,12 +212,15 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                     <TextInput text={state.text.clone()} {pair} target={state.target.clone()}
                         info={session.info.clone()} offers_generation={!is_generating} {dispatch} />
                 }
-                { compare_button(state, reads_images, dispatch) }
+                if !session.lacks_attention() {
+                    { compare_button(state, reads_images, dispatch) }
+                }
                 { advanced(state.backend != BackendChoice::Auto, t!("backend-hint"), backend) }
                 { advanced_switch() }
             </div>
             <Banner status={run_status} download={session.download} storage_fault={session.storage_fault}
                 model={state.model.clone()} fallback={fallback_notice(state.backend, running_backend)}
+                reason={session.lacks_attention().then(|| t!("resnet-download"))}
                 {live_layers} {notices} {dispatch} {on_retry} />
             if is_generating {
                 { generation_controls(

@@ -80,7 +80,7 @@ pub fn prediction_target(
 }
 
 /// One prediction as a bar. Where heads are ablated, its probability in the intact model is written before the bar.
-fn prediction_row(prediction: &Prediction) -> Html {
+pub fn prediction_row(prediction: &Prediction) -> Html {
     let label = text::token("plain", &prediction.label);
     let title = prediction.label.clone();
     let Some(intact_probability) = prediction.baseline else {

@@ -106,7 +106,7 @@ impl RunView {
     pub fn has_layer(&self, kind: AttentionKind, layer: usize) -> bool {
         let kind = self.available_kind(kind);
         let [layer_count, _] = self.info.counts(kind);
-        layer.min(layer_count - 1) < self.layers[kind as usize].len()
+        layer.min(layer_count.saturating_sub(1)) < self.layers[kind as usize].len()
     }
 
     /// How many layers have arrived, of all kinds together.

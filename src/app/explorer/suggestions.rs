@@ -12,6 +12,9 @@ pub fn suggestions(state: &ExplorerState, dispatch: &Callback<ExplorerAction>) -
     let Some(entry) = CatalogueEntry::find(&state.model).filter(|_| state.revision.is_none()) else {
         return Html::default();
     };
+    if entry.heads.is_empty() {
+        return Html::default();
+    }
     let is_example = entry.is_example(state);
     let button = |head: &SuggestedHead| {
         let mut settings = head.settings(is_example);

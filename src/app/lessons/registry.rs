@@ -133,7 +133,7 @@ pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "cnn",
         controls: "image kernel size alpha stride dilation padding across down absolute remove-head no-padding \
-            mend seed steps text reach beta",
+            mend seed steps text reach beta stage channel",
         title: "lesson-cnn",
         about: "about-cnn",
         emblem: |row, column| row.abs_diff(column) <= 1,

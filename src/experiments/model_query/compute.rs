@@ -26,7 +26,11 @@ impl ModelQuery {
         if let Some(photo) = photo {
             input.image = Some(model.preprocess_image(photo, false, &*pause).await?);
         }
-        let run = Run::new(model, input, pause)?;
+        let alpha = self
+            .outputs
+            .iter()
+            .find_map(|output| if let Output::ResNet(request) = output { request.alpha } else { None });
+        let run = Run::new(model, input, pause)?.with_alpha(alpha)?;
         let info = run.model().info();
         let tokens = run.tokens().len();
         ensure!(tokens <= Self::MAX_TOKENS, Limit, "error-lesson-tokens", count = tokens, most = Self::MAX_TOKENS);
@@ -65,6 +69,7 @@ async fn compute(run: &Run, output: &Output, outputs: &mut ModelOutputs) -> Resu
         Output::NextSentenceProbability => outputs.next_sentence_probability = run.next_sentence_probability().await?,
         Output::LastHiddenState => outputs.last_hidden_state = Some(run.last_hidden_state().await?),
         Output::BlockActivations(layer) => outputs.block_activations = Some(block_activations(run, *layer).await?),
+        Output::ResNet(request) => outputs.resnet = Some(request.compute(run).await?),
         Output::Objects => {
             outputs.objects = run.detect_objects().await?;
         }

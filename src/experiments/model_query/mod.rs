@@ -4,9 +4,13 @@
 
 #[cfg(feature = "compute")]
 mod compute;
+mod resnet;
+#[cfg(feature = "compute")]
+mod resnet_compute;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::resnet::{ResNetOutputs, ResNetRequest, StageOutput};
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
 use crate::data::prediction::DetectedObjects;
@@ -40,6 +44,8 @@ pub enum Output {
     Objects,
     /// The likeliest token's probability with each head ablated in turn.
     AblationSweep,
+    /// A ResNet's logits and feature maps. Its `alpha` applies to the whole run, and so to the other outputs too.
+    ResNet(ResNetRequest),
 }
 
 /// How much of a layer's `[heads, queries, keys]` is kept.
@@ -69,6 +75,7 @@ pub struct ModelOutputs {
     pub block_activations: Option<BlockActivations>,
     pub objects: Option<DetectedObjects>,
     pub ablated_probabilities: Vec<f32>,
+    pub resnet: Option<ResNetOutputs>,
 }
 
 pub type Recording = Vec<(ModelQuery, ModelOutputs)>;

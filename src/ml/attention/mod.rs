@@ -5,6 +5,7 @@
 
 pub mod blocks;
 pub mod convolution;
+pub mod convolution_heads;
 pub mod gated_recurrence;
 mod gaussian;
 pub mod graph;

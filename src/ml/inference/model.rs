@@ -119,7 +119,8 @@ fn describe(
     reader: &CheckpointReader,
     backend: &dyn Backend,
 ) -> ModelInfo {
-    let attention = &network.stack.blocks[0].attention;
+    let attention = network.stack.self_attentions().next();
+    let heads = attention.map_or(0, |attention| attention.heads);
     let decoder = network.decoder.as_ref().map(|decoder| DecoderInfo {
         layers: decoder.stack.layers(),
         heads: decoder.stack.blocks[0].attention.heads,
@@ -129,16 +130,16 @@ fn describe(
         Some(head) => Some(head.task),
         None => network.detection_head.as_ref().map(|_| Task::ObjectDetection),
     };
-    let max_heads = attention.heads.max(decoder.map_or(0, |decoder| decoder.heads));
+    let max_heads = heads.max(decoder.map_or(1, |decoder| decoder.heads));
     ModelInfo {
         layers: network.stack.layers(),
-        heads: attention.heads,
-        kv_heads: attention.kv_heads,
+        heads,
+        kv_heads: attention.map_or(0, |attention| attention.kv_heads),
         self_attention: describe_layers(&network.stack),
         decoder_attention: network.decoder.as_ref().map_or(Vec::new(), |decoder| describe_layers(&decoder.stack)),
         decoder,
         reads_images: matches!(preprocessor, Preprocessor::Image(_)),
-        takes_small_images: matches!(network.input_embedding, InputEmbedding::Backbone(_)),
+        takes_small_images: attention.is_some() && matches!(network.input_embedding, InputEmbedding::Backbone(_)),
         generates: network.eos_token_ids.is_some() && task == Some(Task::CausalLm),
         max_tokens: max_tokens(network, max_heads),
         mask_token: if let Preprocessor::Text(tokenizer) = preprocessor { tokenizer.mask_token() } else { None },

@@ -1,4 +1,4 @@
-//! A 2-D convolution, computed as a matrix product on an image's unfolded patches.
+//! A 2-D convolution, computed as a matrix product on an image's unfolded patches, or by attention heads.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::base::error::Result;
 use crate::base::tensor::swap_outer_axes;
 use crate::ensure;
+use crate::ml::attention::convolution_heads::ConvolutionHeads;
 use crate::ml::backend::image::PatchGeometry;
 use crate::ml::backend::{Activation, Backend, MAX_MATRIX_NUMBERS, Matrix, Pause, Weights};
 use crate::ml::checkpoint::{Parameter, Scope};
@@ -107,6 +108,11 @@ impl Conv2d {
         })
     }
 
+    /// The number of pixels in its kernel.
+    pub fn taps(&self) -> usize {
+        self.size * self.size
+    }
+
     pub async fn forward(
         &self,
         backend: &dyn Backend,
@@ -115,10 +121,8 @@ impl Conv2d {
         activation: Activation,
     ) -> Result<FeatureMap> {
         let FoldedLinear { weights, bias } = self.as_linear.get_or_init(|| self.fold(backend));
-        let patches = x.patches(self.size, self.stride, self.padding);
+        let patches = self.patches_of(x)?;
         let [height, width] = patches.output_size();
-        let fits = (height * width).checked_mul(self.out_channels).is_some_and(|count| count <= MAX_MATRIX_NUMBERS);
-        ensure!(fits, Limit, "error-features-too-many", most = MAX_MATRIX_NUMBERS);
 
         let pixels_per_band = (BAND_NUMBERS / weights.inputs()).max(1);
         let mut bands = Vec::new();
@@ -130,12 +134,45 @@ impl Conv2d {
         Ok(FeatureMap { pixels: backend.concat_rows(&bands), height, width })
     }
 
+    /// Multi-head attention with a head for each tap, which tends to `forward` as `alpha` grows.
+    pub async fn forward_by_attention(
+        &self,
+        backend: &dyn Backend,
+        pause: &dyn Pause,
+        x: &FeatureMap,
+        activation: Activation,
+        alpha: f64,
+    ) -> Result<FeatureMap> {
+        let FoldedLinear { weights, bias } = self.as_linear.get_or_init(|| self.fold(backend));
+        let patches = self.patches_of(x)?;
+        let [height, width] = patches.output_size();
+        let heads = ConvolutionHeads::new(backend, &x.pixels, patches, alpha)?;
+
+        let rows_per_band = (BAND_NUMBERS / (width * weights.inputs())).max(1);
+        let mut bands = Vec::new();
+        for first in (0..height).step_by(rows_per_band) {
+            let z = heads.attend(first..(first + rows_per_band).min(height)); // [queries, heads * in_channels]
+            bands.push(backend.linear(&z, weights, Some(bias), activation));
+            pause.pause().await;
+        }
+        Ok(FeatureMap { pixels: backend.concat_rows(&bands), height, width })
+    }
+
+    /// Where the kernel lies on `x`, or an error if the output would not fit in one matrix.
+    fn patches_of(&self, x: &FeatureMap) -> Result<PatchGeometry> {
+        let patches = x.patches(self.size, self.stride, self.padding);
+        let [height, width] = patches.output_size();
+        let fits = (height * width).checked_mul(self.out_channels).is_some_and(|count| count <= MAX_MATRIX_NUMBERS);
+        ensure!(fits, Limit, "error-features-too-many", most = MAX_MATRIX_NUMBERS);
+        Ok(patches)
+    }
+
     /// Puts each output channel's weights in the order of `unfold`, and multiplies the batch norm into them.
     fn fold(&self, backend: &dyn Backend) -> FoldedLinear {
         let mut kernel = self.kernel.take_numbers();
         let mut bias = self.bias.take_numbers();
         let inputs = kernel.len() / self.out_channels;
-        let taps = self.size * self.size;
+        let taps = self.taps();
         for (channel, weights) in kernel.chunks_exact_mut(inputs).enumerate() {
             weights.copy_from_slice(&swap_outer_axes(weights, [inputs / taps, taps, 1]));
             if let Some(FrozenBatchNorm { weight, running_mean, running_var }) = &self.batch_norm {

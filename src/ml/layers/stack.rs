@@ -42,8 +42,8 @@ impl Stack {
                 parameter.set_load_stage(stage);
             }
         }
-        if layers_before == 0 {
-            for parameter in self.blocks[0].parameters_up_to(Site::Pattern) {
+        if let (0, Some(first)) = (layers_before, self.blocks.first()) {
+            for parameter in first.parameters_up_to(Site::Pattern) {
                 parameter.set_load_stage(LoadStage::FirstMap);
             }
         }

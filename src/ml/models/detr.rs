@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::detection_head::DetectionHead;
 use super::network::{Decoder, DecoderInput, InputEmbedding, Network};
-use super::resnet::ResNet;
+use super::resnet_backbone::ResNet;
 use super::resnet_config::ResNetConfig;
 use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
@@ -40,7 +40,8 @@ pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     // The position encoding has a sine and a cosine for each of two axes.
     ensure!(d_model.is_multiple_of(4), Input, "error-config-field", field = "d_model", cause = d_model);
     let backbone = body.at("backbone").at_if_present("conv_encoder").at("model");
-    let backbone = ResNet::new(&ResNetConfig::read(config)?, &backbone, &body.at("input_projection"), d_model)?;
+    let backbone = ResNet::new(&ResNetConfig::of_detr(config)?, &backbone)?;
+    let backbone = backbone.with_projection(&body.at("input_projection"), d_model)?;
 
     let encoder = StackConfig::read(config, "encoder", d_model)?;
     let sinusoids = Rc::new(PositionEncoding::Sinusoidal2d { d_model });

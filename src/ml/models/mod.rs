@@ -13,6 +13,7 @@ mod network;
 mod patch_embeddings;
 mod prediction_head;
 mod resnet;
+mod resnet_backbone;
 mod resnet_config;
 mod roberta;
 mod rope;
@@ -22,6 +23,7 @@ mod vit;
 
 pub use self::network::{Decoder, DecoderInput, InputEmbedding, Network};
 pub use self::prediction_head::PredictionHead;
+pub use self::resnet_backbone::{ResNet, ResNetContext};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::error;
@@ -50,6 +52,7 @@ impl Family {
             "vit" => Ok(image(vit::build, "ViT")),
             "dinov2" | "dinov2_with_registers" => Ok(image(dinov2::build, "Bit")),
             "detr" => Ok(image(detr::build, "Detr")),
+            "resnet" => Ok(image(resnet::build, "ConvNext")),
             other => Err(error!(Unsupported, "error-architecture", name = excerpt(other))),
         }
     }

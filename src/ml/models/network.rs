@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::detection_head::DetectionHead;
 use super::patch_embeddings::PatchEmbeddings;
 use super::prediction_head::PredictionHead;
-use super::resnet::ResNet;
+use super::resnet_backbone::ResNet;
 use crate::ml::layers::{Block, Embeddings, Norm, Stack};
 
 pub struct Network {
     pub input_embedding: InputEmbedding,
-    /// The only stack, or the encoder of an encoder-decoder model.
+    /// The only stack, or the encoder of an encoder-decoder model. A ResNet's has no blocks.
     pub stack: Rc<Stack>,
     /// The second stack of an encoder-decoder model. A decoder-only model, such as GPT-2, has none.
     pub decoder: Option<Decoder>,

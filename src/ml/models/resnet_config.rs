@@ -1,4 +1,4 @@
-//! Which ResNet a DETR's `config.json` asks for: transformers' own, or one of timm's by name.
+//! Which ResNet a `config.json` asks for. A DETR's may be transformers' own, or one of timm's by name.
 
 use crate::base::error::Result;
 use crate::ml::backend::Activation;
@@ -22,19 +22,40 @@ const PLAIN_BACKBONES: [&str; 14] = [
     "microsoft/resnet-152",
 ];
 const DEFAULT_STAGES: usize = 4;
+/// Those of ResNet-50.
+const DEFAULT_DEPTHS: [usize; DEFAULT_STAGES] = [3, 4, 6, 3];
 
 pub struct ResNetConfig {
     /// The number of blocks in each stage, up to the one whose output is used. `None` is as many as are stored.
     pub depths: Vec<Option<usize>>,
+    /// Otherwise its blocks are basic ones, as in ResNet-18.
+    pub is_bottleneck: bool,
     /// After the stem and after each block's sum. Inside a block it is always ReLU.
     pub activation: Activation,
     pub downsample_in_first_stage: bool,
-    /// A block's stride is in its first convolution, and not in its 3 × 3 one.
+    /// A bottleneck's stride is in its first convolution, and not in its 3 × 3 one.
     pub downsample_in_bottleneck: bool,
 }
 
 impl ResNetConfig {
-    pub fn read(config: &ModelConfig) -> Result<Self> {
+    /// A checkpoint that is a ResNet and nothing else.
+    pub fn of_resnet(config: &ModelConfig) -> Result<Self> {
+        let is_bottleneck = match &*config.get_or("layer_type", "bottleneck".to_owned())? {
+            "bottleneck" => true,
+            "basic" => false,
+            _ => return Err(config.unsupported("layer_type")),
+        };
+        let depths: Vec<usize> = config.get_or("depths", DEFAULT_DEPTHS.into())?;
+        let widths = config.get::<Vec<usize>>("hidden_sizes")?.map_or(DEFAULT_STAGES, |widths| widths.len());
+        // transformers builds only the stages that have both a depth and a width.
+        match depths.len().min(widths) {
+            0 => Err(config.unsupported(if depths.is_empty() { "depths" } else { "hidden_sizes" })),
+            stages => Self::new(config, depths[..stages].iter().copied().map(Some).collect(), is_bottleneck),
+        }
+    }
+
+    /// The backbone of a DETR.
+    pub fn of_detr(config: &ModelConfig) -> Result<Self> {
         let Some(backbone) = config.section("backbone_config")? else {
             require_plain_name(config)?;
             return config.section("backbone_kwargs")?.map_or(Ok(Self::plain()), |kwargs| Self::from_fields(&kwargs));
@@ -50,6 +71,7 @@ impl ResNetConfig {
     fn plain() -> Self {
         Self {
             depths: vec![None; DEFAULT_STAGES],
+            is_bottleneck: true,
             activation: Activation::Relu,
             downsample_in_first_stage: false,
             downsample_in_bottleneck: false,
@@ -59,11 +81,16 @@ impl ResNetConfig {
     fn from_fields(fields: &ModelConfig) -> Result<Self> {
         fields.require("layer_type", "bottleneck".into())?;
         fields.require("output_stride", 32.into())?;
-        fields.require("num_channels", 3.into())?;
         let mut depths: Vec<Option<usize>> = fields.get_or("depths", vec![None; DEFAULT_STAGES])?;
         depths.truncate(last_stage(fields, depths.len())?);
+        Self::new(fields, depths, true)
+    }
+
+    fn new(fields: &ModelConfig, depths: Vec<Option<usize>>, is_bottleneck: bool) -> Result<Self> {
+        fields.require("num_channels", 3.into())?;
         Ok(Self {
             depths,
+            is_bottleneck,
             activation: fields.activation("hidden_act", "relu")?,
             downsample_in_first_stage: fields.get_or("downsample_in_first_stage", false)?,
             downsample_in_bottleneck: fields.get_or("downsample_in_bottleneck", false)?,

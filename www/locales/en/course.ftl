@@ -305,6 +305,16 @@ tuning-hidden = Hidden width
 tuning-groups = Groups
 tuning-block = Block size
 
+## cnn: a trained ResNet
+
+stage = Stage
+channel = Channel
+tile-convolution-features = Features by convolution
+tile-attention-features = Features by attention
+tile-convolution-classes = Classes by convolution
+tile-attention-classes = Classes by attention
+sides-logits = The two networks’ logits
+
 ## The page that measures a device
 
 speed-title = Measure this device

@@ -299,6 +299,16 @@ tuning-hidden = 隐藏层宽度
 tuning-groups = 组数
 tuning-block = 分块大小
 
+## cnn: a trained ResNet
+
+stage = 阶段
+channel = 通道
+tile-convolution-features = 卷积得到的特征图
+tile-attention-features = 注意力得到的特征图
+tile-convolution-classes = 卷积预测的类别
+tile-attention-classes = 注意力预测的类别
+sides-logits = 两个网络的 logits
+
 ## The page that measures a device
 
 speed-title = 测试本机速度

@@ -93,7 +93,8 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let ignore_action = use_callback((), |_, ()| ());
     let is_detached = use_state_eq(|| false);
     let second = use_attention_panel(&state, maps, &ignore_action);
-    let status = session.status.clone().and(norms_status);
+    let lack_of_maps = session.info.as_ref().and_then(|info| info.require_attention().err());
+    let status = lack_of_maps.map_or_else(|| session.status.clone().and(norms_status), Status::Failed);
     use_report_status(status.clone().and(session.drawing_status(second.as_ref())), on_status);
 
     // The three maps.

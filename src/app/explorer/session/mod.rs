@@ -57,6 +57,8 @@ pub struct Session {
     pub info: Option<PtrEq<ModelInfo>>,
     /// The current run, or while that has nothing to show, the one before.
     pub shown_run: Option<RunView>,
+    /// The current run of a model that has no attention, and so no maps for `shown_run` to hold.
+    pub run_without_attention: Option<RunView>,
     /// Whether `shown_run` is the run of the current input.
     pub is_current: bool,
     pub download: DownloadState,
@@ -68,6 +70,11 @@ pub struct Session {
 }
 
 impl Session {
+    /// Whether the model has opened, and has no attention layers.
+    pub fn lacks_attention(&self) -> bool {
+        self.info.as_ref().is_some_and(|info| !info.has_attention())
+    }
+
     /// Whether the worker holds exactly the run that is shown, and is not generating more tokens for it.
     pub fn is_settled(&self) -> bool {
         self.is_current && !self.generation.is_running
@@ -148,8 +155,10 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
         expects_tokens || expects_objects
     });
     let awaits_reader = is_stopped || matches!(download, DownloadState::Offered(_));
+    let lacks_attention = info.as_ref().is_some_and(|info| !info.has_attention());
     let status = match error {
         Some(error) => Status::Failed(error),
+        None if lacks_attention && run.is_some() && is_downloaded => Status::Ready,
         None if (has_chosen_layer && !expects_more) || awaits_reader => Status::Ready,
         None => Status::Loading,
     };
@@ -157,7 +166,20 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long
     // for that, so such a run is shown at once.
     let is_slow = awaits_reader || matches!(download, DownloadState::Running(_));
+    let (run, run_without_attention) = if lacks_attention { (None, run) } else { (run, None) };
     let (shown_run, is_stale) =
         use_latest(run.filter(|run| has_chosen_layer || is_slow || run.patched_photo.is_some()));
-    Session { info, shown_run, is_current: !is_stale, download, storage_fault, progress, generation, status }
+    let shown_run = shown_run.filter(|_| !lacks_attention);
+    let is_current = !is_stale || run_without_attention.is_some();
+    Session {
+        info,
+        shown_run,
+        run_without_attention,
+        is_current,
+        download,
+        storage_fault,
+        progress,
+        generation,
+        status,
+    }
 }

@@ -34,6 +34,10 @@ impl ModelQueries {
         self.latest.as_ref()?.first()
     }
 
+    pub fn status(&self) -> Status {
+        self.status.clone()
+    }
+
     /// Adds the status of something else that the figure waits for.
     pub fn and_status(self, status: Status) -> Self {
         Self { status: self.status.and(status), ..self }

@@ -14,7 +14,7 @@ pub use self::bars::{percent, probability_bars, weight_bar};
 pub use self::head_view::HeadView;
 pub use self::matrices::{SelectedHead, cell_size, head_map, head_score_grid, word_matrix};
 pub use self::measurement::measurement_note;
-pub use self::model_photo::{use_patched_photo, use_photo_choice};
+pub use self::model_photo::{use_patched_photo, use_photo_choice, use_photo_setting};
 pub use self::picture_input::{PictureInput, use_picture_input};
 pub use self::sentence::{Sentence, selected_word};
 pub use self::table::table_head;

@@ -14,7 +14,7 @@ use crate::ui::open_files::{use_image_handler, use_previews};
 use crate::ui::views::params::Params;
 use crate::ui::views::picture::PatchedPhoto;
 
-/// The setting `image`, with its picker.
+/// The setting that names the photo, with its picker.
 pub struct PhotoChoice {
     /// The name of a sample, or of the reader's file.
     pub name: String,
@@ -24,9 +24,15 @@ pub struct PhotoChoice {
 /// Reads the setting `image`. The reader can change it with the picker, or by dropping or pasting a photo.
 #[hook]
 pub fn use_photo_choice(params: &Params, default: &str) -> PhotoChoice {
-    let name = params.parsed("image", || default.to_owned()).value;
-    let on_choose = use_callback(params.on_patch.clone(), |name: String, on_patch| {
-        on_patch.emit(vec![change("image", name), reset("query"), reset("key"), reset("boxes")]);
+    use_photo_setting(params, "image", default)
+}
+
+/// The same, for a setting of another name. Its control is still called `image`.
+#[hook]
+pub fn use_photo_setting(params: &Params, setting: &'static str, default: &str) -> PhotoChoice {
+    let name = params.parsed(setting, || default.to_owned()).value;
+    let on_choose = use_callback(params.on_patch.clone(), move |name: String, on_patch| {
+        on_patch.emit(vec![change(setting, name), reset("query"), reset("key"), reset("boxes")]);
     });
     use_image_handler(Some(on_choose.clone()));
     let picker = html! {

@@ -42,7 +42,7 @@ impl Run {
     /// The last block's `resid_post`, `[tokens, d_model]`.
     pub async fn last_hidden_state(&self) -> Result<Tensor> {
         let kind = self.last_stack_kind();
-        self.activation(Site::ResidPost, kind, self.model.info().layers_of(kind) - 1).await
+        self.activation(Site::ResidPost, kind, self.model.info().layers_of(kind).saturating_sub(1)).await
     }
 
     /// The rows of the two embedding tables, in a model that has just those two, as GPT-2 does.

@@ -9,7 +9,7 @@ use crate::ml::backend::Matrix;
 use crate::ml::checkpoint::{LoadStage, Lookup};
 use crate::ml::inference::pass::{Pass, PassSetup};
 use crate::ml::inference::prefix_cache::TokenKey;
-use crate::ml::models::{Decoder, DecoderInput, InputEmbedding};
+use crate::ml::models::{Decoder, DecoderInput, InputEmbedding, ResNetContext};
 
 impl Run {
     /// Goes through the blocks before this one, and loads the weights up to this block's layer. For the very first
@@ -25,8 +25,11 @@ impl Run {
         self.forward_in_stack(kind, block, self.layers_before(kind) + layer).await
     }
 
-    /// The last hidden state, `[tokens, d_model]`, before any final norm.
+    /// The last hidden state, `[tokens, d_model]`, before any final norm. A ResNet's is its pooled features.
     pub(super) async fn forward_to_end(&self) -> Result<Matrix> {
+        if self.resnet().is_some() {
+            return self.pooled_features().await;
+        }
         let kind = self.last_stack_kind();
         self.forward_to(kind, self.stack(kind).blocks.len()).await?;
         Ok(self.pass(kind).output().clone())
@@ -73,12 +76,16 @@ impl Run {
             if step >= steps {
                 return Ok(());
             }
-            let features = backbone.step(backend, &*self.pause, step, &image.features).await?;
+            let context = ResNetContext { backend, pause: &*self.pause, alpha: image.alpha };
+            let features = backbone.step(context, step, &image.features).await?;
             // Waits for the GPU, so that progress is true and cancelling stops the work.
             backend.download(&backend.slice_rows(&features.pixels, 0..1)).await?;
             // Another job may have taken the same step meanwhile.
             if let Some(image) = self.image.borrow_mut().as_mut().filter(|image| image.backbone_steps_done == step) {
                 image.backbone_steps_done += 1;
+                if self.resnet().is_some() && backbone.ends_stage(step) {
+                    image.stage_outputs.push(features.clone());
+                }
                 image.features = features;
             }
         }

@@ -110,7 +110,7 @@ fn upload_image(backend: &dyn Backend, image: PreparedImage) -> ImageState {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytemuck::cast_slice(&image.pixel_values));
     let features = FeatureMap { pixels: backend.upload(height * width, 3, image.pixel_values), height, width };
-    ImageState { pixel_hash: hasher.finish(), backbone_steps_done: 0, features }
+    ImageState { pixel_hash: hasher.finish(), backbone_steps_done: 0, features, stage_outputs: Vec::new(), alpha: None }
 }
 
 fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {

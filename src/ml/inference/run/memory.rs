@@ -11,6 +11,8 @@ use crate::ml::layers::{EditValue, Patch};
 const BYTES_PER_NUMBER: u64 = 4;
 /// A ResNet's first stages hold about this many numbers at once for each pixel that it is given.
 const BACKBONE_NUMBERS_PER_PIXEL: u64 = 64;
+/// With `alpha`, a convolution also holds its heads' outputs for one band of queries, before and after they are joined.
+const CONVOLUTION_HEAD_NUMBERS: u64 = 3 << 21;
 
 impl Run {
     /// The bytes of every layer's attention pattern.
@@ -32,7 +34,8 @@ impl Run {
             }
         }
         if let Some(image) = &*self.image.borrow() {
-            numbers += (image.features.pixels.rows * image.features.pixels.columns) as u64;
+            let feature_maps = image.stage_outputs.iter().chain([&image.features]);
+            numbers += feature_maps.map(|map| (map.pixels.rows * map.pixels.columns) as u64).sum::<u64>();
         }
         BYTES_PER_NUMBER * numbers
     }
@@ -47,7 +50,9 @@ impl Run {
         let working_numbers = self.stack_kinds().map(working_numbers).max().unwrap_or(0);
         let pixels = self.grid.map_or(0, |grid| (grid.input[0] * grid.input[1]) as u64);
         let image = pixels * if self.backbone_steps() > 0 { BACKBONE_NUMBERS_PER_PIXEL } else { 3 };
-        BYTES_PER_NUMBER * (passes + working_numbers + image + self.patch_numbers())
+        let has_alpha = self.image.borrow().as_ref().is_some_and(|image| image.alpha.is_some());
+        let convolution_heads = if has_alpha { CONVOLUTION_HEAD_NUMBERS } else { 0 };
+        BYTES_PER_NUMBER * (passes + working_numbers + image + convolution_heads + self.patch_numbers())
     }
 
     /// About how large one site of the main stack is.

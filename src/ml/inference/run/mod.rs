@@ -12,6 +12,7 @@ mod head_analysis;
 mod input;
 mod memory;
 mod predict;
+mod resnet;
 mod trace;
 
 use std::cell::{RefCell, RefMut};
@@ -65,6 +66,10 @@ struct ImageState {
     backbone_steps_done: usize,
     /// The pixel values, or the backbone's output after those steps.
     features: FeatureMap,
+    /// The output of each stage so far. Only a run of a ResNet keeps them.
+    stage_outputs: Vec<FeatureMap>,
+    /// The sharpness of the heads that compute a ResNet's convolutions, if heads do.
+    alpha: Option<f64>,
 }
 
 impl Run {
@@ -100,6 +105,7 @@ impl Run {
 
     /// The block of its stack that holds a layer's attention of this kind, or an error if the model has no such layer.
     fn attention_block(&self, kind: AttentionKind, layer: usize) -> Result<usize> {
+        self.model.info().require_attention()?;
         let is_cross = kind == AttentionKind::Cross;
         let layers = self.model.info().layers_of(kind);
         ensure!(layers > 0, Input, "error-no-decoder", name = if is_cross { "cross" } else { "decoder" });

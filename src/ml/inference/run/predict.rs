@@ -14,6 +14,7 @@ impl Run {
     pub async fn logits(&self, position: Option<usize>) -> Result<Vec<f32>> {
         let head = self.model.network.prediction_head.as_ref().ok_or_else(|| error!(Input, "error-no-logits"))?;
         if let Some(position) = position {
+            ensure!(self.resnet().is_none(), Input, "error-pooled-position");
             self.check_position(self.last_stack_kind(), position)?;
         }
         let hidden_state = self.forward_to_prediction_head().await?;

@@ -37,6 +37,7 @@ struct Rows<'a>(Matrix, &'a [usize]);
 impl Tracer<'_> {
     pub async fn trace(&self, request: &TraceRequest) -> Result<Trace> {
         let run = self.run;
+        run.model.info().require_attention()?;
         Ok(match *request {
             TraceRequest::Outline { kept, ref sampled } => {
                 run.continue_with(kept, sampled).await?;

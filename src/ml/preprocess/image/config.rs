@@ -16,6 +16,9 @@ use crate::ml::checkpoint::CheckpointReader;
 
 const FILE: &str = "preprocessor_config.json";
 const DETR_LONGEST_EDGE: usize = 1333;
+/// ConvNeXt's default size. At this size or more, it stretches the photo to a square and crops nothing.
+const CONVNEXT_UNCROPPED_SIDE: usize = 384;
+const CONVNEXT_CROP_PCT: f64 = 0.875;
 
 /// The fields of the file, under transformers' names.
 #[derive(Deserialize)]
@@ -30,6 +33,8 @@ struct PreprocessorConfig {
     resample: Option<u8>,
     do_center_crop: Option<bool>,
     crop_size: Option<Size>,
+    /// The fraction of the shortest edge that ConvNeXt's crop keeps.
+    crop_pct: Option<f64>,
     do_rescale: Option<bool>,
     rescale_factor: Option<f64>,
     do_normalize: Option<bool>,
@@ -87,7 +92,11 @@ impl ImageProcessor {
         }
 
         let resize_rule = config.resize_rule(defaults.resize_rule, is_detr);
-        let crop_size = if is_detr { None } else { config.crop_size(defaults.crop_size)? };
+        let (resize_rule, crop_size) = match class {
+            _ if is_detr => (resize_rule, None),
+            _ if class.starts_with("ConvNext") => config.convnext_resize_and_crop(resize_rule)?,
+            _ => (resize_rule, config.crop_size(defaults.crop_size)?),
+        };
         let resample = config.resample(defaults.resample)?;
 
         let mut rescale_factor = 1.0;
@@ -126,6 +135,11 @@ impl ImageProcessor {
                 image_mean: [0.481_454_66, 0.457_827_5, 0.408_210_73],
                 image_std: [0.268_629_54, 0.261_302_6, 0.275_777_1],
                 ..with_crop
+            }),
+            "ConvNext" => Some(Self {
+                resize_rule: ResizeRule::shortest_edge(CONVNEXT_UNCROPPED_SIDE),
+                resample: Filter::Bicubic,
+                ..vit
             }),
             "Detr" => Some(Self {
                 resize_rule: ResizeRule::Edges { shortest_edge: 800, longest_edge: DETR_LONGEST_EDGE },
@@ -177,6 +191,30 @@ impl PreprocessorConfig {
             None => default.ok_or_else(|| unsupported("crop_size", "null".into()))?,
         };
         Ok(Some(size))
+    }
+
+    /// ConvNeXt's `size` is the side of the square that it ends with. It first resizes to `size / crop_pct`.
+    fn convnext_resize_and_crop(&self, size: ResizeRule) -> Result<(ResizeRule, Option<[usize; 2]>)> {
+        if self.do_center_crop == Some(true) {
+            return Err(unsupported("do_center_crop", "true".into()));
+        }
+        let side = match size {
+            ResizeRule::None => return Ok((size, None)),
+            ResizeRule::Edges { shortest_edge, .. } => shortest_edge,
+            ResizeRule::Exact([width, height]) | ResizeRule::Within([width, height]) => {
+                return Err(unsupported("size", format!("{width} × {height}")));
+            }
+        };
+        if side >= CONVNEXT_UNCROPPED_SIDE {
+            return Ok((ResizeRule::Exact([side; 2]), None));
+        }
+        let crop_pct = self.crop_pct.unwrap_or(CONVNEXT_CROP_PCT);
+        let shortest_edge = (side as f64 / crop_pct) as usize;
+        // A crop that is larger than the photo would need padding.
+        if !(side..=u16::MAX.into()).contains(&shortest_edge) {
+            return Err(unsupported("crop_pct", excerpt(&crop_pct.to_string())));
+        }
+        Ok((ResizeRule::shortest_edge(shortest_edge), Some([side; 2])))
     }
 
     /// The file gives the filter by its number in Pillow's `Image.Resampling`.

@@ -7,6 +7,7 @@ mod kernel;
 mod lightweight;
 mod marks;
 mod query_view;
+mod resnet;
 mod setup;
 mod shift;
 mod training;
@@ -26,6 +27,7 @@ steps! {
     Train = "train",
     Lightweight = "lightweight",
     Limits = "limits",
+    ResNet = "resnet",
 }
 
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["image", "photo", "drawing", "kernel", "size", "pixel", "text"]);
@@ -42,5 +44,6 @@ pub fn figure(props: StepProps) -> Html {
         Step::Train => html! { <training::TrainedCentres ..props /> },
         Step::Lightweight => html! { <lightweight::Lightweight ..props /> },
         Step::Limits => html! { <content_attention::AttentionByColour ..props /> },
+        Step::ResNet => html! { <resnet::TrainedResNet ..props /> },
     }
 }
