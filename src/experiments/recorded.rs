@@ -2,7 +2,7 @@
 
 use super::model_query::fitted_convolutions::FittingInput;
 use super::model_query::swap_trials::SwapTrials;
-use super::model_query::{MapReduction, ModelQuery, Output};
+use super::model_query::{MapReduction, ModelQuery, Output, ResNetRequest};
 use crate::data::model_info::AttentionKind;
 use crate::data::swap::Rule;
 use crate::t;
@@ -21,6 +21,11 @@ pub const LESSONS: [&str; 9] = ["average", "transformer", "bert", "vision", "int
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
+pub const RESNET_PHOTO: &str = "cat";
+/// The stops of the slider that sets the sharpness of ResNet's heads.
+pub const RESNET_ALPHAS: [f64; 9] = [0.0, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0, 46.0];
+/// The channels whose feature maps are shown. They were picked for responding to the cat in all four stages.
+pub const RESNET_CHANNELS: [usize; 4] = [48, 120, 123, 187];
 /// In BERT, the layer and the head that follow what "it" means.
 pub const PRONOUN_LAYER: usize = 6;
 pub const PRONOUN_HEAD: usize = 10;
@@ -128,6 +133,12 @@ pub fn objects(image: &str) -> ModelQuery {
     )
 }
 
+/// ResNet-50 with its own convolutions, or with heads of sharpness `alpha` in their place.
+pub fn resnet(image: &str, alpha: Option<f64>) -> ModelQuery {
+    let request = ResNetRequest { alpha, channels: RESNET_CHANNELS.into() };
+    of_image("microsoft/resnet-50", image, vec![Output::ResNet(request), Output::Predictions])
+}
+
 pub fn syntax(text: &str) -> ModelQuery {
     of_text(BERT, text, vec![self_attention_maps(&SYNTAX_LAYERS, MapReduction::All)])
 }
@@ -216,10 +227,11 @@ pub fn queries(lesson: &str) -> Vec<ModelQuery> {
         ]
         .concat(),
         "mixing" => each(t!("example-mixing"), first_queries_and_keys),
-        "cnn" => vec![
-            text_convolutions(GPT2, &t!("example-fitting"), &t!("example-passage")),
-            image_convolutions(FITTED_PHOTO),
-        ],
+        "cnn" => {
+            let alphas = RESNET_ALPHAS.map(Some).into_iter().chain([None]);
+            let on_text = text_convolutions(GPT2, &t!("example-fitting"), &t!("example-passage"));
+            alphas.map(|alpha| resnet(RESNET_PHOTO, alpha)).chain([on_text, image_convolutions(FITTED_PHOTO)]).collect()
+        }
         "gnn" => [on_passage(strongest_edges), on_passage(windows)].concat(),
         "rnn" => on_passage(linear_swap).into(),
         _ => Vec::new(),

@@ -26,8 +26,19 @@ use crate::{ensure, error};
 impl Engine {
     /// Tokenizes the input, generates any tokens that are asked for, and keeps the run under its job's id.
     pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<Reply> {
-        let RunInput { text, text_pair, ablate, edits, swaps, target, image, image_size, generate, wants_previews } =
-            input;
+        let RunInput {
+            text,
+            text_pair,
+            ablate,
+            edits,
+            swaps,
+            target,
+            image,
+            image_size,
+            alpha,
+            generate,
+            wants_previews,
+        } = input;
         let OpenModel { model, read_rows, .. } = self.model(model)?;
         let mut prepared = None;
         let mut previews = None;
@@ -48,7 +59,8 @@ impl Engine {
         let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
         let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
         let swaps = swaps.into_iter().flatten().map(read_swap).collect::<Result<Vec<_>>>()?;
-        let run = Rc::new(Run::new(model, input, Rc::new(TaskPause))?.with_swaps(&swaps)?.with_edits(edits).await?);
+        let run = Run::new(model, input, Rc::new(TaskPause))?.with_alpha(alpha)?.with_swaps(&swaps)?;
+        let run = Rc::new(run.with_edits(edits).await?);
         run.share_layers_with(self.runs.borrow().values().map(Rc::as_ref));
 
         self.generate_tokens(&run, generate, outbox).await?;

@@ -20,6 +20,7 @@ use attention_atlas::ml::inference::Model;
 use attention_atlas::ml::preprocess::image::Photo;
 use attention_atlas::t;
 use fastrand::Rng;
+use serde_json::from_value;
 
 use crate::support::{
     Pixels, assert_close, assert_refused, backends, block_on, folder, open, open_on, project, random_values, run,
@@ -189,5 +190,29 @@ fn the_recorded_losses_of_gpt2_match_pytorch() {
         let reference: serde_json::Value = serde_json::from_slice(&reference).unwrap();
         assert_eq!(reference["input"]["text"], *passage);
         assert_close(&[trial.losses.mean()], &[reference["loss"].as_f64().unwrap()], 2e-3, case);
+    }
+}
+
+#[test]
+fn the_recorded_convolutions_of_gpt2_and_vit_match_pytorch() {
+    let reference = std::fs::read(project("tests/reference/fitted.json")).unwrap();
+    let reference: serde_json::Value = serde_json::from_slice(&reference).unwrap();
+    let recording: Recording = decode(&std::fs::read(project("www/recordings/cnn.bin")).unwrap());
+    let fits =
+        recording.iter().filter_map(|(query, outputs)| Some((&query.model, outputs.fitted_convolutions.as_ref()?)));
+    assert_eq!(fits.clone().count(), 2);
+    for (model, fit) in fits {
+        let field = |name: &str| reference[model][name].clone();
+        let explained: Vec<f32> = fit.layers.iter().flat_map(|layer| layer.explained.clone()).collect();
+        assert_close(&explained, &from_value::<Vec<f64>>(field("explained")).unwrap(), 2e-3, model);
+        assert_close(&[fit.intact.loss], &[field("intact").as_f64().unwrap()], 2e-3, model);
+        for (count, loss) in from_value::<Vec<(usize, f64)>>(field("replaced")).unwrap() {
+            assert_close(&[fit.replacements[count - 1].with_earlier.loss], &[loss], 2e-3, &format!("{model} {count}"));
+        }
+        for (index, loss) in from_value::<Vec<(usize, f64)>>(field("alone")).unwrap() {
+            let head = HeadId { layer: index / 12, head: index % 12 };
+            let replacement = fit.replacements.iter().find(|replacement| replacement.head == head).unwrap();
+            assert_close(&[replacement.loss_alone], &[loss], 2e-3, &format!("{model} {head}"));
+        }
     }
 }

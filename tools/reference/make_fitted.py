@@ -73,8 +73,10 @@ def by_tap(weights: Tensor, taps: Tensor) -> Tensor:
 def fit(pattern: Tensor, taps: Tensor) -> Tensor:
     """The score of each tap that minimises the cross-entropy from the head's rows to the convolution's."""
     keys_at_tap = by_tap(torch.ones_like(pattern), taps)
-    wanted = by_tap(pattern, taps).sum(0)
-    scores = (wanted / keys_at_tap.sum(0)).log().clamp_min(-30).requires_grad_()
+    # A tap that the head never uses would have a score of minus infinity, so each gets a trace of weight.
+    wanted = (by_tap(pattern, taps) + 1e-7 * keys_at_tap).sum(0)
+    wanted *= len(taps) / wanted.sum()
+    scores = (wanted / keys_at_tap.sum(0)).log().requires_grad_()
     optimiser = torch.optim.LBFGS([scores], max_iter=500, tolerance_change=1e-13, line_search_fn="strong_wolfe")
 
     def cross_entropy() -> Tensor:

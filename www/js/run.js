@@ -65,7 +65,7 @@ function wireSwap({ layer, head, rule }) {
  * @returns {Promise<Atlas.Run>}
  */
 export async function startRun(model, about, input, options) {
-  const { text, textPair, target, image, imageSize, ablate } = input;
+  const { text, textPair, target, image, imageSize, alpha, ablate } = input;
   const { signal, onToken } = options ?? {};
   const { tokens: count, temperature = 0, topK = 0, topP = 1, seed = 0 } = input.generate ?? {};
   const generate = input.generate && { tokens: count, sampling: { temperature, topK, topP, seed } };
@@ -76,7 +76,7 @@ export async function startRun(model, about, input, options) {
   const makeJob = async () => {
     generated.restart();
     const wireEdits = await Promise.all(edits.map(wireEdit));
-    const runInput = { text, textPair, target, image, imageSize, generate, ablate, swaps, edits: wireEdits };
+    const runInput = { text, textPair, target, image, imageSize, alpha, generate, ablate, swaps, edits: wireEdits };
     return { run: { model: await model.id(), input: runInput } };
   };
   const handle = new Handle(makeJob, generated.receive, model);

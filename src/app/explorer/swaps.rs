@@ -159,7 +159,7 @@ fn rule_numbers(rule: Option<Rule>, on_rule: &Callback<Option<Rule>>) -> Html {
 
 /// They need no run, so that a link with a swap that the model refuses can be mended.
 pub fn swap_controls(state: &ExplorerState, info: Option<&ModelInfo>, dispatch: &Callback<ExplorerAction>) -> Html {
-    let Some(info) = info.filter(|info| info.layers > 0) else { return Html::default() };
+    let Some(info) = info.filter(|info| info.has_attention()) else { return Html::default() };
     let head = state.head.index().map(|head| head.min(info.heads - 1));
     let editor = SwapEditor { swaps: state.swaps.clone(), layer: state.layer.min(info.layers - 1), head };
     let in_force = editor.in_force();

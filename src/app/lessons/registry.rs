@@ -146,7 +146,7 @@ pub static LESSONS: [Lesson; 13] = [
     Lesson {
         name: "cnn",
         controls: "image kernel size alpha stride dilation padding across down absolute remove-head no-padding \
-            mend seed steps text reach beta model passage fit-text measure replaced",
+            mend seed steps text reach beta stage channel model passage fit-text measure replaced",
         title: "lesson-cnn",
         about: "about-cnn",
         emblem: |row, column| row.abs_diff(column) <= 1,
@@ -227,6 +227,10 @@ impl Lesson {
     pub fn neighbour(&self, offset: isize) -> Option<&'static Self> {
         let index = LESSONS.iter().position(|lesson| lesson.name == self.name)?;
         LESSONS.get(index.checked_add_signed(offset)?)
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.step_ids.len()
     }
 
     /// The URL fragment of the lesson's page.

@@ -45,7 +45,9 @@ fn progress_bar(seen: usize, steps: usize) -> Html {
 fn lesson_card(index: usize, progress: &CourseProgress) -> Html {
     let lesson = &LESSONS[index];
     let visits = progress.lessons.get(lesson.name);
-    let progress_bar = visits.map(|visits| progress_bar(visits.seen.len().min(visits.steps), visits.steps));
+    // The lesson may have gained steps since the reader's progress was stored.
+    let steps = lesson.step_count();
+    let progress_bar = visits.map(|visits| progress_bar(visits.seen.len().min(steps), steps));
     let heading = html! {
         <>
             if index < CHAPTERS {

@@ -37,9 +37,13 @@ impl ModelQuery {
         pause: Rc<dyn Pause>,
         on_progress: &mut dyn FnMut(&ModelOutputs),
     ) -> Result<ModelOutputs> {
+        let measures_loss = |output: &Output| matches!(output, Output::SwapTrials(_) | Output::FittedConvolutions(_));
+        let max_tokens = if self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
+        let starter = RunStarter { model, photos, pause, max_tokens };
         let input = Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() };
-        let run = self.start(&model, input, photos.first().copied(), &pause).await?;
-        let info = model.info();
+        let alpha_of = |output: &Output| if let Output::ResNet(request) = output { request.alpha } else { None };
+        let run = starter.start(input, 0).await?.with_alpha(self.outputs.iter().find_map(alpha_of))?;
+        let info = run.model().info();
         if info.translates() {
             for index in 0..Self::MAX_TOKENS {
                 if run.generate_token(index, Sampling::default()).await?.is_none() {
@@ -52,41 +56,34 @@ impl ModelQuery {
             ModelOutputs { revision: info.revision.clone(), run_tokens: run.run_tokens(), ..ModelOutputs::default() };
         let mut report = Report { outputs, listener: on_progress };
         for output in &self.outputs {
-            let fitting_run = match output {
-                Output::FittedConvolutions(FittingInput::Text(text)) => {
-                    Some(self.start(&model, Input { text: text.clone(), ..Input::default() }, None, &pause).await?)
-                }
-                Output::FittedConvolutions(FittingInput::Image(_)) => {
-                    Some(self.start(&model, Input::default(), photos.get(1).copied(), &pause).await?)
-                }
-                _ => None,
-            };
-            compute(&run, fitting_run.as_ref(), output, &mut report).await?;
+            compute(&run, &starter, output, &mut report).await?;
         }
         Ok(report.outputs)
     }
+}
 
-    async fn start(
-        &self,
-        model: &Rc<Model>,
-        mut input: Input,
-        photo: Option<&dyn Photo>,
-        pause: &Rc<dyn Pause>,
-    ) -> Result<Run> {
-        if let Some(photo) = photo {
-            input.image = Some(model.preprocess_image(photo, false, &**pause).await?);
+/// Starts a query's runs: of its own input, and of any that convolutions are fitted on.
+struct RunStarter<'a> {
+    model: Rc<Model>,
+    photos: &'a [&'a dyn Photo],
+    pause: Rc<dyn Pause>,
+    max_tokens: usize,
+}
+
+impl RunStarter<'_> {
+    /// Adds the photo at this index to the input, if the query has one there.
+    async fn start(&self, mut input: Input, photo_index: usize) -> Result<Run> {
+        if let Some(&photo) = self.photos.get(photo_index) {
+            input.image = Some(self.model.preprocess_image(photo, false, &*self.pause).await?);
         }
-        let run = Run::new(model.clone(), input, pause.clone())?;
-        let measures_loss = |output: &Output| matches!(output, Output::SwapTrials(_) | Output::FittedConvolutions(_));
-        let most = if self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
+        let run = Run::new(self.model.clone(), input, self.pause.clone())?;
         let count = run.tokens().len();
-        ensure!(count <= most, Limit, "error-lesson-tokens", count = count, most = most);
+        ensure!(count <= self.max_tokens, Limit, "error-lesson-tokens", count = count, most = self.max_tokens);
         Ok(run)
     }
 }
 
-/// `fitting_run` is the run of the input that convolutions are fitted on, if the output has one.
-async fn compute(run: &Run, fitting_run: Option<&Run>, output: &Output, report: &mut Report<'_>) -> Result<()> {
+async fn compute(run: &Run, starter: &RunStarter<'_>, output: &Output, report: &mut Report<'_>) -> Result<()> {
     let outputs = &mut report.outputs;
     match output {
         Output::Maps(kind, layers, reduction) => {
@@ -105,6 +102,7 @@ async fn compute(run: &Run, fitting_run: Option<&Run>, output: &Output, report: 
         Output::NextSentenceProbability => outputs.next_sentence_probability = run.next_sentence_probability().await?,
         Output::LastHiddenState => outputs.last_hidden_state = Some(run.last_hidden_state().await?),
         Output::BlockActivations(layer) => outputs.block_activations = Some(block_activations(run, *layer).await?),
+        Output::ResNet(request) => outputs.resnet = Some(request.compute(run).await?),
         Output::Objects => {
             outputs.objects = run.detect_objects().await?;
         }
@@ -116,7 +114,10 @@ async fn compute(run: &Run, fitting_run: Option<&Run>, output: &Output, report: 
             }
         }
         Output::SwapTrials(trials) => trials.compute(run, report).await?,
-        Output::FittedConvolutions(_) => fit_and_test(fitting_run.expect("it was started"), run, report).await?,
+        Output::FittedConvolutions(input) => {
+            let text = if let FittingInput::Text(text) = input { text.clone() } else { String::new() };
+            fit_and_test(&starter.start(Input { text, ..Input::default() }, 1).await?, run, report).await?;
+        }
         Output::MeanMap => outputs.maps.push(mean_map(run).await?),
         Output::QueriesAndKeys(layer) => {
             let read = async |site| run.activation(site, AttentionKind::SelfAttention, *layer).await;

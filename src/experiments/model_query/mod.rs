@@ -5,11 +5,15 @@
 #[cfg(feature = "compute")]
 mod compute;
 pub mod fitted_convolutions;
+mod resnet;
+#[cfg(feature = "compute")]
+mod resnet_compute;
 pub mod swap_trials;
 
 use serde::{Deserialize, Serialize};
 
 use self::fitted_convolutions::{FittedConvolutions, FittingInput};
+pub use self::resnet::{ResNetOutputs, ResNetRequest, StageOutput};
 use self::swap_trials::{SwapTrial, SwapTrials};
 use crate::base::tensor::Tensor;
 use crate::data::model_info::AttentionKind;
@@ -44,6 +48,8 @@ pub enum Output {
     Objects,
     /// The likeliest token's probability with each head ablated in turn.
     AblationSweep,
+    /// A ResNet's logits and feature maps. Its `alpha` applies to the whole run, and so to the other outputs too.
+    ResNet(ResNetRequest),
     /// The loss, and what the model writes, with other rules in place of softmax.
     SwapTrials(SwapTrials),
     /// How well a convolution stands in for each head.
@@ -92,6 +98,7 @@ pub struct ModelOutputs {
     pub block_activations: Option<BlockActivations>,
     pub objects: Option<DetectedObjects>,
     pub ablated_probabilities: Vec<f32>,
+    pub resnet: Option<ResNetOutputs>,
     pub swap_trials: Vec<SwapTrial>,
     pub fitted_convolutions: Option<FittedConvolutions>,
     /// Each `[heads, tokens, d_head]`.

@@ -8,6 +8,7 @@ mod kernel;
 mod lightweight;
 mod marks;
 mod query_view;
+mod resnet;
 mod setup;
 mod shift;
 mod training;
@@ -27,6 +28,7 @@ steps! {
     Train = "train",
     Lightweight = "lightweight",
     Limits = "limits",
+    ResNet = "resnet",
     FittedText = "fitted-text",
     FittedImage = "fitted-image",
 }
@@ -45,6 +47,7 @@ pub fn figure(props: StepProps) -> Html {
         Step::Train => html! { <training::TrainedCentres ..props /> },
         Step::Lightweight => html! { <lightweight::Lightweight ..props /> },
         Step::Limits => html! { <content_attention::AttentionByColour ..props /> },
+        Step::ResNet => html! { <resnet::TrainedResNet ..props /> },
         Step::FittedText => html! { <fitted::FittedText ..props /> },
         Step::FittedImage => html! { <fitted::FittedImage ..props /> },
     }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use self::figure::FitView;
 use crate::app::lessons::framework::{StepProps, use_model_queries};
-use crate::app::lessons::widgets::{Passage, TextModel, use_photo_choice};
+use crate::app::lessons::widgets::{Passage, TextModel, use_photo_setting};
 use crate::experiments::model_query::ModelQuery;
 use crate::experiments::recorded::{FITTED_PHOTO, image_convolutions, text_convolutions};
 use crate::state::Named;
@@ -64,6 +64,6 @@ pub fn FittedText(props: &StepProps) -> Html {
 #[component]
 pub fn FittedImage(props: &StepProps) -> Html {
     let params = props.params();
-    let photo = use_photo_choice(&params, FITTED_PHOTO);
+    let photo = use_photo_setting(&params, "vit-image", FITTED_PHOTO);
     use_fitted_step(props, &params, image_convolutions(&photo.name), controls([photo.picker]))
 }
