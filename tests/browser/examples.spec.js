@@ -30,6 +30,7 @@ const SPOILERS = {
   gat: { steps: 3 },
   interpret: { text: "Not recorded" },
   variants: { image: "own", photo: GREY_PHOTO, groups: 1 },
+  mixing: { text: "Not recorded", head: 3 },
   cnn: { kernel: "0_0_0_0_1_0_0_0_0", absolute: true },
   gnn: { text: TOO_LONG, positions: true },
   rnn: { text: "a", softmax: true },
@@ -37,7 +38,7 @@ const SPOILERS = {
 
 for (const lang of ["en", "zh"]) {
   test(`every question is answered on its own example, in ${lang} @no-webgpu`, async ({ page, site }) => {
-    for (const [name, right] of Object.entries(ANSWERS)) {
+    for (const [name, [right]] of Object.entries(ANSWERS)) {
       const { id, question } = steps(name).find(({ question }) => question);
       const link = new URLSearchParams({ step: id, lang, ...SPOILERS[name] });
       await page.goto(`${site.url}#/learn/${name}?${link}`);

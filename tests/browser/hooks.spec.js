@@ -6,7 +6,7 @@ import { readJson, readTensors } from "./support/reference.js";
 const TEXT = "The dog and the cat went to the street.";
 
 /** Runs in the page. An edit's value may be `{ text }`, which stands for a run of that text. */
-async function runEdited({ input, sites, positions, columns }) {
+async function runEdited({ input, sites, positions, columns, wantsLoss }) {
   const { model } = window;
   const edits = [];
   for (const edit of input.edits ?? []) {
@@ -29,6 +29,7 @@ async function runEdited({ input, sites, positions, columns }) {
   }
   const { data: logits } = await run.logits();
   const found = { ids: run.ids, activations, top: await run.top(3), argmax: logits.indexOf(Math.max(...logits)) };
+  if (wantsLoss) found.loss = await run.loss();
   for (const used of [run, ...edits.map((edit) => edit.value)]) used.dispose?.();
   return found;
 }
@@ -64,17 +65,22 @@ for (const backend of ["cpu", "webgpu"]) {
     }
   });
 
-  const cases = process.env.ATLAS_FULL ? readJson("internals/cases.json").filter(({ input }) => !input.swaps) : [];
+  const cases = process.env.ATLAS_FULL ? readJson("internals/cases.json") : [];
   for (const [model, modelCases] of groupByModel(cases)) {
     test(`the inside of ${model} on ${backend} matches PyTorch`, async ({ page, site }) => {
       test.setTimeout(3_600_000);
       await importAtlas(page, site);
       await load(page, model, { backend });
       for (const { name } of modelCases) {
-        const { input, ids, position, top } = readJson(`internals/${name}.json`);
+        const { input, ids, position, top, loss } = readJson(`internals/${name}.json`);
         const tensors = readTensors(`internals/${name}.safetensors`);
         const sites = Object.keys(tensors).filter((key) => key !== "metadata");
-        const found = await page.evaluate(runEdited, { input, sites, positions: [position], columns: 16 });
+        const wantsLoss = loss !== undefined;
+        const found = await page.evaluate(runEdited, { input, sites, positions: [position], columns: 16, wantsLoss });
+        if (wantsLoss) {
+          console.log(`    ${name} on ${backend}: loss within ${Math.abs(found.loss - loss).toExponential(1)}`);
+          expect(Math.abs(found.loss - loss), name).toBeLessThan(2e-3);
+        }
         expect(found.ids, name).toEqual(ids);
         const worst = Math.max(...sites.map((site) => relativeDifference(found.activations[site], tensors[site].data)));
         console.log(`    ${name} on ${backend}: ${sites.length} activations within ${worst.toExponential(1)}`);

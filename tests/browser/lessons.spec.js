@@ -81,14 +81,17 @@ test("a step's test fails if its control is dead, or if what it expects already 
   expect(await findStepFailures(page, expectingOnlyEqual, "en")).toEqual([expect.stringContaining("already held")]);
 });
 
-test("each lesson has one question, which its figure marks @firefox", async ({ page, visit }) => {
-  for (const [index, [name, right]] of Object.entries(ANSWERS).entries()) {
+test("each lesson has a question, which its figure marks @firefox", async ({ page, visit }) => {
+  const questions = Object.keys(STEPS).flatMap((name) => {
     const asking = prose(name).steps.filter(({ question }) => question);
-    expect(asking, name).toHaveLength(1);
-    const choices = asking[0].question.choices.map(([id]) => id);
+    expect(asking, name).toHaveLength(ANSWERS[name].length);
+    return asking.map(({ id, question }, at) => ({ name, step: id, question, right: ANSWERS[name][at] }));
+  });
+  for (const [index, { name, step, question, right }] of questions.entries()) {
+    const choices = question.choices.map(([id]) => id);
     const place = choices.indexOf(right);
     const picked = index % choices.length;
-    await visit(`learn/${name}`, { step: asking[0].id });
+    await visit(`learn/${name}`, { step });
     await expect(page.locator(".question p")).toHaveCount(0);
     await page.locator(".choices button").nth(picked).click();
     await expect(page.locator(".choices button").nth(place), `${name}: ${choices}`).toHaveClass("right");
@@ -116,7 +119,7 @@ test("a recorded step says so, and runs live on the reader's text once they agre
 });
 
 if (process.env.ATLAS_FULL) {
-  for (const [name, lang] of ["average", "transformer", "bert", "vision", "interpret", "cnn"]
+  for (const [name, lang] of ["average", "transformer", "bert", "vision", "interpret", "mixing", "cnn", "gnn", "rnn"]
     .map((name) => [name, "en"])
     .concat([["bert", "zh"]])) {
     test(`the recordings of ${name} in ${lang} are what a live run gives`, async ({ page, visit }) => {

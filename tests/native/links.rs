@@ -10,6 +10,7 @@ use attention_atlas::data::head_id::HeadId;
 use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::patch_grid::ImageSize;
 use attention_atlas::data::sampling::Sampling;
+use attention_atlas::data::swap::Swap;
 use attention_atlas::data::token::{Token, TokenKind};
 use attention_atlas::state::{
     ExplorerAction, ExplorerState, Link, Page, SecondRun, SettingsUsage, View, Weighting, carry_pin, change,
@@ -43,6 +44,7 @@ fn non_default_state() -> ExplorerState {
         rank: Some(HeadMetric::Induction),
         lowest_first: true,
         ablated_heads: vec![HeadId { layer: 0, head: 11 }, HeadId { layer: 9, head: 6 }],
+        swaps: Swap::parse_list("all.top-8_4.11.window-16-sinks-1").unwrap(),
         prediction: Some(0),
         second_run: SecondRun {
             model: Some("a/b".into()),

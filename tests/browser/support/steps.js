@@ -126,6 +126,14 @@ export const STEPS = {
     exact: step(slide(0, 2), value("error", "0%"), EQUAL),
     cost: step(choose("swin"), value("name", "Swin")),
   },
+  // The sentence has 9 words in English and 11 characters in Chinese.
+  mixing: {
+    band: step(segment(3), textOf(".mixers .chosen", /^(Attention|注意力)\s.*\s(81|121)\s/s)),
+    graph: step(slide(0, 5), redrawn("wires"), value("graph", ["27", "33"])),
+    triangle: step(pressKey(".pointed > div", "ArrowDown", 1), value("word", ["bone", "头"])),
+    full: step(tick(0), redrawn("wires"), value("full", ["81", "121"])),
+    compare: step(tick(0), redrawn("full")),
+  },
   cnn: {
     kernel: step(button("5×5"), value("taps", "25")),
     heads: step(button("3×3"), value("heads", "9")),
@@ -138,6 +146,10 @@ export const STEPS = {
     // A reach of 2 gives the swapped word five dynamic weights.
     lightweight: step(segment(1), value("dynamic", "5"), value("lightweight", "0")),
     limits: step(both(slide(0, 0), slide(1, 0)), figure(/0\.0004/)),
+    resnet: step(slide(0, 2), value("attention-class", "window screen"), DIFFERENT),
+    // These losses are PyTorch's, from `tests/reference/fitted.json`.
+    "fitted-text": step(slide(0, 144), caption(/\b144\b.*\b6\.14\b/)),
+    "fitted-image": step(slide(0, 144), caption(/\b144\b.*\b1\.66\b/)),
   },
   gnn: {
     // The first message to arrive is B's.
@@ -157,6 +169,9 @@ export const STEPS = {
     break: step(tick(0), DIFFERENT),
     // Both stars end on the same colour.
     limits: step(slide(0, 8), figure(/(\d\.\d\d\s+\d\.\d\d\s+\d\.\d\d).*8.*\1/s)),
+    // GPT-2's losses with one edge, and with a window of 16 and the first token, are 6.42 and 4.14 in PyTorch.
+    "strongest-edges": step(slide(0, 0), value("loss", "6.42"), EQUAL),
+    window: step(tick(0), textOf(".token-losses .after", "4.14")),
   },
   rnn: {
     similarity: step(segment(2), figure([/Features φ\(q\)/, /特征 φ\(q\)/]), value("negative", "0")),
@@ -171,21 +186,23 @@ export const STEPS = {
     forgetting: step(choose("delta"), value("rewritten", "0.00"), EQUAL),
     // With no query left, softmax is even: the largest weights of three words are 1, 1/2 and 1/3.
     limits: step(both(type("one two three"), slide(0, 0)), figure(/0\.61/)),
+    "linear-swap": step(segment(4), textOf(".token-losses .after", "7.32"), value("linear", "7.08")),
   },
 };
 
-/** The choice that each lesson's figure bears out. */
+/** The choice that the figure bears out, for each of a lesson's questions in turn. */
 export const ANSWERS = {
-  memory: "far-worse",
-  average: "mean",
-  transformer: "same",
-  bert: "bert",
-  "non-local": "embedded",
-  vision: "apart",
-  gat: "one",
-  interpret: "some",
-  variants: "none",
-  cnn: "border",
-  gnn: "same",
-  rnn: "last",
+  memory: ["far-worse"],
+  average: ["mean"],
+  transformer: ["same"],
+  bert: ["bert"],
+  "non-local": ["embedded"],
+  vision: ["apart"],
+  gat: ["one"],
+  interpret: ["some"],
+  variants: ["none"],
+  mixing: ["cnn"],
+  cnn: ["border", "rises"],
+  gnn: ["same", "most"],
+  rnn: ["last"],
 };

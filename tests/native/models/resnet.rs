@@ -95,7 +95,7 @@ fn a_lessons_feature_maps_are_transformers_hidden_states_and_its_head_is_a_gauss
         let request = ResNetRequest { alpha: Some(alpha), channels: vec![3, 1] };
         let query = ModelQuery { outputs: vec![Output::ResNet(request)], ..ModelQuery::default() };
         let model = open(tiny("resnet")).unwrap();
-        block_on(query.run_on(model, Some(&Pixels::read(CAT)), Rc::new(NoPause))).unwrap().resnet.unwrap()
+        block_on(query.run_on(model, &[&Pixels::read(CAT)], Rc::new(NoPause), &mut |_| {})).unwrap().resnet.unwrap()
     };
     let reference = Reference::read("resnet/tiny.safetensors");
     let stages = outputs_at(46.0).stages;

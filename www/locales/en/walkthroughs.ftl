@@ -3,7 +3,7 @@
 example-masked-passage = The lighthouse stood at the end of a long stone pier. Every evening the keeper climbed its hundred steps, trimmed the wick and polished the great lens. Ships that passed in the night never saw the [MASK], but they trusted the light.
 passage-label = Passage
 passage-model = Model
-tile-loss = Loss, in nats (lower is better)
+tile-nats = Loss, in nats (lower is better)
 loss-intact = Intact model
 tile-edges-left = The edges left in layer { $layer }, head { $head }, among the first { $count } tokens
 sides-edge-layer = Layer { $layer } as a list of { $edges } edges and as matrices

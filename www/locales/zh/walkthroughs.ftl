@@ -3,7 +3,7 @@
 example-masked-passage = The lighthouse stood at the end of a long stone pier. Every evening the keeper climbed its hundred steps, trimmed the wick and polished the great lens. Ships that passed in the night never saw the [MASK], but they trusted the light.
 passage-label = 段落
 passage-model = 模型
-tile-loss = 损失，单位为奈特（越低越好）
+tile-nats = 损失，单位为奈特（越低越好）
 loss-intact = 原模型
 tile-edges-left = 第 { $layer } 层头 { $head } 在前 { $count } 个词元之间剩下的边
 sides-edge-layer = 第 { $layer } 层的边列表（{ $edges } 条边）与矩阵

@@ -41,7 +41,7 @@ fn draw(props: &StepProps, trials: Trials, k: usize, head: usize, is_cut: bool, 
     let intact = trials.own.losses.mean();
     let series = trials.series(t!("rule-top-k"), &EDGE_COUNTS, |k| Rule::TopK { k });
     let x = Axis::Doubling(EDGE_COUNTS[0], EDGE_COUNTS[EDGE_COUNTS.len() - 1]);
-    let plot = tile("curve", t!("tile-loss"), loss_plot(vec![series], intact, x, t!("swap-k"), k, width));
+    let plot = tile("curve", t!("tile-nats"), loss_plot(vec![series], intact, x, t!("swap-k"), k, width));
 
     let trial = trials.with(Some(Rule::TopK { k }));
     let edge_list = trial.and_then(|trial| trial.edge_list.as_ref());

@@ -59,7 +59,7 @@ fn draw(props: &StepProps, trials: Trials, size: usize, keeps_first: bool) -> St
     let trial = trials.with(Some(window(keeps_first.into())(size)));
     let mut figure = StepFigure::new([
         row([
-            tile("curve", t!("tile-loss"), plot),
+            tile("curve", t!("tile-nats"), plot),
             tile("matrix", t!("tile-mean-map"), map_with_window(map, size, keeps_first, width.min(230.0))),
         ]),
         trials.shaded_passage(trial),

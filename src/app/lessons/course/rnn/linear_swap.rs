@@ -55,7 +55,7 @@ fn draw(props: &StepProps, trials: Trials, rule: Option<Rule>, head: usize, para
     };
     let trial = trials.with(rule);
     let maps = [map("softmax", trials.own)].into_iter().chain(trial.map(|trial| map("linear", trial)));
-    let bars = tile("losses", t!("tile-loss"), loss_bars(&trials.result.swap_trials));
+    let bars = tile("losses", t!("tile-nats"), loss_bars(&trials.result.swap_trials));
     let intact = trials.own.losses.mean();
     let mut figure =
         StepFigure::new([row(maps), row([bars]), trials.shaded_passage(trial)]).value("intact", nats(intact));

@@ -103,7 +103,7 @@ impl FitView<'_> {
         let x = Axis::Linear(0.0, count as f64);
         tile(
             "curve",
-            t!("tile-loss"),
+            t!("tile-nats"),
             loss_plot(series, self.fit.intact.loss, x, t!("fit-replaced"), self.replaced, width),
         )
     }
