@@ -35,6 +35,11 @@ pub fn activate(target: &mut [f32], activation: Activation) {
     update(target, |four| math::activate(activation, four));
 }
 
+/// Sets each subnormal number to 0, as a GPU may. Many processors multiply those far more slowly than any other number.
+pub fn flush_subnormals(target: &mut [f32]) {
+    update(target, |four| four & !four.abs().simd_lt(f32x4::splat(f32::MIN_POSITIVE)));
+}
+
 /// Sums `term` over the elements of `vectors`. They are padded with zeros, for which `term` must give 0.
 #[inline(always)]
 fn sum_over<const N: usize>(vectors: [&[f32]; N], term: impl Fn([f32x4; N]) -> f32x4) -> f32 {

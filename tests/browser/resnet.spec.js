@@ -78,7 +78,9 @@ test("the explorer shows a ResNet's predictions, and other pages say that it has
   const link = { model: "tiny/resnet", hub: hub.url, backend: "cpu", image: "cat" };
   const { data: logits } = readTensors("resnet/tiny.safetensors").logits;
   await visit("explore", link);
-  await expect(page.locator(".predictions li").first()).toContainText(`LABEL_${logits.indexOf(Math.max(...logits))}`);
+  // Read without waiting, since "ready" must mean that the predictions are there.
+  const [likeliest] = await page.locator(".predictions li").allTextContents();
+  expect(likeliest).toContain(`LABEL_${logits.indexOf(Math.max(...logits))}`);
   await page.locator(".main a").click();
   await expect(page.locator('[data-live="heads"]')).toHaveText("193");
 

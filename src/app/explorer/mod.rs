@@ -153,7 +153,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let panel_and_run = panel.as_ref().zip(session.shown_run.as_ref());
     let main_panel = match panel_and_run {
         _ if session.lacks_attention() => html! {
-            <WithoutAttention run={session.run_without_attention.clone()} is_downloaded={session.is_downloaded()}
+            <WithoutAttention run={session.run_without_attention.clone()} download={session.download}
                 on_status={on_child_status} />
         },
         Some((panel, run)) if is_sweeping => {

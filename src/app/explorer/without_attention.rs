@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::predictions::{LISTED_PREDICTIONS, prediction_row, prediction_target};
 use super::run_view::RunView;
+use super::session::DownloadState;
 use crate::base::tensor::Tensor;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::prediction::Prediction;
@@ -41,13 +42,13 @@ pub fn model_input_picture(PatchedPhoto { grid, photo, .. }: &PatchedPhoto, side
 pub struct Props {
     /// `None` until the image has been prepared.
     pub run: Option<RunView>,
-    pub is_downloaded: bool,
+    pub download: DownloadState,
     pub on_status: Callback<Status>,
 }
 
 #[component]
-pub fn WithoutAttention(Props { run, is_downloaded, on_status }: &Props) -> Html {
-    let target = run.as_ref().map(|run| prediction_target(run, *is_downloaded, 0, None));
+pub fn WithoutAttention(Props { run, download, on_status }: &Props) -> Html {
+    let target = run.as_ref().map(|run| prediction_target(run, *download == DownloadState::Done, 0, None));
     let ready_run = run.as_ref().filter(|_| matches!(target, Some(Ok(_))));
     let job = ready_run.map(|run| Job::Top { run: run.id, count: LISTED_PREDICTIONS, position: None, compares: None });
     let top = use_job(job, 0, |top: &mut Option<Vec<Prediction>>, reply| {
@@ -56,7 +57,8 @@ pub fn WithoutAttention(Props { run, is_downloaded, on_status }: &Props) -> Html
         }
     });
     let is_computing = ready_run.is_some() && top.value.is_none();
-    let status = if is_computing { Status::Loading } else { Status::Ready };
+    let is_preparing = run.is_none() || matches!(download, DownloadState::Starting | DownloadState::Running(_));
+    let status = if is_preparing || is_computing { Status::Loading } else { Status::Ready };
     use_report_status(top.error.clone().map_or(status, Status::Failed), on_status);
 
     let photo = use_memo(run.as_ref().and_then(|run| run.patched_photo.clone()), |photo| {

@@ -307,7 +307,7 @@ tile-convolution-features = 卷积得到的特征图
 tile-attention-features = 注意力得到的特征图
 tile-convolution-classes = 卷积预测的类别
 tile-attention-classes = 注意力预测的类别
-sides-logits = 两个网络的 logits
+sides-logits = 两个网络的 logit 值
 
 ## The page that measures a device
 

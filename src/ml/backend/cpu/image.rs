@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use simd::vectors::{add_scaled, dot, maximum};
+use simd::vectors::{add_scaled, dot, flush_subnormals, maximum};
 
 use super::{Cpu, values, view};
 use crate::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
@@ -41,6 +41,8 @@ impl ImageKernels for Cpu {
                 }
             }
         }
+        // At α = 46 a diagonal neighbour has a weight of 10⁻⁴⁰, which is all that is left where a ReLU gave zeros.
+        flush_subnormals(&mut output);
         self.upload(plane_count, queries * inner, output)
     }
 
