@@ -87,7 +87,7 @@ test("the explorer swaps a rule, shows each token's loss, and keeps both in its 
   await expect(page.locator(".loss")).toContainText(summary(WINDOW_OF_2));
   await expect(page.locator("[data-step=mask]")).toContainText("left out");
   await expect(page.locator("[data-step=weight] dd")).toHaveText("0");
-  await page.locator(".shaded button").nth(2).click();
+  await page.locator(".shaded span").nth(2).click();
   await page.keyboard.press("ArrowRight");
   const ofFourthToken = [INTACT, WINDOW_OF_2].map((at) => tokenLosses("gpt2", at)[2].toFixed(2)).join(" → ");
   await expect(page.locator(".token-losses .chosen")).toContainText(ofFourthToken);

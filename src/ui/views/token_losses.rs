@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::controls::move_focus;
+use super::controls::{Key, use_keys};
 use super::text::{nats, token};
 use crate::data::loss::TokenLosses;
 use crate::data::table::{ExportTable, TableCell};
@@ -54,7 +54,7 @@ impl LossComparison {
     }
 }
 
-/// The tokens are buttons that are one tab stop. The line above them gives the chosen one's numbers.
+/// The pointer or the arrow keys choose a token, and the line above the text gives its numbers.
 #[component]
 fn LossView(comparison: &LossComparison) -> Html {
     let container = use_node_ref();
@@ -65,27 +65,26 @@ fn LossView(comparison: &LossComparison) -> Html {
     let most_harmed = (1..count).max_by(|&a, &b| comparison.change_at(a).total_cmp(&comparison.change_at(b)));
     let chosen = pointed.filter(|&position| position < count).or(most_harmed).unwrap_or(0);
     let on_choose = Callback::from(move |position| pointed.set(Some(position)));
+    let onkeydown = use_keys(
+        &[],
+        on_choose.emit_some(move |key| {
+            let Key::Arrow { step: [across, down], .. } = key else { return None };
+            Some(chosen.saturating_add_signed(across + down).min(count - 1))
+        }),
+    );
 
-    let buttons = comparison.tokens.iter().enumerate().map(|(position, token)| {
+    let words = comparison.tokens.iter().enumerate().map(|(position, token)| {
         let change = comparison.change_at(position);
         let tint = change.abs().min(MAX_TINT).round();
-        let class = classes!(token.word.is_none().then_some("continues"), (change < 0.0).then_some("lower"));
-        let is_chosen = position == chosen;
+        let class = classes!(
+            token.word.is_none().then_some("continues"),
+            (change < 0.0).then_some("lower"),
+            (position == chosen).then_some("pointed"),
+        );
         html! {
-            <button {class} data-tint={tint.to_string()} tabindex={if is_chosen { "0" } else { "-1" }}
-                aria-pressed={is_chosen.to_string()} onclick={on_choose.reform(move |_| position)}
-                onpointerenter={on_choose.reform(move |_| position)}>
+            <span {class} data-tint={tint.to_string()} onpointerenter={on_choose.reform(move |_| position)}>
                 { &token.label }
-            </button>
-        }
-    });
-    let onkeydown = on_choose.emit_some({
-        let container = container.clone();
-        move |event| {
-            move_focus(&container, &event, |from, [across, down]| {
-                let next = from.saturating_add_signed(across + down).min(count - 1);
-                (next, next)
-            })
+            </span>
         }
     });
     let before = html! { <b>{ nats(comparison.baseline.mean()) }</b> };
@@ -94,14 +93,14 @@ fn LossView(comparison: &LossComparison) -> Html {
         <div class="token-losses" data-part="tokens">
             <p class="summary">
                 <span>{ rich!("loss-mean", before = before, after = after) }</span>
-                <span class="chosen">{ comparison.describe(chosen) }</span>
+                <span class="chosen" aria-live="polite">{ comparison.describe(chosen) }</span>
                 <span class="keys" part="legend">
                     <span><i class="lower" />{ t!("loss-lower") }</span>
                     <span><i />{ t!("loss-higher", most = MAX_TINT as usize) }</span>
                 </span>
             </p>
-            <div ref={container} class="shaded" role="group" aria-label={t!("loss-tokens")} {onkeydown}>
-                { for buttons }
+            <div ref={container} class="shaded" role="group" aria-label={t!("loss-tokens")} tabindex="0" {onkeydown}>
+                { for words }
             </div>
             if let Some(continuation) = &comparison.continuation {
                 <p class="continuation" dir="auto">

@@ -34,7 +34,7 @@ impl Cells {
     }
 
     /// The left, top, width and height of the cells, without their labels.
-    pub(super) fn frame(&self) -> [f32; 4] {
+    pub fn frame(&self) -> [f32; 4] {
         let has_level_labels = !self.column_labels.is_empty() && !self.has_upright_labels();
         let top = if has_level_labels { FONT_SIZE + LABEL_GAP } else { Self::label_width(&self.column_labels) };
         let [rows, columns] = self.shape().map(|count| count as f32);

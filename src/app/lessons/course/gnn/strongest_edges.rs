@@ -18,7 +18,7 @@ use crate::ui::views::plot::Axis;
 use crate::ui::views::text::{nats, with_thousands};
 use crate::ui::views::tiles::{controls, row, tile, tile_width, verdict};
 
-const OPENING_K: usize = 8;
+const OPENING_K: usize = 4;
 const OPENING_HEAD: usize = 3;
 
 /// The edges that one head has left among the first tokens.
@@ -30,7 +30,7 @@ fn graph(trials: Trials, trial: &SwapTrial, head: usize, width: f32, params: &Pa
     let query = params.index("query", words.len(), words.len() - 1);
     let title = t!("tile-edges-left", layer = SWAP_LAYER, head = head, count = words.len());
     let graph = html! {
-        <WordGraph {words} edges={Rc::new(edges)} weights={Rc::new(weights)} size={Size { width, height: 250.0 }}
+        <WordGraph {words} edges={Rc::new(edges)} weights={Rc::new(weights)} size={Size { width, height: 270.0 }}
             query={query.value} on_word={query.set} />
     };
     tile("graph", title, graph)
@@ -59,7 +59,10 @@ fn draw(props: &StepProps, trials: Trials, k: usize, head: usize, is_cut: bool, 
             .value("edges", with_thousands(layer.edges))
             .value("pairs", with_thousands(trial.maps.rows() * tokens * (tokens + 1) / 2));
     }
-    figure
+    match trials.loss_with(Rule::TopK { k: 8 }) {
+        Some(loss) => figure.value("eight", nats(loss)),
+        None => figure,
+    }
 }
 
 #[component]

@@ -32,7 +32,9 @@ fn map_with_window(map: &Tensor, size: usize, keeps_first: bool, width: f32) -> 
     let cells = Cells::weights_up_to(head_map(map, 0, |query, key| key <= query), COLOUR_LIMIT, width / tokens as f32)
         .with_legend()
         .mark(html! { <path class="query" d={band} /> });
-    if keeps_first { cells.outline("query", [0.0, -0.5], [tokens as f32, 2.0]) } else { cells }
+    // The outline stands clear of the first column, which is only a few pixels wide.
+    let margin = 4.0 * tokens as f32 / width;
+    if keeps_first { cells.outline("query", [0.0, -margin], [tokens as f32, 1.0 + 2.0 * margin]) } else { cells }
 }
 
 /// The question's choice: how much of the window's harm one more token undoes.

@@ -77,14 +77,18 @@ fn table(mixed: &[Mixed], chosen: Option<Mixer>) -> Html {
     }
 }
 
-fn all_four(mixed: &[Mixed], query: &RangeParam<usize>, width: f32) -> Html {
-    let parts = ["band", "graph", "triangle", "full"];
-    row(mixed.iter().zip(parts).map(|(Mixed { mixer, matrix, changed }, part)| {
-        let cells = Cells::weights_up_to(matrix.clone(), COLOUR_LIMIT, (width / matrix.rows as f32).floor())
-            .outline_row(query.value)
-            .on_point(t!("hint-word"), query.set.reform(|PointedCell { cell: [query, _], .. }| query));
-        tile(part, facts(*mixer).name, with_dots(cells, changed))
-    }))
+/// Two rows of two matrices. `words` labels their rows, and is empty where there is no room for that.
+fn all_four(mixed: &[Mixed], words: &[String], query: &RangeParam<usize>, width: f32) -> Html {
+    let side = (width - Cells::label_width(words)).min(190.0);
+    let tiles =
+        mixed.iter().zip(["band", "graph", "triangle", "full"]).map(|(Mixed { mixer, matrix, changed }, part)| {
+            let cells = Cells::weights_up_to(matrix.clone(), COLOUR_LIMIT, (side / matrix.rows as f32).floor())
+                .row_labels(words)
+                .outline_row(query.value)
+                .on_point(t!("hint-word"), query.set.reform(|PointedCell { cell: [query, _], .. }| query));
+            tile(part, facts(*mixer).name, with_dots(cells, changed))
+        });
+    tiles.collect::<Vec<_>>().chunks(2).map(|pair| row(pair.to_vec())).collect()
 }
 
 /// What the reader has chosen.
@@ -114,7 +118,7 @@ fn draw(props: &StepProps, result: &ModelResult, choices: Choices, params: &Para
             <Morph matrix={matrix.clone()} title={facts(*mixer).name} words={words.clone()} query={query.value}
                 changed={changed.clone()} width={props.width.min(390.0)} on_query={&query.set} />
         },
-        None => all_four(&mixed, &query, tile_width(props.width, if props.is_narrow() { 2 } else { 4 })),
+        None => all_four(&mixed, if props.is_narrow() { &[] } else { &words }, &query, tile_width(props.width, 2)),
     };
     let [band, graph, triangle, full] = &mixed;
     let unchanged: Vec<_> = mixed.iter().filter(|mixed| mixed.changed.is_empty()).map(|mixed| mixed.mixer).collect();

@@ -37,10 +37,10 @@ pub fn with_dots(cells: Cells, dots: &[[usize; 2]]) -> Cells {
 }
 
 /// The inputs on the left, the outputs on the right, and a line as thick as each weight. The query's lines stand out.
-fn wires(matrix: &MaskedMatrix, words: &[String], query: usize, row_height: f32) -> Html {
-    let left = Cells::label_width(words) + 4.0;
+fn wires(matrix: &MaskedMatrix, words: &[String], query: usize, top: f32, row_height: f32) -> Html {
+    let left = Cells::label_width(words).max(50.0) + 4.0;
     let right = WIRES_WIDTH - left;
-    let y = |token: usize| px((token as f32 + 0.5) * row_height);
+    let y = |token: usize| px(top + (token as f32 + 0.5) * row_height);
     let wire = |output: usize, input: usize| {
         let weight = matrix.get(output, input)?;
         Some(html! {
@@ -62,8 +62,15 @@ fn wires(matrix: &MaskedMatrix, words: &[String], query: usize, row_height: f32)
             </>
         }
     });
-    let height = px(words.len() as f32 * row_height);
-    html! { <svg class="wires" aria-hidden="true" width={px(WIRES_WIDTH)} {height}>{ for lines }{ for labels }</svg> }
+    let height = px(top + words.len() as f32 * row_height);
+    html! {
+        <svg class="wires" aria-hidden="true" width={px(WIRES_WIDTH)} {height}>
+            <text class="heading" x={px(left - 6.0)} y={px(top - 8.0)} text-anchor="end">{ t!("wires-in") }</text>
+            <text class="heading" x={px(right + 6.0)} y={px(top - 8.0)}>{ t!("wires-out") }</text>
+            { for lines }
+            { for labels }
+        </svg>
+    }
 }
 
 #[component]
@@ -83,8 +90,10 @@ pub fn Morph(Props { matrix, title, words, query, changed, width, on_query }: &P
         .with_values()
         .with_legend()
         .on_point(t!("hint-word"), on_query.reform(|PointedCell { cell: [query, _], .. }| query));
+    // The wires' rows are level with the matrix's.
+    let [_, top, ..] = cells.frame();
     row([
         tile("matrix", title.clone(), with_dots(cells, changed)),
-        tile("wires", t!("tile-wires"), wires(&shown, words, *query, cell.max(14.0))),
+        tile("wires", t!("tile-wires"), wires(&shown, words, *query, top, cell.max(14.0))),
     ])
 }
