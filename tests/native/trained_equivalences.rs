@@ -70,6 +70,16 @@ fn a_head_that_is_a_convolution_is_recovered_on_a_text_of_another_length() {
 }
 
 #[test]
+fn the_fit_of_a_head_that_rests_on_the_first_token_gives_each_offset_the_heads_total_weight() {
+    let head = softmax_map(30, |query, key| (key <= query).then_some(if key == 0 { 9.0 } else { 0.0 }));
+    let offsets = Offsets::of_text(30, AttentionMask::Causal);
+    let totals = |map: &[f32]| -> Vec<f32> {
+        (0..TEXT_REACH).map(|back| (back..30).map(|query| map[query * 30 + query - back]).sum()).collect()
+    };
+    assert_close(&totals(offsets.pattern(&offsets.fit(&head)).data()), &totals(&head), 2e-4, "the totals");
+}
+
+#[test]
 fn a_kernel_on_an_image_tells_rows_from_columns() {
     let grid = PatchGrid { rows: 4, columns: 5, leading: 1, frame: [0.0; 4], image: [1, 1], input: [1, 1], stride: 1 };
     // Each patch prefers the one that is a row up and two columns to the right.
@@ -136,7 +146,7 @@ fn an_image_models_loss_is_that_of_its_own_prediction() {
     let found = fit(&[&test, &fitting]);
     let (label, probability) =
         answer(&model, "", Output::Predictions, &[&test]).unwrap().predictions.remove(0).remove(0);
-    assert_eq!(found.intact.prediction, label);
+    assert_eq!(found.intact.prediction, Some(label));
     assert_close(&[found.intact.loss], &[-probability.ln()], 1e-5, "the intact loss");
     // The kernels come from the second photo alone.
     assert_eq!(found.layers[1].kernels, fit(&[&fitting, &fitting]).layers[1].kernels);

@@ -1,7 +1,7 @@
 //! Fits a convolution to an attention head: weights that depend only on the offset from the query to the key.
 //!
-//! The convolution is a lightweight one (Wu et al., 2019). It has a kernel with one positive number for each offset, and
-//! each query divides those of its visible keys by their total. So its rows sum to 1, as the head's do.
+//! The convolution is a lightweight one (Wu et al., 2019). Its kernel has a score for each offset, and each query takes
+//! the softmax over its visible keys. So its rows sum to 1, as the head's do.
 
 use crate::base::tensor::Tensor;
 use crate::data::attention_mask::AttentionMask;
@@ -11,9 +11,12 @@ use crate::data::patch_grid::PatchGrid;
 pub const TEXT_REACH: usize = 12;
 /// The same along each axis of an image, in patches.
 const IMAGE_REACH: usize = 6;
-const FITTING_ROUNDS: usize = 30;
-/// Keeps a query's total above zero, even if it sees only offsets that the head never used.
-const SMALLEST_TAP: f64 = 1e-12;
+/// Fitting ends once every tap's total weight is this near to the head's.
+const FITTING_TOLERANCE: f64 = 1e-4;
+/// Most heads take a few dozen rounds. One that rests on the first token can take over a thousand.
+const MAX_FITTING_ROUNDS: usize = 5000;
+/// Keeps a score finite at an offset that the head never used.
+const SMALLEST_EXPONENTIAL: f64 = 1e-100;
 
 /// Which tap of a kernel each cell of a `[tokens, tokens]` map reads.
 pub struct Offsets {
@@ -62,28 +65,27 @@ impl Offsets {
 
     /// The kernel whose rows are nearest to those of `pattern`, `[tokens, tokens]`, in KL divergence.
     ///
-    /// At the best kernel, each offset gets as much weight in total as the head gives it. Each round scales every tap
-    /// by how far it is from that, which is iterative proportional fitting.
+    /// At the best kernel, each offset gets as much weight in total as the head gives it. Each round scales every tap's
+    /// exponential by how far it is from that, which is iterative proportional fitting.
     pub fn fit(&self, pattern: &[f32]) -> Vec<f32> {
-        let wanted = self.total_by_tap(pattern);
-        let mut kernel = vec![1.0; self.tap_count];
-        for _ in 0..FITTING_ROUNDS {
-            let given = self.total_by_tap(self.pattern(&kernel).data());
-            for ((tap, wanted), given) in kernel.iter_mut().zip(&wanted).zip(given) {
-                *tap = (f64::from(*tap) * wanted / given.max(f64::MIN_POSITIVE)).max(SMALLEST_TAP) as f32;
+        let wanted = self.total_by_tap(pattern.iter().map(|&weight| f64::from(weight)));
+        let mut exponentials = vec![1.0; self.tap_count];
+        for _ in 0..MAX_FITTING_ROUNDS {
+            let given = self.total_by_tap(self.weights(&exponentials));
+            if given.iter().zip(&wanted).all(|(given, wanted)| (given - wanted).abs() < FITTING_TOLERANCE) {
+                break;
+            }
+            for ((exponential, wanted), given) in exponentials.iter_mut().zip(&wanted).zip(given) {
+                *exponential = (*exponential * wanted / given.max(f64::MIN_POSITIVE)).max(SMALLEST_EXPONENTIAL);
             }
         }
-        kernel
+        exponentials.into_iter().map(|exponential| exponential.ln() as f32).collect()
     }
 
     /// The attention weights that a kernel gives, `[tokens, tokens]`.
     pub fn pattern(&self, kernel: &[f32]) -> Tensor {
-        let mut weights: Vec<f32> = self.taps.iter().map(|tap| tap.map_or(0.0, |tap| kernel[tap])).collect();
-        for row in weights.chunks_exact_mut(self.tokens) {
-            let total: f32 = row.iter().sum();
-            row.iter_mut().for_each(|weight| *weight /= total);
-        }
-        Tensor::new([self.tokens, self.tokens], weights)
+        let exponentials: Vec<f64> = kernel.iter().map(|&score| f64::from(score).exp()).collect();
+        Tensor::new([self.tokens, self.tokens], self.weights(&exponentials).map(|weight| weight as f32).collect())
     }
 
     /// R²: the share of the variance within each row of `pattern` that `fitted` explains. It is 1 if they are the same,
@@ -103,11 +105,20 @@ impl Offsets {
         (1.0 - residual / variance.max(f64::MIN_POSITIVE)).max(0.0) as f32
     }
 
-    fn total_by_tap(&self, pattern: &[f32]) -> Vec<f64> {
+    /// Every cell's weight, row by row, from the exponential of each tap's score.
+    fn weights(&self, exponentials: &[f64]) -> impl Iterator<Item = f64> {
+        let exponential = |tap: &Option<usize>| tap.map_or(0.0, |tap| exponentials[tap]);
+        self.taps.chunks_exact(self.tokens).flat_map(move |row| {
+            let total: f64 = row.iter().map(exponential).sum();
+            row.iter().map(move |tap| exponential(tap) / total)
+        })
+    }
+
+    fn total_by_tap(&self, weights: impl Iterator<Item = f64>) -> Vec<f64> {
         let mut totals = vec![0.0; self.tap_count];
-        for (tap, &weight) in self.taps.iter().zip(pattern) {
+        for (tap, weight) in self.taps.iter().zip(weights) {
             if let Some(tap) = *tap {
-                totals[tap] += f64::from(weight);
+                totals[tap] += weight;
             }
         }
         totals

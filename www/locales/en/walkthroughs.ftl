@@ -27,7 +27,8 @@ tile-loss-change = Change in loss when that head alone is replaced. Layers go do
 tile-fitted = Its fitted convolution
 fit-caption = The convolution explains { $share } of this head.
 fit-caption-loss = In the head’s place, it changes the loss by { $change }.
-fit-caption-replaced = With { $count } replaced, the loss is { $loss }, and the model predicts { $prediction }.
+fit-caption-replaced = With { $count } replaced, the loss is { $loss }.
+fit-caption-predicts = The model predicts { $label }.
 fit-measuring = Measuring the heads one by one: { $done } of { $total } are done.
 
 ## One matrix, four networks

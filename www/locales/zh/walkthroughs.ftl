@@ -27,7 +27,8 @@ tile-loss-change = 只替换该头时损失的变化。纵向是层，横向是�
 tile-fitted = 为它拟合的卷积
 fit-caption = 卷积解释了此头的 { $share }。
 fit-caption-loss = 用它代替此头，损失变化 { $change }。
-fit-caption-replaced = 替换 { $count } 个头后，损失为 { $loss }，模型的预测是 { $prediction }。
+fit-caption-replaced = 替换 { $count } 个头后，损失为 { $loss }。
+fit-caption-predicts = 模型的预测是 { $label }。
 fit-measuring = 正在逐个测量：{ $total } 个头中已完成 { $done } 个。
 
 ## One matrix, four networks

@@ -72,11 +72,9 @@ async fn fit_layer(fitting: &Run, test: &Run, layer: usize) -> Result<FittedLaye
 
 /// `answer` is the id of the intact model's prediction.
 async fn evaluate(run: &Run, answer: usize) -> Result<Evaluation> {
-    let loss = if run.model().info().has_loss() {
-        run.token_losses().await?.mean()
-    } else {
-        cross_entropy(&run.logits(None).await?, answer)
-    };
-    let prediction = run.top(1, None).await?.pop().map(|top| top.label).unwrap_or_default();
-    Ok(Evaluation { loss, prediction })
+    if run.model().info().has_loss() {
+        return Ok(Evaluation { loss: run.token_losses().await?.mean(), prediction: None });
+    }
+    let prediction = run.top(1, None).await?.pop().map(|top| top.label);
+    Ok(Evaluation { loss: cross_entropy(&run.logits(None).await?, answer), prediction })
 }

@@ -58,8 +58,8 @@ pub struct FittedLayer {
 pub struct Evaluation {
     /// A causal model's mean next-token loss. For any other, the cross-entropy of the intact model's prediction.
     pub loss: f32,
-    /// The likeliest class, or token at the mask or after the text.
-    pub prediction: String,
+    /// The likeliest class, or token at the mask. `None` for a causal model, which predicts at every position.
+    pub prediction: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

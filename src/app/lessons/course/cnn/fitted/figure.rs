@@ -14,7 +14,7 @@ use crate::experiments::model_query::fitted_convolutions::{
 use crate::ui::views::cells::Cells;
 use crate::ui::views::params::Params;
 use crate::ui::views::plot::{Axis, Series};
-use crate::ui::views::text::{nats, number, token};
+use crate::ui::views::text::{nats, token};
 use crate::ui::views::tiles::{caption, row, tile, tile_width};
 use crate::{rich, t};
 
@@ -145,7 +145,7 @@ impl FitView<'_> {
     fn head_caption(&self, id: HeadId) -> Html {
         let share = html! { <b>{ percent(self.fit.layers[id.layer].explained[id.head]) }</b> };
         let change = self.loss_change(id).map(|change| {
-            let signed = format!("{}{}", if change > 0.0 { "+" } else { "" }, number(change.into()));
+            let signed = format!("{change:+.4}").replace('-', "−");
             rich!("fit-caption-loss", change = html! { <b>{ signed }</b> })
         });
         caption(html! { <>{ rich!("fit-caption", share = share) }{ " " }{ change.unwrap_or_default() }</> })
@@ -158,6 +158,8 @@ impl FitView<'_> {
         };
         let loss = html! { <b>{ nats(*loss) }</b> };
         let count = self.replaced.to_string();
-        caption(rich!("fit-caption-replaced", count = count, loss = loss, prediction = token("plain", prediction)))
+        let predicts = prediction.as_ref().map(|label| rich!("fit-caption-predicts", label = token("plain", label)));
+        let replaced = rich!("fit-caption-replaced", count = count, loss = loss);
+        caption(html! { <>{ replaced }{ " " }{ predicts.unwrap_or_default() }</> })
     }
 }
