@@ -81,10 +81,10 @@ test("a step's test fails if its control is dead, or if what it expects already 
   expect(await findStepFailures(page, expectingOnlyEqual, "en")).toEqual([expect.stringContaining("already held")]);
 });
 
-test("each lesson has one question, which its figure marks @firefox", async ({ page, visit }) => {
+test("each lesson's first question is marked by its figure @firefox", async ({ page, visit }) => {
   for (const [index, [name, right]] of Object.entries(ANSWERS).entries()) {
     const asking = prose(name).steps.filter(({ question }) => question);
-    expect(asking, name).toHaveLength(1);
+    expect(asking, name).not.toHaveLength(0);
     const choices = asking[0].question.choices.map(([id]) => id);
     const place = choices.indexOf(right);
     const picked = index % choices.length;

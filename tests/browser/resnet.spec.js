@@ -93,3 +93,12 @@ test("the explorer shows a ResNet's predictions, and other pages say that it has
     await expect(page.getByRole("alert")).toContainText(message);
   }
 });
+
+test("the lesson opens on the cat whatever picture came before, and marks its question", async ({ page, visit }) => {
+  await visit("learn/cnn", { step: "resnet", image: "drawing" });
+  await expect(page.locator(".provenance")).toHaveAttribute("data-state", "recorded");
+  await expect(page.locator(".verdict")).toHaveClass(/\bequal/);
+  await page.getByRole("button", { name: "It rises" }).click();
+  await expect(page.getByRole("button", { name: "It rises" })).toHaveClass("right");
+  await expect(page.locator('[data-live="attention-probability"]')).toHaveText("0.81");
+});

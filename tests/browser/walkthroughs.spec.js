@@ -165,7 +165,7 @@ test("bad text and damaged links get a message, and the lesson goes on", async (
   await field(page, "Type a sentence").fill("a b");
   expect(await difference(page)).toBeLessThanOrEqual(1e-5);
 
-  await visit("learn/cnn", { step: "10", kernel: "1_2_NaN", pixel: "48_0" });
+  await visit("learn/cnn", { step: "99", kernel: "1_2_NaN", pixel: "48_0" });
   await expect(page.locator(".notice")).toHaveCount(3);
   await visit("learn/<i>", {}, "error");
   await expect(page.getByRole("alert")).toContainText("cnn, gnn, rnn");

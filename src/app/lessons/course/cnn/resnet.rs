@@ -158,7 +158,8 @@ pub fn TrainedResNet(props: &StepProps) -> Html {
     let (patched_photo, photo_status) = use_patched_photo(results.as_ref().map(|[a, _]| a), props.worker.attempt);
 
     let figure = results.zip(patched_photo).and_then(|(results, photo)| draw(props, &results, &photo, choice));
-    let inputs = controls([photo.picker, alpha_slider(&alpha), stage.buttons(t!("stage")), channel_slider]);
+    let choices = controls([alpha_slider(&alpha), stage.buttons(t!("stage")), channel_slider]);
+    let inputs = html! { <>{ controls([photo.picker]) }{ choices }</> };
     by_attention.and_status(by_convolution.status()).and_status(photo_status).render(props, &params, inputs, figure)
 }
 
