@@ -42,10 +42,14 @@ pub struct SelectedHead {
 impl SelectedHead {
     /// Reads the settings `layer` and `head`, which default to the head with the largest score.
     pub fn read(scores: &MaskedMatrix, params: &Params) -> Self {
-        let best = Self::best(scores);
+        Self::best(scores).or_chosen(scores, params)
+    }
+
+    /// This head, unless the settings `layer` and `head` choose another.
+    pub fn or_chosen(self, scores: &MaskedMatrix, params: &Params) -> Self {
         Self {
-            layer: params.index("layer", scores.rows, best.layer).value,
-            head: params.index("head", scores.columns, best.head).value,
+            layer: params.index("layer", scores.rows, self.layer).value,
+            head: params.index("head", scores.columns, self.head).value,
         }
     }
 

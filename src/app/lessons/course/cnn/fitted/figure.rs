@@ -20,6 +20,8 @@ use crate::{rich, t};
 
 /// The tallest that the map of heads may be, in pixels.
 const MAX_GRID_HEIGHT: f32 = 400.0;
+/// In ViT, this head looks one patch to the left. The best explained head looks only at its own patch.
+const LEFTWARD_HEAD: SelectedHead = SelectedHead { layer: 1, head: 3 };
 
 pub struct FitView<'a> {
     pub result: &'a ModelResult,
@@ -32,7 +34,10 @@ pub struct FitView<'a> {
 impl FitView<'_> {
     pub fn draw(&self, props: &StepProps, params: &Params) -> StepFigure {
         let explained = self.by_head(|id| Some(self.fit.layers[id.layer].explained[id.head]));
-        let selected = SelectedHead::read(&explained, params);
+        let selected = match self.result.run_tokens.grid {
+            Some(_) => LEFTWARD_HEAD.or_chosen(&explained, params),
+            None => SelectedHead::read(&explained, params),
+        };
         let id = HeadId { layer: selected.layer, head: selected.head };
         let width = tile_width(props.width, if props.is_narrow() { 1 } else { 2 });
         let map_width = tile_width(props.width, 2).min(230.0);
