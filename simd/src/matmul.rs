@@ -43,6 +43,19 @@ impl<'a> MatrixView<'a> {
         Self { values: &self.values[rows.start * self.row_stride..], rows: rows.len(), ..self }
     }
 
+    /// The numbers of the transpose, `[columns, rows]`.
+    pub fn transposed(&self) -> Vec<f32> {
+        let mut transposed = vec![0.0; self.columns * self.rows];
+        let mut strip = vec![[0.0; TILE_ROWS]; self.columns];
+        for first in (0..self.rows).step_by(TILE_ROWS) {
+            self.interleave(first, &mut strip);
+            for (row, &four) in transposed.chunks_exact_mut(self.rows).zip(&strip) {
+                store(&mut row[first..], f32x4::from_array(four));
+            }
+        }
+        transposed
+    }
+
     /// Writes the `N` rows from `first` to `packed`, transposed. Past the last row, that row is repeated, which is
     /// harmless because the results for such rows are never stored.
     fn interleave<const N: usize>(&self, first: usize, packed: &mut [[f32; N]]) {

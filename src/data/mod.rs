@@ -15,6 +15,8 @@ pub mod reading;
 pub mod recording;
 pub mod run_tokens;
 pub mod sampling;
+pub mod sequence_task;
+pub mod sequence_training;
 pub mod site;
 pub mod storage;
 pub mod table;

@@ -14,6 +14,7 @@ pub mod memory;
 pub mod non_local;
 pub mod rnn;
 pub mod speed;
+pub mod train;
 pub mod transformer;
 pub mod variants;
 pub mod vision;

@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 #[cfg(feature = "compute")]
 use super::context::ExperimentContext;
 use super::{
-    Agreement, average, cnn, gat, gnn, graph_layout, memory, non_local, rnn, speed, transformer, variants, vision,
+    Agreement, average, cnn, gat, gnn, graph_layout, memory, non_local, rnn, speed, train, transformer, variants,
+    vision,
 };
 #[cfg(feature = "compute")]
 use super::{decode, encode};
@@ -23,6 +24,7 @@ use super::{decode, encode};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::data::sequence_training::TrainingProgress;
 
 mod sealed {
     /// No other file can name this trait, so only the list can make a type an `Experiment`.
@@ -116,6 +118,11 @@ experiments! {
 
     speed::DeviceBenchmark => speed::DeviceBenchmarkResult,
         until |_, result| result.measurements.len() == speed::Workload::ALL.len();
+
+    train::SequenceTraining => train::SequenceTrainingResult,
+        until |setup, result| result.progress.has_reached(setup.steps);
+    train::MixerRace => Vec<TrainingProgress>, until |setup, runs| runs.iter().all(|run| run.has_reached(setup.steps));
+    train::TrainedRecurrence => train::TrainedRecurrenceResult, until |setup, result| result.step == setup.steps();
 
     transformer::PositionShift => transformer::PositionShiftResult;
 

@@ -32,5 +32,7 @@ mod suggested_heads;
 mod support;
 mod traces;
 mod training;
+mod training_page;
+mod training_sequences;
 mod variants;
 mod worksheet;

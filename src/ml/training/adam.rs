@@ -10,6 +10,7 @@ struct Moments {
 }
 
 /// The optimiser's settings and state, for one flat list of parameters.
+#[derive(Clone)]
 pub struct Adam {
     learning_rate: f64,
     betas: [f64; 2],

@@ -1,4 +1,5 @@
-//! The small models that train live. They train in f64 on the CPU, with gradients written out by hand.
+//! The small models that train live, on the CPU, with gradients written out by hand. `sequence` is in f32, and the
+//! others are in f64.
 //!
 //! A name such as `d_x` means the gradient of the loss with respect to `x`. Only `d_head` is a dimension.
 
@@ -11,3 +12,4 @@ mod graph_layer;
 pub mod graph_network;
 mod math;
 pub mod ranking;
+pub mod sequence;
