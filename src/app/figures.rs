@@ -9,8 +9,9 @@ use super::graph_page::GraphExplorer;
 use super::heatmap::HeatmapViewer;
 use super::lessons::{Lesson, LessonListing, LessonView};
 use super::model_page::ModelPage;
+use super::train_page::TrainPage;
 use super::worksheet::WorksheetPage;
-use super::{explorer, graph_page, heatmap, model_page, worksheet};
+use super::{explorer, graph_page, heatmap, model_page, train_page, worksheet};
 use crate::base::strings::Message;
 use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
 use crate::t;
@@ -33,6 +34,7 @@ pub fn page_name(page: &Page) -> Option<String> {
         Page::Graph => t!("graph-card"),
         Page::Model => t!("model-title"),
         Page::Worksheet => t!("worksheet-title"),
+        Page::Train => t!("train-title"),
         Page::Speed => t!("speed-title"),
         Page::Storage => t!("storage-title"),
         Page::Lessons => t!("nav-learn"),
@@ -49,6 +51,7 @@ pub fn control_names(page: &Page) -> Option<String> {
         Page::Graph => Some(graph_page::CONTROLS.to_owned()),
         Page::Model => Some(model_page::CONTROLS.to_owned()),
         Page::Worksheet => Some(worksheet::CONTROLS.to_owned()),
+        Page::Train => Some(train_page::CONTROLS.to_owned()),
         Page::Lesson(name) => Lesson::find(name).map(Lesson::control_names),
         Page::Home | Page::Lessons | Page::Playlist | Page::Speed | Page::Storage => None,
     }
@@ -71,6 +74,7 @@ pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<H
     match &link.page {
         Page::Model => html! { <ModelPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Worksheet => html! { <WorksheetPage {settings} {notices} {on_patch} {on_status} /> },
+        Page::Train => html! { <TrainPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Lesson(name) => html! {
             <LessonView key={&**name} name={name.clone()} {settings} {notices} is_embedded={language_switch.is_none()}
                 language_switch={language_switch.unwrap_or_default()} {on_patch} {on_status} />

@@ -9,6 +9,7 @@ pub mod lessons;
 mod model_page;
 mod playlist;
 pub mod site;
+mod train_page;
 mod worksheet;
 
 pub use self::site::include_on_demand_pages;

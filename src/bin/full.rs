@@ -3,15 +3,20 @@
 
 mod site;
 
-use attention_atlas::app::elements::{LessonElement, ModelElement, Mounted, PlaylistElement, WorksheetElement};
+use attention_atlas::app::elements::{
+    LessonElement, ModelElement, Mounted, PlaylistElement, TrainElement, WorksheetElement,
+};
 use attention_atlas::app::include_on_demand_pages;
 use attention_atlas::base::strings::Language;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-const MESSAGES: &str =
-    concat!(include_str!("../../www/locales/en/model.ftl"), include_str!("../../www/locales/en/worksheet.ftl"));
+const MESSAGES: &str = concat!(
+    include_str!("../../www/locales/en/model.ftl"),
+    include_str!("../../www/locales/en/train.ftl"),
+    include_str!("../../www/locales/en/worksheet.ftl")
+);
 
 /// Renders the custom element with this `tag` in `root`.
 #[wasm_bindgen]
@@ -20,6 +25,7 @@ pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsEr
         "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-model" => Ok(Mounted::new::<ModelElement>(root, report)),
         "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),
+        "attn-train" => Ok(Mounted::new::<TrainElement>(root, report)),
         "attn-worksheet" => Ok(Mounted::new::<WorksheetElement>(root, report)),
         _ => site::mount_element(root, report, tag),
     }

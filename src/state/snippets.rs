@@ -19,6 +19,7 @@ impl Link {
             Page::Heatmap => "attn-heatmap",
             Page::Model => "attn-model",
             Page::Worksheet => "attn-worksheet",
+            Page::Train => "attn-train",
             Page::Playlist => "attn-playlist",
             Page::Home | Page::Explore | Page::Lessons | Page::Speed | Page::Storage => "attn-explorer",
         }

@@ -8,9 +8,21 @@ import { interaction } from "./interaction.js";
 import { firstBytes, requests } from "./loading.js";
 import { memory } from "./memory.js";
 import { modelPage } from "./model-page.js";
+import { training } from "./training.js";
 import { findAdapter, serve } from "./harness.js";
 
-const MEASURES = { cpu, webgpu, bytes: firstBytes, requests, interaction, model: modelPage, prefix, memory, growth };
+const MEASURES = {
+  cpu,
+  webgpu,
+  bytes: firstBytes,
+  requests,
+  interaction,
+  model: modelPage,
+  train: training,
+  prefix,
+  memory,
+  growth,
+};
 
 const requested = process.argv.slice(2);
 const unknown = requested.find((name) => !Object.hasOwn(MEASURES, name));

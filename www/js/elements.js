@@ -310,7 +310,7 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  for (const name of ["explorer", "graph", "heatmap", "lesson", "model", "playlist", "worksheet"]) {
+  for (const name of ["explorer", "graph", "heatmap", "lesson", "model", "playlist", "train", "worksheet"]) {
     const tag = `attn-${name}`;
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});
   }

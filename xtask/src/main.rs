@@ -81,7 +81,7 @@ enum Task {
     },
     /// Measure speed, downloads and memory in Chromium, beside onnxruntime-web (downloads about 4 GB)
     Bench {
-        /// cpu, webgpu, bytes, requests, interaction, prefix, memory or growth [default: all]
+        /// cpu, webgpu, bytes, requests, interaction, model, train, prefix, memory or growth [default: all]
         measures: Vec<String>,
         /// Measure this site, made by `dist`, and build nothing
         #[arg(long)]

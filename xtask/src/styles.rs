@@ -20,7 +20,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 39] = [
+const STYLES: [(&str, UsedBy); 40] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -59,6 +59,7 @@ const STYLES: [(&str, UsedBy); 39] = [
     ("model-marks", UsedBy::Full),
     ("model-layout", UsedBy::Full),
     ("model-stages", UsedBy::Full),
+    ("train", UsedBy::Full),
     ("worksheet", UsedBy::Full),
 ];
 

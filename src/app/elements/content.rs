@@ -28,6 +28,8 @@ pub struct FigureHost {
     pub dispatch: Callback<ExplorerAction>,
     pub on_patch: Callback<SettingsPatch>,
     pub on_status: Callback<Status>,
+    /// Sets the property `result`, for a figure that gets it from the worker.
+    pub on_result: Callback<JsValue>,
     pub on_run_live: Callback<ExplorerState>,
     pub file_store: FileStore,
 }
@@ -59,7 +61,7 @@ pub trait ElementContent: Default + 'static {
     /// Applies the property `data`. Only the heatmap and the graph use it.
     fn set_data(&mut self, _data: Option<JsValue>) {}
 
-    /// The value of the property `result`, or `None` for an element that never has one.
+    /// The value of the property `result`, for an element whose settings alone decide it.
     fn result(&self) -> Option<JsValue> {
         None
     }

@@ -42,7 +42,7 @@ impl ElementContent for ExplorerElement {
     }
 
     fn view(&self, notices: Vec<Message>, host: FigureHost) -> Html {
-        let FigureHost { dispatch, on_patch, on_status, on_run_live, file_store } = host;
+        let FigureHost { dispatch, on_patch, on_status, on_run_live, file_store, .. } = host;
         let link = Rc::new(self.link());
         html! {
             <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {file_store} on_opened={|_| false}>

@@ -12,6 +12,7 @@ mod linked;
 mod model;
 mod playlist;
 mod selection;
+mod train;
 mod worksheet;
 
 use js_sys::Function;
@@ -28,6 +29,7 @@ use self::linked::shared_changes;
 pub use self::model::ModelElement;
 pub use self::playlist::PlaylistElement;
 use self::selection::ElementSelection;
+pub use self::train::TrainElement;
 pub use self::worksheet::WorksheetElement;
 use crate::base::error::Error;
 use crate::base::strings::Message;
@@ -131,7 +133,11 @@ impl<C: ElementContent> Component for ElementRoot<C> {
         let dispatch = context.link().callback(ElementMessage::Action);
         let on_patch = context.link().callback(ElementMessage::Patch);
         let on_run_live = context.link().callback(|state| ElementMessage::RunLive(Box::new(state)));
-        let host = FigureHost { dispatch, on_patch, on_status, on_run_live, file_store };
+        let on_result = {
+            let report = context.props().report.clone();
+            Callback::from(move |result| send_report(&report, "result", &result))
+        };
+        let host = FigureHost { dispatch, on_patch, on_status, on_result, on_run_live, file_store };
         Self {
             content: C::default(),
             theme: None,

@@ -157,7 +157,7 @@ pub static LESSONS: [Lesson; 12] = [
     Lesson {
         name: "rnn",
         controls: "text similarity first tokens features token chunk measure softmax no-mask pairs rule gain \
-            strength",
+            strength sequence clear-state live training-page",
         title: "lesson-rnn",
         about: "about-rnn",
         emblem: |row, column| column <= row,

@@ -70,12 +70,17 @@ fn may_write() -> bool {
     DRAINED_AT.with(|drained_at| try_count_write(drained_at, Date::now()))
 }
 
-/// Only a new page, step, model, graph or file adds to the history, so that Back does not undo each keystroke.
+/// Only a new page, lesson step, model, graph, task or file adds to the history, so that Back does not undo each
+/// keystroke.
 fn needs_history_entry(old_fragment: &str, new_fragment: &str) -> bool {
     let old = Link::parse(old_fragment);
     let new = Link::parse(new_fragment);
     let differs = |setting: &str| old.settings.get(setting) != new.settings.get(setting);
-    let section_setting = if new.page == Page::Graph { "graph" } else { "step" };
+    let section_setting = match new.page {
+        Page::Graph => "graph",
+        Page::Train => "task",
+        _ => "step",
+    };
     let is_new_model = match new.page {
         Page::Model => model_of(&old.settings) != model_of(&new.settings),
         _ => old.explorer.model != new.explorer.model,
@@ -198,6 +203,8 @@ mod tests {
         assert!(!needs_history_entry("#/explore?model=a/b&text=x", "#/explore?model=a/b&text=xy"));
         assert!(needs_history_entry("#/model", "#/model?model=a/b"));
         assert!(!needs_history_entry("#/model", "#/model?model=openai-community/gpt2&text=x"));
+        assert!(needs_history_entry("#/train", "#/train?task=shift"));
+        assert!(!needs_history_entry("#/train?step=1", "#/train?step=2"));
         assert!(!needs_history_entry("#/graph?step=1", "#/graph?step=2"));
     }
 

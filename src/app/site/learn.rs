@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::navigation::{MODEL_TOUR, TRAINED_GRAPH, WORKSHEET};
+use super::navigation::{MODEL_TOUR, TRAINED_GRAPH, TRAINING, WORKSHEET};
 use crate::app::lessons::prose::{Reader, use_prose};
 use crate::app::lessons::{CHAPTERS, LESSONS, Lesson};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
@@ -58,13 +58,16 @@ fn lesson_card(index: usize, progress: &CourseProgress) -> Html {
 
 /// The cards of the pages that are not lessons.
 fn page_cards() -> Html {
-    // The icons are lanes that meet in the middle, a table of numbers, and the adjacency matrix of two communities.
+    // The icons are lanes that meet in the middle, a table of numbers, an induction head's stripes, and the adjacency
+    // matrix of two communities.
     let is_lane = |row: usize, column: usize| row % 2 == 1 || (column == 3 && (1..6).contains(&row));
     let is_number = |row: usize, column: usize| row % 2 == 1 && column % 2 == 1;
+    let is_stripe = |row: usize, column: usize| row > column && (row - column) % 3 == 2;
     let is_edge = |row: usize, column: usize| (row < 4) == (column < 4) || row + column == 7;
     let cards = [
         card(MODEL_TOUR.into(), t!("model-title").into(), t!("home-tour-about"), is_lane, Html::default()),
         card(WORKSHEET.into(), t!("worksheet-title").into(), t!("course-worksheet"), is_number, Html::default()),
+        card(TRAINING.into(), t!("train-title").into(), t!("train-card"), is_stripe, Html::default()),
         card(TRAINED_GRAPH.into(), t!("graph-card").into(), t!("about-graph"), is_edge, Html::default()),
     ];
     cards.into_iter().collect()

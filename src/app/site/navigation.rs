@@ -14,6 +14,8 @@ pub const MODEL_TOUR: &str = "#/model?tour=1";
 pub const WORKSHEET: &str = "#/worksheet";
 /// The graph page at the end of its training. A link that names no epoch opens on the random weights before it.
 pub const TRAINED_GRAPH: &str = "#/graph?v=1&epoch=300";
+/// The training page, which trains in view until its induction heads have formed.
+pub const TRAINING: &str = "#/train?v=1&step=200";
 
 /// The title of a page, for the browser's tab and for screen readers.
 pub fn page_title(page: &Page) -> String {
@@ -69,6 +71,8 @@ pub fn header(
 pub fn footer(link: &Link) -> Html {
     html! {
         <footer class="site-footer note">
+            <a href={TRAINING}>{ t!("train-title") }</a>
+            { " · " }
             <a href="#/bench">{ t!("speed-title") }</a>
             { " · " }
             <a href="#/storage">{ t!("storage-title") }</a>

@@ -171,6 +171,7 @@ export const STEPS = {
     forgetting: step(choose("delta"), value("rewritten", "0.00"), EQUAL),
     // With no query left, softmax is even: the largest weights of three words are 1, 1/2 and 1/3.
     limits: step(both(type("one two three"), slide(0, 0)), figure(/0\.61/)),
+    "trained-recurrence": step(type("abcdabcdabcd"), value("answers", "8"), value("right", "8"), EQUAL),
   },
 };
 

@@ -83,4 +83,5 @@ playlist-too-long = This playlist has { $count } slides, and only the first { $m
 nav-model = Model
 model-title = Inside a Transformer
 worksheet-title = Attention by hand
+train-title = Train a Transformer
 page-loading = Loading this page…

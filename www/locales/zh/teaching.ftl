@@ -72,4 +72,5 @@ playlist-too-long = 此播放列表有 { $count } 页，只显示前 { $most } �
 nav-model = 模型
 model-title = Transformer 内部
 worksheet-title = 手算注意力
+train-title = 训练一个 Transformer
 page-loading = 正在加载此页面…

@@ -7,6 +7,7 @@ mod product_diagram;
 mod recall;
 mod sharpness;
 mod similarity;
+mod trained;
 
 use yew::prelude::*;
 
@@ -23,11 +24,16 @@ steps! {
     Recall = "recall",
     Forgetting = "forgetting",
     Limits = "limits",
+    TrainedRecurrence = "trained-recurrence",
 }
 
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["text"]);
 
 pub fn figure(props: StepProps) -> Html {
+    html! { <><trained::PrefetchRecording />{ step_figure(props) }</> }
+}
+
+fn step_figure(props: StepProps) -> Html {
     let forms = |props: StepProps, topic: FormsTopic| html! { <Forms {props} {topic} /> };
     match Step::of(&props) {
         Step::Similarity => html! { <similarity::Similarities ..props /> },
@@ -39,5 +45,6 @@ pub fn figure(props: StepProps) -> Html {
         Step::Recall => html! { <recall::Recall {props} rewrites=false /> },
         Step::Forgetting => html! { <recall::Recall {props} rewrites=true /> },
         Step::Limits => html! { <sharpness::Sharpness ..props /> },
+        Step::TrainedRecurrence => html! { <trained::Trained ..props /> },
     }
 }

@@ -1,0 +1,31 @@
+//! Tells a beginner what the task is, how the mixer works, and what to look for.
+
+use yew::prelude::*;
+
+use super::settings::{mixer_label, task_label};
+use crate::data::sequence_task::Task;
+use crate::data::sequence_training::{Mixer, TrainingConfig};
+use crate::t;
+
+pub fn introduction(&TrainingConfig { task, mixer, .. }: &TrainingConfig) -> Html {
+    let (task_is, watch) = match task {
+        Task::Shift => (t!("train-shift-is"), t!("train-shift-watch")),
+        Task::Reverse => (t!("train-reverse-is"), t!("train-reverse-watch")),
+        Task::Induction => (t!("train-induction-is"), t!("train-induction-watch")),
+        Task::Recall { .. } => (t!("train-recall-is"), t!("train-recall-watch")),
+    };
+    let mixer_is = match mixer {
+        Mixer::Attention => t!("train-attention-is"),
+        Mixer::Convolution => t!("train-convolution-is"),
+        Mixer::Graph => t!("train-graph-is"),
+        Mixer::Recurrent => t!("train-recurrent-is"),
+    };
+    let entry = |term: String, text: String| html! { <div><dt>{ term }</dt><dd>{ text }</dd></div> };
+    html! {
+        <dl class="train-introduction" part="panel introduction">
+            { entry(t!("train-the-task", task = task_label(task)), task_is) }
+            { entry(t!("train-the-mixer", mixer = mixer_label(mixer)), mixer_is) }
+            { entry(t!("train-watch"), watch) }
+        </dl>
+    }
+}
