@@ -23,6 +23,7 @@ const PAGES = [
   ["graph", {}],
   ["bench", {}],
   ["storage", {}],
+  ["train", { task: "recall", step: 2 }],
 ];
 
 // 320 px is a 1280 px window at 400% zoom, and 640 px at 200%.

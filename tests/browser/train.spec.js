@@ -19,7 +19,7 @@ test("the course leads to a model that has learned induction, and continues the 
     .getByRole("link", { name: /Train a Transformer/ })
     .first()
     .click();
-  await expect(page.locator(".train-progress")).toContainText(/After step 200, the model gets (99|100)/);
+  await expect(page.locator(".train-progress")).toContainText(/After step 200: (99|100)/);
   await expect(tile(page, "head")).toHaveCount(4);
   await expect(tile(page, "head").last()).toContainText(/Weight on the answer: (0\.9|1\.0)/);
   await expect(page.locator(".train-race .provenance")).toContainText("recording");
@@ -45,7 +45,7 @@ test("playing, stepping and scrubbing back reach moments that a link restores @b
   await button(page, "Pause").click();
   await slider(page).fill("12");
   await page.locator(".player button").nth(1).click();
-  await expect(page.locator(".train-progress")).toContainText("After step 13,");
+  await expect(page.locator(".train-progress")).toContainText("After step 13:");
   await expect.poll(() => parameters(page)).toMatchObject({ task: "shift", mixer: "convolution", step: "13" });
   await settled(page);
   const figure = await page.locator(".train-figure").textContent();
@@ -103,7 +103,7 @@ test("the element has a result, exports, leaves controls out, and reports what i
 
 test("a playlist shows the page as a slide", async ({ page, visit }) => {
   await visit("playlist", { slides: "#/train?task=shift&step=10&controls=step" });
-  await expect(page.locator(".train-progress")).toContainText("After step 10,");
+  await expect(page.locator(".train-progress")).toContainText("After step 10:");
 });
 
 test("the trained recurrence opens on its recording, breaks, and trains live to the same model @both", async ({
@@ -111,7 +111,7 @@ test("the trained recurrence opens on its recording, breaks, and trains live to 
   visit,
 }) => {
   await visit("learn/rnn", { step: "trained-recurrence" });
-  await expect(page.locator(".provenance")).toContainText("Recording");
+  await expect(page.locator(".provenance")).toContainText("Recorded parameters");
   await expect(page.locator(".verdict strong")).toHaveText("Equal");
   const verdict = await page.locator(".verdict").getAttribute("data-difference");
   for (const name of ["Go back to softmax", "Clear the state halfway"]) {

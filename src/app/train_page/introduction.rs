@@ -1,4 +1,4 @@
-//! Tells a beginner what the task is, how the mixer works, and what to look for.
+//! Tells a beginner what the page and the task are, how the mixer works, and what to look for.
 
 use yew::prelude::*;
 
@@ -23,6 +23,7 @@ pub fn introduction(&TrainingConfig { task, mixer, .. }: &TrainingConfig) -> Htm
     let entry = |term: String, text: String| html! { <div><dt>{ term }</dt><dd>{ text }</dd></div> };
     html! {
         <dl class="train-introduction" part="panel introduction">
+            { entry(t!("train-title"), t!("train-model-is")) }
             { entry(t!("train-the-task", task = task_label(task)), task_is) }
             { entry(t!("train-the-mixer", mixer = mixer_label(mixer)), mixer_is) }
             { entry(t!("train-watch"), watch) }

@@ -14,7 +14,7 @@ use crate::ui::views::text::weight;
 use crate::ui::views::tiles::{row, tile_width};
 
 /// In CSS pixels.
-const MAX_MAP_WIDTH: f32 = 340.0;
+const MAX_MAP_WIDTH: f32 = 310.0;
 const MAX_CELL_SIDE: f32 = 30.0;
 /// A label beside a smaller cell could not be read.
 const MIN_LABELLED_CELL_SIDE: f32 = 6.0;
@@ -48,12 +48,13 @@ fn head_tile(moment: &Moment, id: HeadId, width: f32, on_patch: &Callback<Settin
         .with_values()
         .on_point(t!("train-hint-map"), on_point);
     let on_answer = weight_on_answer(pattern, &moment.result.setup.tokens, &moment.targets);
+    let note = on_answer.map(|share| t!("train-on-answer", weight = weight(share)));
     html! {
         <div key={id.to_string()} class={classes!("tile", (id == moment.chosen_head()).then_some("chosen"))}
             data-part="head">
             <h4>{ t!("train-tile-head", layer = layer, head = head) }</h4>
             { Html::from(cells) }
-            <p class="note">{ on_answer.map(|share| t!("train-on-answer", weight = weight(share))).unwrap_or_default() }</p>
+            <p class="note">{ note.unwrap_or_default() }</p>
         </div>
     }
 }

@@ -126,6 +126,7 @@ pub fn TrainPage(Props { settings, notices: given_notices, on_patch, on_status, 
     let about = moment.map_or_else(String::new, |Moment { result, labels, .. }| {
         format!("{}, step={}, sequence={}", describe(&result.setup.config), result.progress.step, labels.concat())
     });
+    let sequence_box = named("sequence", field(t!("train-sequence"), sequence.text_box(t!("train-sequence"))));
     let on_new_weights = params.on_click_patch(vec![change("seed", config.seed.wrapping_add(1)), reset("step")]);
     html! {
         <div class="train-page" data-source={about.clone()} aria-busy={(status == Status::Loading).to_string()}>
@@ -138,7 +139,7 @@ pub fn TrainPage(Props { settings, notices: given_notices, on_patch, on_status, 
             </div>
             <figure class="panel train-figure" part="figure" data-about={about}>
                 <div ref={outputs_area} class="train-test">
-                    { controls([named("sequence", field(t!("train-sequence"), sequence.text_box(t!("train-sequence"))))]) }
+                    { controls([sequence_box]) }
                     <div class="banners">
                         { notices(given_notices.iter().chain(&params.notices())) }
                         { recovery.banner(&status, Html::default()) }

@@ -37,7 +37,8 @@ pub fn use_race(params: &Params, worker: &WorkerContext, race: MixerRace, step: 
     let width = use_size(&area).width;
     let is_shown = use_context::<FrameContext>().is_none_or(|frame| frame.controls.shows("race"));
     let is_live = params.switch("race", false).value && is_shown;
-    let live = use_experiment_with_note(worker, Ok(is_live.then(|| (race.clone(), ()))));
+    let request = race.config.check(race.steps).map(|()| is_live.then(|| (race.clone(), ())));
+    let live = use_experiment_with_note(worker, request);
     let load = async |_attempt: u32| read_recording::<RaceRecording>(MixerRace::RECORDING).await.map(Rc::new);
     let recording = use_loaded(is_shown.then_some(worker.attempt), load);
 

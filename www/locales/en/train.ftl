@@ -32,14 +32,15 @@ panel-introduction = The task’s explanation
 train-the-task = The task: { $task }
 train-the-mixer = The mixer: { $mixer }
 train-watch = What to look for
+train-model-is = A tiny model starts from random parameters, and learns on this device from examples alone. Its loss falls as it gets better.
 train-shift-is = Output the letter two positions back. After “a b c”, the answer is “a”.
-train-shift-watch = Look for a stripe beside the diagonal: a head that reads a fixed offset, as a convolution does.
+train-shift-watch = A stripe forms beside the diagonal: a head that reads a fixed offset, as a convolution does.
 train-reverse-is = Read 8 letters, and then output them backwards at 8 blanks. After “… f g h _ _”, the answer is “g”.
-train-reverse-watch = Look for a stripe that runs against the diagonal. A window of 4 tokens cannot reach that far back.
+train-reverse-watch = A stripe forms that runs against the diagonal. A window of 4 tokens cannot reach that far back.
 train-induction-is = A cycle of letters repeats. Output the next one: after “a b c a b”, the answer is “c”.
-train-induction-watch = Look for stripes in the last layer, where each letter attends to what followed its earlier copies. One layer alone cannot learn this.
+train-induction-watch = Stripes form in the last layer: each letter attends to what followed an earlier copy of it. One layer cannot learn this.
 train-recall-is = Read pairs of a letter and a digit, and then output each letter’s digit. After “a 7 b 3 a”, the answer is “7”.
-train-recall-watch = Be patient: the loss is flat for hundreds of steps. If it then drops, each letter has found its own digit.
+train-recall-watch = The loss is flat for hundreds of steps, and then attention finds each letter’s digit. The recurrent mixer learns 2 pairs, but not 8.
 train-attention-is = Softmax attention. Each token weighs itself and all earlier tokens, by comparing its query with their keys.
 train-convolution-is = A lightweight convolution over the last 4 tokens. Its weights depend only on the offset, and never on the letters.
 train-graph-is = Softmax attention on a graph that joins each token only to the last 4 tokens, itself included.
@@ -52,11 +53,11 @@ train-row-input = Input
 train-row-answer = Answer
 train-row-output = Model
 train-untrained = The parameters are still random. Press Play to train them.
-train-standing = After step { $step }, the model gets { $accuracy } of the answers right on { $count } held-out sequences, which it never trains on.
+train-standing = After step { $step }: { $accuracy } right on { $count } held-out sequences, which it never trains on.
 train-caption = At position { $position }, the model reads { $input } and outputs { $output } with probability { $probability }. The answer is { $answer }.
 train-caption-unknown = At position { $position }, the model reads { $input } and outputs { $output } with probability { $probability }. No answer can be known there, so it adds nothing to the loss.
-train-tile-loss = Held-out loss: { $loss }
-train-tile-accuracy = Held-out accuracy: { $accuracy }
+train-tile-loss = Loss: { $loss }
+train-tile-accuracy = Accuracy: { $accuracy }
 train-tile-head = Layer { $layer }, head { $head }
 train-on-answer = Weight on the answer: { $weight }
 train-maps-legend = Attention weight. A row is a query, and a column is a key.
@@ -90,7 +91,7 @@ train-race-diverged = { $mixer } (diverged)
 ## The trained recurrence
 
 recurrence-clear = Clear the state halfway
-recurrence-recorded = Recording: the parameters after { $steps } steps of training. Both forms are computed on this device.
+recurrence-recorded = Recorded parameters, after { $steps } steps of training.
 recurrence-live = Trained on this device for { $steps } steps.
 recurrence-train = Train it live
 recurrence-to-recording = Use the recording
@@ -101,7 +102,7 @@ recurrence-tile-state = As a recurrence: the state of layer { $layer }
 recurrence-tile-parallel = Logits, in parallel
 recurrence-tile-recurrent = Logits, by recurrence
 recurrence-caption = After { $input }, the parallel form predicts { $parallel } from { $keys } keys in each head. The recurrence predicts { $recurrent } from a state of { $numbers } numbers.
-recurrence-sides = The logits in parallel and by recurrence
+recurrence-sides = The two forms’ logits
 
 ## Errors
 

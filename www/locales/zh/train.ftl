@@ -32,14 +32,15 @@ panel-introduction = 任务说明
 train-the-task = 任务：{ $task }
 train-the-mixer = 混合方式：{ $mixer }
 train-watch = 看什么
+train-model-is = 一个小模型从随机参数出发，只凭示例在本设备上学习。学得越好，损失越低。
 train-shift-is = 输出往前数第二个字母。读到“a b c”时，答案是“a”。
 train-shift-watch = 留意对角线旁边的条纹：这样的头总是读取固定的偏移，就像卷积一样。
 train-reverse-is = 先读 8 个字母，再在 8 个空位上把它们倒序输出。读到“… f g h _ _”时，答案是“g”。
 train-reverse-watch = 留意与对角线垂直的条纹。只有 4 个词元的窗口够不到那么远。
 train-induction-is = 一串字母循环出现，请输出下一个。读到“a b c a b”时，答案是“c”。
-train-induction-watch = 留意最后一层的条纹：每个字母都在关注它先前出现时紧随其后的字母。只有一层的模型学不会。
+train-induction-watch = 最后一层会出现条纹：每个字母都在关注它先前出现时紧随其后的字母。只有一层的模型学不会。
 train-recall-is = 先读若干“字母、数字”对，再输出每个字母对应的数字。读到“a 7 b 3 a”时，答案是“7”。
-train-recall-watch = 请耐心等待：损失会在几百步内保持不变。如果随后骤降，就说明每个字母都找到了自己的数字。
+train-recall-watch = 损失会在几百步内保持不变，随后注意力突然找到每个字母的数字。循环方式能学会 2 个键值对，却学不会 8 个。
 train-attention-is = Softmax 注意力。每个词元用自己的查询与键比较，为自己和之前的所有词元分配权重。
 train-convolution-is = 作用于最近 4 个词元的轻量卷积。权重只取决于偏移，与字母无关。
 train-graph-is = 图上的 softmax 注意力。每个词元只与最近的 4 个词元（包括自己）相连。
@@ -55,8 +56,8 @@ train-untrained = 参数还是随机的。按“播放”开始训练。
 train-standing = 训练 { $step } 步后，模型在 { $count } 个留出序列上的正确率为 { $accuracy }。这些序列从不用于训练。
 train-caption = 在位置 { $position }，模型读到 { $input }，以 { $probability } 的概率输出 { $output }。答案是 { $answer }。
 train-caption-unknown = 在位置 { $position }，模型读到 { $input }，以 { $probability } 的概率输出 { $output }。这里无从得知答案，所以不计入损失。
-train-tile-loss = 留出集损失：{ $loss }
-train-tile-accuracy = 留出集准确率：{ $accuracy }
+train-tile-loss = 损失：{ $loss }
+train-tile-accuracy = 准确率：{ $accuracy }
 train-tile-head = 第 { $layer } 层，头 { $head }
 train-on-answer = 答案上的权重：{ $weight }
 train-maps-legend = 注意力权重。每行是一个查询，每列是一个键。
@@ -90,7 +91,7 @@ train-race-diverged = { $mixer }（已发散）
 ## 训练好的循环模型
 
 recurrence-clear = 中途清空状态
-recurrence-recorded = 录制结果：训练 { $steps } 步后的参数。两种形式都在本设备上计算。
+recurrence-recorded = 预先录制的参数，已训练 { $steps } 步。
 recurrence-live = 已在本设备上训练 { $steps } 步。
 recurrence-train = 实时训练
 recurrence-to-recording = 改用录制结果
@@ -101,7 +102,7 @@ recurrence-tile-state = 循环形式：第 { $layer } 层的状态
 recurrence-tile-parallel = 并行形式的 logits
 recurrence-tile-recurrent = 循环形式的 logits
 recurrence-caption = 读到 { $input } 后，并行形式的每个头读取 { $keys } 个键，预测 { $parallel }；循环形式只凭 { $numbers } 个数的状态，预测 { $recurrent }。
-recurrence-sides = 并行形式与循环形式的 logits{" "}
+recurrence-sides = 两种形式的 logits{" "}
 
 ## 错误
 

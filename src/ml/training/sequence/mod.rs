@@ -1,6 +1,6 @@
 //! The tiny sequence model of the training page, with its backward pass.
 //!
-//! `model.rs` is the whole model, `block.rs` is one block, and **`attention.rs` is attention's gradient**. In each file,
+//! `model.rs` is the whole model, `block.rs` is one block, and **`attention.rs` is attention's gradient**. In each,
 //! `backward` follows `forward`, and undoes its lines from the last to the first.
 //!
 //! In the shapes, `n` is the length of a sequence, and `rows` counts the tokens of all the sequences in a batch.

@@ -28,7 +28,8 @@ fn label(text: &str, role: Option<&'static str>, anchor: &'static str, thickness
 }
 
 impl Cells {
-    /// Whether the column labels are too wide to lie level. One byte always fits, since its font shrinks with its cell.
+    /// Whether the column labels are too wide to lie level. One ASCII character always fits, since its font shrinks
+    /// with its cell.
     fn has_upright_labels(&self) -> bool {
         self.column_labels.iter().any(|label| label.len() > 1 && text_width(label) + 4.0 > self.cell_size[0])
     }

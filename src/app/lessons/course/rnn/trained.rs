@@ -24,7 +24,7 @@ use crate::{rich, t};
 
 const TASK: Task = TrainedRecurrence::CONFIG.task;
 /// In CSS pixels.
-const MAX_TILE_WIDTH: f32 = 260.0;
+const MAX_TILE_WIDTH: f32 = 240.0;
 
 /// Draws nothing. It fetches the recording as the lesson opens, so that this step still works if the network then goes.
 #[component]
