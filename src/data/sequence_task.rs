@@ -127,7 +127,7 @@ impl Task {
     /// The sequence that a figure shows until the reader types one.
     pub fn example(self) -> String {
         match self {
-            Self::Shift => "hidenapokeclimbj".to_owned(),
+            Self::Shift => "pineapplemilkjam".to_owned(),
             Self::Reverse => "flamingo________".to_owned(),
             Self::Induction => "medical".chars().cycle().take(self.length()).collect(),
             Self::Recall { .. } => {

@@ -4,8 +4,10 @@ use yew::prelude::*;
 
 use super::maps::sequence_cells;
 use super::moment::Moment;
+use crate::data::analysis::scale::{ColourScale, ScaleKind};
 use crate::data::sequence_training::Mixer;
 use crate::ui::views::cells::Cells;
+use crate::ui::views::legend::colour_bar;
 use crate::ui::views::text::{number, token};
 use crate::ui::views::tiles::{caption, controls, tile};
 use crate::{rich, t};
@@ -13,8 +15,11 @@ use crate::{rich, t};
 /// The contents of the panel, whose map is at most `width` wide.
 pub fn score_gradients(moment: &Moment, width: f32) -> Html {
     let gradients = &moment.maps(moment.chosen_head()).score_gradients;
-    let draw = |side| Cells::signed(gradients.clone(), gradients.largest_magnitude(), side);
-    let mut cells = sequence_cells(&moment.labels, width, draw).with_legend();
+    let high = gradients.largest_magnitude();
+    let mut cells = sequence_cells(&moment.labels, width, |side| Cells::signed(gradients.clone(), high, side));
+    // A trained model's gradients are too small for the cells' own legend, which is made for weights.
+    let scale = ColourScale { kind: ScaleKind::Linear, low: -high, high };
+    let legend = colour_bar(Html::default(), scale, [-high, 0.0, high].map(|tick| number(tick.into())));
 
     let negatives = gradients.cells().enumerate().filter_map(|(index, cell)| Some((index, cell.filter(|&g| g < 0.0)?)));
     let sentence = match negatives.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
@@ -41,7 +46,7 @@ pub fn score_gradients(moment: &Moment, width: f32) -> Html {
     let title = t!("train-tile-gradient", layer = moment.layer.value, head = moment.head.value);
     html! {
         <div class="train-gradient">
-            { tile("gradient", title, cells) }
+            { tile("gradient", title, html! { <>{ Html::from(cells) }{ legend }</> }) }
             <div>
                 { controls([moment.layer.buttons(t!("layer")), moment.head.buttons(t!("head"))]) }
                 <p>{ t!("train-gradient-is") }</p>
