@@ -353,6 +353,12 @@ export interface WorksheetElement extends AtlasElement {
   readonly result: { weights: Tensor; output: Tensor } | null;
 }
 
+/** A tiny sequence model in training. docs/training.md has its attributes, such as `task`, `mixer` and `step`. */
+export interface TrainElement extends AtlasElement {
+  /** On sequences that it did not train on. The loss is in nats. It is null unless `status` is "ready". */
+  readonly result: { step: number; loss: number; accuracy: number } | null;
+}
+
 /** Names the hosted copy that shared links lead to. By default it is the folder of this module; a bundle has none. */
 export function setSite(address: string): void;
 
@@ -364,6 +370,7 @@ declare global {
     "attn-lesson": AtlasElement;
     "attn-model": AtlasElement;
     "attn-playlist": AtlasElement;
+    "attn-train": TrainElement;
     "attn-worksheet": WorksheetElement;
   }
   interface GlobalEventHandlersEventMap extends AtlasEventMap {}

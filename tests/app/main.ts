@@ -32,3 +32,5 @@ export function misuse(): void {
   // @ts-expect-error A map needs its numbers.
   heatmap.data = { shape: [1, 1] };
 }
+
+export const accuracy = (): number | undefined => document.querySelector("attn-train")?.result?.accuracy;

@@ -33,5 +33,7 @@ mod support;
 mod traces;
 mod trained_equivalences;
 mod training;
+mod training_page;
+mod training_sequences;
 mod variants;
 mod worksheet;

@@ -20,7 +20,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 41] = [
+const STYLES: [(&str, UsedBy); 42] = [
     ("theme", UsedBy::Both),
     ("controls", UsedBy::Both),
     ("views", UsedBy::Both),
@@ -61,6 +61,7 @@ const STYLES: [(&str, UsedBy); 41] = [
     ("model-marks", UsedBy::Full),
     ("model-layout", UsedBy::Full),
     ("model-stages", UsedBy::Full),
+    ("train", UsedBy::Full),
     ("worksheet", UsedBy::Full),
 ];
 

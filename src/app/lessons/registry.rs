@@ -170,7 +170,7 @@ pub static LESSONS: [Lesson; 13] = [
     Lesson {
         name: "rnn",
         controls: "text similarity first tokens features token chunk measure softmax no-mask pairs rule gain \
-            strength model passage head",
+            strength model passage head sequence clear-state live training-page",
         title: "lesson-rnn",
         about: "about-rnn",
         emblem: |row, column| column <= row,

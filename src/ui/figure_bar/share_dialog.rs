@@ -42,7 +42,7 @@ fn permalink(link: &Link, figure: &NodeRef) -> Link {
 /// The link with the addresses of its files and images resolved against this page.
 pub fn with_absolute_urls(link: &Link) -> Link {
     let mut patch = Vec::new();
-    for name in ["src", "image"] {
+    for name in ["src", "image", "resnet-image", "vit-image"] {
         if let Some(url) = link.settings.get(name).and_then(absolute_url) {
             patch.push((name.into(), Some(url)));
         }

@@ -187,6 +187,7 @@ export const STEPS = {
     // With no query left, softmax is even: the largest weights of three words are 1, 1/2 and 1/3.
     limits: step(both(type("one two three"), slide(0, 0)), figure(/0\.61/)),
     "linear-swap": step(segment(4), textOf(".token-losses .after", "7.32"), value("linear", "7.08")),
+    "trained-recurrence": step(type("abcdabcdabcd"), value("answers", "8"), value("right", "8"), EQUAL),
   },
 };
 

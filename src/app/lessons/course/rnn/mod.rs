@@ -8,6 +8,7 @@ mod product_diagram;
 mod recall;
 mod sharpness;
 mod similarity;
+mod trained;
 
 use yew::prelude::*;
 
@@ -25,11 +26,16 @@ steps! {
     Forgetting = "forgetting",
     Limits = "limits",
     LinearSwap = "linear-swap",
+    TrainedRecurrence = "trained-recurrence",
 }
 
 pub const KEPT_SETTINGS: KeptSettings = KeptSettings(&["text"]);
 
 pub fn figure(props: StepProps) -> Html {
+    html! { <><trained::PrefetchRecording />{ step_figure(props) }</> }
+}
+
+fn step_figure(props: StepProps) -> Html {
     let forms = |props: StepProps, topic: FormsTopic| html! { <Forms {props} {topic} /> };
     match Step::of(&props) {
         Step::Similarity => html! { <similarity::Similarities ..props /> },
@@ -42,5 +48,6 @@ pub fn figure(props: StepProps) -> Html {
         Step::Forgetting => html! { <recall::Recall {props} rewrites=true /> },
         Step::Limits => html! { <sharpness::Sharpness ..props /> },
         Step::LinearSwap => html! { <linear_swap::LinearSwap ..props /> },
+        Step::TrainedRecurrence => html! { <trained::Trained ..props /> },
     }
 }
