@@ -108,8 +108,8 @@ test("a swap changes what a model generates", async ({ page, explore }) => {
     return page.locator(".generated-text samp").textContent();
   };
   // The built-in model copies through its induction head, which equal weights put out of action.
-  expect(await generated({})).toBe(" fox");
-  expect(await generated({ swaps: "1.uniform" })).not.toBe(" fox");
+  expect(await generated({})).toBe(" fox, red fox");
+  expect(await generated({ swaps: "1.uniform" })).not.toBe(" fox, red fox");
 });
 
 test("a link's swap that the model lacks can be taken back", async ({ page, site }) => {

@@ -82,10 +82,10 @@ def fit(pattern: Tensor, taps: Tensor) -> Tensor:
     def cross_entropy() -> Tensor:
         optimiser.zero_grad()
         loss = (scores + keys_at_tap.log()).logsumexp(-1).sum() - wanted @ scores
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         return loss
 
-    optimiser.step(cross_entropy)  # type: ignore[no-untyped-call]
+    optimiser.step(cross_entropy)
     if not scores.isfinite().all():
         raise ValueError("the fit diverged")
     return scores.detach()
@@ -114,8 +114,8 @@ def record(model: Any, family: dict[str, Modules], fitting: Json, test: Json) ->
         given = {divmod(index, model.config.num_attention_heads): fitted[index] for index in replaced}
         logits = ReplacedPass(model, family, test, given).output.logits
         if is_text:
-            return nn.functional.cross_entropy(logits[0, :-1], test["input_ids"][0, 1:]).item()
-        return nn.functional.cross_entropy(logits, intact.output.logits.argmax(-1)).item()
+            return float(nn.functional.cross_entropy(logits[0, :-1], test["input_ids"][0, 1:]))
+        return float(nn.functional.cross_entropy(logits, intact.output.logits.argmax(-1)))
 
     return {
         "explained": shares,

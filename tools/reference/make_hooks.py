@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -275,20 +275,21 @@ def record(name: str, base: Path) -> tuple[Json, dict[str, Tensor]]:
     return {"input": given, "source": source_given, "lastSite": last_site, "cases": cases}, tensors
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Record the hook points of the tiny checkpoints.")
+def write_families(folder_name: str, record_family: Callable[[str, Path], tuple[Json, dict[str, Tensor]]]) -> None:
+    """Records each family into this folder of the reference data, whose own folder the command line names."""
+    parser = argparse.ArgumentParser(description=f"Record the tiny checkpoints' {folder_name}.")
     parser.add_argument("reference", type=Path, help="the folder that holds tiny/ and photos/")
     base = parser.parse_args().reference
     torch.set_grad_enabled(False)
     torch.set_num_threads(1)
-    folder = base / "hooks"
+    folder = base / folder_name
     folder.mkdir(exist_ok=True)
     for name in FAMILIES:
-        summary, tensors = record(name, base)
+        summary, tensors = record_family(name, base)
         (folder / f"{name}.json").write_text(to_json(summary), encoding="utf-8")
         save_file(tensors, folder / f"{name}.safetensors")
         print(f"{name}: {len(tensors)} tensors", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    write_families("hooks", record)

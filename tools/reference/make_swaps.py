@@ -7,15 +7,12 @@ tests/reference/README.md describes the files that it writes to `swaps/`.
 
 from __future__ import annotations
 
-import argparse
 from pathlib import Path
 from typing import Any
 
-import torch
-from make_hooks import FAMILIES, Modules, Pass, inputs, stored
+from make_hooks import FAMILIES, Modules, Pass, inputs, stored, write_families
 from make_internals import swapped
-from make_models import Json, encode_image, encode_text, load, to_json
-from safetensors.torch import save_file
+from make_models import Json, encode_image, encode_text, load
 from torch import Tensor, nn
 
 CASES: list[list[Json]] = [
@@ -74,20 +71,5 @@ def record(name: str, base: Path) -> tuple[Json, dict[str, Tensor]]:
     return {"input": given, "lastSite": last_site, "cases": CASES}, tensors
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Record the tiny checkpoints under swapped attention rules.")
-    parser.add_argument("reference", type=Path, help="the folder that holds tiny/ and photos/")
-    base = parser.parse_args().reference
-    torch.set_grad_enabled(False)
-    torch.set_num_threads(1)
-    folder = base / "swaps"
-    folder.mkdir(exist_ok=True)
-    for name in FAMILIES:
-        summary, tensors = record(name, base)
-        (folder / f"{name}.json").write_text(to_json(summary), encoding="utf-8")
-        save_file(tensors, folder / f"{name}.safetensors")
-        print(f"{name}: {len(tensors)} tensors", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    write_families("swaps", record)

@@ -15,8 +15,8 @@ use crate::ui::views::params::{Params, RangeParam};
 use crate::ui::views::text::token;
 use crate::ui::views::tiles::{controls, row, tile, tile_width};
 
+/// The slider's length until there is a result.
 const BERT_HEADS: usize = 12;
-const OPENING_HEAD: usize = 0;
 
 /// A mixer's row of the table.
 struct MixerFacts {
@@ -149,9 +149,11 @@ pub fn Mixing(Props { props, opening_mixer }: &Props) -> Html {
     let params = props.params();
     let input = TextInput::read(&params, t!("example-mixing"), &[]);
     let mixer = opening_mixer.map(|opening| params.choice("mixer", opening));
-    let head = params.index("head", BERT_HEADS, OPENING_HEAD);
     let erase = params.switch("erase", false);
     let model = use_model_queries(props, &params, vec![first_queries_and_keys(&input.text)]);
+    let head_count =
+        model.first().and_then(|result| result.queries_and_keys.as_ref()).map_or(BERT_HEADS, |[_, k]| k.rows());
+    let head = params.index("head", head_count, 0);
     let choices = Choices { mixer: mixer.as_ref().map(|mixer| mixer.value), head: head.value, is_erased: erase.value };
     let figure = model.first().and_then(|result| draw(props, result, choices, &params));
 
