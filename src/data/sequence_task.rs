@@ -18,7 +18,7 @@ const RECALL_QUERIES: usize = 8;
 
 /// What a model is trained to output. A token is an index into the task's `symbols`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Task {
+pub enum SequenceTask {
     /// Output the letter two positions back.
     Shift,
     /// Read 8 letters, and then output them backwards at 8 blanks.
@@ -29,7 +29,7 @@ pub enum Task {
     Recall { pairs: usize },
 }
 
-impl Task {
+impl SequenceTask {
     pub const MAX_PAIRS: usize = LETTERS;
     pub const DEFAULT_PAIRS: usize = 8;
     pub const ALL: [Self; 4] =

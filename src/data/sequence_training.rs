@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::prediction::Evaluation;
-use super::sequence_task::Task;
+use super::sequence_task::SequenceTask;
 use crate::base::error::Result;
 use crate::ensure;
 
@@ -53,7 +53,7 @@ pub enum PositionEmbedding {
 /// Everything that decides the course of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrainingConfig {
-    pub task: Task,
+    pub task: SequenceTask,
     pub mixer: Mixer,
     pub layers: usize,
     pub heads: usize,
@@ -70,9 +70,9 @@ impl TrainingConfig {
     pub const MAX_STEPS: usize = 2000;
 
     /// The default settings for a task and a mixer.
-    pub const fn new(task: Task, mixer: Mixer) -> Self {
+    pub const fn new(task: SequenceTask, mixer: Mixer) -> Self {
         // At the higher rate, even softmax attention does not learn recall.
-        let learning_rate = if let Task::Recall { .. } = task { 0.003 } else { 0.01 };
+        let learning_rate = if let SequenceTask::Recall { .. } = task { 0.003 } else { 0.01 };
         Self { task, mixer, layers: 2, heads: 2, positions: PositionEmbedding::Learned, learning_rate, seed: 1 }
     }
 
@@ -87,8 +87,8 @@ impl TrainingConfig {
         ensure!((1..=most).contains(&layers), Limit, "error-train-layers", count = layers, most = most);
         ensure!(Self::HEAD_COUNTS.contains(&heads), Limit, "error-train-heads", count = heads);
         ensure!(steps <= Self::MAX_STEPS, Limit, "error-train-steps", count = steps, most = Self::MAX_STEPS);
-        if let Task::Recall { pairs } = task {
-            let most = Task::MAX_PAIRS;
+        if let SequenceTask::Recall { pairs } = task {
+            let most = SequenceTask::MAX_PAIRS;
             ensure!((2..=most).contains(&pairs), Limit, "error-train-pairs", count = pairs, most = most);
         }
         ensure!(

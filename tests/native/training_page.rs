@@ -2,7 +2,7 @@
 //!
 //! `ATLAS_RECORD=1 cargo test --test native training_page` writes the recordings again.
 
-use attention_atlas::data::sequence_task::Task;
+use attention_atlas::data::sequence_task::SequenceTask;
 use attention_atlas::data::sequence_training::{Mixer, TrainingConfig, TrainingProgress};
 use attention_atlas::experiments::context::{ExperimentContext, StateCache};
 use attention_atlas::experiments::train::{
@@ -31,7 +31,7 @@ fn recording(path: &str, record: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn any_route_to_a_step_gives_the_same_model_and_going_back_repeats_few_steps() {
-    let config = TrainingConfig::new(Task::Shift, Mixer::Attention);
+    let config = TrainingConfig::new(SequenceTask::Shift, Mixer::Attention);
     let cache = StateCache::default();
     for steps in [34, 12, 0, 21, 40] {
         let setup = training(config, steps);
@@ -50,7 +50,7 @@ fn any_route_to_a_step_gives_the_same_model_and_going_back_repeats_few_steps() {
 fn a_huge_learning_rate_stops_the_run_as_diverged() {
     let cache = StateCache::default();
     for mixer in Mixer::ALL {
-        let config = TrainingConfig { learning_rate: 10.0, ..TrainingConfig::new(Task::Induction, mixer) };
+        let config = TrainingConfig { learning_rate: 10.0, ..TrainingConfig::new(SequenceTask::Induction, mixer) };
         let result = run_on(&training(config, 100), &Cpu, &cache);
         assert!(result.progress.has_diverged && result.progress.step < 100, "{mixer:?}");
         assert!(result.evaluation.loss > 10.0 && result.probabilities.data().iter().all(|p| p.is_finite()));
@@ -60,7 +60,8 @@ fn a_huge_learning_rate_stops_the_run_as_diverged() {
 
 #[test]
 fn the_recorded_races_are_what_training_gives() {
-    let races = Task::ALL.map(|task| MixerRace::new(TrainingConfig::new(task, Mixer::Attention), task.default_steps()));
+    let races =
+        SequenceTask::ALL.map(|task| MixerRace::new(TrainingConfig::new(task, Mixer::Attention), task.default_steps()));
     let finish = |race: &MixerRace, steps: usize| -> Vec<TrainingProgress> {
         // With a clock that stands still, one time slice is enough.
         let cache = StateCache::default();
@@ -95,7 +96,7 @@ fn the_trained_recurrence_is_recorded_faithfully_and_equals_its_parallel_form_un
 
     let example = TrainedRecurrence {
         source: ParameterSource::Recorded(recorded),
-        tokens: Task::Induction.tokenize(&Task::Induction.example()).unwrap(),
+        tokens: SequenceTask::Induction.tokenize(&SequenceTask::Induction.example()).unwrap(),
         uses_softmax: false,
         cleared_at: None,
     };

@@ -3,7 +3,7 @@
 use attention_atlas::base::error::Code;
 use attention_atlas::base::random::Random;
 use attention_atlas::base::strings::Language;
-use attention_atlas::data::sequence_task::Task;
+use attention_atlas::data::sequence_task::SequenceTask;
 use attention_atlas::data::sequence_training::{Mixer, PositionEmbedding, TrainingConfig};
 use attention_atlas::ml::training::sequence::{
     Batch, DenseMatrix, Gradients, SequenceModel, SequenceTrainer, cross_entropy, held_out_sequences,
@@ -23,12 +23,12 @@ fn parameter_names() -> Vec<String> {
 
 /// A trainer that has the reference's parameters, and the reference's batch.
 fn from_reference(reference: &Reference, mixer: Mixer) -> (SequenceTrainer, Batch) {
-    let mut trainer = SequenceTrainer::new(TrainingConfig::new(Task::Shift, mixer));
+    let mut trainer = SequenceTrainer::new(TrainingConfig::new(SequenceTask::Shift, mixer));
     let values = parameter_names().into_iter().flat_map(|name| reference.get(&name).unwrap().into_data());
     trainer.model.parameters.set_flat(values);
     let tokens = reference.get("tokens").unwrap();
     let sequence = |row: usize| tokens.slice(row).iter().map(|&token| token as usize).collect();
-    (trainer, Batch::new(Task::Shift, &(0..tokens.rows()).map(sequence).collect::<Vec<_>>()))
+    (trainer, Batch::new(SequenceTask::Shift, &(0..tokens.rows()).map(sequence).collect::<Vec<_>>()))
 }
 
 fn loss(model: &SequenceModel, batch: &Batch) -> f64 {
@@ -99,7 +99,8 @@ fn five_steps_of_clipped_adam_match_pytorch() {
 fn every_mixers_gradients_match_finite_differences() {
     const STEP: f32 = 0.01;
     let mut random = Random::seeded(1);
-    let shapes = [(Task::Reverse, 1, 1), (Task::Induction, 2, 4), (Task::Recall { pairs: 3 }, 3, 2)];
+    let shapes =
+        [(SequenceTask::Reverse, 1, 1), (SequenceTask::Induction, 2, 4), (SequenceTask::Recall { pairs: 3 }, 3, 2)];
     for (mixer, (task, layers, heads)) in Mixer::ALL.into_iter().flat_map(|mixer| shapes.map(|shape| (mixer, shape))) {
         let model = SequenceModel::new(TrainingConfig { layers, heads, ..TrainingConfig::new(task, mixer) });
         let batch = Batch::new(task, &[task.sample(&mut random), task.sample(&mut random)]);
@@ -123,21 +124,21 @@ fn every_mixers_gradients_match_finite_differences() {
 
 #[test]
 fn targets_are_given_only_where_the_answer_can_be_known() {
-    let answers = |task: Task, text: &str| -> String {
+    let answers = |task: SequenceTask, text: &str| -> String {
         let targets = task.targets(&task.tokenize(text).unwrap());
         targets.into_iter().map(|target| target.map_or(".", |token| task.symbol(token))).collect()
     };
-    assert_eq!(answers(Task::Shift, "abcde"), "..abc");
-    assert_eq!(answers(Task::Reverse, "ABC ____"), "...cba.");
-    assert_eq!(answers(Task::Induction, "abcabca"), "...bcab");
-    assert_eq!(answers(Task::Recall { pairs: 2 }, "a7 b3 b a b c"), "....373.");
+    assert_eq!(answers(SequenceTask::Shift, "abcde"), "..abc");
+    assert_eq!(answers(SequenceTask::Reverse, "ABC ____"), "...cba.");
+    assert_eq!(answers(SequenceTask::Induction, "abcabca"), "...bcab");
+    assert_eq!(answers(SequenceTask::Recall { pairs: 2 }, "a7 b3 b a b c"), "....373.");
 
-    for task in Task::ALL {
+    for task in SequenceTask::ALL {
         assert_eq!(task.tokenize(&task.example()).unwrap().len(), task.length());
         for tokens in held_out_sequences(task) {
             let targets = task.targets(&tokens);
             assert!(tokens.len() == task.length() && targets.iter().flatten().count() >= 8, "{tokens:?}");
-            if task == Task::Induction {
+            if task == SequenceTask::Induction {
                 let is_next = |(target, &next): (&Option<usize>, &usize)| target.is_none_or(|token| token == next);
                 assert!(targets.iter().zip(&tokens[1..]).all(is_next), "{tokens:?}");
             }
@@ -148,15 +149,15 @@ fn targets_are_given_only_where_the_answer_can_be_known() {
 /// There are only 3,360 cycles of three letters, so these batches would otherwise hold about 10 held-out sequences.
 #[test]
 fn no_held_out_sequence_is_trained_on() {
-    let held_out = held_out_sequences(Task::Induction);
-    let mut trainer = SequenceTrainer::new(TrainingConfig::new(Task::Induction, Mixer::Attention));
+    let held_out = held_out_sequences(SequenceTask::Induction);
+    let mut trainer = SequenceTrainer::new(TrainingConfig::new(SequenceTask::Induction, Mixer::Attention));
     assert!((0..500).flat_map(|_| trainer.next_sequences()).all(|sequence| !held_out.contains(&sequence)));
 }
 
 #[test]
 fn only_learned_positions_change_in_training() {
     for positions in [PositionEmbedding::Learned, PositionEmbedding::Sinusoidal, PositionEmbedding::None] {
-        let config = TrainingConfig { positions, ..TrainingConfig::new(Task::Shift, Mixer::Attention) };
+        let config = TrainingConfig { positions, ..TrainingConfig::new(SequenceTask::Shift, Mixer::Attention) };
         let [before, after] = [0, 2].map(|steps| trained(config, steps).model.parameters.matrices()[1].clone());
         assert_eq!(before != after, positions == PositionEmbedding::Learned);
         assert_eq!(after == after.zeros_like(), positions == PositionEmbedding::None);
@@ -165,7 +166,7 @@ fn only_learned_positions_change_in_training() {
 
 #[test]
 fn two_layers_learn_induction_and_one_does_not() {
-    let config = TrainingConfig::new(Task::Induction, Mixer::Attention);
+    let config = TrainingConfig::new(SequenceTask::Induction, Mixer::Attention);
     assert!(trained(config, 200).evaluate().accuracy >= 0.99);
     assert!(trained(TrainingConfig { layers: 1, ..config }, 200).evaluate().accuracy < 0.7);
 }
@@ -173,24 +174,28 @@ fn two_layers_learn_induction_and_one_does_not() {
 #[test]
 fn a_convolution_solves_shift_and_fails_reverse() {
     let accuracy = |task| trained(TrainingConfig::new(task, Mixer::Convolution), 100).evaluate().accuracy;
-    assert!(accuracy(Task::Shift) >= 0.99);
-    assert!(accuracy(Task::Reverse) < 0.5);
+    assert!(accuracy(SequenceTask::Shift) >= 0.99);
+    assert!(accuracy(SequenceTask::Reverse) < 0.5);
 }
 
 #[test]
 fn sizes_and_sequences_past_the_limits_are_refused() {
     set_language(Language::English);
-    let config = TrainingConfig::new(Task::Induction, Mixer::Attention);
+    let config = TrainingConfig::new(SequenceTask::Induction, Mixer::Attention);
     assert!(config.check(TrainingConfig::MAX_STEPS).is_ok());
     assert_refused(config.check(2001), Code::Limit, &["2001", "2000"]);
     assert_refused(TrainingConfig { layers: 5, ..config }.check(0), Code::Limit, &["layers", "5", "4"]);
     assert_refused(TrainingConfig { layers: 0, ..config }.check(0), Code::Limit, &["layers", "0"]);
     assert_refused(TrainingConfig { heads: 3, ..config }.check(0), Code::Limit, &["heads", "3"]);
-    assert_refused(TrainingConfig { task: Task::Recall { pairs: 17 }, ..config }.check(0), Code::Limit, &["17", "16"]);
+    assert_refused(
+        TrainingConfig { task: SequenceTask::Recall { pairs: 17 }, ..config }.check(0),
+        Code::Limit,
+        &["17", "16"],
+    );
     for learning_rate in [0.0, -1.0, 11.0, f64::NAN] {
         assert_refused(TrainingConfig { learning_rate, ..config }.check(0), Code::Limit, &["learning rate"]);
     }
-    assert_refused(Task::Shift.tokenize(" "), Code::Input, &["abcdefghijklmnop"]);
-    assert_refused(Task::Shift.tokenize("ab猫"), Code::Input, &["猫"]);
-    assert_refused(Task::Shift.tokenize(&"a".repeat(17)), Code::Limit, &["17", "16"]);
+    assert_refused(SequenceTask::Shift.tokenize(" "), Code::Input, &["abcdefghijklmnop"]);
+    assert_refused(SequenceTask::Shift.tokenize("ab猫"), Code::Input, &["猫"]);
+    assert_refused(SequenceTask::Shift.tokenize(&"a".repeat(17)), Code::Limit, &["17", "16"]);
 }

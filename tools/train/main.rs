@@ -4,7 +4,7 @@
 
 use std::error::Error;
 
-use attention_atlas::data::sequence_task::Task;
+use attention_atlas::data::sequence_task::SequenceTask;
 use attention_atlas::data::sequence_training::{EVALUATION_INTERVAL, Mixer, TrainingConfig};
 use attention_atlas::ml::training::sequence::{Batch, SequenceModel, SequenceTrainer, held_out_sequences};
 
@@ -67,7 +67,7 @@ fn weight_on_answer(model: &SequenceModel) -> f32 {
 fn mixers(seeds: &[u64]) {
     println!("| Mixer | Shift | Reverse | Induction |\n|---|---|---|---|");
     for mixer in Mixer::ALL {
-        let cells = [Task::Shift, Task::Reverse, Task::Induction]
+        let cells = [SequenceTask::Shift, SequenceTask::Reverse, SequenceTask::Induction]
             .map(|task| accuracies(&train(TrainingConfig::new(task, mixer), 500, seeds), 500));
         println!("| {mixer:?} | {} |", cells.join(" | "));
     }
@@ -77,7 +77,7 @@ fn induction(seeds: &[u64]) {
     println!("| Mixer | Layers | At step 100 | At step 500 | Steps to 99% | Weight on the answer |");
     println!("|---|---|---|---|---|---|");
     for (mixer, layers) in [(Mixer::Attention, 2), (Mixer::Recurrent, 2), (Mixer::Attention, 1)] {
-        let runs = train(TrainingConfig { layers, ..TrainingConfig::new(Task::Induction, mixer) }, 500, seeds);
+        let runs = train(TrainingConfig { layers, ..TrainingConfig::new(SequenceTask::Induction, mixer) }, 500, seeds);
         let weights = cell(&runs, |run| format!("{:.2}", weight_on_answer(&run.model)));
         let cells = [accuracies(&runs, 100), accuracies(&runs, 500), steps_to_learn(&runs), weights];
         println!("| {mixer:?} | {layers} | {} |", cells.join(" | "));
@@ -90,7 +90,7 @@ fn recall(seeds: &[u64]) {
     let attention = [(2, 0.003), (4, 0.003), (8, 0.003), (16, 0.003), (8, 0.01)].map(|row| (Mixer::Attention, row));
     let recurrent = [(2, 0.003), (4, 0.003), (8, 0.003), (8, 0.01), (8, 0.001)].map(|row| (Mixer::Recurrent, row));
     for (mixer, (pairs, learning_rate)) in attention.into_iter().chain(recurrent) {
-        let config = TrainingConfig { learning_rate, ..TrainingConfig::new(Task::Recall { pairs }, mixer) };
+        let config = TrainingConfig { learning_rate, ..TrainingConfig::new(SequenceTask::Recall { pairs }, mixer) };
         let mut runs = train(config, 0, seeds);
         for run in &mut runs {
             let is_learned = |run: &SequenceTrainer| run.progress.history.iter().any(|at| at.accuracy >= LEARNED);

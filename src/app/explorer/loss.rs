@@ -3,10 +3,17 @@
 use yew::prelude::*;
 
 use super::run_view::RunView;
+use crate::data::loss::TokenLosses;
 use crate::protocol::{Job, Reply};
 use crate::t;
 use crate::ui::hooks::{PtrEq, use_job, use_latest};
 use crate::ui::views::token_losses::LossComparison;
+
+#[derive(Clone)]
+struct Losses {
+    changed: PtrEq<TokenLosses>,
+    baseline: PtrEq<TokenLosses>,
+}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -23,12 +30,12 @@ pub fn Loss(Props { run, is_settled, is_downloaded }: &Props) -> Html {
     let job = is_ready.then_some(Job::Loss { run: run.id, compares: Some(true) });
     let loss_job = use_job(job, run.tokens_version, |losses: &mut Option<_>, reply| {
         if let Reply::Loss { tokens, baseline: Some(baseline), .. } = reply {
-            *losses = Some([tokens, baseline].map(PtrEq::new));
+            *losses = Some(Losses { changed: PtrEq::new(tokens), baseline: PtrEq::new(baseline) });
         }
     });
-    let comparison = loss_job.value.map(|[losses, baseline]| LossComparison {
+    let comparison = loss_job.value.map(|Losses { changed, baseline }| LossComparison {
         tokens: run.tokens[0].clone(),
-        losses,
+        losses: changed,
         baseline,
         continuation: None,
     });

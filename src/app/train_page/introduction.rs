@@ -3,16 +3,16 @@
 use yew::prelude::*;
 
 use super::settings::{mixer_label, task_label};
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::data::sequence_training::{Mixer, TrainingConfig};
 use crate::t;
 
 pub fn introduction(&TrainingConfig { task, mixer, .. }: &TrainingConfig) -> Html {
     let (task_is, watch) = match task {
-        Task::Shift => (t!("train-shift-is"), t!("train-shift-watch")),
-        Task::Reverse => (t!("train-reverse-is"), t!("train-reverse-watch")),
-        Task::Induction => (t!("train-induction-is"), t!("train-induction-watch")),
-        Task::Recall { .. } => (t!("train-recall-is"), t!("train-recall-watch")),
+        SequenceTask::Shift => (t!("train-shift-is"), t!("train-shift-watch")),
+        SequenceTask::Reverse => (t!("train-reverse-is"), t!("train-reverse-watch")),
+        SequenceTask::Induction => (t!("train-induction-is"), t!("train-induction-watch")),
+        SequenceTask::Recall { .. } => (t!("train-recall-is"), t!("train-recall-watch")),
     };
     let mixer_is = match mixer {
         Mixer::Attention => t!("train-attention-is"),

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use crate::data::head_id::HeadId;
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::experiments::train::{HeadMaps, SequenceTraining};
 use crate::ui::hooks::ExperimentResult;
 use crate::ui::views::params::{Params, RangeParam};
 
 /// The symbols of a sequence, to label the rows and columns of a map.
-pub fn token_labels(task: Task, tokens: &[usize]) -> Vec<String> {
+pub fn token_labels(task: SequenceTask, tokens: &[usize]) -> Vec<String> {
     tokens.iter().map(|&token| task.symbol(token).to_owned()).collect()
 }
 

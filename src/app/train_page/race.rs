@@ -42,17 +42,32 @@ pub fn use_race(params: &Params, worker: &WorkerContext, race: MixerRace, step: 
     let load = async |_attempt: u32| read_recording::<RaceRecording>(MixerRace::RECORDING).await.map(Rc::new);
     let recording = use_loaded(is_shown.then_some(worker.attempt), load);
 
-    let (runs, status) = match &recording {
-        _ if !is_shown => (None, Status::Ready),
-        _ if is_live => (live.latest.as_ref().filter(|runs| runs.setup == race).map(|runs| &runs[..]), live.status),
-        Some(Ok(races)) => (races.iter().find(|(known, _)| *known == race).map(|(_, runs)| &runs[..]), Status::Ready),
-        Some(Err(error)) => (None, Status::Failed(error.clone())),
-        None => (None, Status::Loading),
+    let runs = match &recording {
+        _ if !is_shown => None,
+        _ if is_live => live.latest.as_ref().filter(|runs| runs.setup == race).map(|runs| &runs[..]),
+        Some(Ok(races)) => races.iter().find(|(known, _)| *known == race).map(|(_, runs)| &runs[..]),
+        _ => None,
     };
-    let (state, provenance) = match runs {
-        _ if is_live => ("live", t!("train-race-live")),
-        None if status == Status::Ready => ("unrecorded", t!("train-race-unrecorded")),
-        _ => ("recorded", t!("train-race-recorded")),
+    let status = match &recording {
+        _ if !is_shown => Status::Ready,
+        _ if is_live => live.status,
+        Some(loaded) => loaded.clone().map_or_else(Status::Failed, |_| Status::Ready),
+        None => Status::Loading,
+    };
+    let is_unrecorded = !is_live && runs.is_none() && status == Status::Ready;
+    let state = if is_live {
+        "live"
+    } else if is_unrecorded {
+        "unrecorded"
+    } else {
+        "recorded"
+    };
+    let provenance = if is_live {
+        t!("train-race-live")
+    } else if is_unrecorded {
+        t!("train-race-unrecorded")
+    } else {
+        t!("train-race-recorded")
     };
 
     let runs = Mixer::ALL.into_iter().zip(runs.unwrap_or_default());

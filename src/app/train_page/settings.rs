@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::data::sequence_training::{Mixer, PositionEmbedding, TrainingConfig};
 use crate::state::{Named, change, reset};
 use crate::t;
@@ -14,7 +14,7 @@ use crate::ui::views::tiles::controls;
 /// The lengths of run that the reader can choose.
 const RUN_LENGTHS: [usize; 3] = [500, 1000, TrainingConfig::MAX_STEPS];
 
-impl Named for Task {
+impl Named for SequenceTask {
     const NAMES: &'static [(Self, &'static str)] = &[
         (Self::Shift, "shift"),
         (Self::Reverse, "reverse"),
@@ -42,12 +42,12 @@ impl Named for PositionEmbedding {
         &[(Self::Learned, "learned"), (Self::Sinusoidal, "sinusoidal"), (Self::None, "none")];
 }
 
-pub fn task_label(task: Task) -> String {
+pub fn task_label(task: SequenceTask) -> String {
     match task {
-        Task::Shift => t!("train-task-shift"),
-        Task::Reverse => t!("train-task-reverse"),
-        Task::Induction => t!("train-task-induction"),
-        Task::Recall { .. } => t!("train-task-recall"),
+        SequenceTask::Shift => t!("train-task-shift"),
+        SequenceTask::Reverse => t!("train-task-reverse"),
+        SequenceTask::Induction => t!("train-task-induction"),
+        SequenceTask::Recall { .. } => t!("train-task-recall"),
     }
 }
 
@@ -72,7 +72,7 @@ pub fn describe(config: &TrainingConfig) -> String {
         rate = config.learning_rate.to_string(),
         seed = config.seed.to_string()
     );
-    if let Task::Recall { pairs } = config.task { format!("{about}, pairs={pairs}") } else { about }
+    if let SequenceTask::Recall { pairs } = config.task { format!("{about}, pairs={pairs}") } else { about }
 }
 
 /// A run as the settings give it. Its numbers may be past a limit, which `TrainingConfig::check` then names.
@@ -98,7 +98,7 @@ fn number_box(name: &str, label: String, value: f64, on_number: Callback<f64>) -
 }
 
 /// Reads `step` and `steps`, and gives the step with the control for the run's length.
-fn read_steps(params: &Params, task: Task) -> (RangeParam<usize>, Html) {
+fn read_steps(params: &Params, task: SequenceTask) -> (RangeParam<usize>, Html) {
     let step = params.parsed("step", || 0).value;
     let asked_length = params.number("steps", 1..=TrainingConfig::MAX_STEPS, task.default_steps()).value;
     // A step past the end lengthens the run. Moving the slider writes that length down, so that it does not shrink.
@@ -122,14 +122,14 @@ fn read_steps(params: &Params, task: Task) -> (RangeParam<usize>, Html) {
 pub fn read_settings(params: &Params) -> RunSettings {
     // Another task has other symbols and another length, so the reader's sequence does not carry over.
     let clearing_sequence = params.on_patch.reform(|setting| vec![setting, reset("sequence"), reset("query")]);
-    let mut task_choice = params.choice("task", Task::Induction);
-    task_choice.set = clearing_sequence.reform(|task: Task| change("task", task.name()));
+    let mut task_choice = params.choice("task", SequenceTask::Induction);
+    task_choice.set = clearing_sequence.reform(|task: SequenceTask| change("task", task.name()));
     let (task, pairs_slider) = match task_choice.value {
-        Task::Recall { pairs } => {
+        SequenceTask::Recall { pairs } => {
             let pairs = params.parsed("pairs", || pairs).value;
             let set = clearing_sequence.reform(|pairs| change("pairs", pairs));
-            let param = RangeParam { name: "pairs", value: pairs, set, range: 2..=Task::MAX_PAIRS };
-            (Task::Recall { pairs }, param.slider(t!("train-pairs"), 1))
+            let param = RangeParam { name: "pairs", value: pairs, set, range: 2..=SequenceTask::MAX_PAIRS };
+            (SequenceTask::Recall { pairs }, param.slider(t!("train-pairs"), 1))
         }
         task => (task, Html::default()),
     };
@@ -153,7 +153,8 @@ pub fn read_settings(params: &Params) -> RunSettings {
     // A seed that is not a whole number gets a notice when it is read back.
     let on_seed = params.on_patch.reform(|seed: f64| vec![change("seed", seed)]);
     let seed_box = number_box(seed.name, t!("seed"), seed.value as f64, on_seed);
-    let task_buttons = task_choice.buttons(t!("train-task"), Task::ALL.map(|task| (task, task_label(task))).into());
+    let task_buttons =
+        task_choice.buttons(t!("train-task"), SequenceTask::ALL.map(|task| (task, task_label(task))).into());
     let mixer_buttons = mixer.buttons(t!("train-mixer"), Mixer::ALL.map(|mixer| (mixer, mixer_label(mixer))).into());
     let main_controls = controls([
         task_buttons,
@@ -201,6 +202,6 @@ mod tests {
     #[test]
     fn recall_keeps_its_name_with_any_number_of_pairs() {
         let task = read("task=recall&pairs=3").config.task;
-        assert_eq!((task, task.name()), (Task::Recall { pairs: 3 }, "recall"));
+        assert_eq!((task, task.name()), (SequenceTask::Recall { pairs: 3 }, "recall"));
     }
 }

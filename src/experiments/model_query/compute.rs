@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::fitted_convolutions::{FittingInput, fit_and_test};
-use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output};
+use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output, QueriesAndKeys};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::grouping::{HeadChoice, head_weights};
@@ -121,7 +121,7 @@ async fn compute(run: &Run, starter: &RunStarter<'_>, output: &Output, report: &
         Output::MeanMap => outputs.maps.push(mean_map(run).await?),
         Output::QueriesAndKeys(layer) => {
             let read = async |site| run.activation(site, AttentionKind::SelfAttention, *layer).await;
-            outputs.queries_and_keys = Some([read(Site::Q).await?, read(Site::K).await?]);
+            outputs.queries_and_keys = Some(QueriesAndKeys { q: read(Site::Q).await?, k: read(Site::K).await? });
         }
     }
     Ok(())

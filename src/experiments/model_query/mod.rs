@@ -101,8 +101,14 @@ pub struct ModelOutputs {
     pub resnet: Option<ResNetOutputs>,
     pub swap_trials: Vec<SwapTrial>,
     pub fitted_convolutions: Option<FittedConvolutions>,
-    /// Each `[heads, tokens, d_head]`.
-    pub queries_and_keys: Option<[Tensor; 2]>,
+    pub queries_and_keys: Option<QueriesAndKeys>,
+}
+
+/// One layer's, each `[heads, tokens, d_head]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QueriesAndKeys {
+    pub q: Tensor,
+    pub k: Tensor,
 }
 
 pub type Recording = Vec<(ModelQuery, ModelOutputs)>;

@@ -71,15 +71,17 @@ impl TrainedRecurrence {
     pub async fn compute(&self, context: &ExperimentContext<'_>) -> Result<TrainedRecurrenceResult> {
         let config = Self::CONFIG;
         config.check(self.steps())?;
-        let (mut model, step) = match &self.source {
+        let mut step = Self::STEPS;
+        let mut model = match &self.source {
             ParameterSource::Recorded(values) => {
                 let mut model = SequenceModel::new(config);
                 model.parameters.set_flat(values.iter().copied());
-                (model, Self::STEPS)
+                model
             }
             ParameterSource::Live(steps) => {
                 let trainer = train_towards(context, config, *steps);
-                (trainer.model, trainer.progress.step)
+                step = trainer.progress.step;
+                trainer.model
             }
         };
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::prediction::Evaluation;
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::data::sequence_training::{Mixer, TrainingConfig, TrainingProgress};
 
 /// Trains a sequence model for this many steps, and then runs it forwards and backwards on one sequence.
@@ -18,7 +18,7 @@ use crate::data::sequence_training::{Mixer, TrainingConfig, TrainingProgress};
 pub struct SequenceTraining {
     pub config: TrainingConfig,
     pub steps: usize,
-    /// The sequence, as `Task::tokenize` gives it.
+    /// The sequence, as `SequenceTask::tokenize` gives it.
     pub tokens: Vec<usize>,
 }
 
@@ -83,8 +83,8 @@ pub struct TrainedRecurrence {
 }
 
 impl TrainedRecurrence {
-    pub const CONFIG: TrainingConfig = TrainingConfig::new(Task::Induction, Mixer::Recurrent);
-    pub const STEPS: usize = Task::Induction.default_steps();
+    pub const CONFIG: TrainingConfig = TrainingConfig::new(SequenceTask::Induction, Mixer::Recurrent);
+    pub const STEPS: usize = SequenceTask::Induction.default_steps();
     /// Holds the parameters after `STEPS` steps.
     pub const RECORDING: &str = "recordings/training/recurrence.bin";
 

@@ -20,7 +20,7 @@ use crate::ml::backend::sequence::{ScanInputs, ScanOutputs};
 use crate::ml::backend::{Activation, Backend, Heads, Matrix, Pause};
 
 /// The `ε` that keeps the denominator above zero.
-pub const EPSILON: f32 = 1e-6;
+pub const EPSILON: f32 = crate::data::swap::LINEAR_EPSILON;
 /// The usual number of tokens in a chunk.
 pub const DEFAULT_CHUNK_SIZE: usize = 64;
 /// One scan updates about this many rows of the state over all its tokens, since GPU drivers cut longer loops short.

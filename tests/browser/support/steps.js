@@ -130,7 +130,7 @@ export const STEPS = {
   mixing: {
     band: step(segment(3), textOf(".mixers .chosen", /^(Attention|注意力)\s.*\s(81|121)\s/s)),
     graph: step(slide(0, 5), redrawn("wires"), value("graph", ["27", "33"])),
-    triangle: step(pressKey(".pointed > div", "ArrowDown", 1), value("word", ["bone", "头"])),
+    triangle: step(pressKey(".pointed > div", "ArrowDown", 1), redrawn("wires"), value("triangle", ["45", "66"])),
     full: step(tick(0), redrawn("wires"), value("full", ["81", "121"])),
     compare: step(tick(0), redrawn("full")),
   },

@@ -217,27 +217,31 @@ fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: S
 /// The titles of runs A and B. Run A's names its ablated heads and its swaps, and run B's says that it has none.
 fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
     let mut first_name = display_name(&first.model).to_owned();
-    let mut second_name = display_name(&second.model).to_owned();
     if !first.ablated_heads.is_empty() {
         first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablated_heads, ", "));
-        second_name = t!("compare-heads-on", name = second_name);
     }
     if !first.swaps.is_empty() {
         first_name = t!("about-swapped", source = first_name, swaps = Swap::write_list(&first.swaps, ", "));
-        second_name = t!("compare-unswapped", name = second_name);
     }
-    [t!("compare-a", name = first_name), t!("compare-b", name = second_name)]
+    [t!("compare-a", name = first_name), second_title(first, display_name(&second.model).to_owned())]
+}
+
+/// Run B's `name` under its letter, with a word on each kind of change that only run A has.
+fn second_title(first: &ExplorerState, mut name: String) -> String {
+    if !first.ablated_heads.is_empty() {
+        name = t!("compare-heads-on", name = name);
+    }
+    if !first.swaps.is_empty() {
+        name = t!("compare-unswapped", name = name);
+    }
+    t!("compare-b", name = name)
 }
 
 /// What an export records: each run that is drawn, under its letter.
 fn describe_runs(first: &AttentionPanel, second: Option<&AttentionPanel>) -> String {
     let about_first = t!("compare-a", name = first.about());
     let Some(second) = second.filter(|second| second.drawn.is_some()) else { return about_first };
-    let mut about_second = second.about();
-    if !first.state.ablated_heads.is_empty() {
-        about_second = t!("compare-heads-on", name = about_second);
-    }
-    t!("about-versus", first = about_first, second = t!("compare-b", name = about_second))
+    t!("about-versus", first = about_first, second = second_title(&first.state, second.about()))
 }
 
 /// An exported page has one set of maps, so it holds run A and says what it lacks.

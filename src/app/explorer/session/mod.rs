@@ -166,7 +166,8 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // While the reader types, the old figure stays until the new one is ready. A download or a photo may take too long
     // for that, so such a run is shown at once.
     let is_slow = awaits_reader || matches!(download, DownloadState::Running(_));
-    let (run, run_without_attention) = if lacks_attention { (None, run) } else { (run, None) };
+    let run_without_attention = run.clone().filter(|_| lacks_attention);
+    let run = run.filter(|_| !lacks_attention);
     let (shown_run, is_stale) =
         use_latest(run.filter(|run| has_chosen_layer || is_slow || run.patched_photo.is_some()));
     let shown_run = shown_run.filter(|_| !lacks_attention);

@@ -1,6 +1,6 @@
 //! Fits the kernels, and then puts them in their heads' places through the `pattern` hook point.
 
-use super::{Evaluation, FittedConvolutions, FittedLayer, MAP_TOKENS, Replacement, offsets_of, shown_patch};
+use super::{FittedConvolutions, FittedLayer, MAP_TOKENS, Replacement, TestResult, offsets_of, shown_patch};
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::base::tensor::Tensor;
@@ -17,6 +17,7 @@ use crate::{ensure, error};
 /// Reports what every kernel explains, and then again after each head's replacement has been measured.
 pub async fn fit_and_test(fitting: &Run, test: &Run, report: &mut Report<'_>) -> Result<()> {
     let info = test.model().info();
+    info.require_attention()?;
     // A shorter text would leave the farthest offsets with nothing to be fitted on.
     let count = fitting.positions(SelfAttention);
     ensure!(count > TEXT_REACH, Input, "error-fit-text-short", count = count, least = TEXT_REACH + 1);
@@ -52,7 +53,11 @@ async fn fit_layer(fitting: &Run, test: &Run, layer: usize) -> Result<FittedLaye
     let fitting_offsets = offsets_of(&fitting.run_tokens(), mask);
     let fitting_patterns = fitting.attention(SelfAttention, layer).await?;
     let heads = fitting_patterns.rows();
-    let kernels: Vec<_> = (0..heads).map(|head| fitting_offsets.fit(fitting_patterns.slice(head))).collect();
+    let mut kernels = Vec::new();
+    for head in 0..heads {
+        kernels.push(fitting_offsets.fit(fitting_patterns.slice(head)));
+        test.pause().await;
+    }
 
     let tokens = test.run_tokens();
     let offsets = offsets_of(&tokens, mask);
@@ -71,10 +76,10 @@ async fn fit_layer(fitting: &Run, test: &Run, layer: usize) -> Result<FittedLaye
 }
 
 /// `answer` is the id of the intact model's prediction.
-async fn evaluate(run: &Run, answer: usize) -> Result<Evaluation> {
+async fn evaluate(run: &Run, answer: usize) -> Result<TestResult> {
     if run.model().info().has_loss() {
-        return Ok(Evaluation { loss: run.token_losses().await?.mean(), prediction: None });
+        return Ok(TestResult { loss: run.token_losses().await?.mean(), prediction: None });
     }
     let prediction = run.top(1, None).await?.pop().map(|top| top.label);
-    Ok(Evaluation { loss: cross_entropy(&run.logits(None).await?, answer), prediction })
+    Ok(TestResult { loss: cross_entropy(&run.logits(None).await?, answer), prediction })
 }

@@ -30,7 +30,7 @@ pub enum FittingInput {
 pub struct FittedConvolutions {
     pub layers: Vec<FittedLayer>,
     /// The model as it was trained.
-    pub intact: Evaluation,
+    pub intact: TestResult,
     /// From the head that its convolution explains best to the worst. The list grows as they are measured.
     pub replacements: Vec<Replacement>,
 }
@@ -55,7 +55,7 @@ pub struct FittedLayer {
 
 /// How a model does on the test input.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Evaluation {
+pub struct TestResult {
     /// A causal model's mean next-token loss. For any other, the cross-entropy of the intact model's prediction.
     pub loss: f32,
     /// The likeliest class, or token at the mask. `None` for a causal model, which predicts at every position.
@@ -68,7 +68,7 @@ pub struct Replacement {
     /// The loss with this head alone replaced by its convolution.
     pub loss_alone: f32,
     /// With this head and all those before it in the list replaced.
-    pub with_earlier: Evaluation,
+    pub with_earlier: TestResult,
 }
 
 /// The offsets between a run's tokens or patches.

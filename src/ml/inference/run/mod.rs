@@ -79,6 +79,11 @@ impl Run {
         &self.model
     }
 
+    /// Gives other jobs a turn.
+    pub async fn pause(&self) {
+        self.pause.pause().await;
+    }
+
     /// The tokens of the main stack, generated ones included. Empty for an image.
     pub fn tokens(&self) -> Vec<Token> {
         self.main.text.borrow().tokens.clone()

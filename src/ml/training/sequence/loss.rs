@@ -4,7 +4,7 @@ use simd::{rows, vectors};
 
 use super::matrix::DenseMatrix;
 use crate::data::prediction::Evaluation;
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 
 /// Sequences of one length, laid end to end.
 pub struct Batch {
@@ -15,7 +15,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(task: Task, sequences: &[Vec<usize>]) -> Self {
+    pub fn new(task: SequenceTask, sequences: &[Vec<usize>]) -> Self {
         let targets = sequences.iter().flat_map(|tokens| task.targets(tokens)).collect();
         Self { length: sequences[0].len(), tokens: sequences.concat(), targets }
     }

@@ -12,8 +12,11 @@ use crate::ml::attention::linear::{feature_map, normalise, with_ones_column};
 use crate::ml::backend::sequence::ScanInputs;
 use crate::ml::backend::{Activation, Backend, Matrix, Weights};
 
-/// A norm's weight and bias, on the backend.
-type NormWeights = [Matrix; 2];
+/// A norm's parameters, on the backend.
+struct NormWeights {
+    weight: Matrix,
+    bias: Matrix,
+}
 
 struct RecurrentLayer {
     norm: NormWeights,
@@ -53,8 +56,10 @@ fn zero_state(backend: &dyn Backend, heads: usize) -> Matrix {
 impl<'a> Recurrence<'a> {
     pub fn new(model: &SequenceModel, backend: &'a dyn Backend) -> Self {
         let weights = |matrix: &DenseMatrix| backend.upload_weights(matrix.rows, matrix.columns, &matrix.values);
-        let norm =
-            |norm: &NormParameters| [&norm.weight, &norm.bias].map(|row| backend.upload_tensor(&row.to_tensor()));
+        let norm = |norm: &NormParameters| NormWeights {
+            weight: backend.upload_tensor(&norm.weight.to_tensor()),
+            bias: backend.upload_tensor(&norm.bias.to_tensor()),
+        };
         let parameters = &model.parameters;
         let heads = model.config.heads;
         let layers = parameters.blocks.iter().map(|block| RecurrentLayer {
@@ -90,7 +95,8 @@ impl<'a> Recurrence<'a> {
         let heads = self.heads;
         let d_head = D_MODEL / heads;
         let project = |x: &Matrix, weights: &Weights| backend.linear(x, weights, None, Activation::Identity);
-        let norm = |x: &Matrix, [weight, bias]: &NormWeights| backend.layer_norm(x, weight, bias, EPSILON);
+        let norm =
+            |x: &Matrix, NormWeights { weight, bias }: &NormWeights| backend.layer_norm(x, weight, bias, EPSILON);
 
         let embedding = backend.gather(&[(self.embed.clone(), token)]);
         let mut residual = backend.add(&embedding, &backend.gather(&[(self.pos_embed.clone(), self.position)]));

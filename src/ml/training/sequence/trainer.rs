@@ -6,7 +6,7 @@ use super::loss::{Batch, CrossEntropy, cross_entropy};
 use super::model::SequenceModel;
 use crate::base::random::Random;
 use crate::data::prediction::Evaluation;
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::data::sequence_training::{
     BATCH_SIZE, EVALUATION_INTERVAL, HELD_OUT_SEQUENCES, TrainingConfig, TrainingProgress,
 };
@@ -30,7 +30,7 @@ pub struct SequenceTrainer {
 }
 
 /// The sequences on which every run of a task is evaluated, whatever its seed.
-pub fn held_out_sequences(task: Task) -> Vec<Vec<usize>> {
+pub fn held_out_sequences(task: SequenceTask) -> Vec<Vec<usize>> {
     let mut random = Random::from_text("held out");
     (0..HELD_OUT_SEQUENCES).map(|_| task.sample(&mut random)).collect()
 }

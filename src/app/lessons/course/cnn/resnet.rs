@@ -139,6 +139,12 @@ fn draw(
     Some(figure.outcome(change_of_best_class(by_convolution, by_attention)))
 }
 
+/// Whether two results are of one photo and one checkpoint. Each arrives by itself, and may still be the recording's.
+fn are_comparable(a: &ModelResult, b: &ModelResult) -> bool {
+    let class_count = |result: &ModelResult| result.resnet.as_ref().map(|outputs| outputs.logits.len());
+    a.query.image == b.query.image && a.revision == b.revision && class_count(a) == class_count(b)
+}
+
 #[component]
 pub fn TrainedResNet(props: &StepProps) -> Html {
     let params = props.params();
@@ -153,7 +159,7 @@ pub fn TrainedResNet(props: &StepProps) -> Html {
     // The networks are asked for separately, so that a new α does not run the convolutions again.
     let by_convolution = use_model_queries(props, &params, vec![resnet(&photo.name, None)]);
     let by_attention = use_model_queries(props, &params, vec![resnet(&photo.name, Some(alpha.value))]);
-    let results = by_convolution.first().zip(by_attention.first()).filter(|(a, b)| a.query.image == b.query.image);
+    let results = by_convolution.first().zip(by_attention.first()).filter(|(a, b)| are_comparable(a, b));
     let (results, _) = use_latest(results.map(|(a, b)| [a.clone(), b.clone()]));
     let (patched_photo, photo_status) = use_patched_photo(results.as_ref().map(|[a, _]| a), props.worker.attempt);
 

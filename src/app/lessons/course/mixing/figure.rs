@@ -2,12 +2,14 @@
 
 use yew::prelude::*;
 
-use super::matrices::{Mixer, Sentence, changed_cells};
+use super::matrices::{MIXERS, Sentence, changed_cells};
 use super::morph::{COLOUR_LIMIT, Morph, with_dots};
 use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_model_queries};
 use crate::app::lessons::widgets::{TextInput, table_head};
 use crate::base::tensor::Tensor;
 use crate::data::analysis::masked_matrix::MaskedMatrix;
+use crate::data::sequence_training::Mixer;
+use crate::experiments::model_query::QueriesAndKeys;
 use crate::experiments::recorded::first_queries_and_keys;
 use crate::t;
 use crate::ui::views::cells::{Cells, PointedCell};
@@ -29,7 +31,7 @@ fn facts(mixer: Mixer) -> MixerFacts {
     let [name, depends_on, cost] = match mixer {
         Mixer::Convolution => [t!("mixing-cnn"), t!("mixing-cnn-depends"), t!("mixing-cnn-cost")],
         Mixer::Graph => [t!("mixing-gnn"), t!("mixing-gnn-depends"), t!("mixing-gnn-cost")],
-        Mixer::Recurrence => [t!("mixing-rnn"), t!("mixing-rnn-depends"), t!("mixing-rnn-cost")],
+        Mixer::Recurrent => [t!("mixing-rnn"), t!("mixing-rnn-depends"), t!("mixing-rnn-cost")],
         Mixer::Attention => [t!("mixing-full"), t!("mixing-full-depends"), t!("mixing-full-cost")],
     };
     MixerFacts { name, depends_on, cost }
@@ -102,11 +104,11 @@ struct Choices {
 fn draw(props: &StepProps, result: &ModelResult, choices: Choices, params: &Params) -> Option<StepFigure> {
     let labels = result.labels();
     let words = labels.get(1..labels.len() - 1).filter(|words| !words.is_empty())?.to_vec();
-    let [q, k] = result.queries_and_keys.as_ref()?.each_ref().map(|all| words_of_head(all, choices.head));
+    let QueriesAndKeys { q, k } = result.queries_and_keys.as_ref()?;
     let query = params.index("query", words.len(), words.len() / 2);
-    let sentence = Sentence::new(q, k);
+    let sentence = Sentence::new(words_of_head(q, choices.head), words_of_head(k, choices.head));
     let erased = choices.is_erased.then(|| sentence.with_erased(query.value));
-    let mixed = Mixer::ALL.map(|mixer| {
+    let mixed = MIXERS.map(|mixer| {
         let whole = sentence.matrix(mixer);
         let matrix = erased.as_ref().map_or_else(|| whole.clone(), |erased| erased.matrix(mixer));
         Mixed { mixer, changed: changed_cells(&whole, &matrix), matrix }
@@ -151,13 +153,15 @@ pub fn Mixing(Props { props, opening_mixer }: &Props) -> Html {
     let mixer = opening_mixer.map(|opening| params.choice("mixer", opening));
     let erase = params.switch("erase", false);
     let model = use_model_queries(props, &params, vec![first_queries_and_keys(&input.text)]);
-    let head_count =
-        model.first().and_then(|result| result.queries_and_keys.as_ref()).map_or(BERT_HEADS, |[_, k]| k.rows());
+    let head_count = model
+        .first()
+        .and_then(|result| result.queries_and_keys.as_ref())
+        .map_or(BERT_HEADS, |vectors| vectors.k.rows());
     let head = params.index("head", head_count, 0);
     let choices = Choices { mixer: mixer.as_ref().map(|mixer| mixer.value), head: head.value, is_erased: erase.value };
     let figure = model.first().and_then(|result| draw(props, result, choices, &params));
 
-    let names = Mixer::ALL.map(|mixer| (mixer, facts(mixer).name)).into();
+    let names = MIXERS.map(|mixer| (mixer, facts(mixer).name)).into();
     let mixer_buttons = mixer.map(|mixer| mixer.buttons(t!("mixing-network"), names)).unwrap_or_default();
     let inputs = html! {
         <>

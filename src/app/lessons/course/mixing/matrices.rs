@@ -5,34 +5,16 @@ use crate::base::tensor::Tensor;
 use crate::data::analysis::arithmetic::{HeadVectors, WeightArithmetic};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::attention_mask::AttentionMask;
+use crate::data::sequence_training::Mixer;
 use crate::data::swap::Rule;
-use crate::state::Named;
 
 /// The convolution's hand-set weights for the token before, the token itself and the token after.
 const KERNEL: [f32; 3] = [0.3, 0.5, 0.2];
 /// In the graph, each token has an edge from itself and from this many others.
 const NEIGHBOURS: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mixer {
-    Convolution,
-    Graph,
-    Recurrence,
-    Attention,
-}
-
-impl Named for Mixer {
-    const NAMES: &'static [(Self, &'static str)] = &[
-        (Self::Convolution, "convolution"),
-        (Self::Graph, "graph"),
-        (Self::Recurrence, "recurrent"),
-        (Self::Attention, "attention"),
-    ];
-}
-
-impl Mixer {
-    pub const ALL: [Self; 4] = [Self::Convolution, Self::Graph, Self::Recurrence, Self::Attention];
-}
+/// In the lesson's order, from the fewest weights to the most.
+pub const MIXERS: [Mixer; 4] = [Mixer::Convolution, Mixer::Graph, Mixer::Recurrent, Mixer::Attention];
 
 /// A sentence's queries and keys, and the graph that a GNN is given for it.
 pub struct Sentence {
@@ -79,7 +61,7 @@ impl Sentence {
                 let own = score(key);
                 self.neighbours[query].iter().map(|&other| (score(other) - own).exp()).sum::<f64>().recip() as f32
             }),
-            Mixer::Recurrence => {
+            Mixer::Recurrent => {
                 (key <= query).then(|| cell(AttentionMask::Causal, Some(Rule::Linear), query, key).weight as f32)
             }
             Mixer::Attention => Some(cell(AttentionMask::Full, None, query, key).weight as f32),
@@ -105,7 +87,7 @@ mod tests {
 
     #[test]
     fn each_mixer_has_its_shape_and_its_inner_rows_sum_to_one() {
-        let matrices = Mixer::ALL.map(|mixer| sentence().matrix(mixer));
+        let matrices = MIXERS.map(|mixer| sentence().matrix(mixer));
         assert_eq!(matrices.each_ref().map(|matrix| matrix.cells().flatten().count()), [13, 15, 15, 25]);
         for matrix in matrices {
             let total: f32 = (0..5).filter_map(|key| matrix.get(2, key)).sum();
@@ -117,7 +99,7 @@ mod tests {
     fn erasing_a_token_changes_no_weight_of_a_convolution_and_no_earlier_row_of_a_recurrence() {
         let changed = |mixer| changed_cells(&sentence().matrix(mixer), &sentence().with_erased(3).matrix(mixer));
         assert!(changed(Mixer::Convolution).is_empty());
-        assert_eq!(changed(Mixer::Recurrence).len(), 4 + 5);
+        assert_eq!(changed(Mixer::Recurrent).len(), 4 + 5);
         assert_eq!(changed(Mixer::Attention).len(), 25);
     }
 }

@@ -7,8 +7,8 @@ mod morph;
 use yew::prelude::*;
 
 use self::figure::Mixing;
-use self::matrices::Mixer;
 use crate::app::lessons::framework::{KeptSettings, StepProps, steps};
+use crate::data::sequence_training::Mixer;
 
 steps! {
     Band = "band",
@@ -25,7 +25,7 @@ pub fn figure(props: StepProps) -> Html {
     let opening_mixer = match Step::of(&props) {
         Step::Band => Some(Mixer::Convolution),
         Step::Graph => Some(Mixer::Graph),
-        Step::Triangle => Some(Mixer::Recurrence),
+        Step::Triangle => Some(Mixer::Recurrent),
         Step::Full => Some(Mixer::Attention),
         Step::Compare => None,
     };

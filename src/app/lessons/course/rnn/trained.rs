@@ -8,7 +8,7 @@ use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::app::train_page::{sequence_cells, token_labels};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
-use crate::data::sequence_task::Task;
+use crate::data::sequence_task::SequenceTask;
 use crate::experiments::Agreement;
 use crate::experiments::train::{ParameterSource, TrainedRecurrence};
 use crate::state::{Link, Page, Settings, change};
@@ -22,7 +22,7 @@ use crate::ui::views::text::{token, with_thousands};
 use crate::ui::views::tiles::{caption, controls, row, tile, tile_width, verdict};
 use crate::{rich, t};
 
-const TASK: Task = TrainedRecurrence::CONFIG.task;
+const TASK: SequenceTask = TrainedRecurrence::CONFIG.task;
 /// In CSS pixels.
 const MAX_TILE_WIDTH: f32 = 240.0;
 

@@ -9,7 +9,7 @@ use crate::app::lessons::widgets::{SelectedHead, head_grid, loss_plot, percent};
 use crate::data::analysis::masked_matrix::MaskedMatrix;
 use crate::data::head_id::HeadId;
 use crate::experiments::model_query::fitted_convolutions::{
-    Evaluation, FittedConvolutions, Replacement, offsets_of, shown_patch,
+    FittedConvolutions, Replacement, TestResult, offsets_of, shown_patch,
 };
 use crate::ui::views::cells::Cells;
 use crate::ui::views::params::Params;
@@ -73,7 +73,7 @@ impl FitView<'_> {
     }
 
     /// The model with the first `count` heads replaced, or `None` until that has been measured.
-    fn after(&self, count: usize) -> Option<&Evaluation> {
+    fn after(&self, count: usize) -> Option<&TestResult> {
         match count.checked_sub(1) {
             None => Some(&self.fit.intact),
             Some(last) => self.fit.replacements.get(last).map(|replacement| &replacement.with_earlier),
@@ -113,7 +113,8 @@ impl FitView<'_> {
         )
     }
 
-    /// A head's own weights and its convolution's, on one colour scale: of a text's start, or of an image's middle patch.
+    /// A head's own weights and its convolution's, on one colour scale. They are those of a text's first tokens, or of
+    /// an image's middle patch.
     fn head_and_convolution(&self, id: HeadId, width: f32) -> [Html; 2] {
         let layer = &self.fit.layers[id.layer];
         let tokens = &self.result.run_tokens;
@@ -158,7 +159,7 @@ impl FitView<'_> {
 
     fn replaced_caption(&self) -> Html {
         let total = self.fit.head_count();
-        let Some(Evaluation { loss, prediction }) = self.after(self.replaced) else {
+        let Some(TestResult { loss, prediction }) = self.after(self.replaced) else {
             return caption(t!("fit-measuring", done = self.fit.replacements.len(), total = total).into());
         };
         let loss = html! { <b>{ nats(*loss) }</b> };
