@@ -11,6 +11,11 @@ impl TokenLosses {
         (self.0.iter().map(|&loss| f64::from(loss)).sum::<f64>() / self.0.len() as f64) as f32
     }
 
+    /// The losses of a text that ends after this many tokens.
+    pub fn of_first_tokens(&self, count: usize) -> Self {
+        Self(self.0.iter().copied().take(count.saturating_sub(1)).collect())
+    }
+
     /// The loss of the token at a position of the text.
     pub fn at(&self, position: usize) -> Option<f32> {
         self.0.get(position.checked_sub(1)?).copied()

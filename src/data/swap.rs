@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::head_id::HeadId;
 use crate::base::error::Result;
-use crate::ensure;
+use crate::{ensure, t};
 
 /// What the linear rule adds to each row's total, as Katharopoulos et al. (2020) do.
 pub const LINEAR_EPSILON: f32 = 1e-6;
@@ -97,8 +97,28 @@ impl Swap {
         text.split(['_', ',', ' ']).filter(|item| !item.is_empty()).map(Self::parse).collect()
     }
 
-    pub fn write_list(swaps: &[Self], separator: &str) -> String {
-        swaps.iter().map(Self::to_string).collect::<Vec<_>>().join(separator)
+    pub fn write_list(swaps: &[Self]) -> String {
+        swaps.iter().map(Self::to_string).collect::<Vec<_>>().join("_")
+    }
+
+    /// The swaps in words, such as "top-8 in every head; uniform weights in layer 4".
+    pub fn describe_list(swaps: &[Self]) -> String {
+        swaps.iter().map(|swap| swap.describe()).collect::<Vec<_>>().join("; ")
+    }
+
+    fn describe(self) -> String {
+        let rule = match self.rule {
+            Rule::TopK { k } => format!("top-{k}"),
+            Rule::Window { size, sinks } => t!("swap-of-window", size = size, sinks = sinks),
+            Rule::Uniform => t!("swap-of-uniform"),
+            Rule::Linear => t!("swap-of-linear"),
+        };
+        match (self.layer, self.head) {
+            (None, None) => t!("swap-in-model", rule = rule),
+            (Some(layer), None) => t!("swap-in-layer", rule = rule, layer = layer),
+            (Some(layer), Some(head)) => t!("swap-in-head", rule = rule, layer = layer, head = head),
+            (None, Some(head)) => t!("swap-in-each-layer", rule = rule, head = head),
+        }
     }
 
     fn parse(text: &str) -> Option<Self> {
@@ -132,7 +152,10 @@ mod tests {
         let swaps = Swap::parse_list(text).unwrap();
         assert_eq!(swaps[2], Swap { layer: Some(5), head: Some(11), rule: Rule::Window { size: 16, sinks: 1 } });
         assert_eq!(swaps[3], Swap { layer: None, head: Some(2), rule: Rule::Uniform });
-        assert_eq!(Swap::write_list(&swaps, "_"), text);
+        assert_eq!(Swap::write_list(&swaps), text);
+        let described =
+            "top-8 in every head; the linear rule in layer 4; a window of 16 and the first token in layer 5, head 11";
+        assert_eq!(Swap::describe_list(&swaps[..3]), described);
     }
 
     #[test]

@@ -154,7 +154,7 @@ impl ExplorerState {
             ("rank", self.rank.map(|metric| metric.name().to_owned())),
             ("lowest-first", text_unless_default(self.lowest_first, false)),
             ("ablate", text_unless_default(head_names(&self.ablated_heads, "_"), String::new())),
-            ("swaps", text_unless_default(Swap::write_list(&self.swaps, "_"), String::new())),
+            ("swaps", text_unless_default(Swap::write_list(&self.swaps), String::new())),
             ("prediction", self.prediction.map(|id| id.to_string())),
             ("versus-model", self.second_run.model.clone()),
             ("versus-text", self.second_run.text.clone()),

@@ -66,7 +66,7 @@ test("a link that names no head shows layer 0, head 0, and fetches no recording"
 test("with no hub, every suggested head of every model has a labelled recording", async ({ page, explore, hub }) => {
   hub.close();
   await explore({ hub: hub.url });
-  for (const { id, name, heads } of catalogue.slice(1)) {
+  for (const { id, name, heads } of catalogue.slice(1).filter(({ heads }) => heads.length > 0)) {
     await pickModel(page, id);
     for (const [index, { layer, head }] of heads.entries()) {
       if (index > 0) await page.locator(".suggestions button").nth(index).click();

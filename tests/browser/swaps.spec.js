@@ -78,7 +78,7 @@ test("the explorer swaps a rule, shows each token's loss, and keeps both in its 
   await expect(rule).toBeHidden();
   await showAdvanced(page);
   await rule.selectOption("top-k");
-  await page.getByRole("slider", { name: "Edges a token, k" }).fill("3");
+  await page.getByRole("slider", { name: "Edges per token, k" }).fill("3");
   await expect(page.locator(".loss")).toContainText(summary(TOP_3));
   expect(parameters(page).swaps).toBe("all.top-3");
 
@@ -109,7 +109,10 @@ test("a swap changes what a model generates", async ({ page, explore }) => {
   };
   // The built-in model copies through its induction head, which equal weights put out of action.
   expect(await generated({})).toBe(" fox, red fox");
+  await generated({ swaps: "1.uniform", generate: 0 });
+  const lossOfTypedText = await page.locator(".token-losses .after").textContent();
   expect(await generated({ swaps: "1.uniform" })).not.toBe(" fox, red fox");
+  await expect(page.locator(".token-losses .after")).toHaveText(lossOfTypedText);
 });
 
 test("a link's swap that the model lacks can be taken back", async ({ page, site }) => {
@@ -129,7 +132,7 @@ test("convolutions are fitted live, head by head, on the reader's texts", async 
   await page.locator(".provenance button").click();
   await expect(page.locator(".provenance")).toHaveAttribute("data-state", "live");
   await expect(page.locator("[data-live=intact]")).toHaveText(mean(tokenLosses("gpt2", INTACT)).toFixed(2));
-  await expect(page.locator(".caption").first()).toContainText(/With 2 replaced, the loss is \d/);
+  await expect(page.locator(".caption").first()).toContainText(/With the best 2 replaced, the loss is \d/);
   await page.getByLabel("Fitted on").fill("The dog");
   await expect(page.getByRole("alert")).toContainText("at least 13");
 });
@@ -140,12 +143,13 @@ test("every slide of the walkthroughs' playlist opens with no hub", async ({ pag
   await visit("learn");
   await page.getByRole("link", { name: /20-minute lecture/ }).click();
   const slides = () => parameters(page).slides?.split("\n") ?? [];
-  await expect.poll(() => slides().length).toBe(15);
-  for (const slide of slides()) {
+  await expect.poll(() => slides().length).toBe(16);
+  for (const slide of slides().slice(0, -1)) {
     await expect(page.locator(".lesson")).toHaveAttribute("data-step-id", slide.match(/step=([\w-]+)/)[1]);
     await settled(page);
     await expect(page.locator(".exhibit .tile").first()).toBeVisible();
     await page.keyboard.press("PageDown");
   }
+  await expect(page.locator(".train-figure")).toContainText("After step 100");
   expect(downloads).toEqual([]);
 });

@@ -21,7 +21,7 @@ test("the course leads to a model that has learned induction, and continues the 
     .click();
   await expect(page.locator(".train-progress")).toContainText(/After step 200: (99|100)/);
   await expect(tile(page, "head")).toHaveCount(4);
-  await expect(tile(page, "head").last()).toContainText(/Weight on the answer: (0\.9|1\.0)/);
+  await expect(tile(page, "head").last()).toContainText(/Mean weight on the answer: (0\.9|1\.0)/);
   await expect(page.locator(".train-race .provenance")).toContainText("recording");
   await expect(page.locator(".train-race .keys li")).toHaveCount(4);
 

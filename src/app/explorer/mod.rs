@@ -244,7 +244,8 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
             { if is_comparing || is_sweeping { Html::default() } else { suggestions(state, dispatch) } }
             { swap_controls(state, info.map(|info| &**info), dispatch) }
             if let Some(run) = loss_run {
-                <Loss run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()} />
+                <Loss run={run.clone()} is_settled={session.is_settled()} is_downloaded={session.is_downloaded()}
+                    generated={session.generation.token_count} />
             }
             <div ref={workspace} class={classes!("workspace", is_wide.then_some("wide"))}>
                 { main_panel }

@@ -83,7 +83,7 @@ impl RunView {
             None => model.to_owned(),
         };
         if !swaps.is_empty() {
-            source = t!("about-swapped", source = source, swaps = Swap::write_list(swaps, ", "));
+            source = t!("about-swapped", source = source, swaps = Swap::describe_list(swaps));
         }
         if ablated_heads.is_empty() {
             source

@@ -166,7 +166,7 @@ pub fn swap_controls(state: &ExplorerState, info: Option<&ModelInfo>, dispatch: 
     let rule = in_force.map(|swap| swap.rule);
 
     let on_swaps =
-        dispatch.reform(|swaps: Vec<_>| ExplorerAction::Set(vec![change("swaps", Swap::write_list(&swaps, "_"))]));
+        dispatch.reform(|swaps: Vec<_>| ExplorerAction::Set(vec![change("swaps", Swap::write_list(&swaps))]));
     let on_rule = on_swaps.reform({
         let editor = editor.clone();
         move |rule| editor.with_rule(rule)
@@ -188,7 +188,7 @@ pub fn swap_controls(state: &ExplorerState, info: Option<&ModelInfo>, dispatch: 
     let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("swaps")]));
     let restore = html! {
         if !state.swaps.is_empty() {
-            <button title={Swap::write_list(&state.swaps, ", ")} onclick={on_restore}>
+            <button title={Swap::describe_list(&state.swaps)} onclick={on_restore}>
                 { t!("swap-restore", count = state.swaps.len()) }
             </button>
         }
@@ -213,7 +213,7 @@ mod tests {
     }
 
     fn text(swaps: Vec<Swap>) -> String {
-        Swap::write_list(&swaps, " ")
+        Swap::write_list(&swaps).replace('_', " ")
     }
 
     #[test]

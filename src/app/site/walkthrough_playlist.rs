@@ -5,23 +5,41 @@ use crate::t;
 
 /// The address that plays it, with titles in the current language.
 pub fn walkthrough_playlist() -> String {
-    let slides = [
-        ("mixing?step=band", t!("lecture-band")),
-        ("mixing?step=compare", t!("lecture-compare")),
-        ("cnn?step=heads", t!("lecture-heads")),
-        ("cnn?step=sharpen", t!("lecture-sharpen")),
-        ("cnn?step=resnet", t!("lecture-resnet")),
-        ("cnn?step=fitted-text", t!("lecture-fitted-text")),
-        ("cnn?step=fitted-image", t!("lecture-fitted-image")),
-        ("gnn?step=sentence", t!("lecture-sentence")),
-        ("gnn?step=masks", t!("lecture-masks")),
-        ("gnn?step=strongest-edges", t!("lecture-strongest-edges")),
-        ("gnn?step=window", t!("lecture-window")),
-        ("rnn?step=brackets", t!("lecture-brackets")),
-        ("rnn?step=state", t!("lecture-state")),
-        ("rnn?step=linear-swap", t!("lecture-linear-swap")),
-        ("rnn?step=trained-recurrence", t!("lecture-trained-recurrence")),
+    // A step shows its own title, so a slide's title says only which part of the lecture it is in.
+    let parts: [(String, &[&str]); 5] = [
+        (t!("lecture-overview"), &["learn/mixing?step=band", "learn/mixing?step=compare"]),
+        (
+            t!("lecture-cnn"),
+            &[
+                "learn/cnn?step=heads",
+                "learn/cnn?step=sharpen",
+                "learn/cnn?step=resnet",
+                "learn/cnn?step=fitted-text",
+                "learn/cnn?step=fitted-image",
+            ],
+        ),
+        (
+            t!("lecture-gnn"),
+            &[
+                "learn/gnn?step=sentence",
+                "learn/gnn?step=masks",
+                "learn/gnn?step=strongest-edges",
+                "learn/gnn?step=window",
+            ],
+        ),
+        (
+            t!("lecture-rnn"),
+            &[
+                "learn/rnn?step=brackets",
+                "learn/rnn?step=state",
+                "learn/rnn?step=linear-swap",
+                "learn/rnn?step=trained-recurrence",
+            ],
+        ),
+        (t!("lecture-train"), &["train?task=reverse&step=100"]),
     ];
-    let slide = |(step, title): (&str, String)| Slide::new(&Link::parse(&format!("#/learn/{step}")), &title);
-    Playlist { slides: slides.map(slide).into() }.link().fragment()
+    let slides = parts.iter().flat_map(|(title, routes)| {
+        routes.iter().map(move |route| Slide::new(&Link::parse(&format!("#/{route}")), title))
+    });
+    Playlist { slides: slides.collect() }.link().fragment()
 }

@@ -19,7 +19,12 @@ pub fn score_gradients(moment: &Moment, width: f32) -> Html {
     let mut cells = sequence_cells(&moment.labels, width, |side| Cells::signed(gradients.clone(), high, side));
     // A trained model's gradients are too small for the cells' own legend, which is made for weights.
     let scale = ColourScale { kind: ScaleKind::Linear, low: -high, high };
-    let legend = colour_bar(Html::default(), scale, [-high, 0.0, high].map(|tick| number(tick.into())));
+    let has_gradient = gradients.cells().flatten().any(|gradient| gradient != 0.0);
+    let legend = html! {
+        if has_gradient {
+            { colour_bar(Html::default(), scale, [-high, 0.0, high].map(|tick| number(tick.into()))) }
+        }
+    };
 
     let negatives = gradients.cells().enumerate().filter_map(|(index, cell)| Some((index, cell.filter(|&g| g < 0.0)?)));
     let sentence = match negatives.min_by(|(_, a), (_, b)| a.total_cmp(b)) {

@@ -20,8 +20,14 @@ pub struct LossComparison {
     pub tokens: PtrEq<Vec<Token>>,
     pub losses: PtrEq<TokenLosses>,
     pub baseline: PtrEq<TokenLosses>,
-    /// What the changed model goes on to write.
-    pub continuation: Option<String>,
+    pub continuations: Option<Continuations>,
+}
+
+/// What each of the two models goes on to write.
+#[derive(Clone, PartialEq)]
+pub struct Continuations {
+    pub changed: String,
+    pub intact: String,
 }
 
 impl From<LossComparison> for Html {
@@ -52,6 +58,11 @@ impl LossComparison {
             None => rich!("loss-of-first", token = label),
         }
     }
+}
+
+fn continuation(label: String, text: &str) -> Html {
+    let text = text.replace('\n', "↵");
+    html! { <p class="continuation" dir="auto"><span>{ label }</span>{ " " }<samp>{ text }</samp></p> }
 }
 
 /// The pointer or the arrow keys choose a token, and the line above the text gives its numbers.
@@ -102,10 +113,9 @@ fn LossView(comparison: &LossComparison) -> Html {
             <div ref={container} class="shaded" role="group" aria-label={t!("loss-tokens")} tabindex="0" {onkeydown}>
                 { for words }
             </div>
-            if let Some(continuation) = &comparison.continuation {
-                <p class="continuation" dir="auto">
-                    <span>{ t!("loss-continuation") }</span>{ " " }<samp>{ continuation.replace('\n', "↵") }</samp>
-                </p>
+            if let Some(Continuations { changed, intact }) = &comparison.continuations {
+                { continuation(t!("loss-continuation"), changed) }
+                { continuation(t!("loss-intact-continuation"), intact) }
             }
         </div>
     }

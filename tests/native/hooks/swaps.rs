@@ -169,3 +169,13 @@ fn the_rules_kernels_match_their_definitions() {
         }
     }
 }
+
+#[test]
+fn a_swapped_models_own_prediction_is_listed_beside_the_intact_models() {
+    let model = open(crate::support::folder("www/models/builtin")).unwrap();
+    let intact = run(&model, "The quick brown fox jumps over the lazy dog. The quick brown fox");
+    let swapped = intact.with_swaps(&swaps("all.linear")).unwrap();
+    let [own, before] = [&swapped, &intact].map(|run| block_on(run.top(1, None)).unwrap()[0].id);
+    let listed: Vec<_> = block_on(swapped.top_with_baseline(2, None)).unwrap().iter().map(|top| top.id).collect();
+    assert_eq!(listed, [before, own]);
+}

@@ -309,8 +309,8 @@ tuning-block = Block size
 
 stage = Stage
 channel = Channel
-tile-convolution-features = Features by convolution
-tile-attention-features = Features by attention
+tile-convolution-features = Stage { $stage }, channel { $channel }, by convolution
+tile-attention-features = The same by attention, at α = { $alpha }
 tile-convolution-classes = Classes by convolution
 tile-attention-classes = Classes by attention
 sides-logits = The two networks’ logits

@@ -224,7 +224,7 @@ swap-scope = Which heads get the rule
 swap-head = This head
 swap-layer = This layer
 swap-model = All heads
-swap-k = Edges a token, k
+swap-k = Edges per token, k
 swap-size = Window size
 swap-sinks = { $count ->
     [1] Keep the first token
@@ -234,22 +234,23 @@ swap-restore = { $count ->
     [1] Restore softmax
    *[other] Undo { $count } swaps
     }
-about-swapped = { $source }, with these swaps: { $swaps }
+about-swapped = { $source }, with { $swaps }
 compare-unswapped = { $name }, with no swap
-step-dropped = swapped rule: left out, add −∞
+step-dropped = left out by the rule: add −∞
 step-masked-zero = mask: hidden, count 0
-step-linear = linear rule: no exp, and φ = elu + 1
-step-uniform = uniform rule: every key counts 1
+step-linear = φ = elu + 1, and no exp
+step-uniform = uniform: every key counts 1
 panel-swaps = Attention rule
 panel-loss = Each token’s loss
 loss-needs-download = The loss needs the whole model. Download it to see what the swap costs.
 loss-mean = Mean loss: { $before } → { $after } nats
-loss-of-token = { $token }: { $before } → { $after }
+loss-of-token = At { $token }: { $before } → { $after }
 loss-of-first = { $token } comes first, so nothing predicts it
 loss-lower = lower
 loss-higher = higher (darkest: { $most } nats)
 loss-tokens = The tokens, shaded by the change in their loss
 loss-continuation = It goes on to write:
+loss-intact-continuation = The intact model writes:
 loss-column-token = Token
 loss-column-before = Loss of the intact model
 loss-column-after = Loss after the change

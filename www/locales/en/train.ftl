@@ -59,7 +59,7 @@ train-caption-unknown = At position { $position }, the model reads { $input } an
 train-tile-loss = Loss: { $loss }
 train-tile-accuracy = Accuracy: { $accuracy }
 train-tile-head = Layer { $layer }, head { $head }
-train-on-answer = Weight on the answer: { $weight }
+train-on-answer = Mean weight on the answer: { $weight }
 train-maps-legend = Attention weight. A row is a query, and a column is a key.
 train-hint-map = Attention map. Click a row, or use the arrow keys, to choose a position in this head.
 about-training = training: task={ $task }, mixer={ $mixer }, layers={ $layers }, heads={ $heads }, positions={ $positions }, learning-rate={ $rate }, seed={ $seed }
@@ -101,7 +101,7 @@ recurrence-tile-pattern = In parallel: one head’s weights
 recurrence-tile-state = As a recurrence: the state of layer { $layer }
 recurrence-tile-parallel = Logits, in parallel
 recurrence-tile-recurrent = Logits, by recurrence
-recurrence-caption = After { $input }, the parallel form predicts { $parallel } from { $keys } keys in each head. The recurrence predicts { $recurrent } from a state of { $numbers } numbers.
+recurrence-caption = After { $input }, the parallel form predicts { $parallel } from every key so far, which is { $keys } in each head. The recurrence predicts { $recurrent } from a state of { $numbers } numbers.
 recurrence-sides = The two forms’ logits
 
 ## Errors

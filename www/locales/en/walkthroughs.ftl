@@ -15,7 +15,7 @@ tile-rule-map = { $rule }: layer { $layer }, head { $head }
 
 ## Convolutions fitted to heads
 
-fit-test-text = Text to test on
+fit-test-text = Tested on
 fit-fitting-text = Fitted on
 fit-measure = What the map of heads shows
 fit-explained = Explained
@@ -25,9 +25,9 @@ fit-curve = Best explained first
 tile-explained = R² of each head’s convolution. Layers go down, and heads across
 tile-loss-change = Change in loss when that head alone is replaced. Layers go down, and heads across
 tile-fitted = Its fitted convolution
-fit-caption = The convolution explains { $share } of this head.
+fit-caption = The convolution explains { $share } of the chosen head.
 fit-caption-loss = In the head’s place, it changes the loss by { $change }.
-fit-caption-replaced = With { $count } replaced, the loss is { $loss }.
+fit-caption-replaced = With the best { $count } replaced, the loss is { $loss }.
 fit-caption-predicts = The model predicts { $label }.
 fit-measuring = Measuring the heads one by one: { $done } of { $total } are done.
 
@@ -46,7 +46,7 @@ mixing-cnn-depends = The offset alone (hand-set here)
 mixing-cnn-cost = n × kernel size
 mixing-gnn = GNN
 mixing-gnn-depends = The two words, if an edge joins them
-mixing-gnn-cost = n × edges a node
+mixing-gnn-cost = n × edges per node
 mixing-rnn = RNN
 mixing-rnn-depends = The two words, through a fixed-size state
 mixing-rnn-cost = n × state size
@@ -57,18 +57,8 @@ mixing-full-cost = n × n
 ## The playlist
 
 lecture-link = Present them as a 20-minute lecture.
-lecture-band = Every layer mixes tokens by a matrix
-lecture-compare = Four networks, four shapes of matrix
-lecture-heads = CNN: one head for each tap of the kernel
-lecture-sharpen = CNN: sharp heads convolve exactly
-lecture-resnet = CNN: ResNet-50, run as attention
-lecture-fitted-text = CNN: which of GPT-2’s heads are convolutions?
-lecture-fitted-image = CNN: which of ViT’s heads are?
-lecture-sentence = GNN: a sentence is a complete graph
-lecture-masks = GNN: a mask chooses the edges
-lecture-strongest-edges = GNN: GPT-2 on a sparse graph
-lecture-window = GNN: a window, and the attention sink
-lecture-brackets = RNN: move the brackets
-lecture-state = RNN: a state of fixed size
-lecture-linear-swap = RNN: GPT-2 is not one for free
-lecture-trained-recurrence = RNN: a model that was trained to be one
+lecture-overview = A Transformer is three other networks
+lecture-cnn = Part 1: attention as a CNN
+lecture-gnn = Part 2: attention as a GNN
+lecture-rnn = Part 3: attention as an RNN
+lecture-train = Train all four: which of them can learn to reverse?

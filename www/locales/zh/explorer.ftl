@@ -230,22 +230,23 @@ swap-restore = { $count ->
     [1] 恢复 softmax
    *[other] 撤销 { $count } 个替换
     }
-about-swapped = { $source }，替换：{ $swaps }
+about-swapped = { $source }，{ $swaps }
 compare-unswapped = { $name }，无替换
-step-dropped = 替换后的规则：舍弃，加 −∞
+step-dropped = 被规则舍弃：加 −∞
 step-masked-zero = 掩码：遮住，计为 0
-step-linear = 线性规则：不取指数，φ = elu + 1
-step-uniform = 均匀规则：每个键都计为 1
+step-linear = φ = elu + 1，不取指数
+step-uniform = 均匀：每个键都计为 1
 panel-swaps = 注意力规则
 panel-loss = 每个词元的损失
 loss-needs-download = 计算损失需要完整的模型。下载后即可看到替换的代价。
 loss-mean = 平均损失：{ $before } → { $after } 奈特
-loss-of-token = { $token }：{ $before } → { $after }
+loss-of-token = 在 { $token } 处：{ $before } → { $after }
 loss-of-first = { $token } 是第一个词元，无从预测
 loss-lower = 降低
 loss-higher = 升高（最深：{ $most } 奈特）
 loss-tokens = 各词元，按损失的变化着色
 loss-continuation = 模型接着写道：
+loss-intact-continuation = 原模型写道：
 loss-column-token = 词元
 loss-column-before = 原模型的损失
 loss-column-after = 改动后的损失

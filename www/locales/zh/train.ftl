@@ -59,7 +59,7 @@ train-caption-unknown = 在位置 { $position }，模型读到 { $input }，以 
 train-tile-loss = 损失：{ $loss }
 train-tile-accuracy = 准确率：{ $accuracy }
 train-tile-head = 第 { $layer } 层，头 { $head }
-train-on-answer = 答案上的权重：{ $weight }
+train-on-answer = 答案上的平均权重：{ $weight }
 train-maps-legend = 注意力权重。每行是一个查询，每列是一个键。
 train-hint-map = 注意力图。点击某一行或使用方向键，选择这个头中的位置。
 about-training = 训练：task={ $task }, mixer={ $mixer }, layers={ $layers }, heads={ $heads }, positions={ $positions }, learning-rate={ $rate }, seed={ $seed }

@@ -15,7 +15,7 @@ tile-rule-map = { $rule }：第 { $layer } 层，头 { $head }
 
 ## Convolutions fitted to heads
 
-fit-test-text = 用于测试的文本
+fit-test-text = 测试所用文本
 fit-fitting-text = 拟合所用文本
 fit-measure = 各头的图显示什么
 fit-explained = 解释程度
@@ -25,9 +25,9 @@ fit-curve = 先替换解释得最好的头
 tile-explained = 各头所拟合卷积的 R²。纵向是层，横向是头
 tile-loss-change = 只替换该头时损失的变化。纵向是层，横向是头
 tile-fitted = 为它拟合的卷积
-fit-caption = 卷积解释了此头的 { $share }。
+fit-caption = 卷积解释了所选头的 { $share }。
 fit-caption-loss = 用它代替此头，损失变化 { $change }。
-fit-caption-replaced = 替换 { $count } 个头后，损失为 { $loss }。
+fit-caption-replaced = 替换最好的 { $count } 个头后，损失为 { $loss }。
 fit-caption-predicts = 模型的预测是 { $label }。
 fit-measuring = 正在逐个测量：{ $total } 个头中已完成 { $done } 个。
 
@@ -57,18 +57,8 @@ mixing-full-cost = n × n
 ## The playlist
 
 lecture-link = 作为一堂 20 分钟的课来演示。
-lecture-band = 每一层都用一个矩阵混合词元
-lecture-compare = 四种网络，四种形状的矩阵
-lecture-heads = CNN：卷积核的每个位置对应一个头
-lecture-sharpen = CNN：足够聚焦的头就是卷积
-lecture-resnet = CNN：用注意力运行 ResNet-50
-lecture-fitted-text = CNN：GPT-2 的哪些头是卷积？
-lecture-fitted-image = CNN：ViT 的哪些头是卷积？
-lecture-sentence = GNN：句子是一张完全图
-lecture-masks = GNN：掩码就是选边
-lecture-strongest-edges = GNN：稀疏图上的 GPT-2
-lecture-window = GNN：窗口与注意力汇点
-lecture-brackets = RNN：挪动括号
-lecture-state = RNN：大小固定的状态
-lecture-linear-swap = RNN：GPT-2 不能直接变成 RNN
-lecture-trained-recurrence = RNN：一个训练成 RNN 的模型
+lecture-overview = Transformer 也是另外三种网络
+lecture-cnn = 第一部分：作为 CNN 的注意力
+lecture-gnn = 第二部分：作为 GNN 的注意力
+lecture-rnn = 第三部分：作为 RNN 的注意力
+lecture-train = 四种都来训练：谁能学会倒序？

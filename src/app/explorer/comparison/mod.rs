@@ -221,7 +221,7 @@ fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
         first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablated_heads, ", "));
     }
     if !first.swaps.is_empty() {
-        first_name = t!("about-swapped", source = first_name, swaps = Swap::write_list(&first.swaps, ", "));
+        first_name = t!("about-swapped", source = first_name, swaps = Swap::describe_list(&first.swaps));
     }
     [t!("compare-a", name = first_name), second_title(first, display_name(&second.model).to_owned())]
 }

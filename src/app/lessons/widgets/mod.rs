@@ -17,7 +17,7 @@ pub use self::head_view::HeadView;
 pub use self::matrices::{SelectedHead, cell_size, head_grid, head_map, head_score_grid, word_matrix};
 pub use self::measurement::measurement_note;
 pub use self::model_photo::{use_patched_photo, use_photo_choice, use_photo_setting};
-pub use self::passage::{Passage, TextModel};
+pub use self::passage::{Passage, TextModel, labelled_text_box};
 pub use self::picture_input::{PictureInput, use_picture_input};
 pub use self::sentence::{Sentence, selected_word};
 pub use self::swap_trials::{Trials, loss_plot};

@@ -6,7 +6,8 @@ use crate::app::explorer::catalogue::display_name;
 use crate::experiments::recorded::{BERT, GPT2, SMOLLM2};
 use crate::state::Named;
 use crate::t;
-use crate::ui::views::params::Params;
+use crate::ui::views::controls::named;
+use crate::ui::views::params::{Param, Params};
 use crate::ui::views::tiles::controls;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,11 @@ pub struct Passage {
     pub controls: Html,
 }
 
+/// A long text shows only its start, so its box says what it is.
+pub fn labelled_text_box(text: &Param<String>, label: String) -> Html {
+    named(text.name, html! { <><span class="note">{ &label }</span>{ text.text_box(label) }</> })
+}
+
 impl Passage {
     /// Offers the causal language models.
     pub fn read(params: &Params) -> Self {
@@ -43,7 +49,7 @@ impl Passage {
         let example = if model.value == TextModel::Bert { t!("example-masked-passage") } else { t!("example-passage") };
         let text = params.parsed("passage", || example);
         let choices = models.iter().map(|&model| (model, display_name(model.name()).to_owned())).collect();
-        let controls = controls([model.buttons(t!("passage-model"), choices), text.text_box(label)]);
+        let controls = controls([model.buttons(t!("passage-model"), choices), labelled_text_box(&text, label)]);
         Self { model: model.value.name(), text: text.value, controls }
     }
 }

@@ -8,7 +8,7 @@ use crate::experiments::model_query::swap_trials::SwapTrial;
 use crate::t;
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::plot::{Axis, Plot, Series};
-use crate::ui::views::token_losses::LossComparison;
+use crate::ui::views::token_losses::{Continuations, LossComparison};
 
 /// A result's trials. While a model runs live, the later ones are not there yet.
 #[derive(Clone, Copy)]
@@ -48,7 +48,10 @@ impl<'a> Trials<'a> {
             tokens: self.result.tokens.clone(),
             losses: PtrEq::new(trial.losses.clone()),
             baseline: PtrEq::new(self.own.losses.clone()),
-            continuation: Some(trial.continuation.clone()),
+            continuations: Some(Continuations {
+                changed: trial.continuation.clone(),
+                intact: self.own.continuation.clone(),
+            }),
         })
     }
 }
@@ -57,7 +60,8 @@ impl<'a> Trials<'a> {
 pub fn loss_plot(mut series: Vec<Series>, intact: f32, x: Axis, x_title: String, chosen: usize, width: f32) -> Plot {
     let losses = series.iter().flat_map(|series| &series.points).map(|&(_, loss)| loss);
     let highest = losses.fold(intact.into(), f64::max);
-    series.push(Series::line(t!("loss-intact"), x.ends().map(|x| (x, intact.into()))));
+    // A line's style goes by its place in the list, and this one keeps its style when a second series appears.
+    series.insert(1, Series::line(t!("loss-intact"), x.ends().map(|x| (x, intact.into()))));
     Plot {
         size: [width, 220.0],
         x,

@@ -8,13 +8,20 @@ use crate::error;
 use crate::ml::layers::Edit;
 
 impl Run {
-    /// The likeliest predictions either with this run's edits or without any, each with both probabilities.
+    /// The likeliest predictions either with this run's edits or without any, each with both probabilities. This
+    /// run's likeliest is always among them, even if the edits have left it far less sure than the intact model.
     pub async fn top_with_baseline(&self, count: usize, position: Option<usize>) -> Result<Vec<Prediction>> {
         let edited = self.probabilities(position).await?;
         let baseline = self.branch(Vec::new()).probabilities(position).await?;
         let larger: Vec<f32> = edited.iter().zip(&baseline).map(|(edited, baseline)| edited.max(*baseline)).collect();
         let with_baseline = |id: usize| Prediction { baseline: Some(baseline[id]), ..self.prediction(id, edited[id]) };
-        Ok(top_k_ids(&larger, count).into_iter().map(with_baseline).collect())
+        let mut ids = top_k_ids(&larger, count);
+        if let Some(likeliest) = top_k_ids(&edited, 1).pop().filter(|id| !ids.contains(id))
+            && let Some(last) = ids.last_mut()
+        {
+            *last = likeliest;
+        }
+        Ok(ids.into_iter().map(with_baseline).collect())
     }
 
     /// The probability of one token or class.

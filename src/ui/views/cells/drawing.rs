@@ -108,13 +108,15 @@ impl Cells {
     }
 
     pub(super) fn legend(&self) -> Option<Html> {
-        let CellContent::Values { ramp, high, .. } = *self.content else { return None };
+        let CellContent::Values { ref map, ramp, high } = *self.content else { return None };
         if !self.has_legend {
             return None;
         }
         let is_signed = ramp == Ramp::Signed;
-        let high = weight(high);
-        let low = if is_signed { format!("−{high}") } else { "0".to_owned() };
+        let low = if is_signed { format!("−{}", weight(high)) } else { "0".to_owned() };
+        // A value may pass the end of the scale by rounding alone.
+        let is_clipped = !is_signed && map.largest_magnitude() > 1.01 * high.max(f32::MIN_POSITIVE);
+        let high = format!("{}{}", if is_clipped { "≥" } else { "" }, weight(high));
         Some(html! {
             <div class="colour-bar scale">
                 <span>{ low }</span>

@@ -107,8 +107,10 @@ fn draw(
     let high = convolved.largest_magnitude().max(attended.largest_magnitude());
     let [convolved, attended] =
         [convolved, attended].map(|map| Cells::weights_up_to((&map.0).into(), high, side / map.columns() as f32));
-    let convolved = tile("convolution", t!("tile-convolution-features"), convolved.with_legend());
-    let attended = tile("attention", t!("tile-attention-features"), attended.with_legend());
+    let alpha = attention.outputs.request.alpha?;
+    let title = t!("tile-convolution-features", stage = stage + 1, channel = RESNET_CHANNELS[channel]);
+    let convolved = tile("convolution", title, convolved.with_legend());
+    let attended = tile("attention", t!("tile-attention-features", alpha = alpha.to_string()), attended.with_legend());
 
     let head_weights = head_weights.as_ref()?;
     let query = StageOutput::HEAD_RADIUS;
@@ -129,7 +131,7 @@ fn draw(
     let figure = StepFigure::new([grid, verdict(t!("sides-logits"), Agreement::between(by_convolution, by_attention))])
         .value("convolutions", heads.len())
         .value("heads", heads.iter().sum::<usize>())
-        .value("alpha", attention.outputs.request.alpha?)
+        .value("alpha", alpha)
         // Head 0's target is one up and one left of the query.
         .value("weight", weight(head_weights.slice(query - 1)[query - 1]))
         .value("convolution-class", convolution.best_class())

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::matrices::{MIXERS, Sentence, changed_cells};
-use super::morph::{COLOUR_LIMIT, Morph, with_dots};
+use super::morph::{COLOUR_LIMIT, Morph, WIRES_WIDTH, with_dots};
 use crate::app::lessons::framework::{ModelResult, StepFigure, StepProps, use_model_queries};
 use crate::app::lessons::widgets::{TextInput, table_head};
 use crate::base::tensor::Tensor;
@@ -15,7 +15,7 @@ use crate::t;
 use crate::ui::views::cells::{Cells, PointedCell};
 use crate::ui::views::params::{Params, RangeParam};
 use crate::ui::views::text::token;
-use crate::ui::views::tiles::{controls, row, tile, tile_width};
+use crate::ui::views::tiles::{GAP, controls, row, tile, tile_width};
 
 /// The slider's length until there is a result.
 const BERT_HEADS: usize = 12;
@@ -79,7 +79,7 @@ fn table(mixed: &[Mixed], chosen: Option<Mixer>) -> Html {
     }
 }
 
-/// Two rows of two matrices. `words` labels their rows, and is empty where there is no room for that.
+/// Two rows of two matrices, each at most `width` wide with its labels.
 fn all_four(mixed: &[Mixed], words: &[String], query: &RangeParam<usize>, width: f32) -> Html {
     let side = (width - Cells::label_width(words)).min(190.0);
     let tiles =
@@ -114,13 +114,14 @@ fn draw(props: &StepProps, result: &ModelResult, choices: Choices, params: &Para
         Mixed { mixer, changed: changed_cells(&whole, &matrix), matrix }
     });
 
+    let matrix_width = if props.is_narrow() { props.width } else { props.width - WIRES_WIDTH - GAP };
     let shown = mixed.iter().find(|mixed| Some(mixed.mixer) == choices.mixer);
     let drawing = match shown {
         Some(Mixed { mixer, matrix, changed }) => html! {
             <Morph matrix={matrix.clone()} title={facts(*mixer).name} words={words.clone()} query={query.value}
-                changed={changed.clone()} width={props.width.min(390.0)} on_query={&query.set} />
+                changed={changed.clone()} width={matrix_width.min(390.0)} on_query={&query.set} />
         },
-        None => all_four(&mixed, if props.is_narrow() { &[] } else { &words }, &query, tile_width(props.width, 2)),
+        None => all_four(&mixed, &words, &query, tile_width(props.width, 2)),
     };
     let [band, graph, triangle, full] = &mixed;
     let unchanged: Vec<_> = mixed.iter().filter(|mixed| mixed.changed.is_empty()).map(|mixed| mixed.mixer).collect();
@@ -159,14 +160,21 @@ pub fn Mixing(Props { props, opening_mixer }: &Props) -> Html {
         .map_or(BERT_HEADS, |vectors| vectors.k.rows());
     let head = params.index("head", head_count, 0);
     let choices = Choices { mixer: mixer.as_ref().map(|mixer| mixer.value), head: head.value, is_erased: erase.value };
+    let uses_head = choices.mixer != Some(Mixer::Convolution);
     let figure = model.first().and_then(|result| draw(props, result, choices, &params));
 
     let names = MIXERS.map(|mixer| (mixer, facts(mixer).name)).into();
     let mixer_buttons = mixer.map(|mixer| mixer.buttons(t!("mixing-network"), names)).unwrap_or_default();
+    // The convolution's weights come from no head.
+    let head_slider = html! {
+        if uses_head {
+            { head.slider(t!("head"), 1) }
+        }
+    };
     let inputs = html! {
         <>
             { input.controls }
-            { controls([mixer_buttons, head.slider(t!("head"), 1), erase.checkbox(t!("mixing-erase"))]) }
+            { controls([mixer_buttons, head_slider, erase.checkbox(t!("mixing-erase"))]) }
         </>
     };
     model.render(props, &params, inputs, figure)

@@ -13,7 +13,7 @@ use crate::ui::views::tiles::{row, tile};
 /// The colours end at this weight for every mixer, so that they can be compared.
 pub const COLOUR_LIMIT: f32 = 0.6;
 const MAX_LETTERS: usize = 9;
-const WIRES_WIDTH: f32 = 270.0;
+pub const WIRES_WIDTH: f32 = 250.0;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

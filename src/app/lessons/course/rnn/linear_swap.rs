@@ -54,7 +54,8 @@ fn draw(props: &StepProps, trials: Trials, rule: Option<Rule>, head: usize, para
         tile(part, title, word_matrix(weights, &words, width, query, params))
     };
     let trial = trials.with(rule);
-    let maps = [map("softmax", trials.own)].into_iter().chain(trial.map(|trial| map("linear", trial)));
+    let swapped = trial.filter(|_| rule.is_some());
+    let maps = [map("softmax", trials.own)].into_iter().chain(swapped.map(|trial| map("linear", trial)));
     let bars = tile("losses", t!("tile-nats"), loss_bars(&trials.result.swap_trials));
     let intact = trials.own.losses.mean();
     let mut figure =

@@ -64,7 +64,9 @@ pub fn Trained(props: &StepProps) -> Html {
             { experiment.latest.as_ref().map(|result| provenance(props, &params, result, is_live)).unwrap_or_default() }
         </>
     };
-    let figure = experiment.latest.map(|result| {
+    // The last sequence's verdict would say nothing true of one that has been refused.
+    let latest = experiment.latest.filter(|_| !matches!(experiment.status, Status::Failed(_)));
+    let figure = latest.map(|result| {
         let n = result.setup.tokens.len();
         draw(props, &result, params.index("token", n, n - 1), experiment.status == Status::Ready)
     });
@@ -141,7 +143,7 @@ fn draw(
     // A column for each token, and a row for each letter that could come next.
     let high = result.parallel.largest_magnitude().max(result.recurrent.largest_magnitude());
     let symbols = token_labels(TASK, &(0..TASK.symbols().len()).collect::<Vec<_>>());
-    let cell_width = ((width - Cells::label_width(&symbols)) / labels.len() as f32).min(24.0);
+    let cell_width = (width - Cells::label_width(&symbols)) / labels.len() as f32;
     let logits = |logits: &Tensor| {
         Cells::signed(&logits.transposed(), high, 8.5)
             .cell_width(cell_width)
@@ -151,7 +153,7 @@ fn draw(
     };
 
     let targets = TASK.targets(tokens);
-    let right = (0..tokens.len()).filter(|&at| targets[at] == Some(result.recurrent.argmax(at))).count();
+    let right = |logits: &Tensor| (0..tokens.len()).filter(|&at| targets[at] == Some(logits.argmax(at))).count();
     let numbers = with_thousands(result.states[position].iter().map(|state| state.data().len()).sum());
     let prediction = |logits: &Tensor| token("value", TASK.symbol(logits.argmax(position)));
     let sentence = rich!(
@@ -167,13 +169,14 @@ fn draw(
         row([tile("matrix", t!("recurrence-tile-pattern"), pattern), state_tiles(&result.states, position, width)]),
         row([
             tile("parallel outputs", t!("recurrence-tile-parallel"), logits(&result.parallel)),
-            tile("recurrent outputs", t!("recurrence-tile-recurrent"), logits(&result.recurrent)),
+            tile("recurrent outputs", t!("recurrence-tile-recurrent"), logits(&result.recurrent).with_legend()),
         ]),
         caption(sentence),
         verdict(t!("recurrence-sides"), Agreement::between(result.parallel.data(), result.recurrent.data())),
     ]);
     StepFigure { source: Some(describe_source(result)), ..figure }
-        .value("right", right)
+        .value("right", right(&result.recurrent))
+        .value("right-in-parallel", right(&result.parallel))
         .value("answers", targets.iter().flatten().count())
         .value("numbers", numbers)
 }

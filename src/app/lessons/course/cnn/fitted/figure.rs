@@ -13,13 +13,15 @@ use crate::experiments::model_query::fitted_convolutions::{
 };
 use crate::ui::views::cells::Cells;
 use crate::ui::views::params::Params;
-use crate::ui::views::plot::{Axis, Series};
+use crate::ui::views::plot::{Axis, Plot, Series};
 use crate::ui::views::text::{nats, token};
-use crate::ui::views::tiles::{caption, row, tile, tile_width};
+use crate::ui::views::tiles::{GAP, caption, row, tile};
 use crate::{rich, t};
 
 /// The tallest that the map of heads may be, in pixels.
 const MAX_GRID_HEIGHT: f32 = 400.0;
+/// A head's map is drawn for this many of a text's tokens, which is fewer than `MAP_TOKENS`.
+const DRAWN_TOKENS: usize = 12;
 /// In ViT, this head looks one patch to the left. The best explained head looks only at its own patch.
 const LEFTWARD_HEAD: SelectedHead = SelectedHead { layer: 1, head: 3 };
 
@@ -39,19 +41,26 @@ impl FitView<'_> {
             None => SelectedHead::read(&explained, params),
         };
         let id = HeadId { layer: selected.layer, head: selected.head };
-        let width = tile_width(props.width, if props.is_narrow() { 1 } else { 2 });
-        let map_width = tile_width(props.width, 2).min(230.0);
+        let grid_width = props.width.min(if props.is_narrow() { 300.0 } else { 0.44 * props.width });
+        let rest_width = if props.is_narrow() { props.width } else { props.width - grid_width - GAP };
         let count_over = |share: f32| explained.cells().flatten().filter(|&explained| explained > share).count();
+        let beside_grid = html! {
+            <div key="stack" class="stack">
+                { row(self.head_and_convolution(id, rest_width)) }
+                { self.curve(rest_width) }
+            </div>
+        };
         let mut figure = StepFigure::new([
-            row([self.heads(explained.clone(), selected, width.min(300.0), params), self.curve(width)]),
-            self.replaced_caption(),
-            row(self.head_and_convolution(id, map_width)),
-            self.head_caption(id),
+            row([self.heads(explained.clone(), selected, grid_width, params), beside_grid]),
+            caption(html! { <>{ self.describe_head(id) }{ " " }{ self.describe_replaced() }</> }),
         ])
         .value("heads", self.fit.head_count())
         .value("half", count_over(0.5))
         .value("close", count_over(0.9))
         .value("intact", nats(self.fit.intact.loss));
+        if let Some(photo) = self.result.query.images().nth(1) {
+            figure = figure.value("fitted-on", token("plain", photo));
+        }
         for (name, count) in [("after-half", count_over(0.5)), ("after-all", self.fit.head_count())] {
             if let Some(evaluation) = self.after(count) {
                 figure = figure.value(name, nats(evaluation.loss));
@@ -106,11 +115,8 @@ impl FitView<'_> {
         let points = (0..=count).filter_map(|replaced| Some((replaced as f64, self.after(replaced)?.loss.into())));
         let series = vec![Series::line(t!("fit-curve"), points)];
         let x = Axis::Linear(0.0, count as f64);
-        tile(
-            "curve",
-            t!("tile-nats"),
-            loss_plot(series, self.fit.intact.loss, x, t!("fit-replaced"), self.replaced, width),
-        )
+        let plot = loss_plot(series, self.fit.intact.loss, x, t!("fit-replaced"), self.replaced, width);
+        tile("curve", t!("tile-nats"), Plot { size: [width, 160.0], ..plot })
     }
 
     /// A head's own weights and its convolution's, on one colour scale. They are those of a text's first tokens, or of
@@ -120,7 +126,7 @@ impl FitView<'_> {
         let tokens = &self.result.run_tokens;
         let own = layer.maps.slice(id.head);
         let fitted = offsets_of(tokens, layer.mask).pattern(&layer.kernels[id.head]);
-        let labels: Vec<String> = self.result.labels().into_iter().take(layer.maps.columns()).collect();
+        let labels: Vec<String> = self.result.labels().into_iter().take(DRAWN_TOKENS).collect();
         let maps = match tokens.grid {
             Some(grid) => [own, fitted.slice(shown_patch(grid))].map(|weights| {
                 let patches = &weights[grid.leading..];
@@ -134,38 +140,40 @@ impl FitView<'_> {
             }),
         };
         let highest = maps.iter().map(MaskedMatrix::largest_magnitude).fold(0.0, f32::max);
-        let [own, fitted] = maps.map(|map| match tokens.grid {
-            Some(grid) => {
-                let middle = grid.row_and_column(shown_patch(grid)).unwrap_or_default();
-                let cell = (width.min(170.0) / grid.columns as f32).floor();
-                Cells::weights_up_to(map, highest, cell).cursor("query", middle).with_legend()
-            }
-            None => {
-                let cell = ((width - Cells::label_width(&labels)) / labels.len() as f32).min(14.0);
-                Cells::weights_up_to(map, highest, cell).row_labels(&labels).with_legend()
+        // Only the first of a text's two maps has labels.
+        let labels = if tokens.grid.is_some() { Vec::new() } else { labels };
+        let side = ((width - GAP - Cells::label_width(&labels)) / 2.0).min(150.0);
+        let [own, fitted] = maps.map(|map| {
+            let cell = (side / map.columns as f32).floor();
+            let cells = Cells::weights_up_to(map, highest, cell);
+            match tokens.grid.and_then(|grid| grid.row_and_column(shown_patch(grid))) {
+                Some(middle) => cells.cursor("query", middle),
+                None => cells,
             }
         });
+        let own = own.row_labels(&labels);
+        let fitted = fitted.with_legend();
         [tile("own", t!("head-name", layer = id.layer, head = id.head), own), tile("fitted", t!("tile-fitted"), fitted)]
     }
 
-    fn head_caption(&self, id: HeadId) -> Html {
+    fn describe_head(&self, id: HeadId) -> Html {
         let share = html! { <b>{ percent(self.fit.layers[id.layer].explained[id.head]) }</b> };
         let change = self.loss_change(id).map(|change| {
             let signed = format!("{change:+.4}").replace('-', "−");
             rich!("fit-caption-loss", change = html! { <b>{ signed }</b> })
         });
-        caption(html! { <>{ rich!("fit-caption", share = share) }{ " " }{ change.unwrap_or_default() }</> })
+        html! { <>{ rich!("fit-caption", share = share) }{ " " }{ change.unwrap_or_default() }</> }
     }
 
-    fn replaced_caption(&self) -> Html {
+    fn describe_replaced(&self) -> Html {
         let total = self.fit.head_count();
         let Some(TestResult { loss, prediction }) = self.after(self.replaced) else {
-            return caption(t!("fit-measuring", done = self.fit.replacements.len(), total = total).into());
+            return t!("fit-measuring", done = self.fit.replacements.len(), total = total).into();
         };
         let loss = html! { <b>{ nats(*loss) }</b> };
         let count = self.replaced.to_string();
         let predicts = prediction.as_ref().map(|label| rich!("fit-caption-predicts", label = token("plain", label)));
         let replaced = rich!("fit-caption-replaced", count = count, loss = loss);
-        caption(html! { <>{ replaced }{ " " }{ predicts.unwrap_or_default() }</> })
+        html! { <>{ replaced }{ " " }{ predicts.unwrap_or_default() }</> }
     }
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use self::figure::FitView;
 use crate::app::lessons::framework::{StepProps, use_model_queries};
-use crate::app::lessons::widgets::{Passage, TextModel, use_photo_setting};
+use crate::app::lessons::widgets::{Passage, TextModel, labelled_text_box, use_photo_setting};
 use crate::experiments::model_query::ModelQuery;
 use crate::experiments::recorded::{FITTED_PHOTO, image_convolutions, text_convolutions};
 use crate::state::Named;
@@ -55,9 +55,8 @@ pub fn FittedText(props: &StepProps) -> Html {
     let passage = Passage::read_among(&params, &models, t!("fit-test-text"));
     let fitting = params.parsed("fit-text", || t!("example-fitting"));
     let query = text_convolutions(passage.model, &fitting.value, &passage.text);
-    let fitting_label = html! { <span class="note" part="control fit-text">{ t!("fit-fitting-text") }</span> };
-    let inputs =
-        html! { <>{ passage.controls }{ controls([fitting_label, fitting.text_box(t!("fit-fitting-text"))]) }</> };
+    let fitting_box = controls([labelled_text_box(&fitting, t!("fit-fitting-text"))]);
+    let inputs = html! { <>{ passage.controls }{ fitting_box }</> };
     use_fitted_step(props, &params, query, inputs)
 }
 
