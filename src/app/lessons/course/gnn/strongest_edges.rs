@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::masks::edges_where;
 use super::word_graph::WordGraph;
 use crate::app::lessons::framework::{StepFigure, StepProps, use_model_queries};
-use crate::app::lessons::widgets::{Passage, Trials, loss_plot};
+use crate::app::lessons::widgets::{Passage, Trials, loss_plot, selected_word};
 use crate::data::swap::Rule;
 use crate::experiments::model_query::swap_trials::SwapTrial;
 use crate::experiments::recorded::{EDGE_COUNTS, SWAP_LAYER, strongest_edges};
@@ -27,7 +27,7 @@ fn graph(trials: Trials, trial: &SwapTrial, head: usize, width: f32, params: &Pa
     let weight = |query: usize, key: usize| trial.maps.slice(head)[query * words.len() + key];
     let edges = edges_where(words.len(), |query, key| weight(query, key) > 0.0);
     let weights: Vec<f32> = (0..edges.len()).map(|edge| weight(edges.target(edge), edges.source(edge))).collect();
-    let query = params.index("query", words.len(), words.len() - 1);
+    let query = selected_word(params, words.len());
     let title = t!("tile-edges-left", layer = SWAP_LAYER, head = head, count = words.len());
     let graph = html! {
         <WordGraph {words} edges={Rc::new(edges)} weights={Rc::new(weights)} size={Size { width, height: 270.0 }}

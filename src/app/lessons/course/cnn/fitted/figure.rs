@@ -47,12 +47,13 @@ impl FitView<'_> {
         let beside_grid = html! {
             <div key="stack" class="stack">
                 { row(self.head_and_convolution(id, rest_width)) }
+                <p class="note beneath">{ self.describe_head(id) }</p>
                 { self.curve(rest_width) }
             </div>
         };
         let mut figure = StepFigure::new([
             row([self.heads(explained.clone(), selected, grid_width, params), beside_grid]),
-            caption(html! { <>{ self.describe_head(id) }{ " " }{ self.describe_replaced() }</> }),
+            caption(self.describe_replaced()),
         ])
         .value("heads", self.fit.head_count())
         .value("half", count_over(0.5))
@@ -171,9 +172,11 @@ impl FitView<'_> {
             return t!("fit-measuring", done = self.fit.replacements.len(), total = total).into();
         };
         let loss = html! { <b>{ nats(*loss) }</b> };
-        let count = self.replaced.to_string();
         let predicts = prediction.as_ref().map(|label| rich!("fit-caption-predicts", label = token("plain", label)));
-        let replaced = rich!("fit-caption-replaced", count = count, loss = loss);
+        let replaced = match self.replaced {
+            0 => rich!("fit-caption-intact", loss = loss),
+            count => rich!("fit-caption-replaced", count = count, loss = loss),
+        };
         html! { <>{ replaced }{ " " }{ predicts.unwrap_or_default() }</> }
     }
 }
