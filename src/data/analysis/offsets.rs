@@ -13,8 +13,8 @@ pub const TEXT_REACH: usize = 12;
 const IMAGE_REACH: usize = 6;
 /// Fitting ends once every tap's total weight is this near to the head's.
 const FITTING_TOLERANCE: f64 = 1e-4;
-/// Most heads take a few dozen rounds. One that rests on the first token can take over a thousand.
-const MAX_FITTING_ROUNDS: usize = 5000;
+/// Most heads take a few dozen rounds. One that rests on the first token can take thousands.
+const MAX_FITTING_ROUNDS: usize = 50_000;
 /// Keeps a score finite at an offset that the head never used.
 const SMALLEST_EXPONENTIAL: f64 = 1e-100;
 
@@ -68,10 +68,18 @@ impl Offsets {
     /// At the best kernel, each offset gets as much weight in total as the head gives it. Each round scales every tap's
     /// exponential by how far it is from that, which is iterative proportional fitting.
     pub fn fit(&self, pattern: &[f32]) -> Vec<f32> {
-        let wanted = self.total_by_tap(pattern.iter().map(|&weight| f64::from(weight)));
+        let mut wanted = vec![0.0; self.tap_count];
+        let mut key_counts = vec![0.0; self.tokens * self.tap_count]; // [queries, taps]
+        for (cell, tap) in self.taps.iter().enumerate() {
+            if let Some(tap) = *tap {
+                wanted[tap] += f64::from(pattern[cell]);
+                key_counts[cell / self.tokens * self.tap_count + tap] += 1.0;
+            }
+        }
+
         let mut exponentials = vec![1.0; self.tap_count];
         for _ in 0..MAX_FITTING_ROUNDS {
-            let given = self.total_by_tap(self.weights(&exponentials));
+            let given = total_by_tap(&key_counts, &exponentials);
             if given.iter().zip(&wanted).all(|(given, wanted)| (given - wanted).abs() < FITTING_TOLERANCE) {
                 break;
             }
@@ -85,7 +93,13 @@ impl Offsets {
     /// The attention weights that a kernel gives, `[tokens, tokens]`.
     pub fn pattern(&self, kernel: &[f32]) -> Tensor {
         let exponentials: Vec<f64> = kernel.iter().map(|&score| f64::from(score).exp()).collect();
-        Tensor::new([self.tokens, self.tokens], self.weights(&exponentials).map(|weight| weight as f32).collect())
+        let exponential = |tap: &Option<usize>| tap.map_or(0.0, |tap| exponentials[tap]);
+        let mut weights = Vec::new();
+        for row in self.taps.chunks_exact(self.tokens) {
+            let total: f64 = row.iter().map(exponential).sum();
+            weights.extend(row.iter().map(|tap| (exponential(tap) / total) as f32));
+        }
+        Tensor::new([self.tokens, self.tokens], weights)
     }
 
     /// R²: the share of the variance within each row of `pattern` that `fitted` explains. It is 1 if they are the same,
@@ -104,23 +118,18 @@ impl Offsets {
         }
         (1.0 - residual / variance.max(f64::MIN_POSITIVE)).max(0.0) as f32
     }
+}
 
-    /// Every cell's weight, row by row, from the exponential of each tap's score.
-    fn weights(&self, exponentials: &[f64]) -> impl Iterator<Item = f64> {
-        let exponential = |tap: &Option<usize>| tap.map_or(0.0, |tap| exponentials[tap]);
-        self.taps.chunks_exact(self.tokens).flat_map(move |row| {
-            let total: f64 = row.iter().map(exponential).sum();
-            row.iter().map(move |tap| exponential(tap) / total)
-        })
-    }
-
-    fn total_by_tap(&self, weights: impl Iterator<Item = f64>) -> Vec<f64> {
-        let mut totals = vec![0.0; self.tap_count];
-        for (tap, weight) in self.taps.iter().zip(weights) {
-            if let Some(tap) = *tap {
-                totals[tap] += weight;
-            }
+/// The weight that a kernel gives to each tap, summed over the queries. `key_counts` says how many keys each query has
+/// at each tap, and `exponentials` are those of the kernel's scores.
+fn total_by_tap(key_counts: &[f64], exponentials: &[f64]) -> Vec<f64> {
+    let mut totals = vec![0.0; exponentials.len()];
+    for counts in key_counts.chunks_exact(exponentials.len()) {
+        let numerators = counts.iter().zip(exponentials).map(|(count, exponential)| count * exponential);
+        let inverse_denominator = numerators.clone().sum::<f64>().recip();
+        for (total, numerator) in totals.iter_mut().zip(numerators) {
+            *total += numerator * inverse_denominator;
         }
-        totals
     }
+    totals
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::fitted_convolutions::{FittingInput, fit_and_test};
+use super::report::Report;
 use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output, QueriesAndKeys};
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
@@ -14,19 +15,6 @@ use crate::ensure;
 use crate::ml::backend::Pause;
 use crate::ml::inference::{Input, Model, Run};
 use crate::ml::preprocess::image::Photo;
-
-/// A query's outputs so far. Long work shows them to a listener as they grow.
-pub struct Report<'a> {
-    outputs: ModelOutputs,
-    listener: &'a mut dyn FnMut(&ModelOutputs),
-}
-
-impl Report<'_> {
-    pub fn update(&mut self, change: impl FnOnce(&mut ModelOutputs)) {
-        change(&mut self.outputs);
-        (self.listener)(&self.outputs);
-    }
-}
 
 impl ModelQuery {
     /// `photos` are the query's `images`. Long work gives `on_progress` what it has so far.
@@ -125,14 +113,6 @@ async fn compute(run: &Run, starter: &RunStarter<'_>, output: &Output, report: &
         }
     }
     Ok(())
-}
-
-/// The part of `[heads, tokens, tokens]` that lies among the first `most` tokens.
-pub fn first_tokens(patterns: &Tensor, most: usize) -> Tensor {
-    let tokens = patterns.columns();
-    let kept = tokens.min(most);
-    let rows = (0..patterns.rows()).flat_map(|head| patterns.slice(head).chunks_exact(tokens).take(kept));
-    Tensor::new([patterns.rows(), kept, kept], rows.flat_map(|row| &row[..kept]).copied().collect())
 }
 
 fn reduce(pattern: Tensor, reduction: MapReduction) -> Tensor {

@@ -5,6 +5,10 @@
 #[cfg(feature = "compute")]
 mod compute;
 pub mod fitted_convolutions;
+#[cfg(feature = "compute")]
+mod map_excerpt;
+#[cfg(feature = "compute")]
+mod report;
 mod resnet;
 #[cfg(feature = "compute")]
 mod resnet_compute;

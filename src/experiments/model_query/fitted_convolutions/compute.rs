@@ -10,7 +10,8 @@ use crate::data::loss::cross_entropy;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::model_info::Task;
 use crate::data::token::TokenKind;
-use crate::experiments::model_query::compute::{Report, first_tokens};
+use crate::experiments::model_query::map_excerpt::first_tokens;
+use crate::experiments::model_query::report::Report;
 use crate::ml::inference::Run;
 use crate::{ensure, error};
 

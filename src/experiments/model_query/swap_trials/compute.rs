@@ -6,7 +6,8 @@ use crate::base::error::Result;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::sampling::Sampling;
 use crate::data::swap::{Rule, Swap};
-use crate::experiments::model_query::compute::{Report, first_tokens};
+use crate::experiments::model_query::map_excerpt::first_tokens;
+use crate::experiments::model_query::report::Report;
 use crate::ml::inference::Run;
 
 impl SwapTrials {
