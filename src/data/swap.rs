@@ -53,15 +53,19 @@ impl Rule {
     /// Reads what `Display` writes.
     fn parse(text: &str) -> Option<Self> {
         let number = |text: &str| text.parse::<u32>().ok().map(|number| number as usize);
-        let rule = match text.split('-').collect::<Vec<_>>()[..] {
-            ["top", k] => Self::TopK { k: number(k)? },
-            ["window", size] => Self::Window { size: number(size)?, sinks: 0 },
-            ["window", size, "sinks", sinks] => Self::Window { size: number(size)?, sinks: number(sinks)? },
-            ["uniform"] => Self::Uniform,
-            ["linear"] => Self::Linear,
-            _ => return None,
-        };
-        rule.check().ok().map(|()| rule)
+        let positive = |text: &str| number(text).filter(|&number| number > 0);
+        if let Some(k) = text.strip_prefix("top-") {
+            return Some(Self::TopK { k: positive(k)? });
+        }
+        if let Some(numbers) = text.strip_prefix("window-") {
+            let (size, sinks) = numbers.split_once('-').unwrap_or((numbers, "sinks-0"));
+            return Some(Self::Window { size: positive(size)?, sinks: number(sinks.strip_prefix("sinks-")?)? });
+        }
+        match text {
+            "uniform" => Some(Self::Uniform),
+            "linear" => Some(Self::Linear),
+            _ => None,
+        }
     }
 }
 

@@ -129,7 +129,9 @@ test("an offline pack runs its models from a bare host, with no hub", async ({ p
     await page.goto("about:blank");
     await page.goto(`${server.url}/atlas/#/explore?model=${model}&text=the cat&layer=1`);
     await settled(page);
-    await expect(page.locator(".caption")).toContainText("In layer 1");
+    // A ResNet has no attention, and so shows only its predictions.
+    if (model.includes("resnet")) await expect(page.locator(".predictions li").first()).toBeVisible();
+    else await expect(page.locator(".caption")).toContainText("In layer 1");
   }
   server.close();
 });

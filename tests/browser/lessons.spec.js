@@ -208,13 +208,15 @@ test("the glossary opens on hover and focus, and progress is remembered until it
   await page.locator("a[rel=next]").click();
   await expect(page.locator(".lesson h1")).toHaveText("A weighted average");
   await expect(page.locator("a[rel=prev]")).toHaveAttribute("href", "#/learn/memory");
+  // The visit is stored a moment after the step is drawn, and leaving the page sooner would lose it.
+  await expect.poll(() => page.evaluate(() => localStorage["attention-atlas-progress"])).toContain("search");
   await visit("learn");
   await expect(page.locator(".seen")).toHaveText(["2 of 5 steps", "1 of 7 steps"]);
   await expect(page.getByRole("link", { name: "Continue: A weighted average" })).toHaveAttribute(
     "href",
     /average.*step=search/,
   );
-  await expect(page.locator(".glossary dt")).toHaveCount(30);
+  await expect(page.locator(".glossary dt")).toHaveCount(31);
   await button(page, "Forget my progress").click();
   await expect(page.locator(".seen")).toHaveCount(0);
 });

@@ -8,7 +8,6 @@ use yew::prelude::*;
 
 use crate::data::analysis::given::GivenMaps;
 use crate::data::recording::Recording;
-use crate::data::swap::Swap;
 use crate::state::{ExplorerAction, ExplorerState, FILE_PREFIX, Link, Settings, SettingsPatch};
 use crate::t;
 use crate::ui::export::blob;
@@ -80,8 +79,8 @@ pub fn RecordingLabel(Props { maps, settings, on_run_live }: &Props) -> Html {
                 if let Some(heads) = recording.setting("ablate") {
                     { " " }{ t!("recording-ablated", heads = heads.replace('_', ", ")) }
                 }
-                if let Some(swaps) = recording.setting("swaps").and_then(Swap::parse_list) {
-                    { " " }{ t!("recording-swapped", swaps = Swap::describe_list(&swaps)) }
+                if let Some(swaps) = recording.setting("swaps") {
+                    { " " }{ t!("recording-swapped", swaps = swaps) }
                 }
             </p>
             if on_run_live.is_some() {

@@ -234,6 +234,17 @@ swap-restore = { $count ->
     [1] Restore softmax
    *[other] Undo { $count } swaps
     }
+swap-of-window = a window of { $size }{ $sinks ->
+    [0] {""}
+    [1] {" "}and the first token
+   *[other] {" "}and the first { $sinks } tokens
+    }
+swap-of-uniform = uniform weights
+swap-of-linear = the linear rule
+swap-in-model = { $rule } in every head
+swap-in-layer = { $rule } in layer { $layer }
+swap-in-head = { $rule } in layer { $layer }, head { $head }
+swap-in-each-layer = { $rule } in head { $head } of every layer
 about-swapped = { $source }, with { $swaps }
 compare-unswapped = { $name }, with no swap
 step-dropped = left out by the rule: add −∞

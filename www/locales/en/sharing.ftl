@@ -89,16 +89,5 @@ about-recording = { $source }, recorded
 notice-unrecorded = { $place }, nothing was recorded, so another head is shown.
 error-recording-damaged = This recording is damaged or cut short: { $cause }
 error-recording-newer = This recording was made by a newer version of Attention Atlas.
-recording-swapped = It was run with { $swaps }.
-swap-of-window = a window of { $size }{ $sinks ->
-    [0] {""}
-    [1] {" "}and the first token
-   *[other] {" "}and the first { $sinks } tokens
-    }
-swap-of-uniform = uniform weights
-swap-of-linear = the linear rule
-swap-in-model = { $rule } in every head
-swap-in-layer = { $rule } in layer { $layer }
-swap-in-head = { $rule } in layer { $layer }, head { $head }
-swap-in-each-layer = { $rule } in head { $head } of every layer
+recording-swapped = These rules were swapped in: { $swaps }.
 recording-ablated = These heads were ablated: { $heads }.

@@ -230,6 +230,17 @@ swap-restore = { $count ->
     [1] 恢复 softmax
    *[other] 撤销 { $count } 个替换
     }
+swap-of-window = 大小为 { $size } 的窗口{ $sinks ->
+    [0] {""}
+    [1] 加第一个词元
+   *[other] 加前 { $sinks } 个词元
+    }
+swap-of-uniform = 均匀权重
+swap-of-linear = 线性规则
+swap-in-model = 所有头改用{ $rule }
+swap-in-layer = 第 { $layer } 层改用{ $rule }
+swap-in-head = 第 { $layer } 层头 { $head } 改用{ $rule }
+swap-in-each-layer = 每一层的头 { $head } 改用{ $rule }
 about-swapped = { $source }，{ $swaps }
 compare-unswapped = { $name }，无替换
 step-dropped = 被规则舍弃：加 −∞

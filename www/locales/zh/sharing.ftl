@@ -89,16 +89,5 @@ about-recording = { $source }，预先记录
 notice-unrecorded = { $place }，没有任何记录，改为显示另一个头。
 error-recording-damaged = 此记录文件已损坏或不完整：{ $cause }
 error-recording-newer = 此记录文件由更新版本的 Attention Atlas 生成。
-recording-swapped = 记录时，{ $swaps }。
-swap-of-window = 大小为 { $size } 的窗口{ $sinks ->
-    [0] {""}
-    [1] 加第一个词元
-   *[other] 加前 { $sinks } 个词元
-    }
-swap-of-uniform = 均匀权重
-swap-of-linear = 线性规则
-swap-in-model = 所有头改用{ $rule }
-swap-in-layer = 第 { $layer } 层改用{ $rule }
-swap-in-head = 第 { $layer } 层头 { $head } 改用{ $rule }
-swap-in-each-layer = 每一层的头 { $head } 改用{ $rule }
+recording-swapped = 记录时替换了这些规则：{ $swaps }。
 recording-ablated = 记录时消融了这些头：{ $heads }。
