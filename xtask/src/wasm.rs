@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::locations::Locations;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, command, root};
 use crate::{locations, rename, reorder};
@@ -50,7 +51,8 @@ fn make_compressible(folder: &Path, module: &str) -> Result<()> {
     let wasm_file = folder.join(format!("{module}_bg.wasm"));
     let bindings_file = folder.join(format!("{module}.js"));
     let (wasm, bindings) = rename::shorten_imports(&fs::read(&wasm_file)?, fs::read_to_string(&bindings_file)?)?;
-    let wasm = locations::blank_in_dependencies(&wasm)?;
+    // Only the worker has a panic hook.
+    let wasm = locations::blank(&wasm, if module == "worker" { Locations::InDependencies } else { Locations::All })?;
     fs::write(wasm_file, reorder::group_similar_functions(&wasm)?)?;
     fs::write(bindings_file, bindings)?;
     Ok(())
