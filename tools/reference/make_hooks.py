@@ -18,7 +18,7 @@ from typing import Any
 from unittest.mock import patch
 
 import torch
-from make_models import Checkpoint, Input, Json, encode_image, encode_text, load, to_json
+from make_models import Checkpoint, Input, Json, encode, is_vision_language, load, to_json
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
@@ -32,7 +32,10 @@ EDITED_POSITION = 3
 
 @dataclass(frozen=True)
 class Modules:
-    """Where one kind of attention has its sites. Each is `input` or `output`, and a module's name within the layer."""
+    """Where one kind of attention has its sites. Each is `input` or `output`, and a module's name within the layer.
+
+    With `sum`, the site is `resid_pre` plus that module's output, which transformers never computes by itself.
+    """
 
     layer: str
     attention: str
@@ -96,6 +99,10 @@ def pre_norm(layer: str, attention: str, attn_out: str, mlp_norm: str, down_proj
     )
 
 
+def llama(layers: str) -> Modules:
+    return pre_norm(layers + ".{}", "self_attn", "self_attn.o_proj", "post_attention_layernorm", "mlp.down_proj", "mlp")
+
+
 FAMILIES: dict[str, dict[str, Modules]] = {
     "bert": {"self": bert("bert")},
     "roberta": {"self": bert("roberta")},
@@ -112,10 +119,35 @@ FAMILIES: dict[str, dict[str, Modules]] = {
         )
     },
     "gpt2": {"self": pre_norm("transformer.h.{}", "attn", "attn.c_proj", "ln_2", "mlp.c_proj", "mlp")},
-    "llama": {
-        "self": pre_norm(
-            "model.layers.{}", "self_attn", "self_attn.o_proj", "post_attention_layernorm", "mlp.down_proj", "mlp"
+    **{name: {"self": llama("model.layers")} for name in ("llama", "qwen2", "qwen3", "mistral")},
+    "gpt-neox": {
+        "self": Modules(
+            layer="gpt_neox.layers.{}",
+            attention="attention",
+            resid_pre="input",
+            attn_out="output attention.dense",
+            resid_mid="sum attention",
+            mlp_hidden="input mlp.dense_4h_to_h",
+            mlp_out="output mlp",
+            resid_post="output",
         )
+    },
+    "gemma3": {
+        "self": pre_norm(
+            layer="model.layers.{}",
+            attention="self_attn",
+            attn_out="post_attention_layernorm",
+            mlp_norm="pre_feedforward_layernorm",
+            down_proj="mlp.down_proj",
+            mlp_out="post_feedforward_layernorm",
+        )
+    },
+    "modernbert": {"self": pre_norm("model.layers.{}", "attn", "attn.Wo", "mlp_norm", "mlp.Wo", "mlp")},
+    "idefics3": {
+        "self": llama("model.text_model.layers"),
+        "vision": pre_norm(
+            "model.vision_model.encoder.layers.{}", "self_attn", "self_attn.out_proj", "layer_norm2", "mlp.fc2", "mlp"
+        ),
     },
     "t5-gated": {
         "self": t5("encoder", 0, "SelfAttention", 1),
@@ -164,7 +196,6 @@ class Pass:
         self.attentions: dict[nn.Module, tuple[str, int]] = {}
         modules = dict(model.named_modules())
         with ExitStack() as hooks:
-            hooks.enter_context(patch.object(sys.modules[model.__module__], "eager_attention_forward", self.attend))
             for kind, names in family.items():
                 layer = 0
                 while (block := modules.get(names.layer.format(layer))) is not None:
@@ -173,6 +204,8 @@ class Pass:
                         if site not in SITES_WITH_HEADS:
                             hooks.enter_context(self.hook(block, getattr(names, site), kind, site, layer))
                     layer += 1
+            for source_file in {sys.modules[attention.__module__] for attention in self.attentions}:
+                hooks.enter_context(patch.object(source_file, "eager_attention_forward", self.attend))
             self.output = model(**arguments)
 
     def hook(self, block: nn.Module, place: str, kind: str, site: str, layer: int) -> Any:
@@ -180,7 +213,11 @@ class Pass:
 
         def overwrite(values: Tensor | tuple[Tensor, ...]) -> None:
             batch = values[0] if isinstance(values, tuple) else values
-            batch[0] = self.at(kind, site, layer, batch[0].clone())
+            if side == "sum":
+                resid_pre = self.values[f"{kind}.resid_pre.{layer}"]
+                batch[0] = self.at(kind, site, layer, resid_pre + batch[0]) - resid_pre
+            else:
+                batch[0] = self.at(kind, site, layer, batch[0].clone())
 
         side, _, name = place.partition(" ")
         module = block.get_submodule(name)
@@ -241,6 +278,12 @@ def inputs(checkpoint: Checkpoint) -> tuple[Input, Input]:
     """An input, and another with as many tokens that patches come from."""
     if checkpoint.model.main_input_name == "pixel_values":
         return {"image": "photos/chelsea-224.png"}, {"image": "photos/astronaut-256.png"}
+    if is_vision_language(checkpoint.model):
+        question: Input = {"text": "<image>What is it?"}
+        return question | {"image": "photos/chelsea-224.png"}, question | {"image": "photos/astronaut-256.png"}
+    # The two must differ by `EDITED_POSITION`, and these models' tokenizers use up that many tokens on "The".
+    if checkpoint.model.config.model_type in ("mistral", "gemma3_text"):
+        return {"text": "a or the cat went to the street."}, {"text": "or a the cat went to the street."}
     target: Input = {"target": "He bought milk."} if checkpoint.model.config.is_encoder_decoder else {}
     text: Input = {"text": "The dog and the cat went to the street."}
     other: Input = {"text": "The cat and the dog went to the street."}
@@ -252,10 +295,7 @@ def record(name: str, base: Path) -> tuple[Json, dict[str, Tensor]]:
     given, source_given = inputs(checkpoint)
 
     def run(given: Input, edits: list[Json], source: Pass | None = None) -> Pass:
-        if "image" in given:
-            arguments, _ = encode_image(checkpoint, base / given["image"])
-        else:
-            arguments, _ = encode_text(checkpoint, given)
+        arguments, _ = encode(checkpoint, given, base)
         return Pass(checkpoint.model, FAMILIES[name], arguments, edits, source)
 
     plain = run(given, [])
@@ -279,12 +319,14 @@ def write_families(folder_name: str, record_family: Callable[[str, Path], tuple[
     """Records each family into this folder of the reference data, whose own folder the command line names."""
     parser = argparse.ArgumentParser(description=f"Record the tiny checkpoints' {folder_name}.")
     parser.add_argument("reference", type=Path, help="the folder that holds tiny/ and photos/")
-    base = parser.parse_args().reference
+    parser.add_argument("names", nargs="*", help="the checkpoints to record, if not all")
+    options = parser.parse_args()
+    base = options.reference
     torch.set_grad_enabled(False)
     torch.set_num_threads(1)
     folder = base / folder_name
     folder.mkdir(exist_ok=True)
-    for name in FAMILIES:
+    for name in options.names or FAMILIES:
         summary, tensors = record_family(name, base)
         (folder / f"{name}.json").write_text(to_json(summary), encoding="utf-8")
         save_file(tensors, folder / f"{name}.safetensors")

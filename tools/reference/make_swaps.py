@@ -12,7 +12,7 @@ from typing import Any
 
 from make_hooks import FAMILIES, Modules, Pass, inputs, stored, write_families
 from make_internals import swapped
-from make_models import Json, encode_image, encode_text, load
+from make_models import Json, encode, load
 from torch import Tensor, nn
 
 CASES: list[list[Json]] = [
@@ -53,10 +53,7 @@ class SwappedPass(Pass):
 def record(name: str, base: Path) -> tuple[Json, dict[str, Tensor]]:
     checkpoint = load(f"tiny/{name}", base)
     given, _ = inputs(checkpoint)
-    if "image" in given:
-        arguments, _ = encode_image(checkpoint, base / given["image"])
-    else:
-        arguments, _ = encode_text(checkpoint, given)
+    arguments, _ = encode(checkpoint, given, base)
 
     tensors = {}
     for number, swaps in enumerate(CASES):

@@ -17,6 +17,7 @@ from typing import Any
 
 import torch
 import transformers
+from tiny_chat import CHAT_TEMPLATES
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 SEED = 0
@@ -35,6 +36,24 @@ LLAMA = {"hidden_size": 36, "num_attention_heads": 6, "num_key_value_heads": 2, 
 LLAMA |= {"intermediate_size": 50, "max_position_embeddings": 512, "bos_token_id": 0, "eos_token_id": 0}
 LLAMA_3_ROTARY = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 4.0, "original_max_position_embeddings": 32}
 LLAMA_3_ROTARY |= {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
+NEOX = {"hidden_size": 36, "num_attention_heads": 3, "num_hidden_layers": 3, "intermediate_size": 50}
+NEOX |= {"max_position_embeddings": 512, "eos_token_id": 0}
+NEOX |= {"rope_parameters": {"rope_type": "default", "rope_theta": 300.0, "partial_rotary_factor": 0.5}}
+QWEN_WINDOWS = {"use_sliding_window": True, "sliding_window": 5, "max_window_layers": 1}
+YARN = {"rope_type": "yarn", "rope_theta": 50.0, "factor": 4.0, "original_max_position_embeddings": 128}
+SLIDING, FULL = "sliding_attention", "full_attention"
+GEMMA = LLAMA | {"head_dim": 10, "query_pre_attn_scalar": 7, "sliding_window": 4}
+GEMMA |= {"layer_types": [SLIDING, SLIDING, FULL], "pad_token_id": 0, "eos_token_id": 1, "bos_token_id": 2}
+GEMMA_ROTARY = {FULL: {"rope_type": "linear", "factor": 8.0, "rope_theta": 900.0}}
+GEMMA_ROTARY |= {SLIDING: {"rope_type": "default", "rope_theta": 40.0}}
+MODERNBERT = BERT | {"num_hidden_layers": 4, "local_attention": 6, "max_position_embeddings": 512}
+MODERNBERT |= {"pad_token_id": 0, "bos_token_id": 2, "cls_token_id": 2, "eos_token_id": 3, "sep_token_id": 3}
+IDEFICS_SPECIALS = ["<|endoftext|>", "<|end|>", "<image>", "<fake_token_around_image>", "<global-img>"]
+IDEFICS_SPECIALS += ["<end_of_utterance>"]
+IDEFICS_VISION = {"hidden_size": 15, "num_attention_heads": 3, "num_hidden_layers": 2, "intermediate_size": 20}
+IDEFICS_VISION |= {"patch_size": 8, "image_size": 48}
+IDEFICS = {"text_config": LLAMA | {"model_type": "llama", "vocab_size": VOCABULARY}, "vision_config": IDEFICS_VISION}
+IDEFICS |= {"scale_factor": 2, "image_token_id": 2}
 T5 = {"d_model": 20, "d_kv": 6, "num_heads": 3, "d_ff": 30, "num_layers": 2, "decoder_start_token_id": 0}
 VIT = {"hidden_size": 30, "num_attention_heads": 3, "num_hidden_layers": 3, "patch_size": 8, "image_size": 40}
 RESNET = {"embedding_size": 6, "hidden_sizes": [8, 12, 16, 24], "depths": [1, 2, 1, 1], "out_features": ["stage4"]}
@@ -128,6 +147,71 @@ def llama_pairs(folder: Path) -> int:
     return size
 
 
+def saved_pairs(folder: Path, class_name: str, specials: list[str], **settings: Any) -> Any:
+    """One of transformers' byte-level tokenizers, which brings its own normalizer and pre-tokenizer."""
+    byte_pairs(folder, specials)
+    files = [folder / "vocab.json", folder / "merges.txt"]
+    vocabulary, merges = models.BPE.read_file(*map(str, files))
+    for file in files:
+        file.unlink()
+    return getattr(transformers, class_name)(vocabulary, merges, extra_special_tokens=specials, **settings)
+
+
+def neox_pairs(folder: Path) -> int:
+    tokenizer = saved_pairs(folder, "GPTNeoXTokenizer", ["<|endoftext|>", "<|padding|>"])
+    tokenizer.save_pretrained(folder)
+    return len(tokenizer)
+
+
+def qwen_pairs(template: str) -> Callable[[Path], int]:
+    def write(folder: Path) -> int:
+        specials = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
+        tokenizer = saved_pairs(folder, "Qwen2Tokenizer", specials, eos_token="<|im_end|>")
+        tokenizer.chat_template = CHAT_TEMPLATES[template]
+        tokenizer.save_pretrained(folder)
+        return len(tokenizer)
+
+    return write
+
+
+def sentencepiece_pairs(class_name: str, specials: list[str], template: str) -> Callable[[Path], int]:
+    """Pairs that spell a space as ▁, and fall back to bytes. Every text begins with the start token."""
+
+    def write(folder: Path) -> int:
+        trained = Tokenizer(models.BPE())
+        trained.pre_tokenizer = pre_tokenizers.Metaspace()
+        first_tokens = specials + [f"<0x{byte:02X}>" for byte in range(256)]
+        trainer = trainers.BpeTrainer(vocab_size=VOCABULARY + 80, special_tokens=first_tokens, show_progress=False)
+        trained.train_from_iterator(TEXT[:-1], trainer)
+        model = json.loads(trained.to_str())["model"]
+        merges = [tuple(pair) for pair in model["merges"]]
+        tokenizer = getattr(transformers, class_name)(
+            model["vocab"], merges, extra_special_tokens=specials, add_bos_token=True
+        )
+        tokenizer.chat_template = CHAT_TEMPLATES[template]
+        tokenizer.save_pretrained(folder)
+        return len(tokenizer)
+
+    return write
+
+
+def idefics_processor(folder: Path) -> None:
+    tokenizer = saved_pairs(folder, "GPT2Tokenizer", IDEFICS_SPECIALS, eos_token="<|end|>")
+    images = transformers.Idefics3ImageProcessorPil(size={"longest_edge": 191}, max_image_size={"longest_edge": 48})
+    whole = transformers.Idefics3Processor(images, tokenizer, image_seq_len=9, chat_template=CHAT_TEMPLATES["parts"])
+    whole.save_pretrained(folder)
+
+
+def modernbert_pieces(folder: Path) -> int:
+    """tokenizer.json, since ModernBERT has no tokenizer class of its own."""
+    size = word_pieces(folder)
+    pipeline = transformers.BertTokenizer.from_pretrained(folder).backend_tokenizer
+    (folder / "vocab.txt").unlink()
+    roles = {f"{token[1:-1].lower()}_token": token for token in BERT_SPECIALS}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=pipeline, **roles).save_pretrained(folder)
+    return size
+
+
 def processor(kind: str, **settings: Any) -> Callable[[Path], None]:
     settings["image_processor_type"] = f"{kind}ImageProcessor"
     return lambda folder: write_json(folder / "preprocessor_config.json", settings)
@@ -176,6 +260,35 @@ RECIPES = {
         LLAMA | {"head_dim": 10, "attention_bias": True, "mlp_bias": True, "rope_parameters": LLAMA_3_ROTARY},
         llama_pairs,
     ),
+    "gpt-neox": Recipe("GPTNeoXForCausalLM", NEOX, neox_pairs),
+    "qwen2": Recipe("Qwen2ForCausalLM", LLAMA | QWEN_WINDOWS, qwen_pairs("default-system"), torch.bfloat16),
+    "qwen3": Recipe(
+        "Qwen3ForCausalLM",
+        LLAMA | {"head_dim": 10, "tie_word_embeddings": True, "rope_parameters": YARN},
+        qwen_pairs("reasoning"),
+        torch.bfloat16,
+    ),
+    "mistral": Recipe(
+        "MistralForCausalLM",
+        LLAMA | {"sliding_window": 6, "bos_token_id": 1, "eos_token_id": 2},
+        sentencepiece_pairs("LlamaTokenizer", ["<unk>", "<s>", "</s>"], "alternating"),
+    ),
+    "gemma3": Recipe(
+        "Gemma3ForCausalLM",
+        GEMMA | {"rope_parameters": GEMMA_ROTARY},
+        sentencepiece_pairs("GemmaTokenizer", ["<pad>", "<eos>", "<bos>", "<unk>", "<mask>", "<turn>"], "trimming"),
+        torch.bfloat16,
+    ),
+    "modernbert": Recipe("ModernBertForMaskedLM", MODERNBERT, modernbert_pieces),
+    "modernbert-classifier": Recipe(
+        "ModernBertForSequenceClassification",
+        MODERNBERT
+        | CLASSES
+        | {"classifier_pooling": "mean", "classifier_activation": "silu", "num_hidden_layers": 2}
+        | dict.fromkeys(["norm_bias", "attention_bias", "mlp_bias", "classifier_bias"], True),
+        modernbert_pieces,
+    ),
+    "idefics3": Recipe("Idefics3ForConditionalGeneration", IDEFICS, idefics_processor, torch.bfloat16),
     "t5": Recipe("T5ForConditionalGeneration", T5, t5_unigrams),
     "t5-gated": Recipe(
         "T5ForConditionalGeneration",
@@ -217,7 +330,8 @@ def randomise(model: Any) -> None:
     with torch.no_grad():
         for name, parameter in model.named_parameters():
             is_gain = parameter.dim() == 1 and name.endswith("weight")
-            parameter.normal_(1.0 if is_gain else 0.0, 0.25)
+            # Gemma's norms multiply by 1 + weight.
+            parameter.normal_(1.0 if is_gain and model.config.model_type != "gemma3_text" else 0.0, 0.25)
             if parameter.dim() == 4:
                 parameter *= 5 / parameter[0].numel() ** 0.5
         # DETR keeps its frozen batch norms in buffers.

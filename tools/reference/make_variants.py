@@ -31,6 +31,10 @@ ENCODER |= {"max_position_embeddings": 64}
 DISTILBERT = WORDS | {"dim": 6, "n_heads": 2, "n_layers": 1, "hidden_dim": 6, "max_position_embeddings": 64}
 GPT2 = WORDS | {"n_embd": 6, "n_head": 2, "n_layer": 1, "n_positions": 64, "bos_token_id": 0, "eos_token_id": 0}
 LLAMA = ENCODER | {"head_dim": 4, "tie_word_embeddings": True, "bos_token_id": 0, "eos_token_id": 0}
+NEOX = ENCODER | {"hidden_size": 16, "eos_token_id": 0}
+QWEN = LLAMA | {"num_key_value_heads": 1}
+MODERNBERT = ENCODER | {"hidden_size": 8, "pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3}
+MODERNBERT |= {"cls_token_id": 2, "sep_token_id": 3}
 T5 = WORDS | {"d_model": 6, "d_kv": 3, "num_heads": 2, "d_ff": 6, "num_layers": 1, "decoder_start_token_id": 0}
 T5_TABLES = ("encoder.embed_tokens.weight", "decoder.embed_tokens.weight", "lm_head.weight")
 NARROW_VIT = VIT | {"hidden_size": 6, "num_hidden_layers": 2, "intermediate_size": 6, "head_dim": 5}
@@ -53,6 +57,11 @@ WEIGHTS = {
     "llama-classifier": weights("LlamaForSequenceClassification", LLAMA | CLASSES | {"pad_token_id": 0}),
     "llama-tagger": weights("LlamaForTokenClassification", LLAMA | CLASSES),
     "llama-answers": weights("LlamaForQuestionAnswering", LLAMA),
+    "neox-tied": weights("GPTNeoXForCausalLM", NEOX | {"tie_word_embeddings": True, "attention_bias": False}),
+    "neox-classifier": weights("GPTNeoXForSequenceClassification", NEOX | CLASSES),
+    "neox-tagger": weights("GPTNeoXForTokenClassification", NEOX | CLASSES),
+    "qwen3-biases": weights("Qwen3ForSequenceClassification", QWEN | CLASSES | {"attention_bias": True}),
+    "modernbert-tagger": weights("ModernBertForTokenClassification", MODERNBERT | CLASSES),
     "t5-own-tables": weights("T5ForConditionalGeneration", T5, untied=T5_TABLES),
     "t5-headless": weights("T5Model", T5),
     "t5-classifier": weights("T5ForSequenceClassification", T5 | CLASSES),
