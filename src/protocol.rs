@@ -12,6 +12,7 @@ use crate::base::error::Error;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::given::MapsDescription;
 use crate::data::backend::{BackendChoice, BackendKind};
+use crate::data::chat::ChatMessage;
 use crate::data::graph::GivenGraph;
 use crate::data::loss::TokenLosses;
 use crate::data::model_info::{AttentionKind, ModelInfo};
@@ -64,9 +65,15 @@ pub enum Job {
     Download { model: JobId },
     /// Starts a run. Replies each `Token` that it generates, and then `Started`.
     Run { model: JobId, input: RunInput },
-    /// Computes every attention map. Replies `BackboneProgress` while an image goes through a ResNet, then each `Layer`
-    /// in turn, and last `Finished` or `NeedsDownload`.
-    EveryMap { run: JobId, may_download: bool },
+    /// Computes every attention map that goes with those of this kind. Replies `BackboneProgress` while an image goes
+    /// through a ResNet or a vision encoder, then each `Layer` in turn, and last `Finished` or `NeedsDownload`.
+    EveryMap { run: JobId, kind: AttentionKind, may_download: bool },
+    /// Generates a reply. Replies `Encoded`, with a `ChatUpdate`, at once and after each token, and last `Finished`.
+    /// While an image goes through the vision encoder, it replies `BackboneProgress`.
+    Chat { run: JobId, generate: GenerateOptions },
+    /// Replies `Layer`, with each head's weights averaged over the queries from `start` up to `end`, as
+    /// `[layers, heads, keys]`.
+    QueryWeights { run: JobId, start: usize, end: usize },
     /// Generates token number `index`. Replies `TokenGenerated`, or `Finished` if the text has ended.
     GenerateToken { run: JobId, index: usize, sampling: Sampling },
     /// Replies `Layer`, with one layer's attention pattern.
@@ -297,6 +304,7 @@ pub struct FolderFile {
 pub struct RunInput {
     pub text: Option<String>,
     pub text_pair: Option<String>,
+    pub messages: Option<Vec<ChatMessage>>,
     pub ablate: Option<Vec<[usize; 2]>>,
     pub edits: Option<Vec<WireEdit>>,
     pub swaps: Option<Vec<WireSwap>>,

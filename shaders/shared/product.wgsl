@@ -21,6 +21,8 @@ struct Product {
     scale: f32,
     activation: u32,
     has_bias: u32,
+    // Of `right`, if that holds 16-bit weights.
+    half_format: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Product;

@@ -4,10 +4,12 @@
 //! This is a crate of its own so that it is compiled for speed, where the rest is compiled for size. Nothing public
 //! is generic, since generic code would be compiled in the caller's crate, and so for size.
 
+mod halves;
 mod lanes;
 mod math;
 pub mod matmul;
 pub mod rows;
 pub mod vectors;
 
+pub use self::halves::HalfFormat;
 pub use self::math::Activation;

@@ -3,11 +3,16 @@
 //! The output is computed one 4×8 tile at a time. So that the inner loop reads memory in order, the left operand is
 //! packed into strips of four rows, and the right operand into panels of eight columns. A tile takes eight SIMD
 //! registers, which leaves room for both operands among sixteen. A larger tile would spill to memory.
+//!
+//! Weights of 16 bits stay so in their panels, and are widened to float32 on their way into the product. The sums and
+//! their order are the same either way, and so are the results.
 
+use std::convert::identity;
 use std::ops::Range;
 
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
+use crate::halves::{HalfFormat, widen_bfloat16, widen_float16};
 use crate::lanes::{load, store};
 use crate::math::{Activation, activate};
 
@@ -18,6 +23,8 @@ const BLOCK_FLOATS: usize = 1 << 17;
 
 /// Eight neighbouring numbers of one row.
 type TileRow = [f32x4; 2];
+/// The same in 16 bits. Lane `i` has column `i` in its low half, and column `i + 4` in its high half.
+type HalfTileRow = u32x4;
 
 /// A borrowed row-major matrix, which may be some of the columns of a wider one.
 #[derive(Clone, Copy)]
@@ -82,7 +89,13 @@ impl<'a> MatrixView<'a> {
 pub struct Panels {
     depth: usize,
     columns: usize,
-    values: Vec<TileRow>,
+    rows: PanelRows,
+}
+
+/// Each panel's `depth` rows, panel after panel.
+enum PanelRows {
+    Single(Vec<TileRow>),
+    Half(HalfFormat, Vec<HalfTileRow>),
 }
 
 /// The first `columns` columns of some `Panels`, ready to be multiplied.
@@ -90,14 +103,13 @@ pub struct Panels {
 pub struct RightOperand<'a> {
     depth: usize,
     columns: usize,
-    values: &'a [TileRow],
+    rows: &'a PanelRows,
 }
 
 impl Panels {
     /// The first `columns` columns, or all of them if there are fewer.
     pub fn first_columns(&self, columns: usize) -> RightOperand<'_> {
-        let columns = columns.min(self.columns);
-        RightOperand { depth: self.depth, columns, values: &self.values[..columns.div_ceil(TILE_COLUMNS) * self.depth] }
+        RightOperand { depth: self.depth, columns: columns.min(self.columns), rows: &self.rows }
     }
 
     /// Packs a matrix that is stored `[depth, columns]`, as a head's values are.
@@ -106,7 +118,7 @@ impl Panels {
         for first in (0..matrix.columns).step_by(TILE_COLUMNS) {
             values.extend((0..matrix.rows).map(|row| load_eight(matrix.row(row), first)));
         }
-        Self { depth: matrix.rows, columns: matrix.columns, values }
+        Self { depth: matrix.rows, columns: matrix.columns, rows: PanelRows::Single(values) }
     }
 
     /// Packs a matrix that is stored `[columns, depth]`, as a linear layer's weights and a head's keys are.
@@ -115,16 +127,64 @@ impl Panels {
         for (index, panel) in values.chunks_exact_mut(matrix.columns).enumerate() {
             matrix.interleave::<TILE_COLUMNS>(index * TILE_COLUMNS, bytemuck::cast_slice_mut(panel));
         }
-        Self { depth: matrix.columns, columns: matrix.rows, values }
+        Self { depth: matrix.columns, columns: matrix.rows, rows: PanelRows::Single(values) }
+    }
+
+    /// `transposed`, for 16-bit numbers.
+    pub fn transposed_halves(format: HalfFormat, halves: &[u16], columns: usize, depth: usize) -> Self {
+        let mut rows = Vec::with_capacity(depth * columns.div_ceil(TILE_COLUMNS));
+        for first in (0..columns).step_by(TILE_COLUMNS) {
+            // Past the last column, that column is repeated.
+            let column = |offset: usize| &halves[(first + offset).min(columns - 1) * depth..][..depth];
+            let eight: [&[u16]; TILE_COLUMNS] = std::array::from_fn(column);
+            let pair = |row: usize, lane: usize| u32::from(eight[lane][row]) | u32::from(eight[lane + 4][row]) << 16;
+            rows.extend(
+                (0..depth).map(|row| u32x4::from_array([pair(row, 0), pair(row, 1), pair(row, 2), pair(row, 3)])),
+            );
+        }
+        Self { depth, columns, rows: PanelRows::Half(format, rows) }
     }
 
     /// Unpacks one column. In an embedding table, that is one token's embedding.
     pub fn column(&self, index: usize) -> Vec<f32> {
-        let panel = &self.values[index / TILE_COLUMNS * self.depth..][..self.depth];
-        panel
-            .iter()
-            .map(move |eight| bytemuck::cast_ref::<_, [f32; TILE_COLUMNS]>(eight)[index % TILE_COLUMNS])
-            .collect()
+        let mut widened = Vec::new();
+        let panel = self.first_columns(self.columns).panel(index, &mut widened);
+        panel.iter().map(|eight| bytemuck::cast_ref::<_, [f32; TILE_COLUMNS]>(eight)[index % TILE_COLUMNS]).collect()
+    }
+}
+
+impl<'a> RightOperand<'a> {
+    /// Where the panel that holds a column lies among all the panels' rows.
+    fn panel_rows(self, column: usize) -> Range<usize> {
+        let start = column / TILE_COLUMNS * self.depth;
+        start..start + self.depth
+    }
+
+    /// The panel that holds a column, as float32. One of 16 bits is written to `widened` first.
+    fn panel<'b>(self, column: usize, widened: &'b mut Vec<TileRow>) -> &'b [TileRow]
+    where
+        'a: 'b,
+    {
+        match self.rows {
+            PanelRows::Single(rows) => &rows[self.panel_rows(column)],
+            PanelRows::Half(format, rows) => {
+                widened.clear();
+                widened.extend(rows[self.panel_rows(column)].iter().map(|&row| format.widen(row)));
+                widened
+            }
+        }
+    }
+
+    /// One row times the panel that holds a column. Each weight is used once, so it is widened in the inner loop.
+    fn row_times_panel(self, row: &[f32], column: usize) -> TileRow {
+        let (strip, _) = row.as_chunks::<1>();
+        let panel = self.panel_rows(column);
+        let [sums] = match self.rows {
+            PanelRows::Single(rows) => tile(strip, &rows[panel], identity),
+            PanelRows::Half(HalfFormat::Float16, rows) => tile(strip, &rows[panel], widen_float16),
+            PanelRows::Half(HalfFormat::Bfloat16, rows) => tile(strip, &rows[panel], widen_bfloat16),
+        };
+        sums
     }
 }
 
@@ -154,8 +214,7 @@ fn multiply(
     epilogue: impl Fn(f32x4) -> f32x4,
 ) {
     debug_assert_eq!(left.columns, right.depth);
-    // Each panel comes with the index of its first column.
-    let panels = || (0..).step_by(TILE_COLUMNS).zip(right.values.chunks_exact(right.depth));
+    let first_columns = || (0..right.columns).step_by(TILE_COLUMNS);
     let mut write = |row: usize, first_column: usize, [low, high]: TileRow, [bias_low, bias_high]: TileRow| {
         let width = TILE_COLUMNS.min(right.columns - first_column);
         let target = &mut output[row * output_stride + first_column..][..width];
@@ -164,23 +223,24 @@ fn multiply(
     };
     // A generated token is one row, for which a whole tile would do four times the work.
     if left.rows == 1 {
-        for (first_column, panel) in panels() {
-            let [sums] = tile::<1>(left.row(0).as_chunks().0, panel);
-            write(0, first_column, sums, load_eight(bias, first_column));
+        for first_column in first_columns() {
+            write(0, first_column, right.row_times_panel(left.row(0), first_column), load_eight(bias, first_column));
         }
         return;
     }
     let block_rows = (BLOCK_FLOATS / right.depth).max(1).next_multiple_of(TILE_ROWS);
     let mut strips = vec![[0.0; TILE_ROWS]; block_rows.min(left.rows).div_ceil(TILE_ROWS) * right.depth];
+    let mut widened = Vec::new();
     for block in (0..left.rows).step_by(block_rows) {
         let strip_rows = (block..left.rows.min(block + block_rows)).step_by(TILE_ROWS);
         for (first_row, strip) in strip_rows.clone().zip(strips.chunks_exact_mut(right.depth)) {
             left.interleave(first_row, strip);
         }
-        for (first_column, panel) in panels() {
+        for first_column in first_columns() {
+            let panel = right.panel(first_column, &mut widened);
             let bias = load_eight(bias, first_column);
             for (first_row, strip) in strip_rows.clone().zip(strips.chunks_exact(right.depth)) {
-                for (row, sums) in (first_row..left.rows).zip(tile(strip, panel)) {
+                for (row, sums) in (first_row..left.rows).zip(tile(strip, panel, identity)) {
                     write(row, first_column, sums, bias);
                 }
             }
@@ -190,10 +250,14 @@ fn multiply(
 
 /// Multiplies a strip by a panel, giving `ROWS` rows of eight columns. The depth is summed in parts, which keeps
 /// rounding error from growing with it.
-fn tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow; ROWS] {
+fn tile<const ROWS: usize, Row: Copy>(
+    strip: &[[f32; ROWS]],
+    panel: &[Row],
+    widen: impl Fn(Row) -> TileRow + Copy,
+) -> [TileRow; ROWS] {
     const DEPTH_PER_PART: usize = 512;
-    let parts =
-        strip.chunks(DEPTH_PER_PART).zip(panel.chunks(DEPTH_PER_PART)).map(|(strip, panel)| partial_tile(strip, panel));
+    let parts = strip.chunks(DEPTH_PER_PART).zip(panel.chunks(DEPTH_PER_PART));
+    let parts = parts.map(|(strip, panel)| partial_tile(strip, panel, widen));
     let add = |a: [TileRow; ROWS], b: [TileRow; ROWS]| {
         std::array::from_fn(|row| [a[row][0] + b[row][0], a[row][1] + b[row][1]])
     };
@@ -202,13 +266,18 @@ fn tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow
 
 /// The inner loop, which sums the outer products of a strip's columns with a panel's rows.
 #[inline(never)]
-fn partial_tile<const ROWS: usize>(strip: &[[f32; ROWS]], panel: &[TileRow]) -> [TileRow; ROWS] {
+fn partial_tile<const ROWS: usize, Row: Copy>(
+    strip: &[[f32; ROWS]],
+    panel: &[Row],
+    widen: impl Fn(Row) -> TileRow,
+) -> [TileRow; ROWS] {
     let mut sums = [[f32x4::ZERO; 2]; ROWS];
-    for (lefts, [low, high]) in strip.iter().zip(panel) {
+    for (lefts, &row) in strip.iter().zip(panel) {
+        let [low, high] = widen(row);
         for (sum, &left) in sums.iter_mut().zip(lefts) {
             let left = f32x4::splat(left);
-            sum[0] += left * *low;
-            sum[1] += left * *high;
+            sum[0] += left * low;
+            sum[1] += left * high;
         }
     }
     sums

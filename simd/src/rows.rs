@@ -41,11 +41,11 @@ pub fn rms_norm(row: &mut [f32], weight: &[f32], epsilon: f32) {
     update_with(row, weight, |x, weight| x * inverse_rms * weight);
 }
 
-/// Applies RoPE to one head's query or key, rotating each pair of dimensions `(i, i + d_head / 2)`. `cos_sin` holds
-/// the cosines of the pairs' angles, and then their sines.
+/// Applies RoPE to one head's query or key. `cos_sin` holds the cosines of `half` angles, and then their sines. Each
+/// angle rotates a pair of dimensions `(i, i + half)`. In partial RoPE, the vector has further dimensions, which stay.
 pub fn apply_rope(vector: &mut [f32], cos_sin: &[f32]) {
-    let half = vector.len() / 2;
-    let (firsts, seconds) = vector.split_at_mut(half);
+    let half = cos_sin.len() / 2;
+    let (firsts, seconds) = vector[..2 * half].split_at_mut(half);
     let (cosines, sines) = cos_sin.split_at(half);
     for pair in (0..half).step_by(4) {
         let [first, second, cosine, sine] = [&*firsts, seconds, cosines, sines].map(|part| load(&part[pair..], 0.0));

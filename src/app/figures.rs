@@ -5,6 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::analysis_page::AnalysisPage;
+use super::chat_page::ChatPage;
 use super::explorer::Explorer;
 use super::graph_page::GraphExplorer;
 use super::heatmap::HeatmapViewer;
@@ -12,7 +13,7 @@ use super::lessons::{Lesson, LessonListing, LessonView};
 use super::model_page::ModelPage;
 use super::train_page::TrainPage;
 use super::worksheet::WorksheetPage;
-use super::{analysis_page, explorer, graph_page, heatmap, model_page, train_page, worksheet};
+use super::{analysis_page, chat_page, explorer, graph_page, heatmap, model_page, train_page, worksheet};
 use crate::base::strings::Message;
 use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
 use crate::t;
@@ -35,6 +36,7 @@ pub fn page_name(page: &Page) -> Option<String> {
         Page::Graph => t!("graph-card"),
         Page::Model => t!("model-title"),
         Page::Analysis => t!("analysis-title"),
+        Page::Chat => t!("chat-title"),
         Page::Worksheet => t!("worksheet-title"),
         Page::Train => t!("train-title"),
         Page::Speed => t!("speed-title"),
@@ -53,6 +55,7 @@ pub fn control_names(page: &Page) -> Option<String> {
         Page::Graph => Some(graph_page::CONTROLS.to_owned()),
         Page::Model => Some(model_page::CONTROLS.to_owned()),
         Page::Analysis => Some(analysis_page::CONTROLS.to_owned()),
+        Page::Chat => Some(chat_page::CONTROLS.to_owned()),
         Page::Worksheet => Some(worksheet::CONTROLS.to_owned()),
         Page::Train => Some(train_page::CONTROLS.to_owned()),
         Page::Lesson(name) => Lesson::find(name).map(Lesson::control_names),
@@ -77,6 +80,7 @@ pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<H
     match &link.page {
         Page::Model => html! { <ModelPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Analysis => html! { <AnalysisPage {settings} {notices} {on_patch} {on_status} /> },
+        Page::Chat => html! { <ChatPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Worksheet => html! { <WorksheetPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Train => html! { <TrainPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Lesson(name) => html! {

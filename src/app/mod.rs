@@ -1,6 +1,7 @@
 //! What a reader opens: the pages of the site, and the custom elements that show them elsewhere.
 
 mod analysis_page;
+mod chat_page;
 pub mod elements;
 pub mod explorer;
 mod figures;

@@ -128,10 +128,10 @@ pub fn first_non_finite(values: &[f32]) -> Option<usize> {
 }
 
 /// Transposes `[a, b, width]` to `[b, a, width]`.
-pub fn swap_outer_axes(values: &[f32], [a, b, width]: [usize; 3]) -> Vec<f32> {
+pub fn swap_outer_axes<T: Copy + Default>(values: &[T], [a, b, width]: [usize; 3]) -> Vec<T> {
     // Working in blocks keeps both the reads and the writes in cache.
     const BLOCK: usize = 16;
-    let mut swapped = vec![0.0; values.len()];
+    let mut swapped = vec![T::default(); values.len()];
     for first in (0..a).step_by(BLOCK) {
         for j in 0..b {
             for i in first..a.min(first + BLOCK) {

@@ -4,7 +4,7 @@
 mod site;
 
 use attention_atlas::app::elements::{
-    AnalysisElement, LessonElement, ModelElement, Mounted, PlaylistElement, TrainElement, WorksheetElement,
+    AnalysisElement, ChatElement, LessonElement, ModelElement, Mounted, PlaylistElement, TrainElement, WorksheetElement,
 };
 use attention_atlas::app::include_on_demand_pages;
 use attention_atlas::base::strings::Language;
@@ -14,6 +14,7 @@ use web_sys::Element;
 
 const MESSAGES: &str = concat!(
     include_str!("../../www/locales/en/analysis.ftl"),
+    include_str!("../../www/locales/en/chat.ftl"),
     include_str!("../../www/locales/en/lessons.ftl"),
     include_str!("../../www/locales/en/model.ftl"),
     include_str!("../../www/locales/en/walkthroughs.ftl"),
@@ -45,6 +46,7 @@ const MESSAGES: &str = concat!(
 pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
     match tag {
         "attn-analysis" => Ok(Mounted::new::<AnalysisElement>(root, report)),
+        "attn-chat" => Ok(Mounted::new::<ChatElement>(root, report)),
         "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-model" => Ok(Mounted::new::<ModelElement>(root, report)),
         "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),

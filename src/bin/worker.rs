@@ -20,11 +20,11 @@ pub struct WorkerEngine(Rc<Engine>);
 #[wasm_bindgen]
 impl WorkerEngine {
     // `locate` takes the path of one of the site's files and gives a promise of its URL. `post` takes a job's id and a
-    // reply, and sends them to the page.
+    // reply, and sends them to the page. `load_jinja` gives a promise of a function that renders a chat template.
     #[wasm_bindgen(constructor)]
-    pub fn new(locate: Function, post: Function) -> Self {
+    pub fn new(locate: Function, post: Function, load_jinja: Function) -> Self {
         Language::English.add_messages(WORKER_MESSAGES.to_owned());
-        Self(Engine::new(locate, post))
+        Self(Engine::new(locate, post, load_jinja))
     }
 
     pub fn start(&self, id: u32, job: JsValue, language: &str) {

@@ -24,11 +24,24 @@ pub struct Architecture {
     pub head: Vec<Module>,
     /// Applied to the encoder's output before the decoder reads it.
     pub encoder_final_norm: Option<Module>,
+    pub vision: Option<VisionArchitecture>,
+    /// Whether the head reads the mean of all tokens, and not one of them.
+    pub pools_by_mean: bool,
     pub task: Option<Task>,
     /// Whether a sampled token can be fed back.
     pub generates: bool,
     pub eos_token_ids: Vec<u32>,
     pub max_tokens: usize,
+}
+
+/// A vision-language model's vision encoder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VisionArchitecture {
+    pub stack: StackArchitecture,
+    /// From its last hidden state to the image tokens: a norm, and the connector's projection.
+    pub connector: Vec<Module>,
+    /// How many patches become one image token.
+    pub patches_per_token: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +58,8 @@ pub enum InputKind {
     Tokens {
         vocab_size: usize,
         has_position_embeddings: bool,
+        /// What Gemma multiplies each embedding by.
+        scale: Option<f32>,
     },
     /// Squares of this many pixels a side, each projected to a vector.
     Patches {
@@ -70,11 +85,16 @@ pub struct LayerArchitecture {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AttentionArchitecture {
-    pub norm: Module,
+    /// ModernBERT's first layer has none.
+    pub norm: Option<Module>,
     pub q_proj: Module,
     pub k_proj: Module,
     pub v_proj: Module,
     pub o_proj: Module,
+    /// Of the queries, and of the keys.
+    pub qk_norms: Option<[Module; 2]>,
+    /// Between `o_proj` and the residual stream.
+    pub output_norm: Option<Module>,
     pub heads: usize,
     pub kv_heads: usize,
     /// Multiplies the dot products.
@@ -87,9 +107,13 @@ pub struct AttentionArchitecture {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AttentionPositions {
     None,
-    /// The first pair of dimensions turns by this many radians for each position.
     Rope {
+        /// The first pair of dimensions turns by this many radians for each position.
         first_frequency: f32,
+        /// How many of a head's dimensions it rotates.
+        dimensions: usize,
+        /// What YaRN multiplies those by, or else 1.
+        attention_factor: f32,
     },
     RelativeBias,
     /// Added to what the queries and keys are made from, as in DETR.
@@ -102,6 +126,10 @@ pub struct MlpArchitecture {
     pub gate_proj: Option<Module>,
     pub up_proj: Module,
     pub down_proj: Module,
+    /// Between `down_proj` and the residual stream.
+    pub output_norm: Option<Module>,
+    /// Whether it reads the residual stream from before attention.
+    pub is_parallel: bool,
     /// Such as "GELU".
     pub activation: String,
 }
@@ -121,11 +149,21 @@ pub enum Projection {
 impl Architecture {
     /// The stack that holds this kind of attention. A model with one stack has only that to give.
     pub fn stack(&self, kind: AttentionKind) -> &StackArchitecture {
-        if kind == AttentionKind::SelfAttention { &self.stacks[0] } else { &self.stacks[self.stacks.len() - 1] }
+        match (kind, &self.vision) {
+            (AttentionKind::Vision, Some(vision)) => &vision.stack,
+            (AttentionKind::Decoder | AttentionKind::Cross, _) => &self.stacks[self.stacks.len() - 1],
+            _ => &self.stacks[0],
+        }
     }
 
-    pub fn has_decoder(&self) -> bool {
-        self.stacks.len() > 1
+    /// The kinds of attention that the model has.
+    pub fn kinds(&self) -> &'static [AttentionKind] {
+        AttentionKind::all_of(self.stacks.len() > 1, self.vision.is_some())
+    }
+
+    /// Whether the stack with this kind of attention hands its output on to another stack.
+    pub fn is_encoder(&self, kind: AttentionKind) -> bool {
+        kind == AttentionKind::Vision || (kind == AttentionKind::SelfAttention && self.stacks.len() > 1)
     }
 }
 
@@ -158,8 +196,9 @@ impl AttentionArchitecture {
         head / (self.heads / self.kv_heads)
     }
 
-    pub fn modules(&self) -> [&Module; 5] {
-        [&self.norm, &self.q_proj, &self.k_proj, &self.v_proj, &self.o_proj]
+    pub fn modules(&self) -> Vec<&Module> {
+        let before_scores = self.norm.iter().chain([&self.q_proj, &self.k_proj, &self.v_proj]);
+        before_scores.chain(self.qk_norms.iter().flatten()).chain([&self.o_proj]).chain(&self.output_norm).collect()
     }
 }
 
@@ -169,6 +208,7 @@ impl MlpArchitecture {
     }
 
     pub fn modules(&self) -> Vec<&Module> {
-        [&self.norm].into_iter().chain(&self.gate_proj).chain([&self.up_proj, &self.down_proj]).collect()
+        let projections = self.gate_proj.iter().chain([&self.up_proj, &self.down_proj]);
+        [&self.norm].into_iter().chain(projections).chain(&self.output_norm).collect()
     }
 }

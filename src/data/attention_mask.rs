@@ -27,6 +27,17 @@ impl AttentionMask {
         matches!(self, Self::Causal | Self::Window { causal: true, .. })
     }
 
+    /// The size of its sliding window, if it has one.
+    pub fn window(self) -> Option<usize> {
+        if let Self::Window { size, .. } = self { Some(size) } else { None }
+    }
+
+    /// The layers' windows as files have them: 0 for a layer without one, and an empty list if no layer has one.
+    pub fn window_sizes(masks: &[Self]) -> Vec<usize> {
+        let sizes: Vec<usize> = masks.iter().map(|mask| mask.window().unwrap_or(0)).collect();
+        if sizes.iter().any(|&size| size > 0) { sizes } else { Vec::new() }
+    }
+
     /// The keys that one query may attend to, in a `[queries, keys]` map.
     ///
     /// The last query and the last key are the same token. So with a KV cache, where 1 new query meets 10 keys,

@@ -5,6 +5,7 @@ pub mod architecture;
 pub mod attention_mask;
 pub mod attribution;
 pub mod backend;
+pub mod chat;
 pub mod graph;
 pub mod head_id;
 pub mod loss;

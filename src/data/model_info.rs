@@ -19,11 +19,12 @@ pub enum Task {
     ObjectDetection,
 }
 
-/// Which of a model's attentions. Only an encoder-decoder model has all three.
+/// Which of a model's attentions. Most models have only the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AttentionKind {
-    /// The self-attention of the only stack, or of the encoder.
+    /// The self-attention of the only stack, of an encoder-decoder's encoder, or of a vision-language model's
+    /// language model.
     #[default]
     #[serde(rename = "self")]
     SelfAttention,
@@ -31,6 +32,19 @@ pub enum AttentionKind {
     Decoder,
     /// From the decoder to the encoder's output.
     Cross,
+    /// The self-attention of a vision-language model's vision encoder.
+    Vision,
+}
+
+impl AttentionKind {
+    /// The kinds that a model with these parts has.
+    pub fn all_of(has_decoder: bool, has_vision_encoder: bool) -> &'static [Self] {
+        match (has_decoder, has_vision_encoder) {
+            (true, _) => &[Self::SelfAttention, Self::Decoder, Self::Cross],
+            (_, true) => &[Self::SelfAttention, Self::Vision],
+            _ => &[Self::SelfAttention],
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +59,9 @@ pub struct ModelInfo {
     /// The self-attention of each layer of the decoder. Empty if there is none.
     pub decoder_attention: Vec<LayerInfo>,
     pub decoder: Option<DecoderInfo>,
+    pub vision: Option<VisionInfo>,
+    pub has_chat_template: bool,
+    /// Whether it reads an image and no text. A vision-language model has `vision` instead.
     pub reads_images: bool,
     /// Whether it also takes an image at half the usual width and height.
     pub takes_small_images: bool,
@@ -66,6 +83,13 @@ pub struct DecoderInfo {
     pub object_queries: Option<usize>,
 }
 
+/// A vision-language model's vision encoder.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VisionInfo {
+    pub layers: usize,
+    pub heads: usize,
+}
+
 /// How one attention layer masks its keys and encodes positions. A model's layers may differ in both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -85,6 +109,11 @@ impl ModelInfo {
         Ok(())
     }
 
+    /// Whether it reads an image, alone or with a text.
+    pub fn takes_image(&self) -> bool {
+        self.reads_images || self.vision.is_some()
+    }
+
     /// Whether it is an encoder-decoder model that generates a target when it is given none.
     pub fn translates(&self) -> bool {
         self.generates && self.decoder.is_some()
@@ -97,7 +126,7 @@ impl ModelInfo {
 
     /// Whether it is a text encoder such as BERT, which can read a pair of texts.
     pub fn takes_pair(&self) -> bool {
-        !self.is_causal(AttentionKind::SelfAttention) && self.decoder.is_none() && !self.reads_images
+        !self.is_causal(AttentionKind::SelfAttention) && self.decoder.is_none() && !self.takes_image()
     }
 
     /// The layers and the heads of a kind of attention. Both are 0 if the model lacks it.
@@ -107,6 +136,7 @@ impl ModelInfo {
             AttentionKind::Decoder | AttentionKind::Cross => {
                 self.decoder.map_or([0; 2], |decoder| [decoder.layers, decoder.heads])
             }
+            AttentionKind::Vision => self.vision.map_or([0; 2], |vision| [vision.layers, vision.heads]),
         }
     }
 
@@ -124,8 +154,8 @@ impl ModelInfo {
         match kind {
             AttentionKind::SelfAttention => self.self_attention[layer],
             AttentionKind::Decoder => self.decoder_attention[layer],
-            // Cross-attention reads all of the encoder's output, and knows no positions.
-            AttentionKind::Cross => LayerInfo::default(),
+            // These see every key, and have no position encoding of their own.
+            AttentionKind::Cross | AttentionKind::Vision => LayerInfo::default(),
         }
     }
 
@@ -152,10 +182,19 @@ impl ModelInfo {
         self.task == Some(Task::CausalLm) && self.decoder.is_none()
     }
 
-    /// Every attention, by kind and layer, in the order in which a run reaches them.
+    /// Every attention, by kind and layer, in the order in which a run reaches them. A vision encoder's are left out,
+    /// since they are many times as large as the language model's.
     pub fn attentions(&self) -> impl Iterator<Item = (AttentionKind, usize)> + use<> {
         let decoder = (0..self.counts(AttentionKind::Decoder)[0])
             .flat_map(|layer| [(AttentionKind::Decoder, layer), (AttentionKind::Cross, layer)]);
         (0..self.layers).map(|layer| (AttentionKind::SelfAttention, layer)).chain(decoder)
+    }
+
+    /// The maps that are computed and held together with those of this kind.
+    pub fn attentions_with(&self, kind: AttentionKind) -> Vec<(AttentionKind, usize)> {
+        match kind {
+            AttentionKind::Vision => (0..self.layers_of(kind)).map(|layer| (kind, layer)).collect(),
+            _ => self.attentions().collect(),
+        }
     }
 }

@@ -14,9 +14,9 @@ pub enum Site {
     ResidPre,
     /// What attention reads: in a pre-norm block, the norm of `ResidPre`.
     AttnInput,
-    /// The queries, after any RoPE.
+    /// The queries, after any QK-norm and RoPE.
     Q,
-    /// The keys, after any RoPE.
+    /// The keys, after any QK-norm and RoPE.
     K,
     /// The scaled and biased dot products, before the softmax.
     Scores,
@@ -27,9 +27,9 @@ pub enum Site {
     Z,
     /// What attention adds to the residual stream.
     AttnOut,
-    /// The residual stream between attention and the MLP.
+    /// The residual stream once attention has added to it, and before the MLP has.
     ResidMid,
-    /// What the MLP reads: in a pre-norm block, the norm of `ResidMid`.
+    /// What the MLP reads: in a pre-norm block, the norm of `ResidMid`, or in a parallel block, of `ResidPre`.
     MlpInput,
     /// The MLP's hidden layer, after the activation function and any gate.
     MlpHidden,

@@ -1,5 +1,7 @@
 //! Tokens as the page shows them.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -8,8 +10,10 @@ pub enum TokenKind {
     /// Text that the model's vocabulary lacks.
     Unknown,
     Mask,
-    /// A marker such as `[CLS]`.
+    /// A marker such as `[CLS]`, or any token that a chat template wrote.
     Special,
+    /// A part of an image, in a vision-language model's sequence.
+    Image,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +31,12 @@ impl Token {
     pub fn whole_word(id: usize, label: String, kind: TokenKind) -> Self {
         Self { id: id as u32, word: Some(label.clone()), label, kind }
     }
+}
+
+/// Where an image lies in a sequence, if it has one.
+pub fn image_token_range(tokens: &[Token]) -> Option<Range<usize>> {
+    let is_image = |token: &Token| token.kind == TokenKind::Image;
+    Some(tokens.iter().position(is_image)?..tokens.iter().rposition(is_image)? + 1)
 }
 
 /// The tokens that a model has generated after its prompt, or after its decoder's given text.

@@ -8,6 +8,7 @@ use super::FileReader;
 use super::arrays::ArrayBundle;
 use super::stack::ArrayStack;
 use super::tokens::{MapSelection, TokenAxis, stated_batch};
+use crate::base::decode::parse_json_text;
 use crate::base::error::Result;
 use crate::base::sort::StableSort;
 use crate::base::strings::excerpt;
@@ -109,7 +110,7 @@ impl FileReader<'_> {
         let description = MapsDescription {
             query_tokens: query_axis.tokens.clone(),
             key_tokens: key_axis.tokens.clone(),
-            ..description(bundle, self.reading.kinds[0])
+            ..description(bundle, self.reading.kinds[0])?
         };
         GivenMaps::new(&[layers.size, heads.size, rows, columns], layers.size * heads.size * size, numbers, description)
     }
@@ -128,17 +129,22 @@ fn append_kept(numbers: &mut Vec<f32>, map: &[f32], width: usize, queries: &Toke
 }
 
 /// What the file says about its maps, other than their tokens.
-fn description(bundle: &ArrayBundle, kind: AttentionKind) -> MapsDescription {
+fn description(bundle: &ArrayBundle, kind: AttentionKind) -> Result<MapsDescription> {
     let stated =
         |name: &str| bundle.metadata.get(name).cloned().or_else(|| bundle.find_and_mark(&[name])?.texts().pop());
     // A saved run lists the kinds of attention that are causal. Other files say true or false.
     let causal_kinds = bundle.find_and_mark(&["causal"]).map(|kinds| kinds.texts()).unwrap_or_default();
     let grid = stated("grid").and_then(|grid| serde_json::from_str::<PatchGrid>(&grid).ok());
-    MapsDescription {
+    // A safetensors file has the list as a text in its metadata.
+    let listed = bundle.find_and_mark(&["slidingwindows"]).map(|sizes| format!("[{}]", sizes.texts().join(",")));
+    let windows = bundle.metadata.get("slidingwindows").cloned().or(listed);
+    let windows = windows.map(|sizes| parse_json_text("slidingWindows", &sizes)).transpose()?;
+    Ok(MapsDescription {
+        sliding_windows: windows.filter(|_| kind == AttentionKind::SelfAttention).unwrap_or_default(),
         causal: causal_kinds.iter().any(|name| json!(name) == json!(kind))
             || stated("causal").is_some_and(|causal| causal.eq_ignore_ascii_case("true")),
         about: stated("about").map(|about| excerpt(&about)).unwrap_or_default(),
         grid: if kind == AttentionKind::Decoder { None } else { grid },
         ..MapsDescription::default()
-    }
+    })
 }

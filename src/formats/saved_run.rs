@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::base::error::Result;
 use crate::base::strings::megabytes;
 use crate::base::tensor::Tensor;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::reading::MAX_FILE_BYTES;
 use crate::data::run_tokens::RunTokens;
@@ -33,7 +34,7 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
     } else {
         tokens.tokens.truncate(length);
     }
-    let bytes = run.map_bytes();
+    let bytes = run.map_bytes(AttentionKind::SelfAttention);
     ensure!(
         bytes <= MAX_FILE_BYTES,
         Limit,
@@ -64,7 +65,9 @@ fn serialise(info: &ModelInfo, run_tokens: &RunTokens, about: &str, maps: &[Tens
     });
     let list =
         |tokens: &[Token], field: fn(&Token) -> Value| (!tokens.is_empty()).then(|| tokens.iter().map(field).collect());
-    let tokens = run_tokens.grid.map_or_else(|| run_tokens.tokens.clone(), |grid| grid.labels());
+    let grid = run_tokens.grid_of(AttentionKind::SelfAttention);
+    let windows = AttentionMask::window_sizes(&info.masks(AttentionKind::SelfAttention));
+    let tokens = grid.map_or_else(|| run_tokens.tokens.clone(), |grid| grid.labels());
     let causal: Vec<_> = [AttentionKind::SelfAttention, AttentionKind::Decoder]
         .into_iter()
         .filter(|&kind| info.is_causal(kind))
@@ -77,7 +80,8 @@ fn serialise(info: &ModelInfo, run_tokens: &RunTokens, about: &str, maps: &[Tens
         ("decoder_tokens", list(&run_tokens.decoder_tokens, |token| json!(token.label))),
         ("decoder_ids", list(&run_tokens.decoder_tokens, |token| json!(token.id))),
         ("causal", Some(json!(causal))),
-        ("grid", run_tokens.grid.map(|grid| json!(grid))),
+        ("sliding_windows", (!windows.is_empty()).then(|| json!(windows))),
+        ("grid", grid.map(|grid| json!(grid))),
     ];
     let mut metadata: HashMap<_, _> =
         fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?.to_string()))).collect();

@@ -128,7 +128,7 @@ impl FileReader<'_> {
         let decoder = if is_lone_map && !is_cross { None } else { find(&DECODER_TOKENS) };
         let [queries, keys] = match self.reading.kinds[0] {
             AttentionKind::SelfAttention if is_cross => [decoder, main],
-            AttentionKind::SelfAttention => [main.clone(), main],
+            AttentionKind::SelfAttention | AttentionKind::Vision => [main.clone(), main],
             AttentionKind::Decoder if is_only_kind && decoder.is_none() => [main.clone(), main],
             AttentionKind::Decoder => [decoder.clone(), decoder],
             AttentionKind::Cross => [decoder, main],
@@ -146,7 +146,7 @@ impl FileReader<'_> {
     /// The queries and the keys, without the positions that an attention mask marks as padding.
     pub(super) fn token_axes(&mut self, bundle: &ArrayBundle, selection: MapSelection) -> Result<[TokenAxis; 2]> {
         let [query_masks, key_masks]: [&[&str]; 2] = match self.reading.kinds[0] {
-            AttentionKind::SelfAttention => [&MASKS, &MASKS],
+            AttentionKind::SelfAttention | AttentionKind::Vision => [&MASKS, &MASKS],
             AttentionKind::Decoder => [&DECODER_MASKS, &DECODER_MASKS],
             AttentionKind::Cross => [&DECODER_MASKS, &MASKS],
         };

@@ -30,6 +30,7 @@ pub const MAX_TEMPERATURE: f32 = 2.0;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SecondRun {
     pub model: Option<String>,
+    pub revision: Option<String>,
     pub text: Option<String>,
     pub image: Option<String>,
     pub layer: Option<usize>,
@@ -48,6 +49,10 @@ pub struct ExplorerState {
     /// The reader, or the page's author, has agreed to the whole download.
     pub autoload: bool,
     pub text: String,
+    /// Whether the text is a message, which goes through the model's chat template.
+    pub chat: bool,
+    /// The messages before that one, as JSON.
+    pub earlier_messages: Option<String>,
     pub text_pair: Option<String>,
     /// The pair's second text was typed for another model, so only one that takes pairs reads it.
     pub is_pair_inherited: bool,
@@ -99,6 +104,8 @@ pub struct ExplorerState {
 pub enum ExplorerAction {
     /// A model's name, and optionally a text that replaces the current one.
     PickModel(String, Option<String>),
+    /// A branch, a tag or a commit of the model. `None` is the main branch.
+    Revision(Option<String>),
     Backend(BackendChoice),
     ReadRows(bool),
     /// Whether the reader agrees to the whole download.
@@ -119,6 +126,20 @@ pub enum ExplorerAction {
     SetUnused(Vec<&'static str>),
 }
 
+impl ExplorerAction {
+    /// On a page whose state is its settings, the patch for an action on where the model comes from or runs. It is
+    /// empty for any other action.
+    pub fn environment_patch(self) -> SettingsPatch {
+        match self {
+            Self::Revision(revision) => vec![("revision".to_owned(), revision), reset("autoload")],
+            Self::Backend(backend) => vec![change("backend", backend.name())],
+            Self::ReadRows(read_rows) => vec![change("read-rows", read_rows)],
+            Self::AgreeToDownload(agreed) => vec![change("autoload", agreed)],
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Default for ExplorerState {
     fn default() -> Self {
         Self {
@@ -129,6 +150,8 @@ impl Default for ExplorerState {
             read_rows: true,
             autoload: false,
             text: t!("example-repeat"),
+            chat: false,
+            earlier_messages: None,
             text_pair: None,
             is_pair_inherited: false,
             target: String::new(),
@@ -227,6 +250,11 @@ impl ExplorerState {
         if info.takes_pair() || !self.is_pair_inherited { self.text_pair.as_deref() } else { None }
     }
 
+    /// Whether the text is sent as a message. A question about a photo always is, if the model has a template for it.
+    pub fn is_chat(&self, info: &ModelInfo) -> bool {
+        if info.vision.is_some() { info.has_chat_template } else { self.chat }
+    }
+
     /// Whether the model generates tokens, because it was asked to or because a translation has no target yet.
     pub fn is_generating(&self, info: &ModelInfo) -> bool {
         (info.generates && self.max_new_tokens.is_some()) || (info.translates() && self.target.trim().is_empty())
@@ -241,7 +269,10 @@ impl ExplorerState {
     pub fn apply(&mut self, action: ExplorerAction) {
         let before = self.clone();
         self.change(action);
-        let is_edited = self.text != before.text || self.text_pair != before.text_pair || self.target != before.target;
+        let is_edited = self.text != before.text
+            || self.text_pair != before.text_pair
+            || self.target != before.target
+            || self.chat != before.chat;
         let has_new_input = is_edited
             || self.image != before.image
             || self.max_new_tokens != before.max_new_tokens
@@ -257,6 +288,10 @@ impl ExplorerState {
             // A link cannot open a folder, so the reader picks it again. That must keep the rest of the link's state.
             ExplorerAction::PickModel(model, None) if model == self.model && model.starts_with(FOLDER_PREFIX) => {}
             ExplorerAction::PickModel(model, text) => self.pick_model(model, text),
+            ExplorerAction::Revision(revision) => {
+                self.revision = revision;
+                self.autoload = false;
+            }
             ExplorerAction::Backend(backend) => self.backend = backend,
             ExplorerAction::ReadRows(read_rows) => self.read_rows = read_rows,
             ExplorerAction::AgreeToDownload(agreed) => self.autoload = agreed,
@@ -313,6 +348,8 @@ impl ExplorerState {
         self.kind = AttentionKind::SelfAttention;
         self.max_new_tokens = None;
         self.target = String::new();
+        self.chat = false;
+        self.earlier_messages = None;
         self.ablated_heads = Vec::new();
         self.swaps = Vec::new();
         self.hidden_tokens = Vec::new();

@@ -25,6 +25,7 @@ pub enum Page {
     Graph,
     Model,
     Analysis,
+    Chat,
     Worksheet,
     Train,
     Lessons,
@@ -91,6 +92,7 @@ impl Link {
             "graph" => link.page = Page::Graph,
             "model" => link.page = Page::Model,
             "analyse" | "analyze" => link.page = Page::Analysis,
+            "chat" => link.page = Page::Chat,
             "worksheet" => link.page = Page::Worksheet,
             "train" => link.page = Page::Train,
             "playlist" => link.page = Page::Playlist,
@@ -147,11 +149,13 @@ impl Link {
                 self.explorer.parameters().into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
             }
             _ => {
-                // As in the explorer, a link never agrees to a download for its reader, and has no text beside a photo.
+                // As in the explorer, a link never agrees to a download for its reader, and has no text beside a photo
+                // unless that text is a question about it.
+                let has = |name| self.settings.get(name).is_some();
                 let is_shared = |(name, _): &(&str, &str)| match *name {
                     _ if self.page == Page::Analysis && is_hidden_prompt(&self.settings, name) => false,
-                    "text" => self.page != Page::Model || self.settings.get("image").is_none(),
-                    "autoload" => !matches!(self.page, Page::Model | Page::Analysis),
+                    "text" => self.page != Page::Model || !has("image") || has("chat"),
+                    "autoload" => !matches!(self.page, Page::Model | Page::Analysis | Page::Chat),
                     _ => true,
                 };
                 let is_matrix_v = |name| self.page == Page::Worksheet && name == Quantity::V.setting();
@@ -188,6 +192,7 @@ impl Link {
             Page::Graph => "#/graph".to_owned(),
             Page::Model => "#/model".to_owned(),
             Page::Analysis => "#/analyse".to_owned(),
+            Page::Chat => "#/chat".to_owned(),
             Page::Worksheet => "#/worksheet".to_owned(),
             Page::Train => "#/train".to_owned(),
             Page::Playlist => "#/playlist".to_owned(),

@@ -74,7 +74,7 @@ impl Named for Option<HeadMetric> {
 
 impl Named for AttentionKind {
     const NAMES: &'static [(Self, &'static str)] =
-        &[(Self::SelfAttention, "self"), (Self::Decoder, "decoder"), (Self::Cross, "cross")];
+        &[(Self::SelfAttention, "self"), (Self::Decoder, "decoder"), (Self::Cross, "cross"), (Self::Vision, "vision")];
 }
 
 impl Named for ImageSize {

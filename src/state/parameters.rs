@@ -33,6 +33,8 @@ impl ExplorerState {
             "read-rows" => assign(&mut self.read_rows, value, switch, default.read_rows),
             "autoload" => assign(&mut self.autoload, value, switch, default.autoload),
             "text" => assign(&mut self.text, value, |text| Some(text.to_owned()), default.text),
+            "chat" => assign(&mut self.chat, value, switch, false),
+            "messages" => assign(&mut self.earlier_messages, trimmed, optional_text, None),
             "text-pair" => {
                 self.is_pair_inherited = false;
                 assign(&mut self.text_pair, value, optional_text, None)
@@ -69,6 +71,7 @@ impl ExplorerState {
             "swaps" => assign(&mut self.swaps, trimmed, Swap::parse_list, Vec::new()),
             "prediction" => assign(&mut self.prediction, trimmed, optional_number, None),
             "versus-model" => assign(&mut self.second_run.model, trimmed, optional_text, None),
+            "versus-revision" => assign(&mut self.second_run.revision, trimmed, optional_text, None),
             "versus-text" => assign(&mut self.second_run.text, value, optional_text, None),
             "versus-image" => assign(&mut self.second_run.image, trimmed, optional_text, None),
             "versus-layer" => assign(&mut self.second_run.layer, trimmed, optional_number, None),
@@ -135,6 +138,8 @@ impl ExplorerState {
             ("model", Some(self.model.clone())),
             ("revision", self.revision.clone()),
             ("text", (self.image.is_none() || self.text != default.text).then(|| self.text.clone())),
+            ("chat", text_unless_default(self.chat, false)),
+            ("messages", self.earlier_messages.clone()),
             ("text-pair", self.text_pair.clone()),
             ("target", text_unless_default(&self.target, &default.target)),
             ("image", self.image.clone()),
@@ -162,6 +167,7 @@ impl ExplorerState {
             ("swaps", text_unless_default(Swap::write_list(&self.swaps), String::new())),
             ("prediction", self.prediction.map(|id| id.to_string())),
             ("versus-model", self.second_run.model.clone()),
+            ("versus-revision", self.second_run.revision.clone()),
             ("versus-text", self.second_run.text.clone()),
             ("versus-image", self.second_run.image.clone()),
             ("versus-layer", self.second_run.layer.map(|layer| layer.to_string())),

@@ -19,6 +19,7 @@ impl Link {
             Page::Heatmap => "attn-heatmap",
             Page::Model => "attn-model",
             Page::Analysis => "attn-analysis",
+            Page::Chat => "attn-chat",
             Page::Worksheet => "attn-worksheet",
             Page::Train => "attn-train",
             Page::Playlist => "attn-playlist",

@@ -12,6 +12,10 @@ use super::settings::Settings;
 pub struct SettingsUsage {
     /// Whether run A's model takes images.
     pub reads_images: bool,
+    /// Run A's model reads an image beside its text.
+    pub has_vision_encoder: bool,
+    /// The text is sent as a message.
+    pub is_chat: bool,
     /// Whether run B's model takes images, once that is known.
     pub second_reads_images: Option<bool>,
     /// The pair's second text is on screen.
@@ -49,13 +53,16 @@ impl ExplorerState {
         let second_has_text = is_comparing && usage.second_reads_images != Some(true);
         let second_has_image = is_comparing && usage.second_reads_images == Some(true);
         let has_text = !usage.reads_images || second_has_text;
-        let has_image = usage.reads_images || second_has_image;
+        let has_image = usage.reads_images || usage.has_vision_encoder || second_has_image;
         // A page's author may set a target or generation that only run B's model uses.
         let has_second_model = second_has_text && self.second_run.model.is_some();
         let generates = usage.is_generating || (has_second_model && self.max_new_tokens.is_some());
         let is_used = |name: &str| match name {
             "text" => !usage.reads_images || (second_has_text && self.second_run.text.is_none()),
-            "image" => usage.reads_images || (second_has_image && self.second_run.image.is_none()),
+            "image" => {
+                usage.reads_images || usage.has_vision_encoder || (second_has_image && self.second_run.image.is_none())
+            }
+            "chat" | "messages" => usage.is_chat,
             "text-pair" => usage.has_pair,
             "target" => usage.has_target || has_second_model,
             "merge-words" | "hide-special" | "hide" => has_text,
@@ -66,7 +73,7 @@ impl ExplorerState {
             "prediction" => usage.is_sweeping,
             "versus-text" => second_has_text,
             "versus-image" => is_comparing && usage.second_reads_images != Some(false),
-            "versus-model" | "versus-layer" | "versus-head" => is_comparing,
+            "versus-model" | "versus-revision" | "versus-layer" | "versus-head" => is_comparing,
             _ => true,
         };
         self.all_parameters().into_iter().map(|(name, _)| name).filter(|name| !is_used(name)).collect()

@@ -29,8 +29,8 @@ pub enum ExtraMemory {
     Nothing,
     /// The same input is run again with other ablations or swaps.
     SecondPass,
-    /// The page takes all the maps, and holds them for as long as the run lives.
-    MapsOnPage,
+    /// The page takes all the maps that go with those of this kind, and holds them for as long as the run lives.
+    MapsOnPage(AttentionKind),
     SavedFile,
 }
 
@@ -62,7 +62,7 @@ impl MemoryUse {
 
 struct CountedRun {
     run: Weak<Run>,
-    has_maps_on_page: bool,
+    maps_on_page: Option<AttentionKind>,
 }
 
 /// The budget refers weakly to what it counts, so memory is free again once its last user lets go.
@@ -74,8 +74,8 @@ pub struct MemoryBudget {
 }
 
 /// An explorer holds its maps twice while it puts those of a longer text in their place.
-fn page_bytes(run: &Run) -> u64 {
-    2 * run.map_bytes()
+fn page_bytes(run: &Run, maps_on_page: Option<AttentionKind>) -> u64 {
+    maps_on_page.map_or(0, |kind| 2 * run.map_bytes(kind))
 }
 
 impl MemoryBudget {
@@ -99,20 +99,20 @@ impl MemoryBudget {
     /// Counts a run from now on, if it can be taken through its whole model.
     pub fn admit_work(&self, run: &Rc<Run>, extra: ExtraMemory) -> Result<()> {
         let is_this = |counted: &CountedRun| counted.run.as_ptr() == Rc::as_ptr(run);
-        let has_maps_on_page = extra == ExtraMemory::MapsOnPage
-            || self.runs.borrow().iter().any(|counted| is_this(counted) && counted.has_maps_on_page);
-        if extra == ExtraMemory::MapsOnPage {
-            check_explorer_maps(run)?;
+        let mut maps_on_page =
+            self.runs.borrow().iter().find(|counted| is_this(counted)).and_then(|counted| counted.maps_on_page);
+        if let ExtraMemory::MapsOnPage(kind) = extra {
+            check_explorer_maps(run, kind)?;
+            maps_on_page = Some(kind);
         }
         let mut needed = MemoryUse::default();
         let passes = if extra == ExtraMemory::SecondPass { 2 } else { 1 };
         needed.add(passes * run.peak_bytes(), run.model().info().backend);
-        if has_maps_on_page {
-            needed.heap += page_bytes(run);
-        }
+        needed.heap += page_bytes(run, maps_on_page);
         // The maps are gathered and then written out. Too many for a file are refused by name when they are saved.
-        if extra == ExtraMemory::SavedFile && run.map_bytes() <= MAX_FILE_BYTES {
-            needed.heap += 2 * run.map_bytes();
+        let saved_bytes = run.map_bytes(AttentionKind::SelfAttention);
+        if extra == ExtraMemory::SavedFile && saved_bytes <= MAX_FILE_BYTES {
+            needed.heap += 2 * saved_bytes;
         }
         if let Some(spare) = self.shortage(needed, Some(run)) {
             let size = megabytes(needed.total());
@@ -120,7 +120,7 @@ impl MemoryBudget {
         }
         let mut runs = self.runs.borrow_mut();
         runs.retain(|counted| counted.run.strong_count() > 0 && !is_this(counted));
-        runs.push(CountedRun { run: Rc::downgrade(run), has_maps_on_page });
+        runs.push(CountedRun { run: Rc::downgrade(run), maps_on_page });
         Ok(())
     }
 
@@ -149,9 +149,7 @@ impl MemoryBudget {
                 continue;
             }
             usage.add(if is_at_work { run.peak_bytes() } else { run.held_bytes() }, run.model().info().backend);
-            if counted.has_maps_on_page {
-                usage.heap += page_bytes(&run);
-            }
+            usage.heap += page_bytes(&run, counted.maps_on_page);
         }
         usage
     }
@@ -166,13 +164,13 @@ impl MemoryBudget {
     }
 }
 
-fn check_explorer_maps(run: &Run) -> Result<()> {
-    let bytes = run.map_bytes();
+fn check_explorer_maps(run: &Run, kind: AttentionKind) -> Result<()> {
+    let bytes = run.map_bytes(kind);
     ensure!(
         bytes <= MAX_EXPLORER_BYTES,
         Limit,
         "error-too-many-maps",
-        tokens = run.positions(AttentionKind::SelfAttention).max(run.positions(AttentionKind::Decoder)),
+        tokens = run.map_shape(kind)[1].max(run.positions(AttentionKind::Decoder)),
         size = megabytes(bytes),
         most = megabytes(MAX_EXPLORER_BYTES)
     );

@@ -11,6 +11,7 @@ use super::{Engine, OpenModel, Outbox, analysis_jobs, files, operators, run_jobs
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::arithmetic::HeadVectors;
+use crate::data::model_info::AttentionKind;
 use crate::data::site::Site;
 use crate::data::storage::DownloadProgress;
 use crate::experiments::analysis::Analyser;
@@ -50,11 +51,17 @@ impl Engine {
             }
 
             Job::Run { model, input } => self.start_run(model, input, outbox).await?,
-            Job::EveryMap { run, may_download } => {
-                run_jobs::send_every_map(&*self.run_with(run, ExtraMemory::MapsOnPage)?, may_download, outbox).await?
+            Job::EveryMap { run, kind, may_download } => {
+                let run = self.run_with(run, ExtraMemory::MapsOnPage(kind))?;
+                run_jobs::send_every_map(&run, kind, may_download, outbox).await?
+            }
+            Job::Chat { run, generate } => self.chat(&self.run(run)?, generate, outbox).await?,
+            Job::QueryWeights { run, start, end } => {
+                Reply::Layer(self.run(run)?.query_weights(start..end).await?.into())
             }
             Job::GenerateToken { run, index, sampling } => {
-                run_jobs::generate_one(&*self.run_with(run, ExtraMemory::MapsOnPage)?, index, sampling).await?
+                let run = self.run_with(run, ExtraMemory::MapsOnPage(AttentionKind::SelfAttention))?;
+                run_jobs::generate_one(&run, index, sampling).await?
             }
             Job::Layer { run, layer, kind } => {
                 Reply::Layer(self.run(run)?.attention(kind.unwrap_or_default(), layer).await?.into())
@@ -149,7 +156,7 @@ impl Engine {
                     outbox.send(Reply::Encoded { backend, result: Bytes(encode(&outputs)[..].into()) });
                 }
             };
-            let outputs = query.run_on(model, &photos, Rc::new(TaskPause), &mut send).await?;
+            let outputs = query.run_on(model, &photos, Rc::new(TaskPause), &self.jinja, &mut send).await?;
             send(&outputs);
             finished.push(outputs);
         }

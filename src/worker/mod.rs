@@ -5,10 +5,12 @@ mod backends;
 mod budget;
 mod buffers;
 mod cache;
+mod chat_jobs;
 mod fetch;
 mod files;
 mod folder;
 mod hub;
+mod jinja;
 mod jobs;
 mod model_loader;
 mod operators;
@@ -27,8 +29,10 @@ use wasm_bindgen::JsValue;
 
 use self::backends::Backends;
 use self::budget::{ExtraMemory, MemoryBudget};
+use self::jinja::LazyJinja;
 use self::model_loader::ModelLoader;
 use self::stored::Inventory;
+use crate::base::decode::parse_text;
 use crate::base::error::Result;
 use crate::base::strings::{Language, excerpt};
 use crate::data::storage::DownloadProgress;
@@ -37,18 +41,6 @@ use crate::experiments::analysis::Analyser;
 use crate::experiments::context::StateCache;
 use crate::ml::inference::{Model, Run};
 use crate::protocol::{Job, JobId, Reply, describe, to_js};
-
-/// The messages that the worker may need. English is built into the library.
-const CHINESE: [&str; 8] = [
-    include_str!("../../www/locales/zh/engine.ftl"),
-    include_str!("../../www/locales/zh/errors.ftl"),
-    include_str!("../../www/locales/zh/files.ftl"),
-    include_str!("../../www/locales/zh/graph-errors.ftl"),
-    include_str!("../../www/locales/zh/interface.ftl"),
-    include_str!("../../www/locales/zh/lesson-errors.ftl"),
-    include_str!("../../www/locales/zh/loading.ftl"),
-    include_str!("../../www/locales/zh/readers.ftl"),
-];
 
 thread_local! {
     /// The job whose turn it is, or 0. A crash leaves it set.
@@ -76,6 +68,9 @@ pub struct Engine {
     post: Function,
     backends: Backends,
     model_loader: ModelLoader,
+    jinja: LazyJinja,
+    /// Whether the Chinese messages have been fetched. English is built in.
+    has_chinese: Cell<bool>,
     inventory: Inventory,
     budget: MemoryBudget,
     state_cache: StateCache,
@@ -98,12 +93,13 @@ impl Outbox {
 }
 
 impl Engine {
-    pub fn new(locate: Function, post: Function) -> Rc<Self> {
-        CHINESE.iter().for_each(|&source| Language::Chinese.add_messages(source.to_owned()));
+    pub fn new(locate: Function, post: Function, load_jinja: Function) -> Rc<Self> {
         Rc::new(Self {
             post,
             backends: Backends::default(),
             model_loader: ModelLoader::new(locate),
+            jinja: LazyJinja { load: load_jinja },
+            has_chinese: Cell::new(false),
             inventory: Inventory::default(),
             budget: MemoryBudget::default(),
             state_cache: StateCache::default(),
@@ -124,6 +120,7 @@ impl Engine {
         let engine = self.clone();
         let outbox = Outbox { id, post: self.post.clone() };
         let (task, handle) = abortable(async move {
+            engine.load_messages(language).await;
             let outcome = async { engine.perform(read_job(job)?, &outbox).await };
             if let Err(error) = outcome.await {
                 outbox.send(Reply::Failed { text: error.to_string(), error });
@@ -145,6 +142,18 @@ impl Engine {
             engine.running.borrow_mut().remove(&id);
             engine.backends.release_memory();
         });
+    }
+
+    /// If they cannot be fetched, the job goes on with English messages, and the next tries again.
+    async fn load_messages(&self, language: Language) {
+        const PATH: &str = "locales/zh/strings.ftl";
+        if language == Language::Chinese
+            && !self.has_chinese.get()
+            && let Ok(messages) = self.model_loader.site_file(PATH).await.and_then(|bytes| parse_text(PATH, &bytes))
+            && !self.has_chinese.replace(true)
+        {
+            language.add_messages(messages);
+        }
     }
 
     fn model(&self, id: JobId) -> Result<OpenModel> {

@@ -122,7 +122,7 @@ impl ModelLoader {
         Ok(MemoryFiles(files?.into_iter().collect()))
     }
 
-    async fn site_file(&self, path: &str) -> Result<Vec<u8>> {
+    pub async fn site_file(&self, path: &str) -> Result<Vec<u8>> {
         let response = fetch(&self.url_of(path).await, Request::Whole).await?;
         if response.status() != 200 {
             return Err(response.status_error(path));

@@ -9,6 +9,7 @@ use super::{Engine, OpenModel, Outbox};
 use crate::base::error::Result;
 use crate::base::strings::excerpt;
 use crate::data::head_id::HeadId;
+use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::ImageSize;
 use crate::data::prediction::Prediction;
 use crate::data::sampling::Sampling;
@@ -29,6 +30,7 @@ impl Engine {
         let RunInput {
             text,
             text_pair,
+            messages,
             ablate,
             edits,
             swaps,
@@ -43,12 +45,16 @@ impl Engine {
         let mut prepared = None;
         let mut previews = None;
         if let Some(image) = image {
-            ensure!(model.info().reads_images, Input, "error-text-only");
+            ensure!(model.info().takes_image(), Input, "error-text-only");
             let photo = Bitmap::decode(&image.0).await?;
             prepared = Some(model.preprocess_image(&photo, image_size == Some(ImageSize::Small), &TaskPause).await?);
             if wants_previews == Some(true) {
                 previews = Some(photo.previews()?);
             }
+        }
+        let mut chat = None;
+        if let Some(messages) = messages {
+            chat = Some(model.render_chat(&messages, prepared.is_some(), &self.jinja).await?);
         }
         let must_write_target = model.info().translates() && target.is_none();
         let default_tokens = if must_write_target { DEFAULT_TARGET_TOKENS } else { 0 };
@@ -57,7 +63,7 @@ impl Engine {
         let text = text.unwrap_or_default();
         let ablate = ablate.into_iter().flatten().map(|[layer, head]| HeadId { layer, head }).collect();
         let edits = edits.into_iter().flatten().map(|edit| self.read_edit(edit)).collect::<Result<Vec<_>>>()?;
-        let input = Input { text, text_pair, target, image: prepared, ablate, read_rows };
+        let input = Input { text, text_pair, chat, target, image: prepared, ablate, read_rows };
         let swaps = swaps.into_iter().flatten().map(read_swap).collect::<Result<Vec<_>>>()?;
         let run = Run::new(model, input, Rc::new(TaskPause))?.with_alpha(alpha)?.with_swaps(&swaps)?;
         let run = Rc::new(run.with_edits(edits).await?);
@@ -124,18 +130,20 @@ pub(super) async fn loss(run: &Run, with_baseline: bool) -> Result<Reply> {
 
 /// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it
 /// goes only as far as the first map and whatever is already on the device.
-pub(super) async fn send_every_map(run: &Run, may_download: bool, outbox: &Outbox) -> Result<Reply> {
-    for (index, (kind, layer)) in run.model().info().attentions().enumerate() {
+pub(super) async fn send_every_map(
+    run: &Run,
+    kind: AttentionKind,
+    may_download: bool,
+    outbox: &Outbox,
+) -> Result<Reply> {
+    for (index, (kind, layer)) in run.model().info().attentions_with(kind).into_iter().enumerate() {
         let is_first_map = index == 0;
         let allowed_bytes = if is_first_map { MAX_UNASKED_DOWNLOAD_BYTES } else { 0 };
         if !may_download && run.download_bytes(kind, layer) > allowed_bytes {
             break;
         }
-        if is_first_map {
-            for done in 0..run.backbone_steps() {
-                outbox.send(Reply::BackboneProgress { done, total: run.backbone_steps() });
-                run.forward_backbone(done + 1).await?;
-            }
+        if is_first_map && kind != AttentionKind::Vision {
+            run.forward_image(&|done, total| outbox.send(Reply::BackboneProgress { done, total })).await?;
         }
         outbox.send(Reply::Layer(run.attention(kind, layer).await?.into()));
     }

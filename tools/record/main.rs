@@ -19,6 +19,7 @@ use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::checkpoint::{CheckpointReader, MemoryFiles};
 use attention_atlas::ml::inference::Model;
+use attention_atlas::ml::preprocess::chat::LinkedJinja;
 use attention_atlas::ml::preprocess::image::{Photo, Rgb};
 use futures::executor::block_on;
 
@@ -26,6 +27,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The parts that are not lessons.
 const PAGES: [&str; 3] = ["heads", "model", "analysis"];
+
+/// No recorded template writes the date.
+const JINJA: LinkedJinja = LinkedJinja { now: "2025-01-01T00:00:00" };
 
 struct Sample(image::RgbImage);
 
@@ -115,7 +119,7 @@ fn main() -> Result<()> {
             for query in queries.iter().filter(|query| query.model == name) {
                 let samples = query.images().map(Sample::open).collect::<Result<Vec<_>>>()?;
                 let photos: Vec<_> = samples.iter().map(|sample| sample as &dyn Photo).collect();
-                let answer = block_on(query.run_on(model.clone(), &photos, Rc::new(NoPause), &mut |_| {}))?;
+                let answer = block_on(query.run_on(model.clone(), &photos, Rc::new(NoPause), &JINJA, &mut |_| {}))?;
                 recordings
                     .entry(lesson)
                     .or_default()

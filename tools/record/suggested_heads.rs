@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use attention_atlas::base::strings::Language;
+use attention_atlas::data::chat::ChatMessage;
 use attention_atlas::experiments::encode;
 use attention_atlas::experiments::suggested_heads::{RecordedExample, SuggestedHead, record_heads, recording_path};
 use attention_atlas::message;
@@ -14,7 +15,7 @@ use attention_atlas::state::BUILTIN;
 use futures::executor::block_on;
 use serde::Deserialize;
 
-use super::{Result, Sample, open};
+use super::{JINJA, Result, Sample, open};
 
 /// What the recorder needs of a model in `www/catalogue.json`.
 #[derive(Deserialize)]
@@ -39,9 +40,14 @@ pub fn record(site: &Path, CatalogueModel { id, example, image, heads }: Catalog
         let photo = Sample(image::open(format!("www/samples/photos/{name}.png"))?.into_rgb8());
         input.image = Some(block_on(model.preprocess_image(&photo, false, &NoPause))?);
     }
+    if model.info().vision.is_some() {
+        input.chat = Some(block_on(model.render_chat(&[ChatMessage::user(&text)], true, &JINJA))?);
+        input.text.clear();
+    }
     let run = Run::new(model, input, Rc::new(NoPause))?;
     let heads = block_on(record_heads(&run, &heads))?;
-    let recording = RecordedExample { revision, input: image.unwrap_or(text), run_tokens: run.run_tokens(), heads };
+    let input = image.filter(|_| text.is_empty()).unwrap_or(text);
+    let recording = RecordedExample { revision, input, run_tokens: run.run_tokens(), heads };
     let path = Path::new("www").join(recording_path(&id));
     fs::create_dir_all(path.with_file_name(""))?;
     fs::write(path, encode(&recording))?;

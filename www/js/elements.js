@@ -13,7 +13,7 @@ const HOST_STYLES = `
   :host([hidden]) { display: none; }
   :host > div { all: initial; display: block; direction: ltr; visibility: inherit; pointer-events: inherit;
     overflow-anchor: none; }
-  :host > div:not(:has(figure, .network, .banner, .viewer, .playlist, .analysis-page)) { min-height: 560px; }
+  :host > div:not(:has(figure, .network, .banner, .viewer, .playlist, .analysis-page, .chat-page)) { min-height: 560px; }
   :host > div.failed { min-height: 0; color: inherit; font: inherit; }`;
 
 /**
@@ -324,7 +324,7 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  const names = ["analysis", "explorer", "graph", "heatmap", "lesson", "model", "playlist", "train", "worksheet"];
+  const names = ["analysis", "chat", "explorer", "graph", "heatmap", "lesson", "model", "playlist", "train", "worksheet"];
   for (const name of names) {
     const tag = `attn-${name}`;
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});

@@ -15,7 +15,7 @@ import { startRun } from "./run.js";
 export async function openModel(open, name, { onProgress, signal }) {
   const handle = new Handle(() => ({ open }), onProgress);
   await handle.make(signal);
-  const { layers, heads, kvHeads, decoder, revision } = handle.reply.opened.info;
+  const { layers, heads, kvHeads, decoder, vision, hasChatTemplate, revision } = handle.reply.opened.info;
   const about = [name, revision].filter(Boolean).join("@");
   // If it has to be opened again, it must be the same model.
   open.revision = revision ?? open.revision;
@@ -24,6 +24,8 @@ export async function openModel(open, name, { onProgress, signal }) {
     heads,
     groups: kvHeads,
     decoder: decoder ? { layers: decoder.layers, heads: decoder.heads } : null,
+    vision: vision ? { layers: vision.layers, heads: vision.heads } : null,
+    hasChatTemplate,
     run: guarded((input, options) => startRun(handle, about, input, options)),
     dispose: () => handle.dispose(),
   };

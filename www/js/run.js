@@ -6,7 +6,7 @@ import { AtlasError } from "./error.js";
 import { Handle } from "./handle.js";
 
 /** @import * as Atlas from "../attention-atlas.js" */
-/** @typedef {{ id: number, label: string }} Token */
+/** @typedef {{ id: number, label: string, kind?: string }} Token */
 
 /** @type {WeakMap<object, Handle>} Finds the worker's run for an edit whose value is a `Run`. */
 const handles = new WeakMap();
@@ -58,6 +58,17 @@ function wireSwap({ layer, head, rule }) {
 }
 
 /**
+ * Where an image lies among a vision-language model's tokens. They cover it as a square.
+ * @param {Token[]} tokens
+ * @returns {Atlas.Run["imageTokens"]}
+ */
+function imageTokensOf(tokens) {
+  const positions = tokens.flatMap((token, position) => (token.kind === "Image" ? [position] : []));
+  const side = Math.sqrt(positions.length);
+  return positions.length > 0 ? { start: positions[0], rows: side, columns: side } : null;
+}
+
+/**
  * @param {Handle} model
  * @param {string} about What a saved file says that the run came from.
  * @param {Atlas.RunInput} input
@@ -71,13 +82,14 @@ export async function startRun(model, about, input, options) {
   const generate = input.generate && { tokens: count, sampling: { temperature, topK, topP, seed } };
   const edits = input.edits?.map(readEdit) ?? [];
   const swaps = input.swaps?.map(wireSwap);
+  const messages = input.messages?.map(({ role, content }) => ({ role, content }));
 
   const generated = withoutRepeats(onToken);
   const makeJob = async () => {
     generated.restart();
     const wireEdits = await Promise.all(edits.map(wireEdit));
-    const runInput = { text, textPair, target, image, imageSize, alpha, generate, ablate, swaps, edits: wireEdits };
-    return { run: { model: await model.id(), input: runInput } };
+    const given = { text, textPair, messages, target, image, imageSize, alpha, generate, ablate, swaps };
+    return { run: { model: await model.id(), input: { ...given, edits: wireEdits } } };
   };
   const handle = new Handle(makeJob, generated.receive, model);
   await handle.make(signal);
@@ -99,6 +111,7 @@ export async function startRun(model, about, input, options) {
     decoderTokens: decoderTokens.length > 0 ? decoderTokens.map((token) => token.label) : null,
     generatedText: handle.reply.started.generatedText ?? null,
     grid: grid ? { rows: grid.rows, columns: grid.columns, leading: grid.leading, box: grid.frame } : null,
+    imageTokens: imageTokensOf(tokens),
     attention: async (layer, kind) => (await compute("layer", { layer, kind })).layer,
     activation: async (site, layer, kind) => (await compute("activation", { site, layer, kind })).activation,
     logits: async (position) => (await compute("logits", { position })).logits,

@@ -23,17 +23,37 @@ function locateAsset(path) {
 }
 
 /**
- * Loads the WebAssembly module, and then passes it each job that comes through the port.
+ * Loads one of the WebAssembly modules, and gives its bindings.
+ * @param {string} name
+ */
+async function loadModule(name) {
+  const [scriptUrl, binaryUrl] = await Promise.all([`wasm/${name}.js`, `wasm/${name}_bg.wasm`].map(locateAsset));
+  const [module, response] = await Promise.all([import(scriptUrl), fetch(binaryUrl)]);
+  await module.default({ module_or_path: response });
+  return module;
+}
+
+/** @type {typeof import("../wasm/chat_template.js") | undefined} */
+let chatTemplateModule;
+
+/** Gives the function that renders a chat template, whose module only a chat needs. */
+async function loadJinja() {
+  chatTemplateModule ??= await loadModule("chat_template");
+  const localTime = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().replace("Z", "");
+  return (/** @type {string} */ template, /** @type {string} */ variables) =>
+    chatTemplateModule?.render(template, variables, localTime);
+}
+
+/**
+ * Loads the engine, and then passes it each job that comes through the port.
  * @param {MessagePort} port
  */
 async function serve(port) {
-  const [scriptUrl, binaryUrl] = await Promise.all(["wasm/worker.js", "wasm/worker_bg.wasm"].map(locateAsset));
-  /** @type {[typeof import("../wasm/worker.js"), Response]} */
-  const [module, response] = await Promise.all([import(scriptUrl), fetch(binaryUrl)]);
-  await module.default({ module_or_path: response });
+  /** @type {typeof import("../wasm/worker.js")} */
+  const module = await loadModule("worker");
   const post = (/** @type {number} */ id, /** @type {unknown} */ reply) =>
     port.postMessage({ id, reply }, buffersIn(reply));
-  const engine = new module.WorkerEngine(locateAsset, post);
+  const engine = new module.WorkerEngine(locateAsset, post, loadJinja);
   addEventListener("error", (event) => {
     event.preventDefault();
     port.postMessage({ crashed: event.message.replace(/^Uncaught /, "") || "error", id: module.currentJob() });

@@ -52,7 +52,11 @@ fn lint_rust() -> Result<()> {
     setup::wasm_target()?;
     command("cargo", "fmt --all --check").run()?;
     // The native run has every feature, so that it sees the unit tests of the page and of the worker.
-    command("cargo", "clippy --locked --workspace --all-targets --features page,worker -- --deny warnings").run()?;
+    command(
+        "cargo",
+        "clippy --locked --workspace --all-targets --features page,worker,jinja/browser -- --deny warnings",
+    )
+    .run()?;
     for feature in ["page", "worker"] {
         let build = format!("--target {WASM_TARGET} --no-default-features --features {feature} --lib --bins");
         command("cargo", &format!("clippy --locked {build} -- --deny warnings")).run()?;

@@ -9,7 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 const MAX_COLUMNS: usize = 120;
 const SOURCE_EXTENSIONS: [&str; 6] = ["css", "js", "py", "rs", "ts", "wgsl"];
 /// The folders at the project's root that hold its own source. Any others hold build outputs, or a user's own files.
-const SOURCE_FOLDERS: [&str; 9] = ["bin", "python", "shaders", "simd", "src", "tests", "tools", "www", "xtask"];
+const SOURCE_FOLDERS: [&str; 10] =
+    ["bin", "jinja", "python", "shaders", "simd", "src", "tests", "tools", "www", "xtask"];
 const FIXTURE_FOLDERS: [&str; 3] = ["tests/compatibility", "tests/inputs", "tests/reference"];
 
 /// Fails if any source file under `root` has a line that is too long, and names each such line.

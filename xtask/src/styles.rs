@@ -22,7 +22,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 58] = [
+const STYLES: [(&str, UsedBy); 59] = [
     ("theme", UsedBy::All),
     ("controls", UsedBy::All),
     ("views", UsedBy::All),
@@ -70,6 +70,7 @@ const STYLES: [(&str, UsedBy); 58] = [
     ("model-layout", UsedBy::Full),
     ("model-stages", UsedBy::Full),
     ("analysis", UsedBy::Full),
+    ("chat", UsedBy::Full),
     ("train", UsedBy::Full),
     ("worksheet", UsedBy::Full),
     ("lessons/drawing", UsedBy::Full),

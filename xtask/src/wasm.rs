@@ -11,19 +11,33 @@ use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, command, root};
 use crate::{locations, rename, reorder};
 
-/// Each module's name, with the Cargo feature that it is built with. Each feature has a profile of the same name.
-const MODULES: [(&str, &str); 5] =
-    [("heatmap", "page"), ("viewer", "page"), ("page", "page"), ("full", "page"), ("worker", "worker")];
+struct Module {
+    name: &'static str,
+    package: &'static str,
+    feature: &'static str,
+    profile: &'static str,
+}
+
+const PAGE: Module = Module { name: "page", package: "attention-atlas", feature: "page", profile: "page" };
+const MODULES: [Module; 6] = [
+    Module { name: "heatmap", ..PAGE },
+    Module { name: "viewer", ..PAGE },
+    PAGE,
+    Module { name: "full", ..PAGE },
+    Module { name: "worker", feature: "worker", profile: "worker", ..PAGE },
+    Module { name: "chat_template", package: "jinja", feature: "browser", ..PAGE },
+];
 
 /// Returns the folder of the modules and their bindings, which `tsc` also reads.
 pub fn build(quick: bool) -> Result<PathBuf> {
     setup::wasm_target()?;
     let folder = root().join("target/wasm");
     let keeps_names = quick || std::env::var_os("ATLAS_KEEP_NAMES").is_some();
-    for (module, feature) in MODULES {
-        let profile = if quick { "quick" } else { feature };
+    for Module { name: module, package, feature, profile } in MODULES {
+        let profile = if quick { "quick" } else { profile };
         command("cargo", "build --locked --no-default-features")
-            .args(["--target", WASM_TARGET, "--profile", profile, "--features", feature, "--bin", module])
+            .args(["--target", WASM_TARGET, "--profile", profile])
+            .args(["--package", package, "--features", feature, "--bin", module])
             .arg("--target-dir")
             .arg(root().join("target"))
             .run()?;

@@ -35,7 +35,7 @@ use self::set_status::{ChosenPrompts, skipped_rows};
 use super::explorer::banner::Banner;
 use super::explorer::catalogue::{CatalogueEntry, display_name};
 use super::explorer::folder::{FolderOwner, use_folder};
-use super::explorer::picker::ModelPicker;
+use super::explorer::picker::{ModelPicker, Offered};
 use super::explorer::session::DownloadState;
 use super::explorer::session::model::{ModelStatus, use_model_status};
 use super::page_props::PageProps;
@@ -197,7 +197,7 @@ pub fn AnalysisPage(PageProps { settings, notices, on_patch, on_status }: &PageP
             <div class="analysis-body">
                 <section class="panel analysis-inputs optional" aria-label={t!("analysis-inputs")}>
                     <div class="controls">
-                        <ModelPicker state={&state} text_only=true {dispatch} {on_folder} />
+                        <ModelPicker state={&state} offered={Offered::Text} {dispatch} {on_folder} />
                         { if model.is_downloaded { backend } else { Html::default() } }
                     </div>
                     { input.fields }

@@ -3,9 +3,7 @@
 use super::method::SELECTION_SETTINGS;
 use crate::base::strings::Message;
 use crate::experiments::analysis::examples;
-use crate::state::{
-    ENVIRONMENT_SETTINGS, ExplorerAction, ExplorerState, Named, Settings, SettingsPatch, change, reset,
-};
+use crate::state::{ENVIRONMENT_SETTINGS, ExplorerAction, ExplorerState, Settings, SettingsPatch, change, reset};
 
 pub fn model_of(settings: &Settings) -> &str {
     settings.get("model").map(str::trim).filter(|model| !model.is_empty()).unwrap_or(examples::MODEL)
@@ -28,9 +26,6 @@ pub fn patch_for(action: ExplorerAction, current_model: &str) -> SettingsPatch {
             let of_old_model = SELECTION_SETTINGS.into_iter().chain(["revision", "autoload", "pool"]);
             of_old_model.map(reset).chain([change("model", model)]).collect()
         }
-        ExplorerAction::Backend(backend) => vec![change("backend", backend.name())],
-        ExplorerAction::ReadRows(read_rows) => vec![change("read-rows", read_rows)],
-        ExplorerAction::AgreeToDownload(agreed) => vec![change("autoload", agreed)],
-        _ => Vec::new(),
+        other => other.environment_patch(),
     }
 }

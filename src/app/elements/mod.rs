@@ -4,6 +4,7 @@
 //! DOM events.
 
 mod analysis;
+mod chat;
 mod content;
 mod data;
 mod explorer;
@@ -22,6 +23,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 pub use self::analysis::AnalysisElement;
+pub use self::chat::ChatElement;
 use self::content::{ElementContent, ElementMessage, FigureHost};
 pub use self::data::{GraphElement, HeatmapElement};
 pub use self::explorer::ExplorerElement;

@@ -64,7 +64,8 @@ pub fn ablation_controls(panel: &AttentionPanel, run: &RunView, is_site: bool) -
     let on_restore = dispatch.reform(|_| ExplorerAction::Set(vec![reset("ablate")]));
     let switch = checkbox(label, String::new(), is_ablated, on_toggle);
     let sweep = html! { <button onclick={on_sweep}>{ t!("sweep") }</button> };
-    let can_analyse = is_site && can_sweep && !run.info.reads_images && run.info.decoder.is_none();
+    let can_analyse =
+        is_site && can_sweep && !run.info.takes_image() && run.info.decoder.is_none() && !panel.state.chat;
     let is_in_use = ablated_count > 0 || panel.state.view == Some(View::Sweep);
     html! {
         <div class="controls switches-off" part="panel ablate">

@@ -21,10 +21,13 @@ pub struct CatalogueEntry {
     pub name: &'static str,
     /// The Fluent key of its description.
     about: &'static str,
-    /// The Fluent key of its example text. A model that reads images has none.
+    /// The Fluent key of its example text. A model that reads only images has none.
     example: Option<&'static str>,
     /// The sample photo that is its example, if it reads images.
     pub image: Option<&'static str>,
+    /// Whether it has a chat template.
+    #[serde(default)]
+    pub chats: bool,
     /// The heads that are worth a first look, with the most telling first. A ResNet has none.
     pub heads: Vec<SuggestedHead>,
     /// The size of the weights that a whole download reads. `cargo xtask test --full` checks it.
@@ -50,14 +53,20 @@ impl CatalogueEntry {
 
     /// Whether the state's input is this model's example, on which its heads were chosen and recorded.
     pub fn is_example(&self, state: &ExplorerState) -> bool {
-        match self.image {
-            Some(image) => state.image_or_sample() == image && state.image_size == ImageSize::Full,
-            None => {
-                self.example().as_ref() == Some(&state.text)
-                    && state.text_pair.as_ref().is_none_or(|pair| pair.trim().is_empty())
-                    && state.target.trim().is_empty()
-            }
-        }
+        let is_its_image = |image| state.image_or_sample() == image && state.image_size == ImageSize::Full;
+        let is_its_text = |text: String| {
+            text == state.text
+                && (!state.chat || self.image.is_some())
+                && state.earlier_messages.is_none()
+                && state.text_pair.as_ref().is_none_or(|pair| pair.trim().is_empty())
+                && state.target.trim().is_empty()
+        };
+        self.image.is_none_or(is_its_image) && self.example().is_none_or(is_its_text)
+    }
+
+    /// The sample photo, if this head's keys are its patches.
+    pub fn photo_of(&self, head: &SuggestedHead) -> Option<&'static str> {
+        self.image.filter(|_| self.example.is_none() || head.kind == AttentionKind::Vision)
     }
 
     /// The head that the model opens on. Only the first layer can show a reader's own input without the whole download.
@@ -80,7 +89,7 @@ impl CatalogueEntry {
         let example = is_example.then(|| self.example().unwrap_or_else(|| ExplorerState::default().text));
 
         let is_sample = SamplePhoto::from_name(state.image_or_sample()).is_some();
-        let opens_on_example = if self.image.is_some() { is_sample } else { is_example };
+        let opens_on_example = (self.image.is_none() || is_sample) && (self.example.is_none() || is_example);
         let opening_head = self.opening_head(opens_on_example);
         let mut settings = opening_head.map_or(Vec::new(), |head| head.settings(opens_on_example));
         if is_sample {
@@ -110,6 +119,17 @@ impl CatalogueEntry {
 /// A model's name for the reader: its name in the catalogue, its folder's name, or else its hub id.
 pub fn display_name(model: &str) -> &str {
     CatalogueEntry::find(model).map_or(model.trim_start_matches(FOLDER_PREFIX), |entry| entry.name)
+}
+
+/// The same with any revision, as in `Pythia 160M @ step1000`. A commit is cut short, as git does.
+pub fn name_with_revision(model: &str, revision: Option<&str>) -> String {
+    match revision {
+        Some(commit) if commit.len() == 40 && commit.is_ascii() => {
+            format!("{} @ {}", display_name(model), &commit[..7])
+        }
+        Some(revision) => format!("{} @ {revision}", display_name(model)),
+        None => display_name(model).to_owned(),
+    }
 }
 
 #[cfg(test)]

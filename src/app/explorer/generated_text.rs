@@ -14,6 +14,7 @@ pub fn generated_text(state: &ExplorerState, session: &Session) -> Html {
     let prompt = match info.decoder {
         Some(_) if state.target.trim().is_empty() => String::new(),
         Some(_) => state.target.clone(),
+        None if state.is_chat(info) => format!("{}\n", state.text),
         None => format!("{}{}", state.text, state.pair_for(info).unwrap_or_default()),
     };
     html! {

@@ -7,11 +7,12 @@ mod attention_maps;
 pub mod banner;
 mod camera;
 pub mod catalogue;
+mod chat_controls;
 mod comparison;
 pub mod folder;
 mod generated_text;
 mod generation;
-mod generation_controls;
+pub mod generation_controls;
 mod inspector;
 mod loss;
 mod next_token;
@@ -39,6 +40,7 @@ use yew::prelude::*;
 
 use self::attention_maps::use_attention_maps;
 use self::banner::{Banner, run_progress};
+use self::chat_controls::chat_controls;
 use self::comparison::{Comparison, FirstRun, VisibleControls, compare_button};
 use self::folder::{FolderOwner, use_folder};
 use self::generated_text::generated_text;
@@ -62,6 +64,7 @@ use self::usage::{settings_usage, use_unused_settings};
 use self::without_attention::WithoutAttention;
 use crate::base::strings::Message;
 use crate::data::backend::BackendChoice;
+use crate::data::model_info::AttentionKind;
 use crate::protocol::{Job, Reply};
 use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
@@ -74,7 +77,7 @@ use crate::ui::views::controls::{advanced, advanced_switch};
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
 
 /// The names of the explorer's controls and panels.
-pub const CONTROLS: &str = "model text image compare backend generation generated tokens merge-words hide-special hide \
+pub const CONTROLS: &str = "model text chat image compare backend generation generated tokens merge-words hide-special hide \
     view direction query weights scale opacity clip smooth keep kind layer head heads ablate prediction predictions \
     links arithmetic suggestions swaps loss pool sink span readers";
 
@@ -126,12 +129,15 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     // While another model opens, the inputs stay as they were, unless its recording is already on screen.
     let last_run = session.shown_run.as_ref().filter(|_| recorded.is_none());
     let info = session.info.as_ref().or(last_run.map(|run| &run.info));
+    let has_vision_encoder = usage.is_some_and(|usage| usage.has_vision_encoder);
     let reads_images = match &recorded {
+        _ if has_vision_encoder => false,
         Some(recorded) => recorded.panel.maps.patched_photo.is_some(),
         None => info.map_or(state.image.is_some(), |info| info.reads_images),
     };
+    let takes_image = reads_images || has_vision_encoder;
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
-    use_image_handler(reads_images.then_some(on_photo));
+    use_image_handler(takes_image.then_some(on_photo));
 
     // Offer the exports. A comparison offers its own layers.
     let current_panel = panel.as_ref().filter(|_| session.is_current);
@@ -212,11 +218,14 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
         <div class={classes!("explorer", is_stale.then_some("stale"))}>
             <div class="inputs optional">
                 <ModelPicker {state} {dispatch} {on_folder} />
-                if reads_images {
+                if takes_image {
                     <PhotoInput image={state.image_or_sample().to_owned()} size={image_size} {dispatch} />
-                } else {
+                }
+                if !reads_images {
                     <TextInput text={state.text.clone()} {pair} target={state.target.clone()}
-                        info={session.info.clone()} offers_generation={!is_generating} {dispatch} />
+                        info={session.info.clone()} offers_generation={!is_generating} {dispatch}>
+                        { chat_controls(state, session.info.as_deref(), is_site, dispatch) }
+                    </TextInput>
                 }
                 if !session.lacks_attention() {
                     { compare_button(state, reads_images, dispatch) }
@@ -234,7 +243,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 ) }
             }
             { generated_text(state, &session) }
-            if !reads_images {
+            if !reads_images && chips_panel.is_none_or(|panel| panel.maps.kind != AttentionKind::Vision) {
                 <div class="text-row optional">
                     <div class="texts" part="panel tokens">
                         { chips_panel.map(|panel| token_chips(panel, &session)) }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::catalogue::{CATALOGUE, CatalogueEntry, display_name};
+use super::catalogue::{CATALOGUE, CatalogueEntry, display_name, name_with_revision};
 use super::folder::PickedFolder;
 use super::storage::{StoredModels, storage_badge};
 use crate::base::decode::parse_json;
@@ -15,25 +15,37 @@ use crate::t;
 use crate::ui::hooks::{read_asset, use_loaded};
 use crate::ui::views::controls::checkbox;
 
+/// Which of the catalogue's models a page has a use for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Offered {
+    #[default]
+    All,
+    Text,
+    Chat,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub state: Rc<ExplorerState>,
-    /// Whether to leave out the models that read images.
     #[prop_or_default]
-    pub text_only: bool,
+    pub offered: Offered,
     pub dispatch: Callback<ExplorerAction>,
     /// The callback that `use_folder` gives.
     pub on_folder: Callback<PickedFolder>,
 }
 
-/// Picks the model with this id, unless it is already the state's.
-fn pick_model(id: String, state: &ExplorerState, dispatch: &Callback<ExplorerAction>) {
-    if id == state.model {
-        return;
-    }
+/// Picks the model with this id at this revision, unless they are already the state's.
+fn pick_model(id: String, revision: Option<String>, state: &ExplorerState, dispatch: &Callback<ExplorerAction>) {
+    // Picking another model resets the revision.
+    let kept_revision = state.revision.as_ref().filter(|_| id == state.model);
+    let has_new_revision = revision.as_ref() != kept_revision;
     match CatalogueEntry::find(&id) {
+        _ if id == state.model => {}
         Some(entry) => entry.pick_actions(state).into_iter().for_each(|action| dispatch.emit(action)),
         None => dispatch.emit(ExplorerAction::PickModel(id, None)),
+    }
+    if has_new_revision {
+        dispatch.emit(ExplorerAction::Revision(revision));
     }
 }
 
@@ -80,10 +92,11 @@ impl ModelCards<'_> {
 }
 
 #[component]
-pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> Html {
-    let ExplorerState { model, hub, read_rows, .. } = &**state;
+pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Html {
+    let ExplorerState { model, revision, hub, read_rows, .. } = &**state;
     let dialog = use_node_ref();
     let id_field = use_node_ref();
+    let revision_field = use_node_ref();
     // Nothing is read until the dialog first opens. The count is the key of `StoredModels`, so each opening reads it
     // afresh.
     let times_opened = use_state(|| 0_u32);
@@ -114,22 +127,26 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
             }
         })
     };
-    let on_pick = {
+    let on_pick_revision = {
         let state = state.clone();
         let dispatch = dispatch.clone();
         let close = close.clone();
-        Callback::from(move |id: String| {
+        Callback::from(move |(id, revision)| {
             close.emit(());
-            pick_model(id, &state, &dispatch);
+            pick_model(id, revision, &state, &dispatch);
         })
     };
+    let on_pick = on_pick_revision.reform(|id| (id, None));
     let onsubmit = {
-        let id_field = id_field.clone();
-        let on_pick = on_pick.clone();
+        let fields = [id_field.clone(), revision_field.clone()];
+        let current = model.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
-            if let Some(field) = id_field.cast::<HtmlInputElement>() {
-                on_pick.emit(field.value().trim().to_owned());
+            let typed = |field: &NodeRef| Some(field.cast::<HtmlInputElement>()?.value().trim().to_owned());
+            let [id, revision] = fields.each_ref().map(|field| typed(field).filter(|text| !text.is_empty()));
+            // A revision alone is one of the model that is open.
+            if id.is_some() || revision.is_some() {
+                on_pick_revision.emit((id.unwrap_or_else(|| current.clone()), revision));
             }
         }
     };
@@ -149,14 +166,18 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
 
     let cards = ModelCards { chosen_model: model, stored_models: &stored_models, on_pick: &on_pick };
     let site_cards = site_settings.unwrap_or_default().models.into_keys().map(|id| cards.site_card(&id));
-    let offered_entries = CATALOGUE.iter().filter(|entry| !text_only || entry.example().is_some());
+    let offered_entries = CATALOGUE.iter().filter(|entry| match offered {
+        Offered::All => true,
+        Offered::Text => entry.example().is_some(),
+        Offered::Chat => entry.chats,
+    });
     let catalogue_cards = offered_entries.map(|entry| cards.catalogue_card(entry));
     html! {
         <>
             <button class="model-button" part="control model" aria-haspopup="dialog" title={model.clone()}
                 onclick={on_open}>
                 <small>{ t!("model") }</small>
-                <span>{ display_name(model) }</span>
+                <span>{ name_with_revision(model, revision.as_deref()) }</span>
             </button>
             <dialog ref={dialog} class="picker" part="control model" aria-label={t!("picker-title")} closedby="any">
                 <header>
@@ -166,8 +187,10 @@ pub fn ModelPicker(Props { state, text_only, dispatch, on_folder }: &Props) -> H
                 <div class="cards">{ for site_cards }</div>
                 <div class="cards">{ for catalogue_cards }</div>
                 <form {onsubmit}>
-                    <input ref={id_field} required=true spellcheck="false" autocapitalize="off"
+                    <input ref={id_field} spellcheck="false" autocapitalize="off"
                         aria-label={t!("picker-id")} placeholder={t!("picker-id-example")} />
+                    <input ref={revision_field} class="revision" spellcheck="false" autocapitalize="off"
+                        aria-label={t!("picker-revision")} placeholder={t!("picker-revision-example")} />
                     <button type="submit">{ t!("picker-open") }</button>
                     <label class="button">
                         { t!("picker-folder") }

@@ -25,7 +25,9 @@ pub fn chosen_token(panel: &AttentionPanel) -> usize {
 
 /// The last token of the pinned query, if the queries are the tokens that the model predicts from.
 pub fn pinned_position(panel: &AttentionPanel, run: &RunView) -> Option<usize> {
-    let is_encoder = run.info.decoder.is_some() && panel.maps.kind == AttentionKind::SelfAttention;
+    let kind = panel.maps.kind;
+    let is_encoder =
+        kind == AttentionKind::Vision || (kind == AttentionKind::SelfAttention && run.info.decoder.is_some());
     let query = panel.pinned.query.filter(|_| !is_encoder)?;
     Some(panel.grouping.queries[query].tokens.end - 1)
 }

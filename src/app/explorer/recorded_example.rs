@@ -77,8 +77,8 @@ async fn load_recording(model: &str) -> Option<PtrEq<RecordedExample>> {
 
 /// The query tokens and the key tokens of a recorded head. An image's has one query.
 fn recorded_tokens(run_tokens: &RunTokens, head: &RecordedHead, query: usize) -> [PtrEq<Vec<Token>>; 2] {
-    let RunTokens { tokens, decoder_tokens, grid } = run_tokens;
-    if let Some(grid) = grid {
+    let RunTokens { tokens, decoder_tokens, .. } = run_tokens;
+    if let Some(grid) = run_tokens.grid_of(head.kind) {
         let patches = grid.labels();
         let query_token = match &head.detection {
             Some(detection) => object_queries(query + 1, &vec![detection.clone(); query + 1]).swap_remove(query),
@@ -88,7 +88,7 @@ fn recorded_tokens(run_tokens: &RunTokens, head: &RecordedHead, query: usize) ->
     }
     let [encoder, decoder] = [tokens, decoder_tokens].map(|tokens| PtrEq::new(tokens.clone()));
     match head.kind {
-        AttentionKind::SelfAttention => [encoder.clone(), encoder],
+        AttentionKind::SelfAttention | AttentionKind::Vision => [encoder.clone(), encoder],
         AttentionKind::Decoder => [decoder.clone(), decoder],
         AttentionKind::Cross => [decoder, encoder],
     }
@@ -138,20 +138,21 @@ pub fn use_recorded_example(
     // The recording of a photo has the weights of one query, and so nothing to show for any other.
     let has_query = |head: &SuggestedHead| {
         let is_its_query = state.pinned.query.is_none_or(|query| query == head.query.unwrap_or(0));
-        entry.is_some_and(|entry| entry.image.is_none()) || (is_its_query && state.direction == Direction::LooksAt)
+        entry.is_some_and(|entry| entry.photo_of(head).is_none())
+            || (is_its_query && state.direction == Direction::LooksAt)
     };
     let suggestion = chosen.filter(|head| has_query(head) && awaits_hub(head, session));
     let entry = entry.filter(|_| suggestion.is_some());
 
     let source = entry.map(|entry| (entry.id, attempt));
     let example = use_loaded(source, async |(model, _): (&str, u32)| load_recording(model).await);
-    let photo_name = entry.and_then(|entry| entry.image);
+    let photo_name = entry.zip(suggestion).and_then(|(entry, head)| entry.photo_of(head));
     let previews = use_previews(photo_name, attempt);
     let is_loading = (entry.is_some() && example.is_none()) || (photo_name.is_some() && previews.is_none());
     let previews = previews.and_then(Result::ok).map(|(_, previews)| previews);
     let maps = use_memo((example.flatten(), suggestion, previews), |(example, suggestion, previews)| {
         let example = example.as_ref()?;
-        let patched_photo = match example.run_tokens.grid {
+        let patched_photo = match example.run_tokens.grid_of((*suggestion)?.kind) {
             Some(grid) => {
                 previews.clone().map(|[photo, thumbnail]| PatchedPhoto { grid, photo, thumbnail }).map(Some)?
             }

@@ -10,6 +10,7 @@ use super::catalogue::display_name;
 use crate::base::strings::megabytes;
 use crate::data::analysis::given::describe_token;
 use crate::data::analysis::grouping::HeadSelection;
+use crate::data::attention_mask::AttentionMask;
 use crate::data::head_id::HeadId;
 use crate::data::model_info::AttentionKind;
 use crate::data::recording::{FORMAT_VERSION, MARKER_FIELD};
@@ -94,6 +95,7 @@ fn recording_json(panel: &AttentionPanel, state: &ExplorerState, heads: &[HeadId
         "mergeWords": state.merge_words,
         "hideSpecial": state.hide_special,
         "causal": maps.is_causal(),
+        "slidingWindows": AttentionMask::window_sizes(&maps.masks),
         "grid": maps.patched_photo.as_ref().map(|patched_photo| patched_photo.grid),
         "photo": photo,
         "detections": detections,

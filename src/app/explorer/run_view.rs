@@ -18,6 +18,7 @@ use crate::ui::views::raster::Pixels;
 #[derive(Clone)]
 pub struct StartedRun {
     tokens: [PtrEq<Vec<Token>>; 2],
+    patch_tokens: PtrEq<Vec<Token>>,
     patched_photo: Option<PatchedPhoto>,
 }
 
@@ -27,9 +28,10 @@ impl StartedRun {
             let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
             PatchedPhoto { grid, photo, thumbnail }
         });
-        // An image's tokens are its patches.
-        let tokens = grid.map_or(tokens, |grid| grid.labels());
-        Self { tokens: [tokens, decoder_tokens].map(PtrEq::new), patched_photo }
+        let patch_tokens = PtrEq::new(grid.map_or(Vec::new(), |grid| grid.labels()));
+        // The tokens of a model that reads only an image are its patches.
+        let tokens = if tokens.is_empty() { patch_tokens.clone() } else { PtrEq::new(tokens) };
+        Self { tokens: [tokens, PtrEq::new(decoder_tokens)], patch_tokens, patched_photo }
     }
 }
 
@@ -50,10 +52,14 @@ pub struct RunView {
     pub info: PtrEq<ModelInfo>,
     /// The tokens of the only stack or the encoder, and then those of the decoder.
     pub tokens: [PtrEq<Vec<Token>>; 2],
+    /// A token for each patch of the image, if there is one.
+    pub patch_tokens: PtrEq<Vec<Token>>,
     /// The image, for a model that reads one.
     pub patched_photo: Option<PatchedPhoto>,
     /// For each `AttentionKind`, the `[heads, queries, keys]` weights of the layers that have arrived.
-    pub layers: [Vec<PtrEq<Tensor>>; 3],
+    pub layers: [Vec<PtrEq<Tensor>>; 4],
+    /// Only the layers that go with those of this kind arrive.
+    pub held_kind: AttentionKind,
     /// A detector's result for each object query, once they are known.
     pub detections: Option<PtrEq<Vec<Detection>>>,
     /// Changes whenever generation changes the tokens. The run's id does not, so jobs about the run depend on both.
@@ -61,19 +67,31 @@ pub struct RunView {
 }
 
 impl RunView {
-    /// `arrived_layers` are in the order of `ModelInfo::attentions`.
+    /// `arrived_layers` are in the order of `ModelInfo::attentions_with`.
     pub fn new(
         id: JobId,
         model_id: JobId,
         info: PtrEq<ModelInfo>,
-        StartedRun { tokens, patched_photo }: StartedRun,
+        StartedRun { tokens, patch_tokens, patched_photo }: StartedRun,
+        held_kind: AttentionKind,
         arrived_layers: Vec<PtrEq<Tensor>>,
     ) -> Self {
-        let mut layers: [Vec<_>; 3] = Default::default();
-        for ((kind, _), weights) in info.attentions().zip(arrived_layers) {
+        let mut layers: [Vec<_>; 4] = Default::default();
+        for ((kind, _), weights) in info.attentions_with(held_kind).into_iter().zip(arrived_layers) {
             layers[kind as usize].push(weights);
         }
-        Self { id, model_id, info, tokens, patched_photo, layers, detections: None, tokens_version: 0 }
+        Self {
+            id,
+            model_id,
+            info,
+            tokens,
+            patch_tokens,
+            patched_photo,
+            layers,
+            held_kind,
+            detections: None,
+            tokens_version: 0,
+        }
     }
 
     /// Describes the model for an export: its name, its revision if it has one, any swaps and any ablated heads.
@@ -94,11 +112,7 @@ impl RunView {
 
     /// The kinds of attention that the model has.
     pub fn attention_kinds(&self) -> &'static [AttentionKind] {
-        if self.info.decoder.is_some() {
-            &[AttentionKind::SelfAttention, AttentionKind::Decoder, AttentionKind::Cross]
-        } else {
-            &[AttentionKind::SelfAttention]
-        }
+        AttentionKind::all_of(self.info.decoder.is_some(), self.info.vision.is_some())
     }
 
     /// `kind` if the model has it, and otherwise self-attention, which every model has.
@@ -118,9 +132,14 @@ impl RunView {
         self.layers.iter().map(Vec::len).sum()
     }
 
+    /// How many layers there will be once all have arrived.
+    pub fn layer_count(&self) -> usize {
+        self.info.attentions_with(self.held_kind).len()
+    }
+
     /// Whether every layer has arrived.
     pub fn is_complete(&self) -> bool {
-        self.arrived_layer_count() == self.info.attentions().count()
+        self.arrived_layer_count() == self.layer_count()
     }
 
     /// The index in `tokens` of the stack that predicts, which is the decoder if there is one.
@@ -144,6 +163,7 @@ impl RunView {
             AttentionKind::SelfAttention => [encoder.clone(), encoder],
             AttentionKind::Decoder => [decoder.clone(), decoder],
             AttentionKind::Cross => [decoder, encoder],
+            AttentionKind::Vision => [self.patch_tokens.clone(), self.patch_tokens.clone()],
         }
     }
 
@@ -158,6 +178,7 @@ impl RunView {
             AttentionKind::SelfAttention => t!("about-encoder", source = source),
             AttentionKind::Decoder => t!("about-decoder", source = source),
             AttentionKind::Cross => t!("about-cross", source = source),
+            AttentionKind::Vision => t!("about-vision-encoder", source = source),
         };
         // The threshold is a percentage.
         let confident_detections = self
@@ -174,8 +195,7 @@ impl RunView {
             rows_sum_to_one: true,
             tokens: self.queries_and_keys(kind),
             masks: self.info.masks(kind),
-            // The keys of a decoder's self-attention are not patches of the image.
-            patched_photo: if kind == AttentionKind::Decoder { None } else { self.patched_photo.clone() },
+            patched_photo: self.patched_photo.clone().filter(|_| self.queries_and_keys(kind)[1] == self.patch_tokens),
             detections: confident_detections.cloned().collect(),
             value_norms: ValueNorms::Loading,
             given: None,

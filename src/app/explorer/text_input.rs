@@ -116,10 +116,13 @@ pub struct Props {
     /// Whether to show the button that starts generation, for a model that can generate.
     pub offers_generation: bool,
     pub dispatch: Callback<ExplorerAction>,
+    /// Further buttons.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
-pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }: &Props) -> Html {
+pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch, children }: &Props) -> Html {
     let nodes = [use_node_ref(), use_node_ref(), use_node_ref()];
     let last_focused = use_mut_ref(|| None);
     let fields = TextFields { nodes, last_focused, dispatch: dispatch.clone() };
@@ -157,6 +160,7 @@ pub fn TextInput(Props { text, pair, target, info, offers_generation, dispatch }
                     { t!("pair") }
                 </button>
             }
+            { children.clone() }
         </div>
     }
 }

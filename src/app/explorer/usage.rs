@@ -28,6 +28,11 @@ pub fn settings_usage(
     let may_use = |uses: &dyn Fn(&ModelInfo) -> bool| !reads_images && info.is_none_or(uses);
     Some(SettingsUsage {
         reads_images,
+        has_vision_encoder: match info {
+            Some(info) => info.vision.is_some(),
+            None => !reads_images && CatalogueEntry::find(&state.model).is_some_and(|entry| entry.image.is_some()),
+        },
+        is_chat: may_use(&|info| state.is_chat(info)),
         second_reads_images,
         has_pair: may_use(&|info| state.pair_for(info).is_some()),
         has_target: may_use(&ModelInfo::takes_target),

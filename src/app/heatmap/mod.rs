@@ -61,7 +61,7 @@ fn describe_source(about: &str, file: Option<&SourceFile>, settings: &Settings) 
     };
     let Some(file) = file else { return source };
     let source = match file.reading.kinds[..] {
-        [] | [AttentionKind::SelfAttention] => source,
+        [] | [AttentionKind::SelfAttention] | [AttentionKind::Vision, ..] => source,
         [AttentionKind::SelfAttention, ..] => t!("about-encoder", source = source),
         [AttentionKind::Decoder, ..] => t!("about-decoder", source = source),
         [AttentionKind::Cross, ..] => t!("about-cross", source = source),

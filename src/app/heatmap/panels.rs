@@ -7,7 +7,6 @@ use yew::prelude::*;
 use super::recording::{overrule_recording, view_setting};
 use crate::data::analysis::given::{GivenMaps, parse_token_description};
 use crate::data::analysis::grouping::{HeadSelection, is_missing_head};
-use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::{Token, TokenKind};
 use crate::state::{ExplorerAction, ExplorerState, Settings, SettingsPatch, change};
@@ -91,7 +90,7 @@ fn to_attention_maps(
         recorded_heads: recording.map(|recording| PtrEq::new(recording.heads.clone())),
         rows_sum_to_one: maps.rows_sum_to_one,
         tokens: query_and_key_tokens(maps, kind, patched_photo.as_ref()),
-        masks: vec![AttentionMask::causal_if(maps.description.causal); layers],
+        masks: (0..layers).map(|layer| maps.description.mask(layer)).collect(),
         patched_photo,
         detections: recording.map_or(Vec::new(), |recording| recording.detections.clone()),
         value_norms: ValueNorms::Unavailable,

@@ -17,7 +17,7 @@ pub mod prose;
 mod registry;
 pub mod routes;
 mod view;
-mod widgets;
+pub mod widgets;
 
 pub use self::navigation::{StepKeys, show_from_top, use_step_keys};
 pub use self::registry::{LESSONS, Lesson, LessonListing};

@@ -8,7 +8,7 @@ use crate::{rich, t};
 
 fn mark(class: &'static str, label: String) -> Html {
     let shape = match class {
-        "ink-residual" => "M0 7H20",
+        "ink-residual" | "ink-bypass" => "M0 7H20",
         "ink-norm" => "M8 0H12V14H8Z",
         "ink-linear" => "M4 5L16 0V14L4 9Z",
         _ => "M2 7V2M5.5 7V10M9 7V4M12.5 7V13M16 7V3",
@@ -43,6 +43,9 @@ pub fn caption(scene: &Scene, query: usize) -> Html {
             <p class="caption">{ sentence }</p>
             <ul class="model-key" part="legend">
                 { mark("ink-residual", t!("model-key-residual")) }
+                if scene.layer_architecture().mlp.is_parallel {
+                    { mark("ink-bypass", t!("model-key-bypass")) }
+                }
                 { mark("ink-bars", t!("model-key-vector")) }
                 { mark("ink-linear", t!("model-key-linear")) }
                 { mark("ink-norm", norm.to_owned()) }

@@ -73,15 +73,23 @@ pub fn ModelPage(PageProps { settings, notices, on_patch, on_status }: &PageProp
     let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
     let info = session.model.info.clone();
     let reads_images = info.as_ref().map_or(explorer.image.is_some(), |info| info.reads_images);
-    // A link holds a photo or else a text, so `image` must be set exactly when the model reads one.
-    let wrong_image = (reads_images != explorer.image.is_some()).then(|| explorer.image_or_sample().to_owned());
-    use_effect_with((wrong_image, reads_images, on_patch.clone()), |(wrong_image, reads_images, on_patch)| {
-        if let Some(image) = wrong_image {
-            on_patch.emit(vec![if *reads_images { change("image", image) } else { reset("image") }]);
+    let takes_image = info.as_ref().map_or(reads_images, |info| info.takes_image());
+    // A link holds a photo or else a text, unless `chat` says that the text is a question about the photo. So those two
+    // settings must be there exactly when the model has a use for them.
+    let mut corrections = Vec::new();
+    if takes_image != explorer.image.is_some() {
+        corrections.push(if takes_image { change("image", explorer.image_or_sample()) } else { reset("image") });
+    }
+    if takes_image && !reads_images && !explorer.chat {
+        corrections.push(change("chat", true));
+    }
+    use_effect_with((corrections, on_patch.clone()), |(corrections, on_patch)| {
+        if !corrections.is_empty() {
+            on_patch.emit(corrections.clone());
         }
     });
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
-    use_image_handler(reads_images.then_some(on_photo));
+    use_image_handler(takes_image.then_some(on_photo));
 
     let scene = session.shown.as_ref().map(|shown| &shown.scene);
     let current_scene = scene.filter(|_| !session.is_stale);
@@ -101,9 +109,10 @@ pub fn ModelPage(PageProps { settings, notices, on_patch, on_status }: &PageProp
         <div class={classes!("model-page", is_touring.then_some("touring"))}>
             <div class="inputs optional" onkeydown={ignore_enter}>
                 <ModelPicker state={explorer} dispatch={&dispatch} {on_folder} />
-                if reads_images {
+                if takes_image {
                     <PhotoInput image={explorer.image_or_sample().to_owned()} size={image_size} dispatch={&dispatch} />
-                } else {
+                }
+                if !reads_images {
                     <TextInput text={explorer.text.clone()} pair={explorer.text_pair.clone()}
                         target={explorer.target.clone()} {info} offers_generation=false dispatch={&dispatch} />
                 }

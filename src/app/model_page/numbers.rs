@@ -31,7 +31,7 @@ impl Scene {
             _ => self.weight(self.query, key).unwrap_or_default(),
         };
         outside.stable_sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
-        outside.truncate(match self.outline.tokens.grid {
+        outside.truncate(match self.outline.tokens.grid_of(self.kind) {
             _ if self.is_cross() => CROSS_ATTENTION_KEYS,
             Some(_) => OUTSIDE_PATCHES,
             None => OUTSIDE_KEYS,

@@ -69,6 +69,7 @@ pub fn Predictions(props: &Props) -> Html {
     let read_token = token("plain", &scene.tokens[output.position.min(scene.tokens.len() - 1)].label);
     let title = match scene.architecture().task {
         Some(Task::CausalLm) => rich!("model-output-next", token = read_token),
+        _ if scene.architecture().pools_by_mean => t!("model-output-mean").into(),
         _ => rich!("model-output-at", token = read_token),
     };
     let feed = can_feed(scene, state, props.is_stale).then(|| {
@@ -127,6 +128,15 @@ fn table_of(rows: &[Row]) -> ExportTable {
 }
 
 fn no_predictions(Props { scene, on_patch, .. }: &Props) -> Html {
+    if let Some(vision) = scene.vision() {
+        let onclick = on_patch.reform(|_| ["kind", "query", "key", "from"].map(reset).into());
+        return html! {
+            <>
+                <p class="note">{ t!("model-output-connector", patches = vision.patches_per_token) }</p>
+                <p class="controls"><button part="control kind" {onclick}>{ t!("model-show-language-model") }</button></p>
+            </>
+        };
+    }
     if scene.feeds_decoder() {
         let onclick = on_patch.reform(|_| vec![change("kind", "cross"), reset("query"), reset("key"), reset("from")]);
         return html! {

@@ -8,6 +8,7 @@ use crate::app::explorer::run_view::object_queries;
 use crate::base::strings::Message;
 use crate::data::architecture::{
     Architecture, AttentionArchitecture, InputKind, LayerArchitecture, Module, Projection, StackArchitecture,
+    VisionArchitecture,
 };
 use crate::data::head_id::HeadId;
 use crate::data::model_info::AttentionKind;
@@ -68,20 +69,20 @@ impl Scene {
     /// The stack that predicts ends with its `sampled` tokens.
     pub fn new(outline: Rc<Outline>, state: &ModelState, sampled: Range<usize>, max_lanes: usize) -> Self {
         let architecture = &outline.architecture;
-        let kind = if architecture.has_decoder() { state.explorer.kind } else { AttentionKind::SelfAttention };
+        let kind = Some(state.explorer.kind).filter(|kind| architecture.kinds().contains(kind)).unwrap_or_default();
         let stack = architecture.stack(kind);
         let layer = state.explorer.layer.min(stack.layers.len() - 1);
         let attention = stack.layers[layer].attention(kind);
         let head = state.head.min(attention.heads - 1);
 
-        let main_tokens = outline.tokens.grid.map_or_else(|| outline.tokens.tokens.clone(), |grid| grid.labels());
+        let main_tokens =
+            outline.tokens.grid_of(kind).map_or_else(|| outline.tokens.tokens.clone(), |grid| grid.labels());
         let tokens = match stack.input {
             InputKind::ObjectQueries { count } => object_queries(count, &[]),
-            _ if kind == AttentionKind::SelfAttention => main_tokens.clone(),
+            _ if matches!(kind, AttentionKind::SelfAttention | AttentionKind::Vision) => main_tokens.clone(),
             _ => outline.tokens.decoder_tokens.clone(),
         };
-        let generates_here =
-            architecture.generates && architecture.has_decoder() != (kind == AttentionKind::SelfAttention);
+        let generates_here = architecture.generates && !architecture.is_encoder(kind);
 
         let last = tokens.len() - 1;
         let first_mask = tokens.iter().position(|token| token.kind == TokenKind::Mask);
@@ -148,9 +149,14 @@ impl Scene {
         self.kind == AttentionKind::Cross
     }
 
-    /// Whether this stack's output goes to a decoder, and not to a prediction head.
+    /// Whether this stack's output goes to a decoder or a language model, and not to a prediction head.
     pub fn feeds_decoder(&self) -> bool {
-        self.architecture().has_decoder() && self.kind == AttentionKind::SelfAttention
+        self.architecture().is_encoder(self.kind)
+    }
+
+    /// The vision encoder, if that is the stack that is shown.
+    pub fn vision(&self) -> Option<&VisionArchitecture> {
+        self.architecture().vision.as_ref().filter(|_| self.kind == AttentionKind::Vision)
     }
 
     /// `None` for the gate of an MLP that has none.

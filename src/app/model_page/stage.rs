@@ -42,7 +42,7 @@ pub const AFTER_LAYER: [Stage; 2] = [Stage::LaterLayers, Stage::Output];
 pub fn stages_of_layer(kind: AttentionKind) -> Vec<Stage> {
     let mut stages = vec![Stage::Qkv, Stage::Scores, Stage::WeightedSum, Stage::Projection, Stage::Mlp];
     match kind {
-        AttentionKind::SelfAttention => {}
+        AttentionKind::SelfAttention | AttentionKind::Vision => {}
         AttentionKind::Decoder => stages.insert(4, Stage::OtherAttention),
         AttentionKind::Cross => stages.insert(0, Stage::OtherAttention),
     }

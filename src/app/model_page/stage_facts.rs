@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scene::Scene;
 use super::stage::{Stage, other_kind};
-use crate::data::architecture::{InputKind, Module};
+use crate::data::architecture::{AttentionArchitecture, InputKind, Module};
 use crate::data::model_info::Task;
 use crate::t;
 use crate::ui::views::text::with_thousands;
@@ -62,6 +62,7 @@ impl Stage {
             Self::Projection => t!("model-stage-projection"),
             Self::Mlp if scene.layer_architecture().mlp.gate_proj.is_some() => t!("model-stage-gated-mlp"),
             Self::Mlp => t!("model-stage-mlp"),
+            Self::Output if scene.vision().is_some() => t!("model-stage-connector"),
             Self::Output if scene.feeds_decoder() => t!("model-stage-decoder"),
             Self::Output if scene.architecture().task.is_none() => t!("model-stage-hidden-state"),
             Self::Output if scene.architecture().task == Some(Task::ObjectDetection) => t!("model-stage-objects"),
@@ -73,6 +74,12 @@ impl Stage {
     pub fn shape(self, scene: &Scene) -> Vec<usize> {
         let tokens = scene.tokens.len();
         let attention = scene.attention();
+        if let (Self::Output, Some(vision)) = (self, scene.vision()) {
+            return vec![
+                tokens / vision.patches_per_token,
+                scene.architecture().stacks[0].layers[0].self_attention.d_model(),
+            ];
+        }
         match (self, scene.architecture().head.last()) {
             (Self::Tokens, _) => vec![tokens],
             (Self::Qkv | Self::WeightedSum, _) => vec![tokens, attention.d_head()],
@@ -85,7 +92,9 @@ impl Stage {
     /// The modules whose parameters the stage uses, in order.
     pub fn modules(self, scene: &Scene) -> Vec<&Module> {
         let layer = scene.layer_architecture();
-        let [norm, q_proj, k_proj, v_proj, o_proj] = scene.attention().modules();
+        let AttentionArchitecture { norm, q_proj, k_proj, v_proj, o_proj, qk_norms, output_norm, .. } =
+            scene.attention();
+        let norm_if = |is_here: bool| norm.iter().filter(move |_| is_here);
         match self {
             Self::Scores if !scene.is_cross() => layer.position_bias.iter().collect(),
             Self::Tokens | Self::Scores | Self::WeightedSum => Vec::new(),
@@ -97,14 +106,17 @@ impl Stage {
                 let position_bias = layer.position_bias.iter().filter(|_| scene.is_cross());
                 layer.attention(other_kind(scene.kind)).modules().into_iter().chain(position_bias).collect()
             }
-            Self::Qkv if layer.is_pre_norm => vec![norm, q_proj, k_proj, v_proj],
-            Self::Qkv => vec![q_proj, k_proj, v_proj],
-            Self::Projection if layer.is_pre_norm => vec![o_proj],
-            Self::Projection => vec![o_proj, norm],
+            Self::Qkv => {
+                norm_if(layer.is_pre_norm).chain([q_proj, k_proj, v_proj]).chain(qk_norms.iter().flatten()).collect()
+            }
+            Self::Projection => [o_proj].into_iter().chain(output_norm).chain(norm_if(!layer.is_pre_norm)).collect(),
             Self::Mlp => {
                 let mut modules = layer.mlp.modules();
                 modules.rotate_left(usize::from(!layer.is_pre_norm));
                 modules
+            }
+            Self::Output if scene.vision().is_some() => {
+                scene.vision().iter().flat_map(|vision| &vision.connector).collect()
             }
             Self::Output if scene.feeds_decoder() => {
                 let decoder = scene.architecture().stacks[1].layers.iter().flat_map(|layer| layer.modules());
@@ -129,7 +141,7 @@ impl Stage {
                 format!("{} [{start}:{end}]", before_index.last().unwrap_or_default())
             }
             Self::OtherAttention => in_layer(parent_name(&modules[1..])),
-            Self::Output if scene.feeds_decoder() => {
+            Self::Output if scene.feeds_decoder() && scene.vision().is_none() => {
                 let is_norm = |module: &&Module| module.shape.len() == 1;
                 parent_name(&modules.into_iter().filter(|module| !is_norm(module)).collect::<Vec<_>>())
             }

@@ -18,10 +18,12 @@ use crate::state::{
 use crate::ui::views::params::{Params, parse_numbers};
 
 /// The settings that mean what they do in the explorer, besides the `ENVIRONMENT_SETTINGS`.
-const EXPLORER_SETTINGS: [&str; 18] = [
+const EXPLORER_SETTINGS: [&str; 20] = [
     "model",
     "revision",
     "text",
+    "chat",
+    "messages",
     "text-pair",
     "target",
     "image",
@@ -41,8 +43,20 @@ const EXPLORER_SETTINGS: [&str; 18] = [
 /// The settings that point into one input, and mean nothing for another.
 const SETTINGS_OF_INPUT: [&str; 5] = ["generate", "sampled", "query", "key", "from"];
 /// The same for one model.
-const SETTINGS_OF_MODEL: [&str; 10] =
-    ["revision", "autoload", "text-pair", "target", "ablate", "kind", "layer", "head", "matrix", "dimension"];
+const SETTINGS_OF_MODEL: [&str; 12] = [
+    "revision",
+    "autoload",
+    "chat",
+    "messages",
+    "text-pair",
+    "target",
+    "ablate",
+    "kind",
+    "layer",
+    "head",
+    "matrix",
+    "dimension",
+];
 
 #[derive(Clone, PartialEq)]
 pub struct ModelState {
@@ -161,6 +175,7 @@ impl ModelState {
         let ExplorerState { model, revision, text, text_pair, max_new_tokens, ablated_heads, .. } = &*self.explorer;
         model == recording::MODEL
             && text == recording::TEXT
+            && !self.explorer.chat
             && revision.is_none()
             && text_pair.is_none()
             && max_new_tokens.is_none()
@@ -182,16 +197,13 @@ impl ModelState {
                 [new_input, vec![change("model", &current.model), change("text", text)]].concat()
             }
             ExplorerAction::TextPair(text) => [new_input, vec![("text-pair".to_owned(), text)]].concat(),
-            ExplorerAction::Backend(backend) => vec![change("backend", backend.name())],
-            ExplorerAction::ReadRows(read_rows) => vec![change("read-rows", read_rows)],
-            ExplorerAction::AgreeToDownload(agreed) => vec![change("autoload", agreed)],
             ExplorerAction::Set(mut patch) => {
                 // The picture is of one head, so it has no use for the mean that a model may open on in the explorer.
                 patch.retain(|entry| EXPLORER_SETTINGS.contains(&&*entry.0) && *entry != change("head", "mean"));
                 let is_new_input = patch.iter().any(|(name, _)| matches!(&**name, "image" | "image-size" | "target"));
                 if is_new_input { [new_input, patch].concat() } else { patch }
             }
-            _ => Vec::new(),
+            other => other.environment_patch(),
         }
     }
 }

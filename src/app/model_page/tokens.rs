@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::scene::Scene;
 use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::PatchGrid;
+use crate::data::token::image_token_range;
 use crate::state::SettingsPatch;
 use crate::t;
 use crate::ui::hooks::{EmitSome, PtrEq, focus_without_scrolling};
@@ -41,7 +42,8 @@ pub fn Patches(PatchesProps { photo, grid, patch }: &PatchesProps) -> Html {
 
 /// The photo and its grid, if the scene's tokens are its patches.
 pub fn patched_photo(scene: &Scene) -> Option<(PtrEq<Pixels>, PatchGrid)> {
-    scene.photo.clone().zip(scene.outline.tokens.grid).filter(|_| scene.kind == AttentionKind::SelfAttention)
+    let has_patch_lanes = matches!(scene.kind, AttentionKind::SelfAttention | AttentionKind::Vision);
+    scene.photo.clone().zip(scene.outline.tokens.grid_of(scene.kind)).filter(|_| has_patch_lanes)
 }
 
 #[derive(PartialEq, Properties)]
@@ -74,7 +76,12 @@ pub fn TokenButtons(Props { scene, lit, on_hover, on_patch }: &Props) -> Html {
     let button = |token: usize| {
         let label = scene.tokens[token].label.clone();
         let is_chosen = token == scene.query;
-        let patch = patched_photo(scene).and_then(|(photo, grid)| {
+        // In a language model, an image token shows the square of patches that it was made from.
+        let tokens = &scene.outline.tokens;
+        let image = image_token_range(&scene.tokens).filter(|image| image.contains(&token));
+        let image_token_grid =
+            image.and_then(|image| Some(PatchGrid { leading: image.start, ..tokens.image_token_grid()? }));
+        let patch = patched_photo(scene).or(scene.photo.clone().zip(image_token_grid)).and_then(|(photo, grid)| {
             let patch = grid.row_and_column(token)?;
             Some(html! { <Patches {photo} {grid} patch={Some(patch)} /> })
         });

@@ -12,6 +12,7 @@ use crate::data::model_info::AttentionKind;
 use crate::experiments::model_recording;
 use crate::state::{BUILTIN, ExplorerAction, Named, SettingsPatch, change, head_names, reset};
 use crate::t;
+use crate::ui::attention_panel::toolbar::kind_choices;
 use crate::ui::hooks::{EmitSome, Status};
 use crate::ui::views::controls::{named, segmented};
 use crate::ui::views::params::RangeParam;
@@ -33,6 +34,7 @@ pub fn about(scene: &Scene, state: &ModelState, session: &ModelSession) -> Strin
         AttentionKind::SelfAttention => t!("about-encoder", source = source),
         AttentionKind::Decoder => t!("about-decoder", source = source),
         AttentionKind::Cross => t!("about-cross", source = source),
+        AttentionKind::Vision => t!("about-vision-encoder", source = source),
     };
     t!("about-model-page", source = source, layer = scene.layer, head = scene.head)
 }
@@ -85,11 +87,7 @@ pub fn selectors(scene: &Scene, state: &ModelState, on_patch: &Callback<Settings
         set: on_patch.reform(move |value| vec![change(name, value)]),
         range: 0..=count - 1,
     };
-    let kinds = vec![
-        (AttentionKind::SelfAttention, t!("kind-encoder")),
-        (AttentionKind::Decoder, t!("kind-decoder")),
-        (AttentionKind::Cross, t!("kind-cross")),
-    ];
+    let kinds = kind_choices(scene.architecture().kinds());
     let shown_kind = scene.kind;
     let on_kind = on_patch.emit_some(move |kind: AttentionKind| {
         (kind != shown_kind).then(|| vec![change("kind", kind.name()), reset("query"), reset("key"), reset("from")])
@@ -109,7 +107,7 @@ pub fn selectors(scene: &Scene, state: &ModelState, on_patch: &Callback<Settings
     };
     html! {
         <div class="controls model-selectors">
-            if scene.architecture().has_decoder() {
+            if kinds.len() > 1 {
                 { named("kind", segmented(t!("kind"), scene.kind, kinds, on_kind)) }
             }
             { index("layer", state.explorer.layer, scene.stack().layers.len()).slider(t!("layer"), 1) }

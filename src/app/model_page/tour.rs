@@ -42,6 +42,7 @@ fn step_text(step: &TourStep, scene: &Scene) -> Html {
         ("layers", scene.stack().layers.len().into()),
     ];
     let text = match step.spotlight {
+        [Stage::Output] if scene.vision().is_some() => "model-explain-connector",
         [Stage::Output] if scene.feeds_decoder() => "model-explain-decoder",
         [Stage::Output] if scene.architecture().task.is_none() => "model-explain-hidden-state",
         [Stage::Output] if !scene.architecture().generates => "model-explain-logits",

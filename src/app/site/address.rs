@@ -9,7 +9,7 @@ use js_sys::Date;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::app::{analysis_page, model_page};
+use crate::app::{analysis_page, chat_page, model_page};
 use crate::state::{ExplorerAction, Link, Page, SettingsPatch};
 use crate::ui::hooks::{Status, StatusRelay, window};
 
@@ -85,6 +85,7 @@ fn needs_history_entry(old_fragment: &str, new_fragment: &str) -> bool {
     let is_new_model = match new.page {
         Page::Model => model_page::model_of(&old.settings) != model_page::model_of(&new.settings),
         Page::Analysis => analysis_page::model_of(&old.settings) != analysis_page::model_of(&new.settings),
+        Page::Chat => chat_page::model_of(&old.settings) != chat_page::model_of(&new.settings),
         _ => old.explorer.model != new.explorer.model,
     };
     old.page != new.page || is_new_model || differs(section_setting) || differs("src")

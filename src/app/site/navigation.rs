@@ -75,6 +75,8 @@ pub fn footer(link: &Link) -> Html {
         <footer class="site-footer note">
             <a href={ANALYSIS}>{ t!("analysis-title") }</a>
             { " · " }
+            <a href="#/chat">{ t!("chat-title") }</a>
+            { " · " }
             <a href={TRAINING}>{ t!("train-title") }</a>
             { " · " }
             <a href="#/bench">{ t!("speed-title") }</a>

@@ -60,7 +60,7 @@ fn page_content(
                 { first_figure(link, callbacks) }
             </>
         },
-        Page::Model | Page::Analysis | Page::Worksheet | Page::Train => html! {
+        Page::Model | Page::Analysis | Page::Chat | Page::Worksheet | Page::Train => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
                 { on_demand_page(link, callbacks, language_switch) }

@@ -10,6 +10,7 @@ use super::nested::NestedArray;
 use crate::base::error::Result;
 use crate::base::labels::label_vocabulary_tokens;
 use crate::base::tensor::{Tensor, element_count, first_non_finite};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::reading::MAX_FILE_BYTES;
 use crate::data::recording::Recording;
@@ -34,6 +35,9 @@ pub struct MapsDescription {
     pub key_tokens: Option<Vec<String>>,
     /// Whether the cells above the diagonal are masked.
     pub causal: bool,
+    /// Each layer's `AttentionMask::Window` size, or 0 if it has none. Empty if no layer has one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sliding_windows: Vec<usize>,
     /// Where the maps came from.
     pub about: String,
     /// The layout of the patches, if the keys are an image's tokens.
@@ -50,6 +54,13 @@ pub struct MapsDescription {
 }
 
 impl MapsDescription {
+    pub fn mask(&self, layer: usize) -> AttentionMask {
+        match self.sliding_windows.get(layer) {
+            None | Some(0) => AttentionMask::causal_if(self.causal),
+            Some(&size) => AttentionMask::Window { size, causal: self.causal },
+        }
+    }
+
     /// The queries' tokens as they were given, such as `Ġcat`.
     pub fn query_spellings(&self) -> Option<&Vec<String>> {
         self.query_tokens.as_ref().or(self.tokens.as_ref())
@@ -61,8 +72,13 @@ impl MapsDescription {
 }
 
 /// The letter that stands for each kind of token in `describe_token`.
-const TOKEN_KINDS: [(char, TokenKind); 4] =
-    [('t', TokenKind::Text), ('u', TokenKind::Unknown), ('m', TokenKind::Mask), ('s', TokenKind::Special)];
+const TOKEN_KINDS: [(char, TokenKind); 5] = [
+    ('t', TokenKind::Text),
+    ('u', TokenKind::Unknown),
+    ('m', TokenKind::Mask),
+    ('s', TokenKind::Special),
+    ('i', TokenKind::Image),
+];
 
 /// Writes a token's kind, its id, and the word that it begins, if any, as in `t464 The`. Using text and not JSON keeps
 /// one more parser out of the viewer's download.
@@ -111,7 +127,7 @@ fn four_axes(shape: &[usize]) -> Option<[usize; 4]> {
 
 impl GivenMaps {
     /// The names of the fields that maps may have as JSON, in lower case.
-    pub const FIELDS: [&str; 13] = [
+    pub const FIELDS: [&str; 14] = [
         "type",
         "attention",
         "attentions",
@@ -121,6 +137,7 @@ impl GivenMaps {
         "querytokens",
         "keytokens",
         "causal",
+        "slidingwindows",
         "about",
         "grid",
         "batch",
@@ -198,6 +215,8 @@ impl GivenMapsBuilder {
         ensure!(layers * heads <= MAX_HEADS, Limit, "error-too-many-heads", count = layers * heads, most = MAX_HEADS);
         let longest = queries.max(keys);
         ensure!(longest <= MAX_TOKENS, Limit, "error-axis-too-long", count = longest, most = MAX_TOKENS);
+        let windows = description.sliding_windows.len();
+        ensure!(windows == 0 || windows == layers, Input, "error-window-count", windows = windows, layers = layers);
 
         let labels = |axis_tokens: &Option<Vec<String>>, name: &str, count: usize| {
             let Some(tokens) = axis_tokens.as_ref().or(description.tokens.as_ref()) else {

@@ -4,6 +4,7 @@ pub mod alignment;
 pub mod anomalies;
 pub mod arithmetic;
 pub mod focus;
+pub mod folding;
 pub mod given;
 pub mod grouping;
 pub mod head_metrics;

@@ -19,6 +19,8 @@ pub struct ProseToken {
     pub has_space_before: bool,
     pub starts_word: bool,
     pub is_special: bool,
+    /// In a conversation, it names who speaks next, and so begins a line.
+    pub starts_turn: bool,
 }
 
 impl ProseToken {
@@ -61,7 +63,13 @@ impl Prose {
             };
             let continues_word = first.is_alphanumeric() && previous.is_alphanumeric() && !is_wide(first);
             let starts_word = has_space_before || !continues_word;
-            prose.push(ProseToken { label: label.to_owned(), has_space_before, starts_word, is_special });
+            prose.push(ProseToken {
+                label: label.to_owned(),
+                has_space_before,
+                starts_word,
+                is_special,
+                starts_turn: false,
+            });
             previous = label.chars().last().unwrap_or(' ');
             is_in_quotes ^= label.matches('"').count() % 2 == 1;
         }

@@ -8,6 +8,8 @@ use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output, Qu
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
 use crate::data::analysis::grouping::{HeadChoice, head_weights};
+use crate::data::analysis::pooling::mean_of_rows;
+use crate::data::chat::ChatMessage;
 use crate::data::model_info::AttentionKind;
 use crate::data::sampling::Sampling;
 use crate::data::site::Site;
@@ -15,6 +17,7 @@ use crate::ensure;
 use crate::experiments::analysis::{Analyser, AnalysisResult};
 use crate::ml::backend::Pause;
 use crate::ml::inference::{Input, Model, Run};
+use crate::ml::preprocess::chat::Jinja;
 use crate::ml::preprocess::image::Photo;
 
 impl ModelQuery {
@@ -24,14 +27,22 @@ impl ModelQuery {
         model: Rc<Model>,
         photos: &[&dyn Photo],
         pause: Rc<dyn Pause>,
+        jinja: &dyn Jinja,
         on_progress: &mut dyn FnMut(&ModelOutputs),
     ) -> Result<ModelOutputs> {
         let measures_loss = |output: &Output| {
             matches!(output, Output::SwapTrials(_) | Output::FittedConvolutions(_) | Output::VariantTrials(_))
         };
-        let max_tokens = if self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
+        let is_chat = self.outputs.contains(&Output::Answer);
+        let max_tokens =
+            if is_chat || self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
         let starter = RunStarter { model, photos, pause, max_tokens };
-        let input = Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() };
+        let input = if is_chat {
+            let prompt = starter.model.render_chat(&[ChatMessage::user(&self.text)], !photos.is_empty(), jinja).await?;
+            Input { chat: Some(prompt), ..Input::default() }
+        } else {
+            Input { text: self.text.clone(), text_pair: self.text_pair.clone(), ..Input::default() }
+        };
         let alpha_of = |output: &Output| if let Output::ResNet(request) = output { request.alpha } else { None };
         let run = starter.start(input, 0).await?.with_alpha(self.outputs.iter().find_map(alpha_of))?;
         let info = run.model().info();
@@ -116,6 +127,18 @@ async fn compute(run: &Run, starter: &RunStarter<'_>, output: &Output, report: &
             let analyser = Analyser::new(starter.model.clone(), starter.pause.clone());
             let mut show = |result: &AnalysisResult| report.update(|outputs| outputs.analysis = Some(result.clone()));
             analyser.analyse(analysis, AnalysisResult::default(), &|_| Ok(()), &mut show).await?;
+        }
+        Output::Answer => {
+            for index in 0..ModelQuery::MAX_TOKENS {
+                let Some(generated) = run.generate_token(index, Sampling::default()).await? else { break };
+                for (_, rows) in generated.rows {
+                    let means = (0..rows.rows())
+                        .flat_map(|layer| mean_of_rows(rows.slice(layer), rows.columns(), 0..rows.shape()[1]));
+                    outputs.maps.push(Tensor::new([rows.rows(), 1, rows.columns()], means.collect()));
+                }
+                run.pause().await;
+            }
+            outputs.run_tokens = run.run_tokens();
         }
         Output::MeanMap => outputs.maps.push(mean_map(run).await?),
         Output::QueriesAndKeys(layer) => {

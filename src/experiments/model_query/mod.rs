@@ -69,6 +69,9 @@ pub enum Output {
     VariantTrials(VariantTrials),
     /// One of the analysis page's analyses, of its own prompts.
     Analysis(Analysis),
+    /// The text is sent as a message, and the model answers. Each token of the answer has a map, `[layers, 1, keys]`,
+    /// with the mean of each layer's heads.
+    Answer,
 }
 
 /// How much of a layer's `[heads, queries, keys]` is kept.

@@ -41,6 +41,9 @@ pub const LESSONS: [&str; 13] = [
 /// In each list of photos, the first is the one that its step opens on.
 pub const VIT_PHOTOS: [&str; 4] = ["cat", "rocket", "coffee", "astronaut"];
 pub const DETR_PHOTOS: [&str; 1] = ["coffee"];
+pub const ANSWER_PHOTOS: [&str; 2] = ["astronaut", "coffee"];
+/// A layer of SmolVLM in which the words of these answers look at the things that they name.
+pub const ANSWER_LAYER: usize = 17;
 pub const DINO_PHOTOS: [&str; 4] = ["astronaut", "cat", "coffee", "rocket"];
 pub const RESNET_PHOTO: &str = "cat";
 /// The stops of the slider that sets the sharpness of ResNet's heads.
@@ -88,6 +91,12 @@ pub fn bert_for(text: &str) -> &'static str {
 
 pub fn class_token(image: &str) -> ModelQuery {
     of_image(VIT, image, vec![self_attention_maps(&[], MapReduction::FirstQuery), Output::Predictions])
+}
+
+/// SmolVLM was trained on English alone, so it is asked in English in every language.
+pub fn answer(image: &str) -> ModelQuery {
+    let question = "Describe the photo in one sentence.".to_owned();
+    ModelQuery { text: question, ..of_image("HuggingFaceTB/SmolVLM-256M-Instruct", image, vec![Output::Answer]) }
 }
 
 pub fn objects(image: &str) -> ModelQuery {
@@ -169,7 +178,12 @@ pub fn queries(lesson: &str) -> Vec<ModelQuery> {
         "bert" => bert::queries(),
         "llm" => llm::queries(),
         "variants" => variants::queries(),
-        "vision" => VIT_PHOTOS.map(class_token).into_iter().chain(DETR_PHOTOS.map(objects)).collect(),
+        "vision" => VIT_PHOTOS
+            .map(class_token)
+            .into_iter()
+            .chain(DETR_PHOTOS.map(objects))
+            .chain(ANSWER_PHOTOS.map(answer))
+            .collect(),
         "interpret" => [
             each(t!("example-relations"), syntax),
             DINO_PHOTOS.map(dino_class_token).into(),

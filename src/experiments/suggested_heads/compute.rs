@@ -20,7 +20,7 @@ pub async fn record_heads(run: &Run, suggestions: &[SuggestedHead]) -> Result<Ve
         let keys = pattern.columns();
         let map = head_weights(&pattern, suggestion.head_choice());
         let query = query.unwrap_or(0);
-        let rows = if info.reads_images { &map[query * keys..][..keys] } else { &map[..] };
+        let rows = if run.run_tokens().grid_of(kind).is_some() { &map[query * keys..][..keys] } else { &map[..] };
         heads.push(RecordedHead {
             kind,
             layer,

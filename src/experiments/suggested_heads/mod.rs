@@ -61,7 +61,7 @@ impl SuggestedHead {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedExample {
     pub revision: String,
-    /// The example's text, or the name of its sample photo.
+    /// The example's text, or if it has none, the name of its sample photo.
     pub input: String,
     pub run_tokens: RunTokens,
     /// In the order of the catalogue's suggestions.

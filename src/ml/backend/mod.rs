@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-pub use simd::Activation;
+pub use simd::{Activation, HalfFormat};
 
 use self::graph::GraphKernels;
 use self::image::ImageKernels;
@@ -61,15 +61,19 @@ impl Matrix {
 
 /// An `[outputs, inputs]` matrix, laid out once in the way its backend multiplies fastest.
 #[derive(Clone)]
-pub struct Weights(Matrix);
+pub struct Weights {
+    matrix: Matrix,
+    /// `None` for float32. Numbers of 16 bits are widened inside the kernels that read them.
+    half_format: Option<HalfFormat>,
+}
 
 impl Weights {
     pub fn outputs(&self) -> usize {
-        self.0.rows
+        self.matrix.rows
     }
 
     pub fn inputs(&self) -> usize {
-        self.0.columns
+        self.matrix.columns
     }
 }
 
@@ -105,6 +109,10 @@ impl Mask {
         match mask {
             AttentionMask::Full => Self::None,
             AttentionMask::Causal => Self::Causal { offset: keys as i32 - queries as i32 },
+            // A window that reaches across the whole text hides nothing more.
+            AttentionMask::Window { size, causal } if size >= keys => {
+                Self::of_layer(backend, AttentionMask::causal_if(causal), queries, keys)
+            }
             AttentionMask::Window { .. } => {
                 let is_visible = |query, key| f32::from(mask.visible_keys(query, queries, keys).contains(&key));
                 Self::Table(backend.upload_tensor(&Tensor::from_fn(queries, keys, is_visible)))
@@ -170,9 +178,13 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
 
     fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights;
 
+    /// Finite 16-bit numbers, which stay 16-bit. Every kernel gives the same result as if they were float32.
+    fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights;
+
     async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>>;
 
-    /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked.
+    /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked. The tables
+    /// have the same dtype.
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix;
 
     fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix;
@@ -199,8 +211,8 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
     /// Gives each row a mean square of 1, then applies `gain`.
     fn rms_norm(&self, x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix;
 
-    /// RoPE: rotates each head's pairs of dimensions `(i, i + d/2)`. `cos_sin` is `[n, d]`: the angles' cosines, and
-    /// then their sines.
+    /// RoPE: of each head's first `r` dimensions, rotates the pairs `(i, i + r/2)`. `cos_sin` is `[n, r]`: the angles'
+    /// cosines, and then their sines. In partial RoPE, `r` is less than `d`.
     fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads;
 
     /// Element by element. `b` has `a`'s shape, or one row that serves for all.
@@ -226,6 +238,12 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
 
     fn multiply(&self, a: &Matrix, b: &Matrix) -> Matrix {
         self.combine(a, Combine::Multiply, b)
+    }
+
+    /// `[1, columns]`. A mean is a weighted sum with equal weights, so it needs no kernel of its own.
+    fn mean_of_rows(&self, x: &Matrix) -> Matrix {
+        let equal_weights = self.upload(1, x.rows, vec![1.0 / x.rows as f32; x.rows]);
+        self.weighted_sum(&equal_weights, 1, &x.clone().split_heads(1))
     }
 
     /// A tensor's first axis gives the rows.

@@ -95,6 +95,19 @@ impl ModelConfig {
         Ok(Some(Self { model_type: self.model_type.clone(), fields, prefix }))
     }
 
+    /// The object in this field, which a checkpoint cannot do without.
+    pub fn required_section(&self, field: &str) -> Result<Self> {
+        self.section(field)?.ok_or_else(|| error!(Input, "error-config-missing", field = self.full_name(field)))
+    }
+
+    /// This section, with any field that it lacks taken from another.
+    pub fn with_defaults_from(mut self, other: Option<Self>) -> Self {
+        for (field, value) in other.into_iter().flat_map(|other| other.fields) {
+            self.fields.entry(field).or_insert(value);
+        }
+        self
+    }
+
     /// A field's name as error messages give it.
     fn full_name(&self, field: &str) -> String {
         format!("{}{field}", self.prefix)
@@ -136,6 +149,11 @@ impl ModelConfig {
         Ok(number)
     }
 
+    /// The same, with a default for a field that is absent or null.
+    pub fn positive_or(&self, field: &str, default: f32) -> Result<f32> {
+        if self.has(field) { self.positive(field) } else { Ok(default) }
+    }
+
     /// Whether a field is present and not null.
     pub fn has(&self, field: &str) -> bool {
         self.fields.get(field).is_some_and(|value| !value.is_null())
@@ -157,11 +175,16 @@ impl ModelConfig {
         Ok(self.get(field)?.map_or(default, NonZeroUsize::get))
     }
 
+    /// The same, for a field such as `sliding_window` whose null means that there is none.
+    pub fn size_or_none(&self, field: &str, default: usize) -> Result<Option<usize>> {
+        (!self.is_null(field)).then(|| self.size(field, default)).transpose()
+    }
+
     /// A norm's epsilon, which must be finite and not negative.
     pub fn epsilon(&self, field: &str, default: f32) -> Result<f32> {
         let epsilon = self.get_or(field, default)?;
         let is_valid = epsilon >= 0.0 && epsilon.is_finite();
-        ensure!(is_valid, Input, "error-config-field", field = field, cause = epsilon.to_string());
+        ensure!(is_valid, Input, "error-config-field", field = self.full_name(field), cause = epsilon.to_string());
         Ok(epsilon)
     }
 
@@ -195,11 +218,11 @@ impl ModelConfig {
     }
 
     /// The ids in `eos_token_id`, which is one id, several, or null for none.
-    pub fn eos_token_ids(&self, default: u32) -> Result<Vec<u32>> {
+    pub fn eos_token_ids(&self, default: &[u32]) -> Result<Vec<u32>> {
         if self.is_null("eos_token_id") {
             return Ok(Vec::new());
         }
-        Ok(self.get_or("eos_token_id", TokenIds::One(default))?.into())
+        Ok(self.get_or("eos_token_id", TokenIds::Several(default.to_vec()))?.into())
     }
 
     /// Refuses a setting that would change the maths, unless it is absent or has the `supported` value.

@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
+use std::collections::hash_map::Entry;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::float::FloatDtype;
 use crate::ml::backend::Weights;
 
 /// The slabs that have arrived of some tables that may be copies of each other, by a 64-bit hash of their numbers.
@@ -11,14 +13,19 @@ use crate::ml::backend::Weights;
 pub struct Copies(RefCell<HashMap<u64, Weights>>);
 
 impl Copies {
-    /// The weights of an earlier slab with these values, if there is one.
-    pub(super) fn find_or_upload(&self, values: &[f32], upload: impl FnOnce() -> Weights) -> Slab {
+    /// The weights of an earlier slab with these numbers, if there is one. `None` if the upload fails.
+    pub(super) fn find_or_upload(
+        &self,
+        float: FloatDtype,
+        bytes: &[u8],
+        upload: impl FnOnce() -> Option<Weights>,
+    ) -> Option<Slab> {
         let mut hasher = DefaultHasher::new();
-        hasher.write(bytemuck::cast_slice(values));
-        let hash = hasher.finish();
-        let mut slabs = self.0.borrow_mut();
-        let is_copy = slabs.contains_key(&hash);
-        Slab { weights: slabs.entry(hash).or_insert_with(upload).clone(), is_copy }
+        (float, bytes).hash(&mut hasher);
+        Some(match self.0.borrow_mut().entry(hasher.finish()) {
+            Entry::Occupied(earlier) => Slab { weights: earlier.get().clone(), is_copy: true },
+            Entry::Vacant(place) => Slab { weights: place.insert(upload()?).clone(), is_copy: false },
+        })
     }
 }
 

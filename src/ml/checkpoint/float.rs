@@ -3,8 +3,10 @@
 use half::{bf16, f16};
 use safetensors::Dtype;
 
+use crate::ml::backend::HalfFormat;
+
 /// A floating-point dtype that can be read.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum FloatDtype {
     F64,
     F32,
@@ -30,6 +32,15 @@ impl FloatDtype {
             Self::F64 => 8,
             Self::F32 => 4,
             Self::F16 | Self::Bf16 => 2,
+        }
+    }
+
+    /// `None` unless a number has 16 bits.
+    pub fn half_format(self) -> Option<HalfFormat> {
+        match self {
+            Self::F64 | Self::F32 => None,
+            Self::F16 => Some(HalfFormat::Float16),
+            Self::Bf16 => Some(HalfFormat::Bfloat16),
         }
     }
 

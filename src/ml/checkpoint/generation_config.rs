@@ -29,11 +29,7 @@ struct GenerationConfig {
 
 /// The ids that end generation, if the file gives any. They overrule those in `config.json`, since a chat model often
 /// lists its end-of-turn token only here.
-pub async fn eos_token_ids(reader: &CheckpointReader, model_type: &str) -> Result<Option<Vec<u32>>> {
-    let can_generate = matches!(model_type, "gpt2" | "llama" | "t5");
-    if !can_generate {
-        return Ok(None);
-    }
+pub async fn eos_token_ids(reader: &CheckpointReader) -> Result<Option<Vec<u32>>> {
     let config = reader.read_optional_json::<GenerationConfig>("generation_config.json").await?;
     Ok(config.and_then(|config| config.eos_token_id).map(Vec::from))
 }

@@ -94,10 +94,14 @@ impl CheckpointReader {
         self.fetch_cached(name, fetch, parse).await
     }
 
-    /// Reads a JSON file that a checkpoint may lack. It also counts as missing if a static host answers with a web
-    /// page in its place, or if the model is opened offline and was stored without it.
     pub async fn read_optional_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        match self.read_small_file(name, |bytes| parse_json(name, bytes)).await {
+        self.read_optional_file(name, |bytes| parse_json(name, bytes)).await
+    }
+
+    /// Reads a file that a checkpoint may lack. It also counts as missing if a static host answers with a web page in
+    /// its place, or if the model is opened offline and was stored without it.
+    pub async fn read_optional_file<T>(&self, name: &str, parse: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+        match self.read_small_file(name, parse).await {
             Err(error) if error == error!(Network, "error-web-page", file = name) => Ok(None),
             Err(error) if error.code == Code::Network && self.files.revision_status() == RevisionStatus::Offline => {
                 Ok(None)

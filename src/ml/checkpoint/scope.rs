@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::copies::Copies;
 use super::float::FloatDtype;
+use super::format::{ParameterFormat, Parts};
 use super::index::TensorIndex;
 use super::reader::{CheckpointReader, Span};
-use super::store::{LoadStage, Parameter, ParameterFormat, ParameterStore};
+use super::store::{LoadStage, Parameter, ParameterStore};
 use super::table::EmbeddingTable;
 use crate::base::error::Result;
 use crate::base::strings::megabytes;
@@ -17,7 +18,7 @@ use crate::{ensure, error};
 /// An embedding table is cut into slabs of whole rows, each of at most this many numbers, so that each fits a GPU
 /// buffer.
 const SLAB_NUMBERS: usize = 1 << 21;
-/// The most that a model's parameters may take as float32. WebAssembly has 4 GiB in all, and a run needs some of it.
+/// The most that a model's parameters may take in memory. WebAssembly has 4 GiB in all, and a run needs some of it.
 const MAX_MODEL_BYTES: u64 = 3_200_000_000;
 
 /// The parameters that an architecture has named so far.
@@ -110,25 +111,26 @@ impl Scope<'_> {
     }
 
     pub fn vector(&self, name: &str, length: usize) -> Result<Rc<Parameter>> {
-        self.vector_in_parts(name, length, length)
+        self.vector_in_parts(name, length, Parts::One)
     }
 
-    pub fn vector_in_parts(&self, name: &str, length: usize, part: usize) -> Result<Rc<Parameter>> {
-        self.whole(name, &[length], ParameterFormat::Vector { part })
+    pub fn vector_in_parts(&self, name: &str, length: usize, parts: Parts) -> Result<Rc<Parameter>> {
+        self.whole(name, &[length], ParameterFormat::Vector(parts))
     }
 
-    /// A linear layer's weight, stored as `[outputs, inputs]`.
-    pub fn weights(&self, name: &str, inputs: usize, outputs: usize) -> Result<Rc<Parameter>> {
-        self.whole(name, &[outputs, inputs], ParameterFormat::Weights { inputs })
+    /// A vector that is used with 1 added to each number.
+    pub fn vector_plus_one(&self, name: &str, length: usize) -> Result<Rc<Parameter>> {
+        self.whole(name, &[length], ParameterFormat::VectorPlusOne)
     }
 
-    /// The weights of several linear layers, stored as `[inputs, parts * outputs]`.
-    pub fn transposed_weights(&self, name: &str, inputs: usize, outputs: usize, parts: usize) -> Result<Rc<Parameter>> {
-        self.whole(
-            name,
-            &[inputs, outputs.saturating_mul(parts)],
-            ParameterFormat::TransposedWeights { inputs, part: outputs },
-        )
+    /// The weight of one linear layer or of several, stored as `[outputs, inputs]`.
+    pub fn weights(&self, name: &str, inputs: usize, outputs: usize, parts: Parts) -> Result<Rc<Parameter>> {
+        self.whole(name, &[outputs, inputs], ParameterFormat::Weights { inputs, parts })
+    }
+
+    /// The same, stored as `[inputs, outputs]`.
+    pub fn transposed_weights(&self, name: &str, inputs: usize, outputs: usize, parts: Parts) -> Result<Rc<Parameter>> {
+        self.whole(name, &[inputs, outputs], ParameterFormat::TransposedWeights { inputs, parts })
     }
 
     pub fn table(&self, name: &str, rows: usize, d_model: usize) -> Result<Rc<EmbeddingTable>> {
@@ -151,7 +153,7 @@ impl Scope<'_> {
             let span = Span { start, end: span.end.min(start + slab_bytes), ..span.clone() };
             let format = match copies {
                 Some(copies) => ParameterFormat::PossibleCopy { inputs: d_model, copies: copies.clone() },
-                None => ParameterFormat::Weights { inputs: d_model },
+                None => ParameterFormat::Weights { inputs: d_model, parts: Parts::One },
             };
             self.register(Parameter::new(name.clone(), span, float, format, load_stage))
         });

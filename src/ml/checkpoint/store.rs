@@ -5,13 +5,13 @@ use std::rc::{Rc, Weak};
 
 use event_listener::Event;
 
-use super::copies::{Copies, Slab};
+use super::copies::Slab;
 use super::float::FloatDtype;
+use super::format::{ParameterFormat, Value};
 use super::reader::{CheckpointReader, Span, SpanConsumer};
-use crate::base::error::Result;
-use crate::base::tensor::{first_non_finite, swap_outer_axes};
+use crate::base::error::{Error, Result};
 use crate::data::storage::DownloadProgress;
-use crate::ensure;
+use crate::error;
 use crate::ml::backend::{Backend, Matrix, Weights};
 
 /// The step of the forward pass that first needs a parameter. Parameters are downloaded in this order.
@@ -25,27 +25,6 @@ pub enum LoadStage {
     Table,
     /// The prediction head.
     Head,
-}
-
-/// How a tensor is laid out for the kernels once it has arrived.
-pub(super) enum ParameterFormat {
-    /// Stays on the host, to be worked on before any kernel reads it.
-    Numbers,
-    /// A bias or a norm's weight, cut into parts of this length.
-    Vector { part: usize },
-    /// `[outputs, inputs]`
-    Weights { inputs: usize },
-    /// The same, for a slab of a table that the checkpoint may also hold under another name.
-    PossibleCopy { inputs: usize, copies: Rc<Copies> },
-    /// `[inputs, outputs]`, cut into parts of this many outputs.
-    TransposedWeights { inputs: usize, part: usize },
-}
-
-enum Value {
-    Numbers(RefCell<Vec<f32>>),
-    Vectors(Vec<Matrix>),
-    Weights(Vec<Weights>),
-    Slab(Slab),
 }
 
 /// One tensor of the checkpoint, or one slab of a table.
@@ -137,28 +116,8 @@ impl Parameter {
         }
     }
 
-    pub(super) fn decode(&self, bytes: &[u8]) -> Result<Vec<f32>> {
-        let values = self.float.decode(bytes);
-        ensure!(first_non_finite(&values).is_none(), Input, "error-weights-not-finite", tensor = &self.name);
-        Ok(values)
-    }
-
-    fn upload(&self, backend: &dyn Backend, values: &[f32]) -> Value {
-        let weights = |inputs: usize, values: &[f32]| backend.upload_weights(values.len() / inputs, inputs, values);
-        match self.format {
-            ParameterFormat::Numbers => Value::Numbers(values.to_vec().into()),
-            ParameterFormat::Vector { part } => {
-                Value::Vectors(values.chunks(part).map(|part| backend.upload(1, part.len(), part.to_vec())).collect())
-            }
-            ParameterFormat::Weights { inputs } => Value::Weights(vec![weights(inputs, values)]),
-            ParameterFormat::PossibleCopy { inputs, ref copies } => {
-                Value::Slab(copies.find_or_upload(values, || weights(inputs, values)))
-            }
-            ParameterFormat::TransposedWeights { inputs, part } => {
-                let by_output = swap_outer_axes(values, [inputs, values.len() / inputs, 1]);
-                Value::Weights(by_output.chunks(part * inputs).map(|part| weights(inputs, part)).collect())
-            }
-        }
+    pub(super) fn not_finite(&self) -> Error {
+        error!(Input, "error-weights-not-finite", tensor = &self.name)
     }
 }
 
@@ -197,10 +156,10 @@ impl ParameterStore {
         !self.backend.has_failed() && !self.reader.revision_has_changed()
     }
 
-    /// What all the weights take as float32. A second copy of a table counts until it has arrived and proved equal.
+    /// What all the weights take in memory. A second copy of a table counts until it has arrived and proved equal.
     pub fn memory_bytes(&self) -> u64 {
         let held = self.parameters.iter().filter(|parameter| !parameter.shares_memory());
-        held.map(|parameter| 4 * parameter.count() as u64).sum()
+        held.map(|parameter| parameter.format.element_size(parameter.float) * parameter.count() as u64).sum()
     }
 
     /// The parameters whose load stage passes a test.
@@ -290,8 +249,9 @@ impl SpanConsumer for Arrival<'_> {
     }
 
     fn on_arrival(&self, bytes: &[u8]) -> Result<()> {
-        let values = self.parameter.decode(bytes)?;
-        self.parameter.value.get_or_init(|| self.parameter.upload(&*self.store.backend, &values));
+        let Parameter { format, float, value, .. } = self.parameter;
+        let uploaded = format.upload(&*self.store.backend, *float, bytes).ok_or_else(|| self.parameter.not_finite())?;
+        value.get_or_init(|| uploaded);
         self.on_progress(bytes.len() as u64);
         self.store.changed.notify(usize::MAX);
         Ok(())

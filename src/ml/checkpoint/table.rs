@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use super::format::upload_rows;
 use super::reader::{Span, SpanConsumer};
 use super::store::{Parameter, ParameterStore};
 use crate::base::error::Result;
@@ -74,8 +75,9 @@ impl SpanConsumer for SingleRow<'_> {
     }
 
     fn on_arrival(&self, bytes: &[u8]) -> Result<()> {
-        let values = self.table.slab_of(self.index).decode(bytes)?;
-        self.table.single_rows.borrow_mut().insert(self.index, self.backend.upload_weights(1, values.len(), &values));
+        let slab = self.table.slab_of(self.index);
+        let row = upload_rows(self.backend, slab.float, bytes, self.table.d_model).ok_or_else(|| slab.not_finite())?;
+        self.table.single_rows.borrow_mut().insert(self.index, row);
         Ok(())
     }
 }

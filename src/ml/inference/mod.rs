@@ -2,6 +2,7 @@
 //! a `Pass` through each stack of blocks, downloading weights and caching activations on the way.
 
 mod architecture;
+mod image_cache;
 mod model;
 mod pass;
 mod paused_block;

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::pass::Pass;
+use crate::data::token::TokenKind;
 use crate::ml::backend::{Backend, Matrix, Pause};
 use crate::ml::preprocess::text::Encoding;
 
@@ -24,13 +25,21 @@ struct CachedPrefix {
 pub struct TokenKey {
     id: u32,
     token_type: u32,
+    /// An image's tokens all have one id, so they are told apart by a hash of its pixels.
+    pixel_hash: Option<u64>,
 }
 
 impl TokenKey {
-    pub fn all_of(text: &Encoding) -> Vec<Self> {
+    pub fn all_of(text: &Encoding, pixel_hash: Option<u64>) -> Vec<Self> {
         let token_type = |position: usize| text.token_type_ids.get(position).copied().unwrap_or(0);
         let tokens = text.tokens.iter().enumerate();
-        tokens.map(|(position, token)| Self { id: token.id, token_type: token_type(position) }).collect()
+        tokens
+            .map(|(position, token)| Self {
+                id: token.id,
+                token_type: token_type(position),
+                pixel_hash: pixel_hash.filter(|_| token.kind == TokenKind::Image),
+            })
+            .collect()
     }
 }
 

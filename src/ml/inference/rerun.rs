@@ -11,6 +11,7 @@ use super::paused_block::PausedBlock;
 use crate::data::site::Site;
 use crate::ml::backend::Matrix;
 use crate::ml::layers::{BlockContext, Edit, Hooks, KvCache, Patch, PositionTable};
+use crate::ml::models::PredictionHead;
 
 pub struct Rerun {
     setup: PassSetup,
@@ -50,11 +51,13 @@ impl Rerun {
         self.start().read(site)
     }
 
-    /// `[batch size, d_model]`: each sequence's residual stream at one position, after the latest block.
-    pub fn residuals_at(&self, position: usize) -> Matrix {
-        let backend = &self.setup.backend;
-        let rows = (position - self.positions.start..self.residual.rows).step_by(self.positions.len());
-        backend.concat_rows(&rows.map(|row| backend.slice_rows(&self.residual, row..row + 1)).collect::<Vec<_>>())
+    /// `[batch size, d_model]`: what a head reads of each sequence after the latest block, to predict at one position.
+    pub fn pooled(&self, head: &PredictionHead, position: usize) -> Matrix {
+        let backend = &*self.setup.backend;
+        let tokens = self.positions.len();
+        let offset = position - self.positions.start;
+        let pool = |first: usize| head.pool(backend, &self.residual, first..first + tokens, first + offset);
+        backend.concat_rows(&(0..self.residual.rows).step_by(tokens).map(pool).collect::<Vec<_>>())
     }
 
     fn start(&self) -> PausedBlock {

@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use super::linear::Linear;
+use super::norm::Norm;
 use super::positions::PositionEncoding;
 use crate::data::attention_mask::AttentionMask;
+use crate::ml::backend::{Backend, Matrix};
 
 /// Where the keys and values come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +30,15 @@ pub struct Attention {
     pub attention_type: AttentionType,
     /// Layers that share one of these also share the table that is computed from it.
     pub positions: Option<Rc<PositionEncoding>>,
+    pub qk_norms: Option<QkNorms>,
+    /// Gemma's norm between the output projection and the residual stream.
+    pub output_norm: Option<Norm>,
+}
+
+/// QK-norm (Henry et al., 2020): each head's query and key is normalised before RoPE, which keeps the scores bounded.
+pub struct QkNorms {
+    pub q_norm: Norm,
+    pub k_norm: Norm,
 }
 
 pub struct Projections {
@@ -42,7 +53,30 @@ impl Attention {
     pub fn new(projections: Projections, heads: usize, d_head: usize, attention_type: AttentionType) -> Self {
         let Projections { q_proj, k_proj, v_proj, o_proj } = projections;
         let scale = 1.0 / (d_head as f32).sqrt();
-        Self { q_proj, k_proj, v_proj, o_proj, heads, kv_heads: heads, scale, attention_type, positions: None }
+        Self {
+            q_proj,
+            k_proj,
+            v_proj,
+            o_proj,
+            heads,
+            kv_heads: heads,
+            scale,
+            attention_type,
+            positions: None,
+            qk_norms: None,
+            output_norm: None,
+        }
+    }
+
+    /// Applies any QK-norm to the queries and the keys, each `[tokens, heads * d_head]`.
+    pub fn normalise_qk(&self, backend: &dyn Backend, q: Matrix, k: Matrix) -> [Matrix; 2] {
+        let Some(QkNorms { q_norm, k_norm }) = &self.qk_norms else { return [q, k] };
+        [q_norm.forward_on_heads(backend, q), k_norm.forward_on_heads(backend, k)]
+    }
+
+    /// From the heads' outputs, `[tokens, heads * d_head]`, to what attention adds to the residual stream.
+    pub fn project_output(&self, backend: &dyn Backend, z: &Matrix) -> Matrix {
+        Norm::forward_if_any(self.output_norm.as_ref(), backend, self.o_proj.forward(backend, z))
     }
 
     pub fn mask(&self) -> AttentionMask {

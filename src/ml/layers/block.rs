@@ -30,7 +30,8 @@ use crate::ml::backend::{Backend, Matrix};
 /// A block's parameters. A file in `ml/models` fills them in from a checkpoint.
 pub struct Block {
     pub norm_position: NormPosition,
-    pub attention_norm: Norm,
+    /// Only ModernBERT's first block has none.
+    pub attention_norm: Option<Norm>,
     pub attention: Attention,
     /// In T5's and DETR's decoders, a layer is two blocks: self-attention with no MLP, then cross-attention with it.
     pub mlp: Option<MlpSublayer>,
@@ -66,6 +67,11 @@ pub struct BlockOutput {
 }
 
 impl Block {
+    /// The usual block of a model since GPT-2.
+    pub fn pre_norm(attention_norm: Norm, attention: Attention, mlp: MlpSublayer) -> Self {
+        Self { norm_position: NormPosition::Pre, attention_norm: Some(attention_norm), attention, mlp: Some(mlp) }
+    }
+
     /// Takes the residual stream, `[n, d_model]`, through the block.
     pub async fn forward(&self, context: &BlockContext, residual: Matrix) -> BlockOutput {
         let BlockContext { backend, hooks, positions, past_kv, encoder_output } = context;
@@ -74,7 +80,7 @@ impl Block {
         let resid_pre = hooks.at(Site::ResidPre, residual).await; // [n, d_model]
 
         // 1. Norm.
-        let x = self.norm_before(backend, &self.attention_norm, &resid_pre);
+        let x = self.norm_before(backend, self.attention_norm.as_ref(), &resid_pre);
         let x = hooks.at(Site::AttnInput, x).await; // [n, d_model]
         let x = positions.attention_input(backend, x);
         let kv_input = match attention.attention_type {
@@ -98,7 +104,8 @@ impl Block {
             KvCache::concat_values(backend, past_kv, v) // [m, kv_heads * d_head]
         };
 
-        // 3. RoPE, in a model that has it, rotates each query and key by its token's position.
+        // 3. In a model that has them, QK-norm normalises each query and key, and RoPE rotates it by its position.
+        let [q, k] = attention.normalise_qk(backend, q, k);
         let q = hooks.at(Site::Q, positions.apply_rope(backend, q, attention.heads)).await;
         let k = hooks.at(Site::K, positions.apply_rope(backend, k, attention.kv_heads)).await;
         let k = KvCache::concat_keys(backend, past_kv, k); // [m, kv_heads * d_head]
@@ -149,19 +156,21 @@ impl Block {
         let z = hooks.at(Site::Z, backend.weighted_sum(&pattern, n, &v)).await; // [n, heads * d_head]
 
         // 8. Output projection.
-        let attn_out = hooks.at(Site::AttnOut, attention.o_proj.forward(backend, &z)).await; // [n, d_model]
+        let attn_out = hooks.at(Site::AttnOut, attention.project_output(backend, &z)).await; // [n, d_model]
 
         // 9. Residual connection.
-        let resid_mid = self.add_to_residual(backend, &self.attention_norm, &resid_pre, &attn_out);
+        let resid_mid = self.add_to_residual(backend, self.attention_norm.as_ref(), &resid_pre, &attn_out);
         let resid_mid = hooks.at(Site::ResidMid, resid_mid).await; // [n, d_model]
 
         let kv = KvCache { k: k.matrix, v: v.matrix };
-        let Some(MlpSublayer { norm: mlp_norm, mlp }) = &self.mlp else {
+        let Some(MlpSublayer { norm: mlp_norm, mlp, output_norm, is_parallel }) = &self.mlp else {
             return BlockOutput { resid_post: resid_mid, q: q.matrix, kv };
         };
 
         // 10. MLP, on each token alone: down(activation(up(x))), or if gated, down(activation(gate(x)) ⊙ up(x)).
-        let x = hooks.at(Site::MlpInput, self.norm_before(backend, mlp_norm, &resid_mid)).await; // [n, d_model]
+        //     A parallel MLP works beside attention, and so reads the residual stream from before it.
+        let x = self.norm_before(backend, Some(mlp_norm), if *is_parallel { &resid_pre } else { &resid_mid });
+        let x = hooks.at(Site::MlpInput, x).await; // [n, d_model]
         let hidden = match &mlp.gate_proj {
             None => mlp.up_proj.forward_with_activation(backend, &x, mlp.activation),
             Some(gate_proj) => {
@@ -170,28 +179,32 @@ impl Block {
             }
         };
         let hidden = hooks.at(Site::MlpHidden, hidden).await; // [n, d_mlp]
-        let mlp_out = hooks.at(Site::MlpOut, mlp.down_proj.forward(backend, &hidden)).await; // [n, d_model]
+        let mlp_out = Norm::forward_if_any(output_norm.as_ref(), backend, mlp.down_proj.forward(backend, &hidden));
+        let mlp_out = hooks.at(Site::MlpOut, mlp_out).await; // [n, d_model]
 
         // 11. Residual connection.
-        let resid_post = self.add_to_residual(backend, mlp_norm, &resid_mid, &mlp_out);
+        let resid_post = self.add_to_residual(backend, Some(mlp_norm), &resid_mid, &mlp_out);
         let resid_post = hooks.at(Site::ResidPost, resid_post).await; // [n, d_model]
 
         BlockOutput { resid_post, q: q.matrix, kv }
     }
 
     /// What attention or the MLP reads from the residual stream.
-    fn norm_before(&self, backend: &dyn Backend, norm: &Norm, residual: &Matrix) -> Matrix {
-        match self.norm_position {
-            NormPosition::Pre => norm.forward(backend, residual),
-            NormPosition::Post => residual.clone(),
-        }
+    fn norm_before(&self, backend: &dyn Backend, norm: Option<&Norm>, residual: &Matrix) -> Matrix {
+        Norm::forward_if_any(norm.filter(|_| self.norm_position == NormPosition::Pre), backend, residual.clone())
     }
 
     /// The residual stream once attention or the MLP has written its `output` to it.
-    fn add_to_residual(&self, backend: &dyn Backend, norm: &Norm, residual: &Matrix, output: &Matrix) -> Matrix {
-        match self.norm_position {
-            NormPosition::Pre => backend.add(residual, output),
-            NormPosition::Post => norm.forward_on_sum(backend, residual, output),
+    fn add_to_residual(
+        &self,
+        backend: &dyn Backend,
+        norm: Option<&Norm>,
+        residual: &Matrix,
+        output: &Matrix,
+    ) -> Matrix {
+        match norm.filter(|_| self.norm_position == NormPosition::Post) {
+            None => backend.add(residual, output),
+            Some(norm) => norm.forward_on_sum(backend, residual, output),
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::ml::preprocess::text::Encoding;
 
 pub struct Embeddings {
     pub tokens: Rc<EmbeddingTable>,
+    /// Gemma multiplies each token's embedding by `√d_model`.
+    pub scale: Option<f32>,
     /// A learned vector for each position. A model with RoPE or a position bias has none.
     pub positions: Option<Rc<EmbeddingTable>>,
     /// BERT's token types, which say which text of a pair a token is in.
@@ -20,7 +22,7 @@ pub struct Embeddings {
 
 impl Embeddings {
     pub fn new(tokens: &Rc<EmbeddingTable>, positions: Option<Rc<EmbeddingTable>>) -> Self {
-        Self { tokens: tokens.clone(), positions, token_types: None, padding_id: None, norm: None }
+        Self { tokens: tokens.clone(), scale: None, positions, token_types: None, padding_id: None, norm: None }
     }
 
     /// How many tokens the position embeddings have room for.
@@ -46,14 +48,18 @@ impl Embeddings {
 
     /// `[tokens, d_model]`: for each token, the sum of its rows of the tables.
     pub fn forward(&self, backend: &dyn Backend, lookups: &[Lookup]) -> Matrix {
-        let mut sum = lookups[0].gather(backend);
-        for lookup in &lookups[1..] {
-            sum = backend.add(&sum, &lookup.gather(backend));
+        let sum = self.terms(backend, lookups).into_iter().reduce(|sum, term| backend.add(&sum, &term));
+        Norm::forward_if_any(self.norm.as_ref(), backend, sum.expect("there is a table of tokens"))
+    }
+
+    /// The terms of that sum, one for each lookup.
+    pub fn terms(&self, backend: &dyn Backend, lookups: &[Lookup]) -> Vec<Matrix> {
+        let mut terms: Vec<Matrix> = lookups.iter().map(|lookup| lookup.gather(backend)).collect();
+        if let Some(scale) = self.scale {
+            let d_model = self.tokens.d_model;
+            terms[0] = backend.multiply(&terms[0], &backend.upload(1, d_model, vec![scale; d_model]));
         }
-        match &self.norm {
-            Some(norm) => norm.forward(backend, &sum),
-            None => sum,
-        }
+        terms
     }
 
     fn position_ids(&self, ids: &[usize], first_position: usize) -> Vec<usize> {

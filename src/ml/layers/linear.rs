@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::base::error::Result;
 use crate::data::architecture::Module;
 use crate::ml::backend::{Activation, Backend, Matrix};
-use crate::ml::checkpoint::{Parameter, Scope};
+use crate::ml::checkpoint::{Parameter, Parts, Scope};
 
 /// `x Wᵀ + bias`
 pub struct Linear {
@@ -26,7 +26,7 @@ impl Linear {
     }
 
     pub fn without_bias(scope: &Scope, inputs: usize, outputs: usize) -> Result<Self> {
-        let weight = scope.weights("weight", inputs, outputs)?;
+        let weight = scope.weights("weight", inputs, outputs, Parts::One)?;
         Ok(Self { weight, bias: None, layer_scale: None, part: 0, shape: [inputs, outputs] })
     }
 
@@ -40,11 +40,22 @@ impl Linear {
 
     /// GPT-2's `Conv1D`, which stores `N` linear layers side by side as `[inputs, N * outputs]`.
     pub fn conv1d<const N: usize>(scope: &Scope, inputs: usize, outputs: usize) -> Result<[Self; N]> {
-        let weight = scope.transposed_weights("weight", inputs, outputs, N)?;
-        let bias = scope.vector_in_parts("bias", N * outputs, outputs)?;
-        let shape = [inputs, outputs];
-        let layer = |part| Self { weight: weight.clone(), bias: Some(bias.clone()), layer_scale: None, part, shape };
-        Ok(std::array::from_fn(layer))
+        let parts = Parts::Stacked { outputs };
+        let weight = scope.transposed_weights("weight", inputs, outputs.saturating_mul(N), parts)?;
+        let bias = scope.vector_in_parts("bias", N * outputs, parts)?;
+        Ok(Self::each_part(&weight, Some(&bias), [inputs, outputs]))
+    }
+
+    /// `N` linear layers, each of this `shape`, that one `nn.Linear` stores as its `parts`.
+    pub fn fused<const N: usize>(has_bias: bool, scope: &Scope, shape: [usize; 2], parts: Parts) -> Result<[Self; N]> {
+        let [inputs, outputs] = shape;
+        let weight = scope.weights("weight", inputs, outputs.saturating_mul(N), parts)?;
+        let bias = has_bias.then(|| scope.vector_in_parts("bias", N * outputs, parts)).transpose()?;
+        Ok(Self::each_part(&weight, bias.as_ref(), shape))
+    }
+
+    fn each_part<const N: usize>(weight: &Rc<Parameter>, bias: Option<&Rc<Parameter>>, shape: [usize; 2]) -> [Self; N] {
+        std::array::from_fn(|part| Self { weight: weight.clone(), bias: bias.cloned(), layer_scale: None, part, shape })
     }
 
     pub fn parameters(&self) -> Vec<Rc<Parameter>> {

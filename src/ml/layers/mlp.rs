@@ -19,4 +19,14 @@ pub struct Mlp {
 pub struct MlpSublayer {
     pub norm: Norm,
     pub mlp: Mlp,
+    /// Gemma's second norm, between the MLP and the residual stream.
+    pub output_norm: Option<Norm>,
+    /// Whether it reads the residual stream as it was before attention, as in GPT-NeoX.
+    pub is_parallel: bool,
+}
+
+impl MlpSublayer {
+    pub fn new(norm: Norm, mlp: Mlp) -> Self {
+        Self { norm, mlp, output_norm: None, is_parallel: false }
+    }
 }

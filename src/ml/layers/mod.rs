@@ -16,7 +16,7 @@ mod site_layout;
 mod stack;
 mod swapped_pattern;
 
-pub use self::attention::{Attention, AttentionType, Projections};
+pub use self::attention::{Attention, AttentionType, Projections, QkNorms};
 pub use self::block::{Block, BlockContext, BlockOutput, NormPosition};
 pub use self::convolution::{BatchNormedScopes, Conv2d, FeatureMap};
 pub use self::edit::{Edit, EditValue, Patch};
@@ -26,6 +26,6 @@ pub use self::kv_cache::KvCache;
 pub use self::linear::Linear;
 pub use self::mlp::{Mlp, MlpSublayer};
 pub use self::norm::{FrozenNorm, Norm};
-pub use self::positions::{AttentionInput, PositionEncoding, PositionTable, RelativePositionBias};
+pub use self::positions::{AttentionInput, PositionEncoding, PositionTable, RelativePositionBias, Rope};
 pub use self::site_layout::SiteLayout;
 pub use self::stack::Stack;

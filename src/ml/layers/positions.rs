@@ -12,22 +12,30 @@ use crate::ml::backend::{Backend, Matrix};
 use crate::ml::checkpoint::Parameter;
 
 pub enum PositionEncoding {
-    /// RoPE (Su et al., 2021) rotates each pair of dimensions of a query or key by its position times that pair's
-    /// frequency.
-    Rope { frequencies: Vec<f32> },
+    Rope(Rope),
     /// T5 adds a learned number for each head and distance to the scores.
     RelativeBias(RelativePositionBias),
     /// DETR's encoder adds sines of a patch's row and column to what the queries and keys are made from.
-    Sinusoidal2d { d_model: usize },
+    Sinusoidal2d {
+        d_model: usize,
+    },
     /// DETR's decoder adds a learned `[object queries, d_model]` there.
     Learned(Rc<Parameter>),
+}
+
+/// RoPE (Su et al., 2021) rotates each pair of dimensions of a query or key by its position times that pair's frequency.
+pub struct Rope {
+    /// In partial RoPE, there are fewer of these than a head has pairs.
+    pub frequencies: Vec<f32>,
+    /// YaRN multiplies the rotated dimensions by this. It is 1 otherwise.
+    pub attention_factor: f32,
 }
 
 /// A layer's position encoding, worked out for the tokens of one pass.
 #[derive(Clone)]
 pub enum PositionTable {
     None,
-    /// `[tokens, d_head]`: the angles' cosines, and then their sines.
+    /// `[tokens, rotated dimensions]`: the angles' cosines, and then their sines.
     Rope(Matrix),
     /// `[heads * queries, keys]`
     Bias(Matrix),
@@ -47,15 +55,16 @@ impl PositionEncoding {
         match self {
             Self::RelativeBias(bias) => Some(bias.table.clone()),
             Self::Learned(table) => Some(table.clone()),
-            Self::Rope { .. } | Self::Sinusoidal2d { .. } => None,
+            Self::Rope(_) | Self::Sinusoidal2d { .. } => None,
         }
     }
 
     /// For queries at these `positions`, and keys from position 0 to the last of them. An image's tokens have a `grid`.
     pub fn table(&self, backend: &dyn Backend, positions: Range<usize>, grid: Option<PatchGrid>) -> PositionTable {
         match self {
-            Self::Rope { frequencies } => {
-                PositionTable::Rope(backend.upload_tensor(&rope_cos_sin(frequencies, positions)))
+            Self::Rope(Rope { frequencies, attention_factor }) => {
+                let cos_sin = rope_cos_sin(frequencies, positions).map(|value| value * attention_factor);
+                PositionTable::Rope(backend.upload_tensor(&cos_sin))
             }
             Self::RelativeBias(bias) => PositionTable::Bias(backend.upload_tensor(&bias.for_queries(positions))),
             Self::Sinusoidal2d { d_model } => {

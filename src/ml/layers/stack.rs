@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::attention::Attention;
+use super::attention::{Attention, QkNorms};
 use super::block::{Block, NormPosition};
 use super::mlp::{Mlp, MlpSublayer};
+use super::norm::Norm;
 use crate::data::site::Site;
 use crate::ml::checkpoint::{LoadStage, Parameter};
 
@@ -58,25 +59,30 @@ impl Block {
         let Self { norm_position, attention_norm, attention, mlp } = self;
         #[rustfmt::skip]
         let Attention {
-            q_proj, k_proj, v_proj, o_proj, positions, heads: _, kv_heads: _, scale: _, attention_type: _,
+            q_proj, k_proj, v_proj, o_proj, positions, qk_norms, output_norm,
+            heads: _, kv_heads: _, scale: _, attention_type: _,
         } = attention;
 
         let mut parameters = [q_proj.parameters(), k_proj.parameters()].concat();
         parameters.extend(positions.as_ref().and_then(|positions| positions.parameter()));
+        if let Some(QkNorms { q_norm, k_norm }) = qk_norms {
+            parameters.extend([q_norm, k_norm].into_iter().flat_map(Norm::parameters));
+        }
         if *norm_position == NormPosition::Pre || site > Site::V {
-            parameters.extend(attention_norm.parameters());
+            parameters.extend(attention_norm.iter().flat_map(Norm::parameters));
         }
         if site >= Site::V {
             parameters.extend(v_proj.parameters());
         }
         if site > Site::V {
             parameters.extend(o_proj.parameters());
+            parameters.extend(output_norm.iter().flat_map(Norm::parameters));
         }
         if site > Site::ResidMid
-            && let Some(MlpSublayer { norm, mlp }) = mlp
+            && let Some(MlpSublayer { norm, mlp, output_norm, is_parallel: _ }) = mlp
         {
             let Mlp { gate_proj, up_proj, down_proj, activation: _ } = mlp;
-            parameters.extend(norm.parameters());
+            parameters.extend([norm].into_iter().chain(output_norm).flat_map(Norm::parameters));
             parameters.extend(gate_proj.iter().chain([up_proj, down_proj]).flat_map(|linear| linear.parameters()));
         }
         parameters

@@ -54,9 +54,9 @@ pub fn build(body: &Scope, names: &EncoderNames, config: &EncoderConfig, embeddi
         };
         blocks.push(Block {
             norm_position: NormPosition::Post,
-            attention_norm,
+            attention_norm: Some(attention_norm),
             attention: Attention::new(projections, heads, d_model / heads, AttentionType::SelfAttention(mask)),
-            mlp: Some(MlpSublayer { norm: Norm::layer(&layer.at(names.mlp_norm), d_model, epsilon)?, mlp }),
+            mlp: Some(MlpSublayer::new(Norm::layer(&layer.at(names.mlp_norm), d_model, epsilon)?, mlp)),
         });
     }
     let embeddings = Embeddings { norm: Some(embedding_norm), ..embeddings };

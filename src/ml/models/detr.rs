@@ -109,7 +109,7 @@ impl StackConfig {
         let attention = Attention::new(projections, heads, d_model / heads, attention_type);
         Ok(Block {
             norm_position: NormPosition::Post,
-            attention_norm: Norm::layer(&layer.at(format!("{name}_layer_norm")), d_model, EPSILON)?,
+            attention_norm: Some(Norm::layer(&layer.at(format!("{name}_layer_norm")), d_model, EPSILON)?),
             attention: Attention { positions: Some(positions.clone()), ..attention },
             mlp: None,
         })
@@ -123,6 +123,6 @@ impl StackConfig {
             down_proj: Linear::new(&layer.at("fc2"), d_mlp, d_model)?,
             activation,
         };
-        Ok(MlpSublayer { norm: Norm::layer(&layer.at("final_layer_norm"), d_model, EPSILON)?, mlp })
+        Ok(MlpSublayer::new(Norm::layer(&layer.at("final_layer_norm"), d_model, EPSILON)?, mlp))
     }
 }

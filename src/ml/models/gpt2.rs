@@ -7,9 +7,7 @@ use crate::base::error::Result;
 use crate::data::attention_mask::AttentionMask;
 use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
-use crate::ml::layers::{
-    Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections,
-};
+use crate::ml::layers::{Attention, AttentionType, Block, Embeddings, Linear, Mlp, MlpSublayer, Norm, Projections};
 
 pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
     let d_model = config.size("n_embd", 768)?;
@@ -43,21 +41,15 @@ pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
         }
         let [up_proj] = Linear::conv1d(&layer.at("mlp.c_fc"), d_model, d_mlp)?;
         let [down_proj] = Linear::conv1d(&layer.at("mlp.c_proj"), d_mlp, d_model)?;
-        blocks.push(Block {
-            norm_position: NormPosition::Pre,
-            attention_norm: Norm::layer(&layer.at("ln_1"), d_model, epsilon)?,
-            attention,
-            mlp: Some(MlpSublayer {
-                norm: Norm::layer(&layer.at("ln_2"), d_model, epsilon)?,
-                mlp: Mlp { gate_proj: None, up_proj, down_proj, activation },
-            }),
-        });
+        let mlp = Mlp { gate_proj: None, up_proj, down_proj, activation };
+        let norm = |name: &str| Norm::layer(&layer.at(name), d_model, epsilon);
+        blocks.push(Block::pre_norm(norm("ln_1")?, attention, MlpSublayer::new(norm("ln_2")?, mlp)));
     }
 
     let final_norm = || Norm::layer(&body.at("ln_f").loaded_at(LoadStage::Head), d_model, epsilon);
     Ok(Network {
         prediction_head: PredictionHead::of_decoder(config, &top, &tokens, final_norm)?,
-        eos_token_ids: mask.is_causal().then_some(config.eos_token_ids(50_256)?),
+        eos_token_ids: mask.is_causal().then_some(config.eos_token_ids(&[50_256])?),
         ..Network::new(InputEmbedding::Tokens(embeddings), blocks, d_mlp)
     })
 }

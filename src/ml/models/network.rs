@@ -6,6 +6,7 @@ use super::detection_head::DetectionHead;
 use super::patch_embeddings::PatchEmbeddings;
 use super::prediction_head::PredictionHead;
 use super::resnet_backbone::ResNet;
+use super::vision_encoder::VisionEncoder;
 use crate::ml::layers::{Block, Embeddings, Norm, Stack};
 
 pub struct Network {
@@ -14,6 +15,8 @@ pub struct Network {
     pub stack: Rc<Stack>,
     /// The second stack of an encoder-decoder model. A decoder-only model, such as GPT-2, has none.
     pub decoder: Option<Decoder>,
+    /// What gives a vision-language model its image tokens. `stack` is then its language model.
+    pub vision: Option<VisionEncoder>,
     pub prediction_head: Option<PredictionHead>,
     /// BERT's head for next-sentence prediction.
     pub nsp_head: Option<PredictionHead>,
@@ -58,6 +61,7 @@ impl Network {
             input_embedding,
             stack: Rc::new(Stack { blocks }),
             decoder: None,
+            vision: None,
             prediction_head: None,
             nsp_head: None,
             detection_head: None,
@@ -65,5 +69,10 @@ impl Network {
             widest_activation,
             max_positions: usize::MAX,
         }
+    }
+
+    /// The layers that an image goes through before it reaches `stack`.
+    pub fn vision_layers(&self) -> usize {
+        self.vision.as_ref().map_or(0, |vision| vision.stack.layers())
     }
 }

@@ -1,5 +1,6 @@
 //! From a token's last hidden state to logits over the vocabulary, or over classes.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::token_embeddings::{TokenEmbeddings, Unembedding};
@@ -43,6 +44,10 @@ pub enum Pooling {
     LastNotPadding(i64),
     /// The last token that has one of these ids.
     LastEos(Vec<u32>),
+    /// No one token, but the mean of them all, each after the stack's final norm.
+    Mean {
+        final_norm: Norm,
+    },
 }
 
 /// The last linear layer, which gives the logits.
@@ -115,7 +120,7 @@ impl PredictionHead {
                 )
                 .with_pooling(pooling)
             }
-            Some(Task::TokenClassification) if config.model_type == "gpt2" => {
+            Some(Task::TokenClassification) if matches!(&*config.model_type, "gpt2" | "gpt_neox") => {
                 Self::token_classifier(config, top, d_model)?
             }
             Some(Task::TokenClassification) => {
@@ -151,11 +156,25 @@ impl PredictionHead {
     pub fn default_position(&self, tokens: &[Token]) -> Option<usize> {
         let mut tokens = tokens.iter();
         match &self.pooling {
-            Pooling::First => Some(0),
+            Pooling::First | Pooling::Mean { .. } => Some(0),
             Pooling::Last => None,
             Pooling::FirstMask => tokens.position(|token| token.kind == TokenKind::Mask),
             Pooling::LastNotPadding(id) => Some(tokens.rposition(|token| i64::from(token.id) != *id).unwrap_or(0)),
             Pooling::LastEos(ids) => tokens.rposition(|token| ids.contains(&token.id)),
+        }
+    }
+
+    pub fn pools_by_mean(&self) -> bool {
+        matches!(self.pooling, Pooling::Mean { .. })
+    }
+
+    /// `[1, d_model]`: what it reads to predict at one `row` of the last hidden states, whose text has these `rows`.
+    pub fn pool(&self, backend: &dyn Backend, hidden_states: &Matrix, rows: Range<usize>, row: usize) -> Matrix {
+        match &self.pooling {
+            Pooling::Mean { final_norm } => {
+                backend.mean_of_rows(&final_norm.forward(backend, &backend.slice_rows(hidden_states, rows)))
+            }
+            _ => backend.slice_rows(hidden_states, row..row + 1),
         }
     }
 
@@ -186,7 +205,10 @@ impl PredictionHead {
                 Module { shape: vec![table.d_model, table.rows], parameters, ..module }
             }
         };
-        let final_norm = self.final_norm.as_ref().map(Norm::module);
+        let final_norm = match &self.pooling {
+            Pooling::Mean { final_norm } => Some(final_norm.module()),
+            _ => self.final_norm.as_ref().map(Norm::module),
+        };
         let dense = self.dense.as_ref().map(|dense| dense.linear.module());
         let transform_norm = self.transform_norm.as_ref().map(Norm::module);
         [final_norm, dense, transform_norm, Some(output)].into_iter().flatten().collect()

@@ -71,7 +71,7 @@ pub fn build(config: &ModelConfig, root: &Scope) -> Result<Network> {
         Some(head) => Some(head.with_final_norm(final_norm("decoder", LoadStage::Head)?)),
         None => None,
     };
-    Ok(Network { decoder: Some(decoder), prediction_head, eos_token_ids: Some(config.eos_token_ids(1)?), ..encoder })
+    Ok(Network { decoder: Some(decoder), prediction_head, eos_token_ids: Some(config.eos_token_ids(&[1])?), ..encoder })
 }
 
 fn decoder_head(config: &ModelConfig, top: &Scope, shared: &T5SharedEmbeddings) -> Result<Option<PredictionHead>> {
@@ -92,7 +92,7 @@ fn decoder_head(config: &ModelConfig, top: &Scope, shared: &T5SharedEmbeddings) 
             let classes = OutputLayer::classes(config, &top.at("classification_head.out_proj"), d_model, Linear::new)?;
             let dense = Linear::new(&top.at("classification_head.dense"), d_model, d_model)?;
             let head = PredictionHead::new(Task::SequenceClassification, classes).with_dense(dense, Activation::Tanh);
-            Ok(Some(head.with_pooling(Pooling::LastEos(config.eos_token_ids(1)?))))
+            Ok(Some(head.with_pooling(Pooling::LastEos(config.eos_token_ids(&[1])?))))
         }
         _ => Ok(None),
     }
@@ -173,7 +173,7 @@ impl T5Config {
         };
         Ok(Block {
             norm_position: NormPosition::Pre,
-            attention_norm: self.norm(&scope.at("layer_norm"))?,
+            attention_norm: Some(self.norm(&scope.at("layer_norm"))?),
             attention: Attention { scale: 1.0, ..Attention::new(projections, heads, d_head, attention_type) },
             mlp: None,
         })
@@ -189,7 +189,7 @@ impl T5Config {
             down_proj: Linear::without_bias(&dense.at("wo"), d_mlp, d_model)?,
             activation,
         };
-        Ok(MlpSublayer { norm: self.norm(&scope.at("layer_norm"))?, mlp })
+        Ok(MlpSublayer::new(self.norm(&scope.at("layer_norm"))?, mlp))
     }
 
     fn norm(&self, scope: &Scope) -> Result<Norm> {

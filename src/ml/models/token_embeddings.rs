@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use crate::base::error::Result;
 use crate::ml::checkpoint::config::ModelConfig;
-use crate::ml::checkpoint::{Copies, EmbeddingTable, LoadStage, Parameter, Scope};
+use crate::ml::checkpoint::{Copies, EmbeddingTable, LoadStage, Parameter, Parts, Scope};
 
 /// The output layer over the vocabulary, which transformers calls `lm_head`.
 pub struct Unembedding {
@@ -58,7 +58,8 @@ impl<'a> TokenEmbeddings<'a> {
             self.output.table_among(self.copies.as_ref(), "weight", self.input.rows, self.input.d_model)?
         };
         let bias_scope = tied_bias.map(|tied| if self.output.has("bias") { &self.output } else { tied });
-        let bias = bias_scope.map(|scope| scope.vector_in_parts("bias", table.rows, table.rows_per_slab));
+        let by_slab = Parts::Stacked { outputs: table.rows_per_slab };
+        let bias = bias_scope.map(|scope| scope.vector_in_parts("bias", table.rows, by_slab));
         Ok(Unembedding { bias: bias.transpose()?, table })
     }
 }

@@ -8,7 +8,7 @@ use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::Task;
 use crate::ml::checkpoint::config::ModelConfig;
 use crate::ml::checkpoint::{LoadStage, Scope};
-use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, NormPosition, Projections};
+use crate::ml::layers::{Attention, AttentionType, Block, Linear, Mlp, MlpSublayer, Norm, Projections};
 use crate::ml::preprocess::image::taps;
 
 /// What a family's checkpoints call the modules of a layer, where ViT and DINOv2 differ.
@@ -86,12 +86,10 @@ pub fn blocks(config: &ModelConfig, body: &Scope, names: &VitNames, vit_config: 
             down_proj: Linear::new(&layer.at(names.down_proj), d_mlp, d_model)?.with_layer_scale(mlp_layer_scale),
             activation,
         };
-        blocks.push(Block {
-            norm_position: NormPosition::Pre,
-            attention_norm: Norm::layer(&layer.at(names.attention_norm), d_model, epsilon)?,
-            attention: Attention::new(projections, heads, d_head, AttentionType::SelfAttention(AttentionMask::Full)),
-            mlp: Some(MlpSublayer { norm: Norm::layer(&layer.at(names.mlp_norm), d_model, epsilon)?, mlp }),
-        });
+        let attention = Attention::new(projections, heads, d_head, AttentionType::SelfAttention(AttentionMask::Full));
+        let norm = |name: &str| Norm::layer(&layer.at(name), d_model, epsilon);
+        let attention_norm = norm(names.attention_norm)?;
+        blocks.push(Block::pre_norm(attention_norm, attention, MlpSublayer::new(norm(names.mlp_norm)?, mlp)));
     }
     Ok(blocks)
 }

@@ -33,19 +33,26 @@ pub fn range_param<T: Display + 'static>(
     RangeParam { name, value, set: setting_callback(dispatch, name), range }
 }
 
-/// The buttons that choose among encoder, decoder and cross-attention, if there is more than one of `kinds`.
+/// Each of a model's kinds of attention, with its name.
+pub fn kind_choices(kinds: &[AttentionKind]) -> Vec<(AttentionKind, String)> {
+    let name = |kind: AttentionKind| match kind {
+        AttentionKind::SelfAttention if kinds.contains(&AttentionKind::Vision) => t!("kind-language"),
+        AttentionKind::SelfAttention => t!("kind-encoder"),
+        AttentionKind::Decoder => t!("kind-decoder"),
+        AttentionKind::Cross => t!("kind-cross"),
+        AttentionKind::Vision => t!("kind-vision"),
+    };
+    kinds.iter().map(|&kind| (kind, name(kind))).collect()
+}
+
+/// The buttons that choose among a model's kinds of attention, if there is more than one of `kinds`.
 pub fn kind_switch(kind: AttentionKind, kinds: &[AttentionKind], on_patch: &Callback<SettingsPatch>) -> Html {
     // A token's index means nothing in another kind of attention.
     let on_kind = on_patch
         .reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("key"), reset("hide")]);
-    let options = kinds.iter().map(|&kind| match kind {
-        AttentionKind::SelfAttention => (kind, t!("kind-encoder")),
-        AttentionKind::Decoder => (kind, t!("kind-decoder")),
-        AttentionKind::Cross => (kind, t!("kind-cross")),
-    });
     html! {
         if kinds.len() > 1 {
-            { named("kind", segmented(t!("kind"), kind, options.collect(), on_kind)) }
+            { named("kind", segmented(t!("kind"), kind, kind_choices(kinds), on_kind)) }
         }
     }
 }

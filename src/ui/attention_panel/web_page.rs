@@ -4,6 +4,7 @@ use super::AttentionPanel;
 use crate::data::analysis::focus::Direction;
 use crate::data::analysis::given::{MapsDescription, describe_token};
 use crate::data::analysis::grouping::{HeadChoice, TokenGroup};
+use crate::data::attention_mask::AttentionMask;
 use crate::data::model_info::AttentionKind;
 use crate::data::token::Token;
 use crate::state::{ExplorerState, Named, View, Weighting};
@@ -42,6 +43,7 @@ impl AttentionPanel {
                 tokenization: queries.iter().chain(keys.iter()).map(describe_token).collect(),
                 merge_words,
                 hide_special,
+                sliding_windows: AttentionMask::window_sizes(&self.maps.masks[..layers.len()]),
                 ..self.description()
             },
             attributes: self.page_attributes(ExplorerState { weighting, ..(*self.state).clone() }),
@@ -68,6 +70,7 @@ impl AttentionPanel {
         ExportedLayers {
             title: self.about_with(Weighting::Raw),
             shape: [layers.len(), heads, grouping.queries.len(), grouping.keys.len()],
+            // A window counts tokens and not groups, so its masked cells are written as such.
             description: MapsDescription {
                 query_tokens: labels(&grouping.queries),
                 key_tokens: labels(&grouping.keys),
@@ -80,7 +83,8 @@ impl AttentionPanel {
             layer_weights: Box::new(move |layer| {
                 let maps: Vec<_> =
                     (0..heads).map(|head| grouping.map(&layers[layer], HeadChoice::One(head), masks[layer])).collect();
-                maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(0.0)).collect()
+                let masked = if masks[layer].window().is_some() { f32::NEG_INFINITY } else { 0.0 };
+                maps.iter().flat_map(|map| map.cells()).map(|cell| cell.unwrap_or(masked)).collect()
             }),
         }
     }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use self::ranking::ReadingHeads;
-use self::running_text::RunningText;
+pub use self::running_text::RunningText;
 use super::export::use_export_table;
 use super::hooks::PtrEq;
 use super::views::controls::{checkbox, named};

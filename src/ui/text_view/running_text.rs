@@ -67,6 +67,7 @@ fn token_span(props: &Props, index: usize, query: &Range<usize>) -> Html {
     let class = classes!(
         query.contains(&index).then_some("chosen"),
         props.removed.contains(&index).then_some("removed"),
+        token.starts_turn.then_some("speaker"),
         (shade == Some(None)).then_some("aside"),
     );
     let level = shade.flatten().map(|weight| (MAX_SHADE * weight / props.high).round().clamp(0.0, MAX_SHADE) as u8);
@@ -86,7 +87,10 @@ fn unbreakable_pieces(prose: &Prose) -> Vec<Range<usize>> {
     for (index, token) in prose.tokens.iter().enumerate() {
         match pieces.last_mut() {
             Some(piece)
-                if !token.has_space_before && piece.len() < MAX_TOKENS && !prose.tokens[index - 1].ends_line() =>
+                if !token.has_space_before
+                    && !token.starts_turn
+                    && piece.len() < MAX_TOKENS
+                    && !prose.tokens[index - 1].ends_line() =>
             {
                 piece.end += 1;
             }
@@ -149,7 +153,9 @@ pub fn RunningText(props: &Props) -> Html {
     let shown_query = dragged.map_or(query.clone(), |drag| drag.span(prose));
     let pieces = unbreakable_pieces(prose).into_iter().map(|piece| {
         let space = if prose.tokens[piece.start].has_space_before { " " } else { "" };
-        let line_break = if prose.tokens[piece.end - 1].ends_line() {
+        let line_break = if prose.tokens[piece.end - 1].ends_line()
+            || prose.tokens.get(piece.end).is_some_and(|next| next.starts_turn)
+        {
             html! { <br /> }
         } else {
             Html::default()

@@ -85,12 +85,14 @@ fn exponential_text(score: &str, max_score: f64) -> String {
 }
 
 /// The steps from the dot product to the softmax's numerator.
-fn softmax_steps(cell: &WeightArithmetic, scale: f32) -> Html {
+fn softmax_steps(cell: &WeightArithmetic, scale: f32, window: Option<usize>) -> Html {
     let scale_label = t!("step-scale", scale = scale_text(scale, cell.products.len()));
     let bias_step = cell.bias.map(|bias| step("bias", t!("step-bias", bias = number(bias)), number(cell.score)));
-    let mask_label = match (cell.masked, cell.dropped) {
-        (true, _) => t!("step-masked"),
-        (_, true) => t!("step-dropped"),
+    let mask_label = match (cell.masked, cell.dropped, window) {
+        (true, _, Some(size)) => t!("step-outside-window", size = size),
+        (true, _, None) => t!("step-masked"),
+        (_, true, _) => t!("step-dropped"),
+        (_, _, Some(size)) => t!("step-inside-window", size = size),
         _ => t!("step-visible"),
     };
     let masked_score = if cell.masked || cell.dropped { "−∞".to_owned() } else { number(cell.score) };
@@ -130,7 +132,7 @@ pub fn CellArithmetic(props: &Props) -> Html {
     let middle_steps = match rule {
         Some(Rule::Linear) => numerator_step(t!("step-linear")),
         Some(Rule::Uniform) => numerator_step(t!("step-uniform")),
-        _ => softmax_steps(&cell, vectors.scale),
+        _ => softmax_steps(&cell, vectors.scale, mask.window()),
     };
     let dot_label = rich!("step-dot", q = q_factor.clone(), k = k_factor.clone(), count = d_head.to_string());
     html! {

@@ -150,7 +150,7 @@ fn Chip(props: &ChipProps) -> Html {
     let &ChipProps { ref grouping, is_queries, index, tint, role, is_current, is_pinned, ref on_event } = props;
     let token = if is_queries { &grouping.queries[index] } else { &grouping.keys[index] };
     let kind_class = match token.kind {
-        TokenKind::Special | TokenKind::Mask => Some("marker"),
+        TokenKind::Special | TokenKind::Mask | TokenKind::Image => Some("marker"),
         TokenKind::Unknown => Some("unknown"),
         TokenKind::Text => None,
     };

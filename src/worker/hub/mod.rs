@@ -161,6 +161,9 @@ impl HubModel {
 
     fn status_error(&self, response: &Response, file: &str) -> Error {
         match response.status() {
+            401 | 403 if response.header("x-error-code").as_deref() == Some("GatedRepo") => {
+                error!(Input, "error-model-gated", id = &self.id)
+            }
             status @ (401 | 403) => error!(Input, "error-model-closed", id = &self.id, status = status.to_string()),
             _ => response.status_error(file),
         }

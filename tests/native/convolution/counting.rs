@@ -45,6 +45,7 @@ impl Backend for CountingCpu {
         has_failed() -> bool;
         upload(rows: usize, columns: usize, values: Vec<f32>) -> Matrix => 1;
         upload_weights(outputs: usize, inputs: usize, values: &[f32]) -> Weights;
+        upload_half_weights(outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights;
         gather(rows: &[(Weights, usize)]) -> Matrix;
         slice_rows(x: &Matrix, rows: Range<usize>) -> Matrix;
         concat_rows(parts: &[Matrix]) -> Matrix;

@@ -11,10 +11,10 @@ use yew::prelude::*;
 
 use self::pairing::{ComparedMap, MapDifference, share_selection};
 pub use self::settings::VisibleControls;
-use self::settings::{second_state, toggle_comparison};
+use self::settings::{second_state, toggle_comparison, weights_id};
 use super::attention_maps::use_attention_maps;
 use super::banner::{Banner, run_progress};
-use super::catalogue::display_name;
+use super::catalogue::name_with_revision;
 use super::folder::{FolderOwner, use_folder};
 use super::generated_text::generated_text;
 use super::photo_input::SamplePhotos;
@@ -83,7 +83,7 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let attempt = use_state(|| 0);
     let owner = FolderOwner::SecondRun { has_own_model: state.second_run.model.is_some() };
     let state = Rc::new(second_state(state, first_run.controls, agreed_model.as_ref()));
-    let shares_model = state.model == first.state.model;
+    let shares_model = weights_id(&state) == weights_id(&first.state);
     let (own_folder, on_folder) = use_folder(&state.model, owner);
     let shared_folder = if shares_model { folder.as_deref() } else { None };
     let session = use_session(&state, own_folder.as_deref().or(shared_folder), *attempt + first_run.attempt);
@@ -138,7 +138,7 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let live_layers = session.shown_run.as_ref().map_or(0, RunView::arrived_layer_count);
     let on_retry = move |()| attempt.set(*attempt + 1);
 
-    let dispatch = second_dispatch(first.dispatch.clone(), state.model.clone(), agreed_model.setter());
+    let dispatch = second_dispatch(first.dispatch.clone(), weights_id(&state), agreed_model.setter());
     let index_field = |setting: &'static str, label: String, value: usize| {
         let on_number = setting_callback(&first.dispatch, setting).reform(|number: f64| number as u16);
         field(label.clone(), html! { <NumberBox {label} value={value as f64} {on_number} /> })
@@ -187,8 +187,13 @@ fn second_dispatch(
 ) -> Callback<ExplorerAction> {
     Callback::from(move |action| match action {
         ExplorerAction::PickModel(picked, _) => {
-            let patch = vec![change("versus-model", picked), reset("versus-layer"), reset("versus-head")];
-            dispatch.emit(ExplorerAction::Set(patch));
+            let of_old_model = ["versus-revision", "versus-layer", "versus-head"].map(reset);
+            dispatch
+                .emit(ExplorerAction::Set([change("versus-model", picked)].into_iter().chain(of_old_model).collect()));
+        }
+        // Without a revision of its own, run B would take run A's.
+        ExplorerAction::Revision(revision) => {
+            dispatch.emit(ExplorerAction::Set(vec![change("versus-revision", revision.as_deref().unwrap_or("main"))]));
         }
         ExplorerAction::AgreeToDownload(has_agreed) => agreed_model.set(has_agreed.then(|| model.clone())),
         // These are the settings that a catalogue's model opens with, which must not replace run A's.
@@ -216,14 +221,17 @@ fn map_tile(part: &'static str, title: String, map: Option<Html>, placeholder: S
 
 /// The titles of runs A and B. Run A's names its ablated heads and its swaps, and run B's says that it has none.
 fn titles(first: &ExplorerState, second: &ExplorerState) -> [String; 2] {
-    let mut first_name = display_name(&first.model).to_owned();
+    let mut first_name = name_with_revision(&first.model, first.revision.as_deref());
     if !first.ablated_heads.is_empty() {
         first_name = t!("compare-heads-off", name = first_name, heads = head_names(&first.ablated_heads, ", "));
     }
     if !first.swaps.is_empty() {
         first_name = t!("about-swapped", source = first_name, swaps = Swap::describe_list(&first.swaps));
     }
-    [t!("compare-a", name = first_name), second_title(first, display_name(&second.model).to_owned())]
+    [
+        t!("compare-a", name = first_name),
+        second_title(first, name_with_revision(&second.model, second.revision.as_deref())),
+    ]
 }
 
 /// Run B's `name` under its letter, with a word on each kind of change that only run A has.

@@ -5,7 +5,8 @@ use crate::data::analysis::grouping::HeadChoice;
 use crate::data::sampling::Sampling;
 use crate::state::{ExplorerState, SecondRun, SettingsPatch, View, change, reset};
 
-const VERSUS_SETTINGS: [&str; 5] = ["versus-model", "versus-text", "versus-image", "versus-layer", "versus-head"];
+const VERSUS_SETTINGS: [&str; 6] =
+    ["versus-model", "versus-revision", "versus-text", "versus-image", "versus-layer", "versus-head"];
 
 /// Which of run A's optional controls are on screen.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,17 +32,22 @@ pub fn toggle_comparison(state: &ExplorerState, reads_images: bool) -> SettingsP
     patch
 }
 
-/// Run B's state. `agreed_model` is the model, other than run A's, whose download the reader has agreed to.
+/// What tells one set of weights from another: a model, and its revision.
+pub fn weights_id(state: &ExplorerState) -> String {
+    format!("{}@{}", state.model, state.revision.as_deref().unwrap_or("main"))
+}
+
+/// Run B's state. `agreed_model` is the `weights_id`, other than run A's, whose download the reader has agreed to.
 ///
 /// Run B has no ablation and no swap, so a comparison also shows what those have changed. Nor does it take a second
 /// text or sampling settings whose controls the reader cannot see.
 pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_model: Option<&String>) -> ExplorerState {
-    let SecondRun { model, text, image, layer, head } = first.second_run.clone();
+    let SecondRun { model, revision, text, image, layer, head } = first.second_run.clone();
     let model = model.unwrap_or(first.model.clone());
     let shares_model = model == first.model;
-    ExplorerState {
-        revision: if shares_model { first.revision.clone() } else { None },
-        autoload: if shares_model { first.autoload } else { agreed_model == Some(&model) },
+    let second = ExplorerState {
+        revision: revision.or(first.revision.clone().filter(|_| shares_model)),
+        chat: first.chat && shares_model,
         text_pair: if controls.pair { first.text_pair.clone() } else { None },
         is_pair_inherited: first.is_pair_inherited || !shares_model,
         sampling: if controls.generation || first.max_new_tokens.is_some() {
@@ -59,7 +65,10 @@ pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_mod
         pinned: Selection::default(),
         model,
         ..first.clone()
-    }
+    };
+    let weights = weights_id(&second);
+    let autoload = if weights == weights_id(first) { first.autoload } else { agreed_model == Some(&weights) };
+    ExplorerState { autoload, ..second }
 }
 
 #[cfg(test)]
@@ -100,7 +109,14 @@ mod tests {
         let second = second_state(&first, NO_CONTROLS, None);
         assert_eq!(second.revision, None);
         assert!(!second.autoload);
-        assert!(second_state(&first, NO_CONTROLS, Some(&model)).autoload);
+        assert!(second_state(&first, NO_CONTROLS, Some(&weights_id(&second))).autoload);
+    }
+
+    #[test]
+    fn another_revision_of_the_same_model_is_a_download_of_its_own() {
+        let first = first_state(SecondRun { revision: Some("step1000".to_owned()), ..SecondRun::default() });
+        let second = second_state(&first, NO_CONTROLS, None);
+        assert_eq!((second.revision.as_deref(), second.autoload), (Some("step1000"), false));
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use yew::prelude::*;
 
 use crate::base::error::Result;
+use crate::base::strings::excerpt;
+use crate::data::chat::ChatMessage;
 use crate::data::model_info::ModelInfo;
 use crate::error;
 use crate::protocol::{FolderFile, GenerateOptions, ModelSource, RawJsValue, RunInput};
@@ -18,33 +20,41 @@ pub fn model_source(model: &str, folder: Option<&[FolderFile]>) -> Result<ModelS
     }
 }
 
+/// The messages of the setting `messages`, which come before the text.
+pub fn earlier_messages(state: &ExplorerState) -> Result<Vec<ChatMessage>> {
+    let messages = serde_json::from_str(state.earlier_messages.as_deref().unwrap_or("[]"));
+    messages.map_err(|cause| error!(Input, "error-messages-setting", cause = excerpt(&cause.to_string())))
+}
+
 /// The parts of the state that this model reads. `None` while the model or its image is on the way.
 #[hook]
 pub fn use_run_input(state: &ExplorerState, info: Option<&ModelInfo>, attempt: u32) -> Result<Option<RunInput>> {
-    let reads_images = info.is_some_and(|info| info.reads_images);
-    let image = use_image(reads_images.then(|| state.image_or_sample()), attempt);
+    let takes_image = info.is_some_and(ModelInfo::takes_image);
+    let image = use_image(takes_image.then(|| state.image_or_sample()), attempt);
     let image = image.transpose()?;
     let Some(info) = info else { return Ok(None) };
-    let ablate = Some(state.ablated_heads.iter().map(|id| [id.layer, id.head]).collect());
-    let swaps = Some(state.swaps.iter().map(Into::into).collect());
-    if reads_images {
-        return Ok(image.map(|image| RunInput {
-            image: Some(RawJsValue(image.into())),
-            image_size: Some(state.image_size),
-            wants_previews: Some(true),
-            ablate,
-            swaps,
-            ..RunInput::default()
-        }));
+    if takes_image && image.is_none() {
+        return Ok(None);
     }
-    Ok(Some(RunInput {
-        text: Some(state.text.clone()),
-        text_pair: state.pair_for(info).map(str::to_owned),
-        target: info.takes_target().then(|| state.target.clone()),
-        ablate,
-        swaps,
+    let mut input = RunInput {
+        image: image.map(|image| RawJsValue(image.into())),
+        image_size: takes_image.then_some(state.image_size),
+        wants_previews: Some(takes_image),
+        ablate: Some(state.ablated_heads.iter().map(|id| [id.layer, id.head]).collect()),
+        swaps: Some(state.swaps.iter().map(Into::into).collect()),
         // The run is to generate nothing by itself, since the page asks for each token.
         generate: Some(GenerateOptions::default()),
         ..RunInput::default()
-    }))
+    };
+    if info.reads_images {
+        return Ok(Some(input));
+    }
+    if state.is_chat(info) {
+        input.messages = Some([earlier_messages(state)?, vec![ChatMessage::user(&state.text)]].concat());
+    } else {
+        input.text = Some(state.text.clone());
+        input.text_pair = state.pair_for(info).map(str::to_owned);
+        input.target = info.takes_target().then(|| state.target.clone());
+    }
+    Ok(Some(input))
 }

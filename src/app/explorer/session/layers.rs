@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::StepCount;
 use crate::base::error::Error;
 use crate::base::tensor::Tensor;
+use crate::data::model_info::AttentionKind;
 use crate::protocol::{Job, JobId, Reply};
 use crate::ui::hooks::{JobState, PtrEq, use_job};
 
@@ -14,7 +15,7 @@ use crate::ui::hooks::{JobState, PtrEq, use_job};
 #[derive(Clone, Default)]
 pub struct LayerReplies {
     pub backbone: Option<StepCount>,
-    /// Each is `[heads, queries, keys]`, in the order of `ModelInfo::attentions`.
+    /// Each is `[heads, queries, keys]`, in the order of `ModelInfo::attentions_with`.
     pub layers: Vec<PtrEq<Tensor>>,
     /// How many bytes the whole model still needs, if the job went as far as it could without downloading them.
     pub missing_bytes: Option<u64>,
@@ -40,14 +41,15 @@ pub struct LayerStream {
     pub toggle: Callback<()>,
 }
 
+/// Receives the layers that go with those of this kind.
 #[hook]
-pub fn use_layers(run: Option<JobId>, may_download: bool) -> LayerStream {
+pub fn use_layers(run: Option<JobId>, kind: AttentionKind, may_download: bool) -> LayerStream {
     let stopped_run = use_state(|| None);
     // A job's replies go when it is stopped or restarted, so the layers are also kept here for as long as the run.
-    let kept_layers = use_memo(run, |_| RefCell::new(Vec::new()));
+    let kept_layers = use_memo((run, kind), |_| RefCell::new(Vec::new()));
     let is_stopped = run.is_some() && *stopped_run == run;
     let active_run = if is_stopped { None } else { run };
-    let job = active_run.map(|run| Job::EveryMap { run, may_download });
+    let job = active_run.map(|run| Job::EveryMap { run, kind, may_download });
     let JobState { value: mut replies, error, .. } = use_job(job, 0, LayerReplies::apply);
 
     let mut kept_layers = kept_layers.borrow_mut();

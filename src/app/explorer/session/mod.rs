@@ -15,7 +15,7 @@ use self::layers::{LayerStream, use_layers};
 use self::model::{ModelStatus, use_model_status};
 use super::generation::{Generation, use_generation};
 use super::run_view::{RunView, StartedRun};
-use crate::data::model_info::{ModelInfo, Task};
+use crate::data::model_info::{AttentionKind, ModelInfo, Task};
 use crate::data::storage::StorageFault;
 use crate::protocol::{DEFAULT_TARGET_TOKENS, FolderFile, Job, Reply};
 use crate::state::{ExplorerState, Weighting};
@@ -32,7 +32,7 @@ pub struct StepCount {
 /// How far an unfinished run has come.
 #[derive(Clone, PartialEq)]
 pub struct RunProgress {
-    /// The steps of an image backbone, for as long as the run is inside one.
+    /// The steps of an image backbone or a vision encoder, for as long as the run is inside one.
     pub backbone: Option<StepCount>,
     /// The attention layers.
     pub layers: StepCount,
@@ -108,7 +108,9 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let run_id = if run_job.value.is_some() { run_job.id } else { None };
 
     // Receive its layers, and then whatever needs the whole model.
-    let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, may_download);
+    let shows_vision = state.kind == AttentionKind::Vision && info.as_ref().is_some_and(|info| info.vision.is_some());
+    let held_kind = if shows_vision { AttentionKind::Vision } else { AttentionKind::SelfAttention };
+    let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, held_kind, may_download);
     let download = match replies.missing_bytes {
         _ if model.is_downloaded => DownloadState::Done,
         Some(0) => DownloadState::Done,
@@ -119,7 +121,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let is_downloaded = download == DownloadState::Done;
     let run = match (run_id, model_id, &info, run_job.value) {
         (Some(id), Some(model_id), Some(info), Some(started)) => {
-            Some(RunView::new(id, model_id, info.clone(), started, replies.layers))
+            Some(RunView::new(id, model_id, info.clone(), started, held_kind, replies.layers))
         }
         _ => None,
     };
@@ -134,7 +136,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
         run.as_ref().filter(|run| !run.is_complete() && error.is_none() && replies.missing_bytes.is_none());
     let progress = unfinished_run.map(|run| RunProgress {
         backbone: if run.arrived_layer_count() == 0 { replies.backbone } else { None },
-        layers: StepCount { done: run.arrived_layer_count(), total: run.info.attentions().count() },
+        layers: StepCount { done: run.arrived_layer_count(), total: run.layer_count() },
         is_stopped,
         toggle,
     });

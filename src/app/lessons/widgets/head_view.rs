@@ -47,11 +47,22 @@ impl HeadView {
         location: String,
         params: &Params,
     ) -> Self {
+        Self::of_tokens(&result.tokens, weights, head, location, params)
+    }
+
+    /// The same, among any tokens.
+    pub fn of_tokens(
+        tokens: &PtrEq<Vec<Token>>,
+        weights: &PtrEq<Tensor>,
+        head: HeadChoice,
+        location: String,
+        params: &Params,
+    ) -> Self {
         let read_index = |name: &str| params.optional(name, |text| text.trim().parse().ok());
         Self {
             weights: weights.clone(),
-            query_tokens: result.tokens.clone(),
-            key_tokens: result.tokens.clone(),
+            query_tokens: tokens.clone(),
+            key_tokens: tokens.clone(),
             head,
             location,
             view: View::Heatmap,

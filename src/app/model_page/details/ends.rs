@@ -10,10 +10,11 @@ use super::matrix::{Colouring, LABEL_WIDTH};
 use super::{Matrix, Props, explanation};
 use crate::data::architecture::{AttentionPositions, InputKind};
 use crate::data::model_info::Task;
+use crate::data::token::image_token_range;
 use crate::data::trace::EmbeddingKind;
 use crate::state::change;
 use crate::t;
-use crate::ui::views::text::{token, with_thousands};
+use crate::ui::views::text::{number, token, with_thousands};
 
 pub fn tokens(props: &Props) -> Html {
     let scene = props.scene();
@@ -21,6 +22,9 @@ pub fn tokens(props: &Props) -> Html {
     let text = match scene.stack().input {
         InputKind::Tokens { vocab_size, .. } => {
             t!("model-explain-tokens", count = count, vocabulary = with_thousands(vocab_size))
+        }
+        InputKind::Patches { size } if scene.vision().is_some() => {
+            t!("model-explain-vision-patches", count = count, size = size)
         }
         InputKind::Patches { size } => t!("model-explain-patches", count = count, size = size),
         InputKind::Backbone => t!("model-explain-backbone", count = count),
@@ -115,14 +119,21 @@ pub fn embedding(props: &Props) -> Option<Html> {
     matrices.push(matrix(if matrices.is_empty() { result } else { format!("→ {result}") }, &stack.resid_pre));
 
     let d = stack.resid_pre.columns();
-    let text = match (scene.stack().input, scene.stack().layers[0].self_attention.positions) {
+    let mut text = match (scene.stack().input, scene.stack().layers[0].self_attention.positions) {
         (InputKind::Tokens { .. }, AttentionPositions::Rope { .. }) => t!("model-explain-embedding-rope", d = d),
         (InputKind::Tokens { .. }, AttentionPositions::RelativeBias) => t!("model-explain-embedding-bias", d = d),
         (InputKind::Tokens { .. }, _) => t!("model-explain-embedding", d = d),
+        (InputKind::Patches { .. }, _) if scene.vision().is_some() => t!("model-explain-embedding-vision", d = d),
         (InputKind::Patches { .. }, _) => t!("model-explain-embedding-patches", d = d),
         (InputKind::Backbone, _) => t!("model-explain-embedding-backbone", d = d),
         (InputKind::ObjectQueries { .. }, _) => t!("model-explain-embedding-object-queries"),
     };
+    if let InputKind::Tokens { scale: Some(scale), .. } = scene.stack().input {
+        text = format!("{text} {}", t!("model-explain-embedding-scale", d = d, scale = number(scale.into())));
+    }
+    if image_token_range(&scene.tokens).is_some() {
+        text = format!("{text} {}", t!("model-explain-image-tokens"));
+    }
     Some(html! {
         <>
             <div class="model-intro">{ explanation(String::new(), text) }</div>
@@ -156,7 +167,13 @@ pub fn layers(props: &Props) -> Option<Html> {
         ..props.lanes_matrix(t!("model-layers-norms"), scene.lane_rows(&stack.residual_norms, stack.window.start), 0.0)
     };
     let is_pre_norm = scene.layer_architecture().is_pre_norm;
-    let formula = if is_pre_norm { "x ← x + f(norm(x))" } else { "x ← norm(x + f(x))" };
+    let mlp = &scene.layer_architecture().mlp;
+    let formula = match is_pre_norm {
+        true if mlp.is_parallel => "x ← x + attention(norm(x)) + MLP(norm(x))",
+        true if mlp.output_norm.is_some() => "x ← x + norm(f(norm(x)))",
+        true => "x ← x + f(norm(x))",
+        false => "x ← norm(x + f(x))",
+    };
     let text = t!("model-explain-layers", layers = layers, pre = usize::from(is_pre_norm));
     Some(html! {
         <>
@@ -169,6 +186,8 @@ pub fn layers(props: &Props) -> Option<Html> {
 pub fn output(props: &Props) -> Html {
     let scene = props.scene();
     let text = match scene.architecture().task {
+        _ if scene.vision().is_some() => t!("model-explain-connector"),
+        _ if scene.architecture().pools_by_mean => t!("model-explain-mean"),
         _ if scene.feeds_decoder() => t!("model-explain-decoder"),
         _ if scene.architecture().generates => t!("model-explain-sampling"),
         Some(Task::ObjectDetection) => t!("model-explain-objects"),

@@ -17,7 +17,7 @@ use crate::experiments::model_recording;
 use crate::state::{Named, change, reset};
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::controls::{named, segmented};
-use crate::ui::views::text::token;
+use crate::ui::views::text::{number, token};
 use crate::{rich, t};
 
 /// The width of the enlarged part that belongs to one head.
@@ -82,22 +82,54 @@ fn explain(scene: &Scene, projection: Projection) -> Html {
         ),
         Projection::Down => (format!("mlp_out = H W_down{bias}"), t!("model-explain-down", d = attention.d_model())),
     };
-    let has_added_positions = attention.positions == AttentionPositions::AddedToInput;
-    if has_added_positions && scene.head_columns(projection).is_some() {
-        return explanation(formula, format!("{text} {}", t!("model-explain-added-positions")));
+    let mut sentences = vec![text];
+    if attention.positions == AttentionPositions::AddedToInput && scene.head_columns(projection).is_some() {
+        sentences.push(t!("model-explain-added-positions"));
     }
-    explanation(formula, text)
+    if matches!(projection, Projection::Query | Projection::Key) {
+        sentences.extend(attention.qk_norms.as_ref().map(|_| t!("model-explain-qk-norm")));
+        if let AttentionPositions::Rope { dimensions, attention_factor, .. } = attention.positions {
+            let d = attention.d_head();
+            sentences.extend((dimensions < d).then(|| t!("model-explain-partial-rope", rotated = dimensions, d = d)));
+            let factor = number(attention_factor.into());
+            sentences.extend((attention_factor != 1.0).then(|| t!("model-explain-yarn", factor = factor)));
+        }
+    }
+    if mlp.is_parallel && matches!(projection, Projection::Gate | Projection::Up) {
+        sentences.push(t!("model-explain-parallel"));
+    }
+    if !has_output_norm(scene, projection) {
+        return explanation(formula, sentences.join(" "));
+    }
+    sentences.push(t!("model-explain-output-norm"));
+    explanation(format!("{})", formula.replacen("= ", "= RMSNorm(", 1)), sentences.join(" "))
+}
+
+/// Whether a norm stands between this matrix and the residual stream.
+fn has_output_norm(scene: &Scene, projection: Projection) -> bool {
+    match projection {
+        Projection::Output => scene.attention().output_norm.is_some(),
+        Projection::Down => scene.layer_architecture().mlp.output_norm.is_some(),
+        _ => false,
+    }
 }
 
 /// The lines from the sum to the value at the hook point, and for a stage that ends there, on to the residual stream.
 fn after_sum(arithmetic: &mut Arithmetic, scene: &Scene, choice: WeightChoice, output: f32) -> Option<()> {
     let layer = scene.layer_architecture();
     let at = |matrix: fn(&BlockTrace) -> &Values| Some(scene.row(scene.query, matrix)?[choice.column]);
-    let has_rope = matches!(scene.attention().positions, AttentionPositions::Rope { .. });
+    let attention = scene.attention();
+    let is_rotated = matches!(attention.positions, AttentionPositions::Rope { dimensions, .. } if choice.column % attention.d_head() < dimensions);
     let norm = if layer.is_rms_norm { "RMSNorm" } else { "LayerNorm" };
     let added = if layer.is_pre_norm { t!("model-line-added") } else { t!("model-line-added-normed", norm = norm) };
+    if has_output_norm(scene, choice.projection) {
+        arithmetic.given("normed", t!("model-line-normed"), output);
+    }
     match choice.projection {
-        Projection::Query | Projection::Key if has_rope => arithmetic.result("head", t!("model-line-rope"), output),
+        Projection::Query | Projection::Key if attention.qk_norms.is_some() => {
+            arithmetic.result("head", t!("model-line-qk-norm"), output);
+        }
+        Projection::Query | Projection::Key if is_rotated => arithmetic.result("head", t!("model-line-rope"), output),
         Projection::Query | Projection::Key | Projection::Value => {}
         Projection::Gate | Projection::Up => {
             let gated = usize::from(layer.mlp.gate_proj.is_some());

@@ -144,7 +144,7 @@ pub fn Detail(props: &Props) -> Html {
     let waiting = if scene.traces.is_some() { t!("model-loading") } else { t!("model-caption-no-numbers") };
     // A stack of layers has too many modules to list, and each layer's are a step away.
     let is_stack = matches!(props.stage, Stage::EarlierLayers | Stage::LaterLayers)
-        || (props.stage == Stage::Output && scene.feeds_decoder());
+        || (props.stage == Stage::Output && scene.feeds_decoder() && scene.vision().is_none());
     let modules = if is_stack { Vec::new() } else { props.stage.modules(scene) };
     let has_signs = !is_stack && !matches!(props.stage, Stage::Tokens | Stage::Output);
     html! {

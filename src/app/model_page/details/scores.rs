@@ -16,7 +16,7 @@ use crate::state::change;
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::params::RangeParam;
 use crate::ui::views::raster::Raster;
-use crate::ui::views::text::{token, weight};
+use crate::ui::views::text::{number, token, weight};
 use crate::{rich, t};
 
 const STEP_GAP: f32 = 22.0;
@@ -50,7 +50,8 @@ fn scaling_text(scene: &Scene) -> String {
     let d_head = attention.d_head();
     let scaling = match attention.scale {
         scale if scale == 1.0 / (d_head as f32).sqrt() => format!("÷ √{d_head}"),
-        scale => format!("× {scale}"),
+        1.0 => "× 1".to_owned(),
+        scale => format!("× {}", number(scale.into())),
     };
     if attention.positions == AttentionPositions::RelativeBias {
         t!("model-step-bias", scaling = scaling)
@@ -118,7 +119,7 @@ pub fn scores(props: &Props) -> Option<Html> {
     let mask_name = match scene.attention().mask {
         AttentionMask::Full => t!("model-step-no-mask"),
         AttentionMask::Causal => t!("model-step-causal-mask"),
-        AttentionMask::Window { .. } => t!("model-step-window-mask"),
+        AttentionMask::Window { size, .. } => t!("model-step-window-mask", size = size),
     };
     let scaling = scaling_text(scene);
     let all: [(String, ReadStep); 4] = [
@@ -159,11 +160,16 @@ pub fn scores(props: &Props) -> Option<Html> {
     let key_slider = RangeParam { name: "key", value: column, set, range: 0..=key_count - 1 };
     let others = scene.weight_on_others(scene.query).map(weight);
     let note = others.map(|weight| t!("model-weight-on-others", weight = weight));
-    let causal = usize::from(scene.attention().mask.is_causal());
+    let text = match scene.attention().mask {
+        AttentionMask::Window { size, causal } => {
+            t!("model-explain-window", causal = usize::from(causal), reach = size - 1)
+        }
+        mask => t!("model-explain-scores", causal = usize::from(mask.is_causal())),
+    };
     Some(html! {
         <>
             <div class="model-intro">
-                { explanation(format!("A = softmax(Q Kᵀ {scaling})"), t!("model-explain-scores", causal = causal)) }
+                { explanation(format!("A = softmax(Q Kᵀ {scaling})"), text) }
             </div>
             <div class="model-steps" data-per-row={per_row.to_string()}>
                 { for all.into_iter().enumerate().map(grid) }

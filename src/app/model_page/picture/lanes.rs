@@ -38,6 +38,18 @@ pub fn draw_lane(pen: &mut Pen, scene: &Scene, stage: Stage, token: usize) {
     if !matches!(stage, Stage::Tokens | Stage::Embedding | Stage::Output) {
         pen.flow(Ink::Residual, &[[pen.start(), tracks.residual], [pen.length, tracks.residual]]);
     }
+    // A parallel MLP's input leaves the residual stream before attention, and runs beside it as far as the MLP.
+    if scene.layer_architecture().mlp.is_parallel {
+        let beside = bypass_track(tracks);
+        match stage {
+            Stage::Qkv => pen.flow(Ink::Bypass, &[[0.0, tracks.residual], [12.0, beside], [pen.length, beside]]),
+            Stage::Scores | Stage::WeightedSum | Stage::Projection => {
+                pen.flow(Ink::Bypass, &[[pen.start(), beside], [pen.length, beside]]);
+            }
+            Stage::Mlp => pen.flow(Ink::Bypass, &[[pen.start(), beside], [0.0, beside]]),
+            _ => {}
+        }
+    }
     match stage {
         Stage::Tokens | Stage::EarlierLayers | Stage::LaterLayers | Stage::OtherAttention => {}
         Stage::Embedding => embedding(pen, scene, token, tracks),
@@ -48,6 +60,10 @@ pub fn draw_lane(pen: &mut Pen, scene: &Scene, stage: Stage, token: usize) {
         Stage::Mlp => mlp(pen, scene, token, tracks),
         Stage::Output => output(pen, scene, token, tracks),
     }
+}
+
+fn bypass_track(tracks: Tracks) -> f32 {
+    tracks.residual + 0.55 * tracks.gap
 }
 
 fn embedding(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
@@ -83,11 +99,11 @@ fn embedding(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
     }
 }
 
-/// Leads a line off the residual stream, through any norm, and gives where it ends.
-fn leave_residual(pen: &mut Pen, scene: &Scene, Tracks { key, residual, .. }: Tracks) -> f32 {
+/// Leads a line off the track `from`, through any norm, and gives where it ends.
+fn leave_residual(pen: &mut Pen, from: f32, has_norm: bool, Tracks { key, .. }: Tracks) -> f32 {
     let end = 30.0;
-    pen.flow(BRANCH, &[[0.0, residual], [22.0, key], [end, key]]);
-    if scene.layer_architecture().is_pre_norm {
+    pen.flow(BRANCH, &[[0.0, from], [22.0, key], [end, key]]);
+    if has_norm {
         pen.norm([25.0, key]);
     }
     end
@@ -99,6 +115,9 @@ fn join_residual(pen: &mut Pen, scene: &Scene, from: f32, Tracks { key, residual
     let sum = [pen.length - if is_pre_norm { 9.0 } else { 16.0 }, residual];
     pen.flow(BRANCH, &[[from, key], [from + 2.0, key], sum]);
     pen.add(sum);
+    if scene.attention().output_norm.is_some() {
+        pen.norm([from + 4.0, key]);
+    }
     if !is_pre_norm {
         pen.norm([pen.length - 4.0, residual]);
     }
@@ -106,9 +125,10 @@ fn join_residual(pen: &mut Pen, scene: &Scene, from: f32, Tracks { key, residual
 
 fn qkv(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
     let Tracks { query, key, value, gap, .. } = tracks;
-    let fork = leave_residual(pen, scene, tracks);
+    let has_norm = scene.layer_architecture().is_pre_norm && scene.attention().norm.is_some();
+    let fork = leave_residual(pen, tracks.residual, has_norm, tracks);
     let rope = match scene.attention().positions {
-        AttentionPositions::Rope { first_frequency } => Some(first_frequency * token as f32),
+        AttentionPositions::Rope { first_frequency, .. } => Some(first_frequency * token as f32),
         _ => None,
     };
     let letter_at = fork + 24.0;
@@ -148,7 +168,9 @@ fn projection(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
 
 fn mlp(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
     let Tracks { key, gap, .. } = tracks;
-    let start = leave_residual(pen, scene, tracks);
+    let layer = scene.layer_architecture();
+    let from = if layer.mlp.is_parallel { bypass_track(tracks) } else { tracks.residual };
+    let start = leave_residual(pen, from, layer.is_pre_norm, tracks);
     let end = pen.length - 30.0;
     let wide = 1.15 * gap;
     // A linear layer is drawn as a wedge from the width of its input to that of its output.
@@ -173,10 +195,10 @@ fn mlp(pen: &mut Pen, scene: &Scene, token: usize, tracks: Tracks) {
     join_residual(pen, scene, end, tracks);
 }
 
-/// Only the lane that the prediction head reads goes on to the logits.
+/// Only a lane that the prediction head reads goes on to the logits.
 fn output(pen: &mut Pen, scene: &Scene, token: usize, Tracks { residual, .. }: Tracks) {
     let layout = pen.layout;
-    let is_read = scene.output().is_some_and(|output| output.position == token);
+    let is_read = scene.output().is_some_and(|output| output.position == token || scene.architecture().pools_by_mean);
     let goes_on = scene.feeds_decoder() || scene.architecture().task.is_none();
     let end = if goes_on {
         OUTPUT_LENGTH
@@ -186,7 +208,7 @@ fn output(pen: &mut Pen, scene: &Scene, token: usize, Tracks { residual, .. }: T
         4.0
     };
     pen.flow(Ink::Residual, &[[pen.start(), residual], [end, residual]]);
-    if scene.feeds_decoder() && scene.architecture().encoder_final_norm.is_some() {
+    if scene.vision().is_some() || (scene.feeds_decoder() && scene.architecture().encoder_final_norm.is_some()) {
         pen.norm([8.0, residual]);
     }
     if is_read {
@@ -216,6 +238,10 @@ pub fn margin_note(scene: &Scene, stage: Stage) -> Option<String> {
         Stage::Qkv => {
             let mut notes = Vec::new();
             match attention.positions {
+                AttentionPositions::Rope { .. } if attention.qk_norms.is_some() => notes.push(t!("model-note-qk-norm")),
+                AttentionPositions::Rope { dimensions, .. } if dimensions < attention.d_head() => {
+                    notes.push(t!("model-note-partial-rope", rotated = dimensions, d = attention.d_head()));
+                }
                 AttentionPositions::Rope { .. } => notes.push(t!("model-note-rope")),
                 AttentionPositions::AddedToInput => notes.push(t!("model-note-added-positions")),
                 AttentionPositions::None | AttentionPositions::RelativeBias => {}
@@ -233,6 +259,7 @@ pub fn margin_note(scene: &Scene, stage: Stage) -> Option<String> {
         Stage::WeightedSum if scene.lanes.len() < scene.tokens.len() && !scene.is_cross() => return None,
         Stage::WeightedSum => t!("model-note-mix", attentions = 1 + usize::from(layer.cross_attention.is_some())),
         Stage::Projection => t!("model-note-heads", heads = attention.heads),
+        Stage::Mlp if mlp.is_parallel => t!("model-note-parallel"),
         Stage::Mlp => format!("{} → {} → {}", attention.d_model(), mlp.d_mlp(), attention.d_model()),
         _ => return None,
     })

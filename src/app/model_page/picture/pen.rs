@@ -22,6 +22,8 @@ pub enum Ink {
     Lane,
     Card,
     Residual,
+    /// The residual stream as it was before attention.
+    Bypass,
     OtherHeads,
     Line(Role),
     Ribbon,
@@ -54,6 +56,7 @@ impl Ink {
             Self::Lane => classes!("ink-lane"),
             Self::Card => classes!("ink-card"),
             Self::Residual => classes!("ink-residual"),
+            Self::Bypass => classes!("ink-bypass"),
             Self::OtherHeads => classes!("ink-other-heads"),
             Self::Line(role) => classes!("ink-line", role.class()),
             Self::Ribbon => classes!("ink-ribbon"),

@@ -74,7 +74,11 @@ pub fn use_model_layers(model: Option<&'static str>, text: &str, count: usize, a
     let job = open.id.filter(|_| open.value.info.is_some()).map(|model| Job::Run { model, input });
     let run = use_job(job, 0, Replies::apply);
     let may_download = model == Some(BUILTIN);
-    let job = run.id.filter(|_| run.value.tokens.is_some()).map(|run| Job::EveryMap { run, may_download });
+    let job = run.id.filter(|_| run.value.tokens.is_some()).map(|run| Job::EveryMap {
+        run,
+        kind: AttentionKind::SelfAttention,
+        may_download,
+    });
     let maps = use_job(job, 0, Replies::apply);
 
     match (model, open.value.info, run.value.tokens, maps.value.layers.get(..count)) {

@@ -12,7 +12,7 @@ use async_trait::async_trait;
 use simd::matmul::{self, MatrixView, Panels};
 use simd::{rows, vectors};
 
-use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
+use super::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Region, Weights};
 use crate::base::error::Result;
 use crate::data::backend::BackendKind;
 
@@ -51,7 +51,13 @@ impl Backend for Cpu {
     }
 
     fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights {
-        Weights(Matrix::new(outputs, inputs, Panels::transposed(MatrixView::new(values, outputs, inputs))))
+        let panels = Panels::transposed(MatrixView::new(values, outputs, inputs));
+        Weights { matrix: Matrix::new(outputs, inputs, panels), half_format: None }
+    }
+
+    fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights {
+        let panels = Panels::transposed_halves(format, halves, outputs, inputs);
+        Weights { matrix: Matrix::new(outputs, inputs, panels), half_format: Some(format) }
     }
 
     async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
@@ -59,7 +65,7 @@ impl Backend for Cpu {
     }
 
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix {
-        let gathered = rows.iter().map(|(weights, row)| weights.0.storage::<Panels>().column(*row));
+        let gathered = rows.iter().map(|(weights, row)| weights.matrix.storage::<Panels>().column(*row));
         self.upload(rows.len(), rows[0].0.inputs(), gathered.collect::<Vec<_>>().concat())
     }
 
@@ -95,7 +101,7 @@ impl Backend for Cpu {
         let outputs = weights.outputs();
         let mut y = vec![0.0; x.rows * outputs];
         let bias = bias.map_or(&[][..], values);
-        matmul::linear(view(x), weights.0.storage::<Panels>().first_columns(outputs), bias, activation, &mut y);
+        matmul::linear(view(x), weights.matrix.storage::<Panels>().first_columns(outputs), bias, activation, &mut y);
         self.upload(x.rows, outputs, y)
     }
 

@@ -4,11 +4,13 @@
 pub struct Kernel {
     pub name: &'static str,
     text: &'static str,
+    /// The input that holds 16-bit floats, if one does.
+    half_input: Option<&'static str>,
 }
 
 macro_rules! shader {
     ($name:literal) => {
-        Kernel { name: $name, text: include_str!(concat!("../../../../shaders/", $name, ".wgsl")) }
+        Kernel { name: $name, text: include_str!(concat!("../../../../shaders/", $name, ".wgsl")), half_input: None }
     };
 }
 
@@ -36,8 +38,14 @@ pub const SOLVE_LOWER: Kernel = shader!("solve_lower");
 pub const UNFOLD: Kernel = shader!("unfold");
 pub const WEIGHTED_SUM: Kernel = shader!("weighted_sum");
 
+pub const HALF_LINEAR: Kernel = Kernel { name: "half_linear", half_input: Some("right"), ..LINEAR };
+pub const HALF_LINEAR_FEW_ROWS: Kernel =
+    Kernel { name: "half_linear_few_rows", half_input: Some("right"), ..LINEAR_FEW_ROWS };
+pub const WIDEN: Kernel = Kernel { half_input: Some("halves"), ..shader!("widen") };
+
 const COMMON: Kernel = shader!("shared/common");
 const INPUT: Kernel = shader!("shared/input");
+const HALF_INPUT: Kernel = shader!("shared/half_input");
 const SHARED: [Kernel; 6] = [
     shader!("shared/activation"),
     shader!("shared/bias_activation"),
@@ -55,17 +63,18 @@ impl Kernel {
     pub fn source(&self) -> String {
         let mut source = COMMON.text.to_owned();
         let mut next_slot = FIRST_INPUT_SLOT;
-        self.expand(&mut source, &mut next_slot);
+        self.expand(self.text, &mut source, &mut next_slot);
         source
     }
 
-    fn expand(&self, source: &mut String, next_slot: &mut u32) {
-        for line in self.text.lines() {
+    fn expand(&self, text: &str, source: &mut String, next_slot: &mut u32) {
+        for line in text.lines() {
             if let Some(name) = line.strip_prefix("#include ") {
                 let included = SHARED.iter().find(|shared| shared.name.strip_prefix("shared/") == Some(name));
-                included.expect("an included file is listed in SHARED").expand(source, next_slot);
+                self.expand(included.expect("an included file is listed in SHARED").text, source, next_slot);
             } else if let Some(name) = line.strip_prefix("#input ") {
-                source.push_str(&INPUT.text.replace("NAME", name).replace("SLOT", &next_slot.to_string()));
+                let input = if self.half_input == Some(name) { HALF_INPUT } else { INPUT };
+                source.push_str(&input.text.replace("NAME", name).replace("SLOT", &next_slot.to_string()));
                 *next_slot += 1;
             } else {
                 source.push_str(line);

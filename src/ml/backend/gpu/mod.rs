@@ -19,7 +19,7 @@ pub use self::connection::Adapter;
 use self::connection::Connection;
 use self::kernels::Kernel;
 use self::recorder::Recorder;
-use super::{Activation, Backend, Combine, Heads, Mask, Matrix, Region, Weights};
+use super::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Region, Weights};
 use crate::base::error::Result;
 use crate::data::backend::{AdapterInfo, BackendKind, GpuTraffic};
 
@@ -70,19 +70,30 @@ struct Product {
     scale: f32,
     activation: Activation,
     has_bias: bool,
+    /// Of the right operand, in the kernels for 16-bit weights.
+    half_format: Option<HalfFormat>,
 }
 
 impl Product {
     fn new(left: Operand, right: Operand, output: Operand, heads: usize, kv_heads: usize) -> Self {
         let operands = [left, right, output];
-        Self { operands, heads, kv_heads, scale: 1.0, activation: Activation::Identity, has_bias: false }
+        Self {
+            operands,
+            heads,
+            kv_heads,
+            scale: 1.0,
+            activation: Activation::Identity,
+            has_bias: false,
+            half_format: None,
+        }
     }
 
     /// The shader's uniform, as 32-bit words.
     fn words(&self) -> Vec<u32> {
         let sizes = self.operands.iter().flat_map(|at| [at.rows, at.columns, at.row_stride, at.head_stride]);
         let sizes = sizes.chain([self.heads, self.heads / self.kv_heads]).map(|size| size as u32);
-        sizes.chain([self.scale.to_bits(), self.activation as u32, self.has_bias.into()]).collect()
+        let half_format = self.half_format.map_or(0, |format| format as u32);
+        sizes.chain([self.scale.to_bits(), self.activation as u32, self.has_bias.into(), half_format]).collect()
     }
 
     fn tiles(&self) -> usize {
@@ -93,6 +104,12 @@ impl Product {
 
 fn buffer(matrix: &Matrix) -> &wgpu::Buffer {
     &matrix.storage::<PooledBuffer>().buffer
+}
+
+/// How many numbers apart the rows of some weights lie. Rows of 16-bit numbers are padded, so that the shaders can
+/// read any four with one load.
+fn row_stride(weights: &Weights) -> usize {
+    if weights.half_format.is_some() { weights.inputs().next_multiple_of(4) } else { weights.inputs() }
 }
 
 impl Gpu {
@@ -148,9 +165,9 @@ impl Gpu {
         )
     }
 
-    fn write(&self, rows: usize, columns: usize, values: &[f32]) -> Matrix {
-        let storage = self.pool.for_upload(values.len());
-        self.connection.queue.write_buffer(&storage.buffer, 0, bytemuck::cast_slice(values));
+    fn write(&self, rows: usize, columns: usize, bytes: &[u8]) -> Matrix {
+        let storage = self.pool.for_upload(bytes.len() / 4);
+        self.connection.queue.write_buffer(&storage.buffer, 0, bytes);
         Matrix::new(rows, columns, storage)
     }
 }
@@ -175,11 +192,17 @@ impl Backend for Gpu {
     }
 
     fn upload(&self, rows: usize, columns: usize, values: Vec<f32>) -> Matrix {
-        self.write(rows, columns, &values)
+        self.write(rows, columns, bytemuck::cast_slice(&values))
     }
 
     fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights {
-        Weights(self.write(outputs, inputs, values))
+        Weights { matrix: self.write(outputs, inputs, bytemuck::cast_slice(values)), half_format: None }
+    }
+
+    fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights {
+        let padding = &[0; 3][..inputs.next_multiple_of(4) - inputs];
+        let padded = halves.chunks_exact(inputs).flat_map(|row| [row, padding]).collect::<Vec<_>>().concat();
+        Weights { matrix: self.write(outputs, inputs, bytemuck::cast_slice(&padded)), half_format: Some(format) }
     }
 
     async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
@@ -196,13 +219,19 @@ impl Backend for Gpu {
     }
 
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix {
-        let columns = rows[0].0.inputs();
-        let output = self.pool.for_output(rows.len() * columns);
-        let mut recorder = self.recorder.borrow_mut();
+        let (first, _) = &rows[0];
+        let columns = first.inputs();
+        // Buffers are copied in words of 32 bits, whatever those hold.
+        let words = if first.half_format.is_some() { row_stride(first) / 2 } else { columns };
+        let output = self.pool.for_output(rows.len() * words);
         for (index, (source, row)) in rows.iter().enumerate() {
-            recorder.copy((buffer(&source.0), row * columns), (&output.buffer, index * columns), columns);
+            let from = (buffer(&source.matrix), row * words);
+            self.recorder.borrow_mut().copy(from, (&output.buffer, index * words), words);
         }
-        Matrix::new(rows.len(), columns, output)
+        let gathered = Matrix::new(rows.len(), columns, output);
+        let Some(format) = first.half_format else { return gathered };
+        let sizes = [rows.len(), columns, format as usize];
+        self.run_each(kernels::WIDEN, &sizes, &[&gathered], [rows.len(), columns], rows.len() * columns.div_ceil(4))
     }
 
     fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
@@ -248,15 +277,19 @@ impl Backend for Gpu {
         let inputs = x.columns;
         let outputs = weights.outputs();
         let left = Operand::stacked(n, inputs);
-        let right = Operand::stacked(outputs, inputs);
+        let right = Operand { row_stride: row_stride(weights), ..Operand::stacked(outputs, inputs) };
         let plain = Product::new(left, right, Operand::stacked(n, outputs), 1, 1);
-        let product = Product { activation, has_bias: bias.is_some(), ..plain };
-        let operands = [x, &weights.0, bias.unwrap_or(x)];
+        let product = Product { activation, has_bias: bias.is_some(), half_format: weights.half_format, ..plain };
+        let operands = [x, &weights.matrix, bias.unwrap_or(x)];
+        let [few_rows, tiled] = match weights.half_format {
+            None => [kernels::LINEAR_FEW_ROWS, kernels::LINEAR],
+            Some(_) => [kernels::HALF_LINEAR_FEW_ROWS, kernels::HALF_LINEAR],
+        };
         if n <= FEW_ROWS {
             let workgroups = n * outputs.div_ceil(FEW_ROWS_OUTPUTS_PER_WORKGROUP);
-            self.run(kernels::LINEAR_FEW_ROWS, &product.words(), &operands, [n, outputs], workgroups)
+            self.run(few_rows, &product.words(), &operands, [n, outputs], workgroups)
         } else {
-            self.run(kernels::LINEAR, &product.words(), &operands, [n, outputs], product.tiles())
+            self.run(tiled, &product.words(), &operands, [n, outputs], product.tiles())
         }
     }
 
@@ -273,9 +306,10 @@ impl Backend for Gpu {
     }
 
     fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
-        let sizes = [x.tokens(), x.count, x.d_head / 2];
+        let pairs = cos_sin.columns / 2;
+        let sizes = [x.tokens(), x.count, x.d_head, pairs];
         let shape = [x.tokens(), x.matrix.columns];
-        let invocations = x.tokens() * x.count * (x.d_head / 2).div_ceil(4);
+        let invocations = x.tokens() * x.count * (pairs.div_ceil(4) + (x.d_head - 2 * pairs).div_ceil(4));
         self.run_each(kernels::ROPE, &sizes, &[&x.matrix, cos_sin], shape, invocations).split_heads(x.count)
     }
 

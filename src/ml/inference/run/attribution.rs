@@ -2,7 +2,7 @@
 //!
 //! In a pre-norm decoder, the last residual stream is the sum of the embeddings and of what every head and MLP wrote.
 //! With the final norm's scale held at the run's own, all that follows is linear, so each part adds its own amount to
-//! a logit.
+//! a logit. Gemma's norm after attention has its scale held likewise.
 
 use super::Run;
 use crate::base::error::Result;
@@ -74,9 +74,12 @@ impl Run {
             let z = backend.download(&self.row_at(Site::Z, layer, position).await?).await?;
             let d_head = z.len() / info.heads;
             let one_head = |head: usize, column: usize| if column / d_head == head { z[column] } else { 0.0 };
-            head_outputs.push(self.project(o_proj, &Tensor::from_fn(info.heads, z.len(), one_head)));
+            let by_head = self.project(o_proj, &Tensor::from_fn(info.heads, z.len(), one_head));
+            head_outputs.push(self.through_output_norm(by_head, layer, position).await?);
+            if let Some(bias) = o_proj.bias() {
+                other_outputs.push(self.through_output_norm(bias.clone(), layer, position).await?);
+            }
             mlp_outputs.push(self.row_at(Site::MlpOut, layer, position).await?);
-            other_outputs.extend(o_proj.bias().cloned());
             other_outputs.extend(self.written_by_edits(layer, position).await?);
         }
         let embedded = self.pass(SelfAttention).residuals()[0].clone();
@@ -114,7 +117,9 @@ impl Run {
         let z_by_key = Tensor::from_fn(keys, attention.heads * d_head, |key, column| {
             if column / d_head == head { weights[key] * values[key * d_head + column % d_head] } else { 0.0 }
         });
-        let written = backend.download_tensor(&self.project(&attention.o_proj, &z_by_key)).await?; // [keys, d_model]
+        let written =
+            self.through_output_norm(self.project(&attention.o_proj, &z_by_key), layer, readout.position).await?;
+        let written = backend.download_tensor(&written).await?; // [keys, d_model]
         let mut output = vec![0.0; written.columns()];
         (0..keys).for_each(|key| simd::vectors::add(&mut output, written.slice(key)));
 
@@ -154,7 +159,7 @@ impl Run {
                     backend.slice_rows(&self.pass(SelfAttention).residuals()[layer], position..position + 1)
                 }
                 Site::AttnOut => {
-                    self.model.network.stack.blocks[layer].attention.o_proj.forward(backend, &read(Site::Z).await?)
+                    self.model.network.stack.blocks[layer].attention.project_output(backend, &read(Site::Z).await?)
                 }
                 Site::ResidMid => backend.add(&read(Site::ResidPre).await?, &read(Site::AttnOut).await?),
                 _ => backend.add(&read(Site::ResidMid).await?, &read(Site::MlpOut).await?),
@@ -169,6 +174,16 @@ impl Run {
     async fn row_at(&self, site: Site, layer: usize, position: usize) -> Result<Matrix> {
         let value = self.activation_on_backend(site, SelfAttention, layer).await?;
         Ok(self.backend().slice_rows(&value, position..position + 1))
+    }
+
+    /// Takes parts of the output projection's result at one position through any norm that follows it.
+    async fn through_output_norm(&self, parts: Matrix, layer: usize, position: usize) -> Result<Matrix> {
+        let backend = self.backend();
+        let attention = &self.model.network.stack.blocks[layer].attention;
+        let Some(norm) = &attention.output_norm else { return Ok(parts) };
+        let whole = attention.o_proj.forward(backend, &self.row_at(Site::Z, layer, position).await?);
+        let frozen = norm.frozen_at(backend, &backend.download(&whole).await?).await?;
+        Ok(backend.multiply(&parts, &backend.upload(1, parts.columns, frozen.scaled_gain)))
     }
 
     /// What each row of `z` writes to the residual stream. The projection's bias belongs to no head.

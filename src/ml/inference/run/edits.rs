@@ -10,6 +10,7 @@ use crate::base::strings::megabytes;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
 use crate::ensure;
+use crate::ml::inference::pass::Pass;
 use crate::ml::inference::prefix_cache::TokenKey;
 use crate::ml::layers::{Edit, EditValue, Patch, SiteLayout};
 
@@ -70,6 +71,7 @@ impl Run {
         let shared_blocks = |other: &&Run| Some(other.main.pass.borrow().as_ref()?.blocks_shared_with(&self.edits));
         let Some(best) = others.filter(|other| self.has_same_input(other)).max_by_key(shared_blocks) else { return };
         self.main.pass.replace(best.main.pass.borrow().as_ref().map(|pass| pass.branch(self.edits.clone())));
+        self.vision.pass.replace(best.vision_pass());
         self.image.replace(best.image.borrow().clone());
     }
 
@@ -84,9 +86,16 @@ impl Run {
             main: StackState { text: self.main.text.clone(), pass: pass.into() },
             // Every layer of a decoder reads the encoder's output, so none of them can be shared.
             decoder: StackState { text: self.decoder.text.clone(), pass: RefCell::default() },
+            vision: StackState { pass: self.vision_pass().into(), ..StackState::default() },
             image: self.image.clone(),
+            turns: self.turns.clone(),
             ..*self
         }
+    }
+
+    /// No edit reaches a vision encoder, so all of its pass can be shared.
+    fn vision_pass(&self) -> Option<Pass> {
+        self.vision.pass.borrow().as_ref().map(|pass| pass.branch(Rc::default()))
     }
 
     /// Checks that the model has the edit's layer, head and position.
@@ -127,11 +136,10 @@ impl Run {
     }
 
     fn has_same_input(&self, other: &Run) -> bool {
-        let pixel_hash = |run: &Run| run.image.borrow().as_ref().map(|image| image.pixel_hash);
-        let tokens = |run: &Run| TokenKey::all_of(&run.main.text.borrow());
+        let tokens = |run: &Run| TokenKey::all_of(&run.main.text.borrow(), run.pixel_hash());
         Rc::ptr_eq(&self.model, &other.model)
             && self.grid == other.grid
-            && pixel_hash(self) == pixel_hash(other)
+            && self.pixel_hash() == other.pixel_hash()
             && tokens(self) == tokens(other)
     }
 }

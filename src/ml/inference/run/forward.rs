@@ -15,10 +15,15 @@ impl Run {
     /// Goes through the blocks before this one, and loads the weights up to this block's layer. For the very first
     /// block, it loads only what the attention pattern needs.
     pub(super) async fn forward_to(&self, kind: AttentionKind, block: usize) -> Result<()> {
-        if kind != AttentionKind::SelfAttention {
-            // A decoder reads the whole encoder's output.
-            let encoder_layers = self.model.info().layers;
-            self.forward_in_stack(AttentionKind::SelfAttention, encoder_layers, encoder_layers).await?;
+        // A decoder reads the whole encoder's output, and a language model its vision encoder's.
+        let earlier_stack = match kind {
+            AttentionKind::Decoder | AttentionKind::Cross => Some(AttentionKind::SelfAttention),
+            AttentionKind::SelfAttention => self.vision_encoder().map(|_| AttentionKind::Vision),
+            AttentionKind::Vision => None,
+        };
+        if let Some(earlier) = earlier_stack {
+            let layers = self.model.info().layers_of(earlier);
+            self.forward_in_stack(earlier, layers, layers).await?;
         }
         let stack = self.stack(kind);
         let layer = (block / stack.blocks_per_layer()).min(stack.layers() - 1);
@@ -59,6 +64,24 @@ impl Run {
         embedding_bytes + store.download_bytes(&store.select(|stage| stage <= last))
     }
 
+    /// Takes an image through any ResNet or vision encoder that comes before the main stack. Before each step, it
+    /// reports how many are done, and how many there are.
+    pub async fn forward_image(&self, report: &dyn Fn(usize, usize)) -> Result<()> {
+        for done in 0..self.backbone_steps() {
+            report(done, self.backbone_steps());
+            self.forward_backbone(done + 1).await?;
+        }
+        let layers = self.vision_encoder().map_or(0, |vision| vision.stack.layers());
+        for done in 0..layers {
+            report(done, layers);
+            self.forward_to(AttentionKind::Vision, done + 1).await?;
+            // Waits for the GPU, so that progress is true and cancelling stops the work.
+            let first_row = self.backend().slice_rows(self.pass(AttentionKind::Vision).output(), 0..1);
+            self.backend().download(&first_row).await?;
+        }
+        Ok(())
+    }
+
     /// The steps that an image takes through a ResNet before the first attention. 0 for a model without one.
     pub fn backbone_steps(&self) -> usize {
         if let InputEmbedding::Backbone(backbone) = &self.model.network.input_embedding { backbone.steps() } else { 0 }
@@ -96,7 +119,7 @@ impl Run {
         self.embeddings(kind).map_or(Vec::new(), |embeddings| embeddings.lookups(&self.state(kind).text.borrow(), 0))
     }
 
-    /// `last_layer` is the last whose weights are loaded, counted through both stacks.
+    /// `last_layer` is the last whose weights are loaded, counted through all stacks.
     async fn forward_in_stack(&self, kind: AttentionKind, block: usize, last_layer: usize) -> Result<()> {
         let store = self.model.store();
         let has_begun = || self.state(kind).pass.borrow().is_some();
@@ -110,8 +133,9 @@ impl Run {
             self.model.load_layers(last_layer).await?;
         }
         if !has_begun() {
-            let pass = match &self.model.network.decoder {
-                Some(decoder) if kind != AttentionKind::SelfAttention => self.begin_decoder(decoder),
+            let pass = match (kind, &self.model.network.decoder) {
+                (AttentionKind::Decoder | AttentionKind::Cross, Some(decoder)) => self.begin_decoder(decoder),
+                (AttentionKind::Vision, _) => self.begin_vision_encoder().await?,
                 _ => self.begin_main_stack().await?,
             };
             self.state(kind).pass.borrow_mut().get_or_insert(pass);
@@ -120,7 +144,9 @@ impl Run {
             self.pass(kind).advance();
             self.pause.pause().await;
         }
-        if let Some(tokens) = self.prefix_cache_key() {
+        if let (AttentionKind::Vision, Some(pixel_hash)) = (kind, self.pixel_hash()) {
+            self.model.image_cache.remember(pixel_hash, &self.pass(kind));
+        } else if let Some(tokens) = self.prefix_cache_key() {
             self.model.prefix_cache.remember(tokens, &self.pass(kind));
         }
         Ok(())
@@ -133,7 +159,7 @@ impl Run {
         let features = || self.image.borrow().clone().expect("an image model is given an image").features;
         let embedded = match &network.input_embedding {
             InputEmbedding::Tokens(embeddings) => {
-                embeddings.forward(backend, &self.lookups(AttentionKind::SelfAttention))
+                self.with_image_tokens(embeddings.forward(backend, &self.lookups(AttentionKind::SelfAttention)))
             }
             InputEmbedding::Patches(patches) => patches.forward(backend, &*self.pause, &features()).await?,
             InputEmbedding::Backbone(_) => features().pixels,
@@ -184,11 +210,15 @@ impl Run {
     fn prefix_cache_key(&self) -> Option<Vec<TokenKey>> {
         let network = &self.model.network;
         let may_use_cache = network.stack.is_causal() && network.decoder.is_none() && self.edits.is_empty();
-        may_use_cache.then(|| TokenKey::all_of(&self.main.text.borrow()))
+        may_use_cache.then(|| TokenKey::all_of(&self.main.text.borrow(), self.pixel_hash()))
     }
 
-    /// The encoder's layers, for a decoder.
+    /// The layers of the stacks that come before this one.
     fn layers_before(&self, kind: AttentionKind) -> usize {
-        if kind == AttentionKind::SelfAttention { 0 } else { self.model.info().layers }
+        match kind {
+            AttentionKind::Vision => 0,
+            AttentionKind::SelfAttention => self.model.network.vision_layers(),
+            AttentionKind::Decoder | AttentionKind::Cross => self.model.info().layers,
+        }
     }
 }

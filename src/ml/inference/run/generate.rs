@@ -3,6 +3,7 @@
 use super::Run;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
+use crate::data::chat::Transcript;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::prediction::Prediction;
 use crate::data::sampling::Sampling;
@@ -37,6 +38,12 @@ impl Run {
             return Ok(None);
         }
         self.feed_token(id).await.map(Some)
+    }
+
+    /// Takes back all but the first `count` generated tokens, and gives how many are left.
+    pub fn keep_generated(&self, count: usize) -> usize {
+        self.take_back_tokens_from(self.prompt_length.saturating_add(count));
+        self.positions(self.last_stack_kind()) - self.prompt_length
     }
 
     /// Makes these ids follow the first `kept` tokens, which take in the prompt. Those already in place stay there.
@@ -118,6 +125,21 @@ impl Run {
         })
     }
 
+    /// The conversation and the reply so far. A plain text has no turns.
+    pub fn transcript(&self) -> Transcript {
+        let tokens = self.tokens();
+        let has_space = |token: &Token| {
+            self.model.tokenizer().is_some_and(|tokenizer| tokenizer.has_hidden_space(token.id, &token.label))
+        };
+        Transcript {
+            has_space_before: tokens.iter().map(has_space).collect(),
+            turns: self.turns.clone(),
+            reply: self.prompt_length..tokens.len(),
+            reply_text: self.continuation().unwrap_or_default().text,
+            tokens,
+        }
+    }
+
     /// Labels predictions of the token after `position`, or after the last, as they would read there.
     pub fn label_in_place(&self, predictions: &mut [Prediction], position: Option<usize>) {
         let Some(tokenizer) = self.model.tokenizer().filter(|_| self.model.info().task == Some(Task::CausalLm)) else {
@@ -148,8 +170,8 @@ impl Run {
     /// `patterns` has one token's pattern in each block. In a decoder, the blocks' two kinds of attention alternate.
     async fn download_rows(&self, patterns: &[Matrix]) -> Result<Vec<(AttentionKind, Tensor)>> {
         let kinds: &[AttentionKind] = match self.last_stack_kind() {
-            AttentionKind::SelfAttention => &[AttentionKind::SelfAttention],
-            AttentionKind::Decoder | AttentionKind::Cross => &[AttentionKind::Decoder, AttentionKind::Cross],
+            AttentionKind::Decoder => &[AttentionKind::Decoder, AttentionKind::Cross],
+            _ => &[AttentionKind::SelfAttention],
         };
         let mut rows = Vec::new();
         for (first_block, &kind) in kinds.iter().enumerate() {

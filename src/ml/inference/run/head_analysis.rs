@@ -34,12 +34,14 @@ impl Run {
     }
 
     /// `[heads, keys]`: the norm of what each key would add to the residual stream through each head, at an attention
-    /// weight of 1 (Kobayashi et al., 2020).
+    /// weight of 1 (Kobayashi et al., 2020). Of a norm after attention it takes in the gain, but not the scale, which
+    /// is the same for all of a query's keys.
     pub async fn value_norms(&self, kind: AttentionKind, layer: usize) -> Result<Tensor> {
-        let attention = &self.stack(kind).blocks[self.attention_block(kind, layer)?].attention;
+        let block = &self.stack(kind).blocks[self.attention_block(kind, layer)?];
+        let attention = &block.attention;
         let values = self.activation(Site::V, kind, layer).await?;
         let [_, keys, d_head] = values.expect_axes("v", ["kv_heads", "keys", "d_head"])?;
-        self.model.store().load(&attention.o_proj.parameters()).await?;
+        self.model.store().load(&block.parameters_up_to(Site::AttnOut)).await?;
 
         let backend = self.backend();
         let mut norms = Vec::new();
@@ -49,7 +51,10 @@ impl Run {
             let z = Tensor::from_fn(keys, attention.heads * d_head, |key, column| {
                 if column / d_head == head { own_values[key * d_head + column % d_head] } else { 0.0 }
             });
-            let projected = attention.o_proj.forward_without_bias(backend, &backend.upload_tensor(&z));
+            let mut projected = attention.o_proj.forward_without_bias(backend, &backend.upload_tensor(&z));
+            if let Some(norm) = &attention.output_norm {
+                projected = backend.multiply(&projected, norm.gain());
+            }
             let projected = backend.download_tensor(&projected).await?; // [keys, d_model]
             norms.extend((0..keys).map(|key| projected.slice(key).iter().map(|x| x * x).sum::<f32>().sqrt()));
             self.pause.pause().await;

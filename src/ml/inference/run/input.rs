@@ -5,15 +5,18 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
+use super::vision::mark_image_tokens;
 use super::{ImageState, Run, StackState};
 use crate::base::error::Result;
+use crate::data::chat::Turn;
 use crate::data::head_id::HeadId;
 use crate::data::model_info::{AttentionKind, Task};
 use crate::data::patch_grid::PatchGrid;
-use crate::ml::backend::{Backend, Pause};
+use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS, Pause};
 use crate::ml::inference::model::Model;
 use crate::ml::layers::{Edit, FeatureMap};
 use crate::ml::models::{DecoderInput, InputEmbedding};
+use crate::ml::preprocess::chat::ChatPrompt;
 use crate::ml::preprocess::image::PreparedImage;
 use crate::ml::preprocess::text::{Encoding, Tokenizer};
 use crate::{ensure, error};
@@ -22,6 +25,8 @@ use crate::{ensure, error};
 pub struct Input {
     pub text: String,
     pub text_pair: Option<String>,
+    /// From `Model::render_chat`, in place of a text.
+    pub chat: Option<ChatPrompt>,
     /// What an encoder-decoder model's output begins with.
     pub target: Option<String>,
     /// From `Model::preprocess_image`.
@@ -43,8 +48,9 @@ impl Run {
     pub fn new(model: Rc<Model>, input: Input, pause: Rc<dyn Pause>) -> Result<Self> {
         let mut text = Encoding::default();
         let mut decoder_text = Encoding::default();
+        let mut turns = Vec::new();
         if let Some(tokenizer) = model.tokenizer() {
-            text = tokenizer.encode(&input.text, input.text_pair.as_deref(), model.info().max_tokens)?;
+            (text, turns) = encode_main_input(&model, tokenizer, &input)?;
             decoder_text = encode_decoder_input(&model, tokenizer, input.target.as_deref(), &text)?;
         } else {
             let has_text = !input.text.is_empty() || input.text_pair.is_some() || input.target.is_some();
@@ -57,6 +63,8 @@ impl Run {
             prompt_length: if model.info().decoder.is_some() { decoder_text.tokens.len() } else { text.tokens.len() },
             main: StackState { text: text.into(), pass: RefCell::default() },
             decoder: StackState { text: decoder_text.into(), pass: RefCell::default() },
+            vision: StackState::default(),
+            turns,
             grid: input.image.as_ref().map(|image| patch_grid(&model, image)).transpose()?,
             image: input.image.map(|image| upload_image(&**model.store().backend(), image)).into(),
             model,
@@ -79,6 +87,26 @@ impl Run {
         }
         Ok(())
     }
+}
+
+/// The text or the conversation, with the places of any image's tokens.
+fn encode_main_input(model: &Model, tokenizer: &Tokenizer, input: &Input) -> Result<(Encoding, Vec<Turn>)> {
+    let max_tokens = model.info().max_tokens;
+    let vision = model.network.vision.as_ref();
+    let has_image = input.image.is_some();
+    let (mut encoding, turns) = if let Some(prompt) = &input.chat {
+        ensure!(input.text.is_empty() && input.text_pair.is_none(), Input, "error-text-and-messages");
+        tokenizer.encode_chat(prompt, max_tokens)?
+    } else {
+        let expanded =
+            vision.map(|vision| vision.placeholder().expand_in_plain_text(&input.text, has_image)).transpose()?;
+        let text = expanded.as_deref().unwrap_or(&input.text);
+        (tokenizer.encode(text, input.text_pair.as_deref(), max_tokens)?, Vec::new())
+    };
+    if let Some(vision) = vision {
+        mark_image_tokens(&mut encoding.tokens, vision, has_image)?;
+    }
+    Ok((encoding, turns))
 }
 
 /// What a decoder is fed: its start token, and then the target without its end token. Empty if there is no decoder.
@@ -116,8 +144,22 @@ fn upload_image(backend: &dyn Backend, image: PreparedImage) -> ImageState {
 fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
     let PreparedImage { size: input, crop_box, original_size, .. } = *image;
     let [width, height] = input;
+    let mut max_tokens = model.info().max_tokens;
     let grid = match &model.network.input_embedding {
-        InputEmbedding::Tokens(_) => return Err(error!(Input, "error-text-only")),
+        InputEmbedding::Tokens(_) => {
+            let vision = model.network.vision.as_ref().ok_or_else(|| error!(Input, "error-text-only"))?;
+            let side = vision.patches_per_side();
+            max_tokens = (MAX_MATRIX_NUMBERS / model.info().heads_of(AttentionKind::Vision)).isqrt();
+            PatchGrid {
+                rows: side,
+                columns: side,
+                leading: 0,
+                frame: crop_box,
+                image: original_size,
+                input,
+                stride: vision.patch_size,
+            }
+        }
         InputEmbedding::Backbone(backbone) => {
             let stride = backbone.stride;
             let [columns, rows] = input.map(|side| side.div_ceil(stride));
@@ -143,7 +185,6 @@ fn patch_grid(model: &Model, image: &PreparedImage) -> Result<PatchGrid> {
         }
     };
     let tokens = grid.token_count();
-    let max_tokens = model.info().max_tokens;
     let size = format!("{width} × {height}");
     ensure!(grid.rows * grid.columns > 0, Input, "error-image-thin", size = size);
     ensure!(tokens <= max_tokens, Limit, "error-image-tokens", size = size, tokens = tokens, most = max_tokens);

@@ -15,14 +15,14 @@ const BACKBONE_NUMBERS_PER_PIXEL: u64 = 64;
 const CONVOLUTION_HEAD_NUMBERS: u64 = 3 << 21;
 
 impl Run {
-    /// The bytes of every layer's attention pattern.
-    pub fn map_bytes(&self) -> u64 {
+    /// The bytes of all the attention patterns that are held together with those of this kind.
+    pub fn map_bytes(&self, kind: AttentionKind) -> u64 {
         let info = self.model.info();
         let numbers = |kind: AttentionKind| {
             let [queries, keys] = self.map_shape(kind);
             info.heads_of(kind) as u64 * queries as u64 * keys as u64
         };
-        info.attentions().map(|(kind, _)| BYTES_PER_NUMBER * numbers(kind)).sum()
+        info.attentions_with(kind).into_iter().map(|(kind, _)| BYTES_PER_NUMBER * numbers(kind)).sum()
     }
 
     /// What it holds between two calls, as far as it has been computed.
@@ -70,7 +70,11 @@ impl Run {
 
     /// One kind of attention for each of the model's stacks.
     fn stack_kinds(&self) -> impl Iterator<Item = AttentionKind> {
-        [AttentionKind::SelfAttention].into_iter().chain(self.model.info().decoder.map(|_| AttentionKind::Decoder))
+        let decoder = self.model.info().decoder.map(|_| AttentionKind::Decoder);
+        [AttentionKind::SelfAttention]
+            .into_iter()
+            .chain(decoder)
+            .chain(self.vision_encoder().map(|_| AttentionKind::Vision))
     }
 
     /// A pass keeps each block's residual, in a causal stack also its queries and KV cache, and one paused block.

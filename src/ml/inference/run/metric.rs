@@ -38,11 +38,11 @@ impl Run {
     /// The metric's value in this run. The metric may have come from another run of as many tokens.
     pub async fn measure(&self, metric: &Metric) -> Result<f32> {
         let hidden_state = self.forward_to_prediction_head().await?;
-        let row = self.backend().slice_rows(&hidden_state, metric.position..metric.position + 1);
+        let row = self.prediction_head()?.pool(self.backend(), &hidden_state, 0..hidden_state.rows, metric.position);
         Ok(self.measure_each(metric, row).await?[0])
     }
 
-    /// The metric's value for each row of `[rows, d_model]` last hidden states.
+    /// The metric's value for each row of `[rows, d_model]`, as `PredictionHead::pool` gives them.
     pub(super) async fn measure_each(&self, metric: &Metric, hidden_states: Matrix) -> Result<Vec<f32>> {
         let backend = self.backend();
         let head = self.prediction_head()?;

@@ -1,7 +1,7 @@
 //! One input's way through a model. A run computes, and downloads, only as far as it is asked to.
 //!
 //! A method that takes an `AttentionKind` works on that kind's stack: the only one or the encoder for `SelfAttention`,
-//! and the decoder for `Decoder` and `Cross`.
+//! the decoder for `Decoder` and `Cross`, and a vision-language model's vision encoder for `Vision`.
 
 mod ablation;
 mod activations;
@@ -21,6 +21,7 @@ mod sources;
 mod swaps;
 mod sweep;
 mod trace;
+mod vision;
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
@@ -35,6 +36,7 @@ pub use self::trace::Tracer;
 use super::model::Model;
 use super::pass::Pass;
 use crate::base::error::Result;
+use crate::data::chat::Turn;
 use crate::data::model_info::AttentionKind;
 use crate::data::patch_grid::PatchGrid;
 use crate::data::run_tokens::RunTokens;
@@ -55,6 +57,9 @@ pub struct Run {
     /// The only stack, or the encoder.
     main: StackState,
     decoder: StackState,
+    vision: StackState,
+    /// Where the messages of a conversation lie among the tokens.
+    turns: Vec<Turn>,
     /// How many tokens the last stack had before any were generated.
     prompt_length: usize,
     grid: Option<PatchGrid>,
@@ -110,7 +115,8 @@ impl Run {
     /// How many tokens, patches or object queries go through a stack.
     pub fn positions(&self, kind: AttentionKind) -> usize {
         let without_text = match kind {
-            AttentionKind::SelfAttention => self.grid.map(|grid| grid.token_count()),
+            AttentionKind::SelfAttention if !self.model.info().reads_images => None,
+            AttentionKind::SelfAttention | AttentionKind::Vision => self.grid.map(|grid| grid.token_count()),
             AttentionKind::Decoder | AttentionKind::Cross => {
                 self.model.info().decoder.and_then(|decoder| decoder.object_queries)
             }
@@ -123,6 +129,10 @@ impl Run {
         self.model.info().require_attention()?;
         let is_cross = kind == AttentionKind::Cross;
         let layers = self.model.info().layers_of(kind);
+        if kind == AttentionKind::Vision {
+            ensure!(layers > 0, Input, "error-no-vision-encoder");
+            ensure!(self.grid.is_some(), Input, "error-no-image");
+        }
         ensure!(layers > 0, Input, "error-no-decoder", name = if is_cross { "cross" } else { "decoder" });
         ensure!(layer < layers, Input, "error-no-such-layer", layer = layer, last = layers - 1);
         Ok(layer * self.stack(kind).blocks_per_layer() + usize::from(is_cross))
@@ -134,13 +144,19 @@ impl Run {
     }
 
     fn state(&self, kind: AttentionKind) -> &StackState {
-        if kind == AttentionKind::SelfAttention { &self.main } else { &self.decoder }
+        match kind {
+            AttentionKind::SelfAttention => &self.main,
+            AttentionKind::Decoder | AttentionKind::Cross => &self.decoder,
+            AttentionKind::Vision => &self.vision,
+        }
     }
 
     fn stack(&self, kind: AttentionKind) -> &Rc<Stack> {
-        match &self.model.network.decoder {
-            Some(decoder) if kind != AttentionKind::SelfAttention => &decoder.stack,
-            _ => &self.model.network.stack,
+        let network = &self.model.network;
+        match (kind, &network.decoder, &network.vision) {
+            (AttentionKind::Decoder | AttentionKind::Cross, Some(decoder), _) => &decoder.stack,
+            (AttentionKind::Vision, _, Some(vision)) => &vision.stack,
+            _ => &network.stack,
         }
     }
 
@@ -159,6 +175,10 @@ impl Run {
     /// Call it only after `forward_to`, and hold it over no `await`, since other jobs may work on the same run.
     fn pass(&self, kind: AttentionKind) -> RefMut<'_, Pass> {
         RefMut::map(self.state(kind).pass.borrow_mut(), |pass| pass.as_mut().expect("the pass has begun"))
+    }
+
+    fn pixel_hash(&self) -> Option<u64> {
+        self.image.borrow().as_ref().map(|image| image.pixel_hash)
     }
 
     fn backend(&self) -> &dyn Backend {

@@ -22,8 +22,8 @@ impl Run {
         // Another job may have added generated tokens during the wait, or taken them back.
         let last = hidden_state.rows - 1;
         let position = position.or_else(|| self.default_position()).map_or(last, |position| position.min(last));
-        let row = self.backend().slice_rows(&hidden_state, position..position + 1);
-        self.prediction_head()?.logits(self.backend(), row).await
+        let head = self.prediction_head()?;
+        head.logits(self.backend(), head.pool(self.backend(), &hidden_state, 0..hidden_state.rows, position)).await
     }
 
     /// The likeliest tokens, classes or objects. Empty for a model with no prediction head.
@@ -44,7 +44,12 @@ impl Run {
         self.forward_to_prediction_head().await?;
         let residual = self.activation_on_backend(Site::ResidPost, kind, layer).await?;
         self.check_position(kind, positions.end - 1)?;
-        let logits = head.logits(self.backend(), self.backend().slice_rows(&residual, positions.clone())).await?;
+        let backend = self.backend();
+        let hidden_states = match head.pools_by_mean() {
+            true => backend.concat_rows(&vec![head.pool(backend, &residual, 0..residual.rows, 0); positions.len()]),
+            false => backend.slice_rows(&residual, positions.clone()),
+        };
+        let logits = head.logits(backend, hidden_states).await?;
         Ok(Tensor::new([positions.len(), logits.len() / positions.len()], logits))
     }
 

@@ -42,9 +42,7 @@ impl Run {
     pub(super) async fn pooled_features(&self) -> Result<Matrix> {
         self.forward_backbone(self.backbone_steps()).await?;
         let pixels = self.image.borrow().as_ref().expect("an image model is given an image").features.pixels.clone();
-        let backend = self.backend();
-        let equal_weights = backend.upload(1, pixels.rows, vec![1.0 / pixels.rows as f32; pixels.rows]);
-        Ok(backend.weighted_sum(&equal_weights, 1, &pixels.split_heads(1)))
+        Ok(self.backend().mean_of_rows(&pixels))
     }
 
     /// The backbone, if it is the whole model. DETR's is not.

@@ -24,6 +24,8 @@ impl Run {
         let rows = queries.start - computed.start..queries.end - computed.start;
         let mut weights = Vec::new();
         for layer in 0..info.layers {
+            // Another job may have taken generated tokens back meanwhile.
+            self.check_position(SelfAttention, queries.end - 1)?;
             let rerun = Rerun::new(&self.pass(SelfAttention), layer, computed.clone(), vec![Vec::new()]);
             let pattern = self.backend().download(&rerun.read(Site::Pattern)).await?; // [heads, computed, keys]
             ensure!(first_non_finite(&pattern).is_none(), Input, "error-overflow");

@@ -10,6 +10,7 @@ use super::metric::Metric;
 use crate::base::error::Result;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
+use crate::ml::inference::prefix_cache::TokenKey;
 use crate::ml::inference::rerun::Rerun;
 use crate::ml::layers::{Edit, EditValue, Patch, PositionEncoding, SiteLayout};
 
@@ -88,7 +89,7 @@ impl Run {
                     batch.advance();
                     self.pause.pause().await;
                 }
-                let values = self.measure_each(metric, batch.residuals_at(metric.position)).await?;
+                let values = self.measure_each(metric, batch.pooled(self.prediction_head()?, metric.position)).await?;
                 report(&values.iter().map(|value| value - baseline).collect::<Vec<_>>());
                 column += batch_size;
             }
@@ -98,7 +99,8 @@ impl Run {
 
     /// How many tokens this run and another begin with that are the same.
     pub fn common_prefix(&self, other: &Run) -> usize {
-        self.tokens().iter().zip(other.tokens()).take_while(|(own, other)| own.id == other.id).count()
+        let keys = |run: &Run| TokenKey::all_of(&run.main.text.borrow(), run.pixel_hash());
+        keys(self).into_iter().zip(keys(other)).take_while(|(own, other)| own == other).count()
     }
 
     async fn replacement_value(&self, intervention: Intervention<'_>, layer: usize) -> Result<EditValue<Patch>> {

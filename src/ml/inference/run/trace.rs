@@ -91,7 +91,13 @@ impl Tracer<'_> {
             let mut kinds = vec![EmbeddingKind::Token];
             kinds.extend(embeddings.token_types.as_ref().map(|_| EmbeddingKind::TokenType));
             kinds.push(EmbeddingKind::Position);
-            return Ok(kinds.into_iter().zip(run.lookups(kind).iter().map(|lookup| lookup.gather(backend))).collect());
+            let mut terms = embeddings.terms(backend, &run.lookups(kind));
+            terms[0] = run.with_image_tokens(terms[0].clone());
+            return Ok(kinds.into_iter().zip(terms).collect());
+        }
+        if kind == AttentionKind::Vision {
+            let [patches, positions] = run.patches_and_positions().await?;
+            return Ok(vec![(EmbeddingKind::Patch, patches), (EmbeddingKind::Position, positions)]);
         }
         let image = run.image.borrow().clone();
         let (InputEmbedding::Patches(patches), Some(image)) = (&run.model.network.input_embedding, image) else {

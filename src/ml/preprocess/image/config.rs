@@ -15,6 +15,9 @@ use crate::error;
 use crate::ml::checkpoint::CheckpointReader;
 
 const FILE: &str = "preprocessor_config.json";
+/// transformers 5 writes the settings here, under `image_processor`, if the model has a tokenizer too.
+const PROCESSOR_FILE: &str = "processor_config.json";
+const IDEFICS3_MAX_EDGE: usize = 4096;
 const DETR_LONGEST_EDGE: usize = 1333;
 /// ConvNeXt's default size. At this size or more, it stretches the photo to a square and crops nothing.
 const CONVNEXT_UNCROPPED_SIDE: usize = 384;
@@ -29,6 +32,8 @@ struct PreprocessorConfig {
     do_resize: Option<bool>,
     size: Option<Size>,
     max_size: Option<NonZeroU16>,
+    /// The side of one of Idefics3's tiles.
+    max_image_size: Option<LongestEdge>,
     default_to_square: Option<bool>,
     resample: Option<u8>,
     do_center_crop: Option<bool>,
@@ -42,6 +47,16 @@ struct PreprocessorConfig {
     image_std: Option<ByChannel>,
     do_pad: Option<bool>,
     pad_size: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct ProcessorConfig {
+    image_processor: Option<PreprocessorConfig>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct LongestEdge {
+    longest_edge: NonZeroU16,
 }
 
 /// The ways in which `size` and `crop_size` may be written.
@@ -63,6 +78,7 @@ enum Size {
         max_height: NonZeroU16,
     },
     HeightAndWidth([NonZeroU16; 2]),
+    Longest(LongestEdge),
 }
 
 /// A mean or a standard deviation: one number for all three channels, or one for each.
@@ -76,8 +92,20 @@ enum ByChannel {
 impl ImageProcessor {
     /// Reads the checkpoint's image processor. If the file names no class, it is taken to be `default_class`.
     pub async fn read(reader: &CheckpointReader, default_class: &str) -> Result<Self> {
-        let config = reader.read_small_file(FILE, |bytes| parse_json::<PreprocessorConfig>(FILE, bytes)).await?;
-        let config = config.ok_or_else(|| error!(Input, "error-missing-file", file = FILE))?;
+        let config = reader.read_small_file(FILE, |bytes| parse_json(FILE, bytes)).await?;
+        Self::from_config(config.ok_or_else(|| error!(Input, "error-missing-file", file = FILE))?, default_class)
+    }
+
+    /// The image processor of a vision-language model.
+    pub async fn read_beside_tokenizer(reader: &CheckpointReader) -> Result<Self> {
+        let processor = reader.read_optional_json::<ProcessorConfig>(PROCESSOR_FILE).await?;
+        match processor.and_then(|processor| processor.image_processor) {
+            Some(config) => Self::from_config(config, "Idefics3"),
+            None => Self::read(reader, "Idefics3").await,
+        }
+    }
+
+    fn from_config(config: PreprocessorConfig, default_class: &str) -> Result<Self> {
         let named_class = config.image_processor_type.as_deref().or(config.feature_extractor_type.as_deref());
         let class = named_class.unwrap_or(default_class);
         let defaults = Self::defaults(class).ok_or_else(|| unsupported("image_processor_type", excerpt(class)))?;
@@ -92,8 +120,18 @@ impl ImageProcessor {
         }
 
         let resize_rule = config.resize_rule(defaults.resize_rule, is_detr);
+        let tile_side =
+            defaults.tile_side.map(|side| config.max_image_size.map_or(side, |size| pixels(size.longest_edge)));
+        // A tile's processor sets the long side, and no other does.
+        let fits_class = match resize_rule {
+            ResizeRule::LongestEdge(edge) => tile_side.is_some() && edge <= IDEFICS3_MAX_EDGE,
+            _ => tile_side.is_none(),
+        };
+        if !fits_class {
+            return Err(unsupported("size", excerpt(class)));
+        }
         let (resize_rule, crop_size) = match class {
-            _ if is_detr => (resize_rule, None),
+            _ if is_detr || tile_side.is_some() => (resize_rule, None),
             _ if class.starts_with("ConvNext") => config.convnext_resize_and_crop(resize_rule)?,
             _ => (resize_rule, config.crop_size(defaults.crop_size)?),
         };
@@ -112,7 +150,7 @@ impl ImageProcessor {
         if image_std.contains(&0.0) {
             return Err(unsupported("image_std", "0".into()));
         }
-        Ok(Self { resize_rule, resample, crop_size, rescale_factor, image_mean, image_std })
+        Ok(Self { resize_rule, resample, crop_size, tile_side, rescale_factor, image_mean, image_std })
     }
 
     /// What a class of transformers does where the file is silent, or `None` if the class is not supported.
@@ -121,6 +159,7 @@ impl ImageProcessor {
             resize_rule: ResizeRule::Exact([224; 2]),
             resample: Filter::Bilinear,
             crop_size: None,
+            tile_side: None,
             rescale_factor: 1.0 / 255.0,
             image_mean: [0.5; 3],
             image_std: [0.5; 3],
@@ -145,6 +184,12 @@ impl ImageProcessor {
                 resize_rule: ResizeRule::Edges { shortest_edge: 800, longest_edge: DETR_LONGEST_EDGE },
                 image_mean: [0.485, 0.456, 0.406],
                 image_std: [0.229, 0.224, 0.225],
+                ..vit
+            }),
+            "Idefics3" => Some(Self {
+                resize_rule: ResizeRule::LongestEdge(1456),
+                resample: Filter::Lanczos,
+                tile_side: Some(364),
                 ..vit
             }),
             _ => None,
@@ -174,6 +219,7 @@ impl PreprocessorConfig {
                 longest_edge: longest_edge.map_or(usize::MAX, pixels),
             },
             Size::Within { max_width, max_height } => ResizeRule::Within([pixels(max_width), pixels(max_height)]),
+            Size::Longest(size) => ResizeRule::LongestEdge(pixels(size.longest_edge)),
         }
     }
 
@@ -187,6 +233,7 @@ impl PreprocessorConfig {
             Some(Size::Exact { width, height } | Size::HeightAndWidth([height, width])) => {
                 [pixels(width), pixels(height)]
             }
+            Some(Size::Longest(_)) => return Err(unsupported("crop_size", "longest_edge".into())),
             Some(Size::Within { .. }) => return Err(unsupported("crop_size", "max_height, max_width".into())),
             None => default.ok_or_else(|| unsupported("crop_size", "null".into()))?,
         };
@@ -199,7 +246,7 @@ impl PreprocessorConfig {
             return Err(unsupported("do_center_crop", "true".into()));
         }
         let side = match size {
-            ResizeRule::None => return Ok((size, None)),
+            ResizeRule::None | ResizeRule::LongestEdge(_) => return Ok((size, None)),
             ResizeRule::Edges { shortest_edge, .. } => shortest_edge,
             ResizeRule::Exact([width, height]) | ResizeRule::Within([width, height]) => {
                 return Err(unsupported("size", format!("{width} × {height}")));

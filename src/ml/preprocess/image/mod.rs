@@ -4,6 +4,7 @@ mod config;
 mod resize;
 mod resize_rule;
 pub mod taps;
+mod tile;
 
 pub use self::resize::{Photo, Rgb, resize};
 use self::resize_rule::ResizeRule;
@@ -34,6 +35,8 @@ pub struct ImageProcessor {
     resample: Filter,
     /// The size of the centre crop, if there is one.
     crop_size: Option<[usize; 2]>,
+    /// The side of the square that Idefics3 stretches the resized photo to, in place of a crop.
+    pub tile_side: Option<usize>,
     rescale_factor: f64,
     image_mean: [f32; 3],
     image_std: [f32; 3],
@@ -44,6 +47,17 @@ impl ImageProcessor {
     pub async fn preprocess(&self, photo: &dyn Photo, is_halved: bool, pause: &dyn Pause) -> Result<PreparedImage> {
         let original_size = photo.size();
         let mut resized = self.resize_rule.output_size(original_size);
+        if let Some(side) = self.tile_side {
+            let tile = tile::resize_to_tile(photo, resized, side, self.resample, pause).await?;
+            let pixel_values = tile.iter().flat_map(|pixel| self.rescale_and_normalize(pixel)).collect();
+            let [right, bottom] = original_size.map(|length| length as f32);
+            return Ok(PreparedImage {
+                pixel_values,
+                size: [side; 2],
+                original_size,
+                crop_box: [0.0, 0.0, right, bottom],
+            });
+        }
         if is_halved {
             resized = resized.map(|side| side.div_ceil(2));
         }

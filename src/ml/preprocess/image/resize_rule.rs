@@ -11,6 +11,8 @@ pub enum ResizeRule {
     Edges { shortest_edge: usize, longest_edge: usize },
     /// The photo keeps its aspect ratio, and becomes as large as fits in this size.
     Within([usize; 2]),
+    /// The long side becomes this, and the short side is rounded to an even number, as in Idefics3.
+    LongestEdge(usize),
 }
 
 impl ResizeRule {
@@ -30,6 +32,16 @@ impl ResizeRule {
                 let [width, height] = original;
                 let scale = (max_width as f64 / width as f64).min(max_height as f64 / height as f64);
                 original.map(|side| (side as f64 * scale) as usize)
+            }
+            Self::LongestEdge(long) => {
+                let [width, height] = original;
+                let aspect_ratio = width as f64 / height as f64;
+                let even = |side: f64| (side as usize).next_multiple_of(2).max(1);
+                if width >= height {
+                    [long, even(long as f64 / aspect_ratio)]
+                } else {
+                    [even(long as f64 * aspect_ratio), long]
+                }
             }
         }
     }

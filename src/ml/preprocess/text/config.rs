@@ -23,6 +23,7 @@ pub struct TokenizerConfig {
     pub split_special_tokens: Option<bool>,
     pub model_input_names: Option<Vec<String>>,
     pub added_tokens_decoder: Option<BTreeMap<u32, TokenSpec>>,
+    pub chat_template: serde_json::Value,
     /// Every other field. The special tokens, such as `mask_token`, are among them.
     #[serde(flatten)]
     other_fields: BTreeMap<String, serde_json::Value>,
@@ -99,14 +100,15 @@ impl TokenizerConfig {
         as_special_token(self.other_fields.get(role)?)
     }
 
+    /// The names of the fields that may give a special token, such as "image_token".
+    pub fn token_fields(&self) -> impl Iterator<Item = &str> {
+        self.other_fields.keys().map(String::as_str).filter(|field| field.ends_with("_token"))
+    }
+
     /// The special tokens that have none of the usual roles.
     pub fn extra_special_tokens(&self) -> Vec<AddedToken> {
-        let mut values = Vec::new();
-        for (field, value) in &self.other_fields {
-            if field.ends_with("_token") && !SPECIAL_TOKEN_ROLES.contains(&field.as_str()) {
-                values.push(value);
-            }
-        }
+        let fields = self.token_fields().filter(|field| !SPECIAL_TOKEN_ROLES.contains(field));
+        let mut values: Vec<_> = fields.map(|field| &self.other_fields[field]).collect();
         for field in ["extra_special_tokens", "additional_special_tokens"] {
             match self.other_fields.get(field) {
                 Some(serde_json::Value::Array(list)) => values.extend(list),

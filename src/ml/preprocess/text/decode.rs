@@ -26,8 +26,12 @@ impl Tokenizer {
     /// The same with any space that leads the token, as `␣`.
     pub fn exact_label(&self, id: u32) -> String {
         let label = self.label_of(id);
-        let has_hidden_space = self.token_bytes(id).starts_with(b" ") && !label.starts_with('␣');
-        if has_hidden_space { format!("␣{label}") } else { label }
+        if self.has_hidden_space(id, &label) { format!("␣{label}") } else { label }
+    }
+
+    /// Whether a token begins with a space that its label leaves out.
+    pub fn has_hidden_space(&self, id: u32, label: &str) -> bool {
+        self.token_bytes(id).starts_with(b" ") && !label.starts_with('␣')
     }
 
     /// The token `id`, labelled as it would be after the tokens `before`, whose last character it may complete.

@@ -1,5 +1,6 @@
 //! Turns text into token ids with the checkpoint's own tokenizer, loaded as transformers' `AutoTokenizer` loads it.
 
+mod chat;
 mod class;
 mod config;
 mod configure;
@@ -7,12 +8,15 @@ mod decode;
 mod labels;
 mod vocab_files;
 
+use std::ops::Range;
+
 use serde::Deserialize;
+use serde_json::{Value, json};
 use tokenizers::ModelWrapper;
 use tokenizers::normalizers::Precompiled;
 
 use self::class::TokenizerClass;
-use self::config::TokenizerConfig;
+use self::config::{SPECIAL_TOKEN_ROLES, TokenizerConfig};
 use self::configure::PipelineSetup;
 use self::labels::{RawToken, label_tokens};
 use crate::base::decode::parse_json;
@@ -25,7 +29,7 @@ use crate::{ensure, error};
 
 const FILE: &str = "tokenizer.json";
 /// This is far more than any model here takes, so a longer text is refused without taking the time to tokenize it.
-const MAX_CHARACTERS: usize = 200_000;
+pub const MAX_CHARACTERS: usize = 200_000;
 const MAX_WORD_CHARACTERS: usize = 200;
 
 /// A tokenized text, or pair of texts.
@@ -43,6 +47,10 @@ pub struct Tokenizer {
     unk_token_id: Option<u32>,
     all_special_ids: Vec<u32>,
     returns_token_type_ids: bool,
+    /// That field of `tokenizer_config.json`, or null.
+    pub chat_template: Value,
+    /// An object with the text of each special token that has a name, such as `bos_token`.
+    pub named_special_tokens: Value,
 }
 
 impl Tokenizer {
@@ -66,7 +74,13 @@ impl Tokenizer {
             None => vocab_files::read_tokenizer(reader, class, &config).await?,
         };
         PipelineSetup { class: &class, config: &config, has_tokenizer_json }.apply(&mut inner)?;
-        Self::new(inner, &config, class.returns_token_type_ids(&config))
+        let mut tokenizer = Self::new(inner, &config, class.returns_token_type_ids(&config))?;
+        for role in SPECIAL_TOKEN_ROLES.into_iter().chain(config.token_fields()) {
+            if let Some(token) = class.special_token(&config, role) {
+                tokenizer.named_special_tokens[role] = token.content.into();
+            }
+        }
+        Ok(tokenizer)
     }
 
     fn new(mut inner: tokenizers::Tokenizer, config: &TokenizerConfig, returns_token_type_ids: bool) -> Result<Self> {
@@ -89,7 +103,15 @@ impl Tokenizer {
             _ => find_special(["[UNK]", "<unk>"]),
         };
         let all_special_ids = special_tokens.iter().map(|(id, _)| *id).collect();
-        Ok(Self { inner, mask_token_id, unk_token_id, all_special_ids, returns_token_type_ids })
+        Ok(Self {
+            inner,
+            mask_token_id,
+            unk_token_id,
+            all_special_ids,
+            returns_token_type_ids,
+            chat_template: config.chat_template.clone(),
+            named_special_tokens: json!({}),
+        })
     }
 
     /// How the mask token is typed, such as `[MASK]`, if the tokenizer has one.
@@ -99,17 +121,26 @@ impl Tokenizer {
 
     /// Tokenizes a text or a pair, with special tokens added. More than `max_tokens` is an error, and is never cut.
     pub fn encode(&self, text: &str, text_pair: Option<&str>, max_tokens: usize) -> Result<Encoding> {
-        let texts = [text, text_pair.unwrap_or("")];
+        Ok(self.encode_with_offsets([text, text_pair.unwrap_or("")], true, max_tokens)?.0)
+    }
+
+    /// Also gives each token's bytes in its text. The second text may be empty.
+    fn encode_with_offsets(
+        &self,
+        texts: [&str; 2],
+        adds_special_tokens: bool,
+        max_tokens: usize,
+    ) -> Result<(Encoding, Vec<Range<usize>>)> {
         let characters: usize = texts.iter().map(|text| text.chars().count()).sum();
         ensure!(characters <= MAX_CHARACTERS, Limit, "error-far-too-long", characters = characters, most = max_tokens);
         let encoded = match texts {
-            [text, ""] => self.inner.encode(text, true),
-            [text, text_pair] => self.inner.encode((text, text_pair), true),
+            [text, ""] => self.inner.encode(text, adds_special_tokens),
+            [text, text_pair] => self.inner.encode((text, text_pair), adds_special_tokens),
         };
         let encoded = encoded.map_err(|cause| tokenizer_error(&*cause))?;
         // This mask is 1 for the tokens that the post-processor added, and 0 for those that came from the text.
         let special_tokens_mask = encoded.get_special_tokens_mask();
-        ensure!(!text.is_empty() && special_tokens_mask.contains(&0), Input, "error-empty-text");
+        ensure!(!texts[0].is_empty() && special_tokens_mask.contains(&0), Input, "error-empty-text");
         ensure!(encoded.len() <= max_tokens, Limit, "error-too-long", tokens = encoded.len(), most = max_tokens);
 
         let sequence_ids = encoded.get_sequence_ids();
@@ -127,7 +158,8 @@ impl Tokenizer {
         let raw_tokens: Vec<_> = (0..encoded.len()).map(raw_token).collect();
         let token_type_ids =
             if self.returns_token_type_ids { encoded.get_type_ids().to_vec() } else { vec![0; encoded.len()] };
-        Ok(Encoding { tokens: label_tokens(texts, &raw_tokens), token_type_ids })
+        let encoding = Encoding { tokens: label_tokens(texts, &raw_tokens), token_type_ids };
+        Ok((encoding, raw_tokens.into_iter().map(|raw| raw.offsets).collect()))
     }
 
     /// The ids of a word by itself, with no special tokens.
@@ -170,7 +202,7 @@ fn tokenizer_error(cause: &dyn std::fmt::Display) -> Error {
 #[derive(Deserialize)]
 struct NormalizerField {
     #[serde(default)]
-    normalizer: serde_json::Value,
+    normalizer: Value,
 }
 
 /// The library panics if a normalizer's `precompiled_charsmap` is damaged, so each is first parsed by itself.

@@ -1,5 +1,6 @@
 //! Attention over a photo: one head, all the heads of a layer, and how far each head looks.
 
+mod answer;
 mod boxes;
 mod distance;
 mod gallery;
@@ -9,6 +10,7 @@ mod patched_photo;
 mod placement;
 mod single;
 
+pub use self::answer::{LitPhoto, shares_by_layer, shares_plot};
 pub use self::distance::DistancePlot;
 pub use self::gallery::Gallery;
 pub use self::overlay::PhotoOverlay;

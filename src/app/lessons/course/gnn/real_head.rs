@@ -8,7 +8,7 @@ use super::graph_and_matrix::GraphAndMatrix;
 use super::masks::edges_where;
 use crate::app::explorer::banner::Banner;
 use crate::app::explorer::folder::{FolderOwner, use_folder};
-use crate::app::explorer::picker::ModelPicker;
+use crate::app::explorer::picker::{ModelPicker, Offered};
 use crate::app::explorer::session::{DownloadState, use_session};
 use crate::app::lessons::framework::{StepFigure, StepProps};
 use crate::base::tensor::Tensor;
@@ -58,6 +58,7 @@ pub fn RealHead(props: &StepProps) -> Html {
     let params = props.params();
     let approved_model = use_state(|| None::<String>);
     let model: String = params.parsed("model", || BUILTIN.to_owned()).value;
+    let revision: String = params.parsed("revision", String::new).value;
     let text: Param<String> = params.parsed("text", || t!("example-echo"));
     let opening_layer = if model == BUILTIN { ExplorerState::opening().layer } else { 0 };
     let state = ExplorerState {
@@ -68,6 +69,7 @@ pub fn RealHead(props: &StepProps) -> Html {
         text: text.value.clone(),
         layer: params.parsed("layer", || opening_layer).value,
         model,
+        revision: Some(revision).filter(|revision| !revision.is_empty()),
         ..ExplorerState::default()
     };
     let (files, on_folder) = use_folder(&state.model, FolderOwner::FirstRun);
@@ -96,7 +98,7 @@ pub fn RealHead(props: &StepProps) -> Html {
         }
     });
     let is_unsupported = vectors.value.as_ref().is_some_and(|vectors| vectors.has_bias)
-        || session.info.as_ref().is_some_and(|info| info.reads_images || info.decoder.is_some());
+        || session.info.as_ref().is_some_and(|info| info.takes_image() || info.decoder.is_some());
     // A causal model's first tokens do not depend on the rest, so they can be drawn alone. A long text from the
     // previous step fails instead, so that the step falls back to its example.
     let can_truncate =
@@ -151,7 +153,10 @@ pub fn RealHead(props: &StepProps) -> Html {
     let set_approved = approved_model.setter();
     let current_model = state.model.clone();
     let dispatch = params.on_patch.reform(move |action| match action {
-        ExplorerAction::PickModel(model, _) => vec![change("model", model), reset("layer"), reset("head")],
+        ExplorerAction::PickModel(model, _) => {
+            vec![change("model", model), reset("revision"), reset("layer"), reset("head")]
+        }
+        ExplorerAction::Revision(revision) => vec![revision.map_or(reset("revision"), |name| change("revision", name))],
         ExplorerAction::ReadRows(read_rows) => vec![change("read-rows", read_rows)],
         ExplorerAction::Backend(backend) => vec![change("backend", backend.name())],
         ExplorerAction::Set(_) => Vec::new(),
@@ -160,8 +165,9 @@ pub fn RealHead(props: &StepProps) -> Html {
             Vec::new()
         }
     });
-    let picker =
-        html! { <ModelPicker state={Rc::new(state.clone())} text_only=true dispatch={&dispatch} {on_folder} /> };
+    let picker = html! {
+        <ModelPicker state={Rc::new(state.clone())} offered={Offered::Text} dispatch={&dispatch} {on_folder} />
+    };
     let mut notices = Vec::new();
     if is_too_long && can_truncate {
         notices.push(message!("first-tokens-only", count = token_count, most = MAX_TOKENS));

@@ -1,5 +1,6 @@
-//! The lesson on ViT and DETR.
+//! The lesson on ViT, DETR and vision-language models.
 
+mod answer;
 mod attention_maps;
 mod boxes;
 mod matching;
@@ -15,6 +16,7 @@ steps! {
     ClassToken = "class-token",
     Queries = "queries",
     Matching = "matching",
+    Answer = "answer",
 }
 
 /// `image` names a small picture in some steps and a full-size photo in others, so it is reset between steps. The
@@ -34,6 +36,7 @@ fn figure(props: StepProps) -> Html {
         Step::Patches | Step::Embedding => html! { <patches::Patches ..props /> },
         Step::ClassToken => html! { <attention_maps::ClassToken ..props /> },
         Step::Queries => html! { <attention_maps::ObjectQueries ..props /> },
+        Step::Answer => html! { <answer::Answer ..props /> },
         Step::Matching => html! { <matching::Matching ..props /> },
     }
 }

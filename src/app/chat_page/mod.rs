@@ -1,0 +1,244 @@
+//! The chat page, where a reader talks to a model, or asks it about a photo, and sees what each word draws on.
+//!
+//! `#/chat` and `<attn-chat>` wrap it, and own its settings. `session.rs` gets the reply from the worker, and
+//! `conversation.rs` draws it.
+
+mod conversation;
+mod encoder;
+mod message_box;
+mod session;
+mod state;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::conversation::{Conversation, QueryWeights};
+use self::encoder::EncoderMaps;
+use self::message_box::MessageBox;
+use self::session::{ChatSession, query_weights, use_chat_session, use_weights};
+pub use self::state::model_of;
+use self::state::{REPLY_TOKENS, example_message, patch_for, read_state, send, start_again};
+use super::explorer::banner::Banner;
+use super::explorer::catalogue::display_name;
+use super::explorer::folder::{FolderOwner, use_folder};
+use super::explorer::generation_controls::sampling_controls;
+use super::explorer::photo_input::{PhotoInput, choose_image};
+use super::explorer::picker::{ModelPicker, Offered};
+use super::explorer::session::model::{ModelStatus, use_model_status};
+use super::explorer::session::{DownloadState, StepCount};
+use super::page_props::PageProps;
+use crate::data::chat::Transcript;
+use crate::data::model_info::AttentionKind;
+use crate::state::{ExplorerAction, ExplorerState, Link, MAX_GENERATED_TOKENS, Named, change, reset};
+use crate::ui::hooks::{Status, use_latest, use_report_status};
+use crate::ui::open_files::{OpenFiles, use_image_handler};
+use crate::ui::text_view::chosen_span;
+use crate::ui::views::controls::{advanced, advanced_switch, named, segmented};
+use crate::ui::views::params::Params;
+use crate::ui::views::worker_status::{backend_switch, fallback_notice};
+use crate::{error, t};
+
+/// The names of the page's controls and panels.
+pub const CONTROLS: &str =
+    "model image text generation backend temperature top-k top-p kind fold pool sink span readers photo layer head";
+
+/// The tokens that the settings choose, or else the reply's last word. While the reply grows, that is `None`.
+fn chosen_tokens(params: &Params, transcript: &Transcript, is_finished: bool) -> Option<Range<usize>> {
+    let count = transcript.tokens.len();
+    match params.optional("query", |text| text.trim().parse::<usize>().ok()).filter(|&first| first < count) {
+        Some(first) => Some(chosen_span(params, first, count)),
+        None => is_finished.then(|| transcript.last_word()),
+    }
+}
+
+/// The conversation with the weights of its chosen tokens, or while those are on the way, as it last was.
+#[hook]
+fn use_conversation(
+    session: &ChatSession,
+    params: &Params,
+    props: &PageProps,
+) -> (Option<conversation::Props>, Status) {
+    let reply = &session.reply;
+    let transcript = reply.transcript.as_ref();
+    let has_numbers = session.wanted_tokens > 0 || transcript.is_some_and(|transcript| !transcript.reply.is_empty());
+    let is_through_model = reply.is_finished || reply.latest_weights.is_some();
+    let chosen = transcript.filter(|_| has_numbers && is_through_model);
+    let chosen = chosen.and_then(|transcript| chosen_tokens(params, transcript, reply.is_finished));
+    let job = use_weights(session.run.zip(chosen.clone()).map(|(run, tokens)| query_weights(run, tokens)));
+
+    let of_latest = transcript.zip(reply.latest_weights.clone()).map(|(transcript, weights)| QueryWeights {
+        tokens: transcript.tokens.len() - 1..transcript.tokens.len(),
+        weights,
+    });
+    let is_awaited = chosen.is_some() && job.value.is_none();
+    let query = chosen.zip(job.value).map(|(tokens, weights)| QueryWeights { tokens, weights }).or(of_latest);
+    let awaits_weights =
+        is_awaited || (query.is_none() && transcript.is_some_and(|transcript| !transcript.reply.is_empty()));
+    let current =
+        transcript.filter(|_| !awaits_weights).map(|transcript| (transcript.clone(), query, session.photo.clone()));
+    let (shown, _) = use_latest(current);
+    let folds_template = params.switch("fold", true).value;
+    let shown = shown.map(|(transcript, query, photo)| conversation::Props {
+        transcript,
+        query,
+        photo,
+        folds_template,
+        settings: props.settings.clone(),
+        on_patch: props.on_patch.clone(),
+    });
+    let status = if is_awaited || !reply.is_finished { Status::Loading } else { Status::Ready };
+    (shown, job.error.map_or(status, Status::Failed))
+}
+
+/// The line that says what the model is doing, with the button that stops its reply or lets it go on.
+fn progress(state: &ExplorerState, session: &ChatSession, model: &ModelStatus, params: &Params) -> Html {
+    let name = display_name(&state.model);
+    let written = session.reply.transcript.as_ref().map_or(0, |transcript| transcript.reply.len());
+    let is_writing = session.wanted_tokens > 0 && !session.reply.is_finished && session.error.is_none();
+    let is_cut_off = model.is_downloaded
+        && session.reply.is_finished
+        && !state.text.trim().is_empty()
+        && written == session.wanted_tokens;
+    let text = match session.reply.encoding {
+        _ if !model.is_downloaded => t!("analysis-not-live", name = name),
+        Some(StepCount { done, total }) if is_writing => t!("work-backbone", step = done + 1, total = total),
+        _ if is_writing => t!("chat-writing", name = name),
+        _ if is_cut_off => t!("chat-cut-off", count = written),
+        _ => t!("source-live", name = name),
+    };
+    let button = |label: String, tokens: usize| {
+        html! { <button part="control generation" onclick={params.on_click_patch(vec![change("generate", tokens)])}>{ label }</button> }
+    };
+    html! {
+        <div class="provenance" part="recording" data-state="live">
+            <p role="status">{ text }</p>
+            if is_writing {
+                { button(t!("work-stop"), written) }
+            } else if is_cut_off && written < MAX_GENERATED_TOKENS {
+                { button(t!("chat-continue"), MAX_GENERATED_TOKENS.min(written + REPLY_TOKENS)) }
+            }
+        </div>
+    }
+}
+
+/// A link to every map of the same conversation and reply.
+fn explorer_link(state: &ExplorerState, transcript: &Transcript) -> Html {
+    let max_new_tokens = Some(transcript.reply.len()).filter(|&count| count > 0);
+    let href = Link::to_explorer(ExplorerState { max_new_tokens, ..state.clone() }).fragment();
+    html! { <a class="button advice" {href}>{ t!("chat-explore") }</a> }
+}
+
+#[component]
+pub fn ChatPage(props: &PageProps) -> Html {
+    let PageProps { settings, notices, on_patch, on_status } = props;
+    let params = Params::new(settings, on_patch);
+    let mut notices = notices.clone();
+    let state = Rc::new(read_state(settings, &mut notices));
+    let dispatch = use_callback((state.clone(), on_patch.clone()), |action, (state, on_patch)| {
+        on_patch.emit(patch_for(action, state));
+    });
+    let (folder, on_folder) = use_folder(&state.model, FolderOwner::FirstRun);
+    let attempt = use_state(|| 0);
+    let on_retry = use_callback((attempt.setter(), *attempt), |(), (setter, attempt)| setter.set(attempt + 1));
+
+    let model = use_model_status(Some(&state), folder.as_deref(), *attempt);
+    let cannot_chat = model.info.as_ref().is_some_and(|info| !info.has_chat_template || !info.generates);
+    let model = ModelStatus { may_download: model.may_download && !cannot_chat, ..model };
+    let session = use_chat_session(&state, &model, *attempt);
+    let (conversation, conversation_status) = use_conversation(&session, &params, props);
+    let vision = model.info.as_ref().and_then(|info| info.vision);
+    let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
+    use_image_handler(vision.map(|_| on_photo));
+
+    let encoder = vision.zip(session.photo.clone()).filter(|_| state.kind == AttentionKind::Vision);
+    let encoder_status = use_state_eq(|| Status::Loading);
+    let on_encoder_status = use_callback(encoder_status.setter(), |status, setter| setter.set(status));
+    let download = model.download_state();
+    let errors = [
+        model.open_error.clone(),
+        session.error.clone(),
+        cannot_chat.then(|| error!(Input, "error-no-chat-template")),
+        model.download_error.clone(),
+    ];
+    let status = match errors.into_iter().flatten().next() {
+        Some(error) => Status::Failed(error),
+        None if matches!(download, DownloadState::Starting | DownloadState::Running(_)) => Status::Loading,
+        None if encoder.is_some() => conversation_status.and((*encoder_status).clone()),
+        None => conversation_status,
+    };
+    use_report_status(status.clone(), on_status);
+
+    let has_message = !state.text.trim().is_empty();
+    let transcript = session.reply.transcript.clone();
+    let on_send = on_patch.reform({
+        let state = state.clone();
+        let reply = transcript.as_ref().map(|transcript| transcript.reply_text.clone()).unwrap_or_default();
+        move |message| send(&state, &reply, message)
+    });
+    let kinds = vec![(AttentionKind::SelfAttention, t!("chat-answer")), (AttentionKind::Vision, t!("kind-vision"))];
+    let on_kind = on_patch
+        .reform(|kind: AttentionKind| vec![change("kind", kind.name()), reset("query"), reset("span"), reset("key")]);
+    let shown_kind = if encoder.is_some() { AttentionKind::Vision } else { AttentionKind::SelfAttention };
+    let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
+    let running_backend = model.info.as_ref().map(|info| info.backend);
+    let backend = backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend));
+    let about = model.info.as_ref().map(|info| match &info.revision {
+        Some(revision) => t!("about-revision", model = &state.model, revision = revision),
+        None => state.model.clone(),
+    });
+    let has_failed = matches!(status, Status::Failed(_));
+    // A model that fails must not seem to have written another's reply.
+    let conversation =
+        conversation.filter(|shown| model.info.is_some() && !cannot_chat && (has_message || shown.photo.is_some()));
+    let fold = params.switch("fold", true).checkbox(t!("chat-fold"));
+    notices.extend(params.notices());
+    notices.dedup();
+    html! {
+        <div class="chat-page">
+            <div class="inputs optional">
+                <ModelPicker state={&state} offered={Offered::Chat} dispatch={&dispatch} {on_folder} />
+                if vision.is_some() {
+                    <PhotoInput image={state.image_or_sample().to_owned()} size={None} dispatch={&dispatch} />
+                }
+                <MessageBox suggestion={if has_message { String::new() } else { example_message(&state.model) }} {on_send}>
+                    if has_message {
+                        <button onclick={params.on_click_patch(start_again(&state))}>{ t!("chat-new") }</button>
+                    }
+                </MessageBox>
+                { advanced(state.sampling.temperature > 0.0, String::new(), html! { <div class="controls">{ sampling_controls(state.sampling, &dispatch) }</div> }) }
+                { advanced(state.backend != Default::default(), t!("backend-hint"), backend) }
+                { advanced_switch() }
+            </div>
+            <Banner {status} {download} model={state.model.clone()} storage_fault={model.storage_fault}
+                fallback={fallback_notice(state.backend, running_backend)} live_layers=0
+                reason={t!("chat-download", name = display_name(&state.model))} {notices} {dispatch} {on_retry} />
+            <section class="panel chat-figure" part="figure" data-about={about}>
+                <div class="chat-toolbar">
+                    if vision.is_some() {
+                        { named("kind", segmented(t!("kind"), shown_kind, kinds, on_kind)) }
+                    }
+                    if has_message && encoder.is_none() {
+                        { fold }
+                    }
+                    { progress(&state, &session, &model, &params) }
+                    if let Some(transcript) = transcript.as_ref().filter(|_| is_site && has_message) {
+                        { explorer_link(&state, transcript) }
+                    }
+                </div>
+                if let Some((info, photo)) = encoder {
+                    <EncoderMaps run={session.run.filter(|_| model.is_downloaded)} {info} {photo} {settings} {on_patch}
+                        on_status={on_encoder_status} />
+                } else if let Some(conversation) = conversation {
+                    <Conversation ..conversation />
+                } else {
+                    <p class="placeholder">{ if has_failed { t!("placeholder-failed") } else { t!("chat-invitation") } }</p>
+                }
+            </section>
+            <p class="unseen" aria-live="polite">
+                { transcript.filter(|_| session.reply.is_finished).map(|transcript| transcript.reply_text.clone()) }
+            </p>
+        </div>
+    }
+}
