@@ -11,7 +11,7 @@ import { findCheckpoints } from "./checkpoints.js";
 
 const SITE = fileURLToPath(new URL("../package/site", import.meta.url));
 /** Matches the URL of a checkpoint's file, as a hub lays them out, and captures the model's id and the file's name. */
-const MODEL_FILE = /^\/models\/(.+)\/resolve\/main\/([\w.-]+\.(?:json|txt|safetensors))$/;
+const MODEL_FILE = /^\/models\/(.+)\/resolve\/main\/([\w.-]+\.(?:json|txt|jinja|safetensors))$/;
 const USAGE = `Usage: attention-atlas [options]
 
   --port N      The port to serve on (default 8080; 0 takes any free one)

@@ -109,7 +109,8 @@ mod tests {
             "{% set s = namespace(t='ab') %}{% for a in range(64) %}{% set s.t = s.t ~ s.t %}{% endfor %}",
             "{% macro f(n) %}{% if n %}{{ f(n - 1) }}{{ f(n - 1) }}{% endif %}{% endmacro %}{{ f(40) }}",
             "{{ messages[0].content * 200000 }}",
-            "{% set s = namespace(t=[1]) %}{% for a in range(40) %}{% set s.t = [s.t, s.t] %}{% endfor %}{{ s.t | tojson }}",
+            "{% set s = namespace(t=[1]) %}{% for a in range(40) %}{% set s.t = [s.t, s.t] %}{% endfor %}\
+                {{ s.t | tojson }}",
             &"a".repeat(MAX_BYTES + 1),
         ];
         for bomb in bombs {

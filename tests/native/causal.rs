@@ -175,7 +175,7 @@ fn every_example_is_recorded_and_finds_the_circuit() {
 
 #[test]
 fn attributions_parts_add_up_whatever_is_edited() {
-    for name in ["gpt2", "gpt2-untied", "llama", "gpt2-classifier"] {
+    for name in ["gpt2", "gpt2-untied", "llama", "gpt2-classifier", "gpt-neox", "qwen2", "qwen3", "mistral", "gemma3"] {
         let model = open(tiny(name)).unwrap();
         let source = Rc::new(run(&model, CORRUPTED));
         let edits = Site::PUBLIC.map(|(site, _)| {
@@ -197,7 +197,17 @@ fn attributions_parts_add_up_whatever_is_edited() {
 
 #[test]
 fn the_last_layers_lens_is_the_models_prediction_in_every_kind_of_model() {
-    for name in ["gpt2", "bert", "roberta-classifier", "t5-gated"] {
+    for name in [
+        "gpt2",
+        "bert",
+        "roberta-classifier",
+        "t5-gated",
+        "gpt-neox",
+        "gemma3",
+        "modernbert",
+        "modernbert-classifier",
+        "idefics3",
+    ] {
         let model = open(tiny(name)).unwrap();
         let run = run(&model, TEXT);
         let last = model.info().decoder.map_or(model.info().layers, |decoder| decoder.layers) - 1;
@@ -210,7 +220,15 @@ fn the_last_layers_lens_is_the_models_prediction_in_every_kind_of_model() {
 #[test]
 fn a_batched_sweep_equals_one_edited_run_for_each_cell() {
     let tail = " dog and the cat went to the street in the";
-    for name in ["llama", "bert-decoder", "distilbert-classifier", "gpt2-classifier"] {
+    for name in [
+        "llama",
+        "bert-decoder",
+        "distilbert-classifier",
+        "gpt2-classifier",
+        "gpt-neox",
+        "gemma3",
+        "modernbert-classifier",
+    ] {
         let model = open(tiny(name)).unwrap();
         let prompt = prompt([&format!("{TEXT}{tail}"), "", "", &format!("{CORRUPTED}{tail}")]);
         let clean = Rc::new(run(&model, &prompt.text));
@@ -253,7 +271,7 @@ fn an_analysis_that_is_resumed_from_any_step_ends_the_same() {
 #[test]
 fn a_spans_weights_are_the_mean_of_its_rows() {
     for backend in backends() {
-        for name in ["llama", "bert"] {
+        for name in ["llama", "bert", "mistral"] {
             let model = open_on(tiny(name), backend.clone()).unwrap();
             let found = analyse_one(&model, Method::QueryWeights(Some(5..8)), Probability, &example());
             let Detail::QueryWeights(weights) = found.detail else { panic!("no weights") };

@@ -6,8 +6,8 @@ use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::ml::checkpoint::MemoryFiles;
 use attention_atlas::ml::inference::Input;
 use fastrand::Rng;
-use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
 use serde_json::{Value, json};
 
 use crate::support::{assert_refused, block_on, open, start, tiny};
@@ -96,6 +96,31 @@ fn other_names_for_the_same_checkpoint_read_alike() {
     for table in ["encoder.embed_tokens", "decoder.embed_tokens", "lm_head"] {
         let renamed = last_map(with_renamed_tensors("t5", "shared", table));
         assert_eq!(renamed, Ok(last_map(tiny("t5")).unwrap()), "{table}");
+    }
+}
+
+#[test]
+fn a_16_bit_checkpoint_takes_half_the_memory_of_its_float32_copy_and_gives_the_same_numbers() {
+    for name in ["gpt-neox", "qwen3", "gemma3", "modernbert"] {
+        let widened = with_file(name, WEIGHTS, |bytes| {
+            let tensors = SafeTensors::deserialize(bytes).unwrap().tensors();
+            let widen = |view: &TensorView| -> Vec<u8> {
+                let number = |&bits: &[u8; 2]| match view.dtype() {
+                    Dtype::F16 => half::f16::from_le_bytes(bits).to_f32(),
+                    _ => half::bf16::from_le_bytes(bits).to_f32(),
+                };
+                view.data().as_chunks().0.iter().flat_map(|bits| number(bits).to_le_bytes()).collect()
+            };
+            let data: Vec<_> = tensors.iter().map(|(_, view)| widen(view)).collect();
+            let views = tensors
+                .iter()
+                .zip(&data)
+                .map(|((name, view), data)| (name, TensorView::new(Dtype::F32, view.shape().to_vec(), data).unwrap()));
+            safetensors::serialize(views, None).unwrap()
+        });
+        let [half, single] = [tiny(name), widened.clone()].map(|files| open(files).unwrap().store().memory_bytes());
+        assert!((half as f64) < 0.55 * single as f64, "{name}: {half} bytes for {single}");
+        assert_eq!(last_map(tiny(name)), last_map(widened), "{name}");
     }
 }
 

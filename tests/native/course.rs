@@ -25,7 +25,8 @@ use serde_json::{Value, from_value};
 
 use crate::experiments::{run, run_on};
 use crate::support::{
-    assert_close, assert_near, assert_refused, backends, block_on, folder, open, project, random_tensor, set_language,
+    JINJA, assert_close, assert_near, assert_refused, backends, block_on, folder, open, project, random_tensor,
+    set_language,
 };
 
 fn reference(file: &str) -> Value {
@@ -236,7 +237,7 @@ fn a_blocks_parts_add_up_to_the_next_blocks_input() {
             outputs: vec![Output::BlockActivations(layer)],
             ..ModelQuery::default()
         };
-        block_on(query.run_on(model.clone(), &[], std::rc::Rc::new(NoPause), &mut |_| {}))
+        block_on(query.run_on(model.clone(), &[], std::rc::Rc::new(NoPause), &JINJA, &mut |_| {}))
             .unwrap()
             .block_activations
             .unwrap()

@@ -22,8 +22,9 @@ fn generate(run: &Run, count: usize, sampling: Sampling) -> Vec<u32> {
 #[test]
 fn a_text_that_carries_on_from_the_last_equals_a_full_pass_and_repeats_no_work() {
     let start = "the cat sat on the mat and the dog sat on the log and then";
-    for (backend, name) in
-        backends().into_iter().flat_map(|backend| ["gpt2", "llama", "bert-decoder"].map(|name| (backend.clone(), name)))
+    for (backend, name) in backends()
+        .into_iter()
+        .flat_map(|backend| ["gpt2", "llama", "bert-decoder", "gemma3"].map(|name| (backend.clone(), name)))
     {
         let model = open_on(tiny(name), backend.clone()).unwrap();
         block_on(run(&model, start).attention(AttentionKind::SelfAttention, 1)).unwrap();
@@ -74,6 +75,7 @@ fn a_rewound_run_equals_a_fresh_one() {
     for (name, kind) in [
         ("gpt2", AttentionKind::SelfAttention),
         ("llama", AttentionKind::SelfAttention),
+        ("mistral", AttentionKind::SelfAttention),
         ("t5", AttentionKind::Decoder),
         ("t5", AttentionKind::Cross),
     ] {

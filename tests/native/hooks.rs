@@ -9,17 +9,16 @@ use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::model_info::AttentionKind::{self, SelfAttention};
 use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::site::Site;
-use attention_atlas::ml::backend::{Backend, NoPause};
-use attention_atlas::ml::inference::{Input, Model, Run};
+use attention_atlas::ml::backend::Backend;
+use attention_atlas::ml::inference::{Model, Run};
 use attention_atlas::ml::layers::{Edit, EditValue};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start, tiny,
+    FAMILIES, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, reference_run, run,
+    tiny,
 };
 
-const FAMILIES: [&str; 9] =
-    ["bert", "roberta", "distilbert", "gpt2", "llama", "t5-gated", "vit", "dinov2-registers", "detr"];
 const TEXT: &str = "The dog and the cat went to the street.";
 const OTHER_TEXT: &str = "The cat and the dog went to the street.";
 
@@ -52,14 +51,7 @@ fn for_each_family_in(folder: &str, check: impl Fn(&Family)) {
 impl Family {
     /// `field` is "input" or "source".
     fn start(&self, field: &str) -> Run {
-        let given = &self.summary[field];
-        let photo = given["image"].as_str().map(|path| Pixels::read(&format!("tests/reference/{path}")));
-        let input = Input {
-            target: given["target"].as_str().map(str::to_owned),
-            image: photo.map(|photo| block_on(self.model.preprocess_image(&photo, false, &NoPause)).unwrap()),
-            ..Input::text(given["text"].as_str().unwrap_or_default())
-        };
-        start(&self.model, input).unwrap()
+        reference_run(&self.model, &self.summary[field])
     }
 
     /// Compares the stored part of a site, named `<kind>.<site>.<layer>`, within 1e-4 of its scale.
@@ -157,7 +149,7 @@ fn logits_at_each_position_match_pytorch() {
         }
         checked.set(checked.get() + 1);
     });
-    assert_eq!(checked.get(), 2 * 6, "every text family has logits");
+    assert_eq!(checked.get(), 2 * 13, "every text family has logits");
 }
 
 #[test]
@@ -229,7 +221,7 @@ fn edits_neither_read_nor_fill_the_prefix_cache() {
 #[test]
 fn generation_under_edits_equals_a_full_pass_over_the_same_tokens() {
     for backend in backends() {
-        for name in ["gpt2", "llama"] {
+        for name in ["gpt2", "llama", "gpt-neox", "gemma3"] {
             let model = open_on(tiny(name), backend.clone()).unwrap();
             let source = Rc::new(run(&model, OTHER_TEXT));
             let cases = [

@@ -125,6 +125,19 @@ fn a_saved_run_reads_back_whole() {
 }
 
 #[test]
+fn a_saved_run_keeps_each_layers_window() {
+    for (name, windows, causal) in [("gemma3", vec![4, 4, 0], true), ("modernbert", vec![0, 4, 4, 0], false)] {
+        let run = run(&open(tiny(name)).unwrap(), "The dog and the cat went to the street.");
+        let saved = block_on(save_run(&run, name, None)).unwrap();
+        let (Content::Maps(maps), reading) = read("run", saved, &ReadOptions::default()).unwrap() else {
+            panic!("no maps")
+        };
+        assert_eq!((&maps.description.sliding_windows, maps.description.causal), (&windows, causal), "{name}");
+        assert_eq!(reading.notes, []);
+    }
+}
+
+#[test]
 fn tokens_align_across_insertions_swaps_and_letter_case() {
     let pairs = |a: &str, b: &str| align(&a.split(' ').collect::<Vec<_>>(), &b.split(' ').collect::<Vec<_>>());
     assert_eq!(pairs("The cat sat", "the big cat sat"), [[0, 0], [1, 2], [2, 3]]);

@@ -2,8 +2,9 @@
 
 use attention_atlas::data::attention_mask::AttentionMask;
 use attention_atlas::ml::backend::image::{BandedMatrix, PatchGeometry};
-use attention_atlas::ml::backend::{Activation, Combine, Mask};
+use attention_atlas::ml::backend::{Activation, Combine, HalfFormat, Mask};
 use fastrand::Rng;
+use half::{bf16, f16};
 
 use crate::support::{assert_close, backends, block_on, random_values};
 
@@ -69,6 +70,59 @@ fn linear_matches_its_definition() {
             let y = backend.linear(&x, &w, bias.map(|bias| backend.upload(1, outputs, bias)).as_ref(), activation);
             let what = format!("{:?} {n}×{inputs}×{outputs} {activation:?}", backend.kind());
             assert_close(&block_on(backend.download(&y)).unwrap(), &expected, 1e-5, &what);
+        }
+    }
+}
+
+/// By the `half` crate, which the kernels do not use.
+fn widened(format: HalfFormat, halves: &[u16]) -> Vec<f32> {
+    let widen = |&bits: &u16| match format {
+        HalfFormat::Float16 => f16::from_bits(bits).to_f32(),
+        HalfFormat::Bfloat16 => bf16::from_bits(bits).to_f32(),
+    };
+    halves.iter().map(widen).collect()
+}
+
+#[test]
+fn every_finite_16_bit_number_is_widened_exactly() {
+    for backend in backends() {
+        for (format, finite) in [(HalfFormat::Float16, 63_488), (HalfFormat::Bfloat16, 65_280)] {
+            let halves: Vec<u16> = (0..=u16::MAX).filter(|&bits| format.all_finite(&[bits])).collect();
+            assert_eq!(halves.len(), finite);
+            let table = backend.upload_half_weights(1, finite, format, &halves);
+            let found = block_on(backend.download(&backend.gather(&[(table, 0)]))).unwrap();
+            assert!(found == widened(format, &halves), "{format:?} on {:?}", backend.kind());
+        }
+    }
+}
+
+#[test]
+fn weights_of_16_bits_give_the_very_results_of_float32() {
+    for backend in backends() {
+        let rng = &mut Rng::with_seed(16);
+        for case in 0..60 {
+            let n = [1, rng.usize(2..6), rng.usize(6..70)][case % 3];
+            let inputs = rng.usize(1..100);
+            let outputs = rng.usize(1..75);
+            let format = [HalfFormat::Float16, HalfFormat::Bfloat16][case % 2];
+            // Cubed, many of the numbers are subnormal in float16.
+            let narrow = |value: &f32| match format {
+                HalfFormat::Float16 => f16::from_f32(value.powi(3)).to_bits(),
+                HalfFormat::Bfloat16 => bf16::from_f32(value.powi(3)).to_bits(),
+            };
+            let halves: Vec<u16> = random_values(rng, outputs * inputs, 0.3).iter().map(narrow).collect();
+            let x = backend.upload(n, inputs, random_values(rng, n * inputs, 2.0));
+            let bias = backend.upload(1, outputs, random_values(rng, outputs, 1.0));
+            let both = [
+                backend.upload_half_weights(outputs, inputs, format, &halves),
+                backend.upload_weights(outputs, inputs, &widened(format, &halves)),
+            ];
+            let [found, expected] = both.map(|weights| {
+                let y = backend.linear(&x, &weights, Some(&bias), Activation::Silu);
+                let rows = backend.gather(&[(weights.clone(), outputs - 1), (weights, 0)]);
+                [y, rows].map(|matrix| block_on(backend.download(&matrix)).unwrap())
+            });
+            assert_eq!(found, expected, "{:?} {format:?} {n}×{inputs}×{outputs}", backend.kind());
         }
     }
 }
@@ -161,18 +215,25 @@ fn a_long_chain_of_kernels_keeps_its_order() {
 fn rms_norm_and_rotation_match_their_definitions() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(7);
-        for (rows, heads, half) in [(1, 1, 1), (3, 2, 3), (5, 3, 4), (70, 9, 33)] {
+        // In the last three, RoPE is partial.
+        let shapes =
+            [[1, 1, 1, 2], [3, 2, 3, 6], [5, 3, 4, 8], [70, 9, 33, 66], [2, 3, 1, 3], [4, 2, 3, 13], [9, 5, 8, 64]];
+        for [rows, heads, half, d_head] in shapes {
             let width = 2 * half;
-            let columns = 2 * half * heads;
+            let columns = d_head * heads;
             let [x, gain, turns] = [rows * columns, columns, rows * width].map(|count| random_values(rng, count, 2.0));
             let mut normed = Vec::new();
             let mut rotated = Vec::new();
             let at = |values: &[f32], index: usize| f64::from(values[index]);
             for index in 0..rows * columns {
                 let row = index / columns;
-                let within = index % width;
+                let within = index % d_head;
                 let squares: f64 = (0..columns).map(|column| at(&x, row * columns + column).powi(2)).sum();
                 normed.push(at(&x, index) / (squares / columns as f64 + 0.1).sqrt() * at(&gain, index % columns));
+                if within >= width {
+                    rotated.push(at(&x, index));
+                    continue;
+                }
                 let [cosine, sine] = [0, half].map(|offset| at(&turns, row * width + within % half + offset));
                 let partner = if within < half { -at(&x, index + half) } else { at(&x, index - half) };
                 rotated.push(at(&x, index) * cosine + partner * sine);

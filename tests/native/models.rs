@@ -1,5 +1,6 @@
 //! Tiny checkpoints of each family against transformers. The browser tests add the real ones.
 
+mod chat;
 mod resnet;
 mod variants;
 
@@ -8,6 +9,7 @@ use std::rc::Rc;
 
 use attention_atlas::base::error::Code;
 use attention_atlas::data::analysis::arithmetic::WeightArithmetic;
+use attention_atlas::data::chat::ChatMessage;
 use attention_atlas::data::head_id::HeadId;
 use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::data::prediction::Detection;
@@ -18,7 +20,8 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use serde::Deserialize;
 
 use crate::support::{
-    Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start, tiny,
+    JINJA, Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start,
+    tiny,
 };
 
 #[derive(Deserialize)]
@@ -51,6 +54,7 @@ struct Found {
 struct Given {
     text: String,
     text_pair: Option<String>,
+    messages: Option<Vec<ChatMessage>>,
     target: Option<String>,
     image: Option<String>,
     generate: HashMap<String, usize>,
@@ -65,18 +69,19 @@ fn ids(tokens: &[Token]) -> Vec<u32> {
     tokens.iter().map(|token| token.id).collect()
 }
 
-fn begin(model: &Rc<Model>, Given { text, text_pair, target, image, ablate, .. }: Given) -> Run {
+fn begin(model: &Rc<Model>, Given { text, text_pair, messages, target, image, ablate, .. }: Given) -> Run {
     let photo = image.map(|path| Pixels::read(&format!("tests/reference/{path}")));
     let image = photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap());
     let ablate = ablate.into_iter().map(|(layer, head)| HeadId { layer, head }).collect();
-    start(model, Input { text, text_pair, target, image, ablate, read_rows: true }).unwrap()
+    let chat = messages.map(|messages| block_on(model.render_chat(&messages, image.is_some(), &JINJA)).unwrap());
+    start(model, Input { text, text_pair, chat, target, image, ablate, read_rows: true }).unwrap()
 }
 
 #[test]
 fn tiny_checkpoints_match_transformers() {
     let cases: Vec<Case> = read_json("cases.json");
     let cases: Vec<_> = cases.iter().filter_map(|case| Some((case.model.strip_prefix("tiny/")?, &case.name))).collect();
-    assert!(cases.len() >= 40);
+    assert!(cases.len() >= 58);
     for backend in backends() {
         for (model, name) in &cases {
             let stem = format!("models/tiny--{model}/{name}");
@@ -99,6 +104,10 @@ fn tiny_checkpoints_match_transformers() {
             let reference = Reference::read(&format!("{stem}.safetensors"));
             // Backwards, so that earlier layers come from what the run kept.
             for (kind, layer) in model.info().attentions().collect::<Vec<_>>().into_iter().rev() {
+                if kind == AttentionKind::Vision && outline.grid.is_none() {
+                    assert_refused(block_on(run.attention(kind, layer)), Code::Input, &["no image"]);
+                    continue;
+                }
                 let found = block_on(run.attention(kind, layer)).unwrap();
                 let [queries, keys] = run.map_shape(kind);
                 let name = serde_json::to_value(kind).unwrap().as_str().unwrap().to_owned();
@@ -114,7 +123,7 @@ fn tiny_checkpoints_match_transformers() {
                 );
 
                 // Each row that came from the key-value cache is that row of the whole map.
-                for (query, generated) in (queries - generated.len()..).zip(&generated) {
+                for (query, generated) in (queries.saturating_sub(generated.len())..).zip(&generated) {
                     let Some((_, rows)) = generated.rows.iter().find(|(generated, _)| *generated == kind) else {
                         continue;
                     };
@@ -167,6 +176,30 @@ fn a_cells_arithmetic_arrives_at_the_models_weight() {
         );
         assert!((row.iter().map(|cell| cell.share).sum::<f64>() - 1.0).abs() < 1e-6);
         assert_eq!(row[5].masked, matches!((name, kind), ("gpt2" | "llama", _) | (_, AttentionKind::Decoder)));
+    }
+}
+
+#[test]
+fn a_window_hides_just_the_keys_that_get_no_weight_in_every_cell() {
+    for (name, windows) in
+        [("qwen2", 2), ("mistral", 3), ("gemma3", 2), ("modernbert", 2), ("gpt-neox", 0), ("qwen3", 0)]
+    {
+        let model = open(tiny(name)).unwrap();
+        let run = run(&model, "The man went to the store and then he went home.");
+        let kind = AttentionKind::SelfAttention;
+        let masks = model.info().masks(kind);
+        assert_eq!(masks.iter().filter_map(|mask| mask.window()).count(), windows, "{name}");
+        for (layer, mask) in masks.into_iter().enumerate() {
+            let weights = block_on(run.attention(kind, layer)).unwrap();
+            let vectors = block_on(run.head_vectors(kind, layer, 1)).unwrap();
+            let keys = weights.columns();
+            assert!(mask.window().is_none_or(|size| size < keys));
+            for (at, &weight) in weights.slice(1).iter().enumerate() {
+                let cell = WeightArithmetic::new(&vectors, mask, None, at / keys, at % keys);
+                assert_close(&[weight], &[cell.weight], 1e-5, name);
+                assert_eq!(cell.masked, weight == 0.0, "{name}: cell {at} of layer {layer}");
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use attention_atlas::base::strings::Language;
 use attention_atlas::data::patch_grid::PatchGrid;
-use attention_atlas::data::token::{Token, TokenKind};
+use attention_atlas::data::token::{Token, TokenKind, image_token_range};
 use attention_atlas::experiments::decode;
 use attention_atlas::experiments::suggested_heads::{
     RecordedExample, RecordedHead, SuggestedHead, record_heads, recording_path,
@@ -169,6 +169,10 @@ impl Evidence<'_> {
             "stray-patches" => {
                 let patches = self.ranked_keys(0).into_iter().filter(|&key| key >= self.grid().leading);
                 patches.take(10).map(|key| self.row(0)[key]).sum::<f32>() > 0.9
+            }
+            "photo" => {
+                let on_photo = &self.row(self.query())[image_token_range(self.tokens()).unwrap()];
+                self.suggestion.query.is_none() && on_photo.iter().sum::<f32>() > 0.5
             }
             "registers" => self.row(0)[1..self.grid().leading].iter().sum::<f32>() > 0.8,
             "outline" => self.follows_edges(&[0, 1, 2, 3]),

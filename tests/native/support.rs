@@ -11,11 +11,34 @@ use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 use attention_atlas::ml::backend::{Backend, NoPause};
 use attention_atlas::ml::checkpoint::{CheckpointFiles, CheckpointReader, MemoryFiles};
 use attention_atlas::ml::inference::{Input, Model, Run};
+use attention_atlas::ml::preprocess::chat::LinkedJinja;
 use attention_atlas::ml::preprocess::image::{Photo, Rgb};
 use fastrand::Rng;
 pub use futures::executor::block_on;
 use safetensors::{Dtype, SafeTensors};
 use serde_json::Value;
+
+pub const JINJA: LinkedJinja = LinkedJinja { now: "2025-03-14T09:26:53" };
+
+/// A tiny checkpoint of each family, whose hook points `tools/reference/make_hooks.py` recorded.
+pub const FAMILIES: [&str; 16] = [
+    "bert",
+    "roberta",
+    "distilbert",
+    "modernbert",
+    "gpt2",
+    "gpt-neox",
+    "llama",
+    "mistral",
+    "qwen2",
+    "qwen3",
+    "gemma3",
+    "t5-gated",
+    "vit",
+    "dinov2-registers",
+    "detr",
+    "idefics3",
+];
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -169,6 +192,17 @@ pub fn start(model: &Rc<Model>, input: Input) -> Result<Run> {
 
 pub fn run(model: &Rc<Model>, text: &str) -> Run {
     start(model, Input::text(text)).unwrap()
+}
+
+/// A run of a reference file's input, which may have a `text`, a `target` and an `image`.
+pub fn reference_run(model: &Rc<Model>, given: &Value) -> Run {
+    let photo = given["image"].as_str().map(|path| Pixels::read(&format!("tests/reference/{path}")));
+    let input = Input {
+        target: given["target"].as_str().map(str::to_owned),
+        image: photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap()),
+        ..Input::text(given["text"].as_str().unwrap_or_default())
+    };
+    start(model, input).unwrap()
 }
 
 /// Reads maps from JSON as the page does, with `serde_json` in place of the browser's parser.

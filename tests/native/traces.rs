@@ -8,24 +8,21 @@ use std::rc::Rc;
 use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::architecture::{AttentionArchitecture, AttentionPositions, Projection};
-use attention_atlas::data::model_info::AttentionKind::{self, Cross, Decoder, SelfAttention};
+use attention_atlas::data::model_info::AttentionKind::{self, SelfAttention};
 use attention_atlas::data::trace::{BlockTrace, KeyChoice, MAX_OUTSIDE_KEYS, Trace, TraceRequest, Values, WeightTrace};
 use attention_atlas::experiments::model_recording::{
     CONTINUATIONS, HEAD, RecordedContinuation, RecordedFile, SAMPLING, TEXT,
 };
 use attention_atlas::experiments::{decode, encode};
-use attention_atlas::ml::backend::NoPause;
-use attention_atlas::ml::inference::{Input, Model, Run, Tracer};
+use attention_atlas::ml::inference::{Model, Run, Tracer};
+use attention_atlas::state::Named;
 use safetensors::SafeTensors;
 use serde_json::Value;
 
 use crate::support::{
-    Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start, tiny,
+    FAMILIES, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, tiny,
 };
 
-const FAMILIES: [&str; 9] =
-    ["bert", "roberta", "distilbert", "gpt2", "llama", "t5-gated", "vit", "dinov2-registers", "detr"];
-const KINDS: [(AttentionKind, &str); 3] = [(SelfAttention, "self"), (Decoder, "decoder"), (Cross, "cross")];
 /// The first two of the three positions that the references hold. The third is the last token's.
 const POSITIONS: [usize; 2] = [1, 3];
 /// Rounding to 16 bits changes a number by at most this share of it.
@@ -49,14 +46,7 @@ fn block(run: &Run, kind: AttentionKind, layer: usize, window: Range<usize>) -> 
 /// A run of the input that `make_hooks.py` recorded.
 fn reference_run(model: &Rc<Model>, family: &str) -> Run {
     let summary = std::fs::read(project(&format!("tests/reference/hooks/{family}.json"))).unwrap();
-    let given = &serde_json::from_slice::<Value>(&summary).unwrap()["input"];
-    let photo = given["image"].as_str().map(|path| Pixels::read(&format!("tests/reference/{path}")));
-    let input = Input {
-        target: given["target"].as_str().map(str::to_owned),
-        image: photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap()),
-        ..Input::text(given["text"].as_str().unwrap_or_default())
-    };
-    start(model, input).unwrap()
+    crate::support::reference_run(model, &serde_json::from_slice::<Value>(&summary).unwrap()["input"])
 }
 
 /// Compares a block's trace with a reference's tensors `<kind>.<site>.<layer>`, within a share of each one's scale.
@@ -127,13 +117,13 @@ fn written_sum(input: &[f32], weights: &WeightTrace, column: usize) -> f64 {
 }
 
 /// Each product that ends at a hook point, with its input and its output.
-fn products(trace: &BlockTrace, has_rope: bool) -> Vec<(Projection, &Values, &Values)> {
-    let mut products = vec![
-        (Projection::Value, trace.v_input(), &trace.v),
-        (Projection::Output, &trace.z, &trace.attn_out),
-        (Projection::Down, &trace.mlp_hidden, &trace.mlp_out),
-    ];
-    if !has_rope {
+fn products<'a>(trace: &'a BlockTrace, attention: &AttentionArchitecture) -> Vec<(Projection, &'a Values, &'a Values)> {
+    let mut products = vec![(Projection::Value, trace.v_input(), &trace.v)];
+    if attention.output_norm.is_none() {
+        products.push((Projection::Output, &trace.z, &trace.attn_out));
+        products.push((Projection::Down, &trace.mlp_hidden, &trace.mlp_out));
+    }
+    if !matches!(attention.positions, AttentionPositions::Rope { .. }) {
         products.extend([(Projection::Query, &trace.q_input, &trace.q), (Projection::Key, trace.k_input(), &trace.k)]);
     }
     products
@@ -148,15 +138,15 @@ fn every_familys_traces_match_pytorch_and_their_sums_add_up() {
             let architecture = model.architecture();
             let reference = Reference::read(&format!("hooks/{family}.safetensors"));
             let run = reference_run(&model, family);
-            for (kind, kind_name) in KINDS.into_iter().take(if architecture.has_decoder() { 3 } else { 1 }) {
+            for kind in architecture.kinds() {
+                let kind_name = kind.name();
                 let layer = 1;
                 let attention = architecture.stack(kind).layers[layer].attention(kind);
                 let traced = block(&run, kind, layer, 1..4);
                 Comparison { reference: &reference, kind: kind_name, layer, tolerance: 1e-4, what: &what }
                     .block(&traced, attention);
 
-                let has_rope = matches!(attention.positions, AttentionPositions::Rope { .. });
-                for (projection, input, output) in products(&traced, has_rope) {
+                for (projection, input, output) in products(&traced, attention) {
                     let columns: Vec<usize> = (0..output.columns()).collect();
                     let request = TraceRequest::Weights { kind, layer, projection, columns: columns.clone() };
                     let weights = expect!(Weights, trace(&run, request).unwrap());
@@ -178,7 +168,7 @@ fn every_familys_traces_match_pytorch_and_their_sums_add_up() {
 
 #[test]
 fn the_embeddings_add_up_to_pytorchs_first_residual_stream() {
-    for family in ["gpt2", "llama", "t5-gated", "vit", "dinov2-registers"] {
+    for family in ["gpt2", "llama", "gpt-neox", "gemma3", "t5-gated", "vit", "dinov2-registers", "idefics3"] {
         let run = reference_run(&open(tiny(family)).unwrap(), family);
         let stack = expect!(Stack, trace(&run, TraceRequest::Stack { kind: SelfAttention, window: 1..4 }).unwrap());
         let reference = Reference::read(&format!("hooks/{family}.safetensors"));
@@ -198,7 +188,9 @@ fn the_embeddings_add_up_to_pytorchs_first_residual_stream() {
 fn each_module_has_the_name_and_the_parameter_count_that_its_checkpoint_has() {
     for family in FAMILIES {
         let architecture = open(tiny(family)).unwrap().architecture();
-        let layers = architecture.stacks.iter().flat_map(|stack| &stack.layers).flat_map(|layer| layer.modules());
+        let vision = architecture.vision.iter().map(|vision| &vision.stack);
+        let layers =
+            architecture.stacks.iter().chain(vision).flat_map(|stack| &stack.layers).flat_map(|layer| layer.modules());
         let mut counts = BTreeMap::<&str, usize>::new();
         for module in layers.chain(&architecture.stacks[0].embedding).chain(&architecture.encoder_final_norm) {
             *counts.entry(&module.name).or_default() += module.parameters;
@@ -238,7 +230,7 @@ fn a_long_texts_trace_has_its_window_and_the_chosen_querys_strongest_keys() {
 
 #[test]
 fn tokens_that_are_fed_back_give_what_the_whole_text_gives() {
-    for family in ["gpt2", "llama"] {
+    for family in ["gpt2", "llama", "gpt-neox", "qwen2"] {
         let model = open(tiny(family)).unwrap();
         let whole = run(&model, "The dog and the cat went");
         let ids: Vec<u32> = whole.tokens().iter().map(|token| token.id).collect();
@@ -289,7 +281,7 @@ fn the_recording_is_what_pytorch_computes_in_gpt2() {
         let tolerance = 1e-4 + HALF_ROUNDING;
         Comparison { reference: &reference, kind: "self", layer, tolerance, what: "the recording" }
             .block(&block, &architecture.self_attention);
-        for (projection, input, output) in products(&block, false) {
+        for (projection, input, output) in products(&block, &architecture.self_attention) {
             let weights = expect!(Weights, recorded(RecordedFile::Weights { layer, projection }));
             let columns: Vec<usize> = weights.columns.iter().map(|column| column.index).collect();
             let has_heads = !matches!(projection, Projection::Output | Projection::Down);

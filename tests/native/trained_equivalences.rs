@@ -24,15 +24,15 @@ use fastrand::Rng;
 use serde_json::from_value;
 
 use crate::support::{
-    Pixels, assert_close, assert_refused, backends, block_on, folder, open, open_on, project, random_values, run,
-    set_language, tiny,
+    JINJA, Pixels, assert_close, assert_refused, backends, block_on, folder, open, open_on, project, random_values,
+    run, set_language, tiny,
 };
 
 const TEXT: &str = "The dog and the cat went to the street, and the man went to the store.";
 
 fn answer(model: &Rc<Model>, text: &str, output: Output, photos: &[&dyn Photo]) -> Result<ModelOutputs> {
     let query = ModelQuery { text: text.into(), outputs: vec![output], ..ModelQuery::default() };
-    block_on(query.run_on(model.clone(), photos, Rc::new(NoPause), &mut |_| {}))
+    block_on(query.run_on(model.clone(), photos, Rc::new(NoPause), &JINJA, &mut |_| {}))
 }
 
 fn fitted_on(text: &str) -> Output {

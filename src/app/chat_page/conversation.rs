@@ -100,7 +100,9 @@ pub fn Conversation(props: &Props) -> Html {
             if let Some(text) = text {
                 <TextView {text} {settings} {on_patch} />
             } else {
-                <div class="text-view"><RunningText {prose} query={0..0} extends=false on_select={Callback::noop()} /></div>
+                <div class="text-view">
+                    <figure><RunningText {prose} query={0..0} extends=false on_select={Callback::noop()} /></figure>
+                </div>
             }
             <div ref={side} class="conversation-photo" part="panel photo">
                 { photo.as_ref().map(|photo| photo_panel(props, photo, &word, side_width)).unwrap_or_default() }

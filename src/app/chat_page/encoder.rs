@@ -47,10 +47,11 @@ pub fn EncoderMaps(Props { run, info, photo, settings, on_patch, on_status }: &P
         let middle = grid.rows / 2 * grid.columns + grid.columns / 2;
         Html::from(HeadView { view: View::Image, patched_photo: Some(photo), ..heatmap }.with_default_query(middle))
     });
+    let note = t!("chat-encoder-is", patches = grid.token_count(), tokens = photo.image_token_grid.token_count());
     let placeholder = if run.is_some() { t!("placeholder-working") } else { t!("chat-needs-download") };
     html! {
         <div class={classes!("encoder-maps", is_stale.then_some("behind"))}>
-            <p class="note">{ t!("chat-encoder-is", patches = grid.token_count(), tokens = photo.image_token_grid.token_count()) }</p>
+            <p class="note">{ note }</p>
             { controls([layer.slider(t!("layer"), 1), head.slider(t!("head"), 1)]) }
             <div class="banners">{ notices(&params.notices()) }</div>
             { view.unwrap_or_else(|| html! { <p class="placeholder">{ placeholder }</p> }) }

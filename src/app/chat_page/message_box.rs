@@ -47,8 +47,8 @@ pub fn MessageBox(Props { suggestion, on_send, children }: &Props) -> Html {
         move |event: InputEvent| typed.set(Some(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     html! {
         <div class="text-input message-box" part="control text">
-            <textarea ref={text_box} rows="1" dir="auto" aria-label={t!("chat-message")} placeholder={t!("chat-message")}
-                value={draft} {oninput} {onkeydown} />
+            <textarea ref={text_box} rows="1" dir="auto" aria-label={t!("chat-message")}
+                placeholder={t!("chat-message")} value={draft} {oninput} {onkeydown} />
             <button class="primary" onclick={send.reform(drop)}>{ t!("chat-send") }</button>
             { children.clone() }
         </div>

@@ -3,38 +3,39 @@
 //! `#/chat` and `<attn-chat>` wrap it, and own its settings. `session.rs` gets the reply from the worker, and
 //! `conversation.rs` draws it.
 
+mod chosen;
 mod conversation;
 mod encoder;
 mod message_box;
+mod progress;
 mod session;
 mod state;
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use self::conversation::{Conversation, QueryWeights};
+use self::chosen::use_conversation;
+use self::conversation::Conversation;
 use self::encoder::EncoderMaps;
 use self::message_box::MessageBox;
-use self::session::{ChatSession, query_weights, use_chat_session, use_weights};
+use self::progress::{explorer_link, progress};
+use self::session::use_chat_session;
 pub use self::state::model_of;
-use self::state::{REPLY_TOKENS, example_message, patch_for, read_state, send, start_again};
+use self::state::{example_message, patch_for, read_state, send, start_again};
 use super::explorer::banner::Banner;
 use super::explorer::catalogue::display_name;
 use super::explorer::folder::{FolderOwner, use_folder};
 use super::explorer::generation_controls::sampling_controls;
 use super::explorer::photo_input::{PhotoInput, choose_image};
 use super::explorer::picker::{ModelPicker, Offered};
+use super::explorer::session::DownloadState;
 use super::explorer::session::model::{ModelStatus, use_model_status};
-use super::explorer::session::{DownloadState, StepCount};
 use super::page_props::PageProps;
-use crate::data::chat::Transcript;
 use crate::data::model_info::AttentionKind;
-use crate::state::{ExplorerAction, ExplorerState, Link, MAX_GENERATED_TOKENS, Named, change, reset};
-use crate::ui::hooks::{Status, use_latest, use_report_status};
+use crate::state::{ExplorerAction, Named, change, reset};
+use crate::ui::hooks::{Status, use_report_status};
 use crate::ui::open_files::{OpenFiles, use_image_handler};
-use crate::ui::text_view::chosen_span;
 use crate::ui::views::controls::{advanced, advanced_switch, named, segmented};
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
@@ -43,92 +44,6 @@ use crate::{error, t};
 /// The names of the page's controls and panels.
 pub const CONTROLS: &str =
     "model image text generation backend temperature top-k top-p kind fold pool sink span readers photo layer head";
-
-/// The tokens that the settings choose, or else the reply's last word. While the reply grows, that is `None`.
-fn chosen_tokens(params: &Params, transcript: &Transcript, is_finished: bool) -> Option<Range<usize>> {
-    let count = transcript.tokens.len();
-    match params.optional("query", |text| text.trim().parse::<usize>().ok()).filter(|&first| first < count) {
-        Some(first) => Some(chosen_span(params, first, count)),
-        None => is_finished.then(|| transcript.last_word()),
-    }
-}
-
-/// The conversation with the weights of its chosen tokens, or while those are on the way, as it last was.
-#[hook]
-fn use_conversation(
-    session: &ChatSession,
-    params: &Params,
-    props: &PageProps,
-) -> (Option<conversation::Props>, Status) {
-    let reply = &session.reply;
-    let transcript = reply.transcript.as_ref();
-    let has_numbers = session.wanted_tokens > 0 || transcript.is_some_and(|transcript| !transcript.reply.is_empty());
-    let is_through_model = reply.is_finished || reply.latest_weights.is_some();
-    let chosen = transcript.filter(|_| has_numbers && is_through_model);
-    let chosen = chosen.and_then(|transcript| chosen_tokens(params, transcript, reply.is_finished));
-    let job = use_weights(session.run.zip(chosen.clone()).map(|(run, tokens)| query_weights(run, tokens)));
-
-    let of_latest = transcript.zip(reply.latest_weights.clone()).map(|(transcript, weights)| QueryWeights {
-        tokens: transcript.tokens.len() - 1..transcript.tokens.len(),
-        weights,
-    });
-    let is_awaited = chosen.is_some() && job.value.is_none();
-    let query = chosen.zip(job.value).map(|(tokens, weights)| QueryWeights { tokens, weights }).or(of_latest);
-    let awaits_weights =
-        is_awaited || (query.is_none() && transcript.is_some_and(|transcript| !transcript.reply.is_empty()));
-    let current =
-        transcript.filter(|_| !awaits_weights).map(|transcript| (transcript.clone(), query, session.photo.clone()));
-    let (shown, _) = use_latest(current);
-    let folds_template = params.switch("fold", true).value;
-    let shown = shown.map(|(transcript, query, photo)| conversation::Props {
-        transcript,
-        query,
-        photo,
-        folds_template,
-        settings: props.settings.clone(),
-        on_patch: props.on_patch.clone(),
-    });
-    let status = if is_awaited || !reply.is_finished { Status::Loading } else { Status::Ready };
-    (shown, job.error.map_or(status, Status::Failed))
-}
-
-/// The line that says what the model is doing, with the button that stops its reply or lets it go on.
-fn progress(state: &ExplorerState, session: &ChatSession, model: &ModelStatus, params: &Params) -> Html {
-    let name = display_name(&state.model);
-    let written = session.reply.transcript.as_ref().map_or(0, |transcript| transcript.reply.len());
-    let is_writing = session.wanted_tokens > 0 && !session.reply.is_finished && session.error.is_none();
-    let is_cut_off = model.is_downloaded
-        && session.reply.is_finished
-        && !state.text.trim().is_empty()
-        && written == session.wanted_tokens;
-    let text = match session.reply.encoding {
-        _ if !model.is_downloaded => t!("analysis-not-live", name = name),
-        Some(StepCount { done, total }) if is_writing => t!("work-backbone", step = done + 1, total = total),
-        _ if is_writing => t!("chat-writing", name = name),
-        _ if is_cut_off => t!("chat-cut-off", count = written),
-        _ => t!("source-live", name = name),
-    };
-    let button = |label: String, tokens: usize| {
-        html! { <button part="control generation" onclick={params.on_click_patch(vec![change("generate", tokens)])}>{ label }</button> }
-    };
-    html! {
-        <div class="provenance" part="recording" data-state="live">
-            <p role="status">{ text }</p>
-            if is_writing {
-                { button(t!("work-stop"), written) }
-            } else if is_cut_off && written < MAX_GENERATED_TOKENS {
-                { button(t!("chat-continue"), MAX_GENERATED_TOKENS.min(written + REPLY_TOKENS)) }
-            }
-        </div>
-    }
-}
-
-/// A link to every map of the same conversation and reply.
-fn explorer_link(state: &ExplorerState, transcript: &Transcript) -> Html {
-    let max_new_tokens = Some(transcript.reply.len()).filter(|&count| count > 0);
-    let href = Link::to_explorer(ExplorerState { max_new_tokens, ..state.clone() }).fragment();
-    html! { <a class="button advice" {href}>{ t!("chat-explore") }</a> }
-}
 
 #[component]
 pub fn ChatPage(props: &PageProps) -> Html {
@@ -188,7 +103,10 @@ pub fn ChatPage(props: &PageProps) -> Html {
         Some(revision) => t!("about-revision", model = &state.model, revision = revision),
         None => state.model.clone(),
     });
-    let has_failed = matches!(status, Status::Failed(_));
+    let placeholder =
+        if matches!(status, Status::Failed(_)) { t!("placeholder-failed") } else { t!("chat-invitation") };
+    let suggestion = if has_message { String::new() } else { example_message(&state.model) };
+    let sampling = html! { <div class="controls">{ sampling_controls(state.sampling, &dispatch) }</div> };
     // A model that fails must not seem to have written another's reply.
     let conversation =
         conversation.filter(|shown| model.info.is_some() && !cannot_chat && (has_message || shown.photo.is_some()));
@@ -202,12 +120,12 @@ pub fn ChatPage(props: &PageProps) -> Html {
                 if vision.is_some() {
                     <PhotoInput image={state.image_or_sample().to_owned()} size={None} dispatch={&dispatch} />
                 }
-                <MessageBox suggestion={if has_message { String::new() } else { example_message(&state.model) }} {on_send}>
+                <MessageBox {suggestion} {on_send}>
                     if has_message {
                         <button onclick={params.on_click_patch(start_again(&state))}>{ t!("chat-new") }</button>
                     }
                 </MessageBox>
-                { advanced(state.sampling.temperature > 0.0, String::new(), html! { <div class="controls">{ sampling_controls(state.sampling, &dispatch) }</div> }) }
+                { advanced(state.sampling.temperature > 0.0, String::new(), sampling) }
                 { advanced(state.backend != Default::default(), t!("backend-hint"), backend) }
                 { advanced_switch() }
             </div>
@@ -233,7 +151,7 @@ pub fn ChatPage(props: &PageProps) -> Html {
                 } else if let Some(conversation) = conversation {
                     <Conversation ..conversation />
                 } else {
-                    <p class="placeholder">{ if has_failed { t!("placeholder-failed") } else { t!("chat-invitation") } }</p>
+                    <p class="placeholder">{ placeholder }</p>
                 }
             </section>
             <p class="unseen" aria-live="polite">

@@ -34,7 +34,8 @@ pub fn chat_controls(
     html! {
         <>
             if info.vision.is_none() {
-                <button part="control chat" aria-pressed={state.chat.to_string()} title={t!("chat-template-hint")} {onclick}>
+                <button part="control chat" aria-pressed={state.chat.to_string()} {onclick}
+                    title={t!("chat-template-hint")}>
                     { t!("chat-template") }
                 </button>
             }

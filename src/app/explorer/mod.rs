@@ -77,9 +77,9 @@ use crate::ui::views::controls::{advanced, advanced_switch};
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
 
 /// The names of the explorer's controls and panels.
-pub const CONTROLS: &str = "model text chat image compare backend generation generated tokens merge-words hide-special hide \
-    view direction query weights scale opacity clip smooth keep kind layer head heads ablate prediction predictions \
-    links arithmetic suggestions swaps loss pool sink span readers";
+pub const CONTROLS: &str = "model text chat image compare backend generation generated tokens merge-words \
+    hide-special hide view direction query weights scale opacity clip smooth keep kind layer head heads ablate \
+    prediction predictions links arithmetic suggestions swaps loss pool sink span readers";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -133,7 +133,9 @@ fn no_predictions(Props { scene, on_patch, .. }: &Props) -> Html {
         return html! {
             <>
                 <p class="note">{ t!("model-output-connector", patches = vision.patches_per_token) }</p>
-                <p class="controls"><button part="control kind" {onclick}>{ t!("model-show-language-model") }</button></p>
+                <p class="controls">
+                    <button part="control kind" {onclick}>{ t!("model-show-language-model") }</button>
+                </p>
             </>
         };
     }

@@ -23,7 +23,7 @@ pub enum PositionEncoding {
     Learned(Rc<Parameter>),
 }
 
-/// RoPE (Su et al., 2021) rotates each pair of dimensions of a query or key by its position times that pair's frequency.
+/// RoPE (Su et al., 2021) rotates each pair of dimensions of a query or key by its position times the pair's frequency.
 pub struct Rope {
     /// In partial RoPE, there are fewer of these than a head has pairs.
     pub frequencies: Vec<f32>,

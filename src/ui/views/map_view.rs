@@ -56,7 +56,12 @@ pub fn caption(figure: &MapFigure, focus: &Focus, place: String) -> Html {
     let query = token("query", &figure.queries[row].text);
     let key = token("key", &figure.keys[column].text);
     let Some(share) = figure.map.get(row, column) else {
-        return rich!("caption-masked", place = place, query = query, key = key);
+        // A causal mask hides even the next token. Any other hidden key is outside a window, or a file's own mask.
+        let comes_later = column > row && figure.map.get(row, row + 1).is_none();
+        return match comes_later {
+            true => rich!("caption-masked", place = place, query = query, key = key),
+            false => rich!("caption-outside-mask", place = place, query = query, key = key),
+        };
     };
     let share = html! { <b class="share">{ weight(share) }</b> };
     let attends_to_itself = row == column && figure.is_one_text();

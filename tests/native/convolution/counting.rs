@@ -11,7 +11,7 @@ use attention_atlas::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels};
 use attention_atlas::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
 use attention_atlas::ml::backend::rules::RuleKernels;
 use attention_atlas::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
-use attention_atlas::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix, Weights};
+use attention_atlas::ml::backend::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Weights};
 
 #[derive(Default)]
 pub struct CountingCpu(Cell<usize>);

@@ -52,7 +52,7 @@ fn every_rule_and_its_loss_match_pytorch() {
             }
         }
     });
-    assert_eq!(losses_checked.get(), 2 * 2 * 8, "two backends, two causal models and eight cases");
+    assert_eq!(losses_checked.get(), 2 * 8 * 8, "two backends, eight causal models and eight cases");
 }
 
 #[test]
@@ -73,8 +73,9 @@ fn a_long_text_has_the_loss_of_its_own_logits_at_each_position() {
 
 #[test]
 fn generating_with_the_kv_cache_gives_the_rows_of_a_full_pass() {
-    for backend in backends() {
-        let model = open_on(tiny("llama"), backend).unwrap();
+    for (backend, name) in backends().into_iter().flat_map(|backend| [(backend.clone(), "llama"), (backend, "mistral")])
+    {
+        let model = open_on(tiny(name), backend).unwrap();
         for rule in EVERY_RULE {
             let cached = run(&model, TEXT).with_swaps(&swaps(rule)).unwrap();
             let generate = |index| block_on(cached.generate_token(index, Sampling::default())).unwrap().unwrap();
@@ -101,7 +102,7 @@ fn an_edit_of_the_pattern_comes_after_the_swap() {
 
 #[test]
 fn a_cells_arithmetic_follows_the_rule() {
-    for name in ["llama", "t5"] {
+    for name in ["llama", "t5", "gemma3", "modernbert"] {
         let model = open(tiny(name)).unwrap();
         let mask = model.info().layer(SelfAttention, 1).mask;
         for rule in EVERY_RULE.map(swaps) {

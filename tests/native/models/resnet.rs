@@ -20,8 +20,8 @@ use serde_json::{Value, json};
 
 use super::read_json;
 use crate::support::{
-    Pixels, Reference, assert_close, assert_near, assert_refused, backends, block_on, edited, open, open_on, project,
-    run, start, tiny,
+    JINJA, Pixels, Reference, assert_close, assert_near, assert_refused, backends, block_on, edited, open, open_on,
+    project, run, start, tiny,
 };
 
 const CAT: &str = "www/samples/photos/cat.png";
@@ -95,7 +95,10 @@ fn a_lessons_feature_maps_are_transformers_hidden_states_and_its_head_is_a_gauss
         let request = ResNetRequest { alpha: Some(alpha), channels: vec![3, 1] };
         let query = ModelQuery { outputs: vec![Output::ResNet(request)], ..ModelQuery::default() };
         let model = open(tiny("resnet")).unwrap();
-        block_on(query.run_on(model, &[&Pixels::read(CAT)], Rc::new(NoPause), &mut |_| {})).unwrap().resnet.unwrap()
+        block_on(query.run_on(model, &[&Pixels::read(CAT)], Rc::new(NoPause), &JINJA, &mut |_| {}))
+            .unwrap()
+            .resnet
+            .unwrap()
     };
     let reference = Reference::read("resnet/tiny.safetensors");
     let stages = outputs_at(46.0).stages;
@@ -162,7 +165,7 @@ fn whatever_needs_an_attention_layer_says_that_there_is_none() {
     let photo = Pixels::read(CAT);
     let run = run_on_photo(&model, &photo, Some(2.0)).unwrap();
     assert_eq!([model.info().layers, model.info().heads], [0, 0]);
-    assert!(run.peak_bytes() > run.held_bytes() && run.map_bytes() == 0);
+    assert!(run.peak_bytes() > run.held_bytes() && run.map_bytes(Default::default()) == 0);
 
     let words = ["ResNet", "no attention layers"];
     let ablated = Input { ablate: vec![HeadId { layer: 0, head: 0 }], ..input(&model, &photo) };

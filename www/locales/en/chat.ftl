@@ -1,0 +1,36 @@
+# The chat page, and the photo’s part in an answer.
+
+## The conversation
+
+chat-message = Write a message
+chat-example = Tom has a red bike and Ann has a blue car. What colour is the bike?
+chat-send = Send
+chat-new = New chat
+chat-invitation = Send a message. The reply appears here, and each of its words shades the text that it attends to.
+chat-download = A reply needs all of { $name }.
+chat-writing = { $name } is writing…
+chat-cut-off = { $count ->
+    [one] Stopped after 1 token.
+   *[other] Stopped after { $count } tokens.
+  }
+chat-continue = Go on
+chat-explore = See every head
+chat-fold = Fold the template’s tokens
+chat-system = System
+chat-user = You
+chat-assistant = Model
+chat-photo = [photo]
+
+## The photo
+
+panel-photo = Photo
+chat-answer = Answer
+chat-encoder-is = Before the language model reads anything, the vision encoder lets the photo’s { $patches } patches attend to each other. They are then merged into { $tokens } image tokens.
+chat-needs-download = The maps appear once the model is downloaded.
+answer-photo = The photo, lit where the chosen word attends to it
+answer-caption = { $heads }, { $query } gives { $share } of its attention to the photo.
+answer-to = The answer to “{ $question }”
+answer-shares = Where its attention goes, by layer
+answer-share-photo = photo
+answer-share-text = text
+answer-share-template = template

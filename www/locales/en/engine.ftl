@@ -7,6 +7,13 @@ error-too-long = The text is { $tokens } tokens long, and this model takes at mo
 error-far-too-long = The text is { $characters } characters long, and this model takes at most { $most } tokens. Shorten it.
 error-token-id = The tokenizer gives “{ $token }” the id { $id }, but the model has only { $words } embeddings. Use the tokenizer that was saved with these weights.
 error-tokenizer = The model’s tokenizer failed: { $cause }. Save it again with transformers, or pick another model.
+error-text-and-messages = Give “text” or “messages”, but not both.
+error-no-messages = The conversation has no message. Write one.
+error-messages-setting = “messages” is not a JSON list of objects with a “role” and a “content”: { $cause }. Correct it, or leave it out.
+error-chat-too-long = A conversation may have at most { $messages } messages and { $characters } characters. Shorten it, or start a new one.
+error-no-chat-template = This model has no chat template, so it cannot hold a conversation. Give it plain text, or pick an instruction-tuned model such as SmolLM2.
+error-chat-template = The model’s chat template failed: { $cause }. Change the messages, or pick another model.
+error-chat-template-limit = The model’s chat template ran too long or wrote too much, and was stopped. Shorten the conversation, or pick another model.
 
 ## Images
 
@@ -19,6 +26,12 @@ error-image-input = Resized for this model, the image is { $size } pixels, and t
 error-image-tokens = At { $size } pixels the image makes { $tokens } tokens, and this model takes at most { $most }. Crop it nearer to a square, or shrink it.
 error-features-too-many = A layer’s features for this image would pass the limit of { $most } numbers. Use the smaller size.
 error-processor-setting = In preprocessor_config.json, “{ $field }” is { $value }, which is not supported. Pick another model.
+error-tile-size = preprocessor_config.json and config.json give the image different sizes. Check that the two belong together.
+error-image-token-id = The tokenizer does not give <image> the id { $id }, which config.json names. Use the tokenizer that was saved with these weights.
+error-image-without-question = An image needs a message from the user to go with it. Add a question.
+error-image-placeholders = The number of <image> tokens in the text is { $count }. It must be 1 with an image, and 0 without. A chat template adds it for you, so leave it out of a message.
+error-no-image = This run has no image, so the vision encoder has no maps. Give “image”.
+error-no-vision-encoder = This model has no vision encoder beside a language model. Leave out the kind “vision”.
 
 ## A model's files
 
@@ -32,14 +45,15 @@ error-vocabulary-lacks = The vocabulary has no { $token } token. Save the tokeni
 error-cut-off-at = { $file } is cut off: it has { $found } of its { $expected } bytes. Download or copy it again.
 cause-tensor-offsets = the offsets of { $tensor } do not fit its shape and its neighbours
 error-not-safetensors = { $file } is not a safetensors file. Save it again with transformers’ save_pretrained.
-error-past-4-gb = { $file } describes more than the 4 GB that a browser can address. Pick a smaller model.
-error-model-too-large = The model needs { $size } of memory, and the limit is { $most }. Pick a smaller one.
-error-architecture = The architecture “{ $name }” is not supported. Pick a BERT, DistilBERT, RoBERTa, XLM-R, GPT-2, Llama, T5, ViT, DINOv2, DETR or ResNet model. Or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
+error-past-4-gb = { $file } describes more than the 4 GB that a browser can address. Pick a smaller model, or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
+error-model-too-large = The model needs { $size } of memory, and the limit is { $most }. Pick a smaller one, or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
+error-architecture = The architecture “{ $name }” is not supported. Pick one of BERT, DistilBERT, RoBERTa, XLM-R, ModernBERT, GPT-2, GPT-NeoX, Llama, Mistral, Qwen 2 and 3, Gemma 3, T5, ViT, DINOv2, DETR, ResNet and Idefics3. Or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
 error-adapter = This is a PEFT adapter, which holds only changes to another model’s weights. Load it with peft, call merge_and_unload(), and save the result with save_pretrained.
 error-unmerged-lora = The weights hold LoRA matrices that have not been merged. Call peft’s merge_and_unload(), and save the result with save_pretrained.
 error-config-missing = config.json has no “{ $field }”. Save the model again with transformers.
 error-config-field = In config.json, “{ $field }” is wrong: { $cause }. Correct it, or save the model again.
 error-config-heads = In config.json, { $heads } heads do not divide the model dimension { $width }. Correct it, or save the model again.
+error-rope-scaling = The RoPE settings in config.json give frequencies that are not finite. Correct them, or save the model again.
 error-config-setting = In config.json, “{ $field }” is { $value }, which is not supported. Pick another model, or run this one in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
 error-missing-tensor = The checkpoint is missing the tensor { $tensor }. Check that config.json and the weights belong together.
 error-weights-shape = The tensor { $tensor } has shape { $shape }, but config.json implies { $expected }. Check that the two belong together.
@@ -89,11 +103,11 @@ error-patch-other-model = An edit takes its value from a run of another model, o
 error-patch-other-length = An edit takes its value from a run of { $other } tokens, but this run has { $own }. Give both runs the same number of tokens.
 error-too-many-run-edits = There are { $count } edits, and a run takes at most { $most }. Leave out “head” or “position” to cover a whole site with one edit.
 error-patches-too-large = These edits take { $size } of activations from other runs, and a run takes at most { $most }. Patch fewer sites, or use a shorter text.
-error-text-only = This model reads only text. Leave out “image”, or pick a ViT, DINOv2, DETR or ResNet model.
+error-text-only = This model reads only text. Leave out “image”, or pick a model that reads images, such as ViT or SmolVLM.
 error-image-only = This model reads only an image. Give “image”, a Blob or a File, and no text.
 error-no-decoder = This model has one stack of layers, and no decoder beside an encoder. Leave out “{ $name }”.
 error-classifier-target = This classifier’s decoder reads the text itself. Leave out “target”.
-error-no-generation = This model does not generate text. Pick a GPT-2, Llama or T5 model that predicts the next word.
+error-no-generation = This model does not generate text. Pick one that predicts the next word, such as GPT-2, SmolLM2 or T5.
 error-temperature = The temperature must be a finite number, at least 0.
 error-top-p = Top-p must be a number from 0 to 1.
 error-disposed = This model or run was disposed of, or the engine has restarted since it was made. Load or run it again.

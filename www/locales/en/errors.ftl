@@ -9,6 +9,7 @@ error-map-not-finite = The maps hold NaN or +∞ at index { $index } (layer { $l
 error-too-many-heads = There are { $count } maps, and the limit is { $most }. Give fewer layers or heads.
 error-axis-too-long = An axis has { $count } tokens, and the limit is { $most }. Give a part of the map.
 error-token-count = There are { $tokens } tokens for an axis of { $count }. Give one for each, in “tokens” or “{ $name }”.
+error-window-count = There are { $windows } sliding windows for { $layers } layers. Give one for each.
 error-export-format = “{ $name }” is not a format. Give “svg”, “png”, “csv”, “html” or “safetensors”.
 error-export-none = This figure cannot be saved as { $format }. Choose another format.
 error-export-scale = The scale must be from 1 to { $most }.

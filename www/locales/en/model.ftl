@@ -33,6 +33,7 @@ model-stage-projection = Output projection
 model-stage-mlp = MLP
 model-stage-gated-mlp = Gated MLP
 model-stage-decoder = Decoder
+model-stage-connector = Connector
 model-stage-hidden-state = Last hidden state
 model-stage-objects = Object class
 model-stage-output = Logits and probabilities
@@ -48,6 +49,9 @@ model-note-token-position = token + position
 model-note-patch-position = patch + position
 model-note-qkv = Each token makes all three.
 model-note-rope = RoPE rotates Q and K.
+model-note-partial-rope = RoPE rotates { $rotated } of { $d }.
+model-note-qk-norm = Q, K: norm, then RoPE.
+model-note-parallel = Beside attention.
 model-note-added-positions = Q and K get positions.
 model-note-cross = K and V are the encoder’s.
 model-note-shared-kv = Heads { $first }–{ $last } share K, V.
@@ -62,6 +66,7 @@ model-caption = { $query } attends to { $key } with weight { $weight }, and take
 model-caption-ablated = This head is ablated. Its weighted sums are replaced with zeros, so it brings the tokens nothing.
 model-caption-no-numbers = This is how the model is built. The numbers appear once its parameters are downloaded.
 model-key-residual = residual stream
+model-key-bypass = the layer’s input, for the MLP
 model-key-vector = a vector’s first dimensions
 model-key-linear = linear layer
 
@@ -72,9 +77,12 @@ model-at-temperature = At temperature { $temperature }
 model-output-at = Predicted at { $token }
 model-output-others = { $count } others
 model-output-decoder = The encoder’s output goes to the cross-attention of the decoder’s { $layers } layers.
+model-output-connector = The connector merges each { $patches } patches into one image token for the language model.
+model-output-mean = Predicted from the mean of all tokens
 model-output-no-head = This model has no prediction head. Its output is one vector for each token.
 model-output-awaited = The predictions appear once the model is downloaded.
 model-show-decoder = Show the decoder
+model-show-language-model = Show the language model
 model-logit = Logit
 model-probability = Probability
 model-tempered = Logit ÷ temperature
@@ -111,6 +119,8 @@ model-more-terms = { $count } more products
 model-line-bias = bias
 model-line-sum = Sum
 model-line-rope = After RoPE rotates it by the position
+model-line-qk-norm = After the head’s RMSNorm, and RoPE
+model-line-normed = After RMSNorm
 model-line-hidden = { $gated ->
         [0] After { $activation }
        *[other] { $activation }(gate) × up
@@ -124,7 +134,7 @@ model-unrecorded-column = The recording has only the first column of each matrix
 model-step-bias = { $scaling } + position bias
 model-step-no-mask = no mask
 model-step-causal-mask = causal mask
-model-step-window-mask = window mask
+model-step-window-mask = window of { $size }
 model-weight-on-others = The keys that are not drawn have a weight of { $weight } in all.
 model-all-heads = { $group ->
         [1] All { $heads } heads do this at once, each with its own Q, K and V.
@@ -143,12 +153,16 @@ model-layers-norms = The residual stream’s norm after each layer
 model-signs = Pink is positive, and teal is negative.
 model-explain-tokens = The tokenizer cuts the text into { $count } tokens, and gives each its id in a vocabulary of { $vocabulary }. The model sees only those ids.
 model-explain-patches = The image is cut into patches of { $size } × { $size } pixels. With the class token and any registers, that makes { $count } tokens. The outlined patches have lanes. Click another to follow it.
+model-explain-vision-patches = The photo is resized to a square, and cut into { $count } patches of { $size } × { $size } pixels. They are the vision encoder’s tokens. The outlined patches have lanes. Click another to follow it.
 model-explain-backbone = A CNN turns the image into a grid of { $count } feature vectors, which are the tokens. The outlined ones have lanes. Click another to follow it.
 model-explain-object-queries = The decoder reads no text. Its tokens are { $count } object queries, each of which may find one object.
 model-explain-embedding = Each token’s id picks a row of { $d } numbers from a learned table, and its position picks a row from another. Their sum starts the token’s residual stream.
 model-explain-embedding-rope = Each token’s id picks a row of { $d } numbers from a learned table, which starts its residual stream. No position is added here: RoPE rotates the queries and keys in every layer instead.
 model-explain-embedding-bias = Each token’s id picks a row of { $d } numbers from a learned table, which starts its residual stream. No position is added here: a learned bias for each distance is added to the attention scores instead.
 model-explain-embedding-patches = One linear layer turns each patch’s pixels into { $d } numbers, and a learned position embedding is added. The class token starts as a learned vector.
+model-explain-embedding-vision = One linear layer turns each patch’s pixels into { $d } numbers, and a learned position embedding is added. There is no class token.
+model-explain-embedding-scale = This model multiplies each row by √{ $d }, which is { $scale }.
+model-explain-image-tokens = An image token takes its vector from the vision encoder, and not from the table.
 model-explain-embedding-backbone = The CNN’s features are projected to { $d } numbers for each cell of the grid. Positions are added later, to what each layer makes its queries and keys from.
 model-explain-embedding-object-queries = Every object query starts as zeros. Only its learned position embedding, which each layer adds to the input of its queries, tells it from the others.
 model-explain-query = A query is what a token looks for. X has a row for each token, and the learned matrix turns each row into a query for every head. Each head takes { $d } of the columns.
@@ -161,9 +175,18 @@ model-explain-value = A value is what a token hands over to those that attend to
        *[other] In cross-attention, X here is the encoder’s output.
     }
 model-explain-added-positions = In this model, the X of the queries and keys has position embeddings added to it, and the X of the values does not.
+model-explain-qk-norm = Each head’s queries and keys then go through an RMSNorm, which keeps the scores from growing too large.
+model-explain-partial-rope = RoPE rotates only the first { $rotated } of a head’s { $d } dimensions, so the others carry no position.
+model-explain-yarn = YaRN slows RoPE’s low frequencies for longer texts, and multiplies the rotated numbers by { $factor }.
+model-explain-parallel = In this model the MLP runs beside attention: both read the layer’s input, so the MLP does not see what this layer’s attention adds.
+model-explain-output-norm = In this model the result goes through an RMSNorm before it is added.
 model-explain-scores = A dot product is large where a query and a key point the same way. { $causal ->
         [0] Every query may see every key.
        *[other] The mask hides the later tokens from each query.
+    } Softmax turns each row of scores into weights that add up to 1.
+model-explain-window = A dot product is large where a query and a key point the same way. This layer has a sliding window: { $causal ->
+        [0] a query sees itself and the { $reach } tokens on either side.
+       *[other] a query sees itself and the { $reach } tokens before it.
     } Softmax turns each row of scores into weights that add up to 1.
 model-explain-weighted-sum = Each token’s row of attention weights says how much of every value it takes. Only by such a sum does one token’s vector reach another’s lane.
 model-explain-output = Z concatenates the outputs of all { $heads } heads. One matrix combines them, and the result is added to the residual stream.
@@ -178,6 +201,8 @@ model-explain-sampling = The last token’s vector is multiplied by one more mat
 model-explain-logits = The prediction head reads one lane’s last vector, and gives a logit for each possible answer. The logits are then turned into probabilities.
 model-explain-objects = Each object query’s last vector gives a class and a box. This is the chosen query’s likeliest class, apart from “no object”.
 model-explain-decoder = The encoder predicts nothing itself. Each layer of the decoder makes keys and values from the encoder’s last vectors, and reads them by cross-attention.
+model-explain-connector = The vision encoder predicts nothing itself. The connector concatenates the vectors of each square of neighbouring patches, and one matrix projects them to the language model’s dimension. The results are the image tokens, which stand in the prompt among the words.
+model-explain-mean = The prediction head reads the mean of all the tokens’ last vectors, and gives a logit for each class. The logits are then turned into probabilities.
 model-explain-hidden-state = This checkpoint has no prediction head, so the picture ends with the last layer’s vectors, one for each token. A task would take them on, through any final norm, to a prediction head, or pool them into one embedding.
 
 ## The tour

@@ -5,6 +5,13 @@ error-too-long = 文本有 { $tokens } 个词元，而此模型最多接受 { $m
 error-far-too-long = 文本有 { $characters } 个字符，而此模型最多接受 { $most } 个词元。请缩短文本。
 error-token-id = 分词器给“{ $token }”的编号是 { $id }，但模型只有 { $words } 个嵌入。请使用与这些权重一同保存的分词器。
 error-tokenizer = 模型的分词器出错：{ $cause }。请用 transformers 重新保存，或换一个模型。
+error-text-and-messages = “text”和“messages”只能给出一个。
+error-no-messages = 对话中还没有消息。请写一条。
+error-messages-setting = “messages”不是由带“role”和“content”的对象组成的 JSON 列表：{ $cause }。请改正或去掉它。
+error-chat-too-long = 一段对话最多有 { $messages } 条消息、{ $characters } 个字符。请缩短，或开始新的对话。
+error-no-chat-template = 此模型没有对话模板，无法对话。请给它普通文本，或选择 SmolLM2 这类经过指令微调的模型。
+error-chat-template = 模型的对话模板出错：{ $cause }。请修改消息，或换一个模型。
+error-chat-template-limit = 模型的对话模板运行过久或输出过多，已被中止。请缩短对话，或换一个模型。
 
 ## Images
 
@@ -17,6 +24,12 @@ error-image-input = 按此模型的要求缩放后，图像为 { $size } 像素�
 error-image-tokens = 图像在 { $size } 像素下会产生 { $tokens } 个词元，而此模型最多接受 { $most } 个。请裁剪得更接近正方形，或缩小图像。
 error-features-too-many = 此图像在某一层的特征将超过 { $most } 个数的上限。请使用较小的尺寸。
 error-processor-setting = preprocessor_config.json 中的“{ $field }”为 { $value }，不支持这一设置。请换一个模型。
+error-tile-size = preprocessor_config.json 与 config.json 给出的图像尺寸不一致。请确认两者是否配套。
+error-image-token-id = 分词器给 <image> 的编号不是 config.json 指定的 { $id }。请使用与这些权重一起保存的分词器。
+error-image-without-question = 图像需要配上一条用户消息。请加上一个问题。
+error-image-placeholders = 文本中有 { $count } 个 <image> 词元。有图像时必须是 1 个，没有图像时必须是 0 个。对话模板会自动加上它，所以不要把它写进消息。
+error-no-image = 这次运行没有图像，所以视觉编码器没有注意力图。请给出“image”。
+error-no-vision-encoder = 此模型不是带视觉编码器的语言模型。请不要使用“vision”这一类型。
 
 ## A model's files
 
@@ -30,14 +43,15 @@ error-vocabulary-lacks = 词表中没有 { $token } 词元。请用 transformers
 error-cut-off-at = { $file } 不完整：应有 { $expected } 字节，实际只有 { $found } 字节。请重新下载或复制。
 cause-tensor-offsets = { $tensor } 的偏移量与其形状及相邻张量不符
 error-not-safetensors = { $file } 不是 safetensors 文件。请用 transformers 的 save_pretrained 重新保存。
-error-past-4-gb = { $file } 描述的数据超出了浏览器 4 GB 的寻址范围。请选择小一些的模型。
-error-model-too-large = 此模型需要 { $size } 内存，而上限是 { $most }。请选择小一些的模型。
-error-architecture = 不支持“{ $name }”架构。请选择 BERT、DistilBERT、RoBERTa、XLM-R、GPT-2、Llama、T5、ViT、DINOv2、DETR 或 ResNet 模型。也可以在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
+error-past-4-gb = { $file } 描述的数据超出了浏览器 4 GB 的寻址范围。请选择小一些的模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
+error-model-too-large = 此模型需要 { $size } 内存，而上限是 { $most }。请选择小一些的模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
+error-architecture = 不支持“{ $name }”架构。支持的有 BERT、DistilBERT、RoBERTa、XLM-R、ModernBERT、GPT-2、GPT-NeoX、Llama、Mistral、Qwen 2 与 3、Gemma 3、T5、ViT、DINOv2、DETR、ResNet 和 Idefics3。也可以在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-adapter = 这是一个 PEFT 适配器，只包含对另一个模型权重的改动。请用 peft 加载它，调用 merge_and_unload()，再用 save_pretrained 保存。
 error-unmerged-lora = 权重中含有尚未合并的 LoRA 矩阵。请调用 peft 的 merge_and_unload()，再用 save_pretrained 保存。
 error-config-missing = config.json 缺少“{ $field }”。请用 transformers 重新保存模型。
 error-config-field = config.json 中的“{ $field }”有误：{ $cause }。请改正，或重新保存模型。
 error-config-heads = config.json 中的模型维度 { $width } 不能被头数 { $heads } 整除。请改正，或重新保存模型。
+error-rope-scaling = config.json 中的 RoPE 设置得出的频率不是有限数。请改正，或重新保存模型。
 error-config-setting = config.json 中的“{ $field }”为 { $value }，不支持这一设置。请换一个模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-missing-tensor = 检查点缺少张量 { $tensor }。请确认 config.json 与权重是否配套。
 error-weights-shape = 张量 { $tensor } 的形状为 { $shape }，但按 config.json 应为 { $expected }。请确认两者是否配套。
@@ -87,11 +101,11 @@ error-patch-other-model = 某项编辑的值来自另一个模型（或同一模
 error-patch-other-length = 某项编辑的值来自含 { $other } 个词元的运行结果，而本次运行有 { $own } 个。请让两次运行的词元数相同。
 error-too-many-run-edits = 共有 { $count } 项编辑，而一次运行最多接受 { $most } 项。省略“head”或“position”，即可用一项编辑覆盖整个钩子点。
 error-patches-too-large = 这些编辑要从其他运行结果中取 { $size } 的激活值，而一次运行最多接受 { $most }。请减少要替换的钩子点，或缩短文本。
-error-text-only = 此模型只能读取文本。请去掉“image”，或选择 ViT、DINOv2、DETR 或 ResNet 模型。
+error-text-only = 此模型只能读取文本。请去掉“image”，或选择 ViT、SmolVLM 等能读取图像的模型。
 error-image-only = 此模型只能读取图像。请给出“image”（Blob 或 File），不要给出文本。
 error-no-decoder = 此模型只有一组堆叠的层，不是编码器加解码器的结构。请去掉“{ $name }”。
 error-classifier-target = 此分类器的解码器读入的就是文本本身。请去掉“target”。
-error-no-generation = 此模型不能生成文本。请选择能预测下一个词的 GPT-2、Llama 或 T5 模型。
+error-no-generation = 此模型不能生成文本。请选择能预测下一个词的模型，如 GPT-2、SmolLM2 或 T5。
 error-temperature = 温度必须是不小于 0 的有限数。
 error-top-p = Top-p 必须是 0 到 1 之间的数。
 error-disposed = 此模型或运行结果已被释放，或者引擎在其创建后重启过。请重新加载或运行。

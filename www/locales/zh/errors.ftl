@@ -9,6 +9,7 @@ error-map-not-finite = 注意力图在索引 { $index } 处（第 { $layer } 层
 error-too-many-heads = 共有 { $count } 张注意力图，而上限是 { $most } 张。请减少层数或头数。
 error-axis-too-long = 某个轴有 { $count } 个词元，而上限是 { $most } 个。请只给出注意力图的一部分。
 error-token-count = 轴的长度为 { $count }，词元却有 { $tokens } 个。请在“tokens”或“{ $name }”中为每个位置给出一个词元。
+error-window-count = 有 { $layers } 层，却给了 { $windows } 个滑动窗口。请为每层给出一个。
 error-export-format = “{ $name }”不是可用的格式。请给出“svg”“png”“csv”“html”或“safetensors”。
 error-export-none = 此图示无法保存为 { $format }。请选择其他格式。
 error-export-scale = 倍率必须在 1 到 { $most } 之间。

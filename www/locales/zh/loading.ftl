@@ -5,6 +5,7 @@ error-revision = “{ $revision }”不是有效的版本。请给出分支、�
 error-hub-address = “{ $hub }”不是模型库的地址。地址必须以 http:// 或 https:// 开头。
 error-model-unknown = 模型库中没有版本为 { $revision } 的模型“{ $id }”。请检查拼写。
 error-model-closed = 模型库拒绝提供“{ $id }”（HTTP { $status }）：可能是拼写有误，或该模型为私有、需要授权。请检查拼写，或用你的账号下载后打开其文件夹。
+error-model-gated = “{ $id }”需要授权：模型库只向已接受其条款的账号提供。请用你的账号下载后打开其文件夹，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-network = 无法连接到 { $host }。请检查网络连接后重试。内置模型无需联网。
 error-stalled = 与 { $host } 的网络连接已停滞。请重试，已下载的部分会保留。
 error-hub-busy = { $host } 正在限制请求（HTTP 429）。请过几分钟再试。
@@ -20,7 +21,7 @@ error-folder-forgotten = 模型“{ $name }”是你设备上的文件夹，网�
 
 error-no-adapter = 此浏览器没有可用的 WebGPU 适配器。请使用 CPU 后端，结果相同。
 error-model-changed = 下载期间，模型库中的“{ $id }”已被更改。请重试，以读取新版本。
-error-device-too-small = 此模型需要 { $size } 内存，而本设备大约只能提供 { $most }。请选择小一些的模型。
+error-device-too-small = 此模型需要 { $size } 内存，而本设备大约只能提供 { $most }。请选择小一些的模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-no-room-for-model = 此模型需要 { $size } 内存，而本页面大约只剩 { $spare }。请关闭对比或其他模型，或选择小一些的模型。在代码中，请对用完的模型和运行调用 dispose()。
 error-no-room-for-run = 此输入大约需要 { $size } 内存，而本页面大约只剩 { $spare }。请缩短输入，或关闭对比或其他模型。在代码中，请对用完的模型和运行调用 dispose()。
 error-gpu-wrong = GPU 在自检中算出了错误的结果。请使用 CPU 后端，或更新显卡驱动。

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-const MODEL_FILE_ENDINGS: [&str; 3] = [".json", ".txt", ".safetensors"];
+const MODEL_FILE_ENDINGS: [&str; 4] = [".json", ".txt", ".jinja", ".safetensors"];
 
 /// Names a file on the hub. Every part is safe in a URL and in a path on disk.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -13,8 +13,9 @@ use super::Mirror;
 use super::names::{FileName, is_commit};
 use super::upstream::RemoteFile;
 
-const CONFIG_FILES: [&str; 3] = ["config.json", "generation_config.json", "preprocessor_config.json"];
-const TOKENIZER_FILES: [&str; 7] = [
+const CONFIG_FILES: [&str; 4] =
+    ["config.json", "generation_config.json", "preprocessor_config.json", "processor_config.json"];
+const TOKENIZER_FILES: [&str; 9] = [
     "tokenizer.json",
     "tokenizer_config.json",
     "added_tokens.json",
@@ -22,6 +23,8 @@ const TOKENIZER_FILES: [&str; 7] = [
     "vocab.txt",
     "vocab.json",
     "merges.txt",
+    "chat_template.jinja",
+    "chat_template.json",
 ];
 const SHARD_INDEX: &str = "model.safetensors.index.json";
 

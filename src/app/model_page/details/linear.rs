@@ -119,7 +119,10 @@ fn after_sum(arithmetic: &mut Arithmetic, scene: &Scene, choice: WeightChoice, o
     let layer = scene.layer_architecture();
     let at = |matrix: fn(&BlockTrace) -> &Values| Some(scene.row(scene.query, matrix)?[choice.column]);
     let attention = scene.attention();
-    let is_rotated = matches!(attention.positions, AttentionPositions::Rope { dimensions, .. } if choice.column % attention.d_head() < dimensions);
+    let is_rotated = match attention.positions {
+        AttentionPositions::Rope { dimensions, .. } => choice.column % attention.d_head() < dimensions,
+        _ => false,
+    };
     let norm = if layer.is_rms_norm { "RMSNorm" } else { "LayerNorm" };
     let added = if layer.is_pre_norm { t!("model-line-added") } else { t!("model-line-added-normed", norm = norm) };
     if has_output_norm(scene, choice.projection) {

@@ -1,0 +1,72 @@
+//! Which of the conversation's tokens are chosen, and the job that fetches their weights.
+
+use std::ops::Range;
+
+use yew::prelude::*;
+
+use super::conversation::{self, QueryWeights};
+use super::session::{ChatPhoto, ChatSession, query_weights, use_weights};
+use crate::app::page_props::PageProps;
+use crate::data::chat::Transcript;
+use crate::ui::hooks::{PtrEq, Status, use_latest};
+use crate::ui::text_view::chosen_span;
+use crate::ui::views::params::Params;
+
+/// The parts of the figure that must change together.
+#[derive(Clone)]
+struct Snapshot {
+    transcript: PtrEq<Transcript>,
+    query: Option<QueryWeights>,
+    photo: Option<ChatPhoto>,
+}
+
+/// The tokens that the settings choose, or else the reply's last word. While the reply grows, that is `None`.
+fn chosen_tokens(params: &Params, transcript: &Transcript, is_finished: bool) -> Option<Range<usize>> {
+    let count = transcript.tokens.len();
+    match params.optional("query", |text| text.trim().parse::<usize>().ok()).filter(|&first| first < count) {
+        Some(first) => Some(chosen_span(params, first, count)),
+        None => is_finished.then(|| transcript.last_word()),
+    }
+}
+
+/// The conversation with the weights of its chosen tokens, or while those are on the way, as it last was.
+#[hook]
+pub fn use_conversation(
+    session: &ChatSession,
+    params: &Params,
+    props: &PageProps,
+) -> (Option<conversation::Props>, Status) {
+    let reply = &session.reply;
+    let transcript = reply.transcript.as_ref();
+    let has_numbers = session.wanted_tokens > 0 || transcript.is_some_and(|transcript| !transcript.reply.is_empty());
+    let is_through_model = reply.is_finished || reply.latest_weights.is_some();
+    let chosen = transcript.filter(|_| has_numbers && is_through_model);
+    let chosen = chosen.and_then(|transcript| chosen_tokens(params, transcript, reply.is_finished));
+    let job = use_weights(session.run.zip(chosen.clone()).map(|(run, tokens)| query_weights(run, tokens)));
+
+    let of_latest = transcript.zip(reply.latest_weights.clone()).map(|(transcript, weights)| QueryWeights {
+        tokens: transcript.tokens.len() - 1..transcript.tokens.len(),
+        weights,
+    });
+    let is_awaited = chosen.is_some() && job.value.is_none();
+    let query = chosen.zip(job.value).map(|(tokens, weights)| QueryWeights { tokens, weights }).or(of_latest);
+    let awaits_weights =
+        is_awaited || (query.is_none() && transcript.is_some_and(|transcript| !transcript.reply.is_empty()));
+    let current = transcript.filter(|_| !awaits_weights).map(|transcript| Snapshot {
+        transcript: transcript.clone(),
+        query,
+        photo: session.photo.clone(),
+    });
+    let (shown, _) = use_latest(current);
+    let folds_template = params.switch("fold", true).value;
+    let shown = shown.map(|Snapshot { transcript, query, photo }| conversation::Props {
+        transcript,
+        query,
+        photo,
+        folds_template,
+        settings: props.settings.clone(),
+        on_patch: props.on_patch.clone(),
+    });
+    let status = if is_awaited || !reply.is_finished { Status::Loading } else { Status::Ready };
+    (shown, job.error.map_or(status, Status::Failed))
+}
