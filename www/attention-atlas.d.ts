@@ -90,6 +90,8 @@ export interface Model {
   heads: number;
   groups: number; // of heads that share their keys and values
   decoder: { layers: number; heads: number } | null; // of "decoder" and "cross"
+  vision: { layers: number; heads: number } | null; // of "vision": a vision-language model's vision encoder
+  hasChatTemplate: boolean; // whether a run can take `messages`
   /** Text past the model's length rejects with "limit", giving both counts. The signal also cancels the run's later
    *  calls. `onToken` hears the tokens of one character together, once it is whole. */
   run(
@@ -100,11 +102,19 @@ export interface Model {
   dispose(): void;
 }
 
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
 export interface RunInput {
   text?: string;
   textPair?: string;
+  /** In place of `text`. The checkpoint's chat template renders them, and then begins the assistant's turn. An image
+   *  goes before the first user message. */
+  messages?: Message[];
   target?: string; // an encoder-decoder's output; generated greedily if absent
-  image?: Blob; // for an image model; other models reject it
+  image?: Blob; // for an image model or a vision-language model; other models reject it
   imageSize?: "full" | "small"; // "small" gives DETR half its usual width and height
   /** A ResNet only: each convolution wider than 1 x 1 is computed by attention heads of this sharpness,
    *  as `convolveByAttention` does. Without it, they are plain convolutions. */
@@ -166,7 +176,8 @@ export type Rule =
 
 export type Prediction = { id: number; label: string; probability: number };
 
-export type Kind = "self" | "decoder" | "cross";
+/** In a vision-language model, "self" is the language model's attention, and "vision" is the vision encoder's. */
+export type Kind = "self" | "decoder" | "cross" | "vision";
 
 export interface Run extends Computed {
   ids: number[];
@@ -179,8 +190,11 @@ export interface Run extends Computed {
    *  `null` if the model cannot generate. */
   generatedText: string | null;
   /** For an image: the patch grid, the tokens before it, and the part of the image it covers, as
-   *  [x0, y0, x1, y1] in the upright image's pixels. `ids` and `tokens` are then empty. */
+   *  [x0, y0, x1, y1] in the upright image's pixels. `ids` and `tokens` are then empty, except in a vision-language
+   *  model, where this is the grid of "vision". */
   grid: { rows: number; columns: number; leading: number; box: number[] } | null;
+  /** In a vision-language model: where in `ids` the image's tokens start. They cover the whole image, row by row. */
+  imageTokens: { start: number; rows: number; columns: number } | null;
   /** [heads, queries, keys]. Computes no further than this layer; layer 0 reads only what it needs. */
   attention(layer: number, kind?: Kind): Promise<Tensor>;
   /** The value that the run went on with, after any edit. */
@@ -206,7 +220,7 @@ export interface Run extends Computed {
   /** Those that score above the threshold (default 0.9), in query order.
    *  box: [x0, y0, x1, y1] in the image's pixels. */
   detections(threshold?: number): Promise<{ query: number; label: string; score: number; box: number[] }[]>;
-  /** Every map, with the tokens, as safetensors that `readFile` and Python read. */
+  /** Every map but those of "vision", with the tokens, as safetensors that `readFile` and Python read. */
   save(): Promise<Blob>;
   /** Frees the run's activations. Until then they count against the page's memory. */
   dispose(): void;
@@ -306,6 +320,7 @@ export interface AttentionMap extends Tensor {
   queryTokens?: string[] | null;
   keyTokens?: string[] | null;
   causal?: boolean; // draws the cells past the diagonal as masked
+  slidingWindows?: number[]; // for each layer, masks the cells with |query - key| >= this size; 0 is no window
   about?: string; // where the maps came from, such as a model and its revision; exports record it
   grid?: object; // from a saved image run: where its patches lie. Pass it on as it is
   batch?: number;
@@ -376,6 +391,7 @@ export function setSite(address: string): void;
 declare global {
   interface HTMLElementTagNameMap {
     "attn-analysis": AtlasElement;
+    "attn-chat": AtlasElement;
     "attn-explorer": AtlasElement;
     "attn-heatmap": HeatmapElement;
     "attn-graph": GraphElement;

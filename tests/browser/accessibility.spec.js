@@ -19,6 +19,8 @@ const PAGES = [
   ["explore", { model: "tiny/dinov2-registers", view: "gallery" }],
   ["explore", { model: "tiny/vit", view: "distance" }],
   ["explore", { model: "tiny/nothing", text: "a" }, "error"],
+  ["chat", { model: "tiny/qwen2", text: "Who is it?", generate: 4 }],
+  ["chat", { model: "tiny/idefics3", text: "What is it?", generate: 4 }],
   ["heatmap", {}],
   ["graph", {}],
   ["bench", {}],

@@ -35,8 +35,9 @@ async function runCase({ input, image, rows, threshold }) {
   const { model } = window;
   const run = await model.run({ ...input, image: image && (await (await fetch(image)).blob()) });
   const weights = {};
-  for (const kind of model.decoder ? ["self", "decoder", "cross"] : ["self"]) {
-    for (let layer = 0; layer < (kind === "self" ? model : model.decoder).layers; layer++) {
+  const stacks = { self: model, decoder: model.decoder, cross: model.decoder, vision: image && model.vision };
+  for (const [kind, stack] of Object.entries(stacks)) {
+    for (let layer = 0; layer < (stack?.layers ?? 0); layer++) {
       const { shape, data } = await run.attention(layer, kind);
       const [heads, n, m] = shape;
       const starts = Array.from({ length: heads }, (_, head) => rows[kind].map((row) => (head * n + row) * m)).flat();
@@ -50,6 +51,12 @@ async function runCase({ input, image, rows, threshold }) {
   return { ids, decoderIds, labels: run.tokens.length, backend, weights, top, detections };
 }
 
+/** PyTorch's own float32 is about 2e-3 from its float64 in Pythia, so that model is held to five times the difference. */
+function toleranceOf({ model, input, ids, float64Difference }) {
+  if (model === "EleutherAI/pythia-160m") return 5 * float64Difference;
+  return input.image || ids.length >= 512 ? 5e-4 : 1e-4;
+}
+
 function expectPredictions(found, expected, name) {
   const column = (list, field) => list.flatMap((entry) => entry[field]);
   const apart = (field) => largestDifference(column(found.detections, field), column(expected.detections, field));
@@ -60,7 +67,8 @@ function expectPredictions(found, expected, name) {
     if (!name.startsWith("tiny/")) console.log(`    ${name}: boxes within ${apart("box").toExponential(1)} px`);
   } else if (expected.top) {
     expect(column(found.top, "id"), name).toEqual(column(expected.top, 0));
-    expect(largestDifference(column(found.top, "probability"), column(expected.top, 1)), name).toBeLessThan(1e-4);
+    const tolerance = expected.model === "EleutherAI/pythia-160m" ? toleranceOf(expected) : 1e-4;
+    expect(largestDifference(column(found.top, "probability"), column(expected.top, 1)), name).toBeLessThan(tolerance);
   }
 }
 
@@ -92,7 +100,7 @@ for (const backend of ["cpu", "webgpu"]) {
         expect(Object.keys(found.weights).sort()).toEqual(names.sort());
         const worst = Math.max(...names.map((key) => largestDifference(found.weights[key], weights[key].data)));
         if (!model.startsWith("tiny/")) console.log(`    ${name}: ${worst.toExponential(1)}`);
-        expect(worst, name).toBeLessThan(image || ids.length >= 512 ? 5e-4 : 1e-4);
+        expect(worst, name).toBeLessThan(toleranceOf(expected));
         expectPredictions(found, expected, name);
       }
       const listed = catalogue.find(({ id }) => id === model);

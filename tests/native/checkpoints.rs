@@ -185,9 +185,14 @@ fn mutated_files_never_panic() {
         ("gpt2", "config.json"),
         ("gpt2", "merges.txt"),
         ("xlm-roberta", "tokenizer.json"),
+        ("gpt-neox", "config.json"),
+        ("qwen3", "config.json"),
+        ("gemma3", "config.json"),
+        ("modernbert", "config.json"),
+        ("idefics3", "config.json"),
     ];
     let mut successes = Vec::new();
-    for (model, file) in targets.iter().cycle().take(250) {
+    for (model, file) in targets.iter().cycle().take(500) {
         let mutated = with_file(model, file, |bytes| {
             let mut bytes = bytes.to_vec();
             let index = rng.usize(..bytes.len().min(4000));

@@ -133,7 +133,7 @@ fn a_saved_run_keeps_each_layers_window() {
             panic!("no maps")
         };
         assert_eq!((&maps.description.sliding_windows, maps.description.causal), (&windows, causal), "{name}");
-        assert_eq!(reading.notes, []);
+        assert_eq!(reading.notes, [""; 0]);
     }
 }
 

@@ -48,7 +48,10 @@ fn non_default_state() -> ExplorerState {
         ablated_heads: vec![HeadId { layer: 0, head: 11 }, HeadId { layer: 9, head: 6 }],
         swaps: Swap::parse_list("all.top-8_4.11.window-16-sinks-1").unwrap(),
         prediction: Some(0),
+        chat: true,
+        earlier_messages: Some(r#"[{"role": "system", "content": "a & b = #c"}]"#.into()),
         second_run: SecondRun {
+            revision: Some("step1000".into()),
             model: Some("a/b".into()),
             text: Some(String::new()),
             image: Some("cat".into()),

@@ -245,9 +245,9 @@ fn a_web_page_in_place_of_an_optional_file_means_that_it_is_missing() {
 
 #[test]
 fn a_second_table_is_read_only_for_predictions_and_is_held_once_if_equal() {
-    // 400 words of width 6, stored in float16 and held in float32.
+    // 400 words of width 6, in float16.
     const TABLE_NUMBERS: u64 = 400 * 6;
-    for (weights, saved_bytes) in [("variants/gpt2-copied-head", 4 * TABLE_NUMBERS), ("variants/gpt2-own-head", 0)] {
+    for (weights, saved_bytes) in [("variants/gpt2-copied-head", 2 * TABLE_NUMBERS), ("variants/gpt2-own-head", 0)] {
         let model = Hub::with(laid_over(&["tiny/gpt2", weights])).visit();
         let most_memory = model.store().memory_bytes();
         let run = run(&model, TEXT);

@@ -138,7 +138,7 @@ fn every_familys_traces_match_pytorch_and_their_sums_add_up() {
             let architecture = model.architecture();
             let reference = Reference::read(&format!("hooks/{family}.safetensors"));
             let run = reference_run(&model, family);
-            for kind in architecture.kinds() {
+            for &kind in architecture.kinds() {
                 let kind_name = kind.name();
                 let layer = 1;
                 let attention = architecture.stack(kind).layers[layer].attention(kind);

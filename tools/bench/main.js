@@ -4,6 +4,7 @@
 import { cpus, totalmem } from "node:os";
 
 import { patching, promptSets } from "./analysis.js";
+import { billion, halves } from "./halves.js";
 import { cpu, growth, prefix, webgpu } from "./inference.js";
 import { interaction } from "./interaction.js";
 import { firstBytes, requests } from "./loading.js";
@@ -24,6 +25,8 @@ const MEASURES = {
   patching,
   prompts: promptSets,
   memory,
+  halves,
+  billion,
   growth,
 };
 

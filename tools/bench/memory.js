@@ -40,28 +40,45 @@ async function watchHeaps(page, context) {
   };
 }
 
+/**
+ * Gives ways to read all the memory in use: the heaps, the WebAssembly memory and the GPU's buffers.
+ * @param {Page} page
+ * @param {BrowserContext} context
+ */
+export async function watchMemory(page, context) {
+  const worker = await watchWorker(page);
+  const heapBytes = await watchHeaps(page, context);
+  /** @param {{ collectsGarbage: boolean }} options */
+  const usedBytes = async ({ collectsGarbage }) =>
+    (await heapBytes(collectsGarbage)) + (await worker.wasmBytes()) + (await worker.counts()).bufferBytes;
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async function peakDuring(work) {
+    let peak = 0;
+    let isWorking = true;
+    const working = work().finally(() => (isWorking = false));
+    const samplePeak = async () => {
+      while (isWorking) {
+        await new Promise((resume) => setTimeout(resume, 20));
+        peak = Math.max(peak, await usedBytes({ collectsGarbage: false }));
+      }
+    };
+    const [result] = await Promise.all([working, samplePeak()]);
+    return { peak, result };
+  }
+  return { usedBytes, peakDuring };
+}
+
 /** @type {(setup: Setup, backend: "cpu" | "webgpu", runs: number) => Promise<Row[]>} */
 const measureBackend = (setup, backend, runs) =>
   inBrowser(setup, async (page, context) => {
-    const worker = await watchWorker(page);
-    const heapBytes = await watchHeaps(page, context);
+    const { usedBytes, peakDuring } = await watchMemory(page, context);
     const run = await openModel(page, "google-bert/bert-base-uncased", backend);
-    /** @param {{ collectsGarbage: boolean }} options */
-    const usedBytes = async ({ collectsGarbage }) =>
-      (await heapBytes(collectsGarbage)) + (await worker.wasmBytes()) + (await worker.counts()).bufferBytes;
-
-    let peak = 0;
-    let isSampling = true;
-    const samplePeak = async () => {
-      while (isSampling) {
-        peak = Math.max(peak, await usedBytes({ collectsGarbage: false }));
-        await new Promise((resume) => setTimeout(resume, 20));
-      }
-    };
-    const sampling = samplePeak();
-    for (let index = 0; index < Math.min(runs, PEAK_RUNS); index++) await run(randomWords(126), true);
-    isSampling = false;
-    await sampling;
+    const { peak } = await peakDuring(async () => {
+      for (let index = 0; index < Math.min(runs, PEAK_RUNS); index++) await run(randomWords(126), true);
+    });
     const peakRow = {
       measure: `Peak memory, BERT base, ${backend}`,
       found: `${megabytes(peak)}: ${(peak / WEIGHT_BYTES).toFixed(2)}×`,

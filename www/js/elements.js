@@ -13,7 +13,8 @@ const HOST_STYLES = `
   :host([hidden]) { display: none; }
   :host > div { all: initial; display: block; direction: ltr; visibility: inherit; pointer-events: inherit;
     overflow-anchor: none; }
-  :host > div:not(:has(figure, .network, .banner, .viewer, .playlist, .analysis-page, .chat-page)) { min-height: 560px; }
+  :host > div:not(:has(figure, .network, .banner, .viewer, .playlist, .analysis-page, .chat-page)) {
+    min-height: 560px; }
   :host > div.failed { min-height: 0; color: inherit; font: inherit; }`;
 
 /**

@@ -12,9 +12,9 @@ use crate::ml::checkpoint::config::{ModelConfig, explain_missing_file};
 use crate::ml::checkpoint::{CheckpointReader, LoadStage, ParameterStore, Registry, TensorIndex, generation_config};
 use crate::ml::layers::{Attention, PositionEncoding, Stack};
 use crate::ml::models::{DecoderInput, Family, InputEmbedding, Modality, Network};
-use crate::ml::preprocess::chat::{ChatPrompt, ChatTemplate, Jinja, read_template_file};
+use crate::ml::preprocess::chat::{ChatTemplate, Jinja, read_template_file};
 use crate::ml::preprocess::image::{ImageProcessor, Photo, PreparedImage};
-use crate::ml::preprocess::text::Tokenizer;
+use crate::ml::preprocess::text::{ChatPrompt, Tokenizer};
 use crate::{ensure, error};
 
 /// If a layer takes more requests than this, the checkpoint scatters its layers, and is cheaper to read in one sweep.

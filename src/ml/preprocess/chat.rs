@@ -2,14 +2,12 @@
 //!
 //! The template is the only text that is run. A message is given to it as a variable, and so stays text.
 
-use std::ops::Range;
-
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::image_placeholder::ImagePlaceholder;
-use super::text::{MAX_CHARACTERS, Tokenizer};
+use super::text::{ChatPrompt, MAX_CHARACTERS, MessageSpan, Tokenizer};
 use crate::base::decode::{parse_json, parse_text};
 use crate::base::error::{Code, Error, Result};
 use crate::base::strings::excerpt;
@@ -64,20 +62,6 @@ pub struct ChatTemplate {
     special_tokens: Value,
     /// A vision-language model's template takes each message as a list of parts.
     image_placeholder: Option<ImagePlaceholder>,
-}
-
-/// A rendered conversation.
-#[derive(Clone, Debug)]
-pub struct ChatPrompt {
-    pub text: String,
-    /// Where the messages are in the text. `None` if the template changes them in a way that cannot be followed.
-    pub spans: Option<Vec<MessageSpan>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct MessageSpan {
-    pub role: Role,
-    pub bytes: Range<usize>,
 }
 
 /// What a template is given.

@@ -7,6 +7,7 @@ export const STEPS = {
   "class-token": step(click(".thumbnail", 1), value("class", "espresso")),
   queries: step(slide(1, 0), countOf(".box .edge", 100)),
   matching: step(tick(0), figure(/A cup\s+#71 .*B cup\s+#71 .*#(?!71)/s)),
+  answer: step(click(".running-text [data-token]", 9), value("word", "helmet")),
 };
 
 export const ANSWERS = ["apart"];

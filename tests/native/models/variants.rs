@@ -94,7 +94,7 @@ fn settings_that_are_not_obeyed_are_refused_by_name() {
         ("llama", json!({ "per_layer_config": { "1": { "rms_norm_eps": 0.1 } } }), "per_layer_config"),
         ("llama", json!({ "transformers_weights": "other.safetensors" }), "transformers_weights"),
         ("llama", json!({ "rope_scaling": { "type": "longrope", "factor": 2 } }), "rope_scaling.type"),
-        ("qwen3", json!({ "rope_parameters": { "rope_type": "dynamic" } }), "rope_parameters.rope_type"),
+        ("qwen3", json!({ "rope_parameters": { "rope_type": "longrope" } }), "rope_parameters.rope_type"),
         ("qwen2", json!({ "layer_types": vec!["linear_attention"; 3] }), "layer_types"),
         ("idefics3", json!({ "text_config": { "model_type": "mistral" } }), "text_config.model_type"),
         ("llama-3", json!({ "partial_rotary_factor": 0.5 }), "partial_rotary_factor"),

@@ -16,9 +16,8 @@ use crate::ml::backend::{Backend, MAX_MATRIX_NUMBERS, Pause};
 use crate::ml::inference::model::Model;
 use crate::ml::layers::{Edit, FeatureMap};
 use crate::ml::models::{DecoderInput, InputEmbedding};
-use crate::ml::preprocess::chat::ChatPrompt;
 use crate::ml::preprocess::image::PreparedImage;
-use crate::ml::preprocess::text::{Encoding, Tokenizer};
+use crate::ml::preprocess::text::{ChatPrompt, Encoding, Tokenizer};
 use crate::{ensure, error};
 
 #[derive(Clone, Debug, Default)]

@@ -4,9 +4,22 @@ use std::ops::Range;
 
 use super::{Encoding, Tokenizer};
 use crate::base::error::Result;
-use crate::data::chat::Turn;
+use crate::data::chat::{Role, Turn};
 use crate::data::token::TokenKind;
-use crate::ml::preprocess::chat::{ChatPrompt, MessageSpan};
+
+/// A rendered conversation.
+#[derive(Clone, Debug)]
+pub struct ChatPrompt {
+    pub text: String,
+    /// Where the messages are in the text. `None` if the template changes them in a way that cannot be followed.
+    pub spans: Option<Vec<MessageSpan>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MessageSpan {
+    pub role: Role,
+    pub bytes: Range<usize>,
+}
 
 impl Tokenizer {
     /// The template's own tokens become `Special`, even those that are ordinary words, such as "assistant".

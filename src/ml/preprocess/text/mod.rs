@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use tokenizers::ModelWrapper;
 use tokenizers::normalizers::Precompiled;
 
+pub use self::chat::{ChatPrompt, MessageSpan};
 use self::class::TokenizerClass;
 use self::config::{SPECIAL_TOKEN_ROLES, TokenizerConfig};
 use self::configure::PipelineSetup;
