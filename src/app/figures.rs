@@ -81,6 +81,7 @@ pub fn figure(link: &Link, callbacks: FigureCallbacks, language_switch: Option<H
         Page::Model => html! { <ModelPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Analysis => html! { <AnalysisPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Chat => html! { <ChatPage {settings} {notices} {on_patch} {on_status} /> },
+        Page::Graph => html! { <GraphExplorer {settings} {notices} {on_patch} {on_status} /> },
         Page::Worksheet => html! { <WorksheetPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Train => html! { <TrainPage {settings} {notices} {on_patch} {on_status} /> },
         Page::Lesson(name) => html! {
@@ -102,9 +103,6 @@ pub fn first_figure(link: &Link, FigureCallbacks { dispatch, on_patch, on_status
         },
         Page::Heatmap => {
             html! { <HeatmapViewer {settings} notices={notices(heatmap::CONTROLS)} {on_patch} {on_status} /> }
-        }
-        Page::Graph => {
-            html! { <GraphExplorer {settings} notices={notices(graph_page::CONTROLS)} {on_patch} {on_status} /> }
         }
         _ => Html::default(),
     }

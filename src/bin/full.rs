@@ -4,7 +4,8 @@
 mod site;
 
 use attention_atlas::app::elements::{
-    AnalysisElement, ChatElement, LessonElement, ModelElement, Mounted, PlaylistElement, TrainElement, WorksheetElement,
+    AnalysisElement, ChatElement, GraphElement, LessonElement, ModelElement, Mounted, PlaylistElement, TrainElement,
+    WorksheetElement,
 };
 use attention_atlas::app::include_on_demand_pages;
 use attention_atlas::base::strings::Language;
@@ -47,6 +48,7 @@ pub fn mount(root: Element, report: Function, tag: &str) -> Result<Mounted, JsEr
     match tag {
         "attn-analysis" => Ok(Mounted::new::<AnalysisElement>(root, report)),
         "attn-chat" => Ok(Mounted::new::<ChatElement>(root, report)),
+        "attn-graph" => Ok(Mounted::new::<GraphElement>(root, report)),
         "attn-lesson" => Ok(Mounted::new::<LessonElement>(root, report)),
         "attn-model" => Ok(Mounted::new::<ModelElement>(root, report)),
         "attn-playlist" => Ok(Mounted::new::<PlaylistElement>(root, report)),

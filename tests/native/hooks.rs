@@ -15,8 +15,8 @@ use attention_atlas::ml::layers::{Edit, EditValue};
 use serde_json::{Value, json};
 
 use crate::support::{
-    FAMILIES, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, reference_run, run,
-    tiny,
+    FAMILIES, Reference, all_attentions, assert_close, assert_refused, backends, block_on, open, open_on, project,
+    reference_run, run, tiny,
 };
 
 const TEXT: &str = "The dog and the cat went to the street.";
@@ -123,7 +123,7 @@ fn dispatches(gpu: &dyn Backend, work: impl FnOnce()) -> u64 {
 fn every_site_matches_pytorch_in_whatever_order_it_is_read() {
     for_each_family(|family| {
         let mut names = Vec::new();
-        for (kind, layer) in family.model.info().attentions() {
+        for (kind, layer) in all_attentions(&family.model) {
             let kind = json!(kind);
             names.extend(Site::PUBLIC.map(|(_, site)| format!("{}.{site}.{layer}", kind.as_str().unwrap())));
         }

@@ -20,8 +20,8 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use serde::Deserialize;
 
 use crate::support::{
-    JINJA, Pixels, Reference, assert_close, assert_refused, backends, block_on, open, open_on, project, run, start,
-    tiny,
+    JINJA, Pixels, Reference, all_attentions, assert_close, assert_refused, backends, block_on, open, open_on, project,
+    run, start, tiny,
 };
 
 #[derive(Deserialize)]
@@ -103,7 +103,7 @@ fn tiny_checkpoints_match_transformers() {
 
             let reference = Reference::read(&format!("{stem}.safetensors"));
             // Backwards, so that earlier layers come from what the run kept.
-            for (kind, layer) in model.info().attentions().collect::<Vec<_>>().into_iter().rev() {
+            for (kind, layer) in all_attentions(&model).into_iter().rev() {
                 if kind == AttentionKind::Vision && outline.grid.is_none() {
                     assert_refused(block_on(run.attention(kind, layer)), Code::Input, &["no image"]);
                     continue;

@@ -6,6 +6,7 @@ use attention_atlas::base::error::{Code, Result};
 use attention_atlas::base::strings::Language;
 use attention_atlas::base::tensor::Tensor;
 use attention_atlas::data::analysis::given::GivenMaps;
+use attention_atlas::data::model_info::AttentionKind;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::gpu::{Adapter, Gpu};
 use attention_atlas::ml::backend::{Backend, NoPause};
@@ -192,6 +193,11 @@ pub fn start(model: &Rc<Model>, input: Input) -> Result<Run> {
 
 pub fn run(model: &Rc<Model>, text: &str) -> Run {
     start(model, Input::text(text)).unwrap()
+}
+
+/// Every attention of a model, by kind and layer, with any vision encoder's first.
+pub fn all_attentions(model: &Model) -> Vec<(AttentionKind, usize)> {
+    model.info().attentions_with(AttentionKind::Vision).into_iter().chain(model.info().attentions()).collect()
 }
 
 /// A run of a reference file's input, which may have a `text`, a `target` and an `image`.

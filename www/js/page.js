@@ -54,7 +54,7 @@ const siteLoader = (name) =>
     return page;
   });
 
-/** Loads the module that the site starts with, which also draws the explorer and the graph page. */
+/** Loads the module that the site starts with, which also draws the explorer. */
 export const loadPage = siteLoader("page");
 
 /** Loads the module that holds all of that, and every other page too. */
@@ -86,7 +86,7 @@ const textViewLoaders = viewerLoaders("viewer");
  */
 export function loadersOf(tag, needsTextView) {
   if (tag === "attn-heatmap") return needsTextView ? textViewLoaders : heatmapLoaders;
-  return tag === "attn-explorer" || tag === "attn-graph"
+  return tag === "attn-explorer"
     ? { loadModule: loadPage, loadStyles: () => Promise.all([loadPageStyles()]) }
     : { loadModule: loadFull, loadStyles: () => Promise.all([loadPageStyles(), loadFullStyles()]) };
 }

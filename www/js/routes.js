@@ -5,5 +5,5 @@
  * @param {string} hash Such as `#/learn/cnn?step=2`.
  */
 export function moduleOf(hash) {
-  return /^#?\/*(analy[sz]e|bench|chat|learn|model|playlist|train|worksheet)\b/.test(hash) ? "full" : "page";
+  return /^#?\/*(analy[sz]e|bench|chat|graph|learn|model|playlist|train|worksheet)\b/.test(hash) ? "full" : "page";
 }

@@ -22,7 +22,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 59] = [
+const STYLES: [(&str, UsedBy); 60] = [
     ("theme", UsedBy::All),
     ("controls", UsedBy::All),
     ("views", UsedBy::All),
@@ -39,6 +39,7 @@ const STYLES: [(&str, UsedBy); 59] = [
     ("panels", UsedBy::All),
     ("inspector", UsedBy::Page),
     ("picture", UsedBy::All),
+    ("photo-input", UsedBy::Page),
     ("prose", UsedBy::Page),
     ("lesson", UsedBy::Page),
     ("course", UsedBy::Page),

@@ -50,9 +50,8 @@ fn with_token_indices(mut patch: SettingsPatch, folds: &Folds) -> SettingsPatch 
     patch
 }
 
-/// The photo, lit by the pooled heads, and how each layer's weight divides.
-fn photo_panel(props: &Props, photo: &ChatPhoto, word: &str, width: f32) -> Html {
-    let Props { transcript, query, settings, .. } = props;
+/// The photo, lit by the pooled heads.
+fn lit_photo(Props { transcript, query, settings, .. }: &Props, photo: &ChatPhoto, word: &str) -> Html {
     let photo = PatchedPhoto { grid: photo.image_token_grid, ..photo.by_patch.clone() };
     let Some((QueryWeights { weights, .. }, image)) = query.as_ref().zip(image_token_range(&transcript.tokens)) else {
         return html! { <LitPhoto {photo} weights={Rc::new(Vec::new())} /> };
@@ -67,13 +66,13 @@ fn photo_panel(props: &Props, photo: &ChatPhoto, word: &str, width: f32) -> Html
         query = token("query", &shortened(word.trim(), 40)),
         share = html! { <b class="share">{ weight(on_photo.iter().sum()) }</b> }
     );
+    html! { <LitPhoto {photo} weights={Rc::new(on_photo)} caption={Some(caption)} /> }
+}
+
+/// How each layer's weight divides between the photo, the text and the template.
+fn shares(transcript: &Transcript, QueryWeights { weights, .. }: &QueryWeights, width: f32) -> Html {
     let sources: Vec<TokenKind> = (0..transcript.tokens.len()).map(|position| transcript.source_of(position)).collect();
-    html! {
-        <>
-            <LitPhoto {photo} weights={Rc::new(on_photo)} {caption} />
-            { tile("shares", t!("answer-shares"), shares_plot(weights, &sources, width)) }
-        </>
-    }
+    tile("shares", t!("answer-shares"), shares_plot(weights, &sources, width))
 }
 
 #[component]
@@ -94,6 +93,7 @@ pub fn Conversation(props: &Props) -> Html {
         hidden: Vec::new(),
     });
     let word = text.as_ref().map(|text| prose.text(text.query.clone())).unwrap_or_default();
+    let shares = query.as_ref().filter(|_| photo.is_some()).map(|query| shares(transcript, query, side_width));
     let on_patch = on_patch.reform(move |patch| with_token_indices(patch, &folds));
     html! {
         <div class={classes!("conversation", photo.is_some().then_some("with-photo"))}>
@@ -104,8 +104,11 @@ pub fn Conversation(props: &Props) -> Html {
                     <figure><RunningText {prose} query={0..0} extends=false on_select={Callback::noop()} /></figure>
                 </div>
             }
-            <div ref={side} class="conversation-photo" part="panel photo">
-                { photo.as_ref().map(|photo| photo_panel(props, photo, &word, side_width)).unwrap_or_default() }
+            <div class="conversation-photo" part="panel photo">
+                { photo.as_ref().map(|photo| lit_photo(props, photo, &word)).unwrap_or_default() }
+            </div>
+            <div ref={side} class="conversation-shares" part="panel photo">
+                { shares.unwrap_or_default() }
             </div>
         </div>
     }

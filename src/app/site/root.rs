@@ -54,13 +54,13 @@ fn page_content(
             </>
         },
         // A page that is only a figure has no visible heading, so this one is for screen readers.
-        Page::Explore | Page::Heatmap | Page::Graph => html! {
+        Page::Explore | Page::Heatmap => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
                 { first_figure(link, callbacks) }
             </>
         },
-        Page::Model | Page::Analysis | Page::Chat | Page::Worksheet | Page::Train => html! {
+        Page::Model | Page::Analysis | Page::Chat | Page::Graph | Page::Worksheet | Page::Train => html! {
             <>
                 <h1 class="unseen">{ page_title(&link.page) }</h1>
                 { on_demand_page(link, callbacks, language_switch) }

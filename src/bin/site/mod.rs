@@ -1,6 +1,6 @@
 //! The entry points that the `page` and `full` modules share.
 
-use attention_atlas::app::elements::{ExplorerElement, GraphElement, Mounted};
+use attention_atlas::app::elements::{ExplorerElement, Mounted};
 use attention_atlas::app::site::{Site, SiteProps};
 use attention_atlas::base::strings::{FIGURE_MESSAGES, Language, WORKER_MESSAGES};
 use attention_atlas::ui::attention_panel::include_text_view;
@@ -44,11 +44,10 @@ pub fn mount_site(root: Element, is_framed: bool) -> MountedSite {
     MountedSite(Renderer::<Site>::with_root_and_props(root, SiteProps { is_framed }).render())
 }
 
-/// Renders one of the custom elements that both modules hold.
+/// Renders `<attn-explorer>`, which is the one custom element that both modules hold.
 pub fn mount_element(root: Element, report: Function, tag: &str) -> Result<Mounted, JsError> {
     match tag {
         "attn-explorer" => Ok(Mounted::new::<ExplorerElement>(root, report)),
-        "attn-graph" => Ok(Mounted::new::<GraphElement>(root, report)),
         unknown => Err(JsError::new(&format!("this module has no element <{unknown}>"))),
     }
 }

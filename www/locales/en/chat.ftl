@@ -3,7 +3,7 @@
 ## The conversation
 
 chat-message = Write a message
-chat-example = Tom has a red bike and Ann has a blue car. What colour is the bike?
+chat-example = The key is in the blue box, and the map is in the red bag. Where is the key?
 chat-send = Send
 chat-new = New chat
 chat-invitation = Send a message. The reply appears here, and each of its words shades the text that it attends to.

@@ -43,6 +43,9 @@ error-tokenizer-setting = The tokenizer’s “{ $field }” is { $value }, whic
 error-tokenizer-conflict = In tokenizer_config.json, “{ $field }” contradicts tokenizer.json, which is not supported for { $name }. Load the tokenizer with transformers, and save it again.
 error-vocabulary-lacks = The vocabulary has no { $token } token. Save the tokenizer again with transformers.
 error-cut-off-at = { $file } is cut off: it has { $found } of its { $expected } bytes. Download or copy it again.
+error-web-page = A web page came in place of { $file }. Check the hub’s address, or sign in to this network, and try again.
+error-cut-off = { $file } is cut off. Download or copy it again.
+error-json-not-finite = { $file } holds NaN or an infinity on line { $line }, which JSON does not allow. Replace it with a number.
 cause-tensor-offsets = the offsets of { $tensor } do not fit its shape and its neighbours
 error-not-safetensors = { $file } is not a safetensors file. Save it again with transformers’ save_pretrained.
 error-past-4-gb = { $file } describes more than the 4 GB that a browser can address. Pick a smaller model, or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.

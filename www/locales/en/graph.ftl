@@ -19,6 +19,7 @@ clear-edits = Clear edits
 ## The graph page
 
 graph-card = Graph attention
+about-ranking = GAT and GATv2 on a lookup task, step { $steps }
 about-graph = Train GAT, GATv2, dot-product attention or GCN on a graph that you can edit, and open any node.
 graph = Graph
 graph-given = As given

@@ -5,7 +5,6 @@ megabytes = { $size } MB
 
 ## Downloads and notices
 
-download = Download { $size }
 cancel = Cancel
 retry = Retry
 notice-unreadable = “{ $value }” is not a valid “{ $name }”, so the default is used.
@@ -16,11 +15,6 @@ placeholder-working = Weighing…
 
 ## Controls
 
-generate = Generate
-temperature = Temperature
-seed = Seed
-top-k = Top-k (0: all)
-pair = Pair
 backend = Where it is computed
 tokens = Tokens
 merge-words = Merge pieces into words
@@ -106,10 +100,8 @@ legend-column = What a token receives need not sum to 1.
 
 ## Images
 
-size = Size that the model is given
 # A patch, by its row and column.
 patch = r{ $row } c{ $column }
-threshold = Least confidence, %
 leading-tokens = Tokens that stand for no part of the photo, with their weights
 opacity = Opacity, %
 clip = Clip at percentile

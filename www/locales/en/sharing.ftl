@@ -38,7 +38,6 @@ about-query = query { $index }
 about-key = key { $index }
 about-item = batch item { $item }
 about-given = Recorded maps
-about-ranking = GAT and GATv2 on a lookup task, step { $steps }
 column-plot-series = series
 column-plot-value = value
 

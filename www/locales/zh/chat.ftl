@@ -1,5 +1,5 @@
 chat-message = 输入消息
-chat-example = Tom has a red bike and Ann has a blue car. What colour is the bike?
+chat-example = The key is in the blue box, and the map is in the red bag. Where is the key?
 chat-send = 发送
 chat-new = 新对话
 chat-invitation = 发送一条消息。回复会出现在这里，其中每个词都会给它所关注的文本着色。

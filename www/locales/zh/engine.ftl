@@ -41,6 +41,9 @@ error-tokenizer-setting = 分词器的“{ $field }”为 { $value }，不支持
 error-tokenizer-conflict = tokenizer_config.json 中的“{ $field }”与 tokenizer.json 矛盾，{ $name } 不支持这种情况。请用 transformers 加载分词器并重新保存。
 error-vocabulary-lacks = 词表中没有 { $token } 词元。请用 transformers 重新保存分词器。
 error-cut-off-at = { $file } 不完整：应有 { $expected } 字节，实际只有 { $found } 字节。请重新下载或复制。
+error-web-page = 收到的是一个网页，而不是 { $file }。请检查模型库的地址，或先登录当前网络，然后重试。
+error-cut-off = { $file } 不完整。请重新下载或复制。
+error-json-not-finite = { $file } 的第 { $line } 行含有 NaN 或无穷大，这是 JSON 不允许的。请改为一个数。
 cause-tensor-offsets = { $tensor } 的偏移量与其形状及相邻张量不符
 error-not-safetensors = { $file } 不是 safetensors 文件。请用 transformers 的 save_pretrained 重新保存。
 error-past-4-gb = { $file } 描述的数据超出了浏览器 4 GB 的寻址范围。请选择小一些的模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。

@@ -19,6 +19,7 @@ clear-edits = 清除编辑
 ## The graph page
 
 graph-card = 图注意力
+about-ranking = GAT 与 GATv2 在查找任务上的表现，第 { $steps } 步
 about-graph = 在可编辑的图上训练 GAT、GATv2、点积注意力或 GCN，并查看任意节点的计算过程。
 graph = 图
 graph-given = 给定的图

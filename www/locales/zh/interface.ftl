@@ -5,7 +5,6 @@ megabytes = { $size } MB
 
 ## Downloads and notices
 
-download = 下载 { $size }
 cancel = 取消
 retry = 重试
 notice-unreadable = “{ $value }”不是“{ $name }”的有效值，已改用默认值。
@@ -16,11 +15,6 @@ placeholder-working = 正在计算权重…
 
 ## Controls
 
-generate = 生成
-temperature = 温度
-seed = 种子
-top-k = Top-k（0 为全部）
-pair = 句对
 backend = 计算设备
 tokens = 词元
 merge-words = 把子词合并为词
@@ -106,10 +100,8 @@ legend-column = 一个词元收到的权重之和不一定为 1。
 
 ## Images
 
-size = 输入模型的尺寸
 # A patch, by its row and column.
 patch = { $row } 行 { $column } 列
-threshold = 最低置信度（%）
 leading-tokens = 不对应照片任何部分的词元及其权重
 opacity = 不透明度（%）
 clip = 截断百分位

@@ -38,7 +38,6 @@ about-query = 查询 { $index }
 about-key = 键 { $index }
 about-item = 批次中的样本 { $item }
 about-given = 已记录的注意力图
-about-ranking = GAT 与 GATv2 在查找任务上的表现，第 { $steps } 步
 column-plot-series = 系列
 column-plot-value = 数值
 

@@ -32,7 +32,7 @@ pub struct Props {
     /// The weight on each image token. Without any, the photo is drawn as it is.
     pub weights: Rc<Vec<f32>>,
     #[prop_or_default]
-    pub caption: Html,
+    pub caption: Option<Html>,
 }
 
 #[component]
@@ -55,7 +55,9 @@ pub fn LitPhoto(Props { photo, weights, caption }: &Props) -> Html {
             </div>
             if !weights.is_empty() {
                 <figcaption>
-                    <p class="caption" part="caption">{ caption.clone() }</p>
+                    if let Some(caption) = caption {
+                        <p class="caption" part="caption">{ caption.clone() }</p>
+                    }
                     { overlay_legend(overlay(), Some(overlay().scale(weights)), placement) }
                 </figcaption>
             }

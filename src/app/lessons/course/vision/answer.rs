@@ -21,6 +21,8 @@ use crate::ui::views::text::token;
 use crate::ui::views::tiles::{controls, row, tile};
 
 const LANGUAGE_MODEL_LAYERS: usize = 30;
+/// What the stylesheet gives the photo, with the gap beside it.
+const PHOTO_WIDTH: f32 = 330.0;
 
 /// The result has a map for each token of the answer, `[layers, 1, keys]`.
 fn draw(
@@ -46,11 +48,14 @@ fn draw(
     let text = html! { <RunningText {prose} query={word.value..word.value + 1} extends=false {on_select} /> };
     let patches = photo.grid.token_count();
     let photo = PatchedPhoto { grid: result.run_tokens.image_token_grid()?, ..photo };
-    let plot = Plot { vertical_line: Some(layer.value as f64), ..shares_plot(weights, &sources, width) };
+    let plot_width = if width > 2.0 * PHOTO_WIDTH { width - PHOTO_WIDTH } else { width };
+    let plot = Plot { vertical_line: Some(layer.value as f64), ..shares_plot(weights, &sources, plot_width) };
     let figure = StepFigure::new([
         row([tile("answer", t!("answer-to", question = &result.query.text), text)]),
-        tile("photo", "", html! { <LitPhoto {photo} weights={Rc::new(on_photo)} /> }),
-        row([tile("shares", t!("answer-shares"), plot)]),
+        row([
+            tile("photo", "", html! { <LitPhoto {photo} weights={Rc::new(on_photo)} /> }),
+            tile("shares", t!("answer-shares"), plot),
+        ]),
     ]);
     Some(
         figure
