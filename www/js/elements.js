@@ -325,7 +325,18 @@ function unsupportedElementClass() {
 function register() {
   /** @type {typeof HTMLElement} */
   const Base = supportProblem("en") ? unsupportedElementClass() : supportedElementClass();
-  const names = ["analysis", "chat", "explorer", "graph", "heatmap", "lesson", "model", "playlist", "train", "worksheet"];
+  const names = [
+    "analysis",
+    "chat",
+    "explorer",
+    "graph",
+    "heatmap",
+    "lesson",
+    "model",
+    "playlist",
+    "train",
+    "worksheet",
+  ];
   for (const name of names) {
     const tag = `attn-${name}`;
     if (!customElements.get(tag)) customElements.define(tag, class extends Base {});

@@ -16,7 +16,7 @@ const NGRAM_BYTES: usize = 6;
 /// An n-gram that this many functions have is near at hand in any order, so it is ignored.
 const COMMON_NGRAM_FUNCTIONS: usize = 200;
 /// A function is compared with those in this many bytes before it.
-const WINDOW_BYTES: usize = 8_000;
+const WINDOW_BYTES: usize = 16_000;
 
 /// For each n-gram that is shared but not common, the functions that have it.
 fn functions_by_ngram(bodies: &[&[u8]]) -> Vec<Vec<usize>> {

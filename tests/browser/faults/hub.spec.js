@@ -47,7 +47,7 @@ test("429 and 503 are waited out, for longer each time", async ({ api, hub }) =>
 test("a CDN's 403 is waited out, and only the hub's own means a gated model", async ({ api, hub }) => {
   const refusal = () => refusalOf(api, "atlas/small", { hub: hub.url });
   hub.intercept = ({ response }) => response.writeHead(403, { "x-error-code": "GatedRepo" }).end();
-  expect(await refusal()).toMatch(/^input: .*gated/);
+  expect(await refusal()).toMatch(/^input: .*is gated.*open its folder.*attention_atlas/);
   expect(hub.requests).toHaveLength(1);
 
   hub.intercept = ({ response }) => response.writeHead(403, { "retry-after": 0 }).end();

@@ -42,7 +42,7 @@ test("a model too large for the device is refused from its header", async ({ pag
   await beforeWorkers(page, () => Object.defineProperty(navigator, "deviceMemory", { value: 1 / 256 }));
   await explore({ model: "atlas/small", hub: hub.url, text: "my own words" }, "error");
   await expect(page.getByRole("alert")).toContainText(
-    /needs \d\.\d MB of memory, and this device can spare about 2\.1 MB/,
+    /needs \d\.\d MB of memory, and this device can spare about 2\.1 MB.*attention_atlas\.show/,
   );
   await expect(page.getByLabel("Type a sentence")).toHaveValue("my own words");
   expect(hub.requests.filter(({ first }) => first > 0)).toEqual([]);
