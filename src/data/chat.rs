@@ -40,6 +40,8 @@ pub struct Transcript {
     pub tokens: Vec<Token>,
     /// For each token, whether it begins with a space that its label leaves out.
     pub has_space_before: Vec<bool>,
+    /// What each token adds to the text. That is nothing if it stops inside a character.
+    pub texts: Vec<String>,
     /// The messages, in order. The reply is not among them.
     pub turns: Vec<Turn>,
     pub reply: Range<usize>,
@@ -66,7 +68,7 @@ impl Transcript {
 }
 
 /// What the worker tells the chat page as a reply grows.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct ChatUpdate {
     pub transcript: Transcript,
     /// `[layers, heads, keys]`: the attention weights of the reply's latest token.

@@ -17,8 +17,10 @@ impl Engine {
     /// as much of the reply as the run already has.
     pub(super) async fn chat(&self, run: &Rc<Run>, options: GenerateOptions, outbox: &Outbox) -> Result<Reply> {
         options.sampling.check_top_p()?;
-        let send = |weights| {
-            let update = ChatUpdate { transcript: run.transcript(), weights };
+        let mut update = ChatUpdate::default();
+        let mut send = |weights| {
+            run.update_transcript(&mut update.transcript);
+            update.weights = weights;
             outbox.send(Reply::Encoded {
                 backend: run.model().info().backend,
                 result: Bytes(encode(&update)[..].into()),

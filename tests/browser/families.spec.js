@@ -22,7 +22,7 @@ test("a window is masked in the map, the cell's arithmetic, the export and the s
   await expectStatus(explorer);
   const csv = await explorer.evaluate(async (element) => (await element.export("csv")).text());
   const cellsOfLastRow = csv.trim().split("\r\n").at(-1).split(",").slice(1);
-  expect(cellsOfLastRow.filter(Boolean)).toHaveLength(4);
+  expect(cellsOfLastRow.filter((cell) => /\d/.test(cell))).toHaveLength(4);
 
   await explorer.evaluate(async (element) => {
     const { readFile } = await import(document.querySelector("script").src);
@@ -43,7 +43,7 @@ test("a revision is picked, and compared with another @no-webgpu", async ({ page
   hub.intercept = ({ name, response }) =>
     name === "config.json" && hub.requests.at(-1).revision === "step1000" && response.writeHead(200).end(other);
 
-  await explore({ model: "tiny/gpt-neox", hub: hub.url, text: TEXT, "versus-text": TEXT });
+  await explore({ model: "tiny/gpt-neox", hub: hub.url, text: "the the the", "versus-text": "the the the" });
   const differences = page.locator("[data-part=difference] .cell-values text");
   await expect(page.locator(".beside .heatmap")).toHaveCount(3);
   await expect(differences).toHaveCount(0);

@@ -22,7 +22,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 60] = [
+const STYLES: [(&str, UsedBy); 61] = [
     ("theme", UsedBy::All),
     ("controls", UsedBy::All),
     ("views", UsedBy::All),
@@ -32,6 +32,7 @@ const STYLES: [(&str, UsedBy); 60] = [
     ("cells", UsedBy::Page),
     ("plot", UsedBy::All),
     ("ledger", UsedBy::All),
+    ("ledger-terms", UsedBy::Page),
     ("verdict", UsedBy::Page),
     ("network", UsedBy::Page),
     ("main-panel", UsedBy::All),

@@ -16,11 +16,14 @@ struct Module {
     package: &'static str,
     feature: &'static str,
     profile: &'static str,
+    stack_bytes: usize,
 }
 
-const PAGE: Module = Module { name: "page", package: "attention-atlas", feature: "page", profile: "page" };
+const PAGE: Module =
+    Module { name: "page", package: "attention-atlas", feature: "page", profile: "page", stack_bytes: 1 << 20 };
 const MODULES: [Module; 6] = [
-    Module { name: "heatmap", ..PAGE },
+    // Static data follows the stack. Below 1 MiB, each of its addresses is a byte shorter in the code.
+    Module { name: "heatmap", stack_bytes: 832 << 10, ..PAGE },
     Module { name: "viewer", ..PAGE },
     PAGE,
     Module { name: "full", ..PAGE },
@@ -33,13 +36,14 @@ pub fn build(quick: bool) -> Result<PathBuf> {
     setup::wasm_target()?;
     let folder = root().join("target/wasm");
     let keeps_names = quick || std::env::var_os("ATLAS_KEEP_NAMES").is_some();
-    for Module { name: module, package, feature, profile } in MODULES {
+    for Module { name: module, package, feature, profile, stack_bytes } in MODULES {
         let profile = if quick { "quick" } else { profile };
-        command("cargo", "build --locked --no-default-features")
+        command("cargo", "rustc --locked --no-default-features")
             .args(["--target", WASM_TARGET, "--profile", profile])
             .args(["--package", package, "--features", feature, "--bin", module])
             .arg("--target-dir")
             .arg(root().join("target"))
+            .args(["--", "-C", &format!("link-arg=-zstack-size={stack_bytes}")])
             .run()?;
 
         // The stamp file says which build the bindings were made from, so that they are not made again for nothing.

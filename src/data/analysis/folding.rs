@@ -1,8 +1,11 @@
 //! Sets a conversation as prose, with each stretch of the template's tokens, and the image's, folded into one.
+//!
+//! So that the messages then read as text, a lone space or a part of a character is folded into the token after it.
 
 use std::ops::Range;
 
 use super::prose::{Prose, ProseToken};
+use crate::base::labels::make_visible;
 use crate::base::tensor::Tensor;
 use crate::data::chat::{Role, Transcript};
 use crate::data::token::TokenKind;
@@ -18,9 +21,13 @@ impl Folds {
         let mut folds: Vec<Range<usize>> = Vec::new();
         for position in 0..transcript.tokens.len() {
             let source = transcript.source_of(position);
-            let is_folded = source == TokenKind::Image || (source == TokenKind::Special && folds_template);
+            let joins_previous = match source {
+                TokenKind::Image => true,
+                TokenKind::Special => folds_template,
+                _ => folds_template && position > 0 && matches!(&*transcript.texts[position - 1], "" | " "),
+            };
             match folds.last_mut() {
-                Some(fold) if is_folded && transcript.source_of(fold.start) == source => fold.end += 1,
+                Some(fold) if joins_previous && transcript.source_of(fold.start) == source => fold.end += 1,
                 _ => folds.push(position..position + 1),
             }
         }
@@ -73,6 +80,10 @@ impl Folds {
                     Role::User => t!("chat-user"),
                     Role::Assistant => t!("chat-assistant"),
                 };
+            } else if fold.len() > 1 {
+                let text = transcript.texts[fold.clone()].concat();
+                prose.has_space_before |= text.starts_with(' ');
+                prose.label = make_visible(if text.is_empty() { "…" } else { &text });
             }
             tokens.push(prose);
         }
@@ -93,6 +104,7 @@ mod tests {
         Transcript {
             tokens: kinds.map(|kind| Token::whole_word(0, "x".into(), kind)).into(),
             has_space_before: vec![false; kinds.len()],
+            texts: vec!["x".into(); kinds.len()],
             turns: vec![Turn { role: Role::User, tokens: 5..7 }],
             reply: 9..11,
             reply_text: String::new(),
@@ -108,6 +120,16 @@ mod tests {
         let starts: Vec<bool> = folds.prose(&transcript(), true).tokens.iter().map(|token| token.starts_turn).collect();
         assert_eq!(starts, [true, false, false, false, false, true, false, false]);
         assert_eq!(Folds::new(&transcript(), false).0.len(), 10);
+    }
+
+    #[test]
+    fn a_lone_space_and_a_split_character_read_as_text() {
+        let mut transcript = transcript();
+        for (position, text) in [(5, " "), (6, "7"), (9, ""), (10, "猫")] {
+            transcript.texts[position] = text.into();
+        }
+        let prose = Folds::new(&transcript, true).prose(&transcript, true);
+        assert_eq!([prose.text(3..4), prose.text(5..6)], [" 7", " 猫"]);
     }
 
     #[test]

@@ -7,11 +7,11 @@ import { WEIGHTS, addElement, beforeWorkers } from "../support/loading.js";
 import { button, expectStatus } from "../support/page.js";
 import { ROOT } from "../support/servers.js";
 
-/** Has the hub claim that the built-in model takes this much as float32, by the length of its last tensor. */
+/** Has the hub claim that the built-in model takes this much memory, by the length of its last tensor. */
 function enlarge(hub, bytes) {
   const header = JSON.parse(WEIGHTS.subarray(8, 8 + WEIGHTS.readUInt32LE(0)));
   const table = header["wte.weight"];
-  const words = Math.round(bytes / 4 / table.shape[1]);
+  const words = Math.round(bytes / 2 / table.shape[1]);
   table.shape[0] = words;
   table.data_offsets[1] = table.data_offsets[0] + 2 * words * table.shape[1];
   const json = Buffer.from(JSON.stringify(header));
@@ -35,14 +35,14 @@ const openTwo = (page, hub) =>
   }, hub.url);
 
 const reportNoMemory = () => Object.defineProperty(navigator, "deviceMemory", { value: undefined });
-/** The page may then have 16.8 MB. The built-in model takes 2.8. */
+/** The page may then have 16.8 MB. The built-in model takes 1.4. */
 const reportLittleMemory = () => Object.defineProperty(navigator, "deviceMemory", { value: 1 / 32 });
 
 test("a model too large for the device is refused from its header", async ({ page, explore, hub }) => {
-  await beforeWorkers(page, () => Object.defineProperty(navigator, "deviceMemory", { value: 1 / 256 }));
+  await beforeWorkers(page, () => Object.defineProperty(navigator, "deviceMemory", { value: 1 / 512 }));
   await explore({ model: "atlas/small", hub: hub.url, text: "my own words" }, "error");
   await expect(page.getByRole("alert")).toContainText(
-    /needs \d\.\d MB of memory, and this device can spare about 2\.1 MB.*attention_atlas\.show/,
+    /needs \d\.\d MB of memory, and this device can spare about 1\.0 MB.*attention_atlas\.show/,
   );
   await expect(page.getByLabel("Type a sentence")).toHaveValue("my own words");
   expect(hub.requests.filter(({ first }) => first > 0)).toEqual([]);

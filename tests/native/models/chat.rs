@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use attention_atlas::base::error::{Code, Result};
-use attention_atlas::data::chat::{ChatMessage, Role};
+use attention_atlas::data::chat::{ChatMessage, Role, Transcript};
 use attention_atlas::data::model_info::AttentionKind::{SelfAttention, Vision};
 use attention_atlas::data::sampling::Sampling;
 use attention_atlas::data::token::TokenKind;
@@ -14,7 +14,7 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use serde_json::json;
 
 use super::ids;
-use crate::support::{JINJA, Pixels, assert_refused, block_on, edited, open, start, tiny};
+use crate::support::{JINJA, Pixels, assert_close, assert_refused, block_on, edited, open, start, tiny};
 
 const CAT: &str = "tests/reference/photos/chelsea-224.png";
 const ASTRONAUT: &str = "tests/reference/photos/astronaut-256.png";
@@ -52,16 +52,18 @@ fn a_message_is_never_run_as_a_template() {
 
 #[test]
 fn each_turn_has_its_messages_tokens_even_if_it_repeats_the_templates_words() {
-    let said = [(Role::User, "user"), (Role::Assistant, "assistant model"), (Role::User, "ASK the user")];
+    let said = [(Role::User, "user"), (Role::Assistant, "assistant model"), (Role::User, "ASK the 猫 user")];
     let messages = said.map(|(role, content)| ChatMessage { role, content: content.to_owned() });
     for name in ["qwen2", "qwen3", "mistral", "gemma3", "idefics3"] {
         let run = chat(&open(tiny(name)).unwrap(), &messages, (name == "idefics3").then_some(CAT)).unwrap();
+        let mut transcript = Transcript::default();
+        run.update_transcript(&mut transcript);
         let generated = reply(&run, 3).len();
-        let transcript = run.transcript();
+        run.update_transcript(&mut transcript);
+        assert_eq!(transcript.texts.len(), transcript.tokens.len(), "{name}");
         assert_eq!(transcript.turns.len(), said.len(), "{name}");
         for (turn, (role, content)) in transcript.turns.iter().zip(said) {
-            let text: String = transcript.tokens[turn.tokens.clone()].iter().map(|token| &*token.label).collect();
-            assert_eq!((turn.role, text.replace([' ', '␣'], "")), (role, content.replace(' ', "")), "{name}");
+            assert_eq!((turn.role, transcript.texts[turn.tokens.clone()].concat().trim()), (role, content), "{name}");
         }
         assert_eq!(transcript.reply, transcript.tokens.len() - generated..transcript.tokens.len(), "{name}");
         for position in [0, transcript.reply.start - 1] {
@@ -153,6 +155,6 @@ fn what_a_model_keeps_of_one_photo_is_not_used_for_another() {
         let (found_ids, found, found_vision) = maps(&model, question, photo);
         let (ids, expected, vision) = maps(&open(tiny("idefics3")).unwrap(), question, photo);
         assert_eq!((found_ids, found_vision), (ids, vision));
-        crate::support::assert_close(found.data(), expected.data(), 1e-5, photo);
+        assert_close(found.data(), expected.data(), 1e-5, photo);
     }
 }

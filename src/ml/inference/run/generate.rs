@@ -125,19 +125,19 @@ impl Run {
         })
     }
 
-    /// The conversation and the reply so far. A plain text has no turns.
-    pub fn transcript(&self) -> Transcript {
+    /// Brings a transcript of this run, or an empty one, up to the reply so far. The prompt is decoded only once.
+    pub fn update_transcript(&self, transcript: &mut Transcript) {
+        let Some(tokenizer) = self.model.tokenizer() else { return };
         let tokens = self.tokens();
-        let has_space = |token: &Token| {
-            self.model.tokenizer().is_some_and(|tokenizer| tokenizer.has_hidden_space(token.id, &token.label))
-        };
-        Transcript {
-            has_space_before: tokens.iter().map(has_space).collect(),
-            turns: self.turns.clone(),
-            reply: self.prompt_length..tokens.len(),
-            reply_text: self.continuation().unwrap_or_default().text,
-            tokens,
-        }
+        let known = transcript.texts.len().min(self.prompt_length);
+        let new_ids: Vec<u32> = tokens[known..].iter().map(|token| token.id).collect();
+        transcript.texts.splice(known.., tokenizer.decode_each(&new_ids));
+        let has_space = |token: &Token| tokenizer.has_hidden_space(token.id, &token.label);
+        transcript.has_space_before.splice(known.., tokens[known..].iter().map(has_space));
+        transcript.turns.clone_from(&self.turns);
+        transcript.reply = self.prompt_length..tokens.len();
+        transcript.reply_text = self.continuation().unwrap_or_default().text;
+        transcript.tokens = tokens;
     }
 
     /// Labels predictions of the token after `position`, or after the last, as they would read there.

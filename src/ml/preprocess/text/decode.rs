@@ -65,6 +65,16 @@ impl Tokenizer {
         String::from_utf8_lossy(&self.joined_bytes(ids)).into_owned()
     }
 
+    /// The same, token by token. One that stops inside a character adds nothing, and leaves its text to the next.
+    pub fn decode_each(&self, ids: &[u32]) -> Vec<String> {
+        let mut start = 0;
+        let mut text_up_to = |end: usize| match self.ends_inside_character(&ids[start..end]) {
+            true => String::new(),
+            false => self.decode_text(&ids[std::mem::replace(&mut start, end)..end]),
+        };
+        (1..=ids.len()).map(&mut text_up_to).collect()
+    }
+
     /// Whether the text of these tokens stops inside a character, which further tokens may complete.
     pub fn ends_inside_character(&self, ids: &[u32]) -> bool {
         let bytes = self.joined_bytes(ids_of_last_character(ids));
