@@ -8,7 +8,7 @@ use lightningcss::stylesheet::{ParserOptions, PrinterOptions, StyleSheet};
 use oxc::allocator::Allocator;
 use oxc::ast::ast::Program;
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
-use oxc::mangler::Mangler;
+use oxc::mangler::{MangleOptions, Mangler};
 use oxc::parser::Parser;
 use oxc::span::SourceType;
 
@@ -17,11 +17,13 @@ pub fn stylesheet(source: &str) -> Result<String> {
     Ok(sheet.to_css(PrinterOptions { minify: true, ..PrinterOptions::default() })?.code)
 }
 
-/// Drops a script's comments and spaces, and shortens the names of its local variables. Top-level names stay.
+/// Drops a script's comments and spaces, and shortens the names that no other script can see.
 pub fn script(source: &str) -> Result<String> {
     let allocator = Allocator::default();
     let program = parse(&allocator, source)?;
-    let short_names = Mangler::new().build(&program);
+    let top_level = program.body.iter().any(|statement| statement.is_module_declaration());
+    let short_names =
+        Mangler::new().with_options(MangleOptions { top_level, ..MangleOptions::default() }).build(&program);
     // Annotations are the comments that bundlers read, such as `@vite-ignore` and `webpackIgnore`.
     let comments = CommentOptions { annotation: true, ..CommentOptions::disabled() };
     let printer = Codegen::new()

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use anyhow::Result;
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
+use wasmparser::{CodeSectionReader, CustomSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
 
 /// Two functions are similar if they share n-grams, which are runs of this many bytes. One must fit in a `u64`.
 const NGRAM_BYTES: usize = 6;
@@ -135,6 +135,11 @@ impl Reencode for FunctionReorderer {
 
     fn function_index(&mut self, old: u32) -> Result<u32, Error> {
         Ok(self.new_indices[old as usize])
+    }
+
+    /// The only custom section left lists the target's features, which no browser reads.
+    fn parse_custom_section(&mut self, _: &mut Module, _: CustomSectionReader) -> Result<(), Error> {
+        Ok(())
     }
 
     fn parse_function_section(&mut self, new: &mut FunctionSection, old: FunctionSectionReader) -> Result<(), Error> {
