@@ -66,6 +66,9 @@ impl BatchSum {
         }
         let description = self.description.get_or_insert_with(|| item.description.clone());
         description.causal &= item.description.causal;
+        if description.sliding_windows != item.description.sliding_windows {
+            description.sliding_windows.clear();
+        }
         keep_common_tokens(&mut description.query_tokens, item.description.query_tokens);
         keep_common_tokens(&mut description.key_tokens, item.description.key_tokens);
         Ok(())

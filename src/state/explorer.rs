@@ -252,7 +252,9 @@ impl ExplorerState {
 
     /// Whether the text is sent as a message. A question about a photo always is, if the model has a template for it.
     pub fn is_chat(&self, info: &ModelInfo) -> bool {
-        if info.vision.is_some() { info.has_chat_template } else { self.chat }
+        // Like a pair, a message that run B takes over from run A is used only by a model that can take it.
+        let can_ask = info.has_chat_template || !self.is_pair_inherited;
+        if info.vision.is_some() { info.has_chat_template } else { self.chat && can_ask }
     }
 
     /// Whether the model generates tokens, because it was asked to or because a translation has no target yet.

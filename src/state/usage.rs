@@ -18,6 +18,7 @@ pub struct SettingsUsage {
     pub is_chat: bool,
     /// Whether run B's model takes images, once that is known.
     pub second_reads_images: Option<bool>,
+    pub second_has_vision_encoder: bool,
     /// The pair's second text is on screen.
     pub has_pair: bool,
     /// The box for a decoder's target is on screen.
@@ -51,7 +52,8 @@ impl ExplorerState {
         let is_comparing = self.second_run != SecondRun::default() && !usage.is_sweeping;
         // Run B has a text box until its model turns out to read images.
         let second_has_text = is_comparing && usage.second_reads_images != Some(true);
-        let second_has_image = is_comparing && usage.second_reads_images == Some(true);
+        let second_has_image =
+            is_comparing && (usage.second_reads_images == Some(true) || usage.second_has_vision_encoder);
         let has_text = !usage.reads_images || second_has_text;
         let has_image = usage.reads_images || usage.has_vision_encoder || second_has_image;
         // A page's author may set a target or generation that only run B's model uses.
@@ -72,7 +74,7 @@ impl ExplorerState {
             "span" | "pool" | "sink" => self.view == Some(View::Text),
             "prediction" => usage.is_sweeping,
             "versus-text" => second_has_text,
-            "versus-image" => is_comparing && usage.second_reads_images != Some(false),
+            "versus-image" => second_has_image || (is_comparing && usage.second_reads_images.is_none()),
             "versus-model" | "versus-revision" | "versus-layer" | "versus-head" => is_comparing,
             _ => true,
         };

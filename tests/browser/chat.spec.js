@@ -89,6 +89,16 @@ test("a conversation stays text, folds its template, and comes back from its lin
 
   await button(page, "New chat").click();
   await expect(conversation(page)).toHaveCount(0);
+  await expect(messageBox(page)).toBeFocused();
+  await expect.poll(() => parameters(page).text).toBeUndefined();
+  await page.goBack();
+  await expect(page.locator(".text-view figure")).toHaveText(shown);
+
+  const tooLong = "word and more ".repeat(400);
+  await messageBox(page).fill(tooLong);
+  await messageBox(page).press("Enter");
+  await expect(page.getByRole("alert")).toContainText("start a new conversation");
+  await expect(messageBox(page)).toHaveValue(tooLong);
 });
 
 test("a word of the answer lights the photo with PyTorch's weights @both", async ({ page, host, hub }) => {
@@ -138,6 +148,13 @@ test("the explorer shows every head of a chat, and the image's place is in the A
   await expect(api.locator(".texts .chip")).toHaveCount(expected.ids.length);
   await button(api, "Vision encoder").click();
   await expect(api.locator(".main .picture .caption")).toContainText("of its attention to r");
+  await button(api, "Language model").click();
+  await expect(api.locator(".texts .chip")).toHaveCount(expected.ids.length);
+  await settled(api);
+  await button(api, "Table").click();
+  const lastRow = await api.locator("dialog[open] tbody tr").last().locator("td").allTextContents();
+  const headZero = expected.weights["self.0"].data.slice(2 * expected.ids.length, 3 * expected.ids.length);
+  expect(lastRow.map(Number)).toEqual(headZero.map((weight) => expect.closeTo(weight, 2)));
 });
 
 test("a model without a template, or a damaged conversation, gets a message @no-webgpu", async ({

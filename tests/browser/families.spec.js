@@ -55,6 +55,12 @@ test("a revision is picked, and compared with another @no-webgpu", async ({ page
   await expect(page.locator("[data-part=first] h4")).not.toContainText("step1000");
   await expect(differences.first()).toBeVisible();
   await expect.poll(() => parameters(page)).toMatchObject({ "versus-revision": "step1000" });
+
+  await page.locator(".versus .model-button").click();
+  await expect(page.getByRole("dialog").getByLabel("Revision")).toHaveValue("step1000");
+  await page.getByRole("dialog").getByLabel("Revision").clear();
+  await page.keyboard.press("Enter");
+  await expect(differences).toHaveCount(0);
 });
 
 test("the model page draws each family's own block, and opens all its stages @no-webgpu", async ({

@@ -61,7 +61,7 @@ def record(name: str, base: Path) -> tuple[Json, dict[str, Tensor]]:
         last_site = next(site for site in reversed(run.values) if ".resid_post." in site)
         tensors[f"case.{number}.pattern"] = stored(run.values["self.pattern.1"])
         tensors[f"case.{number}.last"] = stored(run.values[last_site])
-        if checkpoint.model.can_generate() and not checkpoint.model.config.is_encoder_decoder:
+        if type(checkpoint.model).__name__.endswith(("ForCausalLM", "LMHeadModel")):
             next_ids = arguments["input_ids"][0, 1:]
             losses = nn.functional.cross_entropy(run.output.logits[0, :-1], next_ids, reduction="none")
             tensors[f"case.{number}.losses"] = losses

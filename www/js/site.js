@@ -82,5 +82,7 @@ if (problem) {
 } else {
   if (!isFramed && top === self) workOffline();
   addEventListener("hashchange", followLink);
+  // The site has gone to another page by itself, as when a graph's file is dropped on it.
+  addEventListener("attn-page", followLink);
   mountSite();
 }

@@ -60,6 +60,8 @@ class Run:
     grid: dict[str, Any] | None
     """The layout of an image's patches."""
     about: str
+    sliding_windows: list[int] | None = None
+    """For each layer of "self", the size of its sliding window, or 0 if it has none."""
 
 
 def save(
@@ -230,6 +232,7 @@ def _read(file: Any) -> Run:
         causal=parsed("causal") or [],
         grid=parsed("grid"),
         about=metadata.get("about", ""),
+        sliding_windows=parsed("sliding_windows"),
     )
 
 

@@ -104,10 +104,12 @@ pub fn Conversation(props: &Props) -> Html {
                     <figure><RunningText {prose} query={0..0} extends=false on_select={Callback::noop()} /></figure>
                 </div>
             }
-            <div class="conversation-photo" part="panel photo">
-                { photo.as_ref().map(|photo| lit_photo(props, photo, &word)).unwrap_or_default() }
-            </div>
-            <div ref={side} class="conversation-shares" part="panel photo">
+            if let Some(photo) = photo {
+                <div class="conversation-photo" part="panel photo">
+                    { tile("photo", t!("answer-looks"), lit_photo(props, photo, &word)) }
+                </div>
+            }
+            <div ref={side} class="conversation-shares" part={photo.is_some().then_some("panel photo")}>
                 { shares.unwrap_or_default() }
             </div>
         </div>

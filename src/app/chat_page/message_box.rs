@@ -10,12 +10,12 @@ pub struct Props {
     /// What the box holds until the reader types.
     pub suggestion: String,
     pub on_send: Callback<String>,
-    /// The buttons beside the one that sends.
-    pub children: Html,
+    /// `None` until there is a conversation to end.
+    pub on_new_chat: Option<Callback<()>>,
 }
 
 #[component]
-pub fn MessageBox(Props { suggestion, on_send, children }: &Props) -> Html {
+pub fn MessageBox(Props { suggestion, on_send, on_new_chat }: &Props) -> Html {
     let text_box = use_node_ref();
     let typed = use_state(|| None::<String>);
     let draft = (*typed).clone().unwrap_or_else(|| suggestion.clone());
@@ -43,6 +43,13 @@ pub fn MessageBox(Props { suggestion, on_send, children }: &Props) -> Html {
             }
         }
     };
+    let new_chat_button = on_new_chat.as_ref().map(|on_new_chat| {
+        let text_box = text_box.clone();
+        // The button goes once it is pressed, and would take the keyboard's focus with it.
+        let onclick =
+            on_new_chat.reform(move |_| _ = text_box.cast::<HtmlTextAreaElement>().map(|field| field.focus()));
+        html! { <button {onclick}>{ t!("chat-new") }</button> }
+    });
     let oninput =
         move |event: InputEvent| typed.set(Some(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     html! {
@@ -50,7 +57,7 @@ pub fn MessageBox(Props { suggestion, on_send, children }: &Props) -> Html {
             <textarea ref={text_box} rows="1" dir="auto" aria-label={t!("chat-message")}
                 placeholder={t!("chat-message")} value={draft} {oninput} {onkeydown} />
             <button class="primary" onclick={send.reform(drop)}>{ t!("chat-send") }</button>
-            { children.clone() }
+            { new_chat_button.unwrap_or_default() }
         </div>
     }
 }

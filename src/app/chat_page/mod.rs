@@ -87,10 +87,12 @@ pub fn ChatPage(props: &PageProps) -> Html {
 
     let has_message = !state.text.trim().is_empty();
     let transcript = session.reply.transcript.clone();
+    // A message that was refused goes back into the box, to be changed.
+    let is_refused = transcript.is_none() && matches!(status, Status::Failed(_));
     let on_send = on_patch.reform({
         let state = state.clone();
         let reply = transcript.as_ref().map(|transcript| transcript.reply_text.clone()).unwrap_or_default();
-        move |message| send(&state, &reply, message)
+        move |message| send(&state, (!is_refused).then_some(&reply), message)
     });
     let kinds = vec![(AttentionKind::SelfAttention, t!("chat-answer")), (AttentionKind::Vision, t!("kind-vision"))];
     let on_kind = on_patch
@@ -105,8 +107,13 @@ pub fn ChatPage(props: &PageProps) -> Html {
     });
     let placeholder =
         if matches!(status, Status::Failed(_)) { t!("placeholder-failed") } else { t!("chat-invitation") };
-    let suggestion = if has_message { String::new() } else { example_message(&state.model) };
-    let sampling = html! { <div class="controls">{ sampling_controls(state.sampling, &dispatch) }</div> };
+    let suggestion = match has_message {
+        true if is_refused => state.text.clone(),
+        true => String::new(),
+        false => example_message(&state.model),
+    };
+    let new_chat = start_again(&state);
+    let on_new_chat = has_message.then(|| on_patch.reform(move |()| new_chat.clone()));
     // A model that fails must not seem to have written another's reply.
     let conversation =
         conversation.filter(|shown| model.info.is_some() && !cannot_chat && (has_message || shown.photo.is_some()));
@@ -120,20 +127,18 @@ pub fn ChatPage(props: &PageProps) -> Html {
                 if vision.is_some() {
                     <PhotoInput image={state.image_or_sample().to_owned()} size={None} dispatch={&dispatch} />
                 }
-                <MessageBox {suggestion} {on_send}>
-                    if has_message {
-                        <button onclick={params.on_click_patch(start_again(&state))}>{ t!("chat-new") }</button>
-                    }
-                </MessageBox>
-                { advanced(state.sampling.temperature > 0.0, String::new(), sampling) }
+                <MessageBox {suggestion} {on_send} {on_new_chat} />
                 { advanced(state.backend != Default::default(), t!("backend-hint"), backend) }
                 { advanced_switch() }
+            </div>
+            <div class={classes!("controls", "optional", (state.sampling == Default::default()).then_some("folded"))}>
+                { sampling_controls(state.sampling, &dispatch) }
             </div>
             <Banner {status} {download} model={state.model.clone()} storage_fault={model.storage_fault}
                 fallback={fallback_notice(state.backend, running_backend)} live_layers=0
                 reason={t!("chat-download", name = display_name(&state.model))} {notices} {dispatch} {on_retry} />
             <section class="panel chat-figure" part="figure" data-about={about}>
-                <div class="chat-toolbar">
+                <div class="toolbar chat-toolbar">
                     if vision.is_some() {
                         { named("kind", segmented(t!("kind"), shown_kind, kinds, on_kind)) }
                     }

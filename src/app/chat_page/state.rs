@@ -44,15 +44,22 @@ pub fn example_message(model: &str) -> String {
     about_photo.and_then(CatalogueEntry::example).unwrap_or_else(|| t!("chat-example"))
 }
 
-/// The patch that sends a message. The latest one and its `reply` join the earlier turns, unless it got no reply.
-pub fn send(state: &ExplorerState, reply: &str, message: String) -> SettingsPatch {
+/// The patch that sends a message. The latest one and its `reply` join the earlier turns.
+///
+/// Many templates refuse two user messages in a row, so one that has no reply yet is joined to the new one. `None`
+/// means that the model refused it, and the new one then takes its place.
+pub fn send(state: &ExplorerState, reply: Option<&str>, mut message: String) -> SettingsPatch {
     let mut patch = SETTINGS_OF_REPLY.map(reset).to_vec();
-    patch.extend([change("model", &state.model), change("text", message), reset("kind")]);
-    if let (Ok(mut messages), false) = (earlier_messages(state), reply.trim().is_empty()) {
-        messages.push(ChatMessage::user(&state.text));
-        messages.push(ChatMessage { role: Role::Assistant, content: reply.trim().to_owned() });
-        patch.push(change("messages", serde_json::to_string(&messages).expect("messages serialise")));
+    match (earlier_messages(state), reply.map(str::trim)) {
+        (_, Some("")) if !state.text.trim().is_empty() => message = format!("{}\n{message}", state.text),
+        (Ok(mut messages), Some(reply)) if !reply.is_empty() => {
+            messages.push(ChatMessage::user(&state.text));
+            messages.push(ChatMessage { role: Role::Assistant, content: reply.to_owned() });
+            patch.push(change("messages", serde_json::to_string(&messages).expect("messages serialise")));
+        }
+        _ => {}
     }
+    patch.extend([change("model", &state.model), change("text", message), reset("kind")]);
     patch
 }
 
@@ -76,6 +83,7 @@ pub fn patch_for(action: ExplorerAction, state: &ExplorerState) -> SettingsPatch
         ExplorerAction::PickModel(model, _) => {
             [new_reply, SETTINGS_OF_MODEL.map(reset).to_vec(), vec![change("model", model)]].concat()
         }
+        ExplorerAction::Set(patch) if patch.contains(&change("image", state.image_or_sample())) => Vec::new(),
         ExplorerAction::Set(mut patch) => {
             patch.retain(|(name, _)| matches!(&**name, "image" | "temperature" | "top-k" | "top-p" | "seed"));
             // The earlier answers were about another photo. The latest question is asked again, of this one.
@@ -101,13 +109,15 @@ mod tests {
     fn a_message_and_its_reply_join_the_earlier_turns_and_a_system_message_outlasts_them() {
         let settings = &mut Settings::default();
         settings.apply(vec![change("messages", r#"[{"role": "system", "content": "Be brief."}]"#)]);
-        after(settings, |state| send(state, "", "Unanswered".into()));
-        after(settings, |state| send(state, "", "Hi \"you\"".into()));
-        let state = after(settings, |state| send(state, " Hello.", "And now?".into()));
+        after(settings, |state| send(state, Some(""), "Refused".into()));
+        after(settings, |state| send(state, None, "Hi".into()));
+        after(settings, |state| send(state, Some(""), "\"you\"".into()));
+        let state = after(settings, |state| send(state, Some(" Hello."), "And now?".into()));
         let contents: Vec<_> = earlier_messages(&state).unwrap().into_iter().map(|message| message.content).collect();
-        assert_eq!(contents, ["Be brief.", "Hi \"you\"", "Hello."]);
+        assert_eq!(contents, ["Be brief.", "Hi\n\"you\"", "Hello."]);
         assert_eq!(state.text, "And now?");
 
+        assert_eq!(patch_for(ExplorerAction::Set(vec![change("image", state.image_or_sample())]), &state), []);
         let state = after(settings, |state| patch_for(ExplorerAction::Set(vec![change("image", "coffee")]), state));
         assert_eq!((earlier_messages(&state).unwrap().len(), &*state.text), (1, "And now?"));
         let state = after(settings, start_again);

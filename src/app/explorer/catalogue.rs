@@ -121,9 +121,14 @@ pub fn display_name(model: &str) -> &str {
     CatalogueEntry::find(model).map_or(model.trim_start_matches(FOLDER_PREFIX), |entry| entry.name)
 }
 
-/// The same with any revision, as in `Pythia 160M @ step1000`. A commit is cut short, as git does.
+/// The built-in model and a folder have only one version.
+pub fn has_revisions(model: &str) -> bool {
+    model != BUILTIN && !model.starts_with(FOLDER_PREFIX)
+}
+
+/// `display_name` with any revision, as in `Pythia 160M @ step1000`. A commit is cut short, as git does.
 pub fn name_with_revision(model: &str, revision: Option<&str>) -> String {
-    match revision {
+    match revision.filter(|_| has_revisions(model)) {
         Some(commit) if commit.len() == 40 && commit.is_ascii() => {
             format!("{} @ {}", display_name(model), &commit[..7])
         }

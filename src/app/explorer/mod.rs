@@ -102,9 +102,9 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let panel = use_attention_panel(state, maps, dispatch);
     use_moving_pin(state, &session, dispatch);
     let (recorded, recording_status) = use_recorded_example(state, &session, *attempt, dispatch);
-    let second_reads_images = use_state_eq(|| None);
-    let on_second_model = use_callback(second_reads_images.setter(), |reads_images, setter| setter.set(reads_images));
-    let usage = settings_usage(state, session.info.as_deref(), *second_reads_images);
+    let second_inputs = use_state_eq(|| None);
+    let on_second_model = use_callback(second_inputs.setter(), |inputs, setter| setter.set(inputs));
+    let usage = settings_usage(state, session.info.as_deref(), *second_inputs);
     use_unused_settings(state, usage, notices, dispatch);
 
     // Report the status. A sweep, a comparison and the distances all need more than the chosen layer.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::catalogue::{CATALOGUE, CatalogueEntry, display_name, name_with_revision};
+use super::catalogue::{CATALOGUE, CatalogueEntry, display_name, has_revisions, name_with_revision};
 use super::folder::PickedFolder;
 use super::storage::{StoredModels, storage_badge};
 use crate::base::decode::parse_json;
@@ -36,6 +36,7 @@ pub struct Props {
 
 /// Picks the model with this id at this revision, unless they are already the state's.
 fn pick_model(id: String, revision: Option<String>, state: &ExplorerState, dispatch: &Callback<ExplorerAction>) {
+    let revision = revision.filter(|_| has_revisions(&id));
     // Picking another model resets the revision.
     let kept_revision = state.revision.as_ref().filter(|_| id == state.model);
     let has_new_revision = revision.as_ref() != kept_revision;
@@ -112,8 +113,13 @@ pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Htm
 
     let on_open = {
         let dialog = dialog.clone();
+        let revision_field = revision_field.clone();
+        let revision = revision.clone().unwrap_or_default();
         move |_| {
             times_opened.set(*times_opened + 1);
+            if let Some(field) = revision_field.cast::<HtmlInputElement>() {
+                field.set_value(&revision);
+            }
             if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
                 _ = dialog.show_modal();
             }
@@ -136,18 +142,27 @@ pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Htm
             pick_model(id, revision, &state, &dispatch);
         })
     };
-    let on_pick = on_pick_revision.reform(|id| (id, None));
+    let typed = |field: &NodeRef| {
+        Some(field.cast::<HtmlInputElement>()?.value().trim().to_owned()).filter(|text| !text.is_empty())
+    };
+    let on_pick = on_pick_revision.reform({
+        let revision_field = revision_field.clone();
+        let state = state.clone();
+        // The field opens on the current model's revision, which is not meant for another model's card.
+        move |id: String| {
+            let is_meant = |typed: &String| id == state.model || state.revision.as_ref() != Some(typed);
+            let revision = typed(&revision_field).filter(is_meant);
+            (id, revision)
+        }
+    });
     let onsubmit = {
         let fields = [id_field.clone(), revision_field.clone()];
         let current = model.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
-            let typed = |field: &NodeRef| Some(field.cast::<HtmlInputElement>()?.value().trim().to_owned());
-            let [id, revision] = fields.each_ref().map(|field| typed(field).filter(|text| !text.is_empty()));
             // A revision alone is one of the model that is open.
-            if id.is_some() || revision.is_some() {
-                on_pick_revision.emit((id.unwrap_or_else(|| current.clone()), revision));
-            }
+            let [id, revision] = fields.each_ref().map(typed);
+            on_pick_revision.emit((id.unwrap_or_else(|| current.clone()), revision));
         }
     };
     let on_files = {
@@ -171,6 +186,10 @@ pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Htm
         Offered::Text => entry.example().is_some(),
         Offered::Chat => entry.chats,
     });
+    let [id_example, families] = match offered {
+        Offered::Chat => [t!("picker-chat-id"), t!("picker-chat-families")],
+        _ => [t!("picker-id-example"), t!("picker-families")],
+    };
     let catalogue_cards = offered_entries.map(|entry| cards.catalogue_card(entry));
     html! {
         <>
@@ -187,8 +206,8 @@ pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Htm
                 <div class="cards">{ for site_cards }</div>
                 <div class="cards">{ for catalogue_cards }</div>
                 <form {onsubmit}>
-                    <input ref={id_field} spellcheck="false" autocapitalize="off"
-                        aria-label={t!("picker-id")} placeholder={t!("picker-id-example")} />
+                    <input ref={id_field} required={!has_revisions(model)} spellcheck="false" autocapitalize="off"
+                        aria-label={t!("picker-id")} placeholder={id_example} />
                     <input ref={revision_field} class="revision" spellcheck="false" autocapitalize="off"
                         aria-label={t!("picker-revision")} placeholder={t!("picker-revision-example")} />
                     <button type="submit">{ t!("picker-open") }</button>
@@ -197,7 +216,7 @@ pub fn ModelPicker(Props { state, offered, dispatch, on_folder }: &Props) -> Htm
                         <input type="file" webkitdirectory=true onchange={on_files} />
                     </label>
                 </form>
-                <p class="note">{ t!("picker-families") }</p>
+                <p class="note">{ families }</p>
                 { checkbox(t!("read-rows"), String::new(), *read_rows, dispatch.reform(ExplorerAction::ReadRows)) }
                 <p class="note">
                     { t!("read-rows-hint") }

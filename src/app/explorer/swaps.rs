@@ -193,9 +193,9 @@ pub fn swap_controls(state: &ExplorerState, info: Option<&ModelInfo>, dispatch: 
             </button>
         }
     };
-    // Swaps apply to the only stack or the encoder, so a decoder's maps offer only to take them back.
+    // Swaps apply to the only stack or the encoder, so any other maps offer only to take them back.
     let is_in_use = !state.swaps.is_empty();
-    let row = if state.kind == AttentionKind::SelfAttention || info.decoder.is_none() {
+    let row = if state.kind == AttentionKind::SelfAttention || info.layers_of(state.kind) == 0 {
         let rule_menu = advanced(is_in_use, t!("swap-hint"), field(t!("swap-rule"), rule_menu));
         controls([rule_menu, scope_buttons.unwrap_or_default(), rule_numbers(rule, &on_rule), restore])
     } else {

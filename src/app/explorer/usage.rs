@@ -9,31 +9,40 @@ use crate::base::strings::Message;
 use crate::data::model_info::ModelInfo;
 use crate::state::{ExplorerAction, ExplorerState, SettingsUsage};
 
-/// Whether a model reads images, if that is known. The catalogue can tell before the model has opened.
-pub fn model_reads_images(model: &str, info: Option<&ModelInfo>) -> Option<bool> {
-    match info {
-        Some(info) => Some(info.reads_images),
-        None => CatalogueEntry::find(model).map(|entry| entry.example().is_none()),
+/// What a model reads.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ModelInputs {
+    /// An image, and no text.
+    pub reads_images: bool,
+    /// An image beside its text.
+    pub has_vision_encoder: bool,
+}
+
+/// `None` while that is not known. The catalogue can tell before the model has opened.
+pub fn model_inputs(model: &str, info: Option<&ModelInfo>) -> Option<ModelInputs> {
+    if let Some(info) = info {
+        return Some(ModelInputs { reads_images: info.reads_images, has_vision_encoder: info.vision.is_some() });
     }
+    let entry = CatalogueEntry::find(model)?;
+    let reads_text = entry.example().is_some();
+    Some(ModelInputs { reads_images: !reads_text, has_vision_encoder: reads_text && entry.image.is_some() })
 }
 
 /// Which groups of settings the figure uses. `None` while nothing is known of the model.
 pub fn settings_usage(
     state: &ExplorerState,
     info: Option<&ModelInfo>,
-    second_reads_images: Option<bool>,
+    second_inputs: Option<ModelInputs>,
 ) -> Option<SettingsUsage> {
-    let reads_images = model_reads_images(&state.model, info)?;
+    let ModelInputs { reads_images, has_vision_encoder } = model_inputs(&state.model, info)?;
     // Until a text model has opened, any of its settings may turn out to be used.
     let may_use = |uses: &dyn Fn(&ModelInfo) -> bool| !reads_images && info.is_none_or(uses);
     Some(SettingsUsage {
         reads_images,
-        has_vision_encoder: match info {
-            Some(info) => info.vision.is_some(),
-            None => !reads_images && CatalogueEntry::find(&state.model).is_some_and(|entry| entry.image.is_some()),
-        },
+        has_vision_encoder,
         is_chat: may_use(&|info| state.is_chat(info)),
-        second_reads_images,
+        second_reads_images: second_inputs.map(|inputs| inputs.reads_images),
+        second_has_vision_encoder: second_inputs.is_some_and(|inputs| inputs.has_vision_encoder),
         has_pair: may_use(&|info| state.pair_for(info).is_some()),
         has_target: may_use(&ModelInfo::takes_target),
         can_generate: may_use(&|info| info.generates),

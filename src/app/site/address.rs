@@ -70,8 +70,8 @@ fn may_write() -> bool {
     DRAINED_AT.with(|drained_at| try_count_write(drained_at, Date::now()))
 }
 
-/// Only a new page, lesson step, model, graph, task, method or file adds to the history, so that Back does not undo
-/// each keystroke.
+/// Only a new page, lesson step, model, graph, task, method, conversation or file adds to the history, so that Back
+/// does not undo each keystroke.
 fn needs_history_entry(old_fragment: &str, new_fragment: &str) -> bool {
     let old = Link::parse(old_fragment);
     let new = Link::parse(new_fragment);
@@ -88,7 +88,9 @@ fn needs_history_entry(old_fragment: &str, new_fragment: &str) -> bool {
         Page::Chat => chat_page::model_of(&old.settings) != chat_page::model_of(&new.settings),
         _ => old.explorer.model != new.explorer.model,
     };
-    old.page != new.page || is_new_model || differs(section_setting) || differs("src")
+    let lacks_text = |link: &Link| link.settings.get("text").is_none();
+    let ends_conversation = new.page == Page::Chat && !lacks_text(&old) && (lacks_text(&new) || differs("image"));
+    old.page != new.page || is_new_model || ends_conversation || differs(section_setting) || differs("src")
 }
 
 /// Writes `target` to the address bar if it may, and returns whether the address now says it.
@@ -108,6 +110,12 @@ fn write_fragment(target: &str, last_synced: &RefCell<String>, is_framed: bool) 
             _ = history.replace_state_with_url(&JsValue::NULL, "", Some(target));
         }
         last_synced.replace(current_fragment());
+        // A written address fires no `hashchange`, and `www/js/site.js` may have to load the new page's module.
+        if Link::parse(&current).page != Link::parse(target).page
+            && let Ok(event) = Event::new("attn-page")
+        {
+            _ = window().dispatch_event(&event);
+        }
     }
     current_fragment() == target
 }

@@ -16,7 +16,7 @@ use crate::ui::hooks::select_all;
 /// A CSS selector for what no export includes: controls, and marks that only follow the pointer.
 pub const NOT_EXPORTED: &str = ".controls, .player, .editor, .switches, .toolbar, .segmented, textarea, \
     .live-figure > :not(.stage), .zoom, .banners, .unseen, .reach, .area, .hover, .reading, .advice, .message, \
-    .provenance :is(button, progress)";
+    .photo-input, .provenance :is(button, progress)";
 /// The selectors to add for a figure without its caption, and without its selection. `export.css` closes the gaps.
 const CAPTIONS: &str = ", .caption, .beside + .note";
 const SELECTIONS: &str = ", .cursor, .picture .marks > :is(.halo, .patch), .head-tile .patch";

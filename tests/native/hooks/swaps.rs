@@ -52,7 +52,7 @@ fn every_rule_and_its_loss_match_pytorch() {
             }
         }
     });
-    assert_eq!(losses_checked.get(), 2 * 8 * 8, "two backends, eight causal models and eight cases");
+    assert_eq!(losses_checked.get(), 2 * 7 * 8, "two backends, seven causal models and eight cases");
 }
 
 #[test]

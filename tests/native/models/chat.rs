@@ -127,7 +127,7 @@ fn what_a_conversation_cannot_be_is_named() {
     assert_refused(chat(&mistral, &[], None), Code::Input, &["no message"]);
     assert_refused(chat(&mistral, &vec![hello.clone(); 2], None), Code::Input, &["must take turns"]);
     assert_refused(chat(&mistral, &vec![hello; 1001], None), Code::Limit, &["1000 messages"]);
-    assert_refused(ask(&mistral, &"~".repeat(5000), None), Code::Limit, &["at most"]);
+    assert_refused(ask(&mistral, &"~".repeat(5000), None), Code::Limit, &["at most", "new conversation"]);
     assert_refused(ask(&mistral, "Hello", Some(CAT)), Code::Input, &["only text"]);
     for name in ["gpt2", "bert", "vit"] {
         assert_refused(ask(&open(tiny(name)).unwrap(), "Hello", None), Code::Input, &["no chat template"]);
@@ -136,6 +136,7 @@ fn what_a_conversation_cannot_be_is_named() {
     let idefics3 = open(tiny("idefics3")).unwrap();
     assert_refused(ask(&idefics3, "What is <image>?", Some(CAT)), Code::Input, &["<image>", "is 2"]);
     assert_refused(ask(&idefics3, "What is <image>?", None), Code::Input, &["<image>", "is 1"]);
+    assert_refused(block_on(ask(&idefics3, "Who?", Some(CAT)).unwrap().token_losses()), Code::Input, &["no loss"]);
     let rules = ChatMessage { role: Role::System, content: "Be brief.".into() };
     assert_refused(chat(&idefics3, &[rules], Some(CAT)), Code::Input, &["Add a question"]);
     assert_refused(block_on(ask(&mistral, "Hello", None).unwrap().attention(Vision, 0)), Code::Input, &["vision"]);

@@ -20,6 +20,7 @@ error-export-too-large = The maps hold { $count } numbers, and a page holds at m
 ## Any file or argument
 
 error-bad-file = { $file } is damaged: { $cause }. Download or save it again.
+error-web-page = A web page came in place of { $file }. Check the hub’s address, or sign in to this network, and try again.
 error-not-unicode = { $file } is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.
 error-lfs-pointer = { $file } is a Git LFS pointer, not the file itself. Run “git lfs pull” in its folder.
 error-file-too-large = { $file } is larger than { $most }, the limit for such a file. Check that it is the right one.

@@ -20,6 +20,7 @@ error-export-too-large = 注意力图共有 { $count } 个数，而一个网页�
 ## Any file or argument
 
 error-bad-file = { $file } 已损坏：{ $cause }。请重新下载或保存。
+error-web-page = 收到的是一个网页，而不是 { $file }。请检查模型库的地址，或先登录当前网络，然后重试。
 error-not-unicode = { $file } 既不是 UTF-8 文本，也不是带字节顺序标记的 UTF-16 文本。请另存为 UTF-8。
 error-lfs-pointer = { $file } 是 Git LFS 指针，而不是文件本身。请在其所在文件夹中运行“git lfs pull”。
 error-file-too-large = { $file } 超过了此类文件 { $most } 的上限。请确认没有选错文件。

@@ -16,8 +16,15 @@ use super::upstream::{RemoteFile, Upstream};
 const FRESH_FOR: Duration = Duration::from_secs(300);
 const ABSENT: &str = "absent";
 /// A model runs without these, and so a cache may hold a model for which no client ever asked for them.
-const OPTIONAL_FILES: [&str; 4] =
-    ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "generation_config.json"];
+const OPTIONAL_FILES: [&str; 7] = [
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "generation_config.json",
+    "processor_config.json",
+    "chat_template.jinja",
+    "chat_template.json",
+];
 const WEIGHT_FILES: [&str; 2] = ["model.safetensors", "model.safetensors.index.json"];
 
 type Answer = Result<RemoteFile, Failure>;

@@ -21,7 +21,7 @@ use super::photo_input::SamplePhotos;
 use super::picker::ModelPicker;
 use super::run_view::RunView;
 use super::session::{DownloadState, use_session};
-use super::usage::model_reads_images;
+use super::usage::{ModelInputs, model_inputs};
 use crate::data::analysis::focus::{Focus, Selection};
 use crate::data::analysis::grouping::HeadSelection;
 use crate::data::swap::Swap;
@@ -71,8 +71,8 @@ pub struct Props {
     /// What to say while run A has no map.
     pub placeholder: String,
     pub on_status: Callback<Status>,
-    /// Is told whether run B's model reads images, or `None` while that is not known.
-    pub on_second_model: Callback<Option<bool>>,
+    /// Is told what run B's model reads, or `None` while that is not known.
+    pub on_second_model: Callback<Option<ModelInputs>>,
 }
 
 #[component]
@@ -87,8 +87,8 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
     let (own_folder, on_folder) = use_folder(&state.model, owner);
     let shared_folder = if shares_model { folder.as_deref() } else { None };
     let session = use_session(&state, own_folder.as_deref().or(shared_folder), *attempt + first_run.attempt);
-    let reads_images = model_reads_images(&state.model, session.info.as_deref());
-    use_effect_with((reads_images, on_second_model.clone()), |(reads_images, listener)| listener.emit(*reads_images));
+    let inputs = model_inputs(&state.model, session.info.as_deref());
+    use_effect_with((inputs, on_second_model.clone()), |(inputs, listener)| listener.emit(*inputs));
     let (maps, norms_status) = use_attention_maps(&state, &session);
     // Run B's panel changes no state: its gestures go to run A's.
     let ignore_action = use_callback((), |_, ()| ());
@@ -154,10 +154,11 @@ pub fn Comparison(Props { state, first: first_run, folder, placeholder, on_statu
             <div class="controls versus" part="control compare">
                 <b>{ t!("compare-second") }</b>
                 <ModelPicker state={&state} dispatch={&dispatch} {on_folder} />
-                if reads_images == Some(true) {
+                if inputs.is_some_and(|inputs| inputs.reads_images || inputs.has_vision_encoder) {
                     <SamplePhotos image={state.image_or_sample().to_owned()}
                         on_sample={setting_callback(&first.dispatch, "versus-image")} />
-                } else {
+                }
+                if inputs.is_none_or(|inputs| !inputs.reads_images) {
                     { text.text_box(t!("compare-text")) }
                 }
                 { index_field("versus-layer", t!("layer"), layer) }

@@ -100,7 +100,9 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     // Start a run, which prepares the input but computes no layer yet.
     let input = use_run_input(state, info.as_deref(), attempt);
     let job = model_id.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
-    let run_job = use_job(job, 0, |started_run: &mut Option<StartedRun>, reply| {
+    // The page holds the maps of only one of a vision-language model's stacks, so the other needs a new run.
+    let shows_vision = state.kind == AttentionKind::Vision && info.as_ref().is_some_and(|info| info.vision.is_some());
+    let run_job = use_job(job, shows_vision.into(), |started_run: &mut Option<StartedRun>, reply| {
         if let Reply::Started { tokens, previews, .. } = reply {
             *started_run = Some(StartedRun::new(tokens, previews));
         }
@@ -108,7 +110,6 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let run_id = if run_job.value.is_some() { run_job.id } else { None };
 
     // Receive its layers, and then whatever needs the whole model.
-    let shows_vision = state.kind == AttentionKind::Vision && info.as_ref().is_some_and(|info| info.vision.is_some());
     let held_kind = if shows_vision { AttentionKind::Vision } else { AttentionKind::SelfAttention };
     let LayerStream { replies, error: layers_error, is_stopped, toggle } = use_layers(run_id, held_kind, may_download);
     let download = match replies.missing_bytes {

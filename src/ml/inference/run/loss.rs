@@ -12,6 +12,7 @@ impl Run {
     /// The cross-entropy of each token but the first, given those before it. Generated tokens count too.
     pub async fn token_losses(&self) -> Result<TokenLosses> {
         ensure!(self.model.info().has_loss(), Input, "error-no-loss");
+        ensure!(self.vision_encoder().is_none(), Input, "error-loss-image");
         let head = self.model.network.prediction_head.as_ref().expect("a language model has a prediction head");
         let hidden_state = self.forward_to_prediction_head().await?; // [tokens, d_model]
         let next_ids: Vec<usize> = self.tokens().iter().skip(1).map(|token| token.id as usize).collect();

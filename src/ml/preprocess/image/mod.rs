@@ -42,12 +42,19 @@ pub struct ImageProcessor {
     image_std: [f32; 3],
 }
 
+fn check_pixel_count([width, height]: [usize; 2], size_text: &str) -> Result<()> {
+    let is_within_limit = width.saturating_mul(height) <= MAX_INPUT_PIXELS;
+    ensure!(is_within_limit, Limit, "error-image-input", size = size_text, most = MAX_INPUT_PIXELS);
+    Ok(())
+}
+
 impl ImageProcessor {
     /// Preprocesses a photo. With `is_halved`, it is resized to half the usual width and height, for a quicker run.
     pub async fn preprocess(&self, photo: &dyn Photo, is_halved: bool, pause: &dyn Pause) -> Result<PreparedImage> {
         let original_size = photo.size();
         let mut resized = self.resize_rule.output_size(original_size);
         if let Some(side) = self.tile_side {
+            check_pixel_count([side; 2], &format!("{side} × {side}"))?;
             let tile = tile::resize_to_tile(photo, resized, side, self.resample, pause).await?;
             let pixel_values = tile.iter().flat_map(|pixel| self.rescale_and_normalize(pixel)).collect();
             let [right, bottom] = original_size.map(|length| length as f32);
@@ -67,9 +74,8 @@ impl ImageProcessor {
 
         let size_text = format!("{resized_width} × {resized_height}");
         let crop_fits = width * height > 0 && width <= resized_width && height <= resized_height;
-        ensure!(crop_fits, Input, "error-image-thin", size = size_text);
-        let is_within_limit = width.saturating_mul(height) <= MAX_INPUT_PIXELS;
-        ensure!(is_within_limit, Limit, "error-image-input", size = size_text, most = MAX_INPUT_PIXELS);
+        ensure!(crop_fits, Input, "error-image-thin", size = &size_text);
+        check_pixel_count(size, &size_text)?;
 
         let left = (resized_width - width) / 2;
         let top = (resized_height - height) / 2;

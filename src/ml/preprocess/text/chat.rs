@@ -25,7 +25,13 @@ impl Tokenizer {
     /// The template's own tokens become `Special`, even those that are ordinary words, such as "assistant".
     pub fn encode_chat(&self, prompt: &ChatPrompt, max_tokens: usize) -> Result<(Encoding, Vec<Turn>)> {
         // The template has written any special tokens itself.
-        let (mut encoding, offsets) = self.encode_with_offsets([&prompt.text, ""], false, max_tokens)?;
+        let encoded = self.encode_with_offsets([&prompt.text, ""], false, max_tokens);
+        let (mut encoding, offsets) = encoded.map_err(|mut error| {
+            if error.message.key == "error-too-long" {
+                error.message.key = "error-conversation-too-long".into();
+            }
+            error
+        })?;
         let Some(spans) = &prompt.spans else { return Ok((encoding, Vec::new())) };
 
         let mut turns: Vec<Turn> = Vec::new();

@@ -53,7 +53,7 @@ fn draw(
     let figure = StepFigure::new([
         row([tile("answer", t!("answer-to", question = &result.query.text), text)]),
         row([
-            tile("photo", "", html! { <LitPhoto {photo} weights={Rc::new(on_photo)} /> }),
+            tile("photo", t!("answer-looks"), html! { <LitPhoto {photo} weights={Rc::new(on_photo)} /> }),
             tile("shares", t!("answer-shares"), plot),
         ]),
     ]);
