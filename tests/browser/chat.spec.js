@@ -151,10 +151,13 @@ test("the explorer shows every head of a chat, and the image's place is in the A
   await button(api, "Language model").click();
   await expect(api.locator(".texts .chip")).toHaveCount(expected.ids.length);
   await settled(api);
-  await button(api, "Table").click();
-  const lastRow = await api.locator("dialog[open] tbody tr").last().locator("td").allTextContents();
+  await button(api, "Export").click();
+  const download = api.waitForEvent("download");
+  await api.getByRole("dialog").getByRole("button", { name: /CSV/ }).click();
+  const csv = readFileSync(await (await download).path(), "utf8");
+  const lastRow = csv.trim().split("\r\n").at(-1).split(",").slice(-expected.ids.length);
   const headZero = expected.weights["self.0"].data.slice(2 * expected.ids.length, 3 * expected.ids.length);
-  expect(lastRow.map(Number)).toEqual(headZero.map((weight) => expect.closeTo(weight, 2)));
+  expect(lastRow.map(Number)).toEqual(headZero.map((weight) => expect.closeTo(weight, 4)));
 });
 
 test("a model without a template, or a damaged conversation, gets a message @no-webgpu", async ({
