@@ -7,12 +7,13 @@
 //! Weights of 16 bits stay so in their panels, and are widened to float32 on their way into the product. The sums and
 //! their order are the same either way, and so are the results.
 
+use std::borrow::Cow;
 use std::convert::identity;
 use std::ops::Range;
 
 use wide::{f32x4, u32x4};
 
-use crate::halves::{HalfFormat, widen_bfloat16, widen_float16};
+use crate::halves::{Float16Packing, HalfFormat, widen_bfloat16, widen_float16};
 use crate::lanes::{load, store};
 use crate::math::{Activation, activate};
 
@@ -95,7 +96,8 @@ pub struct Panels {
 /// Each panel's `depth` rows, panel after panel.
 enum PanelRows {
     Single(Vec<TileRow>),
-    Half(HalfFormat, Vec<HalfTileRow>),
+    Bfloat16(Vec<HalfTileRow>),
+    Float16 { rows: Vec<HalfTileRow>, scale: f32 },
 }
 
 /// The first `columns` columns of some `Panels`, ready to be multiplied.
@@ -132,17 +134,15 @@ impl Panels {
 
     /// `transposed`, for 16-bit numbers.
     pub fn transposed_halves(format: HalfFormat, halves: &[u16], columns: usize, depth: usize) -> Self {
-        let mut rows = Vec::with_capacity(depth * columns.div_ceil(TILE_COLUMNS));
-        for first in (0..columns).step_by(TILE_COLUMNS) {
-            // Past the last column, that column is repeated.
-            let column = |offset: usize| &halves[(first + offset).min(columns - 1) * depth..][..depth];
-            let eight: [&[u16]; TILE_COLUMNS] = std::array::from_fn(column);
-            let pair = |row: usize, lane: usize| u32::from(eight[lane][row]) | u32::from(eight[lane + 4][row]) << 16;
-            rows.extend(
-                (0..depth).map(|row| u32x4::from_array([pair(row, 0), pair(row, 1), pair(row, 2), pair(row, 3)])),
-            );
-        }
-        Self { depth, columns, rows: PanelRows::Half(format, rows) }
+        let rows = match format {
+            HalfFormat::Bfloat16 => PanelRows::Bfloat16(half_panels(halves, columns, depth, identity)),
+            HalfFormat::Float16 => {
+                let packing = Float16Packing::of(halves);
+                let rows = half_panels(halves, columns, depth, |number| packing.pack(number));
+                PanelRows::Float16 { rows, scale: packing.scale() }
+            }
+        };
+        Self { depth, columns, rows }
     }
 
     /// Unpacks one column. In an embedding table, that is one token's embedding.
@@ -151,6 +151,19 @@ impl Panels {
         let panel = self.first_columns(self.columns).panel(index, &mut widened);
         panel.iter().map(|eight| bytemuck::cast_ref::<_, [f32; TILE_COLUMNS]>(eight)[index % TILE_COLUMNS]).collect()
     }
+}
+
+fn half_panels(halves: &[u16], columns: usize, depth: usize, pack: impl Fn(u16) -> u16) -> Vec<HalfTileRow> {
+    let mut rows = Vec::with_capacity(depth * columns.div_ceil(TILE_COLUMNS));
+    for first in (0..columns).step_by(TILE_COLUMNS) {
+        // Past the last column, that column is repeated.
+        let column = |offset: usize| &halves[(first + offset).min(columns - 1) * depth..][..depth];
+        let eight: [&[u16]; TILE_COLUMNS] = std::array::from_fn(column);
+        let number = |row: usize, column: usize| u32::from(pack(eight[column][row]));
+        let pair = |row: usize, lane: usize| number(row, lane) | number(row, lane + 4) << 16;
+        rows.extend((0..depth).map(|row| u32x4::from_array([pair(row, 0), pair(row, 1), pair(row, 2), pair(row, 3)])));
+    }
+    rows
 }
 
 impl<'a> RightOperand<'a> {
@@ -165,14 +178,24 @@ impl<'a> RightOperand<'a> {
     where
         'a: 'b,
     {
+        let panel = self.panel_rows(column);
+        widened.clear();
         match self.rows {
-            PanelRows::Single(rows) => &rows[self.panel_rows(column)],
-            PanelRows::Half(format, rows) => {
-                widened.clear();
-                widened.extend(rows[self.panel_rows(column)].iter().map(|&row| format.widen(row)));
-                widened
+            PanelRows::Single(rows) => return &rows[panel],
+            PanelRows::Bfloat16(rows) => widened.extend(rows[panel].iter().map(|&row| widen_bfloat16(row))),
+            PanelRows::Float16 { rows, scale } => {
+                widened.extend(rows[panel].iter().map(|&row| widen_float16(row).map(|four| four * *scale)));
             }
         }
+        widened
+    }
+
+    /// What `row_times_panel` takes for this row. Float16's scale is a power of two, so it is exact to apply it to the
+    /// row, and not to every weight. `None` if that overflows.
+    fn scaled_row(self, row: &[f32]) -> Option<Cow<'_, [f32]>> {
+        let PanelRows::Float16 { scale, .. } = self.rows else { return Some(row.into()) };
+        let scaled: Vec<f32> = row.iter().map(|number| number * scale).collect();
+        scaled.iter().all(|number| number.is_finite()).then_some(scaled.into())
     }
 
     /// One row times the panel that holds a column. Each weight is used once, so it is widened in the inner loop.
@@ -181,8 +204,8 @@ impl<'a> RightOperand<'a> {
         let panel = self.panel_rows(column);
         let [sums] = match self.rows {
             PanelRows::Single(rows) => tile(strip, &rows[panel], identity),
-            PanelRows::Half(HalfFormat::Float16, rows) => tile(strip, &rows[panel], widen_float16),
-            PanelRows::Half(HalfFormat::Bfloat16, rows) => tile(strip, &rows[panel], widen_bfloat16),
+            PanelRows::Bfloat16(rows) => tile(strip, &rows[panel], widen_bfloat16),
+            PanelRows::Float16 { rows, .. } => tile(strip, &rows[panel], widen_float16),
         };
         sums
     }
@@ -222,9 +245,11 @@ fn multiply(
         store(&mut target[width.min(4)..], epilogue(high + bias_high));
     };
     // A generated token is one row, for which a whole tile would do four times the work.
-    if left.rows == 1 {
+    if left.rows == 1
+        && let Some(row) = right.scaled_row(left.row(0))
+    {
         for first_column in first_columns() {
-            write(0, first_column, right.row_times_panel(left.row(0), first_column), load_eight(bias, first_column));
+            write(0, first_column, right.row_times_panel(&row, first_column), load_eight(bias, first_column));
         }
         return;
     }

@@ -89,9 +89,14 @@ fn every_finite_16_bit_number_is_widened_exactly() {
         for (format, finite) in [(HalfFormat::Float16, 63_488), (HalfFormat::Bfloat16, 65_280)] {
             let halves: Vec<u16> = (0..=u16::MAX).filter(|&bits| format.all_finite(&[bits])).collect();
             assert_eq!(halves.len(), finite);
-            let table = backend.upload_half_weights(1, finite, format, &halves);
-            let found = block_on(backend.download(&backend.gather(&[(table, 0)]))).unwrap();
-            assert!(found == widened(format, &halves), "{format:?} on {:?}", backend.kind());
+            // The CPU stores float16 in another way if all of a matrix is below 128.
+            for limit in [f32::INFINITY, 128.0, 256.0] {
+                let is_within = |&bits: &u16| widened(format, &[bits])[0].abs() < limit;
+                let halves: Vec<u16> = halves.iter().copied().filter(is_within).collect();
+                let table = backend.upload_half_weights(1, halves.len(), format, &halves);
+                let found = block_on(backend.download(&backend.gather(&[(table, 0)]))).unwrap();
+                assert!(found == widened(format, &halves), "{format:?} below {limit} on {:?}", backend.kind());
+            }
         }
     }
 }
@@ -111,7 +116,7 @@ fn weights_of_16_bits_give_the_very_results_of_float32() {
                 HalfFormat::Bfloat16 => bf16::from_f32(value.powi(3)).to_bits(),
             };
             let halves: Vec<u16> = random_values(rng, outputs * inputs, 0.3).iter().map(narrow).collect();
-            let x = backend.upload(n, inputs, random_values(rng, n * inputs, 2.0));
+            let x = backend.upload(n, inputs, random_values(rng, n * inputs, [2.0, 2.0, 2.0, 1e9, 1e-9][case % 5]));
             let bias = backend.upload(1, outputs, random_values(rng, outputs, 1.0));
             let both = [
                 backend.upload_half_weights(outputs, inputs, format, &halves),

@@ -48,7 +48,8 @@ async function generate({ id, hub, backend, text, tokens }) {
 const measure = (setup, checkpoint, backend, tokens) =>
   inBrowser(setup, async (page, context) => {
     const memory = await watchMemory(page, context);
-    const job = { ...checkpoint, backend, text: randomWords(16), tokens };
+    // A software adapter takes seconds for each token of a large model.
+    const job = { ...checkpoint, backend, text: backend === "cpu" ? randomWords(16) : "a", tokens };
     const { peak, result: gaps } = await memory.peakDuring(() => page.evaluate(generate, job));
     return { peak, tokenTime: median(gaps) };
   });
