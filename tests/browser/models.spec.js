@@ -51,7 +51,7 @@ async function runCase({ input, image, rows, threshold }) {
   return { ids, decoderIds, labels: run.tokens.length, backend, weights, top, detections };
 }
 
-/** PyTorch's own float32 is about 2e-3 from its float64 in Pythia, so that model is held to five times the difference. */
+/** PyTorch's own float32 is about 2e-3 from its float64 in Pythia, so that model is held to five times that. */
 function toleranceOf({ model, input, ids, float64Difference }) {
   if (model === "EleutherAI/pythia-160m") return 5 * float64Difference;
   return input.image || ids.length >= 512 ? 5e-4 : 1e-4;

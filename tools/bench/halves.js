@@ -44,7 +44,12 @@ async function generate({ id, hub, backend, text, tokens }) {
   return times.slice(1).map((time, index) => time - times[index]);
 }
 
-/** @type {(setup: Setup, checkpoint: Checkpoint, backend: string, tokens: number) => Promise<Record<string, number>>} */
+/**
+ * @param {Setup} setup
+ * @param {Checkpoint} checkpoint
+ * @param {string} backend
+ * @param {number} tokens
+ */
 const measure = (setup, checkpoint, backend, tokens) =>
   inBrowser(setup, async (page, context) => {
     const memory = await watchMemory(page, context);
