@@ -95,7 +95,8 @@ fn settings_that_are_not_obeyed_are_refused_by_name() {
         ("llama", json!({ "transformers_weights": "other.safetensors" }), "transformers_weights"),
         ("llama", json!({ "rope_scaling": { "type": "longrope", "factor": 2 } }), "rope_scaling.type"),
         ("qwen3", json!({ "rope_parameters": { "rope_type": "longrope" } }), "rope_parameters.rope_type"),
-        ("qwen2", json!({ "layer_types": vec!["linear_attention"; 3] }), "layer_types"),
+        ("qwen2", json!({ "layer_types": ["full_attention"] }), "layer_types"),
+        ("gemma3", json!({ "attn_logit_softcapping": 50.0 }), "attn_logit_softcapping"),
         ("idefics3", json!({ "text_config": { "model_type": "mistral" } }), "text_config.model_type"),
         ("llama-3", json!({ "partial_rotary_factor": 0.5 }), "partial_rotary_factor"),
         ("vit", json!({ "image_size": [40, 48] }), "image_size"),
@@ -109,6 +110,8 @@ fn settings_that_are_not_obeyed_are_refused_by_name() {
     for (name, patch, field) in cases {
         assert_refused(open(with_config(name, patch)), Code::Unsupported, &[field, "attention_atlas.show"]);
     }
+    let unknown_layers = with_config("qwen2", json!({ "layer_types": vec!["linear_attention"; 3] }));
+    assert_refused(open(unknown_layers), Code::Input, &["layer_types", "linear_attention"]);
     let no_factor = with_config("llama-3", json!({ "rope_parameters": { "factor": null } }));
     assert_refused(open(no_factor), Code::Input, &["no “rope_parameters.factor”"]);
 
