@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 
 import { showAdvanced } from "./support/explorer.js";
 import { expect, largestDifference, test } from "./support/fixtures.js";
+import { beforeWorkers } from "./support/loading.js";
 import { button, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 
@@ -101,6 +102,15 @@ test("the sweep maps every head's effect", async ({ page, host, hub }) => {
 });
 
 test("a sweep stops, and goes on from there", async ({ page, explore, hub }) => {
+  // On a busy machine, all the replies could otherwise arrive before the page has drawn one.
+  await beforeWorkers(page, () => {
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (...message) {
+      const until = performance.now() + (message[0]?.reply ? 50 : 0);
+      while (performance.now() < until);
+      postMessage.apply(this, message);
+    };
+  });
   await explore({ model: "tiny/llama", hub: hub.url, text: analysis["tiny/llama"].text });
   // A tiny model's sweep is over in a moment, so the page itself presses Stop, at the third head.
   await page.evaluate(() => {
