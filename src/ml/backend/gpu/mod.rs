@@ -9,6 +9,7 @@ mod recorder;
 mod rules;
 mod sequence;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -201,7 +202,11 @@ impl Backend for Gpu {
 
     fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights {
         let padding = &[0; 3][..inputs.next_multiple_of(4) - inputs];
-        let padded = halves.chunks_exact(inputs).flat_map(|row| [row, padding]).collect::<Vec<_>>().concat();
+        let padded: Cow<[u16]> = if padding.is_empty() {
+            halves.into()
+        } else {
+            halves.chunks_exact(inputs).flat_map(|row| [row, padding]).collect::<Vec<_>>().concat().into()
+        };
         Weights { matrix: self.write(outputs, inputs, bytemuck::cast_slice(&padded)), half_format: Some(format) }
     }
 
