@@ -6,11 +6,11 @@ use attention_atlas::data::patch_grid::PatchGrid;
 use attention_atlas::data::photos::Picture;
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::inference::Input;
-use attention_atlas::ml::preprocess::image::resize;
 use attention_atlas::ml::preprocess::image::taps::Filter;
+use attention_atlas::ml::preprocess::image::{Pixels, resize};
 use serde_json::{Value, json};
 
-use crate::support::{Pixels, Reference, assert_close, assert_refused, block_on, open, start, tiny};
+use crate::support::{Reference, assert_close, assert_refused, block_on, open, start, tiny};
 
 /// Reads a `[height, width, 3]` tensor of levels from 0 to 255 as a photo.
 fn to_photo(tensor: &Tensor) -> Pixels {

@@ -20,8 +20,8 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use serde::Deserialize;
 
 use crate::support::{
-    JINJA, Pixels, Reference, all_attentions, assert_close, assert_refused, backends, block_on, open, open_on, project,
-    run, start, tiny,
+    JINJA, Reference, all_attentions, assert_close, assert_refused, backends, block_on, open, open_on, project,
+    read_photo, run, start, tiny,
 };
 
 #[derive(Deserialize)]
@@ -70,7 +70,7 @@ fn ids(tokens: &[Token]) -> Vec<u32> {
 }
 
 fn begin(model: &Rc<Model>, Given { text, text_pair, messages, target, image, ablate, .. }: Given) -> Run {
-    let photo = image.map(|path| Pixels::read(&format!("tests/reference/{path}")));
+    let photo = image.map(|path| read_photo(&format!("tests/reference/{path}")));
     let image = photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap());
     let ablate = ablate.into_iter().map(|(layer, head)| HeadId { layer, head }).collect();
     let chat = messages.map(|messages| block_on(model.render_chat(&messages, image.is_some(), &JINJA)).unwrap());

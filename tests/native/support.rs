@@ -13,7 +13,7 @@ use attention_atlas::ml::backend::{Backend, NoPause};
 use attention_atlas::ml::checkpoint::{CheckpointFiles, CheckpointReader, MemoryFiles};
 use attention_atlas::ml::inference::{Input, Model, Run};
 use attention_atlas::ml::preprocess::chat::LinkedJinja;
-use attention_atlas::ml::preprocess::image::{Photo, Rgb};
+use attention_atlas::ml::preprocess::image::Pixels;
 use fastrand::Rng;
 pub use futures::executor::block_on;
 use safetensors::{Dtype, SafeTensors};
@@ -121,27 +121,9 @@ impl Reference {
     }
 }
 
-/// An image in memory.
-pub struct Pixels {
-    pub width: usize,
-    pub pixels: Vec<Rgb>,
-}
-
-impl Pixels {
-    pub fn read(path: &str) -> Self {
-        let image = image::open(project(path)).expect(path).into_rgb8();
-        Self { width: image.width() as usize, pixels: image.pixels().map(|pixel| pixel.0).collect() }
-    }
-}
-
-impl Photo for Pixels {
-    fn size(&self) -> [usize; 2] {
-        [self.width, self.pixels.len() / self.width]
-    }
-
-    fn rows(&self, rows: std::ops::Range<usize>) -> Result<Vec<Rgb>> {
-        Ok(self.pixels[rows.start * self.width..rows.end * self.width].to_vec())
-    }
+pub fn read_photo(path: &str) -> Pixels {
+    let image = image::open(project(path)).expect(path).into_rgb8();
+    Pixels { width: image.width() as usize, pixels: image.pixels().map(|pixel| pixel.0).collect() }
 }
 
 pub fn folder(path: &str) -> MemoryFiles {
@@ -202,7 +184,7 @@ pub fn all_attentions(model: &Model) -> Vec<(AttentionKind, usize)> {
 
 /// A run of a reference file's input, which may have a `text`, a `target` and an `image`.
 pub fn reference_run(model: &Rc<Model>, given: &Value) -> Run {
-    let photo = given["image"].as_str().map(|path| Pixels::read(&format!("tests/reference/{path}")));
+    let photo = given["image"].as_str().map(|path| read_photo(&format!("tests/reference/{path}")));
     let input = Input {
         target: given["target"].as_str().map(str::to_owned),
         image: photo.map(|photo| block_on(model.preprocess_image(&photo, false, &NoPause)).unwrap()),

@@ -24,7 +24,7 @@ use fastrand::Rng;
 use serde_json::from_value;
 
 use crate::support::{
-    JINJA, Pixels, assert_close, assert_refused, backends, block_on, folder, open, open_on, project, random_values,
+    JINJA, assert_close, assert_refused, backends, block_on, folder, open, open_on, project, random_values, read_photo,
     run, set_language, tiny,
 };
 
@@ -141,7 +141,7 @@ fn overwriting_heads_one_after_another_equals_swapping_their_rule() {
 fn an_image_models_loss_is_that_of_its_own_prediction() {
     let model = open(tiny("vit")).unwrap();
     let [test, fitting] =
-        ["chelsea-224", "astronaut-256"].map(|name| Pixels::read(&format!("tests/reference/photos/{name}.png")));
+        ["chelsea-224", "astronaut-256"].map(|name| read_photo(&format!("tests/reference/photos/{name}.png")));
     let output = Output::FittedConvolutions(FittingInput::Image(String::new()));
     let fit = |photos: &[&dyn Photo]| answer(&model, "", output.clone(), photos).unwrap().fitted_convolutions.unwrap();
     let found = fit(&[&test, &fitting]);

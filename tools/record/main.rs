@@ -8,7 +8,6 @@ mod suggested_heads;
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fs;
-use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -20,7 +19,7 @@ use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::checkpoint::{CheckpointReader, MemoryFiles};
 use attention_atlas::ml::inference::Model;
 use attention_atlas::ml::preprocess::chat::LinkedJinja;
-use attention_atlas::ml::preprocess::image::{Photo, Rgb};
+use attention_atlas::ml::preprocess::image::{Photo, Pixels};
 use futures::executor::block_on;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -31,22 +30,9 @@ const PAGES: [&str; 3] = ["heads", "model", "analysis"];
 /// No recorded template writes the date.
 const JINJA: LinkedJinja = LinkedJinja { now: "2025-01-01T00:00:00" };
 
-struct Sample(image::RgbImage);
-
-impl Sample {
-    fn open(name: &str) -> Result<Self> {
-        Ok(Self(image::open(format!("www/samples/photos/{name}.png"))?.into_rgb8()))
-    }
-}
-
-impl Photo for Sample {
-    fn size(&self) -> [usize; 2] {
-        [self.0.width() as usize, self.0.height() as usize]
-    }
-
-    fn rows(&self, rows: Range<usize>) -> attention_atlas::base::error::Result<Vec<Rgb>> {
-        Ok(self.0.rows().skip(rows.start).take(rows.len()).flatten().map(|pixel| pixel.0).collect())
-    }
+fn sample_photo(name: &str) -> Result<Pixels> {
+    let image = image::open(format!("www/samples/photos/{name}.png"))?.into_rgb8();
+    Ok(Pixels { width: image.width() as usize, pixels: image.pixels().map(|pixel| pixel.0).collect() })
 }
 
 /// Each lesson's queries, in every language.
@@ -117,7 +103,7 @@ fn main() -> Result<()> {
         let (model, revision) = open(site.as_ref(), name)?;
         for (lesson, queries) in &all {
             for query in queries.iter().filter(|query| query.model == name) {
-                let samples = query.images().map(Sample::open).collect::<Result<Vec<_>>>()?;
+                let samples = query.images().map(sample_photo).collect::<Result<Vec<_>>>()?;
                 let photos: Vec<_> = samples.iter().map(|sample| sample as &dyn Photo).collect();
                 let answer = block_on(query.run_on(model.clone(), &photos, Rc::new(NoPause), &JINJA, &mut |_| {}))?;
                 recordings

@@ -15,7 +15,7 @@ use attention_atlas::state::BUILTIN;
 use futures::executor::block_on;
 use serde::Deserialize;
 
-use super::{JINJA, Result, Sample, open};
+use super::{JINJA, Result, open, sample_photo};
 
 /// What the recorder needs of a model in `www/catalogue.json`.
 #[derive(Deserialize)]
@@ -37,7 +37,7 @@ pub fn record(site: &Path, CatalogueModel { id, example, image, heads }: Catalog
     let text = example.map(|key| message!(key).in_language(Language::English)).unwrap_or_default();
     let mut input = Input::text(&text);
     if let Some(name) = &image {
-        let photo = Sample(image::open(format!("www/samples/photos/{name}.png"))?.into_rgb8());
+        let photo = sample_photo(name)?;
         input.image = Some(block_on(model.preprocess_image(&photo, false, &NoPause))?);
     }
     if model.info().vision.is_some() {

@@ -33,7 +33,7 @@ use self::prompts::use_prompts;
 use self::session::{AnalysisSource, AnalysisState, use_analysis};
 use self::set_status::{ChosenPrompts, skipped_rows};
 use super::explorer::banner::Banner;
-use super::explorer::catalogue::{CatalogueEntry, display_name};
+use super::explorer::catalogue::{CatalogueEntry, describe_revision, display_name};
 use super::explorer::folder::{FolderOwner, use_folder};
 use super::explorer::picker::{ModelPicker, Offered};
 use super::explorer::session::DownloadState;
@@ -94,10 +94,7 @@ fn provenance(state: &ExplorerState, work: &AnalysisState, model: &ModelStatus, 
 /// Where the numbers on screen came from, as an export records it.
 fn about(state: &ExplorerState, work: &AnalysisState, model: &ModelStatus, findings: &Findings) -> String {
     let live_revision = model.info.as_ref().and_then(|info| info.revision.clone());
-    let mut source = match work.recorded_revision.clone().or(live_revision) {
-        Some(revision) => t!("about-revision", model = &state.model, revision = revision),
-        None => state.model.clone(),
-    };
+    let mut source = describe_revision(&state.model, work.recorded_revision.clone().or(live_revision).as_deref());
     if work.recorded_revision.is_some() {
         source = t!("about-recording", source = source);
     }

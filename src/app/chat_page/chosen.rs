@@ -5,9 +5,10 @@ use std::ops::Range;
 use yew::prelude::*;
 
 use super::conversation::{self, QueryWeights};
-use super::session::{ChatPhoto, ChatSession, query_weights, use_weights};
+use super::session::{ChatPhoto, ChatSession, use_weights};
 use crate::app::page_props::PageProps;
 use crate::data::chat::Transcript;
+use crate::protocol::Job;
 use crate::ui::hooks::{PtrEq, Status, use_latest};
 use crate::ui::text_view::chosen_span;
 use crate::ui::views::params::Params;
@@ -33,6 +34,7 @@ fn chosen_tokens(params: &Params, transcript: &Transcript, is_finished: bool) ->
 #[hook]
 pub fn use_conversation(
     session: &ChatSession,
+    folds_template: bool,
     params: &Params,
     props: &PageProps,
 ) -> (Option<conversation::Props>, Status) {
@@ -42,7 +44,11 @@ pub fn use_conversation(
     let is_through_model = reply.is_finished || reply.latest_weights.is_some();
     let chosen = transcript.filter(|_| has_numbers && is_through_model);
     let chosen = chosen.and_then(|transcript| chosen_tokens(params, transcript, reply.is_finished));
-    let job = use_weights(session.run.zip(chosen.clone()).map(|(run, tokens)| query_weights(run, tokens)));
+    let job = use_weights(session.run.zip(chosen.clone()).map(|(run, Range { start, end })| Job::QueryWeights {
+        run,
+        start,
+        end,
+    }));
 
     let of_latest = transcript.zip(reply.latest_weights.clone()).map(|(transcript, weights)| QueryWeights {
         tokens: transcript.tokens.len() - 1..transcript.tokens.len(),
@@ -58,7 +64,6 @@ pub fn use_conversation(
         photo: session.photo.clone(),
     });
     let (shown, _) = use_latest(current);
-    let folds_template = params.switch("fold", true).value;
     let shown = shown.map(|Snapshot { transcript, query, photo }| conversation::Props {
         transcript,
         query,

@@ -24,7 +24,7 @@ use self::session::use_chat_session;
 pub use self::state::model_of;
 use self::state::{example_message, patch_for, read_state, send, start_again};
 use super::explorer::banner::Banner;
-use super::explorer::catalogue::display_name;
+use super::explorer::catalogue::{describe_revision, display_name};
 use super::explorer::folder::{FolderOwner, use_folder};
 use super::explorer::generation_controls::sampling_controls;
 use super::explorer::photo_input::{PhotoInput, choose_image};
@@ -62,7 +62,8 @@ pub fn ChatPage(props: &PageProps) -> Html {
     let cannot_chat = model.info.as_ref().is_some_and(|info| !info.has_chat_template || !info.generates);
     let model = ModelStatus { may_download: model.may_download && !cannot_chat, ..model };
     let session = use_chat_session(&state, &model, *attempt);
-    let (conversation, conversation_status) = use_conversation(&session, &params, props);
+    let fold = params.switch("fold", true);
+    let (conversation, conversation_status) = use_conversation(&session, fold.value, &params, props);
     let vision = model.info.as_ref().and_then(|info| info.vision);
     let on_photo = use_callback(dispatch.clone(), |name: String, dispatch| dispatch.emit(choose_image(&name)));
     use_image_handler(vision.map(|_| on_photo));
@@ -101,10 +102,7 @@ pub fn ChatPage(props: &PageProps) -> Html {
     let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
     let running_backend = model.info.as_ref().map(|info| info.backend);
     let backend = backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend));
-    let about = model.info.as_ref().map(|info| match &info.revision {
-        Some(revision) => t!("about-revision", model = &state.model, revision = revision),
-        None => state.model.clone(),
-    });
+    let about = model.info.as_ref().map(|info| describe_revision(&state.model, info.revision.as_deref()));
     let placeholder =
         if matches!(status, Status::Failed(_)) { t!("placeholder-failed") } else { t!("chat-invitation") };
     let suggestion = match has_message {
@@ -117,9 +115,7 @@ pub fn ChatPage(props: &PageProps) -> Html {
     // A model that fails must not seem to have written another's reply.
     let conversation =
         conversation.filter(|shown| model.info.is_some() && !cannot_chat && (has_message || shown.photo.is_some()));
-    let fold = params.switch("fold", true).checkbox(t!("chat-fold"));
     notices.extend(params.notices());
-    notices.dedup();
     html! {
         <div class="chat-page">
             <div class="inputs optional">
@@ -143,7 +139,7 @@ pub fn ChatPage(props: &PageProps) -> Html {
                         { named("kind", segmented(t!("kind"), shown_kind, kinds, on_kind)) }
                     }
                     if has_message && encoder.is_none() {
-                        { fold }
+                        { fold.checkbox(t!("chat-fold")) }
                     }
                     { progress(&state, &session, &model, &params) }
                     if let Some(transcript) = transcript.as_ref().filter(|_| is_site && has_message) {

@@ -1,7 +1,5 @@
 //! The chat page's jobs in the worker: start a run of the conversation, generate the reply, and weigh a chosen word.
 
-use std::ops::Range;
-
 use yew::prelude::*;
 
 use super::state::REPLY_TOKENS;
@@ -17,7 +15,6 @@ use crate::protocol::{GenerateOptions, Job, JobId, Reply, RunInput};
 use crate::state::ExplorerState;
 use crate::ui::hooks::{JobState, PtrEq, use_job};
 use crate::ui::views::picture::PatchedPhoto;
-use crate::ui::views::raster::Pixels;
 
 /// The photo of a run.
 #[derive(Clone, PartialEq)]
@@ -70,8 +67,7 @@ struct Started {
 fn read_started(started: &mut Option<Started>, reply: Reply) {
     let Reply::Started { tokens, previews, .. } = reply else { return };
     let photo = tokens.grid.zip(tokens.image_token_grid()).zip(previews).map(|((grid, image_token_grid), previews)| {
-        let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
-        ChatPhoto { by_patch: PatchedPhoto { grid, photo, thumbnail }, image_token_grid }
+        ChatPhoto { by_patch: PatchedPhoto::from_previews(grid, previews), image_token_grid }
     });
     *started = Some(Started { photo });
 }
@@ -106,9 +102,4 @@ pub fn use_weights(job: Option<Job>) -> JobState<Option<PtrEq<Tensor>>> {
             *weights = Some(PtrEq::new(tensor.into()));
         }
     })
-}
-
-/// The job for each head's mean weights from these tokens.
-pub fn query_weights(run: JobId, Range { start, end }: Range<usize>) -> Job {
-    Job::QueryWeights { run, start, end }
 }

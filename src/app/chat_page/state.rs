@@ -44,6 +44,10 @@ pub fn example_message(model: &str) -> String {
     about_photo.and_then(CatalogueEntry::example).unwrap_or_else(|| t!("chat-example"))
 }
 
+fn change_messages(messages: &[ChatMessage]) -> (String, Option<String>) {
+    change("messages", serde_json::to_string(messages).expect("messages serialise"))
+}
+
 /// The patch that sends a message. The latest one and its `reply` join the earlier turns.
 ///
 /// Many templates refuse two user messages in a row, so one that has no reply yet is joined to the new one. `None`
@@ -55,7 +59,7 @@ pub fn send(state: &ExplorerState, reply: Option<&str>, mut message: String) -> 
         (Ok(mut messages), Some(reply)) if !reply.is_empty() => {
             messages.push(ChatMessage::user(&state.text));
             messages.push(ChatMessage { role: Role::Assistant, content: reply.to_owned() });
-            patch.push(change("messages", serde_json::to_string(&messages).expect("messages serialise")));
+            patch.push(change_messages(&messages));
         }
         _ => {}
     }
@@ -69,7 +73,7 @@ pub fn start_again(state: &ExplorerState) -> SettingsPatch {
     let mut kept = earlier_messages(state).unwrap_or_default();
     kept.retain(|message| message.role == Role::System);
     if !kept.is_empty() {
-        patch.push(change("messages", serde_json::to_string(&kept).expect("messages serialise")));
+        patch.push(change_messages(&kept));
     }
     patch
 }

@@ -12,6 +12,7 @@ mod handle;
 mod lesson;
 mod linked;
 mod model;
+mod photo_page;
 mod playlist;
 mod selection;
 mod train;

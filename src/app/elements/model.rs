@@ -5,12 +5,10 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::content::{ElementContent, ElementMessage, FigureHost};
+use super::photo_page::photo_page;
 use crate::app::model_page::{CONTROLS, ModelPage, with_default_head};
-use crate::app::playlist::PlaylistBuilder;
 use crate::base::strings::Message;
-use crate::data::reading::AcceptedFiles;
 use crate::state::{Link, Page, Settings};
-use crate::ui::open_files::OpenFilesProvider;
 
 #[derive(Default)]
 pub struct ModelElement {
@@ -27,13 +25,8 @@ impl ElementContent for ModelElement {
     }
 
     fn view(&self, notices: Vec<Message>, FigureHost { on_patch, on_status, file_store, .. }: FigureHost) -> Html {
-        let link = Rc::new(self.link());
-        html! {
-            <OpenFilesProvider accepts={AcceptedFiles::Image} {link} {file_store} on_opened={|_| false}>
-                <ModelPage settings={&self.settings} {notices} {on_patch} {on_status} />
-                <PlaylistBuilder />
-            </OpenFilesProvider>
-        }
+        let page = html! { <ModelPage settings={&self.settings} {notices} {on_patch} {on_status} /> };
+        photo_page(self.link(), file_store, page)
     }
 
     fn apply(&mut self, message: ElementMessage) {

@@ -137,6 +137,14 @@ pub fn name_with_revision(model: &str, revision: Option<&str>) -> String {
     }
 }
 
+/// A model's id with any revision in full, as an export names its source.
+pub fn describe_revision(model: &str, revision: Option<&str>) -> String {
+    match revision {
+        Some(revision) => t!("about-revision", model = model, revision = revision),
+        None => model.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! The page's copy of a run: its tokens, and the attention layers that have arrived from the worker.
 
+use super::catalogue::describe_revision;
 use crate::base::tensor::Tensor;
 use crate::data::model_info::{AttentionKind, ModelInfo};
 use crate::data::prediction::Detection;
@@ -12,7 +13,6 @@ use crate::t;
 use crate::ui::attention_panel::{AttentionMaps, ValueNorms};
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::picture::PatchedPhoto;
-use crate::ui::views::raster::Pixels;
 
 /// What the worker says of a run before it computes anything. The fields are those of `RunView`.
 #[derive(Clone)]
@@ -24,10 +24,7 @@ pub struct StartedRun {
 
 impl StartedRun {
     pub fn new(RunTokens { tokens, decoder_tokens, grid }: RunTokens, previews: Option<[WirePicture; 2]>) -> Self {
-        let patched_photo = grid.zip(previews).map(|(grid, previews)| {
-            let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
-            PatchedPhoto { grid, photo, thumbnail }
-        });
+        let patched_photo = grid.zip(previews).map(|(grid, previews)| PatchedPhoto::from_previews(grid, previews));
         let patch_tokens = PtrEq::new(grid.map_or(Vec::new(), |grid| grid.labels()));
         // The tokens of a model that reads only an image are its patches.
         let tokens = if tokens.is_empty() { patch_tokens.clone() } else { PtrEq::new(tokens) };
@@ -96,10 +93,7 @@ impl RunView {
 
     /// Describes the model for an export: its name, its revision if it has one, any swaps and any ablated heads.
     pub fn describe_model(&self, ExplorerState { model, ablated_heads, swaps, .. }: &ExplorerState) -> String {
-        let mut source = match &self.info.revision {
-            Some(revision) => t!("about-revision", model = model, revision = revision),
-            None => model.to_owned(),
-        };
+        let mut source = describe_revision(model, self.info.revision.as_deref());
         if !swaps.is_empty() {
             source = t!("about-swapped", source = source, swaps = Swap::describe_list(swaps));
         }

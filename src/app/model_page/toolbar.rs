@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::scene::Scene;
 use super::session::ModelSession;
 use super::state::{ModelState, back_to_recording};
+use crate::app::explorer::catalogue::describe_revision;
 use crate::app::explorer::catalogue::{CatalogueEntry, display_name};
 use crate::app::explorer::session::DownloadState;
 use crate::base::strings::megabytes;
@@ -20,11 +21,10 @@ use crate::ui::views::params::RangeParam;
 /// Where a picture's numbers came from, for an export.
 pub fn about(scene: &Scene, state: &ModelState, session: &ModelSession) -> String {
     let explorer = &state.explorer;
-    let revision = session.model.info.as_ref().and_then(|info| info.revision.clone());
-    let mut source = match revision {
-        _ if scene.is_recorded => t!("about-recording", source = model_recording::MODEL),
-        Some(revision) => t!("about-revision", model = &explorer.model, revision = revision),
-        None => explorer.model.clone(),
+    let mut source = if scene.is_recorded {
+        t!("about-recording", source = model_recording::MODEL)
+    } else {
+        describe_revision(&explorer.model, session.model.info.as_ref().and_then(|info| info.revision.as_deref()))
     };
     if !explorer.ablated_heads.is_empty() {
         source = t!("about-ablated", source = source, heads = head_names(&explorer.ablated_heads, ", "));

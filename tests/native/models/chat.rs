@@ -14,13 +14,13 @@ use attention_atlas::ml::inference::{Input, Model, Run};
 use serde_json::json;
 
 use super::ids;
-use crate::support::{JINJA, Pixels, assert_close, assert_refused, block_on, edited, open, start, tiny};
+use crate::support::{JINJA, assert_close, assert_refused, block_on, edited, open, read_photo, start, tiny};
 
 const CAT: &str = "tests/reference/photos/chelsea-224.png";
 const ASTRONAUT: &str = "tests/reference/photos/astronaut-256.png";
 
 fn chat(model: &Rc<Model>, messages: &[ChatMessage], photo: Option<&str>) -> Result<Run> {
-    let image = photo.map(|path| block_on(model.preprocess_image(&Pixels::read(path), false, &NoPause))).transpose()?;
+    let image = photo.map(|path| block_on(model.preprocess_image(&read_photo(path), false, &NoPause))).transpose()?;
     let chat = Some(block_on(model.render_chat(messages, image.is_some(), &JINJA))?);
     start(model, Input { chat, image, ..Input::text("") })
 }

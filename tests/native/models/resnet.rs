@@ -15,13 +15,14 @@ use attention_atlas::formats::save_run;
 use attention_atlas::ml::backend::NoPause;
 use attention_atlas::ml::checkpoint::MemoryFiles;
 use attention_atlas::ml::inference::{Input, Model, Run, Tracer};
+use attention_atlas::ml::preprocess::image::Pixels;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::read_json;
 use crate::support::{
-    JINJA, Pixels, Reference, assert_close, assert_near, assert_refused, backends, block_on, edited, open, open_on,
-    project, run, start, tiny,
+    JINJA, Reference, assert_close, assert_near, assert_refused, backends, block_on, edited, open, open_on, project,
+    read_photo, run, start, tiny,
 };
 
 const CAT: &str = "www/samples/photos/cat.png";
@@ -58,7 +59,7 @@ fn logits_match_transformers_when_heads_are_sharp_and_dense_attention_when_they_
     for backend in backends() {
         for (checkpoint, Case { name, image, alphas, .. }) in &cases {
             let model = open_on(tiny(checkpoint), backend.clone()).unwrap();
-            let photo = Pixels::read(&format!("tests/reference/{image}"));
+            let photo = read_photo(&format!("tests/reference/{image}"));
             let reference = Reference::read(&format!("resnet/{name}.safetensors"));
             let plain = reference.get("logits").unwrap();
             let what = |alpha: Option<f64>| format!("{:?} {name} at {alpha:?}", backend.kind());
@@ -80,7 +81,7 @@ fn logits_match_transformers_when_heads_are_sharp_and_dense_attention_when_they_
 #[test]
 fn a_large_image_is_attended_to_in_bands_of_rows_that_join_up() {
     // The stem's 49 heads take three bands for its 192 × 192 queries.
-    let photo = Pixels::read(CAT);
+    let photo = read_photo(CAT);
     for backend in backends() {
         let model = open_on(with_processor(json!({ "size": 384 })), backend).unwrap();
         let [convolved, attended] = [None, Some(46.0)]
@@ -95,7 +96,7 @@ fn a_lessons_feature_maps_are_transformers_hidden_states_and_its_head_is_a_gauss
         let request = ResNetRequest { alpha: Some(alpha), channels: vec![3, 1] };
         let query = ModelQuery { outputs: vec![Output::ResNet(request)], ..ModelQuery::default() };
         let model = open(tiny("resnet")).unwrap();
-        block_on(query.run_on(model, &[&Pixels::read(CAT)], Rc::new(NoPause), &JINJA, &mut |_| {}))
+        block_on(query.run_on(model, &[&read_photo(CAT)], Rc::new(NoPause), &JINJA, &mut |_| {}))
             .unwrap()
             .resnet
             .unwrap()
@@ -140,7 +141,7 @@ fn the_recording_of_resnet_50_matches_pytorch_and_bears_out_the_lesson() {
 
 #[test]
 fn a_bad_alpha_or_one_for_another_family_is_named() {
-    let photo = Pixels::read(CAT);
+    let photo = read_photo(CAT);
     let model = open(tiny("resnet")).unwrap();
     for alpha in [-1.0, f64::NAN, f64::INFINITY] {
         assert_refused(run_on_photo(&model, &photo, Some(alpha)), Code::Input, &["alpha", "finite"]);
@@ -162,7 +163,7 @@ fn a_bad_alpha_or_one_for_another_family_is_named() {
 #[test]
 fn whatever_needs_an_attention_layer_says_that_there_is_none() {
     let model = open(tiny("resnet")).unwrap();
-    let photo = Pixels::read(CAT);
+    let photo = read_photo(CAT);
     let run = run_on_photo(&model, &photo, Some(2.0)).unwrap();
     assert_eq!([model.info().layers, model.info().heads], [0, 0]);
     assert!(run.peak_bytes() > run.held_bytes() && run.map_bytes(Default::default()) == 0);

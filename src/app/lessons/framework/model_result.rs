@@ -2,10 +2,10 @@
 
 use std::ops::Deref;
 
+use crate::app::explorer::catalogue::describe_revision;
 use crate::base::tensor::Tensor;
 use crate::data::token::Token;
 use crate::experiments::model_query::{ModelOutputs, ModelQuery};
-use crate::t;
 use crate::ui::hooks::PtrEq;
 
 /// A query and its outputs. The parts that views compare by identity are fields here, and the rest of `ModelOutputs`
@@ -43,11 +43,7 @@ impl ModelResult {
 
     /// The model's name and, if it is known, its revision.
     pub fn source(&self) -> String {
-        let model = &self.query.model;
-        match &self.revision {
-            Some(revision) => t!("about-revision", model = model, revision = revision),
-            None => model.clone(),
-        }
+        describe_revision(&self.query.model, self.revision.as_deref())
     }
 }
 

@@ -11,7 +11,6 @@ use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
 use crate::ensure;
 use crate::ml::inference::pass::Pass;
-use crate::ml::inference::prefix_cache::TokenKey;
 use crate::ml::layers::{Edit, EditValue, Patch, SiteLayout};
 
 const MAX_EDITS: usize = 10_000;
@@ -136,10 +135,9 @@ impl Run {
     }
 
     fn has_same_input(&self, other: &Run) -> bool {
-        let tokens = |run: &Run| TokenKey::all_of(&run.main.text.borrow(), run.pixel_hash());
         Rc::ptr_eq(&self.model, &other.model)
             && self.grid == other.grid
             && self.pixel_hash() == other.pixel_hash()
-            && tokens(self) == tokens(other)
+            && self.token_keys() == other.token_keys()
     }
 }

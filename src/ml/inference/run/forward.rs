@@ -210,7 +210,7 @@ impl Run {
     fn prefix_cache_key(&self) -> Option<Vec<TokenKey>> {
         let network = &self.model.network;
         let may_use_cache = network.stack.is_causal() && network.decoder.is_none() && self.edits.is_empty();
-        may_use_cache.then(|| TokenKey::all_of(&self.main.text.borrow(), self.pixel_hash()))
+        may_use_cache.then(|| self.token_keys())
     }
 
     /// The layers of the stacks that come before this one.

@@ -35,6 +35,7 @@ pub use self::sweep::{Intervention, Replacement};
 pub use self::trace::Tracer;
 use super::model::Model;
 use super::pass::Pass;
+use super::prefix_cache::TokenKey;
 use crate::base::error::Result;
 use crate::data::chat::Turn;
 use crate::data::model_info::AttentionKind;
@@ -175,6 +176,11 @@ impl Run {
     /// Call it only after `forward_to`, and hold it over no `await`, since other jobs may work on the same run.
     fn pass(&self, kind: AttentionKind) -> RefMut<'_, Pass> {
         RefMut::map(self.state(kind).pass.borrow_mut(), |pass| pass.as_mut().expect("the pass has begun"))
+    }
+
+    /// What tells the main stack's tokens from those of another input.
+    fn token_keys(&self) -> Vec<TokenKey> {
+        TokenKey::all_of(&self.main.text.borrow(), self.pixel_hash())
     }
 
     fn pixel_hash(&self) -> Option<u64> {

@@ -10,7 +10,6 @@ use super::metric::Metric;
 use crate::base::error::Result;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
-use crate::ml::inference::prefix_cache::TokenKey;
 use crate::ml::inference::rerun::Rerun;
 use crate::ml::layers::{Edit, EditValue, Patch, PositionEncoding, SiteLayout};
 
@@ -99,8 +98,7 @@ impl Run {
 
     /// How many tokens this run and another begin with that are the same.
     pub fn common_prefix(&self, other: &Run) -> usize {
-        let keys = |run: &Run| TokenKey::all_of(&run.main.text.borrow(), run.pixel_hash());
-        keys(self).into_iter().zip(keys(other)).take_while(|(own, other)| own == other).count()
+        self.token_keys().into_iter().zip(other.token_keys()).take_while(|(own, other)| own == other).count()
     }
 
     async fn replacement_value(&self, intervention: Intervention<'_>, layer: usize) -> Result<EditValue<Patch>> {

@@ -6,7 +6,7 @@ mod resize_rule;
 pub mod taps;
 mod tile;
 
-pub use self::resize::{Photo, Rgb, resize};
+pub use self::resize::{Photo, Pixels, Rgb, resize};
 use self::resize_rule::ResizeRule;
 use self::taps::Filter;
 use crate::base::error::Result;

@@ -23,6 +23,22 @@ pub trait Photo {
     fn rows(&self, rows: Range<usize>) -> Result<Vec<Rgb>>;
 }
 
+/// A photo that is already in memory, row after row.
+pub struct Pixels {
+    pub width: usize,
+    pub pixels: Vec<Rgb>,
+}
+
+impl Photo for Pixels {
+    fn size(&self) -> [usize; 2] {
+        [self.width, self.pixels.len() / self.width]
+    }
+
+    fn rows(&self, rows: Range<usize>) -> Result<Vec<Rgb>> {
+        Ok(self.pixels[rows.start * self.width..rows.end * self.width].to_vec())
+    }
+}
+
 /// Resizes `photo` to `size`, and returns these `columns` and `rows` of the result. The rest is never computed.
 pub async fn resize(
     photo: &dyn Photo,

@@ -2,6 +2,7 @@
 
 use crate::data::analysis::focus::Direction;
 use crate::data::patch_grid::PatchGrid;
+use crate::protocol::WirePicture;
 use crate::ui::hooks::PtrEq;
 use crate::ui::views::raster::Pixels;
 
@@ -11,6 +12,14 @@ pub struct PatchedPhoto {
     pub grid: PatchGrid,
     pub photo: PtrEq<Pixels>,
     pub thumbnail: PtrEq<Pixels>,
+}
+
+impl PatchedPhoto {
+    /// From the photo and its thumbnail as the worker sends them.
+    pub fn from_previews(grid: PatchGrid, previews: [WirePicture; 2]) -> Self {
+        let [photo, thumbnail] = previews.map(|picture| PtrEq::new(Pixels::from(picture)));
+        Self { grid, photo, thumbnail }
+    }
 }
 
 /// The weight between a subject token and each patch, from one head's `[queries, keys]`. NaN becomes 0.
