@@ -1,5 +1,7 @@
-// `linear.wgsl` for so few rows that a tile would be nearly empty. Reading W is then the whole cost,
-// so the depth is split among 16 neighbouring invocations, which together make four outputs.
+// `linear.wgsl` for so few rows that tiles would be nearly empty, or too few to keep a GPU busy.
+//
+// A workgroup makes up to four rows of 16 outputs. Reading W is most of the cost, so the depth is split among 16
+// neighbouring invocations, which together make four outputs of each row.
 
 #include product
 #include bias_activation
@@ -7,7 +9,8 @@
 const DEPTH_SPLITS = 16u;
 const OUTPUTS_PER_WORKGROUP = 16u;
 
-var<workgroup> partial: array<array<vec4f, DEPTH_SPLITS>, 4>;
+// Indexed [group of four outputs][row][split]. The padding keeps the rows in different banks of workgroup memory.
+var<workgroup> partial: array<array<array<vec4f, DEPTH_SPLITS + 1u>, 4>, 4>;
 
 @compute @workgroup_size(DEPTH_SPLITS, 4)
 fn main(
@@ -16,23 +19,29 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
 ) {
     let number = workgroup_number(id, count);
-    let row = number % params.output.rows;
-    let column = number / params.output.rows * OUTPUTS_PER_WORKGROUP + 4u * local.y;
+    let row_groups = (params.output.rows + 3u) / 4u;
+    let first_row = number % row_groups * 4u;
+    let column = number / row_groups * OUTPUTS_PER_WORKGROUP + 4u * local.y;
 
-    var sum = vec4f(0.0);
+    var sums = mat4x4f();
     for (var k = 4u * local.x; k < params.left.columns; k += 4u * DEPTH_SPLITS) {
-        sum += left_four(0u, row, k) * mat4x4f(
-            right_four(0u, column, k),
-            right_four(0u, column + 1u, k),
-            right_four(0u, column + 2u, k),
-            right_four(0u, column + 3u, k),
-        );
+        let weights = right_block(0u, column, k);
+        sums[0] += left_four(0u, first_row, k) * weights;
+        // A generated token is a single row.
+        if first_row + 1u < params.output.rows {
+            sums[1] += left_four(0u, first_row + 1u, k) * weights;
+            sums[2] += left_four(0u, first_row + 2u, k) * weights;
+            sums[3] += left_four(0u, first_row + 3u, k) * weights;
+        }
     }
-    partial[local.y][local.x] = sum;
+    for (var row = 0u; row < 4u; row++) { partial[local.y][row][local.x] = sums[row]; }
     workgroupBarrier();
 
-    if local.x == 0u && column < params.output.columns {
-        for (var other = 1u; other < DEPTH_SPLITS; other++) { sum += partial[local.y][other]; }
+    // The first four invocations of each 16 add up one row each.
+    let row = first_row + local.x;
+    if local.x < 4u && row < params.output.rows && column < params.output.columns {
+        var sum = vec4f(0.0);
+        for (var split = 0u; split < DEPTH_SPLITS; split++) { sum += partial[local.y][local.x][split]; }
         store(index_in(params.output, 0u, row, column), finish(sum, column), params.output.columns - column);
     }
 }

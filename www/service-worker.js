@@ -1,6 +1,8 @@
 // Keeps one whole release of the site, for use offline. `js/offline.js` registers it.
 // Models are not kept here, but in IndexedDB.
 
+import { engineFile } from "./js/engine.js";
+
 // `xtask/src/release.rs` fills in these two.
 const RELEASE = "";
 /** @type {Record<string, string>} Each file's hash, by its path. */
@@ -51,11 +53,13 @@ async function deleteOtherReleases() {
   await Promise.all(others.map((name) => caches.delete(name)));
 }
 
-/** Stores every file of this release. If any fails, the previous release stays in use. */
+/** Stores every file of this release that this browser can use. If any fails, the previous release stays in use. */
 async function install() {
   const cache = await openCache();
+  const isOtherEngine = (/** @type {string} */ path) => /^wasm\/worker.*\.wasm$/.test(path) && path !== engineFile();
+  const needed = Object.keys(FILES).filter((path) => !isOtherEngine(path));
   // Three loops share this iterator, so that three files are fetched at a time.
-  const paths = Object.keys(FILES).values();
+  const paths = needed.values();
   const storeFiles = async () => {
     for (const path of paths) await cache.put(folder + path, await fetchReleaseFile(path));
   };

@@ -3,7 +3,7 @@
 #input left
 #input right
 
-// Where one head's matrix lies in its buffer. Matches `Operand` in `src/ml/backend/gpu/mod.rs`.
+// Where one head's matrix lies in its buffer. Matches `Operand` in `src/ml/backend/gpu/products.rs`.
 struct Operand {
     rows: u32,
     columns: u32,
@@ -23,6 +23,8 @@ struct Product {
     has_bias: u32,
     // Of `right`, if that holds 16-bit weights.
     half_format: u32,
+    // A large product is dispatched in several runs of tiles. This run begins here.
+    first_tile: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Product;
@@ -42,4 +44,14 @@ fn right_four(head: u32, row: u32, column: u32) -> vec4f {
     if row >= params.right.rows || column >= params.right.columns { return vec4f(0.0); }
     let four = load_right(index_in(params.right, head / params.heads_per_group, row, column));
     return select(vec4f(0.0), four, within(column, params.right.columns));
+}
+
+// Four numbers from each of four consecutive rows.
+fn right_block(head: u32, row: u32, column: u32) -> mat4x4f {
+    return mat4x4f(
+        right_four(head, row, column),
+        right_four(head, row + 1u, column),
+        right_four(head, row + 2u, column),
+        right_four(head, row + 3u, column),
+    );
 }

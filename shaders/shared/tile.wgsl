@@ -11,9 +11,16 @@
 
 const TILE = 32u;
 
-// These are indexed [depth][block]. A block is four rows of the left operand, or four columns of the right.
-var<workgroup> left_tile: array<array<vec4f, 8>, TILE>;
-var<workgroup> right_tile: array<array<vec4f, 8>, TILE>;
+// These are indexed [step of depth][block]. A block is four rows of the left operand, or four columns of the right.
+// Eight blocks would span all the banks of workgroup memory, and put each step's first block in the same bank. So a
+// step is padded to nine, and neighbours in x write neighbouring steps, which then fall in different banks.
+var<workgroup> left_tile: array<array<vec4f, 9>, TILE>;
+var<workgroup> right_tile: array<array<vec4f, 9>, TILE>;
+
+// Where the tiles keep the depth `4 * four + k`. The order is free, so long as both tiles have the same.
+fn step_of(four: u32, k: u32) -> u32 {
+    return 8u * k + four;
+}
 
 fn left_block(head: u32, row: u32, column: u32) -> mat4x4f {
     return mat4x4f(
@@ -24,26 +31,17 @@ fn left_block(head: u32, row: u32, column: u32) -> mat4x4f {
     );
 }
 
-fn right_block(head: u32, row: u32, column: u32) -> mat4x4f {
-    return mat4x4f(
-        right_four(head, row, column),
-        right_four(head, row + 1u, column),
-        right_four(head, row + 2u, column),
-        right_four(head, row + 3u, column),
-    );
-}
-
 // Each invocation copies one 4×4 block of each operand. Neighbours in x read neighbouring addresses.
 fn fill_tiles(head: u32, tile_row: u32, tile_column: u32, depth: u32, local: vec2u) {
     let lefts = transpose(left_block(head, tile_row + 4u * local.y, depth + 4u * local.x));
-    for (var k = 0u; k < 4u; k++) { left_tile[4u * local.x + k][local.y] = lefts[k]; }
+    for (var k = 0u; k < 4u; k++) { left_tile[step_of(local.x, k)][local.y] = lefts[k]; }
 
     if RIGHT_IS_TRANSPOSED {
         let rights = transpose(right_block(head, tile_column + 4u * local.y, depth + 4u * local.x));
-        for (var k = 0u; k < 4u; k++) { right_tile[4u * local.x + k][local.y] = rights[k]; }
+        for (var k = 0u; k < 4u; k++) { right_tile[step_of(local.x, k)][local.y] = rights[k]; }
     } else {
         let rights = right_block(head, depth + 4u * local.y, tile_column + 4u * local.x);
-        for (var k = 0u; k < 4u; k++) { right_tile[4u * local.y + k][local.x] = rights[k]; }
+        for (var k = 0u; k < 4u; k++) { right_tile[step_of(local.y, k)][local.x] = rights[k]; }
     }
 }
 
@@ -61,7 +59,7 @@ fn main(
 ) {
     let tiles_per_row = (params.output.columns + TILE - 1u) / TILE;
     let tiles_per_column = (params.output.rows + TILE - 1u) / TILE;
-    let tile = workgroup_number(id, count);
+    let tile = params.first_tile + workgroup_number(id, count);
     let head = tile / (tiles_per_row * tiles_per_column);
     if head >= params.heads { return; }
     let tile_row = tile / tiles_per_row % tiles_per_column * TILE;

@@ -1,6 +1,26 @@
 //! Loops over slices of any length four numbers at a time, one number to each lane of a SIMD vector.
 
+use std::ops::Range;
+
 use wide::f32x4;
+
+/// `a × b + c`. With `MAY_FUSE`, WebAssembly's relaxed SIMD lets the processor do it in one instruction, which rounds
+/// once and not twice. A function that calls this enables that target feature, so that the instruction is inlined.
+#[inline(always)]
+pub fn multiply_add<const MAY_FUSE: bool>(a: f32x4, b: f32x4, c: f32x4) -> f32x4 {
+    #[cfg(all(target_arch = "wasm32", feature = "relaxed"))]
+    if MAY_FUSE {
+        use bytemuck::cast;
+        return cast(std::arch::wasm32::f32x4_relaxed_madd(cast(a), cast(b), cast(c)));
+    }
+    a * b + c
+}
+
+/// `range` in pieces of `size`, of which the last may be shorter.
+#[inline(always)]
+pub fn pieces(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
+}
 
 /// Loads the first four of `values`. If there are fewer, the remaining lanes get `fill`.
 #[inline(always)]

@@ -8,8 +8,12 @@ mod halves;
 mod lanes;
 mod math;
 pub mod matmul;
+pub mod one_query;
+mod panels;
 pub mod rows;
+mod tiles;
 pub mod vectors;
+mod view;
 
 pub use self::halves::HalfFormat;
 pub use self::math::Activation;

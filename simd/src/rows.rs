@@ -7,15 +7,35 @@ use crate::math::exp;
 
 /// Turns scores into weights. A score of −∞ gets no weight, and a row that has only such scores becomes zeros.
 pub fn softmax(row: &mut [f32]) {
-    let lane_maxima = fold(row, f32::NEG_INFINITY, f32x4::fast_max);
-    let max_score = lane_maxima.to_array().into_iter().fold(f32::NEG_INFINITY, f32::max);
+    softmax_with::<true>(row);
+}
+
+/// `softmax`, with the very same bits on every device. See `matmul::reproducible_product`.
+pub fn reproducible_softmax(row: &mut [f32]) {
+    softmax_with::<false>(row);
+}
+
+#[cfg_attr(all(target_arch = "wasm32", feature = "relaxed"), target_feature(enable = "relaxed-simd"))]
+fn softmax_with<const MAY_FUSE: bool>(row: &mut [f32]) {
+    let max_score = maximum(row);
     if max_score == f32::NEG_INFINITY {
         return row.fill(0.0);
     }
     // Subtracting the maximum changes no weight, and keeps `exp` from overflowing.
-    update(row, |score| exp(score - f32x4::splat(max_score)));
+    update(row, |score| exp::<MAY_FUSE>(score - f32x4::splat(max_score)));
     let inverse_total = f32x4::splat(1.0 / sum(row));
     update(row, |exponential| exponential * inverse_total);
+}
+
+fn maximum(row: &[f32]) -> f32 {
+    // Four vectors are compared among themselves first, so that few comparisons wait for the one before.
+    let (blocks, rest) = row.as_chunks::<16>();
+    let mut maxima = fold(rest, f32::NEG_INFINITY, f32x4::fast_max);
+    for &block in blocks {
+        let [a, b, c, d]: [f32x4; 4] = bytemuck::cast(block);
+        maxima = maxima.fast_max(a.fast_max(b).fast_max(c.fast_max(d)));
+    }
+    maxima.to_array().into_iter().fold(f32::NEG_INFINITY, f32::max)
 }
 
 /// Softmax over only the keys for which `allowed` is not zero.

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use crate::lanes::{fold, load, update, update_with};
+use crate::lanes::{fold, load, store, update, update_with};
 use crate::math::{self, Activation};
 
 /// `target += others`
@@ -31,8 +31,14 @@ pub fn add_scaled(sum: &mut [f32], factor: f32, others: &[f32]) {
 }
 
 /// `target = activation(target)`
+#[cfg_attr(all(target_arch = "wasm32", feature = "relaxed"), target_feature(enable = "relaxed-simd"))]
 pub fn activate(target: &mut [f32], activation: Activation) {
-    update(target, |four| math::activate(activation, four));
+    // A closure would have this function's target feature, and so could not be inlined into `update`.
+    let (body, tail) = target.as_chunks_mut::<4>();
+    for four in body {
+        *four = math::activate(activation, f32x4::from_array(*four)).to_array();
+    }
+    store(tail, math::activate(activation, load(tail, 0.0)));
 }
 
 /// Sets each subnormal number to 0, as a GPU may. Many processors multiply those far more slowly than any other number.

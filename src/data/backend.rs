@@ -40,7 +40,7 @@ impl GpuTraffic {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BackendChoice {
-    /// WebGPU on a hardware adapter, and the CPU otherwise.
+    /// WebGPU if a quick timing finds it faster than the CPU.
     #[default]
     Auto,
     WebGpu,

@@ -1,6 +1,8 @@
 //! Saves a run's attention maps and tokens as safetensors. `docs/files.md` describes the layout.
 
+use futures::stream::{self, StreamExt};
 use std::collections::HashMap;
+use std::pin::pin;
 
 use ::safetensors::Dtype;
 use ::safetensors::tensor::TensorView;
@@ -44,8 +46,9 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
     );
 
     let mut maps = Vec::new();
-    for (kind, layer) in info.attentions() {
-        let map = run.attention(kind, layer).await?;
+    let mut patterns = pin!(stream::iter(info.attentions()).zip(run.patterns(info.attentions())));
+    while let Some(((kind, _), pattern)) = patterns.next().await {
+        let map = pattern?.into_tensor();
         let [all_queries, all_keys] = run.map_shape(kind);
         let has_generated_queries = kind == generating_kind || kind == AttentionKind::Cross;
         let queries = if has_generated_queries { all_queries.min(length) } else { all_queries };

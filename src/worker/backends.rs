@@ -5,26 +5,28 @@ use std::rc::Rc;
 use futures::lock::Mutex;
 
 use super::navigator;
+use super::pause::now;
 use crate::base::error::Result;
 use crate::data::backend::BackendChoice;
 use crate::ensure;
+use crate::ml::backend::Backend;
+use crate::ml::backend::choice::is_gpu_faster;
 use crate::ml::backend::cpu::Cpu;
 use crate::ml::backend::gpu::{Adapter, Gpu};
-use crate::ml::backend::{Backend, self_check};
 
 /// Gives each job its backend. All jobs share one GPU device.
 #[derive(Default)]
 pub struct Backends {
     gpu: Mutex<Option<Rc<Gpu>>>,
-    /// Whether the browser has a GPU that is not emulated in software. `None` until it has been asked.
-    has_hardware_gpu: Mutex<Option<bool>>,
+    /// What "auto" has chosen. `None` until it is first asked for.
+    auto_uses_gpu: Mutex<Option<bool>>,
 }
 
 impl Backends {
     pub async fn get(&self, choice: BackendChoice) -> Result<Rc<dyn Backend>> {
         match choice {
             BackendChoice::WebGpu => self.gpu().await,
-            BackendChoice::Auto if self.has_hardware_gpu().await => self.gpu().await,
+            BackendChoice::Auto if self.auto_uses_gpu().await? => self.gpu().await,
             BackendChoice::Auto | BackendChoice::Cpu => Ok(Rc::new(Cpu)),
         }
     }
@@ -36,12 +38,14 @@ impl Backends {
         }
     }
 
-    async fn has_hardware_gpu(&self) -> bool {
-        let mut known = self.has_hardware_gpu.lock().await;
-        if known.is_none() {
-            *known = Some(find_adapter().await.is_ok_and(|adapter| !adapter.is_software()));
+    /// An adapter that is emulated in software is far slower than the CPU backend, so it is not even timed.
+    async fn auto_uses_gpu(&self) -> Result<bool> {
+        let mut chosen = self.auto_uses_gpu.lock().await;
+        if chosen.is_none() {
+            let has_hardware = find_adapter().await.is_ok_and(|adapter| !adapter.is_software());
+            *chosen = Some(has_hardware && is_gpu_faster(&*self.gpu().await?, &now).await?);
         }
-        *known == Some(true)
+        Ok(*chosen == Some(true))
     }
 
     async fn gpu(&self) -> Result<Rc<dyn Backend>> {
@@ -50,7 +54,6 @@ impl Backends {
             return Ok(gpu.clone());
         }
         let gpu = Gpu::new(find_adapter().await?).await?;
-        self_check(&gpu).await?;
         Ok(device.insert(Rc::new(gpu)).clone())
     }
 }

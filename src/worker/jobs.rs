@@ -64,7 +64,7 @@ impl Engine {
                 run_jobs::generate_one(&run, index, sampling).await?
             }
             Job::Layer { run, layer, kind } => {
-                Reply::Layer(self.run(run)?.attention(kind.unwrap_or_default(), layer).await?.into())
+                run_jobs::pattern_reply(&self.run(run)?.pattern(kind.unwrap_or_default(), layer).await?)
             }
             Job::Activation { run, site, layer, kind } => {
                 let site = Site::from_name(&site)?;

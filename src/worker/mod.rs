@@ -117,6 +117,7 @@ impl Engine {
 
     /// Starts a job, whose messages will be in `language`.
     pub fn start(self: &Rc<Self>, id: JobId, job: JsValue, language: Language) {
+        pause::note_event();
         let engine = self.clone();
         let outbox = Outbox { id, post: self.post.clone() };
         let (task, handle) = abortable(async move {

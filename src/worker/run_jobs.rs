@@ -1,6 +1,9 @@
 //! The jobs that start a run, or that send many replies from one.
 
+use std::pin::pin;
 use std::rc::Rc;
+
+use futures::TryStreamExt;
 
 use super::budget::ExtraMemory;
 use super::pause::TaskPause;
@@ -16,11 +19,11 @@ use crate::data::sampling::Sampling;
 use crate::data::site::Site;
 use crate::data::swap::{Rule, Swap};
 use crate::ml::backend::Pause;
-use crate::ml::inference::{GeneratedToken, Input, Run};
+use crate::ml::inference::{GeneratedToken, Input, LayerPattern, Run};
 use crate::ml::layers::{Edit, EditValue};
 use crate::protocol::{
     DEFAULT_TARGET_TOKENS, GenerateOptions, JobId, MAX_UNASKED_DOWNLOAD_BYTES, Reply, RunInput, WireEdit,
-    WireEditValue, WireSwap,
+    WireEditValue, WireSwap, WireTensor,
 };
 use crate::{ensure, error};
 
@@ -128,6 +131,10 @@ pub(super) async fn loss(run: &Run, with_baseline: bool) -> Result<Reply> {
     Ok(Reply::Loss { mean: tokens.mean(), tokens, baseline })
 }
 
+pub(super) fn pattern_reply(pattern: &LayerPattern) -> Reply {
+    Reply::Layer(WireTensor { shape: pattern.shape.into(), data: pattern.weights()[..].into() })
+}
+
 /// Sends each layer's attention pattern as soon as it is computed. Unless the reader has agreed to the download, it
 /// goes only as far as the first map and whatever is already on the device.
 pub(super) async fn send_every_map(
@@ -136,16 +143,19 @@ pub(super) async fn send_every_map(
     may_download: bool,
     outbox: &Outbox,
 ) -> Result<Reply> {
-    for (index, (kind, layer)) in run.model().info().attentions_with(kind).into_iter().enumerate() {
-        let is_first_map = index == 0;
-        let allowed_bytes = if is_first_map { MAX_UNASKED_DOWNLOAD_BYTES } else { 0 };
-        if !may_download && run.download_bytes(kind, layer) > allowed_bytes {
-            break;
-        }
-        if is_first_map && kind != AttentionKind::Vision {
-            run.forward_image(&|done, total| outbox.send(Reply::BackboneProgress { done, total })).await?;
-        }
-        outbox.send(Reply::Layer(run.attention(kind, layer).await?.into()));
+    let layers = run.model().info().attentions_with(kind);
+    let may_read = |index: usize| {
+        let (kind, layer) = layers[index];
+        let allowed_bytes = if index == 0 { MAX_UNASKED_DOWNLOAD_BYTES } else { 0 };
+        may_download || run.download_bytes(kind, layer) <= allowed_bytes
+    };
+    if layers.first().is_some_and(|&(first_kind, _)| first_kind != AttentionKind::Vision) && may_read(0) {
+        run.forward_image(&|done, total| outbox.send(Reply::BackboneProgress { done, total })).await?;
+    }
+    let readable = (0..layers.len()).take_while(|&index| may_read(index)).map(|index| layers[index]);
+    let mut patterns = pin!(run.patterns(readable));
+    while let Some(pattern) = patterns.try_next().await? {
+        outbox.send(pattern_reply(&pattern));
     }
     Ok(if may_download { Reply::Finished {} } else { Reply::NeedsDownload { bytes: run.model().download_bytes() } })
 }

@@ -160,7 +160,7 @@ test("the bench page checks the GPU against the CPU, and writes a report @both",
   await expect(report).toHaveValue(/^\| 12 heads, n = 512 \| [\d.]+ \| [\d.]+ \|$/m, { timeout: 170_000 });
   if (project.name === "no-webgpu") return expect(page.getByRole("alert")).toContainText("WebGPU");
   const text = await report.inputValue();
-  expect(text).toContain("WebGPU in software");
+  expect(text).toContain("WebGPU in software, with no GPU google, swiftshader");
   // Two products and a norm are three dispatches, and 128 × 768 floats are 0.4 MB.
   expect(text).toMatch(/^\| Feed-forward, n = 128 .* Equal .* \| 3 \| 1 \| 0\.4 MB \|$/m);
   expect(text.match(/Equal/g)).toHaveLength(5);

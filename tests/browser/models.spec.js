@@ -1,23 +1,24 @@
-// Token ids, attention, predictions and boxes against transformers, on both backends.
+// Token ids, attention, predictions and boxes against transformers, on both backends and both builds of the CPU's.
 
 import { readFileSync } from "node:fs";
 
 import { test as base, expect, importAtlas, largestDifference } from "./support/fixtures.js";
+import { withoutRelaxedSimd } from "./support/loading.js";
 import { cases, readCase } from "./support/reference.js";
 import { ROOT } from "./support/servers.js";
 
-// One page for all, since a software adapter takes seconds to compile the shaders.
-const test = base.extend({
-  shared: [
-    async ({ browser, site }, use) => {
-      const page = await browser.newPage();
-      await importAtlas(page, site);
-      await use(page);
-      await page.close();
-    },
-    { scope: "worker" },
-  ],
-});
+/** One page for all the tests of an engine, since a software adapter takes seconds to compile the shaders. */
+const sharedPage = (prepare) => [
+  async ({ browser, site }, use) => {
+    const page = await browser.newPage();
+    await prepare?.(page);
+    await importAtlas(page, site);
+    await use(page);
+    await page.close();
+  },
+  { scope: "worker" },
+];
+const test = base.extend({ relaxed: sharedPage(), unfused: sharedPage(withoutRelaxedSimd) });
 
 const isRoutine = (model) => model.startsWith("tiny/") || model === "sentence-transformers/all-MiniLM-L6-v2";
 const models = [...new Set(cases.map(({ model }) => model))].filter(
@@ -72,9 +73,11 @@ function expectPredictions(found, expected, name) {
   }
 }
 
-for (const backend of ["cpu", "webgpu"]) {
+for (const engine of ["cpu", "cpu without relaxed SIMD", "webgpu"]) {
+  const [backend] = engine.split(" ");
   for (const model of models) {
-    test(`${model} on ${backend}`, async ({ shared: api, hub }) => {
+    test(`${model} on ${engine}`, async ({ relaxed, unfused, hub }) => {
+      const api = engine === backend ? relaxed : unfused;
       test.setTimeout(isRoutine(model) ? 600_000 : 3_600_000);
       const options = { backend, hub: model.startsWith("tiny/") ? hub.url : undefined };
       await api.evaluate(
@@ -90,7 +93,7 @@ for (const backend of ["cpu", "webgpu"]) {
 
       for (const entry of casesOf(model, backend)) {
         const expected = readCase(model, entry.name);
-        const name = `${model} ${entry.name} on ${backend}`;
+        const name = `${model} ${entry.name} on ${engine}`;
         const { input, ids, decoderIds = null, rows, threshold, weights } = expected;
         const image =
           input.image && `data:image/png;base64,${readFileSync(`${ROOT}/tests/reference/${input.image}`, "base64")}`;

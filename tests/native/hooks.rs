@@ -179,6 +179,9 @@ fn an_edit_restarts_from_its_own_layer_and_unread_sites_cost_nothing() {
     let last = model.info().layers - 1;
     let finish = |run: &Run| drop(read(run, Site::ResidPost, SelfAttention, last));
 
+    // A kernel's first use also runs its check.
+    finish(&edited(&model, OTHER_TEXT, &[Edit::ablate_head(last, 0)]).unwrap());
+
     // A block is Q, K, scores, softmax, V, the weighted sum, W_O, a norm, two layers of MLP and a norm.
     const BLOCK: u64 = 11;
     const EMBEDDINGS: u64 = 3;

@@ -1,12 +1,13 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
 use attention_atlas::data::attention_mask::AttentionMask;
+use attention_atlas::ml::backend::cpu::{Cpu, numbers};
 use attention_atlas::ml::backend::image::{BandedMatrix, PatchGeometry};
-use attention_atlas::ml::backend::{Activation, Combine, HalfFormat, Mask};
+use attention_atlas::ml::backend::{Activation, Backend, Combine, HalfFormat, Mask};
 use fastrand::Rng;
 use half::{bf16, f16};
 
-use crate::support::{assert_close, backends, block_on, random_values};
+use crate::support::{assert_close, assert_near, backends, block_on, random_values};
 
 /// By its power series, which shares nothing with the kernels' approximation.
 fn erf(x: f64) -> f64 {
@@ -32,26 +33,16 @@ fn activate(activation: Activation, x: f64) -> f64 {
     }
 }
 
-const ACTIVATIONS: [Activation; 8] = [
-    Activation::Identity,
-    Activation::Relu,
-    Activation::GeluErf,
-    Activation::GeluTanh,
-    Activation::Silu,
-    Activation::Tanh,
-    Activation::Elu,
-    Activation::EluPlusOne,
-];
-
 #[test]
 fn linear_matches_its_definition() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(1);
         for case in 0..90 {
-            // The last cases are deep enough that the CPU packs its rows in several blocks.
-            let (n, inputs) = if case < 88 { (rng.usize(1..[6, 70][case % 2]), rng.usize(1..100)) } else { (70, 4099) };
-            let outputs = rng.usize(1..75);
-            let activation = ACTIVATIONS[case / 2 % 8];
+            // The last two are deep enough that the CPU takes its rows in several blocks. The GPU splits the depth of the
+            // first among its invocations, and the second has enough outputs for tiles.
+            let (n, inputs) = if case < 88 { (rng.usize(1..[6, 70][case % 2]), rng.usize(1..200)) } else { (70, 4099) };
+            let outputs = if case == 89 { 700 } else { rng.usize(1..75) };
+            let activation = Activation::ALL[case / 2 % 8];
             let x = random_values(rng, n * inputs, 2.0);
             let w = random_values(rng, outputs * inputs, 2.0 / (inputs as f32).sqrt());
             let bias = rng.bool().then(|| random_values(rng, outputs, 1.0));
@@ -137,7 +128,7 @@ fn activations_hold_from_tiny_to_huge_inputs() {
     let near_zero = (-800..=800).map(|step| step as f32 / 100.0);
     let x: Vec<f32> = near_zero.chain([-1e10, -1e4, -90.0, -20.0, 20.0, 90.0, 1e4, 1e10]).collect();
     for backend in backends() {
-        for activation in ACTIVATIONS {
+        for activation in Activation::ALL {
             let y = backend.linear(
                 &backend.upload(x.len(), 1, x.clone()),
                 &backend.upload_weights(1, 1, &[1.0]),
@@ -343,6 +334,67 @@ fn a_layers_mask_gives_the_softmax_over_the_keys_that_it_allows() {
                     backend.softmax(backend.upload(queries, keys, scores.clone()), queries, &on_backend, None);
                 assert_close(&block_on(backend.download(&pattern)).unwrap(), &expected, 1e-6, &format!("{mask:?}"));
             }
+        }
+    }
+}
+
+#[test]
+fn appending_rows_changes_no_other_matrix() {
+    for backend in backends() {
+        let rng = &mut Rng::with_seed(11);
+        let first = random_values(rng, 2 * 5, 1.0);
+        let mut matrices = vec![(backend.upload(2, 5, first.clone()), first)];
+        for _ in 0..120 {
+            // Most go on from the latest, as generation does. The rest branch from any earlier one.
+            let index = if rng.u8(..4) > 0 { matrices.len() - 1 } else { rng.usize(..matrices.len()) };
+            let (matrix, values) = &matrices[index];
+            let rows = rng.usize(1..4);
+            let added = random_values(rng, rows * 5, 1.0);
+            let longer = backend.append_rows(matrix, &backend.upload(rows, 5, added.clone()));
+            matrices.push((longer, [&values[..], &added].concat()));
+        }
+        let (matrix, values) = &matrices[1];
+        matrices.push((backend.append_rows(matrix, matrix), values.repeat(2)));
+        for (matrix, values) in &matrices {
+            assert_eq!(&block_on(backend.download(matrix)).unwrap(), values);
+        }
+    }
+}
+
+#[test]
+fn a_growing_matrix_seldom_moves_on_the_cpu() {
+    let row = Cpu.upload(1, 64, vec![1.0; 64]);
+    let mut cache = Cpu.upload(1, 64, vec![1.0; 64]);
+    let mut moves = 0;
+    for _ in 0..1000 {
+        let address = numbers(&cache).as_ptr();
+        let longer = Cpu.append_rows(&cache, &row);
+        moves += usize::from(numbers(&longer).as_ptr() != address);
+        cache = longer;
+    }
+    assert!(moves <= 20, "it moved {moves} times");
+}
+
+#[test]
+fn one_querys_attention_matches_its_definition() {
+    for backend in backends() {
+        let rng = &mut Rng::with_seed(12);
+        for [heads, kv_heads, d_head, keys] in [[1, 1, 1, 1], [4, 2, 7, 19], [9, 3, 64, 530], [2, 2, 70, 33]] {
+            let q = random_values(rng, heads * d_head, 1.0);
+            let [k, v] = [(); 2].map(|()| random_values(rng, keys * kv_heads * d_head, 1.0));
+            let mut expected = Vec::new();
+            for (head, query) in q.chunks(d_head).enumerate() {
+                let first = |key: usize| (key * kv_heads + head / (heads / kv_heads)) * d_head;
+                let dot = |key| query.iter().zip(&k[first(key)..]).map(|(&q, &k)| f64::from(q) * f64::from(k));
+                let exponentials: Vec<f64> = (0..keys).map(|key| (0.5 * dot(key).sum::<f64>()).exp()).collect();
+                let total: f64 = exponentials.iter().sum();
+                let term = |key: usize, at: usize| exponentials[key] / total * f64::from(v[first(key) + at]);
+                expected.extend((0..d_head).map(|at| (0..keys).map(|key| term(key, at)).sum::<f64>()));
+            }
+            let q = backend.upload(1, q.len(), q).split_heads(heads);
+            let [k, v] = [k, v].map(|values| backend.upload(keys, kv_heads * d_head, values).split_heads(kv_heads));
+            let z = backend.weighted_sum(&backend.pattern(&q, &k, 0.5, &Mask::None, None), 1, &v);
+            assert_near(&block_on(backend.download(&z)).unwrap(), &expected, &format!("{keys} keys"));
         }
     }
 }

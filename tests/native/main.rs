@@ -12,6 +12,7 @@ mod experiments;
 mod files;
 mod generation;
 mod given;
+mod gpu;
 mod graph_layers;
 mod graphs;
 mod habits;

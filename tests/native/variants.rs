@@ -5,9 +5,7 @@ use attention_atlas::base::tensor::Tensor;
 use attention_atlas::ml::attention::positions::{alibi_bias, alibi_slope, rope_cos_sin, rope_frequencies};
 use attention_atlas::ml::attention::reformer::HashRound;
 use attention_atlas::ml::attention::swin::ShiftedWindows;
-use attention_atlas::ml::attention::{
-    grouped_query, hard, linear, linformer, local, mixer, online_softmax, reformer, softmax,
-};
+use attention_atlas::ml::attention::{grouped_query, hard, linear, linformer, local, mixer, online_softmax, reformer};
 use attention_atlas::ml::backend::{Activation, Backend, Mask, Matrix};
 use fastrand::Rng;
 
@@ -305,10 +303,8 @@ fn alibi_multiplies_by_a_decay_wherever_the_text_starts() {
     for_each_head(&[9], |backend, [q, k, _], _| {
         let [queries, keys] = [q, k].map(|x| backend.upload_tensor(x).split_heads(1));
         let bias = backend.upload_tensor(&alibi_bias(0.25, 100..109));
-        let found = download(
-            backend,
-            &softmax::weights(backend, &queries, &keys, SCALE, &Mask::Causal { offset: 0 }, Some(&bias)),
-        );
+        let found =
+            download(backend, &backend.pattern(&queries, &keys, SCALE, &Mask::Causal { offset: 0 }, Some(&bias)));
         let decayed = |query: usize, key: usize| {
             query
                 .checked_sub(key)

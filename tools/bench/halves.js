@@ -7,7 +7,7 @@ import { watchMemory } from "./memory.js";
 /** @import { Setup, Row } from "./harness.js" */
 /** @typedef {{ id: string, hub?: string, bytes: number }} Checkpoint `bytes` is the size of its safetensors file. */
 
-const SMOLLM2 = { id: "HuggingFaceTB/SmolLM2-135M-Instruct", bytes: 269_060_552 };
+export const SMOLLM2 = { id: "HuggingFaceTB/SmolLM2-135M-Instruct", bytes: 269_060_552 };
 const SMOLLM2_SHAPE = {
   vocab_size: 49_152,
   hidden_size: 576,

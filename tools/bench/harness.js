@@ -11,7 +11,12 @@ import { chromium } from "@playwright/test";
 import { QUIET, SOFTWARE_WEBGPU, executable } from "../../playwright.config.js";
 
 /** @import { BrowserContext, Page } from "@playwright/test" */
-/** @typedef {{ url: string, flags: string[] }} Setup The site's address, and the flags that Chromium starts with. */
+/**
+ * @typedef {object} Setup
+ * @property {string} url The site's address.
+ * @property {string[]} flags What Chromium starts with.
+ * @property {boolean} [hasRelaxedSimd] With `false`, the worker is given its other build.
+ */
 /** @typedef {{ measure: string, found: string, target?: string, isMet?: boolean }} Row A line of the report. */
 
 /** @param {number[]} values */
@@ -58,13 +63,16 @@ export async function serve() {
  * @param {Setup} setup
  * @param {(page: Page, context: BrowserContext) => Promise<T>} work
  */
-export async function inBrowser({ url, flags }, work) {
+export async function inBrowser({ url, flags, hasRelaxedSimd = true }, work) {
   const profile = mkdtempSync(join(tmpdir(), "attention-atlas-"));
   const options = { ...executable, args: [...QUIET, ...flags], viewport: { width: 1280, height: 800 }, locale: "en" };
   // The service worker would fetch the rest of the site during a measurement.
   const context = await chromium.launchPersistentContext(profile, { ...options, serviceWorkers: "block" });
   context.setDefaultTimeout(900_000);
   try {
+    if (!hasRelaxedSimd) {
+      await context.route("**/worker_relaxed_bg.wasm", (route) => route.continue({ url: `${url}wasm/worker_bg.wasm` }));
+    }
     const page = await context.newPage();
     await page.goto(`${url}site.json`);
     return await work(page, context);

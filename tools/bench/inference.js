@@ -85,13 +85,23 @@ const compareWithOnnxRuntime = (setup, backend, maxRatio, cases) =>
     return rows;
   });
 
+const CPU_CASES = [
+  { tokens: 16, warmUps: 40, runs: 61 },
+  { tokens: 128, warmUps: 5, runs: 21 },
+  { tokens: 512, warmUps: 2, runs: 11 },
+];
+
 /** @param {Setup} setup */
-export const cpu = (setup) =>
-  compareWithOnnxRuntime(setup, "cpu", 0.9, [
-    { tokens: 16, warmUps: 40, runs: 61 },
-    { tokens: 128, warmUps: 5, runs: 21 },
-    { tokens: 512, warmUps: 2, runs: 11 },
-  ]);
+export const cpu = (setup) => compareWithOnnxRuntime(setup, "cpu", 0.75, CPU_CASES);
+
+/**
+ * The same, with the build that a browser without relaxed SIMD gets.
+ * @type {(setup: Setup) => Promise<Row[]>}
+ */
+export async function fallback(setup) {
+  const rows = await compareWithOnnxRuntime({ ...setup, hasRelaxedSimd: false }, "cpu", 0.75, CPU_CASES);
+  return rows.map((row) => ({ ...row, measure: `${row.measure}, without relaxed SIMD` }));
+}
 
 /** @param {Setup} setup */
 export const webgpu = (setup) =>

@@ -1,4 +1,4 @@
-// Measures what crosses the network before the explorer has something to show.
+// Measures what crosses the network before a page has something to show.
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -9,13 +9,13 @@ import { inBrowser, megabytes } from "./harness.js";
 /** @import { Setup, Row } from "./harness.js" */
 
 /**
- * Opens the explorer, and lists the responses whose requests began before the goal was reached.
+ * Opens a page of the site, and lists the responses whose requests began before the goal was reached.
  * @param {Page} page
  * @param {Setup} setup
- * @param {Record<string, string>} parameters
+ * @param {string} hash
  * @param {() => Promise<number | void>} goal Waits for the goal, and may give the time at which it was reached.
  */
-async function visit(page, { url }, parameters, goal) {
+async function visit(page, { url }, hash, goal) {
   /** @type {{ path: string, bytes: number, began: number }[]} */
   const responses = [];
   /** @param {import("@playwright/test").Response} response */
@@ -25,7 +25,7 @@ async function visit(page, { url }, parameters, goal) {
   };
   await page.goto("about:blank");
   page.on("response", record);
-  await page.goto(`${url}#/explore?${new URLSearchParams({ backend: "cpu", ...parameters })}`);
+  await page.goto(url + hash);
   const reachedAt = (await goal()) ?? Infinity;
   // A request that began in time counts, though its response comes later.
   await page.waitForLoadState("networkidle");
@@ -37,22 +37,27 @@ async function visit(page, { url }, parameters, goal) {
 const totalBytes = (responses) => responses.reduce((sum, { bytes }) => sum + bytes, 0);
 /** @param {{ path: string }} response */
 const isFromHub = ({ path }) => path.startsWith("/hub/");
+/** @param {Record<string, string>} parameters */
+const explorer = (parameters) => `#/explore?${new URLSearchParams({ backend: "cpu", ...parameters })}`;
 /**
- * The goal of showing a heatmap.
+ * The goal of showing an element.
  * @param {Page} page
+ * @param {string} selector
  */
-const firstMap = (page) => () =>
+const firstSight = (page, selector) => () =>
   page.evaluate(
     /** @returns {Promise<number>} */
-    () =>
+    (selector) =>
       new Promise((resolve) => {
         const check = () => {
-          if (document.querySelector(".heatmap canvas")) resolve(Date.now());
+          if (document.querySelector(selector)) resolve(Date.now());
         };
         new MutationObserver(check).observe(document, { subtree: true, childList: true });
         check();
       }),
+    selector,
   );
+const HEATMAP = ".heatmap canvas";
 const SENTENCE = "The animal didn't cross the street because it was too tired.";
 
 /** @type {(setup: Setup) => Promise<Row[]>} */
@@ -61,7 +66,8 @@ export async function firstBytes(setup) {
   const rows = [];
   const budgets = { "google-bert/bert-base-uncased": 7e6, "openai-community/gpt2": 10e6 };
   for (const [model, maxBytes] of Object.entries(budgets)) {
-    const responses = await inBrowser(setup, (page) => visit(page, setup, { model, text: SENTENCE }, firstMap(page)));
+    const hash = explorer({ model, text: SENTENCE });
+    const responses = await inBrowser(setup, (page) => visit(page, setup, hash, firstSight(page, HEATMAP)));
     const bytes = totalBytes(responses.filter(isFromHub));
     rows.push({
       measure: `Bytes before the first map, ${model}`,
@@ -70,17 +76,22 @@ export async function firstBytes(setup) {
       isMet: bytes <= maxBytes,
     });
   }
-  const responses = await inBrowser(setup, (page) => visit(page, setup, {}, firstMap(page)));
-  const files = new Set(responses.map(({ path }) => path.replace(/\/$/, "/index.html")));
-  const bytes = totalBytes(
-    [...files].map((file) => ({ bytes: gzipSync(readFileSync(process.env.ATLAS_SITE + file)).length })),
-  );
-  rows.push({
-    measure: "Everything before the built-in model's first map, gzipped",
-    found: `${(bytes / 1e6).toFixed(2)} MB`,
-    target: "3.5 MB",
-    isMet: bytes <= 3.5e6,
-  });
+  for (const { figure, hash, selector, maxBytes } of [
+    { figure: "the home page's first figure", hash: "#/", selector: ".mixing .amount", maxBytes: 1.5e6 },
+    { figure: "the built-in model's first map", hash: explorer({}), selector: HEATMAP, maxBytes: 3.5e6 },
+  ]) {
+    const responses = await inBrowser(setup, (page) => visit(page, setup, hash, firstSight(page, selector)));
+    const files = new Set(responses.map(({ path }) => path.replace(/\/$/, "/index.html")));
+    const bytes = totalBytes(
+      [...files].map((file) => ({ bytes: gzipSync(readFileSync(process.env.ATLAS_SITE + file)).length })),
+    );
+    rows.push({
+      measure: `Everything before ${figure}, gzipped`,
+      found: `${(bytes / 1e6).toFixed(2)} MB`,
+      target: megabytes(maxBytes),
+      isMet: bytes <= maxBytes,
+    });
+  }
   return rows;
 }
 
@@ -96,14 +107,16 @@ export async function requests(setup) {
   for (const { id } of catalogue.filter(({ example, bytes }) => example && bytes > 0)) {
     await inBrowser(setup, async (page) => {
       const untilLoaded = async () => {
-        await firstMap(page)();
+        await firstSight(page, HEATMAP)();
         await page.waitForFunction(
           () => document.body.getAttribute("status") === "ready" && !document.querySelector(".banner"),
         );
         await page.waitForLoadState("networkidle");
       };
       const open = async () =>
-        (await visit(page, setup, { model: id, text: SENTENCE, autoload: "" }, untilLoaded)).filter(isFromHub);
+        (await visit(page, setup, explorer({ model: id, text: SENTENCE, autoload: "" }), untilLoaded)).filter(
+          isFromHub,
+        );
       const cold = await open();
       const warm = await open();
       const refetchedBytes = totalBytes(warm.filter(({ path }) => path.endsWith(".safetensors")));

@@ -4,8 +4,9 @@
 import { cpus, totalmem } from "node:os";
 
 import { patching, promptSets } from "./analysis.js";
+import { generation } from "./generation.js";
 import { billion, halves } from "./halves.js";
-import { cpu, growth, prefix, webgpu } from "./inference.js";
+import { cpu, fallback, growth, prefix, webgpu } from "./inference.js";
 import { interaction } from "./interaction.js";
 import { firstBytes, requests } from "./loading.js";
 import { memory } from "./memory.js";
@@ -15,6 +16,8 @@ import { findAdapter, serve } from "./harness.js";
 
 const MEASURES = {
   cpu,
+  fallback,
+  generation,
   webgpu,
   bytes: firstBytes,
   requests,

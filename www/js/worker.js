@@ -1,5 +1,8 @@
 // The worker's entry. It only carries messages to and from `src/worker`.
-// It is a plain script that imports nothing by name, so it also runs from a Blob, in a bundle or a sandboxed frame.
+// Once the build has inlined its import, it is a plain script, which also runs from a Blob, in a bundle or a sandboxed
+// frame.
+
+import { engineFile } from "./engine.js";
 
 /**
  * The buffers of a reply's tensors, which are transferred to the page and not copied.
@@ -24,10 +27,11 @@ function locateAsset(path) {
 
 /**
  * Loads one of the WebAssembly modules, and gives its bindings.
- * @param {string} name
+ * @param {string} scriptFile
+ * @param {string} binaryFile
  */
-async function loadModule(name) {
-  const [scriptUrl, binaryUrl] = await Promise.all([`wasm/${name}.js`, `wasm/${name}_bg.wasm`].map(locateAsset));
+async function loadModule(scriptFile, binaryFile) {
+  const [scriptUrl, binaryUrl] = await Promise.all([scriptFile, binaryFile].map(locateAsset));
   const [module, response] = await Promise.all([import(scriptUrl), fetch(binaryUrl)]);
   await module.default({ module_or_path: response });
   return module;
@@ -38,7 +42,7 @@ let chatTemplateModule;
 
 /** Gives the function that renders a chat template, whose module only a chat needs. */
 async function loadJinja() {
-  chatTemplateModule ??= await loadModule("chat_template");
+  chatTemplateModule ??= await loadModule("wasm/chat_template.js", "wasm/chat_template_bg.wasm");
   const localTime = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().replace("Z", "");
   return (/** @type {string} */ template, /** @type {string} */ variables) =>
     chatTemplateModule?.render(template, variables, localTime);
@@ -50,7 +54,7 @@ async function loadJinja() {
  */
 async function serve(port) {
   /** @type {typeof import("../wasm/worker.js")} */
-  const module = await loadModule("worker");
+  const module = await loadModule("wasm/worker.js", engineFile());
   const post = (/** @type {number} */ id, /** @type {unknown} */ reply) =>
     port.postMessage({ id, reply }, buffersIn(reply));
   const engine = new module.WorkerEngine(locateAsset, post, loadJinja);

@@ -3,12 +3,14 @@
 mod bench;
 mod checks;
 mod course;
+mod gpu_check;
 mod line_length;
 mod locations;
 mod minify;
 mod mirror;
 mod package;
 mod record;
+mod relaxed_simd;
 mod release;
 mod rename;
 mod reorder;
@@ -81,7 +83,7 @@ enum Task {
     },
     /// Measure speed, downloads and memory in Chromium, beside onnxruntime-web (downloads about 4 GB)
     Bench {
-        /// cpu, webgpu, bytes, requests, interaction, model, train, prefix, memory or growth [default: all]
+        /// Such as cpu, generation or bytes. docs/performance.md lists them [default: all]
         measures: Vec<String>,
         /// Measure this site, made by `dist`, and build nothing
         #[arg(long)]
@@ -89,6 +91,8 @@ enum Task {
         #[command(flatten)]
         hub: HubOptions,
     },
+    /// Build one program that checks and times a GPU, and can be copied to any machine of the same kind
+    GpuCheck,
     /// Take the README's screenshot again, in Chromium
     Screenshot {
         /// Show this site, made by `dist`, and build nothing
@@ -135,6 +139,7 @@ fn main() -> Result<()> {
         Task::Record { hub } => record::record(&Mirror::new(&hub)?),
         Task::Bench { measures, site, hub } => bench::bench(site, &measures, hub),
         Task::Screenshot { site, hub } => screenshot::screenshot(&given_or_built(site, "target/site", false)?, hub),
+        Task::GpuCheck => gpu_check::build(),
         Task::Lint => checks::lint(),
     }
 }

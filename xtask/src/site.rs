@@ -38,15 +38,17 @@ pub fn build(folder: &str, quick: bool) -> Result<PathBuf> {
 /// A classic script and an exported page cannot import modules, so each module's text replaces its import.
 fn inline_imports(site: &Path) -> Result<()> {
     for (name, imported, module) in [
-        ("site-check.js", "moduleOf", "routes.js"),
-        ("site-check.js", "showInstead, supportProblem", "support.js"),
-        ("standalone.js", "showInstead, supportProblem", "support.js"),
+        ("js/site-check.js", "moduleOf", "./routes.js"),
+        ("js/site-check.js", "showInstead, supportProblem", "./support.js"),
+        ("js/standalone.js", "showInstead, supportProblem", "./support.js"),
+        ("js/worker.js", "engineFile", "./engine.js"),
+        ("service-worker.js", "engineFile", "./js/engine.js"),
     ] {
-        let import = format!("import {{ {imported} }} from \"./{module}\";");
-        let text = fs::read_to_string(site.join("js").join(module))?.replace("export function", "function");
-        let path = site.join("js").join(name);
+        let import = format!("import {{ {imported} }} from \"{module}\";");
+        let path = site.join(name);
+        let text = fs::read_to_string(path.with_file_name(module))?.replace("export function", "function");
         let script = fs::read_to_string(&path)?;
-        ensure!(script.contains(&import), "www/js/{name} must have the line `{import}`");
+        ensure!(script.contains(&import), "www/{name} must have the line `{import}`");
         fs::write(path, script.replacen(&import, &text, 1))?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::locations::Locations;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{Run, command, root};
-use crate::{locations, rename, reorder};
+use crate::{locations, relaxed_simd, rename, reorder};
 
 struct Module {
     name: &'static str,
@@ -58,6 +58,11 @@ pub fn build(quick: bool) -> Result<PathBuf> {
         bindgen.remove_name_section(!keeps_names).remove_producers_section(true).generate(&folder)?;
         if !keeps_names {
             make_compressible(&folder, module)?;
+        }
+        if module == "worker" {
+            let modules = relaxed_simd::worker_modules(&fs::read(folder.join("worker_bg.wasm"))?)?;
+            fs::write(folder.join("worker_relaxed_bg.wasm"), modules.relaxed)?;
+            fs::write(folder.join("worker_bg.wasm"), modules.fallback)?;
         }
         fs::write(stamp_file, stamp)?;
     }

@@ -10,7 +10,6 @@ use crate::experiments::context::ExperimentContext;
 use crate::experiments::matrix::head_columns;
 use crate::experiments::words::{D_MODEL, Qkv};
 use crate::ml::attention::projection::project;
-use crate::ml::attention::softmax;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
 impl SingleHead {
@@ -21,7 +20,7 @@ impl SingleHead {
             Some(allowed) => Mask::Table(backend.upload_tensor(allowed)),
             None => Mask::None,
         };
-        let weights = softmax::weights(backend, &q, &k, self.scale, &mask, None);
+        let weights = backend.pattern(&q, &k, self.scale, &mask, None);
         Ok(SingleHeadResult {
             scores: backend.download_tensor(&backend.scores(&q, &k, self.scale)).await?,
             output: backend.download_tensor(&backend.weighted_sum(&weights, q.tokens(), &v)).await?,
@@ -43,7 +42,7 @@ impl ScoreScaling {
             let k = backend.upload_tensor(&random.normal_matrix(Self::KEYS, d_head, 1.0)).split_heads(1);
             let scale = if self.is_scaled { (d_head as f32).sqrt().recip() } else { 1.0 };
             let scores = backend.download(&backend.scores(&q, &k, scale)).await?;
-            let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+            let weights = backend.pattern(&q, &k, scale, &Mask::None, None);
             let weights = backend.download_tensor(&weights).await?;
 
             let mean_square = scores.iter().map(|score| score * score).sum::<f32>() / scores.len() as f32;
@@ -69,7 +68,7 @@ struct HeadOutputs {
 
 fn attend(backend: &dyn Backend, inputs: [&Tensor; 3], heads: usize, scale: f32) -> HeadOutputs {
     let [q, k, v] = inputs.map(|x| backend.upload_tensor(x).split_heads(heads));
-    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+    let weights = backend.pattern(&q, &k, scale, &Mask::None, None);
     let concatenated = backend.weighted_sum(&weights, q.tokens(), &v);
     HeadOutputs { weights, concatenated }
 }

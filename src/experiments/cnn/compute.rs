@@ -13,7 +13,7 @@ use crate::experiments::training::train;
 use crate::experiments::words::Qkv;
 use crate::experiments::{Agreement, encode};
 use crate::ml::attention::convolution::{Convolution, PositionalAttention};
-use crate::ml::attention::{lightweight_convolution, softmax};
+use crate::ml::attention::lightweight_convolution;
 use crate::ml::backend::Mask;
 use crate::ml::training::centres::CentreTrainer;
 
@@ -103,7 +103,7 @@ impl ContentAttention {
             -self.alpha * squared_distance as f32
         });
         let position_bias = backend.upload_tensor(&position_bias);
-        let weights = softmax::weights(backend, &q, &k, 1.0, &Mask::None, Some(&position_bias));
+        let weights = backend.pattern(&q, &k, 1.0, &Mask::None, Some(&position_bias));
         Ok(Tensor::new([height, width], backend.download(&weights).await?))
     }
 }
@@ -119,7 +119,7 @@ impl SequenceConvolutions {
         for x in &self.sentences {
             let inputs = Qkv::project(x);
             let [q, k] = [&inputs.q, &inputs.k].map(|x| backend.upload_tensor(x).split_heads(1));
-            let self_attention = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::None, None);
+            let self_attention = backend.pattern(&q, &k, inputs.scale(), &Mask::None, None);
             let self_attention = backend.download_tensor(&self_attention).await?;
             let lightweight = lightweight_convolution::lightweight(backend, &shared_scores, x.rows()).await?;
             let dynamic = lightweight_convolution::dynamic(backend, x, &projection).await?;

@@ -10,7 +10,6 @@ use crate::data::graph::Edges;
 use crate::experiments::Agreement;
 use crate::experiments::context::ExperimentContext;
 use crate::ml::attention::projection::project;
-use crate::ml::attention::softmax;
 use crate::ml::backend::graph::{EdgeList, EdgeScoring};
 use crate::ml::backend::{Activation, Backend, Combine, Heads, Mask, Matrix};
 
@@ -80,7 +79,7 @@ impl MessagePassing {
     fn weight_matrix(&self, backend: &dyn Backend, h: &Heads) -> Matrix {
         let adjacency = adjacency_matrix(backend, &self.edges);
         match self.score_scale() {
-            Some(scale) => softmax::weights(backend, h, h, scale, &Mask::Table(adjacency), None),
+            Some(scale) => backend.pattern(h, h, scale, &Mask::Table(adjacency), None),
             None => adjacency,
         }
     }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use futures::TryStreamExt;
+
 use super::fitted_convolutions::{FittingInput, fit_and_test};
 use super::report::Report;
 use super::{BlockActivations, MapReduction, ModelOutputs, ModelQuery, Output, QueriesAndKeys};
@@ -89,11 +91,11 @@ async fn compute(run: &Run, starter: &RunStarter<'_>, output: &Output, report: &
     let outputs = &mut report.outputs;
     match output {
         Output::Maps(kind, layers, reduction) => {
-            for layer in 0..run.model().info().layers_of(*kind) {
-                if layers.is_empty() || layers.contains(&layer) {
-                    outputs.maps.push(reduce(run.attention(*kind, layer).await?, *reduction));
-                }
-            }
+            let all_layers = 0..run.model().info().layers_of(*kind);
+            let wanted = all_layers.filter(|layer| layers.is_empty() || layers.contains(layer));
+            let patterns = run.patterns(wanted.map(|layer| (*kind, layer)));
+            let maps = patterns.map_ok(|pattern| reduce(pattern.into_tensor(), *reduction));
+            outputs.maps.extend(maps.try_collect::<Vec<_>>().await?);
         }
         Output::Predictions => outputs.predictions.push(top_predictions(run, None).await?),
         Output::PredictionsAtEachPosition => {

@@ -11,7 +11,6 @@ use crate::data::pairwise::PairwiseFunction;
 use crate::experiments::context::ExperimentContext;
 use crate::ml::attention::non_local::NonLocalBlock;
 use crate::ml::attention::projection::project;
-use crate::ml::attention::softmax;
 use crate::ml::backend::image::ConvGeometry;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
@@ -167,7 +166,7 @@ impl NonLocalEquivalence {
 
         let NonLocalBlock { theta, phi, g, .. } = hand_set_block();
         let [q, k, v] = [&theta, &phi, &g].map(|projection| project(backend, &x, projection).split_heads(1));
-        let attend = |q, k| backend.weighted_sum(&softmax::weights(backend, q, k, 1.0, &Mask::None, None), x.rows, &v);
+        let attend = |q, k| backend.weighted_sum(&backend.pattern(q, k, 1.0, &Mask::None, None), x.rows, &v);
         let unprojected = x.clone().split_heads(1);
         let attention_output = download_picture(backend, &attend(&q, &k)).await?;
         let unprojected_attention_output = download_picture(backend, &attend(&unprojected, &unprojected)).await?;

@@ -14,7 +14,6 @@ use crate::experiments::words::Qkv;
 use crate::ml::attention::linear::{
     EPSILON, LinearAttention, LinearAttentionForm, feature_map, normalise, with_ones_column,
 };
-use crate::ml::attention::softmax;
 use crate::ml::backend::sequence::ScanInputs;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
@@ -108,7 +107,7 @@ impl LinearAttentionForms {
     async fn with_softmax(&self, backend: &dyn Backend) -> Result<ParallelOutput> {
         let [q, k, v] = self.inputs.as_array().map(|x| backend.upload_tensor(x).split_heads(1));
         let mask = if self.is_causal { Mask::Causal { offset: 0 } } else { Mask::None };
-        let weights = softmax::weights(backend, &q, &k, self.inputs.scale(), &mask, None);
+        let weights = backend.pattern(&q, &k, self.inputs.scale(), &mask, None);
         let output = backend.download_tensor(&backend.weighted_sum(&weights, q.tokens(), &v)).await?;
         Ok(ParallelOutput { weights: backend.download_tensor(&weights).await?, output })
     }

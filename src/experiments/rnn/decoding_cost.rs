@@ -7,7 +7,6 @@ use crate::experiments::context::ExperimentContext;
 use crate::experiments::encode;
 use crate::experiments::timing::{MIN_SAMPLE_MILLISECONDS, median_milliseconds};
 use crate::ml::attention::linear::feature_map;
-use crate::ml::attention::softmax;
 use crate::ml::backend::sequence::ScanInputs;
 use crate::ml::backend::{Mask, Matrix};
 
@@ -43,7 +42,7 @@ async fn measure_token_cost(context: &ExperimentContext<'_>, length: usize) -> R
     let cached_keys = random_matrix(length, heads * d_head).split_heads(heads);
     let cached_values = random_matrix(length, heads * d_head).split_heads(heads);
     let decode_from_kv_cache = || {
-        let weights = softmax::weights(backend, &q, &cached_keys, 1.0, &Mask::None, None);
+        let weights = backend.pattern(&q, &cached_keys, 1.0, &Mask::None, None);
         backend.weighted_sum(&weights, 1, &cached_values)
     };
 

@@ -10,7 +10,6 @@ use crate::base::tensor::Tensor;
 use crate::experiments::Agreement;
 use crate::experiments::context::ExperimentContext;
 use crate::ml::attention::gated_recurrence::{GatedRecurrence, StateUpdate};
-use crate::ml::attention::softmax;
 use crate::ml::backend::Mask;
 
 const KEY_DIMENSION: usize = AssociativeRecall::KEY_DIMENSION;
@@ -77,7 +76,7 @@ impl AssociativeRecall {
 
         // Softmax attention answers the same queries from a KV cache.
         let [q, k, v] = [&recurrence.q, &recurrence.k, &recurrence.v].map(|x| backend.upload_tensor(x).split_heads(1));
-        let weights = softmax::weights(backend, &q, &k, LOOKUP_SCALE, &Mask::Causal { offset: 0 }, None);
+        let weights = backend.pattern(&q, &k, LOOKUP_SCALE, &Mask::Causal { offset: 0 }, None);
         let from_kv_cache = backend.slice_rows(&backend.weighted_sum(&weights, tokens, &v), queries);
         let from_kv_cache = backend.download_tensor(&from_kv_cache).await?;
 

@@ -6,7 +6,6 @@ use crate::base::random::Random;
 use crate::experiments::context::ExperimentContext;
 use crate::experiments::timing::median_milliseconds;
 use crate::experiments::{Agreement, encode};
-use crate::ml::attention::softmax;
 use crate::ml::backend::cpu::Cpu;
 use crate::ml::backend::{Activation, Backend, Mask, Matrix};
 
@@ -44,7 +43,7 @@ fn prepare(workload: Workload, backend: &dyn Backend) -> ForwardPass<'_> {
             // This is `1/√d_head`, since each head has 64 dimensions.
             let scale = 0.125;
             Box::new(move || {
-                let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+                let weights = backend.pattern(&q, &k, scale, &Mask::None, None);
                 let output = backend.weighted_sum(&weights, tokens, &v);
                 vec![weights, output]
             })
@@ -71,6 +70,8 @@ impl DeviceBenchmark {
         let workload = Workload::ALL[measurements.len()];
         let pass = prepare(workload, backend);
 
+        // A kernel's first use also runs its check, which is no part of a pass's traffic.
+        run_and_download(backend, &pass).await?;
         let traffic_before = backend.traffic();
         let output = run_and_download(backend, &pass).await?;
         let traffic = backend.traffic().since(traffic_before);

@@ -38,7 +38,7 @@ impl SequenceTraining {
         let heads = (0..config.layers).map(layer_maps).collect();
 
         let mut probabilities = activations.logits;
-        probabilities.values.chunks_exact_mut(probabilities.columns).for_each(simd::rows::softmax);
+        probabilities.values.chunks_exact_mut(probabilities.columns).for_each(simd::rows::reproducible_softmax);
         let evaluation = trainer.evaluate();
         let mut progress = trainer.progress;
         // The cached trainer may know that the next step diverges, which is no part of this moment.

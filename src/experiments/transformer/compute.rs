@@ -6,7 +6,6 @@ use crate::base::tensor::Tensor;
 use crate::experiments::context::ExperimentContext;
 use crate::experiments::words::{D_MODEL, Qkv, embed_from};
 use crate::ml::attention::positions::{alibi_bias, alibi_slope, rope_cos_sin, rope_frequencies};
-use crate::ml::attention::softmax;
 use crate::ml::backend::{Backend, Mask};
 
 const ROPE_BASE: f32 = 10_000.0;
@@ -63,7 +62,7 @@ impl PositionShift {
             Some(PositionScheme::Sinusoidal) | None => {}
         }
 
-        let weights = softmax::weights(backend, &q, &k, inputs.scale(), &Mask::Causal { offset: 0 }, bias.as_ref());
+        let weights = backend.pattern(&q, &k, inputs.scale(), &Mask::Causal { offset: 0 }, bias.as_ref());
         Ok(PositionedHead {
             queries: backend.download_tensor(&q.matrix).await?,
             weights: backend.download_tensor(&weights).await?,

@@ -6,7 +6,7 @@ use crate::base::random::Random;
 use crate::base::tensor::Tensor;
 use crate::ml::attention::reformer::HashRound;
 use crate::ml::attention::swin::ShiftedWindows;
-use crate::ml::attention::{grouped_query, hard, linear, linformer, local, mixer, online_softmax, reformer, softmax};
+use crate::ml::attention::{grouped_query, hard, linear, linformer, local, mixer, online_softmax, reformer};
 use crate::ml::backend::{Activation, Backend, Mask, Matrix};
 
 pub const D_HEAD: usize = 16;
@@ -94,10 +94,10 @@ impl VariantLayer {
             let k = backend.upload_tensor(&reformer::normalise_rows(&queries)).split_heads(1);
             let off_diagonal = Tensor::from_fn(n, n, |query, key| f32::from(query != key));
             let mask = Mask::Table(backend.upload_tensor(&off_diagonal));
-            softmax::weights(backend, &q, &k, REFORMER_SCALE, &mask, None)
+            backend.pattern(&q, &k, REFORMER_SCALE, &mask, None)
         } else {
             let k = backend.upload_tensor(&first_head(&self.keys)).split_heads(1);
-            softmax::weights(backend, &q, &k, SCALE, &Mask::None, None)
+            backend.pattern(&q, &k, SCALE, &Mask::None, None)
         }
     }
 

@@ -1,6 +1,5 @@
 //! Grouped-query attention (Ainslie et al., 2023), in which neighbouring query heads share one key-value head.
 
-use super::softmax;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
@@ -18,6 +17,6 @@ pub fn mean_pool(heads: &Tensor, kv_heads: usize) -> Tensor {
 /// From `q: [heads, n, d]`, `k: [kv_heads, n, d]` and `v: [kv_heads, n, dv]` to `[n, heads * dv]`.
 pub fn attend(backend: &dyn Backend, [q, k, v]: [&Tensor; 3], scale: f32) -> Matrix {
     let [q, k, v] = [q, k, v].map(|x| backend.upload_tensor(&x.transposed()).split_heads(x.rows()));
-    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None);
+    let weights = backend.pattern(&q, &k, scale, &Mask::None, None);
     backend.weighted_sum(&weights, q.tokens(), &v)
 }

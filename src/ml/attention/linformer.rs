@@ -1,7 +1,6 @@
 //! Linformer (Wang et al., 2020): `softmax(Q (E K)ᵀ) (F V)`, where `E` and `F` project `n` tokens down to a few.
 
 use super::blocks::HeadInputs;
-use super::softmax;
 use crate::base::tensor::Tensor;
 use crate::ml::backend::{Backend, Mask, Matrix};
 
@@ -15,6 +14,6 @@ pub fn attend(backend: &dyn Backend, head: HeadInputs, scale: f32, projection: &
     let [q, k, v] = head.map(|x| backend.upload_tensor(x).split_heads(1));
     let projection = backend.upload_tensor(projection);
     let [k, v] = [k, v].map(|x| backend.weighted_sum(&projection, projection.rows, &x).split_heads(1));
-    let weights = softmax::weights(backend, &q, &k, scale, &Mask::None, None); // [n, rank]
+    let weights = backend.pattern(&q, &k, scale, &Mask::None, None); // [n, rank]
     backend.weighted_sum(&weights, q.tokens(), &v)
 }

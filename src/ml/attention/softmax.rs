@@ -6,16 +6,10 @@ use super::inputs::{AttentionShape, MAX_MAGNITUDE, largest_magnitude, rows_of, u
 use crate::base::error::Result;
 use crate::base::tensor::{Tensor, element_count, swap_outer_axes};
 use crate::ensure;
-use crate::ml::backend::{Backend, Heads, Mask, Matrix, Pause};
+use crate::ml::backend::{Backend, Mask, Pause};
 
 /// The most weights, or outputs, that one call returns: 256 MiB.
 pub const MAX_RESULT_NUMBERS: usize = 1 << 26;
-
-/// The attention weights of `n` queries on `m` keys, `[heads * n, m]`.
-pub fn weights(backend: &dyn Backend, q: &Heads, k: &Heads, scale: f32, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
-    let scores = backend.scores_under_mask(q, k, scale, mask);
-    backend.softmax(scores, q.tokens(), mask, bias)
-}
 
 /// The mask that a caller of the API asks for.
 pub enum CallerMask {
@@ -65,7 +59,7 @@ impl SoftmaxAttention {
             let bias = self.bias.as_ref().map(|bias| backend.upload(heads * count, m, rows_of(bias, &queries)));
             let mask = self.mask_for(backend, &queries, n, m);
 
-            let weights = weights(backend, &q, &k, scale, &mask, bias.as_ref());
+            let weights = backend.pattern(&q, &k, scale, &mask, bias.as_ref());
             let output = backend.weighted_sum(&weights, count, &v);
 
             let output = swap_outer_axes(&backend.download(&output).await?, [count, heads, dv]);

@@ -1,11 +1,11 @@
 //! The kernels that everything else is written in, and their two implementations.
 
+pub mod choice;
 pub mod cpu;
 pub mod gpu;
 pub mod graph;
 pub mod image;
 pub mod rules;
-mod self_check;
 pub mod sequence;
 
 use std::any::Any;
@@ -13,12 +13,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use async_trait::async_trait;
+use futures::future::LocalBoxFuture;
 pub use simd::{Activation, HalfFormat};
 
 use self::graph::GraphKernels;
 use self::image::ImageKernels;
 use self::rules::RuleKernels;
-pub use self::self_check::self_check;
 use self::sequence::LinearAttentionKernels;
 use crate::base::error::Result;
 use crate::base::tensor::Tensor;
@@ -57,6 +57,15 @@ impl Matrix {
         debug_assert_eq!(self.columns % count, 0);
         Heads { count, d_head: self.columns / count, matrix: self }
     }
+}
+
+/// A matrix on its way to the CPU backend.
+pub type Readback<'a> = LocalBoxFuture<'a, Result<Matrix>>;
+
+/// How many rows `append_rows` makes room for when it must move a matrix. Growing by a share of the length keeps the
+/// cost of all the moves proportional to it.
+fn rows_to_reserve(rows: usize) -> usize {
+    rows + rows / 8 + 16
 }
 
 /// An `[outputs, inputs]` matrix, laid out once in the way its backend multiplies fastest.
@@ -154,7 +163,7 @@ pub enum Combine {
 }
 
 /// The kernels, which `cpu` and `gpu` each implement. Callers check shapes and sizes first. A GPU runs its kernels
-/// later, so their failures surface in `download`.
+/// later, so their failures surface in `to_cpu`.
 ///
 /// In the shapes, `n` counts queries, `m` keys, `h` query heads and `g` KV heads, and `d` is a head's dimension.
 #[async_trait(?Send)]
@@ -181,7 +190,9 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
     /// Finite 16-bit numbers, which stay 16-bit. Every kernel gives the same result as if they were float32.
     fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights;
 
-    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>>;
+    /// PyTorch's `cpu()`, which copies nothing if the matrix is there already. A GPU starts the copy at once, so a caller
+    /// that asks for several matrices before it awaits any waits only once.
+    fn to_cpu(&self, matrix: &Matrix) -> Readback<'_>;
 
     /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked. The tables
     /// have the same dtype.
@@ -191,6 +202,10 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
 
     /// Puts matrices one below the other, as `torch.cat` does.
     fn concat_rows(&self, parts: &[Matrix]) -> Matrix;
+
+    /// `concat_rows` of two matrices, for one that keeps growing, as a KV cache does. The result shares `x`'s memory
+    /// where it can, so that only the added rows are copied. Other holders of `x` see no change.
+    fn append_rows(&self, x: &Matrix, added: &Matrix) -> Matrix;
 
     /// `target`, with a region of it replaced by numbers from `source`. Other holders of `target` see no change.
     fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix;
@@ -221,13 +236,13 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
     /// `scale · Q Kᵀ` for each head: `[n, h * d]` and `[m, g * d]` to `[h * n, m]`.
     fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix;
 
-    /// `scores`, for a softmax with this mask. A backend may skip those that the mask hides, and leave them as 0.
-    fn scores_under_mask(&self, q: &Heads, k: &Heads, scale: f32, _mask: &Mask) -> Matrix {
-        self.scores(q, k, scale)
-    }
-
     /// Softmax of `scores + bias` along each row of `[h * n, m]`. A row with no visible key gives zeros.
     fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix;
+
+    /// `scores` and then `softmax`, which a backend may do in one pass, skipping the scores that the mask hides.
+    fn pattern(&self, q: &Heads, k: &Heads, scale: f32, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
+        self.softmax(self.scores(q, k, scale), q.tokens(), mask, bias)
+    }
 
     /// `A V` for each head: `[h * n, m]` and `[m, g * dv]` to `[n, h * dv]`.
     fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix;
@@ -250,6 +265,10 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
     fn upload_tensor(&self, tensor: &Tensor) -> Matrix {
         let rows = tensor.shape()[0];
         self.upload(rows, tensor.shape()[1..].iter().product(), tensor.data().to_vec())
+    }
+
+    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
+        self.to_cpu(matrix).await.map(cpu::into_numbers)
     }
 
     async fn download_tensor(&self, matrix: &Matrix) -> Result<Tensor> {

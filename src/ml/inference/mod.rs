@@ -12,6 +12,6 @@ mod run;
 
 pub use self::model::Model;
 pub use self::run::{
-    AttributionTarget, GeneratedToken, HeadContribution, Input, Intervention, Metric, Replacement, Run,
+    AttributionTarget, GeneratedToken, HeadContribution, Input, Intervention, LayerPattern, Metric, Replacement, Run,
     TokenAndPositionEmbeddings, Tracer,
 };

@@ -167,10 +167,10 @@ impl Pass {
         self.forget_blocks_from(next.blocks_done());
         let backend = &self.setup.backend;
         for (residual, next) in self.residuals.iter_mut().zip(next.residuals) {
-            *residual = backend.concat_rows(&[residual.clone(), next]);
+            *residual = backend.append_rows(residual, &next);
         }
         for (cached, next) in self.qkv_cache.iter_mut().zip(next.qkv_cache) {
-            *cached = CachedQkv { q: backend.concat_rows(&[cached.q.clone(), next.q]), kv: next.kv };
+            *cached = CachedQkv { q: backend.append_rows(&cached.q, &next.q), kv: next.kv };
         }
     }
 

@@ -101,14 +101,14 @@ impl Block {
         let v = async {
             let v = attention.v_proj.forward(backend, &kv_input.for_v); // [n, kv_heads * d_head]
             let v = hooks.at(Site::V, v).await;
-            KvCache::concat_values(backend, past_kv, v) // [m, kv_heads * d_head]
+            KvCache::append_values(backend, past_kv, v) // [m, kv_heads * d_head]
         };
 
         // 3. In a model that has them, QK-norm normalises each query and key, and RoPE rotates it by its position.
         let [q, k] = attention.normalise_qk(backend, q, k);
         let q = hooks.at(Site::Q, positions.apply_rope(backend, q, attention.heads)).await;
         let k = hooks.at(Site::K, positions.apply_rope(backend, k, attention.kv_heads)).await;
-        let k = KvCache::concat_keys(backend, past_kv, k); // [m, kv_heads * d_head]
+        let k = KvCache::append_keys(backend, past_kv, k); // [m, kv_heads * d_head]
 
         self.forward_from_qkv(context, resid_pre, q, k, v.boxed_local()).await
     }
@@ -128,26 +128,29 @@ impl Block {
         let n = q.rows;
         let m = k.rows;
 
-        // 4. Scores: Q Kᵀ · scale for each head. The kernel may skip those that the mask is about to hide.
+        // 4. Scores: Q Kᵀ · scale for each head, to which T5 adds a position bias.
+        // 5. Mask, and 6. softmax: a masked key gets the weight 0, and each query's weights sum to 1.
         let mask = batch_mask(backend, attention.mask(), hooks.batch_size(), n, m);
         let q = q.split_heads(attention.heads);
         let k = k.split_heads(attention.kv_heads);
-        let mut scores = backend.scores_under_mask(&q, &k, attention.scale, &mask); // [heads * n, m]
-        // T5 adds a position bias. The softmax kernel does that as it reads, unless a hook needs the sum first.
-        let mut bias = positions.bias();
         let swapped_rules = hooks.swapped_rules();
-        if let Some(bias) = bias.take_if(|_| hooks.is_used(Site::Scores) || swapped_rules.is_some()) {
-            scores = backend.add(&scores, bias);
-        }
-        let scores = hooks.at(Site::Scores, scores).await;
-
-        // 5. Mask, and 6. softmax, in one kernel: a masked key gets the weight 0, and each query's weights sum to 1.
-        //    A swap puts another rule, such as a window, in the softmax's place.
-        let pattern = match swapped_rules {
-            None => backend.softmax(scores, n, &mask, bias),
-            Some(rules) => {
-                swapped_pattern(backend, &rules, RuleInputs { q: &q, k: &k, scores: &scores, mask: attention.mask() })
+        let pattern = if hooks.is_used(Site::Scores) || swapped_rules.is_some() {
+            let mut scores = backend.scores(&q, &k, attention.scale); // [heads * n, m]
+            if let Some(bias) = positions.bias() {
+                scores = backend.add(&scores, bias);
             }
+            let scores = hooks.at(Site::Scores, scores).await;
+            match swapped_rules {
+                None => backend.softmax(scores, n, &mask, None),
+                // A swap puts another rule, such as a window, in the softmax's place.
+                Some(rules) => {
+                    let inputs = RuleInputs { q: &q, k: &k, scores: &scores, mask: attention.mask() };
+                    swapped_pattern(backend, &rules, inputs)
+                }
+            }
+        } else {
+            // Nobody needs the scores themselves, so one kernel does all three steps.
+            backend.pattern(&q, &k, attention.scale, &mask, positions.bias())
         };
         let pattern = hooks.at(Site::Pattern, pattern).await; // [heads * n, m]
 

@@ -16,17 +16,17 @@ impl KvCache {
     }
 
     /// The cached keys, if there are any, and below them the new tokens' keys `k`.
-    pub fn concat_keys(backend: &dyn Backend, past_kv: &Option<Self>, k: Matrix) -> Matrix {
+    pub fn append_keys(backend: &dyn Backend, past_kv: &Option<Self>, k: Matrix) -> Matrix {
         match past_kv {
-            Some(past_kv) => backend.concat_rows(&[past_kv.k.clone(), k]),
+            Some(past_kv) => backend.append_rows(&past_kv.k, &k),
             None => k,
         }
     }
 
     /// The cached values, if there are any, and below them the new tokens' values `v`.
-    pub fn concat_values(backend: &dyn Backend, past_kv: &Option<Self>, v: Matrix) -> Matrix {
+    pub fn append_values(backend: &dyn Backend, past_kv: &Option<Self>, v: Matrix) -> Matrix {
         match past_kv {
-            Some(past_kv) => backend.concat_rows(&[past_kv.v.clone(), v]),
+            Some(past_kv) => backend.append_rows(&past_kv.v, &v),
             None => v,
         }
     }

@@ -33,19 +33,31 @@ const FAILURES = {
       return create.apply(this, values);
     };
   },
+  // The allocation really fails. Only an error scope learns of it, and it reads there as a full GPU's would.
   "out of memory"() {
-    const create = GPUDevice.prototype.createBuffer;
-    let count = 0;
+    const { createBuffer, popErrorScope } = GPUDevice.prototype;
     GPUDevice.prototype.createBuffer = function (descriptor) {
-      const buffer = create.call(this, descriptor);
-      if (++count < 3) return buffer;
-      buffer.destroy();
-      const error = new GPUOutOfMemoryError("out of memory");
-      this.dispatchEvent(new GPUUncapturedErrorEvent("uncapturederror", { error }));
-      return buffer;
+      this.onuncapturederror = null;
+      const isStorage = descriptor.usage & GPUBufferUsage.STORAGE;
+      return createBuffer.call(this, isStorage ? { ...descriptor, size: 2 ** 32 } : descriptor);
+    };
+    GPUDevice.prototype.popErrorScope = async function () {
+      return (await popErrorScope.call(this)) && new GPUOutOfMemoryError("out of memory");
     };
   },
 };
+
+/** Passes the software adapter off as hardware, under a clock that only readbacks move, by this much each. */
+const hardwareWithReadbacksOf = (milliseconds) => `() => {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+  const { mapAsync } = GPUBuffer.prototype;
+  let now = 0;
+  performance.now = () => now;
+  GPUBuffer.prototype.mapAsync = function (...values) {
+    now += ${milliseconds};
+    return mapAsync.apply(this, values);
+  };
+}`;
 
 test("with no adapter @no-webgpu", async ({ api }) => {
   await expectOnCpu(api, await explorer(api, TEXT), "no WebGPU adapter");
@@ -57,8 +69,59 @@ test("with no adapter @no-webgpu", async ({ api }) => {
 
 test("with a driver that gives wrong numbers", async ({ api }) => {
   await beforeWorkers(api, wrongSoftmax);
-  await expectOnCpu(api, await explorer(api, TEXT), "wrong numbers in a self-check");
+  await expectOnCpu(api, await explorer(api, TEXT), "wrong numbers in a self-check of the kernel “softmax”");
   expect(await refusalOf(api, "builtin", { backend: "webgpu" })).toMatch(/^backend: .*self-check/);
+});
+
+test("a wrong kernel that few figures use is caught when it is first needed", async ({ api }) => {
+  await beforeWorkers(api, () => {
+    const create = GPUDevice.prototype.createShaderModule;
+    GPUDevice.prototype.createShaderModule = function ({ code, label }) {
+      const wrongCode = code.replace("output[at] = four.x;", "output[at] = 0.0;");
+      return create.call(this, { label, code: label === "normalise_rows" ? wrongCode : code });
+    };
+  });
+  const outcomes = await api.evaluate(async () => {
+    const model = await window.atlas.loadModel("builtin", { backend: "webgpu" });
+    const firstMap = async (swaps) => (await model.run({ text: "a b c", swaps })).attention(0);
+    return [
+      await window.refusal(firstMap([])),
+      await window.refusal(firstMap([{ layer: 0, rule: { type: "linear" } }])),
+    ];
+  });
+  expect(outcomes).toEqual(["resolved", expect.stringMatching(/^backend: .*“normalise_rows”/)]);
+});
+
+test("the layers' readbacks wait together, and the queue is kept moving meanwhile", async ({ api }) => {
+  const element = await explorer(api, "a");
+  await expect(element.locator(".predictions li").first()).toBeVisible();
+  await api.workers()[0].evaluate(() => {
+    // No readback ends until all three layers' have begun, and something empty has been submitted after them.
+    const { promise: released, resolve: release } = Promise.withResolvers();
+    const { mapAsync } = GPUBuffer.prototype;
+    const { submit } = GPUQueue.prototype;
+    let readbacks = 0;
+    GPUBuffer.prototype.mapAsync = function (...values) {
+      readbacks += 1;
+      return released.then(() => mapAsync.apply(this, values));
+    };
+    GPUQueue.prototype.submit = function (commands) {
+      if (readbacks >= 3 && commands.length === 0) release();
+      return submit.call(this, commands);
+    };
+  });
+  await element.getByLabel("Type a sentence").fill(TEXT);
+  const expected = await builtinWeights(api, TEXT, 2, 1);
+  await expect.poll(async () => (await shownWeights(element)).length).toBe(expected.length);
+  await expectStatus(element);
+  expect(largestDifference(await shownWeights(element), expected)).toBeLessThan(1e-4);
+});
+
+test("“auto” passes over a GPU whose readbacks are slow", async ({ api }) => {
+  await beforeWorkers(api, hardwareWithReadbacksOf(100));
+  const element = await addElement(api, "attn-explorer", { text: TEXT });
+  await expect(element.locator(".backend.running option:checked")).toHaveText("CPU (auto)");
+  await expect(element.locator(".fallback")).toHaveCount(0);
 });
 
 for (const [name, fail] of Object.entries(FAILURES)) {
@@ -86,9 +149,7 @@ test("a lesson keeps the reader's settings through a lost device", async ({ page
 });
 
 test("a program's model and run on “auto” outlive their device", async ({ page, site }) => {
-  await beforeWorkers(page, () =>
-    Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false }),
-  );
+  await beforeWorkers(page, hardwareWithReadbacksOf(0));
   await importAtlas(page, site);
   const run = await page.evaluateHandle(async () =>
     (await window.atlas.loadModel("builtin")).run({ text: "The cat sat. The cat" }),

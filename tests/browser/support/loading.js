@@ -71,3 +71,6 @@ export async function addElement(page, tag, attributes) {
   );
   return page.locator(`#${id}`);
 }
+
+/** Makes new workers reject relaxed SIMD, as Safari does. Their probe for it is the only module that they validate. */
+export const withoutRelaxedSimd = (page) => beforeWorkers(page, () => (WebAssembly.validate = () => false));

@@ -4,14 +4,13 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use async_trait::async_trait;
-use attention_atlas::base::error::Result;
 use attention_atlas::data::backend::BackendKind;
 use attention_atlas::ml::backend::cpu::Cpu;
 use attention_atlas::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels};
 use attention_atlas::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
 use attention_atlas::ml::backend::rules::RuleKernels;
 use attention_atlas::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
-use attention_atlas::ml::backend::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Weights};
+use attention_atlas::ml::backend::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Readback, Weights};
 
 #[derive(Default)]
 pub struct CountingCpu(Cell<usize>);
@@ -36,10 +35,6 @@ macro_rules! forward {
 
 #[async_trait(?Send)]
 impl Backend for CountingCpu {
-    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
-        Cpu.download(matrix).await
-    }
-
     forward! {
         kind() -> BackendKind;
         has_failed() -> bool;
@@ -48,6 +43,8 @@ impl Backend for CountingCpu {
         upload_half_weights(outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights;
         gather(rows: &[(Weights, usize)]) -> Matrix;
         slice_rows(x: &Matrix, rows: Range<usize>) -> Matrix;
+        to_cpu(matrix: &Matrix) -> Readback<'_>;
+        append_rows(x: &Matrix, added: &Matrix) -> Matrix;
         concat_rows(parts: &[Matrix]) -> Matrix;
         overwrite(target: Matrix, region: attention_atlas::ml::backend::Region, source: &Matrix) -> Matrix;
         activate(x: &Matrix, activation: Activation) -> Matrix;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use simd::rows;
 use simd::vectors::{add_scaled, dot, leaky_dot};
 
-use super::{Cpu, head_view, values, view};
+use super::{Cpu, numbers};
 use crate::ml::backend::graph::{EdgeList, EdgeScoring, GraphKernels, NEGATIVE_SLOPE};
 use crate::ml::backend::{Backend, Heads, Matrix};
 
@@ -14,27 +14,28 @@ const SUM_BLOCK: usize = 128;
 
 /// The indices of each node's incoming edges.
 fn incoming_edges(edges: &EdgeList) -> impl Iterator<Item = Range<usize>> {
-    values(&edges.offsets).windows(2).map(|pair| pair[0] as usize..pair[1] as usize)
+    let offsets = numbers(&edges.offsets);
+    (0..edges.num_nodes()).map(move |node| offsets[node] as usize..offsets[node + 1] as usize)
 }
 
 impl GraphKernels for Cpu {
     fn edge_scores(&self, edges: &EdgeList, q: &Heads, k: &Heads, scoring: EdgeScoring) -> Matrix {
-        let (edge_index, _) = values(&edges.edge_index).as_chunks::<2>();
+        let edge_index = numbers(&edges.edge_index);
+        let queries = numbers(&q.matrix);
+        let keys = numbers(&k.matrix);
         let mut scores = vec![0.0; edges.num_edges() * q.count];
         for head in 0..q.count {
-            let queries = head_view(q, head);
-            let keys = head_view(k, head);
-            let for_head = |a, row| &view(a).row(row)[head * q.d_head..][..q.d_head];
-            for (edge, &[source, target]) in edge_index.iter().enumerate() {
-                let query = queries.row(target as usize);
-                let key = keys.row(source as usize);
+            for (edge, &[source, target]) in edge_index.as_chunks::<2>().0.iter().enumerate() {
+                let query = queries.head(q, head).row(target as usize);
+                let key = keys.head(k, head).row(source as usize);
                 scores[edge * q.count + head] = match scoring {
                     EdgeScoring::Dot(scale) => scale * dot(query, key),
                     EdgeScoring::Gat(a) => {
-                        let score = dot(for_head(a, 0), query) + dot(for_head(a, 1), key);
+                        let a = numbers(a);
+                        let score = dot(a.head(q, head).row(0), query) + dot(a.head(q, head).row(1), key);
                         score.max(NEGATIVE_SLOPE * score)
                     }
-                    EdgeScoring::Gatv2(a) => leaky_dot(for_head(a, 0), query, key, NEGATIVE_SLOPE),
+                    EdgeScoring::Gatv2(a) => leaky_dot(numbers(a).head(q, head).row(0), query, key, NEGATIVE_SLOPE),
                 };
             }
         }
@@ -43,7 +44,7 @@ impl GraphKernels for Cpu {
 
     fn edge_softmax(&self, edges: &EdgeList, scores: &Matrix) -> Matrix {
         let heads = scores.columns;
-        let mut weights = values(scores).to_vec();
+        let mut weights = numbers(scores).to_vec();
         let mut row = Vec::new();
         for incoming in incoming_edges(edges) {
             for head in 0..heads {
@@ -60,9 +61,9 @@ impl GraphKernels for Cpu {
 
     fn edge_sum(&self, edges: &EdgeList, weights: &Matrix, v: &Heads) -> Matrix {
         let columns = v.matrix.columns;
-        let edge_index = view(&edges.edge_index);
-        let weights = view(weights);
-        let node_values = view(&v.matrix);
+        let edge_index = numbers(&edges.edge_index);
+        let weights = numbers(weights);
+        let node_values = numbers(&v.matrix);
         let mut output = vec![0.0; edges.num_nodes() * columns];
         let mut block_sum = vec![0.0; columns];
         for (node_sum, incoming) in output.chunks_exact_mut(columns).zip(incoming_edges(edges)) {

@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use simd::vectors::{add_scaled, dot, flush_subnormals, maximum};
 
-use super::{Cpu, values, view};
+use super::{Cpu, Numbers, numbers};
 use crate::ml::backend::image::{BandedMatrix, ConvGeometry, ImageKernels, PatchGeometry};
 use crate::ml::backend::{Backend, Matrix};
 
 /// The channels of each pixel of one patch, row by row, with `None` for a pixel that is padding.
-fn patch_pixels(image: &Matrix, patches: PatchGeometry, patch: usize) -> impl Iterator<Item = Option<&[f32]>> {
+fn patch_pixels<'a>(
+    image: &'a Numbers,
+    patches: PatchGeometry,
+    patch: usize,
+) -> impl Iterator<Item = Option<&'a [f32]>> {
     let PatchGeometry { height, width, kernel_size, stride, padding } = patches;
     let [_, patches_per_row] = patches.output_size();
     // The coordinates that the patch at `index` covers along an axis of `length` pixels.
@@ -17,7 +21,7 @@ fn patch_pixels(image: &Matrix, patches: PatchGeometry, patch: usize) -> impl It
         let padded = index * stride..index * stride + kernel_size;
         padded.map(move |at| at.checked_sub(padding).filter(|&at| at < length))
     };
-    let pixels = view(image);
+    let pixels = image.view();
     coordinates(patch / patches_per_row, height)
         .flat_map(move |y| coordinates(patch % patches_per_row, width).map(move |x| Some(pixels.row(y? * width + x?))))
 }
@@ -25,11 +29,14 @@ fn patch_pixels(image: &Matrix, patches: PatchGeometry, patch: usize) -> impl It
 impl ImageKernels for Cpu {
     fn banded_sum(&self, banded: &BandedMatrix, x: &Matrix, inner: usize) -> Matrix {
         let Matrix { rows: queries, columns: band_width, .. } = banded.weights;
-        let planes = values(x).chunks_exact(banded.keys * inner);
+        let x = numbers(x);
+        let band_weights = numbers(&banded.weights);
+        let first_keys = numbers(&banded.first_keys);
+        let planes = x.chunks_exact(banded.keys * inner);
         let plane_count = planes.len();
         let mut output = vec![0.0; plane_count * queries * inner];
         for (plane, plane_output) in planes.zip(output.chunks_exact_mut(queries * inner)) {
-            let bands = values(&banded.weights).chunks_exact(band_width).zip(values(&banded.first_keys));
+            let bands = band_weights.chunks_exact(band_width).zip(first_keys.iter());
             for ((weights, &first_key), sum) in bands.zip(plane_output.chunks_exact_mut(inner)) {
                 let band_values = &plane[first_key as usize * inner..][..band_width * inner];
                 if inner == 1 {
@@ -51,8 +58,9 @@ impl ImageKernels for Cpu {
         let columns = patches.kernel_size * patches.kernel_size * image.columns;
         let mut output = Vec::with_capacity(rows * columns);
         let padding = vec![0.0; image.columns];
+        let pixels = numbers(image);
         for patch in patch_range {
-            patch_pixels(image, patches, patch).for_each(|pixel| output.extend_from_slice(pixel.unwrap_or(&padding)));
+            patch_pixels(&pixels, patches, patch).for_each(|pixel| output.extend_from_slice(pixel.unwrap_or(&padding)));
         }
         self.upload(rows, columns, output)
     }
@@ -61,7 +69,7 @@ impl ImageKernels for Cpu {
         let patch_count = patches.output_size().iter().product();
         let mut output = vec![f32::MIN; patch_count * image.columns];
         for (patch, maxima) in output.chunks_exact_mut(image.columns).enumerate() {
-            patch_pixels(image, patches, patch).flatten().for_each(|pixel| maximum(maxima, pixel));
+            patch_pixels(&numbers(image), patches, patch).flatten().for_each(|pixel| maximum(maxima, pixel));
         }
         self.upload(patch_count, image.columns, output)
     }
@@ -71,6 +79,8 @@ impl ImageKernels for Cpu {
         let [out_height, out_width] = window.output_size();
         let out_channels = kernel.rows;
         let mut output = vec![0.0; out_channels * out_height * out_width];
+        let image_numbers = numbers(image);
+        let kernel_numbers = numbers(kernel);
         // The input pixels that one weight of the kernel meets along one row of the output.
         let mut pixels = Vec::with_capacity(out_width);
         for row in 0..out_height {
@@ -80,9 +90,9 @@ impl ImageKernels for Cpu {
                 let kernel_x = weight_index % kernel_size;
                 let first_pixel = (row * stride + kernel_y * dilation) * width + kernel_x * dilation;
                 pixels.clear();
-                pixels.extend(view(image).row(in_channel)[first_pixel..].iter().step_by(stride).take(out_width));
+                pixels.extend(image_numbers.row(in_channel)[first_pixel..].iter().step_by(stride).take(out_width));
                 for (out_channel, plane) in output.chunks_exact_mut(out_height * out_width).enumerate() {
-                    let weight = view(kernel).row(out_channel)[weight_index];
+                    let weight = kernel_numbers.row(out_channel)[weight_index];
                     add_scaled(&mut plane[row * out_width..][..out_width], weight, &pixels);
                 }
             }

@@ -1,39 +1,26 @@
 //! The CPU backend: each kernel in terms of the loops in `simd/`.
 
+mod attention;
 mod graph;
 mod image;
+mod numbers;
 mod rules;
 mod sequence;
 
+use std::future::ready;
 use std::ops::Range;
-use std::rc::Rc;
 
 use async_trait::async_trait;
 use simd::matmul::{self, MatrixView, Panels};
 use simd::{rows, vectors};
 
-use super::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Region, Weights};
-use crate::base::error::Result;
+use self::attention::Softmax;
+pub use self::numbers::{Numbers, into_numbers, numbers};
+use self::numbers::{append_in_place, matrix_of};
+use super::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Readback, Region, Weights};
 use crate::data::backend::BackendKind;
 
 pub struct Cpu;
-
-fn values(matrix: &Matrix) -> &[f32] {
-    matrix.storage::<Vec<f32>>()
-}
-
-fn view(matrix: &Matrix) -> MatrixView<'_> {
-    MatrixView::new(values(matrix), matrix.rows, matrix.columns)
-}
-
-fn head_view(heads: &Heads, head: usize) -> MatrixView<'_> {
-    MatrixView { values: &values(&heads.matrix)[head * heads.d_head..], columns: heads.d_head, ..view(&heads.matrix) }
-}
-
-/// The numbers of a matrix, to be changed in place. They are copied only if something else holds them too.
-fn into_values(matrix: Matrix) -> Vec<f32> {
-    Rc::unwrap_or_clone(matrix.storage.downcast().expect("a matrix is used on the backend that made it"))
-}
 
 #[async_trait(?Send)]
 impl Backend for Cpu {
@@ -46,8 +33,7 @@ impl Backend for Cpu {
     }
 
     fn upload(&self, rows: usize, columns: usize, values: Vec<f32>) -> Matrix {
-        debug_assert_eq!(values.len(), rows * columns);
-        Matrix::new(rows, columns, values)
+        matrix_of(rows, columns, values)
     }
 
     fn upload_weights(&self, outputs: usize, inputs: usize, values: &[f32]) -> Weights {
@@ -60,8 +46,8 @@ impl Backend for Cpu {
         Weights { matrix: Matrix::new(outputs, inputs, panels), half_format: Some(format) }
     }
 
-    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
-        Ok(values(matrix).to_vec())
+    fn to_cpu(&self, matrix: &Matrix) -> Readback<'_> {
+        Box::pin(ready(Ok(matrix.clone())))
     }
 
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix {
@@ -70,29 +56,35 @@ impl Backend for Cpu {
     }
 
     fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
-        self.upload(rows.len(), x.columns, values(x)[rows.start * x.columns..rows.end * x.columns].to_vec())
+        self.upload(rows.len(), x.columns, numbers(x)[rows.start * x.columns..rows.end * x.columns].to_vec())
     }
 
     fn concat_rows(&self, parts: &[Matrix]) -> Matrix {
-        let stacked = parts.iter().map(values).collect::<Vec<_>>().concat();
-        self.upload(stacked.len() / parts[0].columns, parts[0].columns, stacked)
+        let rows = parts.iter().map(|part| part.rows).sum();
+        let mut stacked = Vec::with_capacity(rows * parts[0].columns);
+        parts.iter().for_each(|part| stacked.extend_from_slice(&numbers(part)));
+        self.upload(rows, parts[0].columns, stacked)
+    }
+
+    fn append_rows(&self, x: &Matrix, added: &Matrix) -> Matrix {
+        append_in_place(x, added).unwrap_or_else(|| self.concat_rows(&[x.clone(), added.clone()]))
     }
 
     fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix {
         let Matrix { rows, columns, .. } = target;
-        let mut y = into_values(target);
+        let mut y = into_numbers(target);
         for head in 0..region.heads {
             for position in 0..region.positions {
                 let to = region.target_start + region.target_strides.offset(head, position);
                 let from = region.source_start + region.source_strides.offset(head, position);
-                y[to..][..region.width].copy_from_slice(&values(source)[from..][..region.width]);
+                y[to..][..region.width].copy_from_slice(&numbers(source)[from..][..region.width]);
             }
         }
         self.upload(rows, columns, y)
     }
 
     fn activate(&self, x: &Matrix, activation: Activation) -> Matrix {
-        let mut y = values(x).to_vec();
+        let mut y = numbers(x).to_vec();
         vectors::activate(&mut y, activation);
         self.upload(x.rows, x.columns, y)
     }
@@ -100,110 +92,63 @@ impl Backend for Cpu {
     fn linear(&self, x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix {
         let outputs = weights.outputs();
         let mut y = vec![0.0; x.rows * outputs];
-        let bias = bias.map_or(&[][..], values);
-        matmul::linear(view(x), weights.matrix.storage::<Panels>().first_columns(outputs), bias, activation, &mut y);
+        let panels = weights.matrix.storage::<Panels>().first_columns(outputs);
+        let bias = bias.map(numbers);
+        matmul::linear(numbers(x).view(), panels, bias.as_deref().unwrap_or(&[]), activation, &mut y);
         self.upload(x.rows, outputs, y)
     }
 
     fn layer_norm(&self, x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix {
-        let mut y = values(x).to_vec();
+        let mut y = numbers(x).to_vec();
         for row in y.chunks_exact_mut(x.columns) {
-            rows::layer_norm(row, values(gain), values(bias), epsilon);
+            rows::layer_norm(row, &numbers(gain), &numbers(bias), epsilon);
         }
         self.upload(x.rows, x.columns, y)
     }
 
     fn rms_norm(&self, x: &Matrix, gain: &Matrix, epsilon: f32) -> Matrix {
-        let mut y = values(x).to_vec();
-        y.chunks_exact_mut(x.columns).for_each(|row| rows::rms_norm(row, values(gain), epsilon));
+        let mut y = numbers(x).to_vec();
+        y.chunks_exact_mut(x.columns).for_each(|row| rows::rms_norm(row, &numbers(gain), epsilon));
         self.upload(x.rows, x.columns, y)
     }
 
     fn apply_rope(&self, x: &Heads, cos_sin: &Matrix) -> Heads {
-        let mut y = values(&x.matrix).to_vec();
+        let mut y = numbers(&x.matrix).to_vec();
         for (index, vector) in y.chunks_exact_mut(x.d_head).enumerate() {
-            rows::apply_rope(vector, view(cos_sin).row(index / x.count));
+            rows::apply_rope(vector, numbers(cos_sin).row(index / x.count));
         }
         self.upload(x.tokens(), x.matrix.columns, y).split_heads(x.count)
     }
 
     fn combine(&self, a: &Matrix, operation: Combine, b: &Matrix) -> Matrix {
-        let mut y = values(a).to_vec();
+        let mut y = numbers(a).to_vec();
         for part in y.chunks_exact_mut(b.rows * b.columns) {
             match operation {
-                Combine::Add => vectors::add(part, values(b)),
-                Combine::Multiply => vectors::multiply(part, values(b)),
+                Combine::Add => vectors::add(part, &numbers(b)),
+                Combine::Multiply => vectors::multiply(part, &numbers(b)),
             }
         }
         self.upload(a.rows, a.columns, y)
     }
 
     fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix {
-        self.scores_under_mask(q, k, scale, &Mask::None)
-    }
-
-    fn scores_under_mask(&self, q: &Heads, k: &Heads, scale: f32, mask: &Mask) -> Matrix {
-        let n = q.tokens();
-        let m = k.tokens();
-        let heads_per_kv_head = q.count / k.count;
-        // Query `i` attends to no key after `i + offset`.
-        let offset = if let Mask::Causal { offset } = *mask { offset } else { m as i32 };
-        // Queries go in bands, and a band meets only the keys that its last query attends to.
-        let band = if offset < m as i32 - 1 { 32 } else { n.max(1) };
-        let mut scores = vec![0.0; q.count * n * m];
-        for kv_head in 0..k.count {
-            let keys = Panels::transposed(head_view(k, kv_head));
-            for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
-                for first in (0..n).step_by(band) {
-                    let queries = head_view(q, head).slice_rows(first..n.min(first + band));
-                    let visible = keys.first_columns(((first + queries.rows) as i32 + offset).max(0) as usize);
-                    matmul::product(queries, visible, scale, &mut scores[(head * n + first) * m..], m);
-                }
-            }
-        }
-        self.upload(q.count * n, m, scores)
+        self.upload(q.count * q.tokens(), k.tokens(), attention::scores(q, k, scale, &Mask::None, |_, _| {}))
     }
 
     fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
         let Matrix { rows, columns: keys, .. } = scores;
-        let mut weights = into_values(scores);
-        for (index, row) in weights.chunks_exact_mut(keys).enumerate() {
-            if let Some(bias) = bias {
-                vectors::add(row, view(bias).row(index));
-            }
-            let query = index % queries;
-            match mask {
-                Mask::None => rows::softmax(row),
-                Mask::Causal { offset } => {
-                    let visible = (query as i32 + offset + 1).clamp(0, keys as i32) as usize;
-                    rows::softmax(&mut row[..visible]);
-                    row[visible..].fill(0.0);
-                }
-                Mask::Table(table) => rows::masked_softmax(row, view(table).row(query)),
-            }
-        }
+        let mut weights = into_numbers(scores);
+        Softmax { queries, keys, mask, bias }.apply(0, &mut weights);
         self.upload(rows, keys, weights)
     }
 
+    fn pattern(&self, q: &Heads, k: &Heads, scale: f32, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
+        let softmax = Softmax { queries: q.tokens(), keys: k.tokens(), mask, bias };
+        let weights = attention::scores(q, k, scale, mask, |first_row, band| softmax.apply(first_row, band));
+        self.upload(q.count * q.tokens(), k.tokens(), weights)
+    }
+
     fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix {
-        let heads = weights.rows / queries;
-        let m = v.tokens();
-        let columns = heads * v.d_head;
-        let heads_per_kv_head = heads / v.count;
-        let mut output = vec![0.0; queries * columns];
-        for kv_head in 0..v.count {
-            let kv_head_values = Panels::new(head_view(v, kv_head));
-            for head in kv_head * heads_per_kv_head..(kv_head + 1) * heads_per_kv_head {
-                let head_weights = MatrixView::new(&values(weights)[head * queries * m..], queries, m);
-                matmul::product(
-                    head_weights,
-                    kv_head_values.first_columns(v.d_head),
-                    1.0,
-                    &mut output[head * v.d_head..],
-                    columns,
-                );
-            }
-        }
-        self.upload(queries, columns, output)
+        self.upload(queries, weights.rows / queries * v.d_head, attention::weighted_sum(weights, queries, v))
     }
 }

@@ -2,15 +2,15 @@
 
 use simd::vectors::{multiply, scale};
 
-use super::{Cpu, values, view};
+use super::{Cpu, numbers};
 use crate::ml::backend::rules::{DROPPED_SCORE, RuleKernels};
 use crate::ml::backend::{Backend, Matrix};
 
 impl RuleKernels for Cpu {
     fn keep_top_k(&self, scores: &Matrix, visible: &Matrix, k: usize) -> Matrix {
-        let mut kept = values(scores).to_vec();
+        let mut kept = numbers(scores).to_vec();
         for (index, row) in kept.chunks_exact_mut(scores.columns).enumerate() {
-            for (score, &is_visible) in row.iter_mut().zip(view(visible).row(index % visible.rows)) {
+            for (score, &is_visible) in row.iter_mut().zip(numbers(visible).row(index % visible.rows)) {
                 if is_visible == 0.0 {
                     *score = DROPPED_SCORE;
                 }
@@ -23,9 +23,9 @@ impl RuleKernels for Cpu {
     }
 
     fn normalise_rows(&self, x: &Matrix, visible: &Matrix, epsilon: f32) -> Matrix {
-        let mut normalised = values(x).to_vec();
+        let mut normalised = numbers(x).to_vec();
         for (index, row) in normalised.chunks_exact_mut(x.columns).enumerate() {
-            multiply(row, view(visible).row(index % visible.rows));
+            multiply(row, numbers(visible).row(index % visible.rows));
             scale(row, 1.0 / (row.iter().sum::<f32>() + epsilon));
         }
         self.upload(x.rows, x.columns, normalised)

@@ -2,13 +2,13 @@
 
 use simd::vectors::{add_scaled, dot, multiply, scale};
 
-use super::{Cpu, head_view, values, view};
+use super::{Cpu, numbers};
 use crate::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
 use crate::ml::backend::{Backend, Matrix};
 
 impl LinearAttentionKernels for Cpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
-        let mut masked = values(scores).to_vec();
+        let mut masked = numbers(scores).to_vec();
         for (index, row) in masked.chunks_exact_mut(scores.columns).enumerate() {
             let query = index % queries;
             let visible = (query as i32 + offset + 1).clamp(0, scores.columns as i32);
@@ -21,10 +21,10 @@ impl LinearAttentionKernels for Cpu {
         let mut scores = vec![0.0; q.rows * q.rows];
         for (query, row) in scores.chunks_exact_mut(q.rows).enumerate() {
             // Going back from the query, each key has one more gate between them.
-            let mut decayed_query = view(q).row(query).to_vec();
+            let mut decayed_query = numbers(q).row(query).to_vec();
             for key in (0..=query).rev() {
-                row[key] = dot(&decayed_query, view(k).row(key));
-                multiply(&mut decayed_query, view(gates).row(key));
+                row[key] = dot(&decayed_query, numbers(k).row(key));
+                multiply(&mut decayed_query, numbers(gates).row(key));
             }
         }
         self.upload(q.rows, q.rows, scores)
@@ -32,11 +32,11 @@ impl LinearAttentionKernels for Cpu {
 
     fn solve_lower(&self, lower: &Matrix, right: &Matrix) -> Matrix {
         let columns = right.columns;
-        let mut solved = values(right).to_vec();
+        let mut solved = numbers(right).to_vec();
         // Forward substitution: each row subtracts its multiples of the rows that are already solved.
         for row in 1..right.rows {
             let (earlier, rest) = solved.split_at_mut(row * columns);
-            for (earlier_row, &coefficient) in earlier.chunks_exact(columns).zip(view(lower).row(row)) {
+            for (earlier_row, &coefficient) in earlier.chunks_exact(columns).zip(numbers(lower).row(row)) {
                 add_scaled(&mut rest[..columns], -coefficient, earlier_row);
             }
         }
@@ -46,29 +46,30 @@ impl LinearAttentionKernels for Cpu {
     fn scan(&self, initial_state: &Matrix, ScanInputs { q, k, v, gates, betas }: &ScanInputs) -> ScanOutputs {
         let columns = initial_state.columns;
         let dv = v.d_head;
-        let mut state = values(initial_state).to_vec(); // [dk, heads * dv]
+        let mut state = numbers(initial_state).to_vec(); // [dk, heads * dv]
         let mut outputs = vec![0.0; q.tokens() * columns];
+        let [queries, keys, values] = [q, k, v].map(|heads| numbers(&heads.matrix));
         let mut update = vec![0.0; dv];
         for (token, token_output) in outputs.chunks_exact_mut(columns).enumerate() {
             // S ← diag(g) S
             if let Some(gates) = gates {
-                for (state_row, &gate) in state.chunks_exact_mut(columns).zip(view(gates).row(token)) {
+                for (state_row, &gate) in state.chunks_exact_mut(columns).zip(numbers(gates).row(token)) {
                     scale(state_row, gate);
                 }
             }
             for (head, head_output) in token_output.chunks_exact_mut(dv).enumerate() {
                 let kv_head = head / (q.count / k.count);
                 let head_columns = head * dv..(head + 1) * dv;
-                let query = head_view(q, head).row(token);
-                let key = head_view(k, kv_head).row(token);
+                let query = queries.head(q, head).row(token);
+                let key = keys.head(k, kv_head).row(token);
 
                 // u = v, or β (v − k S) under the delta rule.
-                update.copy_from_slice(head_view(v, kv_head).row(token));
+                update.copy_from_slice(values.head(v, kv_head).row(token));
                 if let Some(betas) = betas {
                     for (state_row, &k_i) in state.chunks_exact(columns).zip(key) {
                         add_scaled(&mut update, -k_i, &state_row[head_columns.clone()]);
                     }
-                    scale(&mut update, values(betas)[token]);
+                    scale(&mut update, numbers(betas)[token]);
                 }
 
                 // S ← S + kᵀu and o = q S, a row of S at a time.

@@ -1,9 +1,11 @@
 //! A pool of GPU buffers. Creating a buffer is slow, so those that held kernels' outputs are reused.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use wgpu::BufferUsages;
+
+use crate::ml::backend::MAX_MATRIX_NUMBERS;
 
 /// The most that idle buffers may hold after a submission.
 const MAX_IDLE_BYTES: u64 = 96 << 20;
@@ -29,7 +31,20 @@ pub struct BufferPool {
 pub struct PooledBuffer {
     pub buffer: wgpu::Buffer,
     is_reusable: bool,
+    /// For a buffer that may grow, how many of its numbers are in use.
+    length: Cell<Option<usize>>,
     released: Rc<RefCell<ReleasedBuffers>>,
+}
+
+impl PooledBuffer {
+    /// Claims the room after the first `length` numbers, up to `new_length`, if there is enough and nobody else has.
+    pub fn try_extend(&self, length: usize, new_length: usize) -> bool {
+        let can_extend = self.length.get() == Some(length) && padded_bytes(new_length) <= self.buffer.size();
+        if can_extend {
+            self.length.set(Some(new_length));
+        }
+        can_extend
+    }
 }
 
 impl Drop for PooledBuffer {
@@ -78,6 +93,13 @@ impl BufferPool {
         self.lend(buffer, true)
     }
 
+    /// `for_output`, with room for `try_extend` to reach `capacity` numbers, as far as a binding's limit allows.
+    pub fn for_growing_output(&self, numbers: usize, capacity: usize) -> PooledBuffer {
+        let output = self.for_output(capacity.min(MAX_MATRIX_NUMBERS).max(numbers));
+        output.length.set(Some(numbers));
+        output
+    }
+
     /// Destroys the buffers that cannot be reused, and the oldest idle ones past the limit. Call this only when no
     /// command is waiting to be submitted.
     pub fn trim(&self) {
@@ -94,7 +116,7 @@ impl BufferPool {
     }
 
     fn lend(&self, buffer: wgpu::Buffer, is_reusable: bool) -> PooledBuffer {
-        PooledBuffer { buffer, is_reusable, released: self.released.clone() }
+        PooledBuffer { buffer, is_reusable, length: Cell::new(None), released: self.released.clone() }
     }
 
     fn create(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {

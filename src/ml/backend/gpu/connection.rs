@@ -1,9 +1,7 @@
-//! Finds a WebGPU adapter, opens its device, and notices when the device fails.
+//! Finds a WebGPU adapter, and opens its device.
 
-use std::sync::{Arc, OnceLock};
-
-use crate::base::error::{Error, Result};
-use crate::base::strings::excerpt;
+use super::monitor::Failure;
+use crate::base::error::Result;
 use crate::data::backend::AdapterInfo;
 use crate::error;
 
@@ -27,23 +25,27 @@ impl Adapter {
 
     /// Opens the device with WebGPU's default limits and no features, so that what runs on it runs on any adapter.
     pub(super) async fn connect(self) -> Result<Connection> {
-        let name = self.0.get_info().name;
-        let is_software = self.is_software();
-        let (device, queue) = self
-            .0
-            .request_device(&wgpu::DeviceDescriptor::default())
-            .await
-            .map_err(|cause| gpu_error(&cause.to_string()))?;
-        let first_failure = Arc::new(OnceLock::new());
-        let on_error = first_failure.clone();
-        let on_loss = first_failure.clone();
-        device.on_uncaptured_error(Arc::new(move |cause: wgpu::Error| {
-            on_error.get_or_init(|| cause.to_string());
-        }));
-        device.set_device_lost_callback(move |reason, cause| {
-            on_loss.get_or_init(|| format!("{reason:?}: {cause}"));
-        });
-        Ok(Connection { device, queue, adapter: AdapterInfo { name, is_software }, first_failure })
+        let opened = self.0.request_device(&wgpu::DeviceDescriptor::default()).await;
+        let (device, queue) = opened.map_err(|cause| Failure::reported(cause).to_error())?;
+        let name_parts = self.name_parts(&device).into_iter().filter(|part| !part.is_empty());
+        let adapter = AdapterInfo { name: name_parts.collect::<Vec<_>>().join(", "), is_software: self.is_software() };
+        Ok(Connection { device, queue, adapter })
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    fn name_parts(&self, _: &wgpu::Device) -> Vec<String> {
+        let info = self.0.get_info();
+        vec![info.name, format!("{:?}", info.backend), info.driver, info.driver_info]
+    }
+
+    /// Chromium leaves the description empty, and wgpu passes on nothing else, so this asks the browser's own device.
+    #[cfg(target_arch = "wasm32")]
+    fn name_parts(&self, device: &wgpu::Device) -> Vec<String> {
+        // Older browsers have no `adapterInfo`.
+        match device.as_webgpu().map(|device| device.adapter_info()).filter(|info| !info.is_undefined()) {
+            Some(info) => vec![info.vendor(), info.architecture(), info.description()],
+            None => vec![self.0.get_info().name],
+        }
     }
 }
 
@@ -53,8 +55,6 @@ pub struct Connection {
     pub queue: wgpu::Queue,
     /// The adapter's name, and whether it is software.
     pub adapter: AdapterInfo,
-    /// The message of the first uncaptured error, or of the device's loss.
-    first_failure: Arc<OnceLock<String>>,
 }
 
 /// Destroys the device, whose memory a browser would otherwise keep until it next collects garbage.
@@ -64,32 +64,4 @@ impl Drop for Connection {
             self.device.destroy();
         }
     }
-}
-
-impl Connection {
-    /// Returns an error if the device has ever failed.
-    pub fn check(&self) -> Result<()> {
-        match self.first_failure.get() {
-            Some(cause) => Err(gpu_error(cause)),
-            None => Ok(()),
-        }
-    }
-
-    /// Waits for submitted work, then reads a `MAP_READ` buffer.
-    pub async fn read(&self, buffer: &wgpu::Buffer) -> Result<Vec<f32>> {
-        let (sender, receiver) = futures::channel::oneshot::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., |result| drop(sender.send(result)));
-        // A browser runs the callback by itself, and refuses to block.
-        #[cfg(not(target_arch = "wasm32"))]
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|cause| gpu_error(&cause.to_string()))?;
-        let mapped = receiver.await;
-        self.check()?;
-        mapped.unwrap_or(Err(wgpu::BufferAsyncError)).map_err(|cause| gpu_error(&cause.to_string()))?;
-        let bytes = buffer.get_mapped_range(..).map_err(|cause| gpu_error(&cause.to_string()))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes[..]))
-    }
-}
-
-fn gpu_error(cause: &str) -> Error {
-    error!(Backend, "error-gpu-failed", cause = excerpt(cause.trim()))
 }

@@ -21,6 +21,7 @@ impl ImageKernels for Gpu {
         let parameters = [planes, queries, banded.keys, band_width, inner];
         let inputs = [&banded.weights, &banded.first_keys, x];
         let invocations = planes * queries * inner.div_ceil(4);
+        self.expect_work([2, planes, queries, inner, band_width]);
         self.run_each(kernels::BANDED_SUM, &parameters, &inputs, [planes, queries * inner], invocations)
     }
 
@@ -49,6 +50,7 @@ impl ImageKernels for Gpu {
             [in_channels, out_channels, height, width, out_height, out_width, kernel_size, stride, dilation];
         let shape = [out_channels, out_height * out_width];
         let invocations = out_channels * out_height * out_width.div_ceil(4);
+        self.expect_work([2, out_channels, out_height, out_width, kernel.columns]);
         self.run_each(kernels::CONVOLVE, &parameters, &[image, kernel], shape, invocations)
     }
 }

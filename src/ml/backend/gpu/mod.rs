@@ -4,13 +4,18 @@ mod buffers;
 mod connection;
 mod graph;
 mod image;
-mod kernels;
+pub mod kernels;
+mod monitor;
+mod products;
+mod readback;
 mod recorder;
 mod rules;
+mod samples;
 mod sequence;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use async_trait::async_trait;
@@ -19,88 +24,25 @@ use self::buffers::{BufferPool, PooledBuffer};
 pub use self::connection::Adapter;
 use self::connection::Connection;
 use self::kernels::Kernel;
-use self::recorder::Recorder;
-use super::{Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Region, Weights};
+use self::monitor::{Failure, Monitor};
+use self::recorder::{OPERATIONS_PER_NUMBER_MOVED, Recorder, operations};
+use super::cpu::{Cpu, into_numbers};
+use super::{
+    Activation, Backend, Combine, HalfFormat, Heads, Mask, Matrix, Readback, Region, Weights, rows_to_reserve,
+};
 use crate::base::error::Result;
 use crate::data::backend::{AdapterInfo, BackendKind, GpuTraffic};
 
-/// As in `shaders/shared/tile.wgsl`.
-const TILE: usize = 32;
-/// As in `shaders/linear_few_rows.wgsl`.
-const FEW_ROWS_OUTPUTS_PER_WORKGROUP: usize = 16;
-/// Up to this many rows, as in generation, a linear layer takes the kernel that needs no tiles.
-const FEW_ROWS: usize = 4;
 /// As in `invocation_number` in `shaders/shared/common.wgsl`.
 const INVOCATIONS_PER_WORKGROUP: usize = 64;
 
 pub struct Gpu {
+    monitor: Monitor,
     connection: Connection,
     pool: BufferPool,
     recorder: RefCell<Recorder>,
-}
-
-/// Where one head's matrix lies in its buffer. Matches `Operand` in `shaders/shared/product.wgsl`.
-#[derive(Clone, Copy)]
-struct Operand {
-    rows: usize,
-    columns: usize,
-    row_stride: usize,
-    head_stride: usize,
-}
-
-impl Operand {
-    /// For heads that lie one below the other.
-    fn stacked(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, row_stride: columns, head_stride: rows * columns }
-    }
-
-    fn side_by_side(rows: usize, heads: usize, width: usize) -> Self {
-        Self { rows, columns: width, row_stride: heads * width, head_stride: width }
-    }
-
-    fn of(heads: &Heads) -> Self {
-        Self::side_by_side(heads.tokens(), heads.count, heads.d_head)
-    }
-}
-
-/// Matches `Product` in `shaders/shared/product.wgsl`.
-struct Product {
-    operands: [Operand; 3],
-    heads: usize,
-    kv_heads: usize,
-    scale: f32,
-    activation: Activation,
-    has_bias: bool,
-    /// Of the right operand, in the kernels for 16-bit weights.
-    half_format: Option<HalfFormat>,
-}
-
-impl Product {
-    fn new(left: Operand, right: Operand, output: Operand, heads: usize, kv_heads: usize) -> Self {
-        let operands = [left, right, output];
-        Self {
-            operands,
-            heads,
-            kv_heads,
-            scale: 1.0,
-            activation: Activation::Identity,
-            has_bias: false,
-            half_format: None,
-        }
-    }
-
-    /// The shader's uniform, as 32-bit words.
-    fn words(&self) -> Vec<u32> {
-        let sizes = self.operands.iter().flat_map(|at| [at.rows, at.columns, at.row_stride, at.head_stride]);
-        let sizes = sizes.chain([self.heads, self.heads / self.kv_heads]).map(|size| size as u32);
-        let half_format = self.half_format.map_or(0, |format| format as u32);
-        sizes.chain([self.scale.to_bits(), self.activation as u32, self.has_bias.into(), half_format]).collect()
-    }
-
-    fn tiles(&self) -> usize {
-        let [.., output] = self.operands;
-        self.heads * output.rows.div_ceil(TILE) * output.columns.div_ceil(TILE)
-    }
+    /// The names of the kernels whose check has begun.
+    checked_kernels: RefCell<HashSet<&'static str>>,
 }
 
 fn buffer(matrix: &Matrix) -> &wgpu::Buffer {
@@ -117,7 +59,18 @@ impl Gpu {
     pub async fn new(adapter: Adapter) -> Result<Self> {
         let connection = adapter.connect().await?;
         let recorder = Recorder::new(connection.device.clone(), connection.queue.clone());
-        Ok(Self { pool: BufferPool::new(connection.device.clone()), recorder: RefCell::new(recorder), connection })
+        Ok(Self {
+            monitor: Monitor::new(connection.device.clone()),
+            pool: BufferPool::new(connection.device.clone()),
+            recorder: RefCell::new(recorder),
+            checked_kernels: RefCell::default(),
+            connection,
+        })
+    }
+
+    /// Whether a kernel has been used, and so checked.
+    pub fn has_checked(&self, kernel: Kernel) -> bool {
+        self.checked_kernels.borrow().contains(kernel.name)
     }
 
     /// Submits what is recorded, and frees the buffers of dropped matrices.
@@ -135,10 +88,60 @@ impl Gpu {
         shape: [usize; 2],
         workgroups: usize,
     ) -> Matrix {
-        let output = self.pool.for_output(shape[0] * shape[1]);
-        let buffers: Vec<_> = [&output.buffer].into_iter().chain(inputs.iter().map(|input| buffer(input))).collect();
+        let output = self.new_output(shape);
+        let numbers_moved = inputs.iter().chain([&&output]).map(|matrix| matrix.rows * matrix.columns).sum();
+        self.expect_work([OPERATIONS_PER_NUMBER_MOVED, numbers_moved]);
+        self.dispatch(kernel, parameters, &output, inputs, workgroups);
+        output
+    }
+
+    /// A matrix with stale contents, for commands to fill.
+    fn new_output(&self, [rows, columns]: [usize; 2]) -> Matrix {
+        Matrix::new(rows, columns, self.pool.for_output(rows * columns))
+    }
+
+    /// Counts the product of `factors` as the operations of the next dispatch. `run` counts the memory traffic, so only
+    /// a kernel that does much more with each number calls this itself.
+    fn expect_work<const N: usize>(&self, factors: [usize; N]) {
+        self.recorder.borrow_mut().expect_work(operations(factors));
+    }
+
+    fn dispatch(&self, kernel: Kernel, parameters: &[u32], output: &Matrix, inputs: &[&Matrix], workgroups: usize) {
+        let is_first_use = self.checked_kernels.borrow_mut().insert(kernel.name);
+        if is_first_use {
+            self.check(kernel);
+        }
+        let buffers: Vec<_> = [output].iter().chain(inputs).map(|&matrix| buffer(matrix)).collect();
         self.recorder.borrow_mut().dispatch(kernel, parameters, &buffers, workgroups);
-        Matrix::new(shape[0], shape[1], output)
+    }
+
+    /// Runs a kernel's sample ahead of its first real work. No later readback succeeds unless it agrees with the CPU's.
+    fn check(&self, kernel: Kernel) {
+        let found = self.start_reading(&kernel.sample_on(self));
+        let expected = into_numbers(kernel.sample_on(&Cpu));
+        self.monitor.require(async move {
+            match found.await {
+                Ok(found) if kernels::sample_error(&found, &expected) <= kernels::SAMPLE_TOLERANCE => None,
+                Ok(_) => Some(Failure::WrongKernel(kernel.name)),
+                Err(failure) => Some(failure),
+            }
+        });
+    }
+
+    /// Submits what is recorded, with a copy of the matrix for the host. The future gives its numbers, unchecked.
+    fn start_reading(&self, matrix: &Matrix) -> impl Future<Output = Result<Vec<f32>, Failure>> + use<> {
+        let count = matrix.rows * matrix.columns;
+        let staging = self.pool.for_download(count);
+        self.recorder.borrow_mut().copy((buffer(matrix), 0), (&staging.buffer, 0), count);
+        self.recorder.borrow_mut().traffic.bytes_read += 4 * count as u64;
+        self.flush();
+        readback::read(&self.connection, staging)
+    }
+
+    /// Records a copy of all of `source` into `target`, from this row of it on.
+    fn copy_rows(&self, source: &Matrix, target: &Matrix, first_row: usize) {
+        let to = (buffer(target), first_row * target.columns);
+        self.recorder.borrow_mut().copy((buffer(source), 0), to, source.rows * source.columns);
     }
 
     /// Like `run`, for a kernel whose invocations each work alone, and whose `main` takes an `Invocation`.
@@ -181,7 +184,7 @@ impl Backend for Gpu {
     }
 
     fn has_failed(&self) -> bool {
-        self.connection.check().is_err()
+        self.monitor.known_failure().is_err()
     }
 
     fn adapter(&self) -> Option<AdapterInfo> {
@@ -210,17 +213,20 @@ impl Backend for Gpu {
         Weights { matrix: self.write(outputs, inputs, bytemuck::cast_slice(&padded)), half_format: Some(format) }
     }
 
-    async fn download(&self, matrix: &Matrix) -> Result<Vec<f32>> {
-        self.connection.check()?;
-        let count = matrix.rows * matrix.columns;
-        if count == 0 {
-            return Ok(Vec::new());
+    fn to_cpu(&self, matrix: &Matrix) -> Readback<'_> {
+        let Matrix { rows, columns, .. } = *matrix;
+        if rows * columns == 0 {
+            return Box::pin(
+                async move { self.monitor.known_failure().map(|()| Cpu.upload(rows, columns, Vec::new())) },
+            );
         }
-        let staging = self.pool.for_download(count);
-        self.recorder.borrow_mut().copy((buffer(matrix), 0), (&staging.buffer, 0), count);
-        self.recorder.borrow_mut().traffic.bytes_read += 4 * count as u64;
-        self.flush();
-        self.connection.read(&staging.buffer).await
+        let numbers = self.start_reading(matrix);
+        let checked = self.monitor.check_submitted();
+        Box::pin(async move {
+            let numbers = numbers.await;
+            checked.await?;
+            Ok(Cpu.upload(rows, columns, numbers.map_err(|failure| failure.to_error())?))
+        })
     }
 
     fn gather(&self, rows: &[(Weights, usize)]) -> Matrix {
@@ -248,14 +254,30 @@ impl Backend for Gpu {
 
     fn concat_rows(&self, parts: &[Matrix]) -> Matrix {
         let rows = parts.iter().map(|part| part.rows).sum();
-        let columns = parts[0].columns;
-        let output = self.pool.for_output(rows * columns);
-        let mut filled = 0;
+        let output = self.new_output([rows, parts[0].columns]);
+        let mut first_row = 0;
         for part in parts {
-            self.recorder.borrow_mut().copy((buffer(part), 0), (&output.buffer, filled), part.rows * columns);
-            filled += part.rows * columns;
+            self.copy_rows(part, &output, first_row);
+            first_row += part.rows;
         }
-        Matrix::new(rows, columns, output)
+        output
+    }
+
+    fn append_rows(&self, x: &Matrix, added: &Matrix) -> Matrix {
+        let rows = x.rows + added.rows;
+        // A buffer cannot be copied into itself.
+        let has_room =
+            buffer(x) != buffer(added) && x.storage::<PooledBuffer>().try_extend(x.rows * x.columns, rows * x.columns);
+        let output = if has_room {
+            Matrix { rows, ..x.clone() }
+        } else {
+            let storage = self.pool.for_growing_output(rows * x.columns, rows_to_reserve(rows) * x.columns);
+            let moved = Matrix::new(rows, x.columns, storage);
+            self.copy_rows(x, &moved, 0);
+            moved
+        };
+        self.copy_rows(added, &output, x.rows);
+        output
     }
 
     fn overwrite(&self, target: Matrix, region: Region, source: &Matrix) -> Matrix {
@@ -267,8 +289,7 @@ impl Backend for Gpu {
         let workgroups = (heads * positions * width.div_ceil(4)).div_ceil(INVOCATIONS_PER_WORKGROUP);
 
         let copy = self.slice_rows(&target, 0..target.rows);
-        let buffers = [buffer(&copy), buffer(source)];
-        self.recorder.borrow_mut().dispatch(kernels::OVERWRITE, &parameters, &buffers, workgroups);
+        self.dispatch(kernels::OVERWRITE, &parameters, &copy, &[source], workgroups);
         copy
     }
 
@@ -278,24 +299,7 @@ impl Backend for Gpu {
     }
 
     fn linear(&self, x: &Matrix, weights: &Weights, bias: Option<&Matrix>, activation: Activation) -> Matrix {
-        let n = x.rows;
-        let inputs = x.columns;
-        let outputs = weights.outputs();
-        let left = Operand::stacked(n, inputs);
-        let right = Operand { row_stride: row_stride(weights), ..Operand::stacked(outputs, inputs) };
-        let plain = Product::new(left, right, Operand::stacked(n, outputs), 1, 1);
-        let product = Product { activation, has_bias: bias.is_some(), half_format: weights.half_format, ..plain };
-        let operands = [x, &weights.matrix, bias.unwrap_or(x)];
-        let [few_rows, tiled] = match weights.half_format {
-            None => [kernels::LINEAR_FEW_ROWS, kernels::LINEAR],
-            Some(_) => [kernels::HALF_LINEAR_FEW_ROWS, kernels::HALF_LINEAR],
-        };
-        if n <= FEW_ROWS {
-            let workgroups = n * outputs.div_ceil(FEW_ROWS_OUTPUTS_PER_WORKGROUP);
-            self.run(few_rows, &product.words(), &operands, [n, outputs], workgroups)
-        } else {
-            self.run(tiled, &product.words(), &operands, [n, outputs], product.tiles())
-        }
+        self.run_linear(x, weights, bias, activation)
     }
 
     fn layer_norm(&self, x: &Matrix, gain: &Matrix, bias: &Matrix, epsilon: f32) -> Matrix {
@@ -325,11 +329,7 @@ impl Backend for Gpu {
     }
 
     fn scores(&self, q: &Heads, k: &Heads, scale: f32) -> Matrix {
-        let n = q.tokens();
-        let m = k.tokens();
-        let unscaled = Product::new(Operand::of(q), Operand::of(k), Operand::stacked(n, m), q.count, k.count);
-        let product = Product { scale, ..unscaled };
-        self.run(kernels::SCORES, &product.words(), &[&q.matrix, &k.matrix], [q.count * n, m], product.tiles())
+        self.run_scores(q, k, scale)
     }
 
     fn softmax(&self, scores: Matrix, queries: usize, mask: &Mask, bias: Option<&Matrix>) -> Matrix {
@@ -345,10 +345,6 @@ impl Backend for Gpu {
     }
 
     fn weighted_sum(&self, weights: &Matrix, queries: usize, v: &Heads) -> Matrix {
-        let heads = weights.rows / queries;
-        let output = Operand::side_by_side(queries, heads, v.d_head);
-        let product = Product::new(Operand::stacked(queries, v.tokens()), Operand::of(v), output, heads, v.count);
-        let shape = [queries, heads * v.d_head];
-        self.run(kernels::WEIGHTED_SUM, &product.words(), &[weights, &v.matrix], shape, product.tiles())
+        self.run_weighted_sum(weights, queries, v)
     }
 }

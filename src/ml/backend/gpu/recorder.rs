@@ -14,6 +14,16 @@ const MAX_DISPATCHES: usize = 128;
 /// When the cache of bind groups reaches this size, it is emptied.
 const MAX_BIND_GROUPS: usize = 2_048;
 const MAX_WORKGROUPS_PER_DIMENSION: u32 = 65_535;
+/// A phone's driver resets the GPU if one submission runs for about 2 s. At the 20 GFLOP/s of a slow one, this many
+/// operations take a tenth of that.
+pub const MAX_OPERATIONS_PER_SUBMISSION: u64 = 4_000_000_000;
+/// Such a GPU reads or writes a number in about the time of this many operations.
+pub const OPERATIONS_PER_NUMBER_MOVED: usize = 16;
+
+/// A count of operations from its factors. It may be too large for WebAssembly's `usize`.
+pub fn operations<const N: usize>(factors: [usize; N]) -> u64 {
+    factors.iter().map(|&factor| factor as u64).product()
+}
 
 struct CompiledKernel {
     pipeline: wgpu::ComputePipeline,
@@ -50,6 +60,8 @@ pub struct Recorder {
     dispatches: Vec<Dispatch>,
     /// One forward pass is much like the last, so most of its bind groups are found here.
     bind_groups: HashMap<BindGroupKey, wgpu::BindGroup>,
+    /// The work that has been recorded since the last submission.
+    operations: u64,
     pub traffic: GpuTraffic,
 }
 
@@ -70,8 +82,17 @@ impl Recorder {
             encoder: None,
             dispatches: Vec::new(),
             bind_groups: HashMap::new(),
+            operations: 0,
             traffic: GpuTraffic::default(),
         }
+    }
+
+    /// Counts the work of what is about to be recorded. If the submission has no room for it, that is ended first.
+    pub fn expect_work(&mut self, operations: u64) {
+        if self.operations + operations > MAX_OPERATIONS_PER_SUBMISSION {
+            self.submit();
+        }
+        self.operations += operations;
     }
 
     /// Records one run of `kernel`. Its `parameters` take binding 0, and `buffers` are the output and then the inputs.
@@ -128,6 +149,7 @@ impl Recorder {
             return;
         }
         self.traffic.submissions += 1;
+        self.operations = 0;
         self.encode_dispatches();
         self.queue.write_buffer(&self.parameter_buffer, 0, &self.parameters);
         self.parameters.clear();

@@ -15,11 +15,13 @@ impl LinearAttentionKernels for Gpu {
 
     fn gated_scores(&self, q: &Matrix, k: &Matrix, gates: &Matrix) -> Matrix {
         let tokens = q.rows;
+        self.expect_work([3, tokens, tokens, q.columns]);
         self.run_each(kernels::GATED_SCORES, &[tokens, q.columns], &[q, k, gates], [tokens, tokens], tokens)
     }
 
     fn solve_lower(&self, lower: &Matrix, right: &Matrix) -> Matrix {
         let shape = [right.rows, right.columns];
+        self.expect_work([right.rows, right.rows, right.columns]);
         self.run_each(kernels::SOLVE_LOWER, &shape, &[lower, right], shape, right.columns)
     }
 
@@ -33,6 +35,7 @@ impl LinearAttentionKernels for Gpu {
         let gates = gates.as_ref().unwrap_or(state);
         let betas = betas.as_ref().unwrap_or(state);
         let inputs = [state, &q.matrix, &k.matrix, &v.matrix, gates, betas];
+        self.expect_work([7, tokens, dk, state.columns]);
         // A kernel has one output buffer, so this one writes the final state above the tokens' outputs.
         let stacked = self.run_each(kernels::SCAN, &parameters, &inputs, [dk + tokens, state.columns], state.columns);
         ScanOutputs { state: self.slice_rows(&stacked, 0..dk), outputs: self.slice_rows(&stacked, dk..dk + tokens) }

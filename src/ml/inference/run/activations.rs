@@ -34,11 +34,6 @@ impl Run {
         Ok(layout.to_tensor(numbers, attention.mask()))
     }
 
-    /// A layer's attention weights, `[heads, queries, keys]`.
-    pub async fn attention(&self, kind: AttentionKind, layer: usize) -> Result<Tensor> {
-        self.activation(Site::Pattern, kind, layer).await
-    }
-
     /// The last block's `resid_post`, `[tokens, d_model]`.
     pub async fn last_hidden_state(&self) -> Result<Tensor> {
         let kind = self.last_stack_kind();

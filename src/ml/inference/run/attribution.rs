@@ -13,7 +13,7 @@ use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
 use crate::ml::backend::Matrix;
 use crate::ml::inference::model::Model;
-use crate::ml::layers::{Edit, FrozenNorm, Linear, Norm, NormPosition};
+use crate::ml::layers::{Edit, FrozenNorm, Norm, NormPosition};
 use crate::ml::models::LogitDirection;
 use crate::{ensure, error};
 
@@ -71,10 +71,12 @@ impl Run {
         let mut other_outputs = Vec::new();
         for (layer, block) in self.model.network.stack.blocks.iter().enumerate() {
             let o_proj = &block.attention.o_proj;
-            let z = backend.download(&self.row_at(Site::Z, layer, position).await?).await?;
-            let d_head = z.len() / info.heads;
-            let one_head = |head: usize, column: usize| if column / d_head == head { z[column] } else { 0.0 };
-            let by_head = self.project(o_proj, &Tensor::from_fn(info.heads, z.len(), one_head));
+            let z = self.row_at(Site::Z, layer, position).await?;
+            // Row `head` is `z` with zeros for the other heads. It is made on the backend, which saves a readback.
+            let d_head = z.columns / info.heads;
+            let own_columns = Tensor::from_fn(info.heads, z.columns, |head, column| f32::from(column / d_head == head));
+            let z_by_head = backend.multiply(&backend.upload_tensor(&own_columns), &z);
+            let by_head = o_proj.forward_without_bias(backend, &z_by_head);
             head_outputs.push(self.through_output_norm(by_head, layer, position).await?);
             if let Some(bias) = o_proj.bias() {
                 other_outputs.push(self.through_output_norm(bias.clone(), layer, position).await?);
@@ -117,8 +119,9 @@ impl Run {
         let z_by_key = Tensor::from_fn(keys, attention.heads * d_head, |key, column| {
             if column / d_head == head { weights[key] * values[key * d_head + column % d_head] } else { 0.0 }
         });
-        let written =
-            self.through_output_norm(self.project(&attention.o_proj, &z_by_key), layer, readout.position).await?;
+        // The projection's bias belongs to no head.
+        let written = attention.o_proj.forward_without_bias(backend, &backend.upload_tensor(&z_by_key));
+        let written = self.through_output_norm(written, layer, readout.position).await?;
         let written = backend.download_tensor(&written).await?; // [keys, d_model]
         let mut output = vec![0.0; written.columns()];
         (0..keys).for_each(|key| simd::vectors::add(&mut output, written.slice(key)));
@@ -184,10 +187,5 @@ impl Run {
         let whole = attention.o_proj.forward(backend, &self.row_at(Site::Z, layer, position).await?);
         let frozen = norm.frozen_at(backend, &backend.download(&whole).await?).await?;
         Ok(backend.multiply(&parts, &backend.upload(1, parts.columns, frozen.scaled_gain)))
-    }
-
-    /// What each row of `z` writes to the residual stream. The projection's bias belongs to no head.
-    fn project(&self, o_proj: &Linear, z: &Tensor) -> Matrix {
-        o_proj.forward_without_bias(self.backend(), &self.backend().upload_tensor(z))
     }
 }

@@ -7,6 +7,7 @@ use crate::data::analysis::arithmetic::HeadVectors;
 use crate::data::model_info::AttentionKind;
 use crate::data::site::Site;
 use crate::ensure;
+use crate::ml::backend::Activation;
 
 impl Run {
     /// All that the cell inspector needs to work out one head's attention weights again.
@@ -44,7 +45,7 @@ impl Run {
         self.model.store().load(&block.parameters_up_to(Site::AttnOut)).await?;
 
         let backend = self.backend();
-        let mut norms = Vec::new();
+        let mut squared_norms = Vec::new();
         for head in 0..attention.heads {
             // As if `z` held this head's values, and zeros for the other heads.
             let own_values = values.slice(attention.kv_head_of(head));
@@ -55,10 +56,14 @@ impl Run {
             if let Some(norm) = &attention.output_norm {
                 projected = backend.multiply(&projected, norm.gain());
             }
-            let projected = backend.download_tensor(&projected).await?; // [keys, d_model]
-            norms.extend((0..keys).map(|key| projected.slice(key).iter().map(|x| x * x).sum::<f32>().sqrt()));
+            // Each row's squares are summed on the backend, so that all the heads are read back together.
+            let ones = backend.upload_weights(1, projected.columns, &vec![1.0; projected.columns]);
+            let squares = backend.multiply(&projected, &projected); // [keys, d_model]
+            squared_norms.push(backend.linear(&squares, &ones, None, Activation::Identity));
             self.pause.pause().await;
         }
+        let squared_norms = backend.download(&backend.concat_rows(&squared_norms)).await?;
+        let norms: Vec<f32> = squared_norms.into_iter().map(f32::sqrt).collect();
         ensure!(norms.iter().all(|norm| norm.is_finite()), Input, "error-overflow");
         Ok(Tensor::new([attention.heads, keys], norms))
     }

@@ -69,7 +69,7 @@ impl Run {
     }
 
     /// One kind of attention for each of the model's stacks.
-    fn stack_kinds(&self) -> impl Iterator<Item = AttentionKind> {
+    pub(super) fn stack_kinds(&self) -> impl Iterator<Item = AttentionKind> {
         let decoder = self.model.info().decoder.map(|_| AttentionKind::Decoder);
         [AttentionKind::SelfAttention]
             .into_iter()
@@ -86,7 +86,7 @@ impl Run {
     }
 
     /// The size of one block's `[heads, queries, keys]`. A decoder's block may attend to either text.
-    fn pattern_numbers(&self, kind: AttentionKind) -> u64 {
+    pub(super) fn pattern_numbers(&self, kind: AttentionKind) -> u64 {
         let queries = self.positions(kind);
         let keys = queries.max(self.positions(AttentionKind::SelfAttention));
         self.model.info().heads_of(kind) as u64 * queries as u64 * keys as u64
@@ -104,7 +104,7 @@ impl Run {
     }
 
     /// For an image model this is a bound, since its residual stream is at most a quarter as wide as its MLP.
-    fn d_model(&self, kind: AttentionKind) -> usize {
+    pub(super) fn d_model(&self, kind: AttentionKind) -> usize {
         self.embeddings(kind).map_or(self.model.network.widest_activation / 4, |embeddings| embeddings.tokens.d_model)
     }
 }

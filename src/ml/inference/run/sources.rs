@@ -2,6 +2,9 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::pin::pin;
+
+use futures::stream::{self, StreamExt, TryStreamExt};
 
 use super::{Run, StackState};
 use crate::base::error::Result;
@@ -10,6 +13,7 @@ use crate::data::analysis::pooling::mean_of_rows;
 use crate::data::model_info::AttentionKind::SelfAttention;
 use crate::data::site::Site;
 use crate::ensure;
+use crate::ml::backend::cpu::numbers;
 use crate::ml::inference::rerun::Rerun;
 
 impl Run {
@@ -22,18 +26,22 @@ impl Run {
         // A causal model computes only the queries' own rows, against its KV cache.
         let computed = if info.is_causal(SelfAttention) { queries.clone() } else { 0..tokens };
         let rows = queries.start - computed.start..queries.end - computed.start;
-        let mut weights = Vec::new();
-        for layer in 0..info.layers {
+        let start_reading = async |layer: usize| {
+            self.pause.pause().await;
             // Another job may have taken generated tokens back meanwhile.
             self.check_position(SelfAttention, queries.end - 1)?;
             let rerun = Rerun::new(&self.pass(SelfAttention), layer, computed.clone(), vec![Vec::new()]);
-            let pattern = self.backend().download(&rerun.read(Site::Pattern)).await?; // [heads, computed, keys]
+            Ok(self.backend().to_cpu(&rerun.read(Site::Pattern))) // [heads, computed, keys]
+        };
+        let mut patterns = pin!(self.read_in_turn(stream::iter(0..info.layers).then(start_reading)));
+        let mut weights = Vec::new();
+        while let Some(pattern) = patterns.try_next().await? {
+            let pattern = numbers(&pattern);
             ensure!(first_non_finite(&pattern).is_none(), Input, "error-overflow");
             for head in pattern.chunks_exact(computed.len() * computed.end) {
                 weights.extend(mean_of_rows(head, computed.end, rows.clone()));
                 weights.extend(std::iter::repeat_n(0.0, tokens - computed.end));
             }
-            self.pause.pause().await;
         }
         Ok(Tensor::new([info.layers, info.heads, tokens], weights))
     }

@@ -54,7 +54,7 @@ pub fn forward(mixer: Mixer, inputs: MixerInputs) -> HeadActivations {
             for query in 0..n {
                 let weights = &mut pattern[query][visible_keys(mixer, query)];
                 weights.copy_from_slice(&scores[query][visible_keys(mixer, query)]);
-                rows::softmax(weights);
+                rows::reproducible_softmax(weights);
             }
         }
         Mixer::Recurrent => {
@@ -147,7 +147,7 @@ fn score_scale(q: &DenseMatrix) -> f32 {
 }
 
 fn softmax(mut scores: [f32; WINDOW]) -> [f32; WINDOW] {
-    rows::softmax(&mut scores);
+    rows::reproducible_softmax(&mut scores);
     scores
 }
 

@@ -39,7 +39,7 @@ pub fn cross_entropy(logits: &DenseMatrix, targets: &[Option<usize>]) -> CrossEn
         let logits = &logits[row];
         let probabilities = &mut d_logits[row];
         probabilities.copy_from_slice(logits);
-        rows::softmax(probabilities);
+        rows::reproducible_softmax(probabilities);
 
         // The target's probability may have rounded to 0, so its logarithm is found from the likeliest symbol's.
         let likeliest = (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or(0);

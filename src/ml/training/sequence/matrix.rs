@@ -2,7 +2,7 @@
 
 use std::ops::{AddAssign, Index, IndexMut};
 
-use simd::matmul::{MatrixView, Panels, product};
+use simd::matmul::{MatrixView, Panels, reproducible_product};
 use simd::vectors;
 
 use crate::base::tensor::Tensor;
@@ -88,7 +88,7 @@ impl DenseMatrix {
 
     fn multiply(&self, right: &Panels, columns: usize) -> Self {
         let mut output = Self::zeros(self.rows, columns);
-        product(self.view(), right.first_columns(columns), 1.0, &mut output.values, columns);
+        reproducible_product(self.view(), right.first_columns(columns), &mut output.values);
         output
     }
 }
