@@ -54,8 +54,8 @@ pub struct ExplorerState {
     /// The messages before that one, as JSON.
     pub earlier_messages: Option<String>,
     pub text_pair: Option<String>,
-    /// The pair's second text was typed for another model, so only one that takes pairs reads it.
-    pub is_pair_inherited: bool,
+    /// The second text, or the chat, was set for another model, so this one leaves out whichever it cannot read.
+    pub is_input_inherited: bool,
     /// An encoder-decoder's output. While it is empty, the model generates one.
     pub target: String,
     /// A sample's name, an address, or one of the reader's files.
@@ -153,7 +153,7 @@ impl Default for ExplorerState {
             chat: false,
             earlier_messages: None,
             text_pair: None,
-            is_pair_inherited: false,
+            is_input_inherited: false,
             target: String::new(),
             image: None,
             image_size: ImageSize::Full,
@@ -247,13 +247,13 @@ impl ExplorerState {
 
     /// The second text, if this model is to read it.
     pub fn pair_for(&self, info: &ModelInfo) -> Option<&str> {
-        if info.takes_pair() || !self.is_pair_inherited { self.text_pair.as_deref() } else { None }
+        if info.takes_pair() || !self.is_input_inherited { self.text_pair.as_deref() } else { None }
     }
 
     /// Whether the text is sent as a message. A question about a photo always is, if the model has a template for it.
     pub fn is_chat(&self, info: &ModelInfo) -> bool {
         // Like a pair, a message that run B takes over from run A is used only by a model that can take it.
-        let can_ask = info.has_chat_template || !self.is_pair_inherited;
+        let can_ask = info.has_chat_template || !self.is_input_inherited;
         if info.vision.is_some() { info.has_chat_template } else { self.chat && can_ask }
     }
 
@@ -303,7 +303,7 @@ impl ExplorerState {
             }
             ExplorerAction::TextPair(text) => {
                 self.text_pair = text;
-                self.is_pair_inherited = false;
+                self.is_input_inherited = false;
             }
             ExplorerAction::Head(layer, head) => {
                 self.layer = layer;
@@ -361,7 +361,7 @@ impl ExplorerState {
             self.view = None;
         }
         self.sampling = Sampling::default();
-        self.is_pair_inherited = self.text_pair.is_some();
+        self.is_input_inherited = self.text_pair.is_some();
         if let Some(text) = text {
             self.text = text;
         }

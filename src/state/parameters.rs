@@ -36,7 +36,7 @@ impl ExplorerState {
             "chat" => assign(&mut self.chat, value, switch, false),
             "messages" => assign(&mut self.earlier_messages, trimmed, optional_text, None),
             "text-pair" => {
-                self.is_pair_inherited = false;
+                self.is_input_inherited = false;
                 assign(&mut self.text_pair, value, optional_text, None)
             }
             "target" => assign(&mut self.target, value, |text| Some(text.to_owned()), default.target),

@@ -50,13 +50,15 @@ impl Link {
         format!("{script}<{tag}{element_attributes}></{tag}>")
     }
 
-    /// The HTML of an iframe that shows the figure alone.
-    pub fn iframe(&self, site: &str) -> String {
+    /// The HTML of an iframe that shows the figure alone. It grows for a figure that is taller than most.
+    pub fn iframe(&self, site: &str, figure_height: usize) -> String {
         let source = format!("{site}embed.html{}", self.fragment());
         let title = t!("site-name");
+        let usual_height = if self.controls == Controls::none() { 760 } else { 800 };
+        let height = figure_height.next_multiple_of(20).max(usual_height).to_string();
         let fixed = [
             ("width", "100%"),
-            ("height", if self.controls == Controls::none() { "760" } else { "800" }),
+            ("height", &*height),
             ("frameborder", "0"),
             ("loading", "lazy"),
             ("allow", "fullscreen; clipboard-write"),

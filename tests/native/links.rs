@@ -29,7 +29,7 @@ fn non_default_state() -> ExplorerState {
         autoload: false,
         text: " a+b=c & 100% #1? <s>猫\n%2F ".into(),
         text_pair: Some(String::new()),
-        is_pair_inherited: false,
+        is_input_inherited: false,
         layer: 6,
         head: HeadChoice::Mean,
         pinned: Selection::cell(10, 2),
@@ -135,7 +135,7 @@ fn a_lesson_or_graph_link_keeps_every_setting() {
 fn shared_forms(mut state: ExplorerState, usage: SettingsUsage) -> [String; 3] {
     state.apply(ExplorerAction::SetUnused(state.unused_by(usage)));
     let link = Link::to_explorer(state);
-    [link.fragment(), link.element(None), link.iframe("https://a.example/")]
+    [link.fragment(), link.element(None), link.iframe("https://a.example/", 0)]
 }
 
 #[test]

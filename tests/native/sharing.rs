@@ -80,5 +80,5 @@ fn a_link_cannot_put_markup_or_a_handler_in_a_snippet() {
         link.element(None),
         r#"<attn-lesson name="x&quot;&gt;&lt;img" text="&quot;&gt;" theme="dark"></attn-lesson>"#
     );
-    assert_eq!(link.iframe("https://a.example/").matches('<').count(), 2);
+    assert_eq!(link.iframe("https://a.example/", 0).matches('<').count(), 2);
 }

@@ -1,5 +1,7 @@
 // Makes the site work offline, through `service-worker.js`. Only the site's own top page calls this.
 
+import { engineFile } from "./engine.js";
+
 const SCRIPT = "service-worker.js";
 
 /** A release that has been fetched takes over now, before the reader has done anything that a reload would lose. */
@@ -26,6 +28,15 @@ async function registerServiceWorker() {
   await registration.update();
 }
 
+/** @param {string} hash */
+const isHome = (hash) => /^#?\/*(\?|$)/.test(hash);
+
+/** The home page's figure is a recording. The engine comes behind it, to be ready for the reader's own sentence. */
+async function prefetchEngine() {
+  const response = await fetch(engineFile(), { priority: "low" });
+  await response.body?.pipeTo(new WritableStream());
+}
+
 /** Where a browser has no service workers or refuses one, the site goes on without. */
 export function workOffline() {
   activateWaitingRelease().catch(() => {});
@@ -33,6 +44,7 @@ export function workOffline() {
   const observer = new MutationObserver(() => {
     if (document.body.getAttribute("status") === "loading") return;
     observer.disconnect();
+    if (isHome(location.hash)) prefetchEngine().catch(() => {});
     setTimeout(() => registerServiceWorker().catch(() => {}), 1000);
   });
   observer.observe(document.body, { attributeFilter: ["status"] });

@@ -23,8 +23,8 @@ use crate::ui::views::tiles::tile;
 use crate::{rich, t};
 
 const RANKED_ROWS: usize = 6;
-/// The room for the layers' numbers, and the height that the cells aim for, in CSS pixels.
-const LABEL_WIDTH: f32 = 24.0;
+/// The room for the layers' numbers and their title, in CSS pixels.
+const LABEL_WIDTH: f32 = 24.0 + Cells::AXIS_TITLE_ROOM;
 /// A map of more columns than this has no room for their labels.
 const MAX_LABELLED_COLUMNS: usize = 48;
 /// Below this share of the metric, the gap between two texts is rounding, and no share of it means anything.
@@ -145,6 +145,15 @@ impl<'a> EffectMap<'a> {
         self.chooser()(cell)
     }
 
+    /// What the columns are.
+    fn column_name(&self) -> String {
+        match self.method() {
+            method if method.is_by_position() => t!("map-column-position"),
+            _ if self.is_by_kv_head() => t!("map-column-kv-head"),
+            _ => t!("ranking-column-head"),
+        }
+    }
+
     fn column_label(&self, column: usize) -> String {
         match column {
             _ if self.method().is_by_position() => position_label(&self.findings.summary.first, column),
@@ -178,7 +187,7 @@ impl<'a> EffectMap<'a> {
             let cell = self.get(MapCell { layer, column })?;
             if shows_spread { cell.standard_deviation() } else { Some(cell.mean()) }
         });
-        let height = (room.height / self.layers as f32).clamp(14.0, 44.0).floor();
+        let height = ((room.height - Cells::AXIS_TITLE_ROOM) / self.layers as f32).clamp(14.0, 44.0).floor();
         let largest = map.largest_magnitude();
         let cells = match self.method() {
             _ if shows_spread => Cells::weights(map, height),
@@ -193,17 +202,13 @@ impl<'a> EffectMap<'a> {
             .cell_width(((room.width - LABEL_WIDTH) / self.columns as f32).min(56.0))
             .row_labels(&(0..self.layers).map(|layer| layer.to_string()).collect::<Vec<_>>())
             .column_labels(&(0..labelled_columns).map(|column| self.column_label(column)).collect::<Vec<_>>())
+            .axis_titles(t!("ranking-column-layer"), self.column_name())
             .cursor("cursor", [chosen.layer, chosen.column])
             .with_values()
             .with_legend()
             .on_point(t!("map-keys"), on_point);
-        let axes = match self.method() {
-            method if method.is_by_position() => t!("map-by-position"),
-            _ if self.is_by_kv_head() => t!("map-by-kv-head"),
-            _ => t!("map-by-head"),
-        };
         let title = if shows_spread { t!("map-spread", title = self.title()) } else { self.title() };
-        tile("map", format!("{title} {axes}"), cells)
+        tile("map", title, cells)
     }
 
     /// The strongest few cells as bars. Its table has them all.
@@ -224,11 +229,7 @@ impl<'a> EffectMap<'a> {
         let full = ranked.iter().filter_map(|&cell| self.get(cell)).map(|cell| cell.mean().abs()).fold(0.0, f32::max);
         let bars = signed_bars(rows, full);
 
-        let column_name = match self.method() {
-            method if method.is_by_position() => t!("map-column-position"),
-            _ if self.is_by_kv_head() => t!("map-column-kv-head"),
-            _ => t!("ranking-column-head"),
-        };
+        let column_name = self.column_name();
         let cells = self.cells.clone();
         let columns = self.columns;
         let table = move || {

@@ -42,16 +42,18 @@ use super::page_props::PageProps;
 use crate::base::strings::megabytes;
 use crate::experiments::analysis::{Analysis, examples};
 use crate::state::{ExplorerAction, ExplorerState, change};
-use crate::t;
 use crate::ui::hooks::{FrameContext, PtrEq, Status, use_latest, use_report_status, use_size};
 use crate::ui::open_files::OpenFiles;
 use crate::ui::views::params::Params;
 use crate::ui::views::worker_status::{backend_switch, fallback_notice};
+use crate::{rich, t};
 
 /// The names of the page's controls and panels.
 pub const CONTROLS: &str = "method model backend live set text corrupted answer rival template template-corrupted \
     template-answer template-rival words count seed prompts format prompt metric site direction ablation score summary \
     details lens position pool sink span readers sentences";
+
+const CIRCUIT_LESSON: &str = "#/learn/interpret?step=attribution";
 
 /// A figure's findings, with the tab and the model that they were drawn for.
 #[derive(Clone)]
@@ -128,6 +130,7 @@ pub fn AnalysisPage(PageProps { settings, notices, on_patch, on_status }: &PageP
     let input = use_prompts(&params, &area, tab.value, &state.model, model.info.as_deref());
     let chosen = input.set.as_ref().ok().map(|set| ChosenPrompts::read(&params, set, input.is_set, tab.value));
     let prompts = chosen.as_ref().map_or(&[][..], ChosenPrompts::prompts);
+    let example_set = use_memo((), |()| examples::indirect_objects());
     let choice = MethodChoice::read(&params, tab.value, prompts);
     let analysis = (!prompts.is_empty()).then(|| Rc::new(Analysis::new(choice.method, choice.metric, prompts)));
     let work = use_analysis(&source, analysis);
@@ -179,6 +182,8 @@ pub fn AnalysisPage(PageProps { settings, notices, on_patch, on_status }: &PageP
         Status::Ready if work.is_stopped => t!("analysis-stopped"),
         Status::Ready => t!("analysis-no-prompts"),
     };
+    let is_indirect_object = *prompts == [examples::indirect_object()] || *prompts == *example_set;
+    let circuit_lesson = html! { <a href={CIRCUIT_LESSON}>{ t!("analysis-example-link") }</a> };
     let about = work.findings.as_ref().map(|findings| about(&state, &work, &model, findings));
     let running_backend = model.info.as_ref().map(|info| info.backend);
     let backend = backend_switch(state.backend, running_backend, dispatch.reform(ExplorerAction::Backend));
@@ -199,6 +204,9 @@ pub fn AnalysisPage(PageProps { settings, notices, on_patch, on_status }: &PageP
                     </div>
                     { input.fields }
                     { choice.metric_control }
+                    if is_site && has_recording && is_indirect_object && shows("text") {
+                        <p class="note">{ rich!("analysis-example", link = circuit_lesson) }</p>
+                    }
                 </section>
                 <section class="panel analysis-figure" part="figure" data-about={about}
                     aria-busy={(status == Status::Loading).to_string()}>

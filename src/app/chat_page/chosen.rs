@@ -1,6 +1,7 @@
 //! Which of the conversation's tokens are chosen, and the job that fetches their weights.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use yew::prelude::*;
 
@@ -9,6 +10,7 @@ use super::session::{ChatPhoto, ChatSession, use_weights};
 use crate::app::page_props::PageProps;
 use crate::data::chat::Transcript;
 use crate::protocol::Job;
+use crate::state::{Settings, change};
 use crate::ui::hooks::{PtrEq, Status, use_latest};
 use crate::ui::text_view::chosen_span;
 use crate::ui::views::params::Params;
@@ -28,6 +30,18 @@ fn chosen_tokens(params: &Params, transcript: &Transcript, is_finished: bool) ->
         Some(first) => Some(chosen_span(params, first, count)),
         None => is_finished.then(|| transcript.last_word()),
     }
+}
+
+/// Until the reader chooses heads, the page pools the layers from 60% to 85% of the way through the model. The mean of
+/// all heads is ruled by early ones that attend to the same few tokens whatever the word.
+fn with_opening_pool(settings: &Rc<Settings>, layers: usize) -> Rc<Settings> {
+    const MIN_LAYERS: usize = 8;
+    let mut settings = settings.clone();
+    if settings.get("pool").is_none() && layers >= MIN_LAYERS {
+        let pool = format!("{}-{}", layers * 60 / 100, layers * 85 / 100);
+        Rc::make_mut(&mut settings).apply(vec![change("pool", pool)]);
+    }
+    settings
 }
 
 /// The conversation with the weights of its chosen tokens, or while those are on the way, as it last was.
@@ -65,13 +79,27 @@ pub fn use_conversation(
     });
     let (shown, _) = use_latest(current);
     let shown = shown.map(|Snapshot { transcript, query, photo }| conversation::Props {
+        settings: with_opening_pool(&props.settings, query.as_ref().map_or(0, |query| query.weights.rows())),
         transcript,
         query,
         photo,
         folds_template,
-        settings: props.settings.clone(),
         on_patch: props.on_patch.clone(),
     });
     let status = if is_awaited || !reply.is_finished { Status::Loading } else { Status::Ready };
     (shown, job.error.map_or(status, Status::Failed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deep_model_opens_on_its_later_layers_unless_the_reader_has_chosen() {
+        let mut settings = Rc::new(Settings::default());
+        assert_eq!(with_opening_pool(&settings, 30).get("pool"), Some("18-25"));
+        assert_eq!(with_opening_pool(&settings, 3).get("pool"), None);
+        Rc::make_mut(&mut settings).apply(vec![change("pool", "")]);
+        assert_eq!(with_opening_pool(&settings, 30).get("pool"), Some(""));
+    }
 }

@@ -22,7 +22,7 @@ use self::message_box::MessageBox;
 use self::progress::{explorer_link, progress};
 use self::session::use_chat_session;
 pub use self::state::model_of;
-use self::state::{example_message, patch_for, read_state, send, start_again};
+use self::state::{PHOTO_MODEL, example_message, patch_for, read_state, send, start_again};
 use super::explorer::banner::Banner;
 use super::explorer::catalogue::{describe_revision, display_name};
 use super::explorer::folder::{FolderOwner, use_folder};
@@ -110,6 +110,7 @@ pub fn ChatPage(props: &PageProps) -> Html {
         true => String::new(),
         false => example_message(&state.model),
     };
+    let on_photo_model = dispatch.reform(|_| ExplorerAction::PickModel(PHOTO_MODEL.to_owned(), None));
     let new_chat = start_again(&state);
     let on_new_chat = has_message.then(|| on_patch.reform(move |()| new_chat.clone()));
     // A model that fails must not seem to have written another's reply.
@@ -153,6 +154,11 @@ pub fn ChatPage(props: &PageProps) -> Html {
                     <Conversation ..conversation />
                 } else {
                     <p class="placeholder">{ placeholder }</p>
+                    if vision.is_none() && !has_message {
+                        <div class="controls chat-photo-offer" part="control model">
+                            <button onclick={on_photo_model}>{ t!("chat-ask-about-photo") }</button>
+                        </div>
+                    }
                 }
             </section>
             <p class="unseen" aria-live="polite">

@@ -11,6 +11,7 @@ use crate::state::{ENVIRONMENT_SETTINGS, ExplorerAction, ExplorerState, Settings
 use crate::t;
 
 const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
+pub const PHOTO_MODEL: &str = "HuggingFaceTB/SmolVLM-256M-Instruct";
 /// The most tokens of a reply, until the reader asks for more.
 pub const REPLY_TOKENS: usize = 64;
 

@@ -66,7 +66,7 @@ use crate::base::strings::Message;
 use crate::data::backend::BackendChoice;
 use crate::data::model_info::AttentionKind;
 use crate::protocol::{Job, Reply};
-use crate::state::{ExplorerAction, ExplorerState, SecondRun, View, Weighting};
+use crate::state::{Controls, ExplorerAction, ExplorerState, SecondRun, View, Weighting};
 use crate::t;
 use crate::ui::attention_panel::toolbar::TokenOptions;
 use crate::ui::attention_panel::{AttentionPanel, TokenHider, use_attention_panel, use_head_clicker};
@@ -213,6 +213,15 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
     let recording_of_input = recorded.as_ref().filter(|recorded| recorded.shares_tokens);
     let chips_panel = recording_of_input.map(|recorded| &recorded.panel).or(panel.as_ref());
     let loss_run = session.shown_run.as_ref().filter(|run| run.info.has_loss() && !state.swaps.is_empty());
+    // A figure without controls can never show more than this layer, so it offers no download of the others.
+    let is_complete_alone = controls == Controls::none()
+        && !is_wide
+        && !is_generating
+        && drawn_panel.is_some_and(|panel| matches!(panel.view, View::Heatmap | View::Arcs | View::Graph));
+    let download = match session.download {
+        DownloadState::Offered(_) if is_complete_alone => DownloadState::Done,
+        download => download,
+    };
     let is_stale = !session.is_current && recorded.is_none();
     html! {
         <div class={classes!("explorer", is_stale.then_some("stale"))}>
@@ -233,7 +242,7 @@ pub fn Explorer(Props { state, notices, dispatch, on_status }: &Props) -> Html {
                 { advanced(state.backend != BackendChoice::Auto, t!("backend-hint"), backend) }
                 { advanced_switch() }
             </div>
-            <Banner status={run_status} download={session.download} storage_fault={session.storage_fault}
+            <Banner status={run_status} {download} storage_fault={session.storage_fault}
                 model={state.model.clone()} fallback={fallback_notice(state.backend, running_backend)}
                 reason={session.lacks_attention().then(|| t!("resnet-download"))}
                 {live_layers} {notices} {dispatch} {on_retry} />

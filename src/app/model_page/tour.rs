@@ -12,6 +12,7 @@ use crate::t;
 use crate::ui::hooks::{
     EmitSome, FrameContext, PtrEq, focus_without_scrolling, next_paint, reveal, use_presenter_clicker,
 };
+use crate::ui::open_files::OpenFiles;
 use crate::ui::views::controls::arrow_step;
 use crate::ui::views::text::{token, weight, with_nodes};
 
@@ -81,12 +82,12 @@ pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html 
     });
     use_presenter_clicker(step_by.clone());
     let is_in_playlist = use_context::<FrameContext>().is_some_and(|frame| frame.is_in_playlist);
+    let is_site = use_context::<OpenFiles>().is_some_and(|open_files| open_files.is_site);
 
     // On a phone, the step's stage may be screens away. The page that embeds the figure is not scrolled as it loads.
     let is_first_render = use_mut_ref(|| true);
     use_effect_with((step, page.clone()), move |(step, page)| {
         let page = page.cast::<Element>();
-        let is_site = page.as_ref().is_some_and(|page| page.closest(".atlas-site").is_ok_and(|site| site.is_some()));
         let may_scroll = !is_first_render.replace(false) || (is_site && !is_in_playlist);
         let stage = step.map(|step| TOUR[step - 1].spotlight.first().copied().unwrap_or(Stage::Embedding));
         yew::platform::spawn_local(async move {
@@ -132,7 +133,12 @@ pub fn Tour(Props { scene, step, page, tour_button, on_patch }: &Props) -> Html 
         <section class="model-tour advice" aria-label={t!("tour")} {onkeydown}>
             <div aria-live="polite">
                 <h2>{ title }</h2>
-                <p>{ step_text(&TOUR[step - 1], scene) }</p>
+                <p>
+                    { step_text(&TOUR[step - 1], scene) }
+                    if is_last && is_site && !is_in_playlist {
+                        <a href="#/learn">{ t!("tour-course") }</a>
+                    }
+                </p>
             </div>
             <div class="controls" part="control tour" role="group" aria-label={t!("tour")}>
                 <span class="note">{ format!("{step} / {}", TOUR.len()) }</span>

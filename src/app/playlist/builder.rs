@@ -2,7 +2,7 @@
 //!
 //! The playlist that is being built is kept in the browser's storage, so that it outlasts the move to the next figure.
 
-use web_sys::HtmlInputElement;
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::slide_title;
@@ -11,7 +11,7 @@ use crate::state::{Controls, Link, MAX_SLIDES, Page, Playlist, Slide};
 use crate::t;
 use crate::ui::figure_bar::Copyable;
 use crate::ui::hooks::{
-    BarDialog, focus_without_scrolling, load_preference, site_url, store_preference, use_dialog_slot,
+    BarDialog, focus_without_scrolling, load_preference, reveal, site_url, store_preference, use_dialog_slot,
 };
 use crate::ui::views::controls::checkbox;
 
@@ -110,6 +110,13 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
     let is_playlist = link.page == Page::Playlist;
     let open_slides = is_playlist.then(|| Playlist::in_settings(&link.settings).slides);
     let count = playlist.slides.len();
+    // The section is at the foot of the dialog, where a new slide and the playlist's link would be out of sight.
+    let section = use_node_ref();
+    use_effect_with((count, section.clone()), |(_, section)| {
+        if let Some(section) = section.cast::<Element>().filter(|section| section.has_attribute("open")) {
+            reveal(&section);
+        }
+    });
     let is_full = count + open_slides.as_ref().map_or(1, Vec::len) > MAX_SLIDES;
     let onsubmit = {
         let link = if keeps_ticks { link.clone() } else { link.with_everything() };
@@ -128,9 +135,12 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
     let site = site_url();
     let rows = playlist.slides.iter().enumerate().map(|(index, slide)| slide_row(index, slide, count, &on_edit));
     html! {
-        <details class="section builder">
+        <details ref={section} class="section builder">
             <summary>{ t!("playlist-section", count = count) }</summary>
             <p class="note">{ if is_playlist { t!("playlist-copy-hint") } else { t!("playlist-hint") } }</p>
+            if !is_playlist {
+                { checkbox(t!("playlist-ticks"), String::new(), keeps_ticks, on_keeps_ticks) }
+            }
             <form {onsubmit}>
                 if !is_playlist {
                     <input ref={title_box} dir="auto" aria-label={t!("playlist-title")}
@@ -140,9 +150,6 @@ fn BuilderSection(SectionProps { link }: &SectionProps) -> Html {
                     { if is_playlist { t!("playlist-add-all") } else { t!("playlist-add") } }
                 </button>
             </form>
-            if !is_playlist {
-                { checkbox(t!("playlist-ticks"), String::new(), keeps_ticks, on_keeps_ticks) }
-            }
             if is_full {
                 <p class="refusal" role="status">{ t!("playlist-full", most = MAX_SLIDES) }</p>
             }

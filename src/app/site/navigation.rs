@@ -12,6 +12,8 @@ use crate::ui::hooks::store_preference;
 pub const EXPLORER: &str = "#/explore";
 pub const MODEL_TOUR: &str = "#/model?tour=1";
 pub const ANALYSIS: &str = "#/analyse";
+pub const CHAT: &str = "#/chat";
+pub const FIRST_LESSON: &str = "#/learn/why";
 pub const WORKSHEET: &str = "#/worksheet";
 /// The graph page at the end of its training. A link that names no epoch opens on the random weights before it.
 pub const TRAINED_GRAPH: &str = "#/graph?v=1&epoch=300";
@@ -55,6 +57,7 @@ pub fn header(
             <a href="#/model" aria-current={current(Page::Model)}>{ t!("nav-model") }</a>
             <a href={explorer_address} aria-current={current(Page::Explore)}>{ t!("nav-explore") }</a>
             <a class="if-roomy" href={ANALYSIS} aria-current={current(Page::Analysis)}>{ t!("nav-analyse") }</a>
+            <a class="if-roomy" href={CHAT} aria-current={current(Page::Chat)}>{ t!("chat-title") }</a>
             <a href="#/learn" aria-current={current(Page::Lessons)}>{ t!("nav-learn") }</a>
             <a href={TRAINED_GRAPH} aria-current={current(Page::Graph)}>{ t!("nav-graph") }</a>
             <a href="#/heatmap" aria-current={current(Page::Heatmap)}>{ t!("nav-files") }</a>
@@ -75,7 +78,7 @@ pub fn footer(link: &Link) -> Html {
         <footer class="site-footer note">
             <a href={ANALYSIS}>{ t!("analysis-title") }</a>
             { " · " }
-            <a href="#/chat">{ t!("chat-title") }</a>
+            <a href={CHAT}>{ t!("chat-title") }</a>
             { " · " }
             <a href={TRAINING}>{ t!("train-title") }</a>
             { " · " }

@@ -107,6 +107,23 @@ fn hide_button(view: &SheetView, step: Step, title: &str) -> Html {
     html! { <button part="control hide" aria-label={label} {onclick}>{ text }</button> }
 }
 
+/// A later step that is shown may give a hidden one away, as the scaled scores give the scores.
+fn hide_later_button(view: &SheetView, step: Step) -> Html {
+    let hidden = &view.setup.hidden;
+    let later: Vec<Step> = view.sheet.problem().steps().filter(|&other| other > step).collect();
+    let is_given_away = hidden.contains(&step) && later.first().is_some_and(|next| !hidden.contains(next));
+    let with_later = hidden.iter().copied().chain(later).collect();
+    let onclick = view.on_patch.reform(move |_| hide(&with_later));
+    html! {
+        if is_given_away {
+            <p class="controls note worksheet-warning" part="control hide">
+                { t!("worksheet-given-away") }
+                <button {onclick}>{ t!("worksheet-hide-later") }</button>
+            </p>
+        }
+    }
+}
+
 fn step_section(view: &SheetView, step: Step, number: usize) -> Html {
     let problem = view.sheet.problem();
     let [title, explanation] = words(problem, step);
@@ -128,6 +145,7 @@ fn step_section(view: &SheetView, step: Step, number: usize) -> Html {
                 { explanation }
             </header>
             <div class="worksheet-parts">{ for equations }</div>
+            { hide_later_button(view, step) }
         </section>
     }
 }

@@ -37,7 +37,7 @@ impl ModelQuery {
         };
         let is_chat = self.outputs.contains(&Output::Answer);
         let max_tokens =
-            if is_chat || self.outputs.iter().any(measures_loss) { Self::MAX_LOSS_TOKENS } else { Self::MAX_TOKENS };
+            if is_chat || self.outputs.iter().any(measures_loss) { Self::MAX_PASSAGE_TOKENS } else { Self::MAX_TOKENS };
         let starter = RunStarter { model, photos, pause, max_tokens };
         let input = if is_chat {
             let prompt = starter.model.render_chat(&[ChatMessage::user(&self.text)], !photos.is_empty(), jinja).await?;

@@ -86,8 +86,8 @@ impl ModelQuery {
     pub const TOP_COUNT: usize = 5;
     /// The longest input, and the longest generated target, of a figure that draws every token's map.
     pub const MAX_TOKENS: usize = 40;
-    /// The longest input of a figure that measures a loss. It runs the model many times, and draws only the start.
-    pub const MAX_LOSS_TOKENS: usize = 128;
+    /// The longest input of a figure that measures a loss or holds a chat, neither of which draws every token's map.
+    pub const MAX_PASSAGE_TOKENS: usize = 128;
 
     /// The names of the images that it reads: its own, and then any that convolutions are fitted on.
     pub fn images(&self) -> impl Iterator<Item = &str> {

@@ -103,6 +103,11 @@ impl ExportTarget {
         titled.collect()
     }
 
+    /// Whether this is the part to offer for a paper. A whole analysis, in one column, would be taller than a page.
+    pub fn suits_paper(&self) -> bool {
+        self.0.matches(".analysis-drawing [data-part=map]") == Ok(true)
+    }
+
     /// The target's heading. Only a tile has one.
     pub fn title(&self) -> Option<String> {
         self.0.query_selector(":scope > h4").ok()??.text_content().filter(|title| !title.is_empty())

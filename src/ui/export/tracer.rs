@@ -19,7 +19,7 @@ pub const NOT_EXPORTED: &str = ".controls, .player, .editor, .switches, .toolbar
     .photo-input, .provenance :is(button, progress)";
 /// The selectors to add for a figure without its caption, and without its selection. `export.css` closes the gaps.
 const CAPTIONS: &str = ", .caption, .beside + .note";
-const SELECTIONS: &str = ", .cursor, .picture .marks > :is(.halo, .patch), .head-tile .patch";
+const SELECTIONS: &str = ", .cursor, .halo:has(+ .cursor), .picture .marks > :is(.halo, .patch), .head-tile .patch";
 
 /// A rectangle in CSS pixels, measured from the figure's top left corner.
 #[derive(Clone, Copy)]

@@ -158,6 +158,15 @@ pub fn ExportDialog(Props { figure }: &Props) -> Html {
         }
         targets.push(target);
     }
+    let part_for_paper = targets.iter().position(ExportTarget::suits_paper).filter(|_| *size > 0);
+    use_effect_with(part_for_paper, {
+        let part = part.clone();
+        move |part_for_paper| {
+            if let (0, &Some(index)) = (*part, part_for_paper) {
+                part.set(index);
+            }
+        }
+    });
     let Some(target) = targets.get(*part).or(targets.first()) else {
         return html! { <p>{ t!("error-export-undrawn") }</p> };
     };

@@ -14,10 +14,12 @@ pub struct Props {
     pub link: Link,
     /// The figure that is being shared, whose theme the preview takes.
     pub figure: NodeRef,
+    /// Is set to a box that is as high as the element.
+    pub content: NodeRef,
 }
 
 #[component]
-pub fn Preview(Props { link, figure }: &Props) -> Html {
+pub fn Preview(Props { link, figure, content }: &Props) -> Html {
     let preview = use_node_ref();
     // The embedding page would take the preview's events for those of its own element.
     use_effect_with(preview.clone(), |preview| {
@@ -36,7 +38,7 @@ pub fn Preview(Props { link, figure }: &Props) -> Html {
     }
     html! {
         <div ref={preview} class="preview" role="img" aria-label={t!("share-preview")} tabindex="0">
-            <div inert=true>{ Html::from(element) }</div>
+            <div ref={content} inert=true>{ Html::from(element) }</div>
         </div>
     }
 }

@@ -106,7 +106,7 @@ fn source_caption(text: &TextWeights, shading: &Shading, source: Option<usize>, 
             let space = if keys.tokens[key].has_space_before { " " } else { "" };
             let after = keys.text(key + 1..keys.tokens.len().min(key + 1 + CONTEXT_TOKENS));
             let source =
-                html! { <q>{ before.trim_start() }{ space }{ token("key", &keys.tokens[key].label) }{ after }</q> };
+                html! { <>{ before.trim_start() }{ space }{ token("key", &keys.tokens[key].label) }{ after }</> };
             let share = html! { <b class="share">{ weight(weights[key]) }</b> };
             rich!("text-caption", heads = heads, query = query.clone(), share = share, source = source)
         },

@@ -48,6 +48,11 @@ home-worksheet-about = Attention by hand: hide any step, and it marks the answer
 home-researcher = Researchers
 home-explore = Open the explorer
 home-explore-about = Rank, ablate and export the heads of real models.
+home-other-ways = New to all this? { $lesson }. You can also { $chat }, or { $analysis }.
+home-first-lesson = Start with lesson 1
+home-chat = chat about a text or a photo
+home-analysis = find what causes a prediction
+home-share-note = This picture belongs to the home page. What you share shows the same head and sentence in another view.
 
 ## The equivalences
 

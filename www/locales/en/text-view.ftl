@@ -13,7 +13,7 @@ text-heads = { $count ->
     [one] In this head
    *[other] Over { $count } heads
 }
-text-caption = { $heads }, the strongest source for { $query } has a weight of { $share }: { $source }.
+text-caption = { $heads }, the strongest source for { $query } has a weight of { $share }: “{ $source }”.
 text-caption-none = { $query } attends to nothing else in the text.
 text-neighbours = The { $tokens } tokens on either side of the query do not count as sources.
 text-set-aside = A weight of { $share } is set aside.

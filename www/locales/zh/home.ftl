@@ -48,6 +48,11 @@ home-worksheet-about = 手算注意力：隐藏任意一步，答案会自动批
 home-researcher = 研究者
 home-explore = 开始探索
 home-explore-about = 对真实模型的头进行排序、消融和导出。
+home-other-ways = 完全是新手？{ $lesson }。你也可以{ $chat }，或者{ $analysis }。
+home-first-lesson = 从第 1 课开始
+home-chat = 就一段文本或一张照片对话
+home-analysis = 找出是什么导致了一个预测
+home-share-note = 这张图只属于首页。分享出去的是同一个头和同一句话的另一种视图。
 
 ## The equivalences
 

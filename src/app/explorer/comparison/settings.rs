@@ -48,7 +48,7 @@ pub fn second_state(first: &ExplorerState, controls: VisibleControls, agreed_mod
     let second = ExplorerState {
         revision: revision.or(first.revision.clone().filter(|_| shares_model)),
         text_pair: if controls.pair { first.text_pair.clone() } else { None },
-        is_pair_inherited: first.is_pair_inherited || !shares_model,
+        is_input_inherited: first.is_input_inherited || !shares_model,
         sampling: if controls.generation || first.max_new_tokens.is_some() {
             first.sampling
         } else {

@@ -4,9 +4,10 @@ use yew::prelude::*;
 
 use super::mixing::Mixing;
 use super::word_head::WordHead;
+use crate::app::playlist::PlaylistBuilder;
 use crate::state::Link;
 use crate::ui::figure_bar::FigureShell;
-use crate::ui::hooks::{PtrEq, Status};
+use crate::ui::hooks::{BarDialog, PtrEq, Status, use_dialog_slot};
 use crate::ui::views::text::weight;
 use crate::{rich, t};
 
@@ -58,6 +59,13 @@ fn stage(head: &PtrEq<WordHead>, query: usize, on_query: Callback<usize>, remark
     }
 }
 
+/// No link opens this picture, so the Share dialog says why its preview looks different.
+#[component]
+fn ShareNote() -> Html {
+    let Some(slot) = use_dialog_slot(BarDialog::Share) else { return Html::default() };
+    slot.fill(html! { <p class="note">{ t!("home-share-note") }</p> })
+}
+
 pub fn head_figure(figure: HeadFigure) -> Html {
     let HeadFigure { head, is_stale, status, query, on_query, link, heading, remark, explanation } = figure;
     let content = match (status, &head) {
@@ -74,6 +82,8 @@ pub fn head_figure(figure: HeadFigure) -> Html {
                     { content }
                     <div class="provenance" role="status">{ explanation }</div>
                 </section>
+                <ShareNote />
+                <PlaylistBuilder />
             </FigureShell>
         </div>
     }

@@ -16,7 +16,7 @@ use self::equivalences::{equivalence_cards, use_equivalences};
 use self::example::use_example;
 use self::figure::{HeadFigure, head_figure};
 use self::live::use_live_head;
-use super::navigation::{EXPLORER, MODEL_TOUR, WORKSHEET};
+use super::navigation::{ANALYSIS, CHAT, EXPLORER, FIRST_LESSON, MODEL_TOUR, WORKSHEET};
 use crate::state::Link;
 use crate::ui::hooks::{Status, load_preference, store_preference, use_latest, window};
 use crate::ui::views::controls::checkbox;
@@ -108,7 +108,14 @@ pub fn HomePage(Props { on_status, on_explorer_address }: &Props) -> Html {
     let figure =
         HeadFigure { head, is_stale, status: figure_status, query, on_query, link, heading, remark, explanation };
     let oninput = on_text.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-    let course = html! { <a href="#/learn">{ t!("home-course-link") }</a> };
+    let link_to = |href: &'static str, text: String| html! { <a {href}>{ text }</a> };
+    let course = link_to("#/learn", t!("home-course-link"));
+    let other_ways = rich!(
+        "home-other-ways",
+        lesson = link_to(FIRST_LESSON, t!("home-first-lesson")),
+        chat = link_to(CHAT, t!("home-chat")),
+        analysis = link_to(ANALYSIS, t!("home-analysis"))
+    );
     html! {
         <div class="home front">
             <div class="hero">
@@ -128,6 +135,7 @@ pub fn HomePage(Props { on_status, on_explorer_address }: &Props) -> Html {
                     { way_in(&explorer_address, t!("home-researcher"), t!("home-explore"), t!("home-explore-about")) }
                 </ul>
             </div>
+            <p class="note other-ways">{ other_ways }</p>
             <h2>{ t!("learn-title") }</h2>
             <p class="note">{ t!("learn-lead") }</p>
             { equivalence_cards(equivalences.as_deref()) }

@@ -50,6 +50,8 @@ pub struct Cells {
     pub(super) cell_size: [f32; 2],
     pub(super) row_labels: Vec<String>,
     pub(super) column_labels: Vec<String>,
+    /// What the rows are, and what the columns are.
+    pub(super) axis_titles: Option<[String; 2]>,
     /// The chosen row and column. Their labels stand out, and the arrow keys start there.
     pub(super) chosen: [Option<usize>; 2],
     /// SVG drawn over the cells, in coordinates where a cell is one unit.
@@ -70,6 +72,7 @@ impl Cells {
             cell_size: [cell.max(0.25); 2],
             row_labels: Vec::new(),
             column_labels: Vec::new(),
+            axis_titles: None,
             chosen: [None; 2],
             marks: Vec::new(),
             prints_values: false,
@@ -113,6 +116,13 @@ impl Cells {
     /// Labels the columns.
     pub fn column_labels(self, labels: &[String]) -> Self {
         Self { column_labels: labels.to_vec(), ..self }
+    }
+
+    /// The room, in pixels, that an axis's title takes.
+    pub const AXIS_TITLE_ROOM: f32 = 18.0;
+
+    pub fn axis_titles(self, rows: String, columns: String) -> Self {
+        Self { axis_titles: Some([rows, columns]), ..self }
     }
 
     /// The width, in pixels, that these labels take beside the cells.

@@ -40,13 +40,26 @@ impl Cells {
         let top = if has_level_labels { FONT_SIZE + LABEL_GAP } else { Self::label_width(&self.column_labels) };
         let [rows, columns] = self.shape().map(|count| count as f32);
         let [cell_width, cell_height] = self.cell_size;
-        [Self::label_width(&self.row_labels), top, columns * cell_width, rows * cell_height]
+        let title_room = if self.axis_titles.is_some() { Self::AXIS_TITLE_ROOM } else { 0.0 };
+        [title_room + Self::label_width(&self.row_labels), title_room + top, columns * cell_width, rows * cell_height]
     }
 
-    pub(super) fn labels(&self) -> Html {
+    fn titles(&self) -> Html {
+        let Some([rows, columns]) = &self.axis_titles else { return Html::default() };
+        let [left, top, width, height] = self.frame();
+        let inset = FONT_SIZE / 2.0;
+        html! {
+            <g class="axis-titles" text-anchor="middle" font-size={px(FONT_SIZE)}>
+                <text transform={format!("translate({inset} {}) rotate(-90)", top + height / 2.0)}>{ rows }</text>
+                <text x={px(left + width / 2.0)} y={px(inset)}>{ columns }</text>
+            </g>
+        }
+    }
+
+    pub(super) fn labels(&self, marks_chosen: bool) -> Html {
         let [left, top, ..] = self.frame();
         let [cell_width, cell_height] = self.cell_size;
-        let [chosen_row, chosen_column] = self.chosen;
+        let [chosen_row, chosen_column] = if marks_chosen { self.chosen } else { [None; 2] };
         let rows = self.row_labels.iter().enumerate().map(|(row, text)| {
             let transform = format!("translate({} {})", left - LABEL_GAP, top + (row as f32 + 0.5) * cell_height);
             label(text, (chosen_row == Some(row)).then_some("query"), "end", cell_height, transform)
@@ -65,6 +78,7 @@ impl Cells {
             <g>
                 { for rows }
                 { for columns }
+                { self.titles() }
             </g>
         }
     }

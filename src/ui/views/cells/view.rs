@@ -51,7 +51,7 @@ fn CellsView(cells: &Cells) -> Html {
         colours: content.pixels(palette),
     });
     let exported = cells.clone();
-    use_export_table(&surface, move || exported.table());
+    let look = use_export_table(&surface, move || exported.table());
 
     let (hint, on_point) = cells.pointing.clone().unzip();
     let on_point = on_point.unwrap_or_default();
@@ -139,7 +139,7 @@ fn CellsView(cells: &Cells) -> Html {
                 onpointerleave={on_leave.reform(drop)} onblur={on_leave.reform(drop)}>
                 { canvas }
                 <svg aria-hidden="true" width={px(left + width)} height={px(top + height)}>
-                    { cells.labels() }
+                    { cells.labels(!look.hides_selection) }
                     <g class="marks" transform={cell_units}>
                         { for cells.marks.iter().cloned() }
                         if let Some([row, column]) = hovered_cell {

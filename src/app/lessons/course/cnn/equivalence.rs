@@ -128,7 +128,7 @@ fn draw_heads(props: &StepProps, view: &QueryView, input: &PictureInput, kernel:
     let patterns = html! { <div class="square" data-size={size.to_string()}>{ for patterns }</div> };
 
     let image = image_tile(view, input, cell);
-    let patterns = tile("heads key", t!("tile-gazes"), patterns);
+    let patterns = tile("heads key", t!("tile-head-patterns"), patterns);
     let editor = tile("kernel value", t!("tile-kernel"), kernel.editor.clone());
     let output_cell = pixel_size(props.width, 2, 3.0);
     let convolution = view.convolution_tile(output_cell);
@@ -176,7 +176,7 @@ fn draw_sharpness(props: &StepProps, view: &QueryView, sweep: Option<&Experiment
     let pattern = view.head_pattern(&view.result.heads[0], 3, PATTERN_WIDTH);
     StepFigure::new([
         row([view.convolution_tile(cell), view.attention_tile(cell), view.difference_tile(cell)]),
-        row([tile("curve", t!("tile-error"), plot), tile("heads key", t!("tile-gaze"), pattern)]),
+        row([tile("curve", t!("tile-error"), plot), tile("heads key", t!("tile-head-pattern"), pattern)]),
         view.verdict(),
     ])
     .value("alpha", alpha)

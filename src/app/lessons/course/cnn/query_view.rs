@@ -130,7 +130,8 @@ impl<'a> QueryView<'a> {
         let dots = (0..side * side).filter_map(|index| {
             let cell = [index / side, index % side];
             let weight = self.weight_at(head, cell.map(|index| index as isize - radius as isize));
-            (weight > MIN_DRAWN_WEIGHT).then(|| dot("gaze", cell.map(|index| index as f32 + 0.5), 0.45 * weight.sqrt()))
+            (weight > MIN_DRAWN_WEIGHT)
+                .then(|| dot("weight-dot", cell.map(|index| index as f32 + 0.5), 0.45 * weight.sqrt()))
         });
         let picture = Cells::picture(self.neighbourhood(radius), width / side as f32);
         picture.cursor("query", [radius; 2]).mark(dots.collect())

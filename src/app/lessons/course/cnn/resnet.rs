@@ -96,7 +96,7 @@ fn draw(
     let head_weights = head_weights.as_ref()?;
     let query = StageOutput::HEAD_RADIUS;
     let head = Cells::weights(head_weights.into(), side.min(160.0) / head_weights.columns() as f32);
-    let head = tile("heads", t!("tile-gaze"), head.cursor("query", [query; 2]).with_legend());
+    let head = tile("heads", t!("tile-head-pattern"), head.cursor("query", [query; 2]).with_legend());
     let image = tile("image", t!("resnet-input"), model_input_picture(photo, side as usize));
     let convolution_classes = tile("classes convolution", t!("tile-convolution-classes"), convolution.class_bars());
     let attention_classes = tile("classes attention", t!("tile-attention-classes"), attention.class_bars());
