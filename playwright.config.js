@@ -17,12 +17,18 @@ const PLAIN_DRAWING = ["--disable-gpu-compositing", "--disable-gpu-rasterization
 /** Dawn then zeroes workgroup memory with a loop, and SwiftShader compiles a shader in a third of the time. */
 const QUICK_COMPILING = "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension";
 
+/** The headless shell then measures text as the whole browser does. */
+const USUAL_FONTS = "--font-render-hinting=none";
+
 export const executable = process.env.CHROMIUM ? { executablePath: process.env.CHROMIUM } : { channel: "chromium" };
 
 /** @param {string[]} flags */
 const browser = (flags) => ({
   // Under that name, a server on loopback counts as plain HTTP on a network.
-  launchOptions: { args: [...QUIET, "--host-resolver-rules=MAP classroom.test 127.0.0.1", ...flags], ...executable },
+  launchOptions: {
+    args: [...QUIET, USUAL_FONTS, "--host-resolver-rules=MAP classroom.test 127.0.0.1", ...flags],
+    ...executable,
+  },
 });
 
 export default defineConfig({

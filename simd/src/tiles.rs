@@ -19,13 +19,12 @@ pub(crate) fn rows_times_panel<const MAY_FUSE: bool>(
     rows: [&[f32]; TILE_ROWS],
     panel: &[PanelRow],
 ) -> [PanelRow; TILE_ROWS] {
-    let rows = rows.map(|row| &row[..panel.len()]);
+    let [first, second, third] = rows;
     let mut sums = [PanelRow::default(); TILE_ROWS];
-    for (depth, rights) in panel.iter().enumerate() {
-        for row in 0..TILE_ROWS {
-            let left = f32x4::splat(rows[row][depth]);
+    for (((rights, &a), &b), &c) in panel.iter().zip(first).zip(second).zip(third) {
+        for (row, left) in [a, b, c].into_iter().enumerate() {
             for vector in 0..3 {
-                sums[row][vector] = multiply_add::<MAY_FUSE>(left, rights[vector], sums[row][vector]);
+                sums[row][vector] = multiply_add::<MAY_FUSE>(f32x4::splat(left), rights[vector], sums[row][vector]);
             }
         }
     }
@@ -39,13 +38,12 @@ pub(crate) fn row_times_panels<const MAY_FUSE: bool>(
     row: &[f32],
     panels: [&[PanelRow]; PANELS_PER_ROW],
 ) -> [PanelRow; PANELS_PER_ROW] {
-    let panels = panels.map(|panel| &panel[..row.len()]);
+    let [first, second, third] = panels;
     let mut sums = [PanelRow::default(); PANELS_PER_ROW];
-    for (depth, &left) in row.iter().enumerate() {
-        let left = f32x4::splat(left);
-        for panel in 0..PANELS_PER_ROW {
+    for (((&left, a), b), c) in row.iter().zip(first).zip(second).zip(third) {
+        for (panel, rights) in [a, b, c].into_iter().enumerate() {
             for vector in 0..3 {
-                sums[panel][vector] = multiply_add::<MAY_FUSE>(left, panels[panel][depth][vector], sums[panel][vector]);
+                sums[panel][vector] = multiply_add::<MAY_FUSE>(f32x4::splat(left), rights[vector], sums[panel][vector]);
             }
         }
     }

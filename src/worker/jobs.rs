@@ -64,7 +64,11 @@ impl Engine {
                 run_jobs::generate_one(&run, index, sampling).await?
             }
             Job::Layer { run, layer, kind } => {
-                run_jobs::pattern_reply(&self.run(run)?.pattern(kind.unwrap_or_default(), layer).await?)
+                let run = self.run(run)?;
+                let kind = kind.unwrap_or_default();
+                outbox.send(run_jobs::pattern_reply(&run.pattern(kind, layer).await?));
+                run.prepare_next_pattern(kind, layer);
+                return Ok(());
             }
             Job::Activation { run, site, layer, kind } => {
                 let site = Site::from_name(&site)?;

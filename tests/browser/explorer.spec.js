@@ -57,6 +57,14 @@ test("type, hover, pin and reload @both @firefox", async ({ page, explore }, { p
   await expect(page.locator(".chip[aria-pressed=true]")).toHaveText("red");
 });
 
+test("a figure alone offers a download only if its layer needs one", async ({ page, explore }) => {
+  await explore({ model: MINILM, text: animal.input.text, layer: 0, controls: "none" });
+  await expect(page.locator(".caption")).toContainText("In layer 0");
+  await expect(page.locator(".banner")).toHaveCount(0);
+  await explore({ model: MINILM, text: animal.input.text, layer: 1, controls: "none" });
+  await expect(button(page, "Download 89 MB")).toBeVisible();
+});
+
 test("a real model asks before its download, and then shows PyTorch's numbers in every view @firefox", async ({
   page,
   explore,

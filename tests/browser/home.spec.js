@@ -217,3 +217,12 @@ for (const [lang, theme] of [
     await expectAccessible(page, "a page with the figure's buttons");
   });
 }
+
+test("the engine is fetched behind the first figure, and Share offers the playlist", async ({ page, open }) => {
+  const engine = page.waitForRequest(/worker_relaxed_bg\.wasm$/);
+  await open();
+  await engine;
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toContainText("in another view");
+  await expect(page.getByRole("dialog")).toContainText("Add it to a playlist");
+});

@@ -374,3 +374,33 @@ test("file names tell views apart, however long the record", async ({ page, expl
     "heatmap",
   ]);
 });
+
+test("an analysis in one column is its map alone, with named axes and no trace of the selection", async ({
+  page,
+  visit,
+}) => {
+  await visit("analyse", { method: "patching", set: "template" });
+  await button(page, "Export").click();
+  await page.getByLabel("Size", { exact: true }).selectOption({ index: 1 });
+  await expect(page.getByLabel("Part", { exact: true }).locator(":checked")).toContainText("Head output");
+  await page.getByLabel("Selection box").uncheck();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("SVG", { exact: true }).click()]);
+  const found = await page.evaluate(
+    (svg) => {
+      const root = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+      const texts = [...root.querySelectorAll("text")];
+      const fills = texts.filter((text) => /^\d+$/.test(text.textContent)).map((text) => text.getAttribute("fill"));
+      const { width, height } = root.viewBox.baseVal;
+      const outlines = root.querySelectorAll("rect[vector-effect], rect[stroke-width='3.5']").length;
+      return {
+        words: texts.map((text) => text.textContent),
+        fills: new Set(fills).size,
+        aspect: height / width,
+        outlines,
+      };
+    },
+    readFileSync(await download.path(), "utf8"),
+  );
+  expect(found).toMatchObject({ words: expect.arrayContaining(["layer", "head →"]), fills: 1, outlines: 0 });
+  expect(found.aspect).toBeLessThan(1.5);
+});

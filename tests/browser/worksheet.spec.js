@@ -318,3 +318,27 @@ test("W_O follows a resize that is made with one head, and a pasted 1,500 stays 
   await expect.poll(() => parameters(page).k).toBe("7 0; 0 1");
   expect(parameters(page).q).toBe("1 0; 0 1");
 });
+
+test("a teacher is told that the next step may give a hidden one away, and can hide the rest", async ({
+  page,
+  visit,
+}) => {
+  await visit("worksheet", { hide: "exponentials" });
+  await expect(step(page, "exponentials")).toContainText("may give these numbers away");
+  await button(page, "Hide the later steps").click();
+  await expect.poll(() => parameters(page).hide).toBe("exponentials weights output");
+  await expect(page.locator(".worksheet-warning")).toHaveCount(0);
+});
+
+test("Share's iframe is as high as the sheet", async ({ page, visit }) => {
+  await visit("worksheet");
+  await button(page, "Share").click();
+  const sheet = page.locator(".preview attn-worksheet");
+  await expect(sheet).toHaveAttribute("status", "ready");
+  const { height } = await sheet.boundingBox();
+  expect(height).toBeGreaterThan(1000);
+  const iframe = page.getByRole("textbox", { name: "Iframe", exact: true });
+  await expect
+    .poll(async () => Number((await iframe.inputValue()).match(/height="(\d+)"/)[1]))
+    .toBeGreaterThan(height - 1);
+});

@@ -281,3 +281,24 @@ fn logits_that_waited_for_the_prediction_head_follow_a_token_generated_meanwhile
     block_on(run.generate_token(0, Sampling::default())).unwrap().unwrap();
     assert_eq!(block_on(waiting).unwrap(), block_on(run.logits(None)).unwrap());
 }
+
+#[test]
+fn preparing_the_next_pattern_downloads_nothing_and_changes_nothing() {
+    let kind = AttentionKind::SelfAttention;
+    let model = Hub::with(tiny("bert")).visit();
+    let first = run(&model, TEXT);
+    block_on(first.pattern(kind, 0)).unwrap();
+    let before = [model.download_bytes(), first.held_bytes()];
+    first.prepare_next_pattern(kind, 0);
+    assert_eq!([model.download_bytes(), first.held_bytes()], before);
+
+    let layers = 0..model.info().layers;
+    let expected: Vec<_> = layers.clone().map(|layer| block_on(first.attention(kind, layer)).unwrap()).collect();
+    let second = run(&model, TEXT);
+    for layer in layers {
+        assert_eq!(block_on(second.attention(kind, layer)).unwrap(), expected[layer]);
+        let held = second.held_bytes();
+        second.prepare_next_pattern(kind, layer);
+        assert_eq!(second.held_bytes() > held, layer + 1 < expected.len(), "it went through layer {layer}");
+    }
+}

@@ -1,7 +1,7 @@
 // Turns the worker's jobs into promises, which can be aborted and which survive a restart of the worker.
 
 import { strings } from "../locales/en/glue.js";
-import { end, start } from "./client.js";
+import { end, forget, start } from "./client.js";
 import { AtlasError, describe } from "./error.js";
 import { anySignal } from "./signals.js";
 
@@ -63,12 +63,12 @@ export async function begin(makeJob, signals, options = {}) {
 }
 
 /**
- * Runs a job to its answer, as `begin` does, and then ends it.
+ * `begin`, for a job that is over once it has answered.
  * @type {(...values: Parameters<typeof begin>) => Promise<Reply>}
  */
 export async function ask(...values) {
   const { id, reply } = await begin(...values);
-  end(id);
+  forget(id);
   return reply;
 }
 

@@ -154,3 +154,9 @@ export const isAlive = (id) => jobs.has(id);
 export function end(id) {
   if (jobs.delete(id)) connection?.postMessage({ id });
 }
+
+/**
+ * `end`, for a job that is over and has made nothing, so that the worker need not be told.
+ * @param {number} id
+ */
+export const forget = (id) => jobs.delete(id);

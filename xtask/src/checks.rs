@@ -9,7 +9,7 @@ use crate::{line_length, site, wasm};
 pub fn test(full: bool, quick: bool) -> Result<()> {
     setup::vulkan_adapter()?;
     setup::node_packages()?;
-    let chromium = setup::chromium()?;
+    let chromium = setup::chromium_for_tests()?;
     let firefox = setup::firefox()?;
     setup::pdf_tools()?;
     command("cargo", "test --locked --workspace").run()?;

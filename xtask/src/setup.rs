@@ -83,6 +83,19 @@ pub fn chromium() -> Result<Option<PathBuf>> {
     installed.context("found no Chromium; install it, or set CHROMIUM to its path").map(|()| None)
 }
 
+/// `chromium`, for the tests. They prefer its headless shell, which opens a page in under half the time, since it draws
+/// no browser window around it.
+pub fn chromium_for_tests() -> Result<Option<PathBuf>> {
+    const SHELL: &str = "chromium-headless-shell";
+    if std::env::var_os("CHROMIUM").is_none()
+        && (which::which(SHELL).is_ok() || debian_packages(SHELL).is_ok())
+        && let Ok(shell) = which::which(SHELL)
+    {
+        return Ok(Some(shell));
+    }
+    chromium()
+}
+
 /// Finds or installs Firefox, and returns its path.
 pub fn firefox() -> Result<PathBuf> {
     let places = [

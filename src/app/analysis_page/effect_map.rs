@@ -187,7 +187,7 @@ impl<'a> EffectMap<'a> {
             let cell = self.get(MapCell { layer, column })?;
             if shows_spread { cell.standard_deviation() } else { Some(cell.mean()) }
         });
-        let height = ((room.height - Cells::AXIS_TITLE_ROOM) / self.layers as f32).clamp(14.0, 44.0).floor();
+        let height = (room.height / self.layers as f32).clamp(14.0, 44.0).floor();
         let largest = map.largest_magnitude();
         let cells = match self.method() {
             _ if shows_spread => Cells::weights(map, height),

@@ -66,6 +66,9 @@ fn lit_photo(Props { transcript, query, settings, .. }: &Props, photo: &ChatPhot
         query = token("query", &shortened(word.trim(), 40)),
         share = html! { <b class="share">{ weight(on_photo.iter().sum()) }</b> }
     );
+    // The page opens on the reply's last word, which seldom names anything in the photo.
+    let advice = if settings.get("query").is_none() { t!("chat-choose-word") } else { String::new() };
+    let caption = html! { <>{ caption }{ " " }<small class="advice">{ advice }</small></> };
     html! { <LitPhoto {photo} weights={Rc::new(on_photo)} caption={Some(caption)} /> }
 }
 

@@ -8,18 +8,19 @@ use yew::virtual_dom::{AttributeOrProperty, VTag};
 use crate::base::strings::Language;
 use crate::state::{Link, Named, Theme};
 use crate::t;
+use crate::ui::hooks::use_size;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub link: Link,
     /// The figure that is being shared, whose theme the preview takes.
     pub figure: NodeRef,
-    /// Is set to a box that is as high as the element.
-    pub content: NodeRef,
+    /// Receives the element's height in pixels.
+    pub on_height: Callback<usize>,
 }
 
 #[component]
-pub fn Preview(Props { link, figure, content }: &Props) -> Html {
+pub fn Preview(Props { link, figure, on_height }: &Props) -> Html {
     let preview = use_node_ref();
     // The embedding page would take the preview's events for those of its own element.
     use_effect_with(preview.clone(), |preview| {
@@ -28,6 +29,10 @@ pub fn Preview(Props { link, figure, content }: &Props) -> Html {
         });
         move || drop(listeners)
     });
+
+    let content = use_node_ref();
+    let height = use_size(&content).height as usize;
+    use_effect_with((height, on_height.clone()), |(height, on_height)| on_height.emit(*height));
 
     let themed = figure.cast::<Element>().and_then(|figure| figure.closest("[data-theme]").ok()?);
     let theme = themed.and_then(|themed| Theme::from_name(&themed.get_attribute("data-theme")?));

@@ -12,7 +12,7 @@ use super::slot::Slot;
 use crate::data::photos::SamplePhoto;
 use crate::state::{Controls, FILE_PREFIX, FOLDER_PREFIX, Link, Named, Page, change};
 use crate::t;
-use crate::ui::hooks::{BarDialog, DialogSlot, site_url, use_size, window};
+use crate::ui::hooks::{BarDialog, DialogSlot, site_url, window};
 
 /// Resolves a URL against the page. It returns `None` for the name of a sample photo or of the reader's own file.
 fn absolute_url(address: &str) -> Option<String> {
@@ -113,8 +113,8 @@ pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Htm
     let is_playlist = link.page == Page::Playlist;
     let controls =
         use_state(|| if link.controls.is_all() && !is_playlist { Controls::none() } else { link.controls.clone() });
-    let previewed = use_node_ref();
-    let previewed_height = use_size(&previewed).height as usize;
+    let previewed_height = use_state_eq(|| 0);
+    let set_height = previewed_height.setter();
     if *is_too_large {
         return html! { <p>{ t!("share-too-large") }</p> };
     }
@@ -129,7 +129,7 @@ pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Htm
         <div class="sharing">
             if !is_playlist {
                 { control_picker(&parts, &controls, &on_controls) }
-                <Preview link={link.clone()} {figure} content={previewed} />
+                <Preview link={link.clone()} {figure} on_height={move |height| set_height.set(height)} />
             }
             <div class="snippets">
                 if let Some(site) = &site {
@@ -138,7 +138,7 @@ pub fn ShareDialog(Props { link, is_too_large, figure, on_slot }: &Props) -> Htm
                 <Copyable label={t!("share-element")} hint={t!("share-element-hint")} text={element} rows="4" />
                 if let Some(site) = &site {
                     <Copyable label={t!("share-iframe")} hint={t!("share-iframe-hint")} rows="2"
-                        text={link.iframe(site, previewed_height)} />
+                        text={link.iframe(site, *previewed_height)} />
                 }
                 { for warnings.into_iter().map(|warning| html! { <p class="note">{ warning }</p> }) }
                 <Slot dialog={BarDialog::Share} {link} {on_slot} />

@@ -69,8 +69,10 @@ test("with no adapter @no-webgpu", async ({ api }) => {
 
 test("with a driver that gives wrong numbers", async ({ api }) => {
   await beforeWorkers(api, wrongSoftmax);
-  await expectOnCpu(api, await explorer(api, TEXT), "wrong numbers in a self-check of the kernel “softmax”");
-  expect(await refusalOf(api, "builtin", { backend: "webgpu" })).toMatch(/^backend: .*self-check/);
+  await expectOnCpu(api, await explorer(api, TEXT), "wrong numbers in a self-check");
+  expect(await refusalOf(api, "builtin", { backend: "webgpu" })).toMatch(
+    /^backend: .*self-check of the kernel “softmax”/,
+  );
 });
 
 test("a wrong kernel that few figures use is caught when it is first needed", async ({ api }) => {

@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 
+import { settled } from "./page.js";
 import { ROOT, serveHub, serveSite, serveStatic } from "./servers.js";
 
 export { expect };
@@ -52,7 +53,7 @@ export const test = base.extend({
     use(async (route, parameters = {}, status = "ready") => {
       await page.goto("about:blank");
       await page.goto(`${site.url}#/${route}?${new URLSearchParams(parameters)}`);
-      await expect(page.locator("body")).toHaveAttribute("status", status);
+      await settled(page, status);
     }),
 
   explore: ({ visit }, use) => use((parameters, status) => visit("explore", parameters, status)),

@@ -5,7 +5,8 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const parameters = (page) => Object.fromEntries(new URLSearchParams(page.url().split("?")[1]));
 
 /** Waits until the figure shows the settings as they stand. */
-export const settled = (page) => expect(page.locator("body")).toHaveAttribute("status", "ready");
+export const settled = (page, status = "ready") =>
+  page.waitForFunction((status) => document.body?.getAttribute("status") === status, status, { timeout: 60_000 });
 
 export const expectStatus = (element, status = "ready") => expect(element).toHaveAttribute("status", status);
 

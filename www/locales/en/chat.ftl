@@ -7,6 +7,7 @@ chat-example = The key is in the blue box, and the map is in the red bag. Where 
 chat-send = Send
 chat-new = New chat
 chat-invitation = Send a message, and the reply appears here. Then press any of its words to shade the text that it attends to.
+chat-choose-word = Press a word that names something in it.
 chat-ask-about-photo = Ask about a photo instead
 chat-download = A reply needs all of { $name }.
 chat-writing = { $name } is writing…

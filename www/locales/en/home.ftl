@@ -52,7 +52,7 @@ home-other-ways = New to all this? { $lesson }. You can also { $chat }, or { $an
 home-first-lesson = Start with lesson 1
 home-chat = chat about a text or a photo
 home-analysis = find what causes a prediction
-home-share-note = This picture belongs to the home page. What you share shows the same head and sentence in another view.
+home-share-note = The home page’s picture has no link of its own, so these show the same head and sentence in another view.
 
 ## The equivalences
 

@@ -3,6 +3,7 @@ chat-example = The key is in the blue box, and the map is in the red bag. Where 
 chat-send = 发送
 chat-new = 新对话
 chat-invitation = 发送一条消息，回复会出现在这里。然后点按其中任意一个词，它所关注的文本就会着色。
+chat-choose-word = 点按一个指称照片中事物的词试试。
 chat-ask-about-photo = 改为就一张照片提问
 chat-download = 生成回复需要完整的 { $name }。
 chat-writing = { $name } 正在回复…

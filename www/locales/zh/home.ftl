@@ -52,7 +52,7 @@ home-other-ways = 完全是新手？{ $lesson }。你也可以{ $chat }，或者
 home-first-lesson = 从第 1 课开始
 home-chat = 就一段文本或一张照片对话
 home-analysis = 找出是什么导致了一个预测
-home-share-note = 这张图只属于首页。分享出去的是同一个头和同一句话的另一种视图。
+home-share-note = 首页的这张图没有自己的链接，所以这里给出的是同一个头和同一句话的另一种视图。
 
 ## The equivalences
 

@@ -82,8 +82,8 @@ pub fn head_figure(figure: HeadFigure) -> Html {
                     { content }
                     <div class="provenance" role="status">{ explanation }</div>
                 </section>
-                <ShareNote />
                 <PlaylistBuilder />
+                <ShareNote />
             </FigureShell>
         </div>
     }

@@ -11,11 +11,14 @@ use crate::data::site::Site;
 use crate::ensure;
 use crate::ml::backend::Matrix;
 use crate::ml::backend::cpu::{Numbers, into_numbers, numbers};
+use crate::ml::layers::Block;
 
 /// The layers that a GPU is given ahead of the one being read hold at most this many bytes of patterns, and about this
 /// many operations. Submitted work cannot be cancelled, and would hold up the reader's next text.
 const MAX_BYTES_AHEAD: u64 = 32 << 20;
 const MAX_OPERATIONS_AHEAD: u64 = 16_000_000_000;
+/// On the CPU, a layer is computed before it is asked for only if it takes no more than this, or a few milliseconds.
+const MAX_OPERATIONS_UNASKED: u64 = 250_000_000;
 
 /// One layer's attention weights. On the CPU backend, they share the run's own memory.
 pub struct LayerPattern {
@@ -63,6 +66,26 @@ impl Run {
         readbacks.map(async |readback| readback?.await).buffered(self.layers_at_once())
     }
 
+    /// Computes the pattern of the layer after this one, if that is quick and its weights are at hand. Call it
+    /// after `pattern`. A caller that reads the layers in order then finds each ready, and a short text does not wait
+    /// for the messages between them.
+    pub fn prepare_next_pattern(&self, kind: AttentionKind, layer: usize) {
+        let Ok(block) = self.attention_block(kind, layer + 1) else { return };
+        let is_quick =
+            self.backend().kind() == BackendKind::Cpu && self.layer_operations(kind) <= MAX_OPERATIONS_UNASKED;
+        let mut pass = self.pass(kind);
+        let blocks = &self.stack(kind).blocks;
+        let is_loaded = |block: &Block| block.parameters_up_to(Site::ResidPost).iter().all(|found| found.is_loaded());
+        if is_quick && pass.blocks_done() + 1 == block && blocks[block - 1..=block].iter().all(is_loaded) {
+            pass.read(block, Site::Pattern);
+        }
+    }
+
+    /// A block has about 12 d_model² weights, each of which is multiplied and added once for each token.
+    fn layer_operations(&self, kind: AttentionKind) -> u64 {
+        24 * (self.d_model(kind) as u64).pow(2) * self.positions(kind) as u64
+    }
+
     /// Computes as far as the pattern. The future that this gives waits only for the readback.
     async fn start_reading_pattern(
         &self,
@@ -85,10 +108,8 @@ impl Run {
             return 1;
         }
         let layers_in_stack = |kind| {
-            // A block has about 12 d_model² weights, each of which is multiplied and added once for each token.
-            let operations = 24 * (self.d_model(kind) as u64).pow(2) * self.positions(kind) as u64;
             let bytes = 4 * self.pattern_numbers(kind);
-            (MAX_BYTES_AHEAD / bytes.max(1)).min(MAX_OPERATIONS_AHEAD / operations.max(1))
+            (MAX_BYTES_AHEAD / bytes.max(1)).min(MAX_OPERATIONS_AHEAD / self.layer_operations(kind).max(1))
         };
         1 + self.stack_kinds().map(layers_in_stack).min().unwrap_or(0) as usize
     }

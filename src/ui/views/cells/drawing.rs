@@ -46,12 +46,13 @@ impl Cells {
 
     fn titles(&self) -> Html {
         let Some([rows, columns]) = &self.axis_titles else { return Html::default() };
-        let [left, top, width, height] = self.frame();
+        let [left, top, _, height] = self.frame();
         let inset = FONT_SIZE / 2.0;
         html! {
             <g class="axis-titles" text-anchor="middle" font-size={px(FONT_SIZE)}>
                 <text transform={format!("translate({inset} {}) rotate(-90)", top + height / 2.0)}>{ rows }</text>
-                <text x={px(left + width / 2.0)} y={px(inset)}>{ columns }</text>
+                // Centred, it would read as the last word of the tile's own title.
+                <text text-anchor="start" x={px(left)} y={px(inset)}>{ columns }{ " →" }</text>
             </g>
         }
     }
