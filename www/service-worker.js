@@ -33,6 +33,15 @@ async function fetchReleaseFile(path, cache = "default") {
   throw new Error(`${path} is not of release ${RELEASE}`);
 }
 
+/** @param {string} path */
+async function fetchAndStore(path) {
+  const response = await fetchReleaseFile(path);
+  await openCache()
+    .then((cache) => cache.put(folder + path, response.clone()))
+    .catch(() => {});
+  return response;
+}
+
 /** Fetches `site.json`, or offline gives the last copy. The site's owner may edit it, so it belongs to no release. */
 async function fetchSettings() {
   const url = `${folder}site.json`;
@@ -80,8 +89,9 @@ scope.addEventListener("fetch", (event) => {
       .then((cache) => cache.match(folder + path))
       .catch(() => undefined);
     if (cached) return cached;
-    // The browser has evicted the cache. An open page must keep to this release, but a new one can start afresh.
-    if (request.mode !== "navigate") return fetchReleaseFile(path);
+    // The browser has evicted the cache, or has been updated and takes the other engine. An open page must keep to this
+    // release, but a new one can start afresh.
+    if (request.mode !== "navigate") return fetchAndStore(path);
     await scope.registration.unregister();
     return fetch(request);
   };

@@ -28,7 +28,7 @@ struct HeadGroup {
     queries: Vec<[f32; 4]>,
 }
 
-/// Adds `scale · q Kᵀ` for each head to `scores`: `query` is `[h, d]`, `keys` is `[m, g * d]`, and `scores` is `[h, m]`.
+/// Adds `scale · q Kᵀ` for each head to `scores`, which is `[h, m]`. `query` is `[h, d]`, and `keys` `[m, g * d]`.
 pub fn scores(query: MatrixView, keys: MatrixView, scale: f32, scores: &mut [f32]) {
     let d_head = query.columns;
     let mut groups = Vec::new();

@@ -48,8 +48,8 @@ impl<'a> MatrixView<'a> {
         transposed
     }
 
-    /// Writes the `N` rows from `first` to `packed`, transposed. `N` is a multiple of four. Past the last row, that row is
-    /// repeated, which is harmless because the results for such rows are never stored.
+    /// Writes the `N` rows from `first` to `packed`, transposed. `N` is a multiple of four. Past the last row, that
+    /// row is repeated, which is harmless because the results for such rows are never stored.
     pub(crate) fn interleave<const N: usize>(&self, first: usize, packed: &mut [[f32; N]]) {
         let row = |offset: usize| self.row((first + offset).min(self.rows - 1));
         // Columns are transposed in 4×4 blocks, and the last few one at a time.

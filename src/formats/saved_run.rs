@@ -48,8 +48,10 @@ pub async fn save_run(run: &Run, about: &str, length: Option<usize>) -> Result<V
     let mut maps = Vec::new();
     let mut patterns = pin!(stream::iter(info.attentions()).zip(run.patterns(info.attentions())));
     while let Some(((kind, _), pattern)) = patterns.next().await {
-        let map = pattern?.into_tensor();
-        let [all_queries, all_keys] = run.map_shape(kind);
+        let pattern = pattern?;
+        // Another job may have generated a token since this pattern was computed.
+        let [_, all_queries, all_keys] = pattern.shape;
+        let map = pattern.into_tensor();
         let has_generated_queries = kind == generating_kind || kind == AttentionKind::Cross;
         let queries = if has_generated_queries { all_queries.min(length) } else { all_queries };
         let keys = if kind == generating_kind { queries } else { all_keys };

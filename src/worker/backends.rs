@@ -5,7 +5,7 @@ use std::rc::Rc;
 use futures::lock::Mutex;
 
 use super::navigator;
-use super::pause::now;
+use super::pause::{now, pauses_taken};
 use crate::base::error::Result;
 use crate::data::backend::BackendChoice;
 use crate::ensure;
@@ -41,16 +41,24 @@ impl Backends {
     /// An adapter that is emulated in software is far slower than the CPU backend, so it is not even timed.
     async fn auto_uses_gpu(&self) -> Result<bool> {
         let mut chosen = self.auto_uses_gpu.lock().await;
-        if chosen.is_none() {
-            let has_hardware = find_adapter().await.is_ok_and(|adapter| !adapter.is_software());
-            *chosen = Some(has_hardware && is_gpu_faster(&*self.gpu().await?, &now).await?);
+        if let Some(uses_gpu) = *chosen {
+            return Ok(uses_gpu);
         }
-        Ok(*chosen == Some(true))
+        let has_hardware = find_adapter().await.is_ok_and(|adapter| !adapter.is_software());
+        let pauses_before = pauses_taken();
+        let uses_gpu = has_hardware && is_gpu_faster(&*self.gpu().await?, &now).await?;
+        // If another job computed meanwhile, its time was counted as the GPU's, so the next job times that again.
+        if uses_gpu || pauses_taken() == pauses_before {
+            *chosen = Some(uses_gpu);
+        }
+        Ok(uses_gpu)
     }
 
     async fn gpu(&self) -> Result<Rc<dyn Backend>> {
         let mut device = self.gpu.lock().await;
-        if let Some(gpu) = device.as_ref().filter(|gpu| !gpu.has_failed()) {
+        if let Some(gpu) = device.as_ref()
+            && gpu.is_sound().await
+        {
             return Ok(gpu.clone());
         }
         let gpu = Gpu::new(find_adapter().await?).await?;

@@ -22,6 +22,12 @@ const MIN_MILLISECONDS_BETWEEN_PAUSES: f64 = 10.0;
 
 thread_local! {
     static LAST_EVENT_TIME: Cell<f64> = const { Cell::new(0.0) };
+    static PAUSES_TAKEN: Cell<u64> = const { Cell::new(0) };
+}
+
+/// It grows whenever any job does long work.
+pub fn pauses_taken() -> u64 {
+    PAUSES_TAKEN.get()
 }
 
 /// Notes that the event loop has just had a turn.
@@ -39,6 +45,7 @@ impl Pause for TaskPause {
         if now() - LAST_EVENT_TIME.get() < MIN_MILLISECONDS_BETWEEN_PAUSES {
             return;
         }
+        PAUSES_TAKEN.set(PAUSES_TAKEN.get() + 1);
         let Ok(channel) = MessageChannel::new() else { return };
         let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
         if channel.port2().post_message(&JsValue::NULL).is_ok() {

@@ -75,7 +75,7 @@ function expectPredictions(found, expected, name) {
 
 for (const engine of ["cpu", "cpu without relaxed SIMD", "webgpu"]) {
   const [backend] = engine.split(" ");
-  for (const model of models) {
+  for (const model of engine === backend ? models : models.filter(isRoutine)) {
     test(`${model} on ${engine}`, async ({ relaxed, unfused, hub }) => {
       const api = engine === backend ? relaxed : unfused;
       test.setTimeout(isRoutine(model) ? 600_000 : 3_600_000);

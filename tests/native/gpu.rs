@@ -50,6 +50,15 @@ fn a_failed_allocation_fails_every_later_readback_even_if_the_first_is_cancelled
 }
 
 #[test]
+fn a_failure_that_no_readback_has_met_is_found_before_the_device_is_used_again() {
+    let gpu = gpu();
+    let column = gpu.upload(10_000, 1, vec![1.0; 10_000]).split_heads(1);
+    assert!(block_on(gpu.is_sound()));
+    gpu.scores(&column, &column, 1.0);
+    assert!(!block_on(gpu.is_sound()));
+}
+
+#[test]
 fn a_product_that_is_too_large_for_one_submission_is_split_and_still_right() {
     let gpu = gpu();
     // That is 4.3 billion operations, and a submission holds 4.

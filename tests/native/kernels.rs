@@ -1,9 +1,8 @@
 //! Both backends against plain f64 definitions, on seeded shapes that do not fill their tiles.
 
 use attention_atlas::data::attention_mask::AttentionMask;
-use attention_atlas::ml::backend::cpu::{Cpu, numbers};
 use attention_atlas::ml::backend::image::{BandedMatrix, PatchGeometry};
-use attention_atlas::ml::backend::{Activation, Backend, Combine, HalfFormat, Mask};
+use attention_atlas::ml::backend::{Activation, Combine, HalfFormat, Mask};
 use fastrand::Rng;
 use half::{bf16, f16};
 
@@ -38,8 +37,8 @@ fn linear_matches_its_definition() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(1);
         for case in 0..90 {
-            // The last two are deep enough that the CPU takes its rows in several blocks. The GPU splits the depth of the
-            // first among its invocations, and the second has enough outputs for tiles.
+            // The last two are deep enough that the CPU takes its rows in several blocks. The GPU splits the depth of
+            // the first among its invocations, and the second has enough outputs for tiles.
             let (n, inputs) = if case < 88 { (rng.usize(1..[6, 70][case % 2]), rng.usize(1..200)) } else { (70, 4099) };
             let outputs = if case == 89 { 700 } else { rng.usize(1..75) };
             let activation = Activation::ALL[case / 2 % 8];
@@ -353,8 +352,9 @@ fn appending_rows_changes_no_other_matrix() {
             let longer = backend.append_rows(matrix, &backend.upload(rows, 5, added.clone()));
             matrices.push((longer, [&values[..], &added].concat()));
         }
-        let (matrix, values) = &matrices[1];
-        matrices.push((backend.append_rows(matrix, matrix), values.repeat(2)));
+        // This one has just grown, and so has room for itself.
+        let grown = backend.append_rows(&backend.upload(1, 1, vec![1.0]), &backend.upload(1, 1, vec![2.0]));
+        matrices.push((backend.append_rows(&grown, &grown), vec![1.0, 2.0, 1.0, 2.0]));
         for (matrix, values) in &matrices {
             assert_eq!(&block_on(backend.download(matrix)).unwrap(), values);
         }
@@ -362,17 +362,18 @@ fn appending_rows_changes_no_other_matrix() {
 }
 
 #[test]
-fn a_growing_matrix_seldom_moves_on_the_cpu() {
-    let row = Cpu.upload(1, 64, vec![1.0; 64]);
-    let mut cache = Cpu.upload(1, 64, vec![1.0; 64]);
-    let mut moves = 0;
-    for _ in 0..1000 {
-        let address = numbers(&cache).as_ptr();
-        let longer = Cpu.append_rows(&cache, &row);
-        moves += usize::from(numbers(&longer).as_ptr() != address);
-        cache = longer;
+fn a_growing_matrix_seldom_moves() {
+    for backend in backends() {
+        let row = backend.upload(1, 64, vec![1.0; 64]);
+        let mut cache = backend.upload(1, 64, vec![1.0; 64]);
+        let mut moves = 0;
+        for _ in 0..1000 {
+            let longer = backend.append_rows(&cache, &row);
+            moves += usize::from(!longer.shares_storage_with(&cache));
+            cache = longer;
+        }
+        assert!(moves <= 20, "it moved {moves} times on {:?}", backend.kind());
     }
-    assert!(moves <= 20, "it moved {moves} times");
 }
 
 #[test]

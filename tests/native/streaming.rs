@@ -285,7 +285,7 @@ fn logits_that_waited_for_the_prediction_head_follow_a_token_generated_meanwhile
 #[test]
 fn preparing_the_next_pattern_downloads_nothing_and_changes_nothing() {
     let kind = AttentionKind::SelfAttention;
-    let model = Hub::with(tiny("bert")).visit();
+    let model = Hub::with(laid_over(&["tiny/bert"])).visit();
     let first = run(&model, TEXT);
     block_on(first.pattern(kind, 0)).unwrap();
     let before = [model.download_bytes(), first.held_bytes()];

@@ -132,7 +132,8 @@ export async function watchWorker(page) {
       };
     };
     watch("GPUComputePassEncoder", "dispatchWorkgroups", () => counts.dispatches++);
-    watch("GPUQueue", "submit", () => counts.submissions++);
+    // An empty submission only keeps the queue moving.
+    watch("GPUQueue", "submit", (_, commands) => (counts.submissions += Number(commands.length > 0)));
     watch("GPUDevice", "createBindGroup", () => counts.bindGroups++);
     watch("GPUBuffer", "mapAsync", ({ size }) => (counts.bytesRead += size));
     watch("GPUDevice", "createBuffer", (_, { size }) => (counts.bufferBytes += size));

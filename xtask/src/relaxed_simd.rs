@@ -15,8 +15,8 @@ pub struct WorkerModules {
     pub fallback: Vec<u8>,
 }
 
-/// Once relaxed SIMD is enabled, LLVM also uses it for minima and maxima. Those treat NaN differently on each processor,
-/// so a ReLU could hide an overflow. Both modules get back the instructions that the source asked for.
+/// Once relaxed SIMD is enabled, LLVM also uses it for minima and maxima. Those treat NaN differently on each
+/// processor, so a ReLU could hide an overflow. Both modules get back the instructions that the source asked for.
 fn exact_form(operator: &Operator) -> Option<Operator<'static>> {
     match operator {
         Operator::F32x4RelaxedMin => Some(Operator::F32x4PMin),

@@ -46,6 +46,10 @@ impl Matrix {
         self.storage.downcast_ref().expect("a matrix is used on the backend that made it")
     }
 
+    pub fn shares_storage_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.storage, &other.storage)
+    }
+
     /// The same numbers, in rows of another length.
     pub fn reshaped(self, rows: usize, columns: usize) -> Self {
         debug_assert_eq!(rows * columns, self.rows * self.columns);
@@ -190,8 +194,8 @@ pub trait Backend: ImageKernels + GraphKernels + LinearAttentionKernels + RuleKe
     /// Finite 16-bit numbers, which stay 16-bit. Every kernel gives the same result as if they were float32.
     fn upload_half_weights(&self, outputs: usize, inputs: usize, format: HalfFormat, halves: &[u16]) -> Weights;
 
-    /// PyTorch's `cpu()`, which copies nothing if the matrix is there already. A GPU starts the copy at once, so a caller
-    /// that asks for several matrices before it awaits any waits only once.
+    /// PyTorch's `cpu()`, which copies nothing if the matrix is there already. A GPU starts the copy at once, so a
+    /// caller that asks for several matrices before it awaits any waits only once.
     fn to_cpu(&self, matrix: &Matrix) -> Readback<'_>;
 
     /// An embedding lookup: each entry names a table and one of its rows, and the rows are stacked. The tables

@@ -10,12 +10,14 @@ use crate::state::{Link, Named, Theme};
 use crate::t;
 use crate::ui::hooks::use_size;
 
+const MIN_COLUMN_WIDTH: f32 = 560.0;
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub link: Link,
     /// The figure that is being shared, whose theme the preview takes.
     pub figure: NodeRef,
-    /// Receives the element's height in pixels.
+    /// Receives the element's height in pixels, or 0 if the preview is narrower than a page's column.
     pub on_height: Callback<usize>,
 }
 
@@ -31,7 +33,8 @@ pub fn Preview(Props { link, figure, on_height }: &Props) -> Html {
     });
 
     let content = use_node_ref();
-    let height = use_size(&content).height as usize;
+    let size = use_size(&content);
+    let height = if size.width >= MIN_COLUMN_WIDTH { size.height as usize } else { 0 };
     use_effect_with((height, on_height.clone()), |(height, on_height)| on_height.emit(*height));
 
     let themed = figure.cast::<Element>().and_then(|figure| figure.closest("[data-theme]").ok()?);

@@ -26,7 +26,7 @@ error-model-changed = “{ $id }” changed on the hub during the download. Try 
 error-device-too-small = The model needs { $size } of memory, and this device can spare about { $most }. Pick a smaller one, or run it in Python with output_attentions=True, and pass its attentions to attention_atlas.show.
 error-no-room-for-model = The model needs { $size } of memory, and this page has only about { $spare } left. Close a comparison or another model, or pick a smaller one. In code, call dispose() on models and runs that are done with.
 error-no-room-for-run = This input needs about { $size } of memory, and this page has only about { $spare } left. Shorten it, or close a comparison or another model. In code, call dispose() on models and runs that are done with.
-error-gpu-wrong = The GPU gave wrong numbers in a self-check of the kernel “{ $kernel }”. Use the CPU backend, or update the graphics driver.
+error-gpu-wrong = The GPU gave wrong numbers in a self-check of the kernel “{ $kernel }”, off by { $difference }. Use the CPU backend, or update the graphics driver.
 error-lost = The engine was restarted meanwhile. Try again.
 error-gpu-failed = The GPU failed ({ $cause }). Try again, or use the CPU backend.
 error-too-many-maps = The maps of { $tokens } tokens would take { $size }, and the explorer holds at most { $most }. Shorten the text.

@@ -24,7 +24,7 @@ error-model-changed = 下载期间，模型库中的“{ $id }”已被更改。
 error-device-too-small = 此模型需要 { $size } 内存，而本设备大约只能提供 { $most }。请选择小一些的模型，或在 Python 中以 output_attentions=True 运行它，再把 attentions 传给 attention_atlas.show。
 error-no-room-for-model = 此模型需要 { $size } 内存，而本页面大约只剩 { $spare }。请关闭对比或其他模型，或选择小一些的模型。在代码中，请对用完的模型和运行调用 dispose()。
 error-no-room-for-run = 此输入大约需要 { $size } 内存，而本页面大约只剩 { $spare }。请缩短输入，或关闭对比或其他模型。在代码中，请对用完的模型和运行调用 dispose()。
-error-gpu-wrong = GPU 在内核“{ $kernel }”的自检中算出了错误的结果。请使用 CPU 后端，或更新显卡驱动。
+error-gpu-wrong = GPU 在内核“{ $kernel }”的自检中算出了错误的结果，偏差为 { $difference }。请使用 CPU 后端，或更新显卡驱动。
 error-lost = 引擎在此期间已重新启动。请重试。
 error-gpu-failed = GPU 出错（{ $cause }）。请重试，或使用 CPU 后端。
 error-too-many-maps = { $tokens } 个词元的注意力图将占用 { $size }，而探索页最多容纳 { $most }。请缩短文本。

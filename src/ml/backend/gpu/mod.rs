@@ -14,7 +14,7 @@ mod samples;
 mod sequence;
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -41,6 +41,8 @@ pub struct Gpu {
     connection: Connection,
     pool: BufferPool,
     recorder: RefCell<Recorder>,
+    /// The operations that `expect_work` has counted for the next dispatch.
+    next_operations: Cell<u64>,
     /// The names of the kernels whose check has begun.
     checked_kernels: RefCell<HashSet<&'static str>>,
 }
@@ -63,9 +65,16 @@ impl Gpu {
             monitor: Monitor::new(connection.device.clone()),
             pool: BufferPool::new(connection.device.clone()),
             recorder: RefCell::new(recorder),
+            next_operations: Cell::new(0),
             checked_kernels: RefCell::default(),
             connection,
         })
+    }
+
+    /// Whether all its work so far went well, including that of jobs which were cancelled before any readback.
+    pub async fn is_sound(&self) -> bool {
+        self.flush();
+        self.monitor.check_submitted().await.is_ok()
     }
 
     /// Whether a kernel has been used, and so checked.
@@ -103,16 +112,19 @@ impl Gpu {
     /// Counts the product of `factors` as the operations of the next dispatch. `run` counts the memory traffic, so only
     /// a kernel that does much more with each number calls this itself.
     fn expect_work<const N: usize>(&self, factors: [usize; N]) {
-        self.recorder.borrow_mut().expect_work(operations(factors));
+        self.next_operations.set(self.next_operations.get() + operations(factors));
     }
 
     fn dispatch(&self, kernel: Kernel, parameters: &[u32], output: &Matrix, inputs: &[&Matrix], workgroups: usize) {
+        let operations = self.next_operations.take();
         let is_first_use = self.checked_kernels.borrow_mut().insert(kernel.name);
         if is_first_use {
             self.check(kernel);
         }
         let buffers: Vec<_> = [output].iter().chain(inputs).map(|&matrix| buffer(matrix)).collect();
-        self.recorder.borrow_mut().dispatch(kernel, parameters, &buffers, workgroups);
+        let mut recorder = self.recorder.borrow_mut();
+        recorder.make_room_for(operations);
+        recorder.dispatch(kernel, parameters, &buffers, workgroups);
     }
 
     /// Runs a kernel's sample ahead of its first real work. No later readback succeeds unless it agrees with the CPU's.
@@ -120,11 +132,11 @@ impl Gpu {
         let found = self.start_reading(&kernel.sample_on(self));
         let expected = into_numbers(kernel.sample_on(&Cpu));
         self.monitor.require(async move {
-            match found.await {
-                Ok(found) if kernels::sample_error(&found, &expected) <= kernels::SAMPLE_TOLERANCE => None,
-                Ok(_) => Some(Failure::WrongKernel(kernel.name)),
-                Err(failure) => Some(failure),
-            }
+            let error = match found.await {
+                Ok(found) => kernels::sample_error(&found, &expected),
+                Err(failure) => return Some(failure),
+            };
+            (error > kernels::SAMPLE_TOLERANCE).then_some(Failure::WrongKernel { name: kernel.name, error })
         });
     }
 
@@ -266,8 +278,8 @@ impl Backend for Gpu {
     fn append_rows(&self, x: &Matrix, added: &Matrix) -> Matrix {
         let rows = x.rows + added.rows;
         // A buffer cannot be copied into itself.
-        let has_room =
-            buffer(x) != buffer(added) && x.storage::<PooledBuffer>().try_extend(x.rows * x.columns, rows * x.columns);
+        let has_room = !x.shares_storage_with(added)
+            && x.storage::<PooledBuffer>().try_extend(x.rows * x.columns, rows * x.columns);
         let output = if has_room {
             Matrix { rows, ..x.clone() }
         } else {

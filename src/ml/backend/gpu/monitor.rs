@@ -17,8 +17,8 @@ use crate::error;
 pub enum Failure {
     /// What the device said of an error, or of its loss.
     Reported(String),
-    /// The name of a kernel whose sample differs from the CPU's.
-    WrongKernel(&'static str),
+    /// A kernel whose sample differs from the CPU's by this `sample_error`.
+    WrongKernel { name: &'static str, error: f32 },
 }
 
 impl Failure {
@@ -29,7 +29,9 @@ impl Failure {
     pub fn to_error(&self) -> Error {
         match self {
             Self::Reported(cause) => error!(Backend, "error-gpu-failed", cause = excerpt(cause.trim())),
-            Self::WrongKernel(name) => error!(Backend, "error-gpu-wrong", kernel = *name),
+            Self::WrongKernel { name, error } => {
+                error!(Backend, "error-gpu-wrong", kernel = *name, difference = format!("{error:.1e}"))
+            }
         }
     }
 }

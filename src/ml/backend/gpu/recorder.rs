@@ -88,7 +88,7 @@ impl Recorder {
     }
 
     /// Counts the work of what is about to be recorded. If the submission has no room for it, that is ended first.
-    pub fn expect_work(&mut self, operations: u64) {
+    pub fn make_room_for(&mut self, operations: u64) {
         if self.operations + operations > MAX_OPERATIONS_PER_SUBMISSION {
             self.submit();
         }

@@ -1,5 +1,5 @@
-//! A small piece of work for each kernel. Before a kernel is first used, its sample runs on the GPU and on the CPU, which
-//! catches a driver that compiles it wrongly.
+//! A small piece of work for each kernel. Before a kernel is first used, its sample runs on the GPU and on the CPU,
+//! which catches a driver that compiles it wrongly.
 //!
 //! A sample takes each of its shader's branches, on sizes that fill no tile or vector exactly.
 
@@ -43,23 +43,23 @@ fn scores_of_all_heads(backend: &dyn Backend) -> Matrix {
     matrix(backend, HEADS * TOKENS, TOKENS, 0)
 }
 
-fn float32_weights(backend: &dyn Backend) -> Vec<Weights> {
-    vec![backend.upload_weights(WIDTH, WIDTH, &wave(WIDTH * WIDTH, 1))]
+fn float32_weights(backend: &dyn Backend, inputs: usize) -> Vec<Weights> {
+    vec![backend.upload_weights(WIDTH, inputs, &wave(WIDTH * inputs, 1))]
 }
 
 /// The same weights in both 16-bit formats.
-fn half_weights(backend: &dyn Backend) -> Vec<Weights> {
-    let values = wave(WIDTH * WIDTH, 1);
+fn half_weights(backend: &dyn Backend, inputs: usize) -> Vec<Weights> {
+    let values = wave(WIDTH * inputs, 1);
     let float16: Vec<u16> = values.iter().map(|&value| half::f16::from_f32(value).to_bits()).collect();
     let bfloat16: Vec<u16> = values.iter().map(|&value| half::bf16::from_f32(value).to_bits()).collect();
     vec![
-        backend.upload_half_weights(WIDTH, WIDTH, HalfFormat::Float16, &float16),
-        backend.upload_half_weights(WIDTH, WIDTH, HalfFormat::Bfloat16, &bfloat16),
+        backend.upload_half_weights(WIDTH, inputs, HalfFormat::Float16, &float16),
+        backend.upload_half_weights(WIDTH, inputs, HalfFormat::Bfloat16, &bfloat16),
     ]
 }
 
 fn linear_layers(backend: &dyn Backend, rows: usize, all_weights: Vec<Weights>) -> Vec<Matrix> {
-    let x = matrix(backend, rows, WIDTH, 0);
+    let x = matrix(backend, rows, all_weights[0].inputs(), 0);
     let bias = matrix(backend, 1, WIDTH, 2);
     let mut outputs = Vec::new();
     for weights in &all_weights {
@@ -70,23 +70,27 @@ fn linear_layers(backend: &dyn Backend, rows: usize, all_weights: Vec<Weights>) 
 }
 
 pub fn linear(backend: &dyn Backend) -> Vec<Matrix> {
-    linear_layers(backend, TOKENS, float32_weights(backend))
-}
-
-pub fn linear_few_rows(backend: &dyn Backend) -> Vec<Matrix> {
-    [1, 4].into_iter().flat_map(|rows| linear_layers(backend, rows, float32_weights(backend))).collect()
+    linear_layers(backend, TOKENS, float32_weights(backend, WIDTH))
 }
 
 pub fn half_linear(backend: &dyn Backend) -> Vec<Matrix> {
-    linear_layers(backend, TOKENS, half_weights(backend))
+    linear_layers(backend, TOKENS, half_weights(backend, WIDTH))
+}
+
+/// A group of four rows and one of a single row, with enough depth for each invocation to take several steps.
+const FEW_ROWS: usize = 5;
+const FEW_ROWS_DEPTH: usize = 131;
+
+pub fn linear_few_rows(backend: &dyn Backend) -> Vec<Matrix> {
+    linear_layers(backend, FEW_ROWS, float32_weights(backend, FEW_ROWS_DEPTH))
 }
 
 pub fn half_linear_few_rows(backend: &dyn Backend) -> Vec<Matrix> {
-    [1, 4].into_iter().flat_map(|rows| linear_layers(backend, rows, half_weights(backend))).collect()
+    linear_layers(backend, FEW_ROWS, half_weights(backend, FEW_ROWS_DEPTH))
 }
 
 pub fn widen(backend: &dyn Backend) -> Vec<Matrix> {
-    half_weights(backend).into_iter().map(|table| backend.gather(&[(table.clone(), 5), (table, 2)])).collect()
+    half_weights(backend, WIDTH).into_iter().map(|table| backend.gather(&[(table.clone(), 5), (table, 2)])).collect()
 }
 
 pub fn activate(backend: &dyn Backend) -> Vec<Matrix> {
