@@ -8,7 +8,7 @@ export interface Tensor {
   data: Float32Array;
 }
 
-/** "auto" takes WebGPU on a hardware adapter and the CPU otherwise.
+/** "auto" takes WebGPU on a hardware adapter that a quick timing finds faster than the CPU, and the CPU otherwise.
  *  "webgpu" takes any adapter, software included, and rejects if there is none. */
 export interface ComputeOptions {
   backend?: "auto" | "webgpu" | "cpu";

@@ -2,6 +2,7 @@
 
 import { expectAccessible } from "./support/accessibility.js";
 import { expect, test } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { button, expectStatus, parameters, settled } from "./support/page.js";
 import { readTensors } from "./support/reference.js";
 import { PHONE, setAttributes, shownParts, snippet } from "./support/teaching.js";
@@ -67,7 +68,7 @@ test("the recordings find GPT-2's circuit, with no model and no worker @no-webgp
   expect(page.workers()).toEqual([]);
 });
 
-if (process.env.ATLAS_FULL) {
+if (IS_FULL) {
   test("GPT-2, running live, gives the name movers and the S-inhibition heads @no-webgpu", async ({ page, visit }) => {
     test.setTimeout(1_800_000);
     await visit("analyse", { autoload: true });

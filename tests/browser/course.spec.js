@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { expectAccessible } from "./support/accessibility.js";
 import { LESSONS, chooseStep, stepIsReady, stepsOf } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { dealt } from "./support/full.js";
 import { button, expectStatus, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 import { PHONE } from "./support/teaching.js";
@@ -57,8 +58,9 @@ async function solveExercises(page, exercises, solutions) {
   }
 }
 
-for (const name of LESSONS) {
-  for (const lang of ["en", "zh"]) {
+// Each lesson is dealt the language that lessons.spec.js does not give it.
+for (const [setting, lang] of ["zh", "en"].entries()) {
+  for (const name of dealt(LESSONS, setting, 2)) {
     test(`a student does ${name} in ${lang}, with every thing to try in order, and its exercises @no-webgpu`, async ({
       page,
       visit,

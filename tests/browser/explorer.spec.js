@@ -62,7 +62,7 @@ test("a figure alone offers a download only if its layer needs one", async ({ pa
   await expect(page.locator(".caption")).toContainText("In layer 0");
   await expect(page.locator(".banner")).toHaveCount(0);
   await explore({ model: MINILM, text: animal.input.text, layer: 1, controls: "none" });
-  await expect(button(page, "Download 89 MB")).toBeVisible();
+  await expect(button(page, "Download 88 MB")).toBeVisible();
 });
 
 test("a real model asks before its download, and then shows PyTorch's numbers in every view @firefox", async ({

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 
 import { showAdvanced } from "./support/explorer.js";
 import { expect, largestDifference, test } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { beforeWorkers } from "./support/loading.js";
 import { button, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
@@ -52,7 +53,7 @@ test("heads are ranked as transformers' attention ranks them", async ({ page, ex
   );
 });
 
-if (process.env.ATLAS_FULL) {
+if (IS_FULL) {
   test("GPT-2's induction heads are those that transformers finds", async ({ page, explore }) => {
     test.setTimeout(900_000);
     const { text, scores } = analysis["openai-community/gpt2"];

@@ -1,6 +1,7 @@
 // Activations, logits and edits through the public API, against PyTorch. `tests/native/hooks.rs` has every family.
 
 import { expect, importAtlas, largestDifference, test } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { readJson, readTensors } from "./support/reference.js";
 
 const TEXT = "The dog and the cat went to the street.";
@@ -95,7 +96,7 @@ for (const backend of ["cpu", "webgpu"]) {
     }
   });
 
-  const cases = process.env.ATLAS_FULL ? readJson("internals/cases.json") : [];
+  const cases = IS_FULL ? readJson("internals/cases.json") : [];
   for (const [model, modelCases] of groupByModel(cases)) {
     test(`the inside of ${model} on ${backend} matches PyTorch`, async ({ page, site }) => {
       test.setTimeout(3_600_000);

@@ -10,6 +10,7 @@ import { promisify } from "node:util";
 import { build, createServer } from "vite";
 
 import { expect, test } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { button, settled } from "./support/page.js";
 import { launch, ROOT, serveStatic, XTASK } from "./support/servers.js";
 
@@ -132,7 +133,8 @@ test("an offline pack runs its models from a bare host, with no hub", async ({ p
       ],
       ROOT,
     );
-  const models = readdirSync(join(ROOT, "tests/reference/tiny")).map((name) => `tiny/${name}`);
+  const kinds = ["bert", "gpt2", "t5", "vit", "idefics3", "resnet"];
+  const models = (IS_FULL ? readdirSync(join(ROOT, "tests/reference/tiny")) : kinds).map((name) => `tiny/${name}`);
   await pack(...models);
   await expect(pack("tiny/none")).rejects.toThrow(/no such model/);
   hub.close();
@@ -150,7 +152,7 @@ test("an offline pack runs its models from a bare host, with no hub", async ({ p
 });
 
 // It builds everything again from the last commit.
-if (process.env.ATLAS_FULL) {
+if (IS_FULL) {
   test("the package installs from git", async ({ page }) => {
     test.setTimeout(3_600_000);
     const server = await serve(await install("from-git", `git+${pathToFileURL(ROOT)}`));

@@ -5,6 +5,7 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { expectAccessible } from "./support/accessibility.js";
 import { LESSONS, hasOwnFigure, stepIsReady, stepsOf } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { IS_FULL, dealt } from "./support/full.js";
 import { button, drag, expectStatus, giveMaps, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 import { EQUAL, findStepFailures } from "./support/step-checks.js";
@@ -43,11 +44,12 @@ test("the course map lists every lesson", async ({ page, visit }) => {
   expect(Object.keys(STEPS).sort()).toEqual(LESSONS.toSorted());
 });
 
-for (const [name, steps] of Object.entries(STEPS)) {
-  for (const [lang, backend, width, theme] of [
-    ["en", "webgpu", 1280, "light"],
-    ["zh", "cpu", 390, "dark"],
-  ]) {
+for (const [setting, [lang, backend, width, theme]] of [
+  ["en", "webgpu", 1280, "light"],
+  ["zh", "cpu", 390, "dark"],
+].entries()) {
+  for (const name of dealt(LESSONS, setting, 2)) {
+    const steps = STEPS[name];
     test(`every step of ${name} works with no hub, in ${lang} on ${backend} at ${width} px, ${theme}`, async ({
       page,
       visit,
@@ -85,13 +87,17 @@ test("a step's test fails if its control is dead, or if what it expects already 
   expect(await findStepFailures(page, expectingOnlyEqual, "en")).toEqual([expect.stringContaining("already held")]);
 });
 
-test("each lesson has a question, which its figure marks @firefox", async ({ page, visit }) => {
+test("each lesson has a question, which its figure marks @firefox", async ({ page, visit, browserName }) => {
   const questions = Object.keys(STEPS).flatMap((name) => {
     const asking = stepsOf(name).filter(({ question }) => question);
     expect(asking, name).toHaveLength(ANSWERS[name].length);
     return asking.map(({ id, question }, at) => ({ name, step: id, question, right: ANSWERS[name][at] }));
   });
-  for (const [index, { name, step, question, right }] of questions.entries()) {
+  for (const [index, { name, step, question, right }] of dealt(
+    [...questions.entries()],
+    Number(browserName === "firefox"),
+    2,
+  )) {
     const choices = question.choices.map(([id]) => id);
     const place = choices.indexOf(right);
     const picked = index % choices.length;
@@ -150,7 +156,7 @@ test("a text with no word to mask gets a message, and one that is cut says so @n
   await expect(page.locator(".exhibit .caption")).toContainText(/has 1\d tokens, of which .* only the first 10/);
 });
 
-if (process.env.ATLAS_FULL) {
+if (IS_FULL) {
   for (const [name, lang] of LESSONS.filter((name) => existsSync(`${ROOT}/www/recordings/${name}.bin`))
     .map((name) => [name, "en"])
     .concat([["bert", "zh"]])) {

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 
 import { test as base, expect, importAtlas, largestDifference } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { withoutRelaxedSimd } from "./support/loading.js";
 import { cases, readCase } from "./support/reference.js";
 import { ROOT } from "./support/servers.js";
@@ -21,16 +22,17 @@ const sharedPage = (prepare) => [
 const test = base.extend({ relaxed: sharedPage(), unfused: sharedPage(withoutRelaxedSimd) });
 
 const isRoutine = (model) => model.startsWith("tiny/") || model === "sentence-transformers/all-MiniLM-L6-v2";
-const models = [...new Set(cases.map(({ model }) => model))].filter(
-  (model) => process.env.ATLAS_FULL || isRoutine(model),
-);
+const models = [...new Set(cases.map(({ model }) => model))].filter((model) => IS_FULL || isRoutine(model));
 const catalogue = JSON.parse(readFileSync(`${ROOT}/www/catalogue.json`));
 
-/** SwiftShader takes minutes over an image, and one case of each model is enough to try its shaders. */
+/** SwiftShader takes minutes over an image or a real model, and one case of each model is enough to try its shaders. */
 const casesOf = (model, backend) =>
   cases
     .filter((entry) => entry.model === model)
-    .filter(({ input }, index) => index === 0 || backend === "cpu" || !input.image);
+    .filter(
+      ({ input }, index) =>
+        index === 0 || backend === "cpu" || (!input.image && (IS_FULL || model.startsWith("tiny/"))),
+    );
 
 async function runCase({ input, image, rows, threshold }) {
   const { model } = window;

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 import { expect, test as base } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { button, expectStatus } from "./support/page.js";
 
 /** An interpreter that has the package installed. */
@@ -189,7 +190,7 @@ const CROSS = `weights = np.array([[0.8, 0.15, 0.05], [0.04, 0.06, 0.9]])
 attention_atlas.show(weights, query_tokens=["le", "chat"], key_tokens=["the", "black", "cat"])`;
 
 // JupyterLab is installed only by --full.
-const fullTest = process.env.ATLAS_FULL ? test : test.skip;
+const fullTest = IS_FULL ? test : test.skip;
 
 fullTest("widgets work side by side in JupyterLab, offline and after a reload", async ({ page, lab }) => {
   const outside = [];

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 
 import { LESSONS, chooseStep, hasOwnFigure, stepsOf } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { IS_FULL, dealt } from "./support/full.js";
 import { expectStatus, settled } from "./support/page.js";
 import { ROOT, serveStatic } from "./support/servers.js";
 
@@ -42,6 +43,7 @@ const parts = async (page) => [
 test("after one visit, the site, every lesson and a downloaded model work with no server @firefox", async ({
   page,
   hub,
+  browserName,
 }) => {
   const host = await serveStatic(PREFIX);
   const link = `explore?model=atlas/small&hub=${hub.url}&text=red dog green cat red dog`;
@@ -57,10 +59,11 @@ test("after one visit, the site, every lesson and a downloaded model work with n
     await settled(page);
   };
   for (const route of ["", "graph", "analyse?method=patching"]) await open(route);
-  for (const [index, name] of LESSONS.entries()) {
+  for (const [index, name] of dealt(LESSONS, Number(browserName === "firefox"), 2).entries()) {
     await open(`learn/${name}?lang=${index % 2 ? "zh" : "en"}&backend=cpu`);
     // The other steps need no file that these do not.
-    for (const { id } of stepsOf(name).filter((step) => hasOwnFigure(step) || step.id === "summary")) {
+    const steps = stepsOf(name).filter((step) => hasOwnFigure(step) || step.id === "summary");
+    for (const { id } of IS_FULL ? steps : steps.slice(-2)) {
       await chooseStep(page, id);
       await expect(page.locator(".banner, .live.awaited"), `${name} ${id}`).toHaveCount(0);
     }

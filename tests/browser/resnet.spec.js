@@ -3,11 +3,12 @@
 import { readFileSync } from "node:fs";
 
 import { expect, largestDifference, test } from "./support/fixtures.js";
+import { IS_FULL } from "./support/full.js";
 import { readJson, readTensors } from "./support/reference.js";
 import { ROOT } from "./support/servers.js";
 
 const dataUrl = (path) => `data:image/png;base64,${readFileSync(`${ROOT}/tests/reference/${path}`, "base64")}`;
-const cases = readJson("resnet/cases.json").filter(({ model }) => process.env.ATLAS_FULL || model === "tiny/resnet");
+const cases = readJson("resnet/cases.json").filter(({ model }) => IS_FULL || model === "tiny/resnet");
 const catalogue = JSON.parse(readFileSync(`${ROOT}/www/catalogue.json`));
 
 /** Runs in the page. */

@@ -3,6 +3,7 @@
 import { expectAccessible } from "./support/accessibility.js";
 import { LESSONS, openStep, stepsOf, stepsWithDistinctCode } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { dealt } from "./support/full.js";
 import { button, expectStatus, parameters, restingBox, settled } from "./support/page.js";
 import { expectInSight, setAttributes, shownParts, snippet } from "./support/teaching.js";
 
@@ -30,11 +31,11 @@ async function slideProblems(page) {
   });
 }
 
-for (const [width, height, lang] of [
+for (const [setting, [width, height, lang]] of [
   [1920, 1080, "en"],
   [1280, 720, "en"],
   [1280, 720, "zh"],
-]) {
+].entries()) {
   test(`every step fits ${width}×${height} in ${lang}, with its question answered @no-webgpu`, async ({
     page,
     visit,
@@ -43,7 +44,11 @@ for (const [width, height, lang] of [
     await page.setViewportSize({ width, height });
     await visit("learn/cnn", { lang });
     await page.locator(".present").click();
-    for (const step of LESSONS.flatMap((lesson) => stepsOf(lesson, lang))) {
+    for (const step of dealt(
+      LESSONS.flatMap((lesson) => stepsOf(lesson, lang)),
+      setting,
+      3,
+    )) {
       const title = `${step.lesson}/${step.id}`;
       await openStep(page, step);
       await expect(page.locator(".claim"), title).toHaveText(/\S/);

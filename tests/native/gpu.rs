@@ -81,10 +81,10 @@ fn auto_takes_the_gpu_only_if_one_of_its_trials_is_as_fast_as_the_cpus_best() {
     let gpu = gpu();
     // The CPU's three trials come first. The clock is read at the start and the end of each.
     let choose = |durations: [f64; 6]| {
-        let readings = Cell::new(0);
+        let readings = Cell::new(0_usize);
         let clock = || {
             let reading = readings.replace(readings.get() + 1);
-            if reading % 2 == 0 { 0.0 } else { durations[reading / 2] }
+            if reading.is_multiple_of(2) { 0.0 } else { durations[reading / 2] }
         };
         block_on(is_gpu_faster(&gpu, &clock)).unwrap()
     };
