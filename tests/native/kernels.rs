@@ -37,10 +37,9 @@ fn linear_matches_its_definition() {
     for backend in backends() {
         let rng = &mut Rng::with_seed(1);
         for case in 0..90 {
-            // The last two are deep enough that the CPU takes its rows in several blocks. The GPU splits the depth of
-            // the first among its invocations, and the second has enough outputs for tiles.
-            let (n, inputs) = if case < 88 { (rng.usize(1..[6, 70][case % 2]), rng.usize(1..200)) } else { (70, 4099) };
-            let outputs = if case == 89 { 700 } else { rng.usize(1..75) };
+            // The last cases are deep enough that the CPU takes its rows in several blocks.
+            let (n, inputs) = if case < 88 { (rng.usize(1..[9, 70][case % 2]), rng.usize(1..200)) } else { (70, 4099) };
+            let outputs = rng.usize(1..75);
             let activation = Activation::ALL[case / 2 % 8];
             let x = random_values(rng, n * inputs, 2.0);
             let w = random_values(rng, outputs * inputs, 2.0 / (inputs as f32).sqrt());

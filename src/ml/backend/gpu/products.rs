@@ -10,8 +10,10 @@ const TILE: usize = 32;
 /// A workgroup of `shaders/linear_few_rows.wgsl` makes this many rows of this many outputs.
 const FEW_ROWS: usize = 4;
 const FEW_ROWS_OUTPUTS: usize = 16;
-/// With fewer tiles than this, as on a short text, most of a GPU would be idle. The kernel for few rows is used then,
-/// which has 16 times as many workgroups, unless the depth is too small to be split among their invocations.
+/// Up to this many rows, a tile would be nearly empty, so that kernel is always used.
+const MAX_ROWS_WITHOUT_TILES: usize = 8;
+/// A short text may have so few tiles that most of a GPU would be idle. It then takes that kernel too, which has 16
+/// times as many workgroups, unless the depth is too small to be split among their invocations.
 const MIN_TILES: usize = 64;
 const MIN_DEPTH_TO_SPLIT: usize = 128;
 
@@ -100,7 +102,9 @@ impl Gpu {
             None => [kernels::LINEAR_FEW_ROWS, kernels::LINEAR],
             Some(_) => [kernels::HALF_LINEAR_FEW_ROWS, kernels::HALF_LINEAR],
         };
-        if n <= FEW_ROWS || (product.tiles() < MIN_TILES && inputs >= MIN_DEPTH_TO_SPLIT) {
+        // A software adapter has few cores to keep busy, and would only pay for reading the weights more often.
+        let leaves_gpu_idle = n <= TILE && product.tiles() < MIN_TILES && !self.connection.adapter.is_software;
+        if n <= MAX_ROWS_WITHOUT_TILES || (leaves_gpu_idle && inputs >= MIN_DEPTH_TO_SPLIT) {
             let workgroups = n.div_ceil(FEW_ROWS) * outputs.div_ceil(FEW_ROWS_OUTPUTS);
             self.expect_work([2, n, inputs, outputs]);
             self.run(few_rows, &product.words(0), &operands, [n, outputs], workgroups)
