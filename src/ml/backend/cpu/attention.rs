@@ -43,7 +43,7 @@ pub fn scores(q: &Heads, k: &Heads, scale: f32, mask: &Mask, finish: impl Fn(usi
 }
 
 /// How many of the `keys`, from the first, a causal mask leaves to a query. Any other mask may leave them all.
-fn keys_in_reach(mask: &Mask, query: usize, keys: usize) -> usize {
+pub fn keys_in_reach(mask: &Mask, query: usize, keys: usize) -> usize {
     match *mask {
         Mask::Causal { offset } => (query as i32 + offset + 1).clamp(0, keys as i32) as usize,
         Mask::None | Mask::Table(_) => keys,

@@ -2,17 +2,16 @@
 
 use simd::vectors::{add_scaled, dot, multiply, scale};
 
+use super::attention::keys_in_reach;
 use super::{Cpu, numbers};
 use crate::ml::backend::sequence::{LinearAttentionKernels, ScanInputs, ScanOutputs};
-use crate::ml::backend::{Backend, Matrix};
+use crate::ml::backend::{Backend, Mask, Matrix};
 
 impl LinearAttentionKernels for Cpu {
     fn lower_triangle(&self, scores: &Matrix, queries: usize, offset: i32) -> Matrix {
         let mut masked = numbers(scores).to_vec();
         for (index, row) in masked.chunks_exact_mut(scores.columns).enumerate() {
-            let query = index % queries;
-            let visible = (query as i32 + offset + 1).clamp(0, scores.columns as i32);
-            row[visible as usize..].fill(0.0);
+            row[keys_in_reach(&Mask::Causal { offset }, index % queries, scores.columns)..].fill(0.0);
         }
         self.upload(scores.rows, scores.columns, masked)
     }

@@ -65,6 +65,11 @@ impl Run {
         let info = self.model.info();
         let backend = self.backend();
 
+        // Times `z`, its row `head` is `z` with zeros for the other heads, and `z` need not be read back.
+        let [z_width, _] = self.model.network.stack.blocks[0].attention.o_proj.shape;
+        let is_own_column = |head, column| f32::from(column / (z_width / info.heads) == head);
+        let own_columns = backend.upload_tensor(&Tensor::from_fn(info.heads, z_width, is_own_column));
+
         // The outputs come first, in the blocks' order, so that a new run goes through each block only once.
         let mut head_outputs = Vec::new();
         let mut mlp_outputs = Vec::new();
@@ -72,10 +77,7 @@ impl Run {
         for (layer, block) in self.model.network.stack.blocks.iter().enumerate() {
             let o_proj = &block.attention.o_proj;
             let z = self.row_at(Site::Z, layer, position).await?;
-            // Row `head` is `z` with zeros for the other heads. It is made on the backend, which saves a readback.
-            let d_head = z.columns / info.heads;
-            let own_columns = Tensor::from_fn(info.heads, z.columns, |head, column| f32::from(column / d_head == head));
-            let z_by_head = backend.multiply(&backend.upload_tensor(&own_columns), &z);
+            let z_by_head = backend.multiply(&own_columns, &z);
             let by_head = o_proj.forward_without_bias(backend, &z_by_head);
             head_outputs.push(self.through_output_norm(by_head, layer, position).await?);
             if let Some(bias) = o_proj.bias() {

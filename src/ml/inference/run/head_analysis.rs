@@ -45,6 +45,9 @@ impl Run {
         self.model.store().load(&block.parameters_up_to(Site::AttnOut)).await?;
 
         let backend = self.backend();
+        // Each row's squares are summed on the backend, so that all the heads are read back together.
+        let [_, d_model] = attention.o_proj.shape;
+        let ones = backend.upload_weights(1, d_model, &vec![1.0; d_model]);
         let mut squared_norms = Vec::new();
         for head in 0..attention.heads {
             // As if `z` held this head's values, and zeros for the other heads.
@@ -56,8 +59,6 @@ impl Run {
             if let Some(norm) = &attention.output_norm {
                 projected = backend.multiply(&projected, norm.gain());
             }
-            // Each row's squares are summed on the backend, so that all the heads are read back together.
-            let ones = backend.upload_weights(1, projected.columns, &vec![1.0; projected.columns]);
             let squares = backend.multiply(&projected, &projected); // [keys, d_model]
             squared_norms.push(backend.linear(&squares, &ones, None, Activation::Identity));
             self.pause.pause().await;
