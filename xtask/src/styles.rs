@@ -22,7 +22,7 @@ enum UsedBy {
 }
 
 /// The files' names, in the order of the cascade.
-const STYLES: [(&str, UsedBy); 61] = [
+const STYLES: [(&str, UsedBy); 63] = [
     ("theme", UsedBy::All),
     ("controls", UsedBy::All),
     ("views", UsedBy::All),
@@ -75,6 +75,8 @@ const STYLES: [(&str, UsedBy); 61] = [
     ("chat", UsedBy::Full),
     ("train", UsedBy::Full),
     ("worksheet", UsedBy::Full),
+    ("worksheet-matrices", UsedBy::Full),
+    ("worksheet-layout", UsedBy::Full),
     ("lessons/drawing", UsedBy::Full),
     ("lessons/average", UsedBy::Full),
     ("lessons/bert", UsedBy::Full),
