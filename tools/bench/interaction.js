@@ -82,6 +82,8 @@ export const interaction = (setup) =>
         longestTasks.push(await tasks.evaluate((tasks) => Math.max(0, ...tasks.splice(0))));
       }
       const longest = Math.max(...longestTasks);
+      // The events that are timed are synthetic, and styles that depend on `:hover` need the real pointer.
+      await page.locator(".heatmap").hover();
       const hover = median(await frameTimes(page, "hover"));
       const head = median(await frameTimes(page, "head"));
       return [

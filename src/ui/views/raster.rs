@@ -26,8 +26,12 @@ impl From<WirePicture> for Pixels {
 
 /// Sizes a canvas to the image, and paints the image on it.
 pub fn draw_pixels(canvas: &HtmlCanvasElement, Pixels { width, colours }: &Pixels) {
-    canvas.set_width(*width as u32);
-    canvas.set_height((colours.len() / width) as u32);
+    let height = (colours.len() / width) as u32;
+    // Setting even the same size would have the browser lay the canvas out again.
+    if (canvas.width(), canvas.height()) != (*width as u32, height) {
+        canvas.set_width(*width as u32);
+        canvas.set_height(height);
+    }
     // The bytes are copied, since a view of the module's memory is emptied whenever that memory grows.
     let bytes = Uint8ClampedArray::from(colours.as_flattened());
     if let Some(context) = canvas_context(canvas)
