@@ -44,9 +44,11 @@ impl Backends {
         if let Some(uses_gpu) = *chosen {
             return Ok(uses_gpu);
         }
-        let has_hardware = find_adapter().await.is_ok_and(|adapter| !adapter.is_software());
+        if !find_adapter().await.is_ok_and(|adapter| !adapter.is_software()) {
+            return Ok(*chosen.insert(false));
+        }
         let pauses_before = pauses_taken();
-        let uses_gpu = has_hardware && is_gpu_faster(&*self.gpu().await?, &now).await?;
+        let uses_gpu = is_gpu_faster(&*self.gpu().await?, &now).await?;
         // If another job computed meanwhile, its time was counted as the GPU's, so the next job times that again.
         if uses_gpu || pauses_taken() == pauses_before {
             *chosen = Some(uses_gpu);

@@ -10,7 +10,6 @@ mod sequence;
 use std::future::ready;
 use std::ops::Range;
 
-use async_trait::async_trait;
 use simd::matmul::{self, MatrixView, Panels};
 use simd::{rows, vectors};
 
@@ -22,7 +21,6 @@ use crate::data::backend::BackendKind;
 
 pub struct Cpu;
 
-#[async_trait(?Send)]
 impl Backend for Cpu {
     fn kind(&self) -> BackendKind {
         BackendKind::Cpu

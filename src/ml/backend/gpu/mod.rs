@@ -18,8 +18,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ops::Range;
 
-use async_trait::async_trait;
-
 use self::buffers::{BufferPool, PooledBuffer};
 pub use self::connection::Adapter;
 use self::connection::Connection;
@@ -189,7 +187,6 @@ impl Gpu {
 }
 
 // An optional input that is absent is bound to another input, and its flag keeps the shader from reading it.
-#[async_trait(?Send)]
 impl Backend for Gpu {
     fn kind(&self) -> BackendKind {
         BackendKind::WebGpu
@@ -258,10 +255,10 @@ impl Backend for Gpu {
     }
 
     fn slice_rows(&self, x: &Matrix, rows: Range<usize>) -> Matrix {
+        let output = self.new_output([rows.len(), x.columns]);
         let count = rows.len() * x.columns;
-        let output = self.pool.for_output(count);
-        self.recorder.borrow_mut().copy((buffer(x), rows.start * x.columns), (&output.buffer, 0), count);
-        Matrix::new(rows.len(), x.columns, output)
+        self.recorder.borrow_mut().copy((buffer(x), rows.start * x.columns), (buffer(&output), 0), count);
+        output
     }
 
     fn concat_rows(&self, parts: &[Matrix]) -> Matrix {
