@@ -50,7 +50,7 @@ impl Engine {
                 Reply::Finished {}
             }
 
-            Job::Run { model, input } => self.start_run(model, input, outbox).await?,
+            Job::Run { model, input } => return self.start_run(model, input, outbox).await,
             Job::EveryMap { run, kind, may_download } => {
                 let run = self.run_with(run, ExtraMemory::MapsOnPage(kind))?;
                 run_jobs::send_every_map(&run, kind, may_download, outbox).await?

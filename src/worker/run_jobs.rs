@@ -29,7 +29,7 @@ use crate::{ensure, error};
 
 impl Engine {
     /// Tokenizes the input, generates any tokens that are asked for, and keeps the run under its job's id.
-    pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<Reply> {
+    pub(super) async fn start_run(&self, model: JobId, input: RunInput, outbox: &Outbox) -> Result<()> {
         let RunInput {
             text,
             text_pair,
@@ -75,7 +75,9 @@ impl Engine {
         self.generate_tokens(&run, generate, outbox).await?;
         self.runs.borrow_mut().insert(outbox.id, run.clone());
         let generated_text = run.continuation().map(|continuation| continuation.text);
-        Ok(Reply::Started { tokens: run.run_tokens(), generated_text, previews })
+        outbox.send(Reply::Started { tokens: run.run_tokens(), generated_text, previews });
+        run.prepare_first_pattern().await;
+        Ok(())
     }
 
     fn read_edit(&self, WireEdit { site, layer, head, position, value }: WireEdit) -> Result<Edit<Rc<Run>>> {

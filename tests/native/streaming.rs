@@ -283,6 +283,23 @@ fn logits_that_waited_for_the_prediction_head_follow_a_token_generated_meanwhile
 }
 
 #[test]
+fn preparing_the_first_pattern_downloads_nothing_and_changes_nothing() {
+    let kind = AttentionKind::SelfAttention;
+    let model = Hub::with(laid_over(&["tiny/bert"])).visit();
+    let first = run(&model, TEXT);
+    let before = [model.download_bytes(), first.held_bytes()];
+    block_on(first.prepare_first_pattern());
+    assert_eq!([model.download_bytes(), first.held_bytes()], before);
+
+    block_on(first.attention(kind, 1)).unwrap();
+    let second = run(&model, TEXT);
+    let held = second.held_bytes();
+    block_on(second.prepare_first_pattern());
+    assert!(second.held_bytes() > held, "it has begun the pass");
+    assert_eq!(block_on(second.attention(kind, 0)).unwrap(), block_on(first.attention(kind, 0)).unwrap());
+}
+
+#[test]
 fn preparing_the_next_pattern_downloads_nothing_and_changes_nothing() {
     let kind = AttentionKind::SelfAttention;
     let model = Hub::with(laid_over(&["tiny/bert"])).visit();

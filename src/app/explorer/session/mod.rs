@@ -97,7 +97,7 @@ pub fn use_session(state: &ExplorerState, folder: Option<&[FolderFile]>, attempt
     let model = use_model_status(Some(state), folder, attempt);
     let ModelStatus { id: model_id, info, may_download, storage_fault, open_error, download_error, .. } = model;
 
-    // Start a run, which prepares the input but computes no layer yet.
+    // Start a run, which prepares the input. Its layers are asked for below.
     let input = use_run_input(state, info.as_deref(), attempt);
     let job = model_id.zip(input.clone().ok().flatten()).map(|(model, input)| Job::Run { model, input });
     // The page holds the maps of only one of a vision-language model's stacks, so the other needs a new run.

@@ -1,5 +1,7 @@
 //! Reading attention patterns, which are the largest and the most often read of a run's activations.
 
+use std::ops::RangeInclusive;
+
 use futures::stream::{self, Stream, StreamExt};
 
 use super::Run;
@@ -66,19 +68,38 @@ impl Run {
         readbacks.map(async |readback| readback?.await).buffered(self.layers_at_once())
     }
 
+    /// Computes a new run's first pattern, if that is quick and its weights are at hand, so that it is ready when the
+    /// page asks for it. An error is left for that request to find.
+    pub async fn prepare_first_pattern(&self) {
+        let kind = AttentionKind::SelfAttention;
+        let is_new_text = self.image.borrow().is_none() && self.state(kind).pass.borrow().is_none();
+        // A causal model may resume from a cached prefix, which takes the new tokens through every layer.
+        if is_new_text
+            && !self.stack(kind).is_causal()
+            && self.is_quick(kind, 0..=0)
+            && self.download_bytes(kind, 0) == 0
+        {
+            _ = self.activation_on_backend(Site::Pattern, kind, 0).await;
+        }
+    }
+
     /// Computes the pattern of the layer after this one, if that is quick and its weights are at hand. Call it
     /// after `pattern`. A caller that reads the layers in order then finds each ready, and a short text does not wait
     /// for the messages between them.
     pub fn prepare_next_pattern(&self, kind: AttentionKind, layer: usize) {
         let Ok(block) = self.attention_block(kind, layer + 1) else { return };
-        let is_quick =
-            self.backend().kind() == BackendKind::Cpu && self.layer_operations(kind) <= MAX_OPERATIONS_UNASKED;
         let mut pass = self.pass(kind);
-        let blocks = &self.stack(kind).blocks;
-        let is_loaded = |block: &Block| block.parameters_up_to(Site::ResidPost).iter().all(|found| found.is_loaded());
-        if is_quick && pass.blocks_done() + 1 == block && blocks[block - 1..=block].iter().all(is_loaded) {
+        if pass.blocks_done() + 1 == block && self.is_quick(kind, block - 1..=block) {
             pass.read(block, Site::Pattern);
         }
+    }
+
+    /// Whether these blocks are loaded, and each takes so little time that it may be computed before it is asked for.
+    fn is_quick(&self, kind: AttentionKind, blocks: RangeInclusive<usize>) -> bool {
+        let is_loaded = |block: &Block| block.parameters_up_to(Site::ResidPost).iter().all(|found| found.is_loaded());
+        self.backend().kind() == BackendKind::Cpu
+            && self.layer_operations(kind) <= MAX_OPERATIONS_UNASKED
+            && self.stack(kind).blocks[blocks].iter().all(is_loaded)
     }
 
     /// A block has about 12 d_model² weights, each of which is multiplied and added once for each token.
