@@ -2,6 +2,8 @@
 
 import { defineConfig } from "@playwright/test";
 
+import { IS_FULL } from "./tests/browser/support/full.js";
+
 export const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
 export const SOFTWARE_WEBGPU = [
   "--enable-unsafe-webgpu",
@@ -35,19 +37,20 @@ export default defineConfig({
   testDir: "tests/browser",
   outputDir: "target/browser-tests",
   reporter: "list",
-  workers: 2,
+  // One more than there are cores in CI, since a test spends about a fifth of its time waiting.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 300_000,
   expect: { timeout: 60_000 },
   use: { viewport: { width: 1280, height: 800 }, screenshot: "only-on-failure", serviceWorkers: "block" },
   // Untagged tests run with WebGPU; `@both` also without it, `@no-webgpu` only without it, and
-  // `@firefox` also in Firefox.
+  // `@firefox` also in Firefox. `@firefox-full` runs there only under `--full`.
   projects: [
     { name: "webgpu", grepInvert: /@no-webgpu/, use: browser([...SOFTWARE_WEBGPU, ...PLAIN_DRAWING, QUICK_COMPILING]) },
     { name: "no-webgpu", grep: /@both|@no-webgpu/, use: browser(["--disable-gpu"]) },
     {
       name: "firefox",
-      grep: /@firefox/,
+      grep: IS_FULL ? /@firefox/ : /@firefox(?!-full)/,
       // Mozilla's own build, through WebDriver BiDi. Playwright is held at 1.64, since later ones send a command that
       // Firefox 153 ESR lacks.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX } },

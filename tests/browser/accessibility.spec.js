@@ -3,6 +3,7 @@
 import { expectAccessible } from "./support/accessibility.js";
 import { stepsOf } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { dealt } from "./support/full.js";
 import { builtinWeights } from "./support/loading.js";
 import { MAPS, button, expectStatus, giveMaps, parameters, settled } from "./support/page.js";
 
@@ -29,13 +30,13 @@ const PAGES = [
 ];
 
 // 320 px is a 1280 px window at 400% zoom, and 640 px at 200%.
-for (const [theme, width, others] of [
+for (const [setting, [theme, width, others]] of [
   ["light", 1280, [640, 390, 320]],
   ["dark", 390, []],
-]) {
+].entries()) {
   test(`every page and dialog passes axe-core, ${theme} at ${width} px`, async ({ page, visit, hub }) => {
     await page.emulateMedia({ reducedMotion: "reduce" });
-    for (const [route, settings, status] of PAGES) {
+    for (const [route, settings, status] of dealt(PAGES, setting, 2)) {
       const title = `${route} ${JSON.stringify(settings)}`;
       await page.setViewportSize({ width, height: 800 });
       await visit(route, { ...settings, theme, ...(settings.model && { hub: hub.url }) }, status);
@@ -83,7 +84,7 @@ async function tabTo(page, target, key = "Tab") {
   }
 }
 
-test("Tab reaches a heatmap's cells and a graph's nodes, whose values are announced @firefox", async ({
+test("Tab reaches a heatmap's cells and a graph's nodes, whose values are announced @firefox-full", async ({
   api,
   visit,
 }) => {
@@ -149,7 +150,7 @@ test("with reduced motion, nothing moves by itself", async ({ page, visit }) => 
   }
 });
 
-test("a lecture on the three equivalences is given by keyboard alone @firefox", async ({ page, visit }) => {
+test("a lecture on the three equivalences is given by keyboard alone @firefox-full", async ({ page, visit }) => {
   await visit("learn/cnn");
   for (const name of ["cnn", "gnn", "rnn"]) {
     await tabTo(page, button(page, "Present"), name === "cnn" ? "Tab" : "Shift+Tab");

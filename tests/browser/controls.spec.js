@@ -3,6 +3,7 @@
 import { expectAccessible } from "./support/accessibility.js";
 import { stepsWithDistinctCode } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { sampled } from "./support/full.js";
 import { button, expectStatus, giveMaps, parameters, pointOn, restingBox, settled } from "./support/page.js";
 import { setAttributes, shownParts, snippet } from "./support/teaching.js";
 
@@ -26,7 +27,7 @@ test("without controls, every step's figure fits a column, and its controls can 
 }) => {
   await host.open(column('<attn-lesson name="cnn" controls="none"></attn-lesson>'));
   const element = page.locator("attn-lesson");
-  for (const { lesson, id } of stepsWithDistinctCode()) {
+  for (const { lesson, id } of sampled(stepsWithDistinctCode())) {
     await setAttributes(element, { name: lesson, step: id, controls: "none" });
     await expect(element.locator(".lesson")).toHaveAttribute("data-step-id", id);
     await expectCompact(element, `${lesson}/${id}`);
@@ -39,7 +40,7 @@ test("without controls, every step's figure fits a column, and its controls can 
   }
 });
 
-test("without controls, every other figure fits a column too @firefox", async ({ page, host, hub }) => {
+test("without controls, every other figure fits a column too @firefox-full", async ({ page, host, hub }) => {
   const text = 'text="The cat sat on it"';
   const photo = `model="tiny/vit" hub="${hub.url}" image="cat"`;
   for (const tag of [

@@ -45,7 +45,7 @@ test("T5 shows three kinds of attention, for a typed target or its own", async (
   await expect(page.locator(".notice")).toContainText("no “cross” attention");
 });
 
-test("the map grows a token at a time, and a link restores the sampled text @both @firefox", async ({
+test("the map grows a token at a time, and a link restores the sampled text @both @firefox-full", async ({
   page,
   explore,
 }) => {

@@ -65,7 +65,7 @@ test("a figure alone offers a download only if its layer needs one", async ({ pa
   await expect(button(page, "Download 88 MB")).toBeVisible();
 });
 
-test("a real model asks before its download, and then shows PyTorch's numbers in every view @firefox", async ({
+test("a real model asks before its download, and then shows PyTorch's numbers in every view @firefox-full", async ({
   page,
   explore,
 }) => {

@@ -92,7 +92,11 @@ test("a recording's export says that it is one, and an ablated model has none", 
   await expect(page.locator(".placeholder")).toHaveText("Layer 3 appears once the model is downloaded.");
 });
 
-test("advanced controls are folded away, unless they are in use or named @firefox", async ({ page, explore, host }) => {
+test("advanced controls are folded away, unless they are in use or named @firefox-full", async ({
+  page,
+  explore,
+  host,
+}) => {
   const advanced = [
     menu(page, "Weights"),
     menu(page, "Colour scale"),

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { expectAccessible } from "./support/accessibility.js";
 import { LESSONS, hasOwnFigure, stepIsReady, stepsOf } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
-import { IS_FULL, dealt } from "./support/full.js";
+import { GPU_IF_FULL, IS_FULL, dealt } from "./support/full.js";
 import { button, drag, expectStatus, giveMaps, parameters, settled } from "./support/page.js";
 import { ROOT } from "./support/servers.js";
 import { EQUAL, findStepFailures } from "./support/step-checks.js";
@@ -45,7 +45,7 @@ test("the course map lists every lesson", async ({ page, visit }) => {
 });
 
 for (const [setting, [lang, backend, width, theme]] of [
-  ["en", "webgpu", 1280, "light"],
+  ["en", GPU_IF_FULL, 1280, "light"],
   ["zh", "cpu", 390, "dark"],
 ].entries()) {
   for (const name of dealt(LESSONS, setting, 2)) {
@@ -87,17 +87,13 @@ test("a step's test fails if its control is dead, or if what it expects already 
   expect(await findStepFailures(page, expectingOnlyEqual, "en")).toEqual([expect.stringContaining("already held")]);
 });
 
-test("each lesson has a question, which its figure marks @firefox", async ({ page, visit, browserName }) => {
+test("each lesson has a question, which its figure marks @firefox-full", async ({ page, visit }) => {
   const questions = Object.keys(STEPS).flatMap((name) => {
     const asking = stepsOf(name).filter(({ question }) => question);
     expect(asking, name).toHaveLength(ANSWERS[name].length);
     return asking.map(({ id, question }, at) => ({ name, step: id, question, right: ANSWERS[name][at] }));
   });
-  for (const [index, { name, step, question, right }] of dealt(
-    [...questions.entries()],
-    Number(browserName === "firefox"),
-    2,
-  )) {
+  for (const [index, { name, step, question, right }] of questions.entries()) {
     const choices = question.choices.map(([id]) => id);
     const place = choices.indexOf(right);
     const picked = index % choices.length;

@@ -25,14 +25,11 @@ const isRoutine = (model) => model.startsWith("tiny/") || model === "sentence-tr
 const models = [...new Set(cases.map(({ model }) => model))].filter((model) => IS_FULL || isRoutine(model));
 const catalogue = JSON.parse(readFileSync(`${ROOT}/www/catalogue.json`));
 
-/** SwiftShader takes minutes over an image or a real model, and one case of each model is enough to try its shaders. */
+/** SwiftShader takes minutes over an image, and one is enough to try the shaders of a model that reads them. */
 const casesOf = (model, backend) =>
   cases
     .filter((entry) => entry.model === model)
-    .filter(
-      ({ input }, index) =>
-        index === 0 || backend === "cpu" || (!input.image && (IS_FULL || model.startsWith("tiny/"))),
-    );
+    .filter(({ input }, index) => index === 0 || backend === "cpu" || !input.image);
 
 async function runCase({ input, image, rows, threshold }) {
   const { model } = window;
@@ -75,9 +72,15 @@ function expectPredictions(found, expected, name) {
   }
 }
 
-for (const engine of ["cpu", "cpu without relaxed SIMD", "webgpu"]) {
+const MODELS_BY_ENGINE = {
+  cpu: models,
+  "cpu without relaxed SIMD": models.filter(isRoutine),
+  webgpu: models.filter((model) => IS_FULL || model.startsWith("tiny/")),
+};
+
+for (const [engine, engineModels] of Object.entries(MODELS_BY_ENGINE)) {
   const [backend] = engine.split(" ");
-  for (const model of engine === backend ? models : models.filter(isRoutine)) {
+  for (const model of engineModels) {
     test(`${model} on ${engine}`, async ({ relaxed, unfused, hub }) => {
       const api = engine === backend ? relaxed : unfused;
       test.setTimeout(isRoutine(model) ? 600_000 : 3_600_000);

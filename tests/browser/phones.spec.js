@@ -3,6 +3,7 @@
 import { showAdvanced } from "./support/explorer.js";
 import { openStep, stepsWithDistinctCode } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { IS_FULL, sampled } from "./support/full.js";
 import { button, expectStatus, restingBox, settled } from "./support/page.js";
 import { PHONE, expectInSight } from "./support/teaching.js";
 
@@ -11,7 +12,7 @@ test.use(PHONE);
 test("every step's verdict is in sight with each of its controls @no-webgpu", async ({ page, visit }) => {
   await visit("learn/cnn");
   let checked = 0;
-  for (const step of stepsWithDistinctCode()) {
+  for (const step of sampled(stepsWithDistinctCode())) {
     await openStep(page, step);
     if ((await page.locator(".verdict").count()) === 0) continue;
     for (const control of await page.locator(".exhibit [part~=control]:not(.example, dialog)").all()) {
@@ -21,7 +22,7 @@ test("every step's verdict is in sight with each of its controls @no-webgpu", as
       checked++;
     }
   }
-  expect(checked).toBeGreaterThan(60);
+  expect(checked).toBeGreaterThan(IS_FULL ? 60 : 10);
 });
 
 test("a slider stays in sight while the reader scrolls to the end of its figure", async ({ page, visit }) => {

@@ -49,7 +49,7 @@ async function expectRestored(page, host) {
   return { link, element };
 }
 
-test("the explorer's text, selection and view are restored three ways @firefox", async ({ page, host }) => {
+test("the explorer's text, selection and view are restored three ways @firefox-full", async ({ page, host }) => {
   await host.open('<attn-explorer class="wide" layer="1" merge-words></attn-explorer>');
   await page.getByLabel("Type a sentence").fill(TEXT);
   await button(page, "Arcs").click();

@@ -3,7 +3,7 @@
 import { expectAccessible } from "./support/accessibility.js";
 import { LESSONS, openStep, stepsOf, stepsWithDistinctCode } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
-import { dealt } from "./support/full.js";
+import { dealt, sampled } from "./support/full.js";
 import { button, expectStatus, parameters, restingBox, settled } from "./support/page.js";
 import { expectInSight, setAttributes, shownParts, snippet } from "./support/teaching.js";
 
@@ -67,7 +67,7 @@ test("every slide's figure is changed by at most three keys @no-webgpu", async (
   await button(page, "Present").click();
   const state = async () => page.url() + (await page.locator(".exhibit").innerHTML());
   const focusMatches = (selector) => page.evaluate((selector) => document.activeElement.matches(selector), selector);
-  for (const step of stepsWithDistinctCode()) {
+  for (const step of sampled(stepsWithDistinctCode())) {
     await openStep(page, step);
     await expect(page.locator(".exhibit")).toBeFocused();
     await page.keyboard.press("c");
@@ -139,7 +139,10 @@ test("the explorer and the graph page fit a projector too", async ({ page, visit
 
 const TITLE = '<img src=x onerror="alert(1)"> Q&A #1 + 100% 注意力';
 
-test("a playlist is built from Share, kept in its link, and stepped by a clicker @firefox", async ({ page, visit }) => {
+test("a playlist is built from Share, kept in its link, and stepped by a clicker @firefox-full", async ({
+  page,
+  visit,
+}) => {
   const add = async (title, ticks = []) => {
     await button(page, "Share").click();
     for (const tick of ticks) await page.locator(".control-picker").getByLabel(tick).check();

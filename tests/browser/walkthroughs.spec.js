@@ -2,6 +2,7 @@
 
 import { chooseStep } from "./support/course.js";
 import { expect, test } from "./support/fixtures.js";
+import { GPU_IF_FULL } from "./support/full.js";
 import { button, drag, parameters, pointOn, settled } from "./support/page.js";
 
 const field = (page, name) => page.getByLabel(name, { exact: true }).and(page.locator("input, select"));
@@ -22,7 +23,7 @@ async function expectToBreak(page, harm, mend) {
   expect(await difference(page)).toBeLessThanOrEqual(1e-5);
 }
 
-for (const backend of ["cpu", "webgpu"]) {
+for (const backend of new Set(["cpu", GPU_IF_FULL])) {
   test(`each broken condition shows, and mends, on ${backend}`, async ({ page, visit }) => {
     for (const [name, step, switches] of [
       ["cnn", "break", ["Remove head 0", "Ignore the query’s position", "Drop the padding"]],
