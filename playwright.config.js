@@ -2,8 +2,6 @@
 
 import { defineConfig } from "@playwright/test";
 
-import { IS_FULL } from "./tests/browser/support/full.js";
-
 export const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
 export const SOFTWARE_WEBGPU = [
   "--enable-unsafe-webgpu",
@@ -50,7 +48,7 @@ export default defineConfig({
     { name: "no-webgpu", grep: /@both|@no-webgpu/, use: browser(["--disable-gpu"]) },
     {
       name: "firefox",
-      grep: IS_FULL ? /@firefox/ : /@firefox(?!-full)/,
+      grep: process.env.ATLAS_FULL ? /@firefox/ : /@firefox(?!-full)/,
       // Mozilla's own build, through WebDriver BiDi. Playwright is held at 1.64, since later ones send a command that
       // Firefox 153 ESR lacks.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX } },

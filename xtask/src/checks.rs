@@ -12,7 +12,8 @@ pub fn test(full: bool, quick: bool) -> Result<()> {
     let chromium = setup::chromium_for_tests()?;
     let firefox = setup::firefox()?;
     setup::pdf_tools()?;
-    command("cargo", "test --locked --workspace").run()?;
+    let full_setting = full.then_some(("ATLAS_FULL", "1"));
+    command("cargo", "test --locked --workspace").envs(full_setting).run()?;
     // The page's unit tests do little arithmetic, so they are left unoptimised, which builds faster.
     command("cargo", "test --locked --lib --no-default-features --features page")
         .args(["--config", "profile.dev.package.attention-atlas.opt-level=0"])
@@ -34,10 +35,7 @@ pub fn test(full: bool, quick: bool) -> Result<()> {
     if quick {
         playwright.env("ATLAS_QUICK", "1");
     }
-    if full {
-        playwright.env("ATLAS_FULL", "1");
-    }
-    playwright.run()
+    playwright.envs(full_setting).run()
 }
 
 pub fn lint() -> Result<()> {
