@@ -22,7 +22,7 @@ test("every step's verdict is in sight with each of its controls @no-webgpu", as
       checked++;
     }
   }
-  expect(checked).toBeGreaterThan(IS_FULL ? 60 : 10);
+  expect(checked).toBeGreaterThan(IS_FULL ? 60 : 20);
 });
 
 test("a slider stays in sight while the reader scrolls to the end of its figure", async ({ page, visit }) => {
